@@ -1,0 +1,73 @@
+//! What the engine supplies. Group 0 changes with the view and group 1 with the object; the graph's own is group 2.
+
+/// The camera and the frame.
+struct View {
+    clip_from_world: mat4x4f,
+    view_from_clip: mat4x4f,
+    world_from_view: mat4x4f,
+    // The render target, in pixels.
+    size: vec2f,
+    // Seconds.
+    time: f32,
+    // What the depth buffer is cleared to: 1 with standard depth, 0 with reversed.
+    sky_depth: f32,
+    fog_color: vec3f,
+    // Extinction per world unit; 0 for no fog.
+    fog_density: f32,
+}
+
+struct Light {
+    position: vec3f,
+    // 0 for a sun, 1 for a point or spot light.
+    local: f32,
+    // The way the light travels.
+    direction: vec3f,
+    // Where a local light fades to nothing.
+    range: f32,
+    color: vec3f,
+    // Cosines of a spot's outer and inner angles; (-2, -1) for a light without a cone.
+    cone: vec2f,
+}
+
+/// The scene's lights. The first is the main one, and it alone casts shadows.
+struct Lights {
+    ambient: vec3f,
+    count: u32,
+    // To the shadow map's UV and standard depth.
+    shadow_from_world: mat4x4f,
+    volume_min: vec3f,
+    // The world size of a shadow map texel; 0 for no shadows.
+    shadow_texel: f32,
+    volume_max: vec3f,
+    list: array<Light, 16>,
+}
+
+/// The object being drawn.
+struct Object {
+    world_from_local: mat4x4f,
+    local_from_world: mat4x4f,
+    // Its bounding box in world space.
+    bounds_min: vec3f,
+    bounds_max: vec3f,
+}
+
+/// The camera and the frame.
+@group(0) @binding(0) var<uniform> view: View;
+/// The scene's lights.
+@group(0) @binding(1) var<uniform> lights: Lights;
+/// The opaque scene's depth buffer, bound as an unfilterable float texture.
+@group(0) @binding(2) var scene_depth_texture: texture_2d<f32>;
+/// The linear picture behind this surface.
+@group(0) @binding(3) var scene_color_texture: texture_2d<f32>;
+/// Linear and clamped.
+@group(0) @binding(4) var scene_sampler: sampler;
+/// The picture's bright parts, blurred.
+@group(0) @binding(5) var bloom_texture: texture_2d<f32>;
+/// The main light's depth map.
+@group(0) @binding(6) var shadow_texture: texture_depth_2d;
+/// Linear and clamped, comparing with less-or-equal.
+@group(0) @binding(7) var shadow_sampler: sampler_comparison;
+/// The scene's baked light: X across, Z down, and height through the slices.
+@group(0) @binding(8) var light_volume_texture: texture_3d<f32>;
+/// The object being drawn.
+@group(1) @binding(0) var<uniform> object: Object;

@@ -1,0 +1,169 @@
+//! What a node may read of the surface and the scene.
+//!
+//! Each `input_NAME` gives the field `in.NAME`. Each `host_NAME` is for nodes that choose where to look.
+//! An export for another engine replaces these and nothing else.
+
+/// How far away the sky counts as, in world units.
+const SKY_DISTANCE = 1e6;
+
+/// Set by the fragment shader.
+var<private> is_front_face: bool = true;
+
+/// World space.
+fn input_position(v: Varyings) -> vec3f { return v.position; }
+
+/// World space, unit length, not flipped on back faces.
+fn input_normal(v: Varyings) -> vec3f { return normalize(v.normal); }
+
+/// Origin top left.
+fn input_uv(v: Varyings) -> vec2f { return v.uv; }
+
+/// Linear RGBA.
+fn input_vertex_color(v: Varyings) -> vec4f { return v.color; }
+
+/// 1 on front faces, 0 on back faces.
+fn input_front_face(v: Varyings) -> f32 { return f32(is_front_face); }
+
+/// Seconds.
+fn input_time(v: Varyings) -> f32 { return view.time; }
+
+/// 0 to 1, origin top left.
+fn input_screen_uv(v: Varyings) -> vec2f { return v.clip.xy / view.size; }
+
+/// Pixels.
+fn input_screen_size(v: Varyings) -> vec2f { return view.size; }
+
+/// World space.
+fn input_camera_position(v: Varyings) -> vec3f { return view.world_from_view[3].xyz; }
+
+/// The camera's transform: it looks along its -Z.
+fn input_world_from_view(v: Varyings) -> mat4x4f { return view.world_from_view; }
+
+/// World space to clip space.
+fn input_clip_from_world(v: Varyings) -> mat4x4f { return view.clip_from_world; }
+
+/// 1 under an orthographic lens, else 0.
+fn input_orthographic(v: Varyings) -> f32 { return f32(is_orthographic()); }
+
+/// Unit vector from the surface toward the camera.
+fn input_view_dir(v: Varyings) -> vec3f { return toward_camera(v.position); }
+
+/// Where this pixel's ray leaves the near plane, in world space.
+fn input_ray_origin(v: Varyings) -> vec3f {
+    let near = unproject(v.clip.xy / view.size, 1.0 - view.sky_depth);
+    return (view.world_from_view * vec4f(near.xyz / near.w, 1.0)).xyz;
+}
+
+/// This surface's depth along the camera's axis, in world units.
+fn input_eye_depth(v: Varyings) -> f32 {
+    return dot(view.world_from_view[3].xyz - v.position, view.world_from_view[2].xyz);
+}
+
+/// The opaque scene's depth along the camera's axis, in world units; large and finite for the sky.
+fn input_scene_depth(v: Varyings) -> f32 { return host_scene_depth(v.clip.xy / view.size); }
+
+/// The world position of the opaque scene behind this pixel.
+fn input_scene_position(v: Varyings) -> vec3f { return host_scene_position(v.clip.xy / view.size); }
+
+/// The linear picture behind this pixel.
+fn input_scene_color(v: Varyings) -> vec3f { return host_scene_color(v.clip.xy / view.size); }
+
+/// The object's transform.
+fn input_world_from_local(v: Varyings) -> mat4x4f { return object.world_from_local; }
+
+/// The inverse of the object's transform.
+fn input_local_from_world(v: Varyings) -> mat4x4f { return object.local_from_world; }
+
+/// The low corner of the object's box, in world space.
+fn input_bounds_min(v: Varyings) -> vec3f { return object.bounds_min; }
+
+/// The high corner of the object's box, in world space.
+fn input_bounds_max(v: Varyings) -> vec3f { return object.bounds_max; }
+
+/// Unit vector toward the main light.
+fn input_light_direction(v: Varyings) -> vec3f { return light_at(lights.list[0], v.position).direction; }
+
+/// The main light's colour here, before shadows.
+fn input_light_color(v: Varyings) -> vec3f { return light_at(lights.list[0], v.position).color; }
+
+/// The light that comes from everywhere.
+fn input_ambient(v: Varyings) -> vec3f { return lights.ambient; }
+
+/// The distance fog's colour, and its extinction per world unit in `w`.
+fn input_fog(v: Varyings) -> vec4f { return vec4f(view.fog_color, view.fog_density); }
+
+/// The opaque scene's depth along the camera's axis at a screen position, in world units.
+fn host_scene_depth(screen_uv: vec2f) -> f32 {
+    let depth = raw_scene_depth(screen_uv);
+    let point = unproject(screen_uv, depth);
+    return select(-point.z / point.w, SKY_DISTANCE, depth == view.sky_depth);
+}
+
+/// The world position of the opaque scene at a screen position.
+fn host_scene_position(screen_uv: vec2f) -> vec3f {
+    let depth = host_scene_depth(screen_uv);
+    let near = unproject(screen_uv, 1.0 - view.sky_depth);
+    let across = select(near.xy * (depth / -near.z), near.xy / near.w, is_orthographic());
+    return (view.world_from_view * vec4f(across, -depth, 1.0)).xyz;
+}
+
+/// The linear picture at a screen position.
+fn host_scene_color(screen_uv: vec2f) -> vec3f {
+    return textureSampleLevel(scene_color_texture, scene_sampler, screen_uv, 0.0).rgb;
+}
+
+/// The picture's blurred bright parts at a screen position.
+fn host_bloom(screen_uv: vec2f) -> vec3f {
+    return textureSampleLevel(bloom_texture, scene_sampler, screen_uv, 0.0).rgb;
+}
+
+/// The baked light at a world position.
+fn host_baked_light(position: vec3f) -> vec3f {
+    let uvw = (position - lights.volume_min) / (lights.volume_max - lights.volume_min);
+    return textureSampleLevel(light_volume_texture, scene_sampler, uvw.xzy, 0.0).rgb;
+}
+
+/// How much of the main light reaches a world position, 0 to 1. `normal` may be zero for a point in the air.
+fn host_shadow(position: vec3f, normal: vec3f) -> f32 {
+    // Looking from just off the surface keeps it from shadowing itself.
+    let lifted = position + (normal * 2.0 - lights.list[0].direction) * lights.shadow_texel;
+    let point = (lights.shadow_from_world * vec4f(lifted, 1.0)).xyz;
+    let spread = 0.5 / vec2f(textureDimensions(shadow_texture));
+    var lit = 0.0;
+    for (var tap = 0u; tap < 4u; tap++) {
+        let offset = (vec2f(vec2u(tap % 2u, tap / 2u)) * 2.0 - 1.0) * spread;
+        lit += textureSampleCompareLevel(shadow_texture, shadow_sampler, point.xy + offset, min(point.z, 1.0));
+    }
+    let outside = lights.shadow_texel == 0.0 || any(point.xy != saturate(point.xy));
+    return select(lit * 0.25, 1.0, outside);
+}
+
+fn raw_scene_depth(screen_uv: vec2f) -> f32 {
+    let size = vec2f(textureDimensions(scene_depth_texture));
+    return textureLoad(scene_depth_texture, vec2i(min(saturate(screen_uv) * size, size - 1.0)), 0).x;
+}
+
+/// From a screen position and a depth-buffer value to view space, before the divide by `w`.
+fn unproject(screen_uv: vec2f, depth: f32) -> vec4f {
+    return view.view_from_clip * vec4f(screen_uv.x * 2.0 - 1.0, 1.0 - screen_uv.y * 2.0, depth, 1.0);
+}
+
+/// The pixel coordinates at which a world position is seen.
+fn pixel_of(position: vec3f) -> vec4f {
+    let clip = view.clip_from_world * vec4f(position, 1.0);
+    return vec4f((clip.xy / max(clip.w, 1e-6) * vec2f(0.5, -0.5) + 0.5) * view.size, 0.0, 1.0);
+}
+
+fn is_orthographic() -> bool {
+    return view.view_from_clip[2].w == 0.0;
+}
+
+fn toward_camera(position: vec3f) -> vec3f {
+    let camera = view.world_from_view;
+    return normalize(select(camera[3].xyz - position, camera[2].xyz, is_orthographic()));
+}
+
+/// The share of a point's light that the distance fog lets through.
+fn fog_visibility(position: vec3f) -> f32 {
+    return exp(-view.fog_density * distance(position, view.world_from_view[3].xyz));
+}

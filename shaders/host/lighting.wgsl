@@ -1,0 +1,65 @@
+//! The lighting of lit graphs: Lambert diffuse and GGX highlights. A white light of 1 shows a matte surface's colour.
+
+/// What a lit graph says about a point on its surface.
+struct Surface {
+    color: vec3f,
+    alpha: f32,
+    normal: vec3f,
+    metallic: f32,
+    roughness: f32,
+    specular: f32,
+    emission: vec3f,
+    occlusion: f32,
+}
+
+struct IncomingLight {
+    // Toward the light.
+    direction: vec3f,
+    color: vec3f,
+}
+
+/// A local light falls off with the square of the distance, and eases to nothing at its range and its cone's edge.
+fn light_at(light: Light, position: vec3f) -> IncomingLight {
+    let offset = light.position - position;
+    let squared = max(dot(offset, offset), 0.01);
+    let direction = offset * inverseSqrt(squared);
+    let reach = squared / (light.range * light.range);
+    let window = saturate(1.0 - reach * reach);
+    let cone = saturate((dot(-direction, light.direction) - light.cone.x) / (light.cone.y - light.cone.x));
+    let is_local = light.local > 0.0;
+    return IncomingLight(
+        select(-light.direction, direction, is_local),
+        light.color * select(1.0, window * window * cone * cone / squared, is_local),
+    );
+}
+
+/// The light that a surface sends toward the camera.
+fn shade(surface: Surface, position: vec3f) -> vec3f {
+    let unit = surface.normal * inverseSqrt(max(dot(surface.normal, surface.normal), 1e-12));
+    let normal = select(-unit, unit, is_front_face);
+    let to_camera = toward_camera(position);
+    let metallic = saturate(surface.metallic);
+    let diffuse = surface.color * (1.0 - metallic);
+    let head_on = mix(vec3f(0.16 * surface.specular * surface.specular), surface.color, metallic);
+    // A surface that reflects nothing head-on is matte at every angle.
+    let grazing = saturate(dot(head_on, vec3f(16.5)));
+    let roughness = clamp(surface.roughness, 0.05, 1.0);
+    let width = roughness * roughness;
+    let facing = max(dot(normal, to_camera), 1e-4);
+    let shadow = host_shadow(position, normal);
+
+    var color = surface.emission + lights.ambient * (diffuse + head_on) * saturate(surface.occlusion);
+    for (var i = 0u; i < lights.count; i++) {
+        let light = light_at(lights.list[i], position);
+        let slant = saturate(dot(normal, light.direction));
+        let sum = light.direction + to_camera;
+        let halfway = sum * inverseSqrt(max(dot(sum, sum), 1e-12));
+        let aligned = saturate(dot(normal, halfway));
+        let peak = width / (1.0 - aligned * aligned + aligned * aligned * width * width);
+        let visibility = 0.5 / max(mix(2.0 * slant * facing, slant + facing, width), 1e-4);
+        let away = 1.0 - saturate(dot(halfway, to_camera));
+        let fresnel = mix(head_on, vec3f(grazing), away * away * away * away * away);
+        color += (diffuse + peak * peak * visibility * fresnel) * light.color * slant * select(1.0, shadow, i == 0u);
+    }
+    return color;
+}

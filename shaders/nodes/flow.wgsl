@@ -1,0 +1,91 @@
+//! The nodes that are not functions. Only their ports and words are here: the compiler gives them their meaning.
+
+/// What the graph draws. The inputs from `normal` to `occlusion` count only when the material is lit.
+/// @primitive Output
+/// @alias master, material output, fragment, principled bsdf, surface
+/// @param color = 1  Linear and unclamped. When lit, the base colour.
+/// @param alpha = 1 in 0..1  Opacity under Alpha blending, strength under Additive.
+/// @param normal = @normal  World space.
+/// @param metallic = 0 in 0..1  0 for paint or stone, 1 for bare metal.
+/// @param roughness = 0.5 in 0..1  0 for a mirror's highlight, 1 for none.
+/// @param specular = 0.5 in 0..1  How much a non-metal reflects: 0 is fully matte.
+/// @param emission = 0  Light that the surface gives off.
+/// @param occlusion = 1 in 0..1  How much ambient light reaches it.
+/// @param alpha_clip = 0 in 0..1  Pixels whose alpha is below this are not drawn.
+/// @param offset  Moves each vertex, in world space.
+fn node_output(
+    color: Rgb,
+    alpha: f32,
+    normal: vec3f,
+    metallic: f32,
+    roughness: f32,
+    specular: f32,
+    emission: Rgb,
+    occlusion: f32,
+    alpha_clip: f32,
+    offset: vec3f,
+) {}
+
+/// What the graph gives when it is used as a node: each input, under any name, is one output.
+/// @primitive Result
+/// @alias group output, subgraph output, return
+fn node_result() {}
+
+/// The value as it would be if the Position nodes upstream gave another point.
+/// @primitive At
+/// @alias evaluate at, sample field, warp
+/// @param value  Anything that depends on Position.
+/// @param position  The point to evaluate it at.
+fn node_at(value: T, position: vec3f) -> T {}
+
+/// Evaluates its input once per vertex and blends it across the triangle: cheaper, and coarser.
+/// @primitive PerVertex
+/// @alias varying, custom interpolator, vertex stage
+fn node_per_vertex(x: T) -> T {}
+
+/// Chooses between two values. Only the chosen one is computed.
+/// @primitive Branch
+/// @alias if, select, switch, ternary, conditional
+/// @param condition of false|true  Anything but 0 is true.
+/// @param if_true = 1
+fn node_branch(condition: f32, if_true: T, if_false: T) -> T {}
+
+struct RepeatStart {
+    index: f32,
+    zone: Zone,
+}
+
+/// Starts a loop. Each input that you add is a carried value: its output is that input on the first pass, and
+/// afterwards what the pass before gave to Repeat End.
+/// @primitive Repeat
+/// @alias loop, for, while, iterate, repeat zone
+/// @param count = 4 in 0..128  How many passes, 1024 at most.
+/// @out index  The pass, counted from 0.
+/// @out zone  Wire this to a Repeat End.
+fn node_repeat(count: f32) -> RepeatStart {}
+
+/// Ends a loop: it takes each carried value for the next pass, and gives its value after the last one.
+/// @primitive RepeatEnd
+/// @alias end loop, break
+/// @param zone  From the Repeat that starts the loop.
+/// @param stop of no|yes  Anything but 0 makes this pass the last.
+fn node_repeat_end(zone: Zone, stop: f32) {}
+
+/// One WGSL expression over inputs that you name, such as `a * sin(b.x)`.
+/// @primitive Expression
+/// @alias custom function, code, formula, script, wgsl, hlsl
+fn node_expression() -> T {}
+
+/// A bend in a wire.
+/// @primitive Pass
+/// @alias redirect, elbow, knot
+fn node_reroute(x: T) -> T {}
+
+/// Words on the canvas.
+/// @primitive Note
+/// @alias comment, sticky note, text
+fn node_note() {}
+
+/// Stands for a node that could not be imported. It keeps that node's text and wires, and gives 0.
+/// @primitive Unsupported
+fn node_unsupported() -> T {}

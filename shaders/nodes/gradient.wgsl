@@ -1,0 +1,84 @@
+//! The compiler copies a function that takes a gradient or a curve for each one it is given, so it reads the stops
+//! where they are stored. In that copy `blend_stops` is the function for the gradient's way of blending.
+
+struct Stop {
+    color: vec4f,
+    position: f32,
+}
+
+/// The first `count` stops are used, and they must be sorted by position.
+/// A curve is stored alike, with each point's value and slope in `color.xy`.
+struct Gradient {
+    count: u32,
+    stops: array<Stop, 16>,
+}
+
+fn blend_stops(a: vec4f, b: vec4f, t: f32) -> vec4f {
+    return mix(a, b, t);
+}
+
+fn blend_stops_steps(a: vec4f, b: vec4f, t: f32) -> vec4f {
+    return select(a, b, t >= 1.0);
+}
+
+fn blend_stops_srgb(a: vec4f, b: vec4f, t: f32) -> vec4f {
+    return vec4f(linear_from_srgb(mix(srgb_from_linear(a.rgb), srgb_from_linear(b.rgb), t)), mix(a.a, b.a, t));
+}
+
+/// Oklab is a linear map of these cube roots, so blending them is blending in Oklab.
+fn blend_stops_oklab(a: vec4f, b: vec4f, t: f32) -> vec4f {
+    let root = mix(cone_roots(a.rgb), cone_roots(b.rgb), t);
+    let rgb = (root * root * root) * mat3x3f(
+        4.0767416621, -3.3077115913, 0.2309699292,
+        -1.2684380046, 2.6097574011, -0.3413193965,
+        -0.0041960863, -0.7034186147, 1.7076147010,
+    );
+    return vec4f(rgb, mix(a.a, b.a, t));
+}
+
+/// The cube roots of Oklab's long, medium and short cone responses.
+fn cone_roots(rgb: vec3f) -> vec3f {
+    let cones = rgb * mat3x3f(
+        0.4122214708, 0.5363325363, 0.0514459929,
+        0.2119034982, 0.6806995451, 0.1073969566,
+        0.0883024619, 0.2817188376, 0.6299787005,
+    );
+    return sign(cones) * pow(max(abs(cones), vec3f(1e-30)), vec3f(1.0 / 3.0));
+}
+
+fn srgb_from_linear(rgb: vec3f) -> vec3f {
+    return select(1.055 * pow(max(rgb, vec3f(0.003)), vec3f(1.0 / 2.4)) - 0.055, rgb * 12.92, rgb <= vec3f(0.0031308));
+}
+
+fn linear_from_srgb(rgb: vec3f) -> vec3f {
+    return select(pow((max(rgb, vec3f(0.04)) + 0.055) / 1.055, vec3f(2.4)), rgb / 12.92, rgb <= vec3f(0.04045));
+}
+
+/// A gradient's colour at `t`, held at the end stops.
+/// @title Sample Gradient
+/// @alias color ramp, ramp, palette
+/// @param t = 0.5 in 0..1
+fn node_gradient_sample(gradient: Gradient, t: f32) -> Color {
+    var color = gradient.stops[0].color;
+    for (var i = 1u; i < min(gradient.count, 16u); i++) {
+        let share = unit_ramp_f32(gradient.stops[i - 1u].position, gradient.stops[i].position, t);
+        color = blend_stops(color, gradient.stops[i].color, share);
+    }
+    return color;
+}
+
+/// A curve's value at `t`, held at the end points.
+/// @title Sample Curve
+/// @alias float curve, curves, animation curve
+/// @param t = 0.5 in 0..1
+fn node_curve_sample(curve: Curve, t: f32) -> f32 {
+    var value = curve.stops[0].color.x;
+    for (var i = 1u; i < min(curve.count, 16u); i++) {
+        let a = curve.stops[i - 1u];
+        let b = curve.stops[i];
+        let s = unit_ramp_f32(a.position, b.position, t);
+        let bend = s * (1.0 - s) * (a.color.y * (1.0 - s) - b.color.y * s) * (b.position - a.position);
+        value += (b.color.x - a.color.x) * s * s * (3.0 - 2.0 * s) + bend;
+    }
+    return value;
+}

@@ -1,0 +1,203 @@
+//! Where a file lives, on disk or in the binary, and how it is read and written.
+
+use super::{Problem, closest};
+use include_dir::{Dir, include_dir};
+use std::borrow::Cow;
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
+use std::{fmt, fs, io};
+
+/// The prefix that names a file embedded in the binary.
+pub const BUILTIN: &str = "builtin:";
+/// The largest graph, scene or node file, in bytes.
+pub const MAX_TEXT_BYTES: u64 = 128 << 20;
+/// The largest image or mesh file, in bytes.
+pub const MAX_ASSET_BYTES: u64 = 1 << 30;
+
+static GRAPHS: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
+static SCENES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
+static TEXTURES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/textures");
+static MESHES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/meshes");
+
+/// What a file is expected to hold. Each kind has its own `builtin:` names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Graph,
+    Scene,
+    Texture,
+    Mesh,
+    /// A user's WGSL file of nodes.
+    Nodes,
+}
+
+impl Kind {
+    fn embedded(self) -> Option<&'static Dir<'static>> {
+        match self {
+            Kind::Graph => Some(&GRAPHS),
+            Kind::Scene => Some(&SCENES),
+            Kind::Texture => Some(&TEXTURES),
+            Kind::Mesh => Some(&MESHES),
+            Kind::Nodes => None,
+        }
+    }
+
+    /// The embedded files directly in `folder` (`""` for the top), by name without extension.
+    pub fn builtins(self, folder: &str) -> impl Iterator<Item = (&'static str, &'static [u8])> + use<> {
+        let dir = self.embedded().and_then(|top| if folder.is_empty() { Some(top) } else { top.get_dir(folder) });
+        dir.into_iter()
+            .flat_map(Dir::files)
+            .filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents())))
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Kind::Graph => "graph",
+            Kind::Scene => "scene",
+            Kind::Texture => "texture",
+            Kind::Mesh => "mesh",
+            Kind::Nodes => "node file",
+        }
+    }
+}
+
+/// A file on disk or in the binary. Two ways of spelling one path give equal locations.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Location {
+    /// The name after `builtin:`.
+    Builtin(String),
+    /// An absolute path.
+    File(PathBuf),
+}
+
+impl Location {
+    /// A path as given on the command line: `builtin:NAME`, or relative to the working folder.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        if let Some(name) = path.to_str().and_then(|text| text.strip_prefix(BUILTIN)) {
+            return Location::Builtin(name.to_owned());
+        }
+        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        // Only the file system knows where `..` leads when a folder is a link.
+        if absolute.components().any(|part| part == Component::ParentDir)
+            && let (Some(folder), Some(name)) = (absolute.parent(), absolute.file_name())
+            && let Ok(folder) = folder.canonicalize()
+        {
+            return Location::File(folder.join(name));
+        }
+        Location::File(absolute)
+    }
+
+    /// Resolves a path written inside this file.
+    pub fn join(&self, written: &str) -> Location {
+        let written = written.replace('\\', "/");
+        match self.path().and_then(Path::parent) {
+            Some(folder) if !written.starts_with(BUILTIN) => Location::new(folder.join(written)),
+            _ => Location::new(written),
+        }
+    }
+
+    /// How this file would write the path of `target`: the inverse of [`Location::join`].
+    pub fn refer_to(&self, target: &Location) -> String {
+        let Location::File(path) = target else { return target.to_string() };
+        let relative = self.path().and_then(Path::parent).and_then(|folder| pathdiff::diff_paths(path, folder));
+        relative.as_deref().unwrap_or(path).to_string_lossy().replace('\\', "/")
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Location::File(path) => Some(path),
+            Location::Builtin(_) => None,
+        }
+    }
+
+    /// The name without folder or extension.
+    pub fn stem(&self) -> Cow<'_, str> {
+        let path = match self {
+            Location::File(path) => path,
+            Location::Builtin(name) => Path::new(name),
+        };
+        path.file_stem().unwrap_or_default().to_string_lossy()
+    }
+
+    /// Says why the file cannot be read, without reading it.
+    pub fn check(&self, kind: Kind) -> Result<(), Problem> {
+        let Location::File(path) = self else { return self.read(kind).map(drop) };
+        let metadata = fs::metadata(path).map_err(|error| self.unreadable(kind, &error))?;
+        let limit = if matches!(kind, Kind::Texture | Kind::Mesh) { MAX_ASSET_BYTES } else { MAX_TEXT_BYTES };
+        // A device or a pipe could be read for ever.
+        if !metadata.is_file() {
+            return Err(Problem::error(format!("cannot read the {}: this is not a file", kind.noun())).in_file(self));
+        }
+        if metadata.len() > limit {
+            let message = format!("the file is larger than the limit of {} MB for a {}", limit >> 20, kind.noun());
+            return Err(Problem::error(message).in_file(self));
+        }
+        Ok(())
+    }
+
+    pub fn read(&self, kind: Kind) -> Result<Cow<'static, [u8]>, Problem> {
+        match self {
+            Location::File(path) => {
+                self.check(kind)?;
+                fs::read(path).map(Cow::Owned).map_err(|error| self.unreadable(kind, &error))
+            }
+            Location::Builtin(name) => {
+                let (folder, stem) = name.rsplit_once('/').unwrap_or(("", name));
+                let found = kind.builtins(folder).find(|(builtin, _)| *builtin == stem);
+                found.map(|(_, bytes)| Cow::Borrowed(bytes)).ok_or_else(|| {
+                    Problem::error(format!("there is no built-in {} named `{name}`", kind.noun()))
+                        .in_file(self)
+                        .suggest(closest(stem, kind.builtins(folder).map(|(builtin, _)| builtin)))
+                })
+            }
+        }
+    }
+
+    /// Reads UTF-8 text, without its byte-order mark.
+    pub fn read_text(&self, kind: Kind) -> Result<String, Problem> {
+        let text = String::from_utf8(self.read(kind)?.into_owned()).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+            Problem::error(format!("line {line} is not UTF-8 text")).in_file(self).with_help("save the file as UTF-8")
+        })?;
+        Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+    }
+
+    fn unreadable(&self, kind: Kind, error: &io::Error) -> Problem {
+        let cause = if error.kind() == io::ErrorKind::NotFound { "no such file".into() } else { error.to_string() };
+        Problem::error(format!("cannot read the {}: {cause}", kind.noun())).in_file(self)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Location::Builtin(name) => write!(f, "{BUILTIN}{name}"),
+            Location::File(path) => {
+                let here = std::env::current_dir().unwrap_or_default();
+                path.strip_prefix(here).unwrap_or(path).display().fmt(f)
+            }
+        }
+    }
+}
+
+/// Replaces a file so that it is at every moment the old one or the new one, whole.
+pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    let write = || {
+        // Through a link, the file it points to is the one to replace.
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if let Ok(existing) = fs::metadata(&target) {
+            // Renaming over a device such as /dev/null would replace the device.
+            if !existing.is_file() {
+                return fs::write(path, bytes);
+            }
+            if existing.permissions().readonly() {
+                return Err(io::Error::other("the file is read-only"));
+            }
+        }
+        let mut file = atomic_write_file::AtomicWriteFile::open(target)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    write().map_err(|error| Problem::error(format!("cannot write the file: {error}")).in_file(&Location::new(path)))
+}

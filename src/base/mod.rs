@@ -1,0 +1,33 @@
+//! What every other module builds on: files, values, problems and RON text.
+
+pub mod comments;
+pub mod location;
+pub(crate) mod outline;
+pub mod problem;
+pub mod ron_text;
+pub mod value;
+
+pub use location::{Kind, Location, write_atomic};
+pub use problem::{Place, Problem, Problems, Severity, closest};
+pub use value::{Curve, Filter, Gradient, GradientBlend, Texture, Value, Volume, Wrap};
+
+/// A node id, op, port or parameter name. Short ones need no allocation.
+pub type Name = smol_str::SmolStr;
+
+/// A map that keeps the order of insertion.
+pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+
+/// For serde's `skip_serializing_if`: files leave defaults out.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// For serde's `default`.
+pub fn yes() -> bool {
+    true
+}
+
+/// For serde's `skip_serializing_if`, on a flag that defaults to true.
+pub fn is_yes(flag: &bool) -> bool {
+    *flag
+}

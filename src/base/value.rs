@@ -1,0 +1,236 @@
+//! The values that inputs and parameters hold.
+
+use super::{is_default, is_yes, yes};
+use serde::{Deserialize, Serialize};
+
+/// The most stops in a gradient, and points in a curve.
+pub const MAX_STOPS: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    Float(f32),
+    Vec2([f32; 2]),
+    Vec3([f32; 3]),
+    Vec4([f32; 4]),
+    /// Linear light, with alpha.
+    Color([f32; 4]),
+    Gradient(Gradient),
+    Curve(Curve),
+    Texture(Texture),
+    Volume(Volume),
+}
+
+impl Value {
+    /// The variants' names, as files spell them.
+    pub const KINDS: [&str; 9] = ["Float", "Vec2", "Vec3", "Vec4", "Color", "Gradient", "Curve", "Texture", "Volume"];
+
+    /// A float or a vector of up to four lanes.
+    pub fn from_lanes(lanes: &[f32]) -> Option<Value> {
+        Some(match *lanes {
+            [x] => Value::Float(x),
+            [x, y] => Value::Vec2([x, y]),
+            [x, y, z] => Value::Vec3([x, y, z]),
+            [x, y, z, w] => Value::Vec4([x, y, z, w]),
+            _ => return None,
+        })
+    }
+
+    /// The numbers of a float, vector or colour; empty for the other kinds.
+    pub fn lanes(&self) -> &[f32] {
+        match self {
+            Value::Float(x) => std::slice::from_ref(x),
+            Value::Vec2(lanes) => lanes,
+            Value::Vec3(lanes) => lanes,
+            Value::Vec4(lanes) | Value::Color(lanes) => lanes,
+            _ => &[],
+        }
+    }
+
+    pub fn lanes_mut(&mut self) -> &mut [f32] {
+        match self {
+            Value::Float(x) => std::slice::from_mut(x),
+            Value::Vec2(lanes) => lanes,
+            Value::Vec3(lanes) => lanes,
+            Value::Vec4(lanes) | Value::Color(lanes) => lanes,
+            _ => &mut [],
+        }
+    }
+
+    /// The image file of a texture or volume, as written.
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Value::Texture(Texture { path, .. }) | Value::Volume(Volume { path, .. }) => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn path_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Value::Texture(Texture { path, .. }) | Value::Volume(Volume { path, .. }) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// `other` as a value of this one's kind, to stand in for it. Numbers follow the rules of a fixed-width port.
+    pub fn replaced_by(&self, other: &Value) -> Option<Value> {
+        if self.lanes().is_empty() || other.lanes().is_empty() {
+            return (std::mem::discriminant(self) == std::mem::discriminant(other)).then(|| other.clone());
+        }
+        let mut fitted = self.clone();
+        fitted.lanes_mut().copy_from_slice(&widen(other.lanes())[..self.lanes().len()]);
+        Some(fitted)
+    }
+
+    /// Why a shader cannot use this value.
+    pub fn fault(&self) -> Option<String> {
+        let (count, what, finite) = match self {
+            Value::Gradient(gradient) => {
+                let finite = gradient.stops.iter().all(|(t, color)| t.is_finite() && all_finite(color));
+                (gradient.stops.len(), ["gradient", "stop"], finite)
+            }
+            Value::Curve(curve) => (curve.points.len(), ["curve", "point"], all_finite(curve.points.as_flattened())),
+            Value::Volume(volume) => (usize::from(volume.slices > 0), ["volume", "slice"], true),
+            _ => (1, ["", ""], all_finite(self.lanes())),
+        };
+        let [whole, part] = what;
+        match count {
+            _ if !finite => Some("the value is not a finite number: a 32-bit float reaches about 3.4e38".into()),
+            0 => Some(format!("a {whole} needs at least one {part}")),
+            1..=MAX_STOPS => None,
+            _ => Some(format!("a {whole} can have {MAX_STOPS} {part}s, and this one has {count}")),
+        }
+    }
+}
+
+fn all_finite(numbers: &[f32]) -> bool {
+    numbers.iter().all(|number| number.is_finite())
+}
+
+/// Four lanes: a float fills them all, and a vector is padded with 0, or 1 for `w`.
+pub fn widen(lanes: &[f32]) -> [f32; 4] {
+    match lanes {
+        &[x] => [x; 4],
+        _ => std::array::from_fn(|lane| lanes.get(lane).copied().unwrap_or(if lane == 3 { 1.0 } else { 0.0 })),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gradient {
+    /// Position and linear RGBA, in any order.
+    pub stops: Vec<(f32, [f32; 4])>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blend: GradientBlend,
+}
+
+impl Gradient {
+    /// The stops by position. Equal ones keep their order, which makes a hard edge.
+    pub fn sorted(&self) -> Vec<(f32, [f32; 4])> {
+        let mut stops = self.stops.clone();
+        stops.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or_else(|| a.0.total_cmp(&b.0)));
+        stops
+    }
+}
+
+impl Default for Gradient {
+    fn default() -> Self {
+        Gradient { stops: vec![(0.0, [0.0, 0.0, 0.0, 1.0]), (1.0, [1.0; 4])], blend: GradientBlend::Linear }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum GradientBlend {
+    #[default]
+    Linear,
+    /// Each stop's colour holds until the next stop.
+    Steps,
+    Oklab,
+    /// Blends the sRGB encodings, as most paint programs do.
+    Srgb,
+}
+
+impl GradientBlend {
+    pub const ALL: [GradientBlend; 4] = [Self::Linear, Self::Steps, Self::Oklab, Self::Srgb];
+}
+
+/// A smooth function through its points, which never overshoots them and is held beyond the ends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Curve {
+    /// Input and output, in any order.
+    pub points: Vec<[f32; 2]>,
+}
+
+impl Curve {
+    /// Input, output and slope of each point in order: the knots of a cubic Hermite spline.
+    pub fn knots(&self) -> Vec<[f32; 3]> {
+        let mut points = self.points.clone();
+        points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let secant = |from: usize| {
+            let (a, b) = (points.get(from)?, points.get(from + 1)?);
+            Some((b[1] - a[1]) / (b[0] - a[0])).filter(|slope| slope.is_finite())
+        };
+        let slope = |at: usize| match (at.checked_sub(1).and_then(secant), secant(at)) {
+            // The harmonic mean is at most twice the smaller secant, which keeps the spline monotone.
+            (Some(left), Some(right)) if left * right > 0.0 => 2.0 / (left.recip() + right.recip()),
+            (Some(only), None) | (None, Some(only)) => only,
+            _ => 0.0,
+        };
+        points.iter().enumerate().map(|(at, &[x, y])| [x, y, slope(at)]).collect()
+    }
+}
+
+impl Default for Curve {
+    fn default() -> Self {
+        Curve { points: vec![[0.0, 0.0], [1.0, 1.0]] }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Texture {
+    pub path: String,
+    /// Whether whole-number texels are sRGB colours rather than data. Floating-point images are always linear.
+    #[serde(default = "yes", skip_serializing_if = "is_yes")]
+    pub srgb: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wrap: Wrap,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub filter: Filter,
+}
+
+impl Texture {
+    pub fn new(path: impl Into<String>) -> Self {
+        Texture { path: path.into(), srgb: true, wrap: Wrap::Repeat, filter: Filter::Linear }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Clamp,
+    Mirror,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Filter {
+    #[default]
+    Linear,
+    Nearest,
+}
+
+/// A 3D texture stored as a strip: square height slices side by side, lowest first.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Volume {
+    pub path: String,
+    #[serde(default = "Volume::usual_slices")]
+    pub slices: u32,
+}
+
+impl Volume {
+    fn usual_slices() -> u32 {
+        16
+    }
+}

@@ -1,0 +1,196 @@
+//! A graph: nodes, parameters and material settings. It may be broken; the compiler finds out.
+
+use super::{Input, Inputs};
+use crate::base::comments::Comments;
+use crate::base::location::BUILTIN;
+use crate::base::{Location, Name, OrderedMap, Value, is_default, is_yes, yes};
+use serde::{Deserialize, Serialize};
+
+/// Starts the random part of a new node's id, which keeps two people's additions apart in a merge.
+const ID_SUFFIX: char = '~';
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Graph {
+    pub settings: Settings,
+    /// In the order that panels and subgraph ports show them.
+    pub params: OrderedMap<Name, Param>,
+    /// In no particular order.
+    pub nodes: OrderedMap<Name, Node>,
+    pub frames: OrderedMap<Name, Frame>,
+    /// Top-left corners on the canvas. A node without one is placed automatically.
+    pub layout: OrderedMap<Name, [f32; 2]>,
+    pub comments: Comments,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub name: String,
+    /// What the graph does: its tooltip when it is used as a node.
+    pub doc: String,
+    pub scene: Option<String>,
+    pub material: Material,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Material {
+    #[serde(skip_serializing_if = "is_default")]
+    pub domain: Domain,
+    #[serde(skip_serializing_if = "is_default")]
+    pub blend: Blend,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cull: Cull,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lit: bool,
+    #[serde(skip_serializing_if = "is_yes")]
+    pub depth_test: bool,
+    /// Whether the scene's distance fog applies. A sky turns it off.
+    #[serde(skip_serializing_if = "is_yes")]
+    pub fog: bool,
+    /// Higher draws later.
+    #[serde(skip_serializing_if = "is_default")]
+    pub order: i32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        let (domain, blend, cull) = Default::default();
+        Material { domain, blend, cull, lit: false, depth_test: yes(), fog: yes(), order: 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Blend {
+    #[default]
+    Opaque,
+    Alpha,
+    Additive,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Cull {
+    #[default]
+    Back,
+    Front,
+    Off,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Domain {
+    #[default]
+    Surface,
+    /// Runs over the finished linear picture, before tone mapping.
+    Screen,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Param {
+    pub value: Value,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub range: Option<(f32, f32)>,
+    /// In a subgraph: the `op` or `op.port` that this input reads when nothing is wired to it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unwired: Option<Name>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub doc: String,
+}
+
+impl Param {
+    pub fn new(value: Value) -> Self {
+        Param { value, range: None, unwired: None, doc: String::new() }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Node {
+    /// A library node, a graph file, or `file.wgsl#name`.
+    pub op: Name,
+    #[serde(default)]
+    pub inputs: Inputs,
+    /// The words of a note, the code of an expression, or what a placeholder stands for.
+    #[serde(default)]
+    pub text: String,
+    /// A muted node passes its first input through.
+    #[serde(default)]
+    pub muted: bool,
+}
+
+impl Node {
+    pub fn new(op: impl Into<Name>) -> Self {
+        Node { op: op.into(), ..Node::default() }
+    }
+
+    pub fn with(mut self, port: &str, input: impl Into<Input>) -> Self {
+        self.inputs.set(port, input.into());
+        self
+    }
+
+    /// The graph file that this node uses, as written.
+    pub fn subgraph(&self) -> Option<&str> {
+        let op = self.op.as_str();
+        let is_ron = op.as_bytes().last_chunk::<4>().is_some_and(|end| end.eq_ignore_ascii_case(b".ron"));
+        (is_ron || op.starts_with(BUILTIN)).then_some(op)
+    }
+
+    /// The WGSL file and the node in it that this node uses, as written.
+    pub fn custom(&self) -> Option<(&str, &str)> {
+        self.op.rsplit_once('#').filter(|_| self.subgraph().is_none())
+    }
+}
+
+/// A titled box that follows the nodes in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Frame {
+    pub title: String,
+    /// sRGB, 0 to 1.
+    #[serde(skip_serializing_if = "is_default")]
+    pub color: Option<[f32; 3]>,
+    pub nodes: Vec<Name>,
+}
+
+impl Graph {
+    /// What New starts with: an output and nothing else.
+    pub fn blank() -> Graph {
+        Graph { nodes: [("out".into(), Node::new("output"))].into_iter().collect(), ..Graph::default() }
+    }
+
+    /// An id that no node or frame has, such as `mix~k3f9`.
+    pub fn fresh_id(&self, stem: &str) -> Name {
+        let stem = display_name(stem).replace('.', "_");
+        loop {
+            let random: String = (0..4).map(|_| fastrand::digit(36)).collect();
+            let id = Name::from(format!("{stem}{ID_SUFFIX}{random}"));
+            if !self.nodes.contains_key(&id) && !self.frames.contains_key(&id) {
+                return id;
+            }
+        }
+    }
+
+    /// Rewrites every path for a move from one file to another, so that it leads where it did.
+    pub fn relocate(&mut self, from: &Location, to: &Location) {
+        let moved = |written: &str| to.refer_to(&from.join(written));
+        self.settings.scene = self.settings.scene.as_deref().map(moved);
+        for node in self.nodes.values_mut() {
+            if let Some(path) = node.subgraph() {
+                node.op = moved(path).into();
+            } else if let Some((path, name)) = node.custom() {
+                node.op = format!("{}#{name}", moved(path)).into();
+            }
+        }
+        let inputs = self.nodes.values_mut().flat_map(|node| node.inputs.iter_mut());
+        let values = inputs.filter_map(|(_, input)| if let Input::Value(value) = input { Some(value) } else { None });
+        for value in values.chain(self.params.values_mut().map(|param| &mut param.value)) {
+            if let Some(path) = value.path_mut() {
+                *path = moved(path);
+            }
+        }
+    }
+}
+
+/// An id without the random part that [`Graph::fresh_id`] gave it.
+pub fn display_name(id: &str) -> &str {
+    id.bytes().rposition(|byte| byte == ID_SUFFIX as u8).map_or(id, |at| &id[..at])
+}

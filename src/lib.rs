@@ -1,0 +1,7 @@
+//! Fogwire: a node-graph shader editor, and the compiler that turns its graphs into WGSL.
+
+pub mod base;
+pub mod document;
+pub mod library;
+pub mod project;
+pub mod wgsl;

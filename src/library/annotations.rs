@@ -1,0 +1,198 @@
+//! Reads a node from a WGSL function and its doc comment. `docs/writing-nodes.md` gives the format.
+
+use super::{Argument, Body, Function, Port, Primitive, Signature, Type, Unwired};
+use crate::base::{Name, Problem, Value, closest, ron_text};
+use crate::wgsl::{Header, Item, Module};
+use heck::ToTitleCase;
+use std::sync::Arc;
+
+const TAGS: [&str; 5] = ["@param", "@out", "@title", "@alias", "@screen"];
+
+/// The op that a declaration defines. `node_dot_f32` defines none: it is `node_dot` for one width.
+pub fn op_of<'a>(name: &'a str, module: &Module) -> Option<&'a str> {
+    let is_overload = name.rsplit_once('_').is_some_and(|(stem, suffix)| {
+        matches!(suffix, "f32" | "vec2" | "vec3" | "vec4") && module.items.contains_key(stem)
+    });
+    name.strip_prefix("node_").filter(|_| !is_overload)
+}
+
+fn port_type(wgsl: &str) -> Option<Type> {
+    Some(match wgsl {
+        "T" => Type::Any,
+        "f32" => Type::Float,
+        "vec2f" | "vec2<f32>" => Type::Vec2,
+        "vec3f" | "vec3<f32>" => Type::Vec3,
+        "vec4f" | "vec4<f32>" => Type::Vec4,
+        "Rgb" => Type::Rgb,
+        "Color" => Type::Color,
+        "Gradient" => Type::Gradient,
+        "Curve" => Type::Curve,
+        "Texture" | "texture_2d<f32>" => Type::Texture,
+        "Volume" | "texture_3d<f32>" => Type::Volume,
+        _ => return None,
+    })
+}
+
+/// `item` is in `module`, which `owner` shares if it is a user's. Problems have spans in the item's file.
+pub fn signature(
+    item: &Item,
+    op: &str,
+    category: &str,
+    module: &Module,
+    owner: Option<&Arc<Module>>,
+) -> Result<Signature, Problem> {
+    let whole = |message: String| Problem::error(message).at_span(item.start..item.start + 2);
+    let header = Header::parse(&item.text).ok_or_else(|| whole("a node must be a function".into()))?;
+    let primitive = item.doc.iter().find_map(|(_, line)| line.strip_prefix("@primitive ")).filter(|_| owner.is_none());
+    let port = |name: &str, wgsl: &str| {
+        let ty = port_type(wgsl).or((wgsl == "Zone" && primitive.is_some()).then_some(Type::Zone));
+        ty.map(|ty| Port::new(name, ty)).ok_or_else(|| {
+            whole(format!("`{name}` has the type `{wgsl}`, which no port has"))
+                .with_help("use f32, vec2f, vec3f, vec4f, T, Rgb, Color, Gradient, Curve, Texture or Volume")
+        })
+    };
+
+    let (mut inputs, mut arguments): (Vec<Port>, _) = (Vec::new(), Vec::new());
+    for &(name, wgsl) in &header.fields {
+        let texture = inputs.iter().rposition(|port| matches!(port.ty, Type::Texture | Type::Volume));
+        arguments.push(match (wgsl, texture) {
+            ("Inputs", _) if name == "in" => Argument::Inputs,
+            ("Inputs", _) => return Err(whole("the `Inputs` parameter must be named `in`".into())),
+            ("sampler", Some(texture)) => Argument::Sampler(texture),
+            _ => {
+                inputs.push(port(name, wgsl)?);
+                Argument::Port(inputs.len() - 1)
+            }
+        });
+    }
+    let returned = header.returns.and_then(|name| Header::parse(&module.items.get(name)?.text));
+    let returned = returned.filter(|_| header.returns.and_then(port_type).is_none());
+    let outputs = match (&returned, header.returns) {
+        (Some(fields), _) => fields.fields.iter().map(|(name, wgsl)| port(name, wgsl)).collect::<Result<_, _>>()?,
+        (None, Some(wgsl)) => vec![port("out", wgsl)?],
+        (None, None) => Vec::new(),
+    };
+
+    let body = match primitive {
+        Some(name) => Body::Primitive(parse_primitive(name)),
+        None if outputs.is_empty() || !outputs.iter().all(|port| port.ty.is_number()) => {
+            return Err(whole("a node must return a number, a vector, or a struct of them".into()));
+        }
+        None => Body::Function(Arc::new(Function {
+            name: item.name.clone(),
+            module: owner.cloned(),
+            arguments,
+            inputs: inputs.iter().map(|port| port.ty).collect(),
+            outputs: outputs.iter().map(|port| port.ty).collect(),
+            fields: returned.iter().flat_map(|returned| &returned.fields).map(|field| field.0.into()).collect(),
+            derivatives: item.derivatives,
+            operations: item.operations,
+            texture_reads: item.texture_reads,
+        })),
+    };
+    let mut signature = Signature {
+        op: op.into(),
+        title: op.to_title_case(),
+        category: category.into(),
+        doc: item.summary(),
+        aliases: Vec::new(),
+        inputs,
+        outputs,
+        screen_only: false,
+        body,
+    };
+    for (start, line) in item.doc.iter().filter(|(_, line)| line.starts_with('@')) {
+        if primitive.is_none() || !line.starts_with("@primitive") {
+            annotate(&mut signature, line).map_err(|problem| problem.at_span(*start..start + 3))?;
+        }
+    }
+    Ok(signature)
+}
+
+fn parse_primitive(name: &str) -> Primitive {
+    use Primitive::*;
+    let all = [Output, Result, At, PerVertex, Branch, Repeat, RepeatEnd, Expression, Pass, Note, Unsupported];
+    all.into_iter().find(|primitive| format!("{primitive:?}") == name).expect("the library names a primitive")
+}
+
+fn annotate(signature: &mut Signature, line: &str) -> Result<(), Problem> {
+    let (tag, rest) = first_word(line);
+    match tag {
+        "@title" => signature.title = rest.into(),
+        "@alias" => signature.aliases.extend(rest.split(',').map(|alias| alias.trim().to_owned())),
+        "@screen" => signature.screen_only = true,
+        "@out" => {
+            let (name, doc) = first_word(rest);
+            if let [only] = &mut signature.outputs[..] {
+                only.name = name.into();
+            }
+            find(&mut signature.outputs, name, "output")?.doc = doc.into();
+        }
+        "@param" => {
+            let (name, rest) = rest.split_at(rest.find([' ', '\t', '=']).unwrap_or(rest.len()));
+            annotate_input(find(&mut signature.inputs, name, "parameter")?, rest.trim_start())?;
+        }
+        _ => return Err(Problem::error(format!("unknown annotation `{tag}`")).suggest(closest(tag, TAGS))),
+    }
+    Ok(())
+}
+
+fn find<'a>(ports: &'a mut [Port], name: &str, what: &str) -> Result<&'a mut Port, Problem> {
+    match ports.iter().position(|port| port.name == name) {
+        Some(index) => Ok(&mut ports[index]),
+        None => Err(Problem::error(format!("the function has no {what} `{name}`"))
+            .suggest(closest(name, ports.iter().map(|port| port.name.as_str())))),
+    }
+}
+
+/// Reads `[= DEFAULT] [in LOW..HIGH | of A|B|C] [words]`.
+fn annotate_input(port: &mut Port, mut rest: &str) -> Result<(), Problem> {
+    if let Some(after) = rest.strip_prefix('=') {
+        let default;
+        (default, rest) = first_word(after.trim_start());
+        port.unwired = default.strip_prefix('@').map(Unwired::parse);
+        if port.unwired.is_none() {
+            port.default = parse_default(default, port.ty)
+                .ok_or_else(|| Problem::error(format!("`{default}` is not a default for a {}", port.ty.name())))?;
+        }
+    }
+    let (keyword, after) = first_word(rest);
+    let (operand, doc) = first_word(after);
+    if let ("in", Some((low, high))) = (keyword, operand.split_once("..")) {
+        let range = low.parse::<f32>().ok().zip(high.parse().ok()).filter(|(low, high)| low < high);
+        let range = range.filter(|(low, high)| low.is_finite() && high.is_finite());
+        port.range = Some(range.ok_or_else(|| Problem::error(format!("`{operand}` is not a range such as 0..1")))?);
+        rest = doc;
+    } else if keyword == "of" && operand.contains('|') {
+        port.choices = operand.split('|').map(Name::new).collect();
+        rest = doc;
+    }
+    port.doc = rest.into();
+    Ok(())
+}
+
+fn parse_default(text: &str, ty: Type) -> Option<Value> {
+    let lanes: Result<Vec<f32>, _> = text.trim_matches(['(', ')']).split(',').map(|lane| lane.trim().parse()).collect();
+    let value = match lanes {
+        Ok(lanes) if lanes.len() == 1 && matches!(ty, Type::Rgb | Type::Color) => Value::Vec3([lanes[0]; 3]),
+        Ok(lanes) => Value::from_lanes(&lanes)?,
+        Err(_) => ron_text::parse(text).ok()?,
+    };
+    let value = if ty == Type::Any {
+        Some(value).filter(|value| !value.lanes().is_empty())
+    } else {
+        ty.zero().replaced_by(&value)
+    };
+    value.filter(|value| value.fault().is_none())
+}
+
+/// Splits at the first space outside brackets.
+fn first_word(text: &str) -> (&str, &str) {
+    let mut depth = 0;
+    let end = text.find(|c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && c.is_whitespace()
+    });
+    let (word, rest) = text.split_at(end.unwrap_or(text.len()));
+    (word, rest.trim_start())
+}

@@ -1,0 +1,99 @@
+//! Loads, once each, the subgraphs and WGSL files that graphs use as nodes.
+
+use crate::base::{Location, Problem};
+use crate::document::Graph;
+use crate::library::{Library, NodeFile, Signature};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// How deep subgraphs may nest.
+pub const MAX_NESTING: usize = 32;
+
+#[derive(Clone, Debug)]
+pub struct Subgraph {
+    pub graph: Arc<Graph>,
+    pub signature: Arc<Signature>,
+}
+
+/// A cache by location, failures included. Cloning it copies no graph.
+#[derive(Clone, Debug, Default)]
+pub struct Imports {
+    graphs: FxHashMap<Location, Result<Subgraph, Problem>>,
+    node_files: FxHashMap<Location, Result<Arc<NodeFile>, Problem>>,
+}
+
+impl Imports {
+    /// Loads whatever `graph` uses, directly or not, that is not loaded yet. Gives every file that it uses as a node.
+    pub fn load_for(&mut self, graph: &Graph, file: &Location) -> Vec<Location> {
+        let mut used = Vec::new();
+        let mut queue = VecDeque::new();
+        let mut seen = FxHashSet::default();
+        let mut visit = |imports: &mut Imports, graph: &Graph, file: &Location, depth, queue: &mut VecDeque<_>| {
+            let mut ops = FxHashSet::default();
+            for node in graph.nodes.values() {
+                let (subgraph, custom) = (node.subgraph(), node.custom());
+                let Some(written) = subgraph.or(custom.map(|custom| custom.0)) else { continue };
+                let Some(location) = ops.insert(written).then(|| file.join(written)) else { continue };
+                if !seen.insert(location.clone()) {
+                    continue;
+                }
+                if subgraph.is_none() {
+                    imports.load_node_file(&location).ok();
+                } else if let Ok(loaded) = imports.load_subgraph(&location) {
+                    queue.push_back((loaded.graph.clone(), location.clone(), depth + 1));
+                }
+                used.push(location);
+            }
+        };
+        visit(self, graph, file, 0, &mut queue);
+        while let Some((graph, file, depth)) = queue.pop_front() {
+            if depth <= MAX_NESTING {
+                visit(self, &graph, &file, depth, &mut queue);
+            }
+        }
+        used
+    }
+
+    pub fn load_subgraph(&mut self, file: &Location) -> Result<&Subgraph, &Problem> {
+        let load = || Graph::load(file).map(|graph| subgraph(Arc::new(graph), file));
+        self.graphs.entry(file.clone()).or_insert_with(load).as_ref()
+    }
+
+    pub fn load_node_file(&mut self, file: &Location) -> Result<&Arc<NodeFile>, &Problem> {
+        self.node_files.entry(file.clone()).or_insert_with(|| NodeFile::load(file).map(Arc::new)).as_ref()
+    }
+
+    /// Uses `graph` in place of the file's contents, so that unsaved edits show in the graphs that use it.
+    pub fn replace(&mut self, file: &Location, graph: Arc<Graph>) {
+        self.graphs.insert(file.clone(), Ok(subgraph(graph, file)));
+    }
+
+    /// Drops a file that changed, so that the next [`Imports::load_for`] reads it again.
+    pub fn forget(&mut self, file: &Location) {
+        self.graphs.remove(file);
+        self.node_files.remove(file);
+    }
+
+    pub fn subgraph(&self, file: &Location) -> Result<&Subgraph, Problem> {
+        found(self.graphs.get(file), file)
+    }
+
+    pub fn node_file(&self, file: &Location) -> Result<&Arc<NodeFile>, Problem> {
+        found(self.node_files.get(file), file)
+    }
+
+    /// The graph of a subgraph or of a compound library node.
+    pub fn graph(&self, file: &Location) -> Option<&Arc<Graph>> {
+        Library::builtin().graph(file).or_else(|| self.subgraph(file).ok().map(|subgraph| &subgraph.graph))
+    }
+}
+
+fn subgraph(graph: Arc<Graph>, file: &Location) -> Subgraph {
+    Subgraph { signature: Arc::new(Signature::of_graph(&file.to_string(), &graph, file)), graph }
+}
+
+fn found<'a, T>(entry: Option<&'a Result<T, Problem>>, file: &Location) -> Result<&'a T, Problem> {
+    let entry = entry.ok_or_else(|| Problem::error("the file has not been loaded").in_file(file))?;
+    entry.as_ref().map_err(Problem::clone)
+}

@@ -1,0 +1,48 @@
+//! Opens graph files, forgiving what the library can make sense of.
+
+use crate::base::{Kind, Location, Name, Problem};
+use crate::document::{Graph, Input, Node};
+use crate::library::Library;
+
+impl Graph {
+    pub fn load(file: &Location) -> Result<Graph, Problem> {
+        Graph::from_ron(&file.read_text(Kind::Graph)?, file)
+    }
+
+    /// Fails only if the text is not a graph at all. Unknown ops, broken wires and the like are kept as they are.
+    pub fn from_ron(text: &str, file: &Location) -> Result<Graph, Problem> {
+        let mut graph = Graph::parse_exact(text, file)?;
+        graph.fold_case();
+        Ok(graph)
+    }
+
+    /// Spells the library's ops and ports as it does, in lower case. Names that users chose stay as typed.
+    fn fold_case(&mut self) {
+        let library = Library::builtin();
+        let lowered = |name: &Name| name.bytes().any(|c| c.is_ascii_uppercase()).then(|| name.to_ascii_lowercase());
+        for node in self.nodes.values_mut() {
+            if let Some(op) = lowered(&node.op).filter(|op| library.signature(op).is_some()) {
+                node.op = op.into();
+            }
+        }
+        for index in 0..self.nodes.len() {
+            let mut inputs = std::mem::take(&mut self.nodes[index].inputs);
+            let signature = |node: Option<&Node>| library.signature(&node?.op);
+            for at in 0..inputs.len() {
+                if let Some(port) = lowered(&inputs[at].0)
+                    && signature(Some(&self.nodes[index])).is_some_and(|own| own.input(&port).is_some())
+                    && inputs.get(&port).is_none()
+                {
+                    inputs[at].0 = port.into();
+                }
+                if let Input::Wire(wire) = &mut inputs[at].1
+                    && let Some(port) = wire.port.as_ref().and_then(lowered)
+                    && signature(self.nodes.get(&wire.node)).is_some_and(|source| source.output(&port).is_some())
+                {
+                    wire.port = Some(port.into());
+                }
+            }
+            self.nodes[index].inputs = inputs;
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Top-level WGSL declarations, with their doc comments and what they refer to.
+
+use super::linker::{DERIVATIVES, split_width};
+use super::{Token, TokenKind, tokens};
+use crate::base::{Name, OrderedMap};
+use std::ops::Range;
+
+/// A function, struct, constant, alias or module-scope variable.
+#[derive(Clone, Debug, Default)]
+pub struct Item {
+    pub name: Name,
+    /// The `///` lines above it, each with its offset in the file.
+    pub doc: Vec<(usize, String)>,
+    pub text: String,
+    /// The offset of `text` in the file.
+    pub start: usize,
+    /// Its parameters, variables and fields, which hide top-level names.
+    pub locals: Vec<Name>,
+    /// Every other name that it mentions.
+    pub mentions: Vec<Name>,
+    /// Whether it, or anything it uses, mentions `T`.
+    pub generic: bool,
+    /// Whether it, or anything it uses, takes screen-space derivatives.
+    pub derivatives: bool,
+    /// Operators and calls, those of the functions it calls included.
+    pub operations: u32,
+    pub texture_reads: u32,
+}
+
+/// A function's parameters and result, or a struct's fields.
+#[derive(Debug, Default)]
+pub struct Header<'a> {
+    /// Name and type.
+    pub fields: Vec<(&'a str, &'a str)>,
+    /// Where the fields lie in the text, between their brackets.
+    pub field_span: Range<usize>,
+    pub returns: Option<&'a str>,
+    /// Between the function's braces.
+    pub body: &'a str,
+}
+
+impl<'a> Header<'a> {
+    pub fn parse(text: &'a str) -> Option<Header<'a>> {
+        let code: Vec<Token> = tokens(text).filter(Token::is_code).collect();
+        let keyword = code.iter().position(|token| matches!(token.text, "fn" | "struct"))?;
+        let open = code.get(keyword + 2).filter(|token| matches!(token.text, "(" | "{"))?;
+        let mut header = Header::default();
+        let (mut depth, mut colon) = (0, None);
+        for (at, token) in code.iter().enumerate().skip(keyword + 3) {
+            match token.text {
+                ":" => colon = Some(at),
+                "(" | "<" => depth += 1,
+                ")" | ">" if depth > 0 => depth -= 1,
+                "," | ")" | "}" if depth == 0 => {
+                    if let Some(colon) = colon.take() {
+                        header.fields.push((code[colon - 1].text, text[code[colon].end()..code[at - 1].end()].trim()));
+                    }
+                    if token.text != "," {
+                        header.field_span = open.end()..token.start;
+                        if let Some(brace) = code[at..].iter().find(|token| token.text == "{") {
+                            header.returns = text[token.end()..brace.start].trim().strip_prefix("->").map(str::trim);
+                            header.body = text[brace.end()..].trim_end().strip_suffix('}')?;
+                        }
+                        return Some(header);
+                    }
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// The expression, if the body does nothing but return one.
+    pub fn expression(&self) -> Option<&'a str> {
+        let expression = self.body.trim().strip_prefix("return ")?.strip_suffix(';')?;
+        (!expression.contains([';', '\n'])).then_some(expression)
+    }
+}
+
+impl Item {
+    pub fn new(text: &str) -> Item {
+        let code: Vec<Token> = tokens(text).filter(Token::is_code).collect();
+        let mut item = Item { text: text.to_owned(), ..Item::default() };
+        let mut declares = false;
+        let mut in_template = false;
+        for (at, token) in code.iter().enumerate() {
+            let next = code.get(at + 1).map_or("", |next| next.text);
+            match (token.kind, token.text) {
+                (TokenKind::Word, "fn" | "struct" | "alias" | "const" | "override" | "let" | "var") => {
+                    (declares, in_template) = (true, next == "<");
+                }
+                (_, ">") if in_template => in_template = false,
+                (TokenKind::Word, word) if !in_template => {
+                    if std::mem::take(&mut declares) && item.name.is_empty() {
+                        item.name = word.into();
+                    } else if next == ":" || at > 0 && matches!(code[at - 1].text, "let" | "var" | "const") {
+                        item.locals.push(word.into());
+                    } else {
+                        item.mentions.push(word.into());
+                        item.operations += u32::from(next == "(" && !word.starts_with("vec"));
+                        item.texture_reads += u32::from(word.starts_with("textureSample") || word == "textureLoad");
+                    }
+                }
+                (_, "+" | "-" | "*" | "/" | "%" | "^" | "&" | "|") => item.operations += u32::from(next != ">"),
+                _ => {}
+            }
+        }
+        let locals: rustc_hash::FxHashSet<&Name> = item.locals.iter().collect();
+        item.mentions.retain(|name| !locals.contains(name));
+        item.generic = item.mentions.iter().any(|name| name == "T");
+        item.derivatives = item.mentions.iter().any(|name| DERIVATIVES.contains(&name.as_str()));
+        item
+    }
+
+    /// The doc comment up to its first annotation, as one line.
+    pub fn summary(&self) -> String {
+        let lines = self.doc.iter().map(|(_, line)| line.as_str()).take_while(|line| !line.starts_with('@'));
+        lines.collect::<Vec<_>>().join(" ").trim().to_owned()
+    }
+}
+
+/// Declarations by name.
+#[derive(Debug, Default)]
+pub struct Module {
+    pub items: OrderedMap<Name, Item>,
+}
+
+impl Module {
+    /// The declarations of a file, in order. Text that is not WGSL gives items that naga will refuse.
+    pub fn split(source: &str) -> Vec<Item> {
+        let (mut items, mut doc) = (Vec::new(), Vec::new());
+        let (mut start, mut depth) = (None, 0);
+        let mut finish = |span: Range<usize>, doc: &mut Vec<_>| {
+            items.push(Item { doc: std::mem::take(doc), start: span.start, ..Item::new(&source[span]) });
+        };
+        for token in tokens(source) {
+            if let (None, Some(line)) = (start, token.text.strip_prefix("///")) {
+                doc.push((token.start, line.trim().to_owned()));
+            }
+            if !token.is_code() || start.is_none() && token.text == ";" {
+                continue;
+            }
+            let from = *start.get_or_insert(token.start);
+            depth += i32::from(token.text == "{") - i32::from(token.text == "}");
+            if depth <= 0 && matches!(token.text, ";" | "}") {
+                finish(from..token.end(), &mut doc);
+                (start, depth) = (None, 0);
+            }
+        }
+        if let Some(from) = start {
+            finish(from..source.len(), &mut doc);
+        }
+        items
+    }
+
+    /// Gathers items that may use each other and those of `base`, and works out what each inherits from its uses.
+    pub fn new(items: impl IntoIterator<Item = Item>, base: Option<&Module>) -> Module {
+        let mut module = Module { items: items.into_iter().map(|item| (item.name.clone(), item)).collect() };
+        // An item is finished after those it mentions. `seen` also stops at recursion, which naga refuses later.
+        let mut seen = vec![false; module.items.len()];
+        let mut stack: Vec<(usize, bool)> = (0..module.items.len()).map(|index| (index, false)).collect();
+        while let Some((index, uses_are_finished)) = stack.pop() {
+            if uses_are_finished {
+                module.inherit(index, base);
+            } else if !std::mem::replace(&mut seen[index], true) {
+                stack.push((index, true));
+                let uses = module.items[index].mentions.iter().flat_map(|name| [name.as_str(), split_width(name).0]);
+                stack.extend(uses.filter_map(|name| module.items.get_index_of(name)).map(|used| (used, false)));
+            }
+        }
+        module
+    }
+
+    fn inherit(&mut self, index: usize, base: Option<&Module>) {
+        let mut item = std::mem::take(&mut self.items[index]);
+        let find = |name: &str| self.items.get(name).or_else(|| base?.items.get(name));
+        for name in &item.mentions {
+            let exact = find(name);
+            let Some(used) = exact.or_else(|| find(split_width(name).0)) else { continue };
+            item.generic |= used.generic && exact.is_some();
+            item.derivatives |= used.derivatives;
+            item.operations = item.operations.saturating_add(used.operations);
+            item.texture_reads = item.texture_reads.saturating_add(used.texture_reads);
+        }
+        self.items[index] = item;
+    }
+}

@@ -1,0 +1,205 @@
+//! Collects the declarations that some code uses, with `T` and the port types filled in.
+
+use super::{Header, Item, Module, Token, TokenKind, comment_text, number_type, tokens};
+use crate::base::Name;
+use rustc_hash::FxHashSet;
+use smol_str::format_smolstr;
+use std::collections::VecDeque;
+
+/// Built-in functions that are valid only in a fragment shader's uniform control flow.
+pub(super) const DERIVATIVES: [&str; 11] = [
+    "textureSample",
+    "textureSampleBias",
+    "dpdx",
+    "dpdy",
+    "fwidth",
+    "dpdxFine",
+    "dpdyFine",
+    "fwidthFine",
+    "dpdxCoarse",
+    "dpdyCoarse",
+    "fwidthCoarse",
+];
+
+/// Names that give a port its widget and mean a plain type in a shader.
+const PORT_TYPES: [(&str, &str); 5] = [
+    ("Rgb", "vec3f"),
+    ("Color", "vec4f"),
+    ("Curve", "Gradient"),
+    ("Texture", "texture_2d<f32>"),
+    ("Volume", "texture_3d<f32>"),
+];
+
+const WIDTH_SUFFIXES: [&str; 4] = ["_f32", "_vec2", "_vec3", "_vec4"];
+
+/// `safe_divide_vec3` is `safe_divide` at width 3.
+pub(super) fn split_width(name: &str) -> (&str, Option<u8>) {
+    let split = |(suffix, width)| Some((name.strip_suffix(suffix)?, Some(width)));
+    WIDTH_SUFFIXES.into_iter().zip(1..).find_map(split).unwrap_or((name, None))
+}
+
+/// Which copy of a declaration is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    /// The lanes of `T`.
+    pub width: u8,
+    /// For loops and vertex shaders: derivatives are 0 and textures are read at their finest level.
+    pub flat: bool,
+}
+
+impl Variant {
+    pub const PLAIN: Variant = Variant { width: 1, flat: false };
+}
+
+/// Ties a function's parameter to something in the shader.
+pub struct Binding<'a> {
+    pub param: &'a str,
+    /// The parameter's new type, or `None` to remove it.
+    pub retype: Option<&'a str>,
+    /// What the body reads in its place.
+    pub expression: String,
+    /// Statements that go first in the body.
+    pub prelude: String,
+}
+
+pub struct Linker<'a> {
+    modules: Vec<&'a Module>,
+    /// Every top-level name handed out so far.
+    names: FxHashSet<Name>,
+    queue: VecDeque<(&'a Item, Variant, Name)>,
+    /// Finished declarations in the order first used: name and text.
+    linked: Vec<(Name, String)>,
+    /// The fields read from variables named `in` (the graph's inputs) and `v` (the varyings), as `in.time`.
+    fields: Vec<Name>,
+}
+
+impl<'a> Linker<'a> {
+    /// Of two declarations with one name, the earlier module's is used.
+    pub fn new(modules: Vec<&'a Module>) -> Self {
+        Linker { modules, names: FxHashSet::default(), queue: VecDeque::new(), linked: Vec::new(), fields: Vec::new() }
+    }
+
+    pub fn item(&self, name: &str) -> Option<&'a Item> {
+        self.modules.iter().find_map(|module| module.items.get(name))
+    }
+
+    /// The declaration to use for `name`: the one written for this width if there is one, such as `dot_f32`.
+    pub fn resolve(&self, name: &str, variant: Variant) -> Option<(&'a Item, Variant)> {
+        let Some(item) = self.item(name) else {
+            let (stem, width) = split_width(name);
+            return Some((self.item(stem).filter(|item| item.generic)?, Variant { width: width?, ..variant }));
+        };
+        let overload = || self.item(&format_smolstr!("{name}{}", WIDTH_SUFFIXES[usize::from(variant.width) - 1]));
+        Some((item.generic.then(overload).flatten().unwrap_or(item), variant))
+    }
+
+    /// Links a declaration and gives its name in the shader, or `None` if there is none of this name.
+    pub fn require(&mut self, name: &str, variant: Variant) -> Option<Name> {
+        let (item, variant) = self.resolve(name, variant)?;
+        let width = if item.generic { WIDTH_SUFFIXES[usize::from(variant.width) - 1] } else { "" };
+        let flat = if item.derivatives && variant.flat { "_flat" } else { "" };
+        let linked = format_smolstr!("{}{width}{flat}", item.name);
+        if self.names.insert(linked.clone()) {
+            self.queue.push_back((item, variant, linked.clone()));
+        }
+        Some(linked)
+    }
+
+    /// Links a copy of a function under `name`, with parameters bound and the functions in `swaps` exchanged.
+    pub fn specialise(&mut self, item: &Item, variant: Variant, name: &str, bound: &[Binding], swaps: &[(&str, &str)]) {
+        let Some(header) = Header::parse(&item.text).filter(|_| self.names.insert(name.into())) else { return };
+        let binding = |param: &str| bound.iter().find(|binding| binding.param == param);
+        let params = header.fields.iter().filter_map(|&(param, ty)| {
+            let ty = binding(param).map_or(Some(ty), |binding| binding.retype)?;
+            Some(format!("{param}: {ty}"))
+        });
+        let params = params.collect::<Vec<_>>().join(", ");
+        let mut body: String = bound.iter().map(|binding| binding.prelude.as_str()).collect();
+        body.extend(tokens(header.body).map(|token| match (token.kind, binding(token.text)) {
+            (TokenKind::Word, Some(binding)) => binding.expression.as_str(),
+            (TokenKind::Word, None) => swaps.iter().find(|swap| swap.0 == token.text).map_or(token.text, |swap| swap.1),
+            _ => token.text,
+        }));
+        let text = format!("fn {name}({params}) -> {} {{{body}}}", header.returns.unwrap_or_default());
+        let text = self.rewrite(&text, &item.locals, variant);
+        self.linked.push((name.into(), with_summary(item, text)));
+    }
+
+    /// Links what `code` uses and gives it back with the linked names. Names in `locals` are left alone.
+    pub fn rewrite(&mut self, code: &str, locals: &[Name], variant: Variant) -> String {
+        let mut text = String::with_capacity(code.len());
+        // Calls being replaced: the bracket depth at which each ends, and the text that goes before that bracket.
+        let mut open_calls: Vec<(usize, &str)> = Vec::new();
+        let mut depth = 0usize;
+        let mut owner = "";
+        for Token { kind, text: word, .. } in tokens(code) {
+            match (kind, word) {
+                (TokenKind::Word, _) if locals.iter().any(|local| local == word) => text += word,
+                (TokenKind::Word, "T") => text += number_type(variant.width),
+                (TokenKind::Word, _) if variant.flat && DERIVATIVES.contains(&word) => {
+                    let (start, end) = match word {
+                        "textureSample" => ("textureSampleLevel", ", 0.0"),
+                        "textureSampleBias" => ("textureSampleLevel", ""),
+                        _ => ("(0.0 * ", ")"),
+                    };
+                    text += start;
+                    open_calls.push((depth, end));
+                }
+                (TokenKind::Word, _) => {
+                    let word = PORT_TYPES.iter().find(|alias| alias.0 == word).map_or(word, |alias| alias.1);
+                    text += self.require(word, variant).as_deref().unwrap_or(word);
+                }
+                (_, ")") => {
+                    depth = depth.saturating_sub(1);
+                    text.extend(open_calls.pop_if(|call| call.0 == depth).map(|call| call.1));
+                    text += word;
+                }
+                _ => {
+                    if kind == TokenKind::Member && matches!(owner, "in" | "v") {
+                        let field = format_smolstr!("{owner}.{word}");
+                        if !self.fields.contains(&field) {
+                            self.fields.push(field);
+                        }
+                    }
+                    depth += usize::from(word == "(");
+                    text += word;
+                }
+            }
+            if word != "." {
+                owner = if kind == TokenKind::Word { word } else { "" };
+            }
+        }
+        text
+    }
+
+    /// Links everything that has been asked for, and what that uses in turn.
+    pub fn flush(&mut self) {
+        while let Some((item, variant, name)) = self.queue.pop_front() {
+            // The item's own name is linked already, so rewriting gives it `name` too.
+            let text = self.rewrite(&item.text, &item.locals, variant);
+            self.linked.push((name, with_summary(item, text)));
+        }
+    }
+
+    /// Takes the declarations linked since the last call: name and text.
+    pub fn take(&mut self) -> Vec<(Name, String)> {
+        self.flush();
+        std::mem::take(&mut self.linked)
+    }
+
+    /// The fields read so far from `owner`, which is `in` or `v`.
+    pub fn fields(&mut self, owner: &str) -> Vec<Name> {
+        self.flush();
+        self.fields.iter().filter_map(|field| field.strip_prefix(owner)?.strip_prefix('.')).map(Name::new).collect()
+    }
+
+    /// Every top-level name that has been linked.
+    pub fn names(&self) -> &FxHashSet<Name> {
+        &self.names
+    }
+}
+
+fn with_summary(item: &Item, text: String) -> String {
+    let lines = item.doc.iter().map(|(_, line)| line).take_while(|line| !line.starts_with('@'));
+    lines.map(|line| format!("// {}\n", comment_text(line))).chain([text]).collect()
+}

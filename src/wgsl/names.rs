@@ -1,0 +1,99 @@
+//! Turns users' names and numbers into WGSL identifiers and literals.
+
+use crate::base::Name;
+use heck::ToSnakeCase;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::format_smolstr;
+use std::sync::LazyLock;
+
+/// The lower-case keywords, reserved words, types and functions of the WGSL specification.
+const RESERVED: &str = "
+    alias break case const const_assert continue continuing default diagnostic discard else enable false fn for if let
+    loop override requires return struct switch true var while
+    abstract active alignas alignof as asm asm_fragment async attribute auto await become binding_array cast catch
+    class co_await co_return co_yield coherent column_major common compile compile_fragment concept const_cast
+    consteval constexpr constinit crate debugger decltype delete demote demote_to_helper do dynamic_cast enum explicit
+    export extends extern external fallthrough filter final finally friend from fxgroup get goto groupshared highp impl
+    implements import inline instanceof interface layout lowp macro macro_rules match mediump meta mod module move mut
+    mutable namespace new nil noexcept noinline nointerpolation non_coherent noncoherent noperspective null nullptr of
+    operator package packoffset partition pass patch pixelfragment precise precision premerge priv protected pub public
+    readonly ref regardless register reinterpret_cast require resource restrict self set shared sizeof smooth snorm
+    static static_assert static_cast std subroutine super target template this thread_local throw trait try type typedef
+    typeid typename typeof union unless unorm unsafe unsized use using varying virtual volatile wgsl where with
+    writeonly yield
+    array atomic bool f16 f32 f64 i32 i64 u32 u64 ptr sampler sampler_comparison vec2 vec3 vec4 vec2f vec3f vec4f vec2i
+    vec3i vec4i vec2u vec3u vec4u mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4 mat2x2f mat3x3f mat4x4f
+    texture_1d texture_2d texture_2d_array texture_3d texture_cube texture_cube_array texture_multisampled_2d
+    texture_storage_1d texture_storage_2d texture_storage_2d_array texture_storage_3d texture_depth_2d
+    texture_depth_2d_array texture_depth_cube texture_depth_cube_array texture_depth_multisampled_2d texture_external
+    abs acos acosh all any asin asinh atan atan2 atanh bitcast ceil clamp cos cosh cross degrees determinant distance
+    dot dpdx dpdy exp exp2 floor fma fract frexp fwidth ldexp length log log2 max min mix modf normalize pow radians
+    reflect refract round saturate select sign sin sinh smoothstep sqrt step tan tanh transpose trunc";
+
+/// Longer names help no reader, and some drivers refuse them.
+const LONGEST: usize = 60;
+
+pub fn is_reserved(word: &str) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| RESERVED.split_whitespace().collect());
+    WORDS.contains(word)
+}
+
+/// Any text as an ASCII identifier, which may still be reserved or taken.
+pub fn snake_case(text: &str) -> Name {
+    let is_plain = |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
+    if text.len() <= LONGEST && matches!(text.as_bytes(), [b'a'..=b'z', rest @ ..] if rest.iter().all(is_plain)) {
+        return text.into();
+    }
+    let mut snake = deunicode::deunicode(text).to_snake_case();
+    snake.truncate(LONGEST);
+    match snake.bytes().next() {
+        None => "value".into(),
+        Some(b'0'..=b'9') => format_smolstr!("n{snake}"),
+        _ => snake.into(),
+    }
+}
+
+/// Hands out identifiers that differ from each other and from WGSL's own.
+#[derive(Clone, Default)]
+pub struct Namer {
+    /// For each name taken, the last number put after it.
+    taken: FxHashMap<Name, u32>,
+}
+
+impl Namer {
+    /// Makes room for this many more names.
+    pub fn expect(&mut self, names: usize) {
+        self.taken.reserve(names);
+    }
+
+    pub fn reserve(&mut self, name: &str) {
+        self.taken.entry(name.into()).or_insert(1);
+    }
+
+    pub fn name(&mut self, text: &str) -> Name {
+        let mut stem = snake_case(text);
+        if is_reserved(&stem) {
+            stem = format_smolstr!("{stem}_value");
+        }
+        loop {
+            let count = self.taken.entry(stem.clone()).or_insert(0);
+            *count += 1;
+            if *count == 1 {
+                return stem;
+            }
+            let numbered = format_smolstr!("{stem}_{count}");
+            if !self.taken.contains_key(&numbered) {
+                self.reserve(&numbered);
+                return numbered;
+            }
+        }
+    }
+}
+
+/// A literal that gives exactly this finite float.
+pub fn float_literal(value: f32) -> Name {
+    let short = format_smolstr!("{value:?}");
+    // WGSL reads a literal as a 64-bit float first. That can round twice, and it puts 3.4028235e38 out of range.
+    let exact = short.parse::<f64>().is_ok_and(|wide| wide as f32 == value && wide.abs() <= f64::from(f32::MAX));
+    if exact { short } else { format_smolstr!("{:?}", f64::from(value)) }
+}

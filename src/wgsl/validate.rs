@@ -1,0 +1,55 @@
+//! Checks WGSL with naga.
+
+use super::{Token, tokens};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use std::error::Error;
+use std::ops::Range;
+
+/// naga recurses on brackets and on runs of operators, and Chrome refuses deep nesting anyway.
+const DEEPEST: usize = 100;
+
+/// Why naga refuses a shader, and at which bytes of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Invalid {
+    pub message: String,
+    pub span: Option<Range<usize>>,
+}
+
+impl Invalid {
+    /// Refuses users' code that is nested deeply enough to overflow naga's stack.
+    pub fn check_depth(code: &str) -> Result<(), Invalid> {
+        // For each open bracket, the operators since it or the last comma; a chain of them nests just as deep.
+        let mut levels = vec![0];
+        for token in tokens(code).filter(Token::is_code) {
+            let last = levels.len() - 1;
+            match token.text {
+                "(" | "[" | "{" => levels.push(1),
+                ")" | "]" | "}" if last > 0 => drop(levels.pop()),
+                "," | ";" => levels[last] = 1,
+                "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "!" | "~" | "<" | "." | "else" => levels[last] += 1,
+                _ => {}
+            }
+            if levels.iter().sum::<usize>() > DEEPEST {
+                let message = format!("this is nested more than {DEEPEST} deep: split it into steps");
+                return Err(Invalid { message, span: Some(token.start..token.end()) });
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn validate(source: &str) -> Result<(naga::Module, ModuleInfo), Invalid> {
+    let module = naga::front::wgsl::parse_str(source).map_err(|error| Invalid {
+        message: error.message().to_owned(),
+        span: error.labels().find_map(|(span, _)| span.to_range()),
+    })?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(|error| {
+        // The outer errors name handles; the innermost gives the cause.
+        let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |&error| error.source());
+        Invalid {
+            message: causes.last().map(ToString::to_string).unwrap_or_default(),
+            span: error.spans().filter_map(|(span, _)| span.to_range()).last(),
+        }
+    })?;
+    Ok((module, info))
+}

@@ -4,4 +4,6 @@ pub mod base;
 pub mod document;
 pub mod library;
 pub mod project;
+#[cfg(feature = "gpu")]
+pub mod scene;
 pub mod wgsl;

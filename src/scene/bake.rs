@@ -1,0 +1,217 @@
+//! Traces a scene's lights and shadows into a volume.
+
+use super::check::{Checked, between, require, vector};
+use super::{Image, MAX_IMAGE_SIDE, MAX_VOLUME_SIDE, Material, Object, PixelFormat, Scene};
+use crate::base::{Kind, Location, Problem, write_atomic};
+use crate::document::{Blend, Graph};
+use glam::{Mat3, UVec3, Vec3, Vec3A};
+use image::{DynamicImage, ImageFormat, Rgb32FImage, RgbImage};
+use obvhs::bvh2::{Bvh2, builder::build_bvh2_from_tris};
+use obvhs::{BvhBuildParams, ray::Ray, triangle::Triangle};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+/// The most voxels in a scene's light volume.
+pub const MAX_VOXELS: u64 = 1 << 25;
+
+/// The box to bake, and how finely.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LightVolume {
+    pub min: Vec3,
+    pub max: Vec3,
+    /// Voxels along X and along Z.
+    #[serde(default = "usual_resolution")]
+    pub resolution: u32,
+    /// Voxels along Y.
+    #[serde(default = "usual_slices")]
+    pub slices: u32,
+}
+
+fn usual_resolution() -> u32 {
+    256
+}
+
+fn usual_slices() -> u32 {
+    16
+}
+
+impl LightVolume {
+    /// The world position of a voxel's centre.
+    pub fn centre(&self, voxel: UVec3) -> Vec3 {
+        let counts = UVec3::new(self.resolution, self.slices, self.resolution).as_vec3();
+        self.min + (self.max - self.min) * (voxel.as_vec3() + 0.5) / counts
+    }
+
+    pub(super) fn check(&self) -> Checked {
+        vector("min", self.min)?;
+        vector("max", self.max)?;
+        require(self.max.cmpgt(self.min).all(), "max", "must be above `min` on every axis")?;
+        between("resolution", self.resolution, 1..=MAX_VOLUME_SIDE)?;
+        between("slices", self.slices, 1..=MAX_VOLUME_SIDE.min(MAX_IMAGE_SIDE / self.resolution))?;
+        let voxels = u64::from(self.resolution).pow(2) * u64::from(self.slices);
+        require(
+            voxels <= MAX_VOXELS,
+            "resolution",
+            format_args!("gives {voxels} voxels, and the limit is {MAX_VOXELS}"),
+        )
+    }
+}
+
+/// The light that reaches each voxel's centre from all directions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BakedVolume {
+    pub volume: LightVolume,
+    /// X runs fastest, then Z, then height.
+    voxels: Vec<Vec3>,
+}
+
+impl BakedVolume {
+    pub fn voxel(&self, UVec3 { x, y, z }: UVec3) -> Vec3 {
+        let side = self.volume.resolution;
+        self.voxels[((y * side + z) * side + x) as usize]
+    }
+
+    pub fn to_image(&self) -> Image {
+        let LightVolume { resolution, slices, .. } = self.volume;
+        let format = PixelFormat::Rgba16Float;
+        let mut pixels = vec![0; self.voxels.len() * format.bytes_per_pixel()];
+        let each = pixels.par_chunks_mut(format.bytes_per_pixel()).zip(&self.voxels);
+        each.for_each(|(pixel, light)| format.encode(light.extend(1.0), pixel));
+        Image { size: [resolution, resolution, slices], format, mips: vec![pixels] }
+    }
+
+    /// The slices side by side, lowest first, in linear light.
+    pub fn to_strip(&self) -> Rgb32FImage {
+        let LightVolume { resolution: side, slices, .. } = self.volume;
+        Rgb32FImage::from_fn(side * slices, side, |x, z| {
+            self.voxel(UVec3::new(x % side, x / side, z)).to_array().into()
+        })
+    }
+
+    /// Writes the strip as OpenEXR, or as an sRGB PNG with a warning if that clips it.
+    pub fn save(&self, path: &Path) -> Result<Option<Problem>, Problem> {
+        let file = Location::new(path);
+        let format = BakedVolume::format_for(path)?;
+        let strip = self.to_strip();
+        let strip: DynamicImage = if format == ImageFormat::Png {
+            let bytes = strip.par_iter().map(|&light| (super::srgb_from_linear(light) * 255.0 + 0.5) as u8).collect();
+            RgbImage::from_raw(strip.width(), strip.height(), bytes).expect("there is a byte for each number").into()
+        } else {
+            strip.into()
+        };
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        strip.write_to(&mut bytes, format).map_err(|error| Problem::error(error.to_string()).in_file(&file))?;
+        write_atomic(path, bytes.get_ref())?;
+        let clipped = self.voxels.iter().filter(|light| light.max_element() > 1.001).count();
+        Ok((format == ImageFormat::Png && clipped > 0).then(|| {
+            Problem::warning(format!("a PNG clips light above 1, which {clipped} of {} voxels have", self.voxels.len()))
+                .with_help("write an .exr file to keep the full range")
+                .in_file(&file)
+        }))
+    }
+
+    /// The format that `save` would write, so that a wrong name can be refused before baking.
+    pub fn format_for(path: &Path) -> Result<ImageFormat, Problem> {
+        let format = ImageFormat::from_path(path).ok().filter(|f| matches!(f, ImageFormat::Png | ImageFormat::OpenExr));
+        format.ok_or_else(|| Problem::error("a strip's name must end in .exr or .png").in_file(&Location::new(path)))
+    }
+}
+
+/// Sums the ambient light and every light that no solid object hides, at time 0.
+///
+/// `progress` hears the share done, from several threads, and cancels the bake by returning false.
+pub fn bake(scene: &Scene, file: &Location, progress: impl Fn(f32) -> bool + Sync) -> Result<BakedVolume, Problem> {
+    scene.check().map_err(|problem| problem.in_file(file))?;
+    let volume = scene.light_volume.ok_or_else(|| {
+        Problem::error("the scene has no `light_volume` to bake")
+            .with_help("add `light_volume: (min: (-25.0, 0.0, -25.0), max: (25.0, 18.0, 25.0))`, around your level")
+            .in_file(file)
+    })?;
+    let blockers = Blockers::of(scene, file)?;
+    let lights: Vec<_> = scene.lights.iter().map(|light| light.incoming()).collect();
+    let side = volume.resolution;
+    let rows = (side * volume.slices) as usize;
+    let mut voxels = vec![scene.ambient; rows * side as usize];
+    let done = AtomicUsize::new(0);
+    let finished = voxels.par_chunks_mut(side as usize).enumerate().all(|(index, row)| {
+        let (y, z) = (index as u32 / side, index as u32 % side);
+        for light in &lights {
+            let mut last_blocker = None;
+            for (x, voxel) in (0..).zip(&mut *row) {
+                let centre = volume.centre(UVec3::new(x, y, z));
+                let incoming = light(centre);
+                let ray = || Ray::new(centre.into(), incoming.direction.into(), 0.0, incoming.distance.min(f32::MAX));
+                if incoming.color != Vec3::ZERO && !blockers.block(ray(), &mut last_blocker) {
+                    *voxel += incoming.color;
+                }
+            }
+        }
+        progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / rows as f32)
+    });
+    if finished { Ok(BakedVolume { volume, voxels }) } else { Err(Problem::error("the bake was cancelled")) }
+}
+
+/// The triangles that cast shadows.
+struct Blockers {
+    tree: Bvh2,
+    /// In the tree's order.
+    triangles: Vec<Triangle>,
+}
+
+impl Blockers {
+    fn of(scene: &Scene, file: &Location) -> Result<Blockers, Problem> {
+        let mut triangles = Vec::new();
+        for (index, object) in scene.objects.iter().enumerate() {
+            let located = |problem: Problem| problem.seen_from(file).at(["objects", &index.to_string()]);
+            if !is_solid(object, file).map_err(located)? {
+                continue;
+            }
+            let geometry = object.mesh.build(file).map_err(located)?;
+            if !geometry.faces_camera() {
+                triangles.extend(geometry.triangles(object.world_from_local(0.0), Mat3::ZERO).map(sealed));
+            }
+        }
+        let tree = build_bvh2_from_tris(&triangles, BvhBuildParams::fast_build(), &mut Duration::default());
+        let triangles = tree.primitive_indices.iter().map(|&index| triangles[index as usize]).collect();
+        Ok(Blockers { tree, triangles })
+    }
+
+    /// `last` is the triangle that hid the voxel before, which most often hides this one too.
+    fn block(&self, ray: Ray, last: &mut Option<usize>) -> bool {
+        if last.is_some_and(|index| self.triangles[index].intersect(&ray).is_finite()) {
+            return true;
+        }
+        *last = None;
+        !self.tree.ray_traverse_miss(ray, |ray, index| {
+            let distance = self.triangles[index].intersect(ray);
+            if distance.is_finite() {
+                *last = Some(index);
+            }
+            distance
+        })
+    }
+}
+
+/// A hair larger than the triangle, so that no ray slips along the edge between two.
+pub(super) fn sealed(corners: [Vec3; 3]) -> Triangle {
+    let centre = corners.iter().sum::<Vec3>() / 3.0;
+    let [v0, v1, v2] = corners.map(|corner| Vec3A::from(corner + (corner - centre) * 1e-4));
+    Triangle { v0, v1, v2 }
+}
+
+/// The graph being shown is not known to a bake, and is most often the smoke that reads it.
+fn is_solid(object: &Object, scene_file: &Location) -> Result<bool, Problem> {
+    Ok(object.shadow
+        && match &object.material {
+            Material::This => false,
+            Material::Flat(..) | Material::Matte(..) => true,
+            Material::Graph(path) => {
+                let file = scene_file.join(path);
+                Graph::parse_exact(&file.read_text(Kind::Graph)?, &file)?.settings.material.blend == Blend::Opaque
+            }
+        })
+}

@@ -1,0 +1,143 @@
+//! A scene, and how its file is read and written.
+
+use super::{Camera, Light, LightVolume, Material, Mesh, Object};
+use crate::base::comments::Comments;
+use crate::base::ron_text::{self, inline};
+use crate::base::{Kind, Location, Problem, is_default, yes};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// The version of the scene format.
+pub const VERSION: u32 = 1;
+/// The most objects in one scene.
+pub const MAX_OBJECTS: usize = 10_000;
+
+/// Right-handed, Y up, with colours in linear light.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scene {
+    version: u32,
+    pub camera: Camera,
+    #[serde(default)]
+    pub background: Vec3,
+    #[serde(default)]
+    pub ambient: Vec3,
+    #[serde(default)]
+    pub fog: Option<Fog>,
+    #[serde(default)]
+    pub tone_map: ToneMap,
+    /// Multiplies the picture before tone mapping.
+    #[serde(default = "one")]
+    pub exposure: f32,
+    #[serde(default)]
+    pub antialias: bool,
+    /// Whether the first sun casts shadows.
+    #[serde(default = "yes")]
+    pub shadows: bool,
+    /// The brightness above which light reaches the blurred bright pass.
+    #[serde(default = "one")]
+    pub bloom_threshold: f32,
+    #[serde(default)]
+    pub lights: Vec<Light>,
+    pub objects: Vec<Object>,
+    /// Screen graphs, in the order they run.
+    #[serde(default)]
+    pub post: Vec<Material>,
+    #[serde(default)]
+    pub light_volume: Option<LightVolume>,
+    #[serde(skip)]
+    comments: Comments,
+}
+
+pub(super) fn one() -> f32 {
+    1.0
+}
+
+/// Distance fog, which lets `exp(-density * distance)` of a surface's light through.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fog {
+    pub color: Vec3,
+    pub density: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ToneMap {
+    #[default]
+    None,
+    Reinhard,
+    Aces,
+    Neutral,
+}
+
+impl Scene {
+    /// A scene with every other field as a file leaves it.
+    pub fn new(camera: Camera, objects: Vec<Object>) -> Scene {
+        let bare = format!("(version: {VERSION}, camera: {}, objects: [])", inline(&Camera::default()));
+        Scene { camera, objects, ..ron_text::parse(&bare).expect("these are the required fields") }
+    }
+
+    pub fn load(file: &Location) -> Result<Scene, Problem> {
+        Scene::from_ron(&file.read_text(Kind::Scene)?, file)
+    }
+
+    pub fn from_ron(text: &str, file: &Location) -> Result<Scene, Problem> {
+        let scene: Scene = ron_text::parse_file(text, file, VERSION, |scene: &Scene| scene.version)?;
+        scene.check().map_err(|problem| problem.in_file(file))?;
+        Ok(Scene { comments: Comments::collect(text), ..scene })
+    }
+
+    /// The file's text: one light or object a line, without defaults.
+    pub fn to_ron(&self) -> String {
+        let fields = [
+            ("version", false, inline(&self.version)),
+            ("camera", false, inline(&self.camera)),
+            ("background", is_default(&self.background), inline(&self.background)),
+            ("ambient", is_default(&self.ambient), inline(&self.ambient)),
+            ("fog", self.fog.is_none(), inline(&self.fog)),
+            ("tone_map", is_default(&self.tone_map), inline(&self.tone_map)),
+            ("exposure", self.exposure == 1.0, inline(&self.exposure)),
+            ("antialias", !self.antialias, inline(&self.antialias)),
+            ("shadows", self.shadows, inline(&self.shadows)),
+            ("bloom_threshold", self.bloom_threshold == 1.0, inline(&self.bloom_threshold)),
+            ("lights", self.lights.is_empty(), lines(&self.lights)),
+            ("objects", false, lines(&self.objects)),
+            ("post", self.post.is_empty(), inline(&self.post)),
+            ("light_volume", self.light_volume.is_none(), inline(&self.light_volume)),
+        ];
+        let written = fields.iter().filter(|(_, is_default, _)| !is_default);
+        let body: String = written.map(|(field, _, value)| format!("    {field}: {value},\n")).collect();
+        self.comments.weave(format!("(\n{body})\n"))
+    }
+
+    /// Rewrites every path so that the scene, moved from one file to another, still finds what it uses.
+    pub fn relocate(&mut self, from: &Location, to: &Location) {
+        let mut materials: Vec<_> = self.post.iter_mut().collect();
+        let mut paths = Vec::new();
+        for Object { mesh, material, set, .. } in &mut self.objects {
+            materials.push(material);
+            paths.extend(set.values_mut().filter_map(|value| value.path_mut()));
+            if let Mesh::Gltf(path) = mesh {
+                paths.push(path);
+            }
+        }
+        for material in materials {
+            if let Material::Graph(path) = material {
+                paths.push(path);
+            }
+        }
+        for path in paths {
+            *path = to.refer_to(&from.join(path));
+        }
+    }
+
+    /// Whether the picture changes with time even if no graph reads it.
+    pub fn moves(&self) -> bool {
+        self.objects.iter().any(|object| object.spin != 0.0 || matches!(object.mesh, Mesh::Particles(_)))
+    }
+}
+
+fn lines<T: Serialize>(items: &[T]) -> String {
+    let body: String = items.iter().map(|item| format!("        {},\n", inline(item))).collect();
+    if items.is_empty() { "[]".into() } else { format!("[\n{body}    ]") }
+}

@@ -1,0 +1,102 @@
+//! Triangles ready to upload.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec3};
+
+/// The most triangles in one mesh.
+pub const MAX_TRIANGLES: usize = 4_000_000;
+
+/// Drawn at `world_from_local * position + camera_axes * (corner * scale)`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Vertex {
+    pub position: [f32; 3],
+    /// Zero for a surface that faces the camera.
+    pub normal: [f32; 3],
+    pub uv: [f32; 2],
+    /// Linear RGBA.
+    pub color: [f32; 4],
+    /// An offset along the camera's right, up and toward-the-viewer.
+    pub corner: [f32; 3],
+}
+
+impl Vertex {
+    /// A white vertex that is fixed to its object.
+    pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Vertex {
+        Vertex { position: position.into(), normal: normal.into(), uv: uv.into(), color: [1.0; 4], corner: [0.0; 3] }
+    }
+}
+
+/// Front faces wind counter-clockwise.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Geometry {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+}
+
+impl Geometry {
+    /// The low and high corners of a local box that holds the mesh, wherever the camera is.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let boxes = self.vertices.iter().map(|vertex| {
+            let (centre, reach) = (Vec3::from(vertex.position), Vec3::from(vertex.corner).length());
+            (centre - reach, centre + reach)
+        });
+        boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+    }
+
+    pub fn faces_camera(&self) -> bool {
+        self.vertices.iter().any(|vertex| vertex.corner != [0.0; 3])
+    }
+
+    /// Each triangle in world space. `corner_axes` are the camera's axes times the object's scale.
+    pub(super) fn triangles(&self, world_from_local: Mat4, corner_axes: glam::Mat3) -> impl Iterator<Item = [Vec3; 3]> {
+        self.indices.as_chunks().0.iter().map(move |triangle| {
+            triangle.map(|index| {
+                let Vertex { position, corner, .. } = self.vertices[index as usize];
+                world_from_local.transform_point3(position.into()) + corner_axes * Vec3::from(corner)
+            })
+        })
+    }
+
+    /// Adds a sheet of quads. Seen from the front, columns run to the right and rows run down.
+    pub(super) fn add_sheet(&mut self, columns: u32, rows: u32, vertex: impl Fn(u32, u32) -> Vertex) {
+        let first = self.vertices.len() as u32;
+        for row in 0..=rows {
+            self.vertices.extend((0..=columns).map(|column| vertex(column, row)));
+        }
+        for row in 0..rows {
+            for top in (0..columns).map(|column| first + row * (columns + 1) + column) {
+                let bottom = top + columns + 1;
+                self.indices.extend([top, bottom, top + 1, top + 1, bottom, bottom + 1]);
+            }
+        }
+    }
+
+    /// Adds a quad that faces the camera. `corner` places each corner of a unit square, `x` right and `y` up.
+    pub(super) fn add_sprite(&mut self, centre: Vec3, color: [f32; 4], corner: impl Fn(Vec2) -> Vec3) {
+        self.add_sheet(1, 1, |column, row| {
+            let uv = Vec2::new(column as f32, row as f32);
+            let corner = corner(Vec2::new(uv.x - 0.5, 0.5 - uv.y)).into();
+            Vertex { color, corner, ..Vertex::new(centre, Vec3::ZERO, uv) }
+        });
+    }
+
+    /// The same triangles, each with its own vertices and its own flat normal.
+    pub(super) fn faceted(&self) -> Geometry {
+        let mut vertices = Vec::with_capacity(self.indices.len());
+        for triangle in self.indices.as_chunks::<3>().0 {
+            let corners = triangle.map(|index| self.vertices[index as usize]);
+            let [a, b, c] = corners.map(|corner| Vec3::from(corner.position));
+            if let Some(normal) = (b - a).cross(c - a).try_normalize() {
+                vertices.extend(corners.map(|corner| Vertex { normal: normal.into(), ..corner }));
+            }
+        }
+        Geometry { indices: (0..vertices.len() as u32).collect(), vertices }
+    }
+
+    pub(super) fn append(&mut self, other: Geometry) {
+        let first = self.vertices.len() as u32;
+        self.indices.extend(other.indices.iter().map(|index| first + index));
+        self.vertices.extend(other.vertices);
+    }
+}

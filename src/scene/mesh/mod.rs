@@ -1,0 +1,130 @@
+//! The meshes that a scene file can name.
+
+mod gltf;
+mod particles;
+mod shapes;
+
+pub use particles::{Emitter, MAX_PARTICLES};
+
+use super::Geometry;
+use super::check::{Checked, between, finite, not_negative, positive, require};
+use super::file::one;
+use crate::base::{Location, Problem};
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// Each is centred on its origin, but for the cone and the lathe.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Mesh {
+    /// 1 by 1, facing +Y, with `u` along +X and `v` along +Z.
+    Plane,
+    /// A plane cut into `cells` by `cells` quads, for displacement.
+    Grid {
+        #[serde(default = "count::<64>")]
+        cells: u32,
+    },
+    /// Side 1.
+    Cube,
+    /// Diameter 1.
+    Sphere,
+    /// Diameter 1 and height 1, closed at both ends.
+    Cylinder,
+    /// Outer diameter 1, lying flat.
+    Torus,
+    /// An open cone from radius `start` at the origin to `end` at `length` along +Y. `v` runs from 0 to 1 that way.
+    Cone {
+        #[serde(default = "tenths::<1>")]
+        start: f32,
+        #[serde(default = "tenths::<5>")]
+        end: f32,
+        #[serde(default = "one")]
+        length: f32,
+    },
+    /// An outline of (radius, height) points, listed from the bottom up, turned about Y.
+    Lathe {
+        outline: Vec<Vec2>,
+        #[serde(default = "count::<48>")]
+        sides: u32,
+    },
+    /// A faceted boulder about 1 across.
+    Rock {
+        #[serde(default)]
+        seed: u32,
+    },
+    /// A square of side 1 that faces the camera.
+    Billboard,
+    /// A stack of squares that faces the camera, drawn back to front.
+    Slices {
+        #[serde(default = "count::<10>")]
+        count: u32,
+        #[serde(default = "tenths::<1>")]
+        gap: f32,
+        #[serde(default = "one")]
+        size: f32,
+    },
+    Particles(Emitter),
+    /// Every triangle of a `.gltf` or `.glb` file's scene.
+    Gltf(String),
+}
+
+fn count<const N: u32>() -> u32 {
+    N
+}
+
+fn tenths<const N: u32>() -> f32 {
+    N as f32 / 10.0
+}
+
+impl Mesh {
+    /// Particles are as at time 0, with bounds that hold at every time.
+    pub fn build(&self, scene_file: &Location) -> Result<Geometry, Problem> {
+        self.check().map_err(|problem| problem.seen_from(scene_file))?;
+        Ok(match *self {
+            Mesh::Plane => shapes::grid(1),
+            Mesh::Grid { cells } => shapes::grid(cells),
+            Mesh::Cube => shapes::cube(),
+            Mesh::Sphere => shapes::sphere(64),
+            Mesh::Cylinder => shapes::lathe(&[[0.0, -0.5], [0.5, -0.5], [0.5, 0.5], [0.0, 0.5]].map(Vec2::from), 64),
+            Mesh::Torus => shapes::torus(),
+            Mesh::Cone { start, end, length } => shapes::cone(start, end, length),
+            Mesh::Lathe { ref outline, sides } => shapes::lathe(outline, sides),
+            Mesh::Rock { seed } => shapes::rock(seed),
+            Mesh::Billboard => shapes::slices(1, 0.0, 1.0),
+            Mesh::Slices { count, gap, size } => shapes::slices(count, gap, size),
+            Mesh::Particles(ref emitter) => emitter.geometry(0.0, Vec3::Z * 1e3),
+            Mesh::Gltf(ref path) => gltf::load(&scene_file.join(path))?,
+        })
+    }
+
+    /// The particles at `time`, farthest from `eye` first, in as many vertices as `build` gave. `eye` is in local space.
+    pub fn animate(&self, time: f32, eye: Vec3) -> Option<Geometry> {
+        let Mesh::Particles(emitter) = self else { return None };
+        Some(emitter.geometry(time, eye))
+    }
+
+    pub(super) fn check(&self) -> Checked {
+        match *self {
+            Mesh::Grid { cells } => between("cells", cells, 1..=1024),
+            Mesh::Cone { start, end, length } => {
+                not_negative("start", &[start])?;
+                not_negative("end", &[end])?;
+                positive("length", length)
+            }
+            Mesh::Lathe { ref outline, sides } => {
+                require((2..=1024).contains(&outline.len()), "outline", "needs from 2 to 1024 points")?;
+                finite("outline", bytemuck::cast_slice(outline))?;
+                require(outline.iter().all(|point| point.x >= 0.0), "outline", "has a negative radius")?;
+                require(outline.windows(2).all(|pair| pair[0] != pair[1]), "outline", "has a point twice in a row")?;
+                between("sides", sides, 3..=1024)
+            }
+            Mesh::Slices { count, gap, size } => {
+                between("count", count, 1..=4096)?;
+                not_negative("gap", &[gap])?;
+                positive("size", size)
+            }
+            Mesh::Particles(ref emitter) => emitter.check(),
+            _ => Ok(()),
+        }
+    }
+}

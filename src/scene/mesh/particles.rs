@@ -1,0 +1,99 @@
+//! A seeded particle emitter. It keeps no state, so time can be scrubbed and any frame drawn alone.
+
+use crate::scene::check::{Checked, between, finite, not_negative, positive, vector};
+use crate::scene::{Geometry, Vertex};
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+use std::f32::consts::{FRAC_1_SQRT_2, TAU};
+
+/// The most particles in one emitter.
+pub const MAX_PARTICLES: u32 = 100_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Emitter {
+    /// How many are alive at once.
+    pub count: u32,
+    pub seed: u32,
+    /// Seconds from birth to death.
+    pub life: f32,
+    /// The size of the box, centred on the origin, in which they are born.
+    pub area: Vec3,
+    /// Units a second.
+    pub velocity: Vec3,
+    /// The most that a particle's own velocity differs on each axis.
+    pub spread: Vec3,
+    /// Width at birth and at death.
+    pub size: Vec2,
+    /// The fastest that a sprite turns, in degrees a second.
+    pub turn: f32,
+    /// The vertex colour. Its alpha fades in after birth and out before death.
+    pub color: [f32; 4],
+}
+
+impl Default for Emitter {
+    fn default() -> Self {
+        Emitter {
+            count: 64,
+            seed: 0,
+            life: 4.0,
+            area: Vec3::splat(0.2),
+            velocity: Vec3::Y * 0.4,
+            spread: Vec3::splat(0.1),
+            size: Vec2::new(0.3, 1.0),
+            turn: 20.0,
+            color: [1.0; 4],
+        }
+    }
+}
+
+struct Particle {
+    centre: Vec3,
+    /// Its right edge's direction on the screen, as long as the particle is wide.
+    right: Vec2,
+    opacity: f32,
+}
+
+impl Emitter {
+    fn particle(&self, index: u32, time: f32) -> Particle {
+        let lives = f64::from(time) / f64::from(self.life) + f64::from(index) / f64::from(self.count);
+        let (birth, progress) = (lives.floor() as i64 as u64, (lives - lives.floor()) as f32);
+        let stream = fastrand::Rng::with_seed(u64::from(self.seed) << 32 | u64::from(index)).u64(..);
+        let mut random = fastrand::Rng::with_seed(stream ^ birth);
+        let mut signed = || Vec3::from_array(std::array::from_fn(|_| 2.0 * random.f32() - 1.0));
+        let age = progress * self.life;
+        let centre = self.area / 2.0 * signed() + (self.velocity + self.spread * signed()) * age;
+        let twist = signed();
+        let angle = twist.x * TAU + twist.y * self.turn.to_radians() * age;
+        let width = self.size.x + (self.size.y - self.size.x) * progress;
+        let opacity = (progress / 0.2).min((1.0 - progress) / 0.5).min(1.0);
+        Particle { centre, right: Vec2::from_angle(angle) * width, opacity: opacity * opacity * (3.0 - 2.0 * opacity) }
+    }
+
+    pub(super) fn geometry(&self, time: f32, eye: Vec3) -> Geometry {
+        let mut particles: Vec<_> = (0..self.count).map(|index| self.particle(index, time)).collect();
+        particles.sort_by(|a, b| b.centre.distance_squared(eye).total_cmp(&a.centre.distance_squared(eye)));
+        let mut geometry = Geometry::default();
+        let [r, g, b, alpha] = self.color;
+        for Particle { centre, right, opacity } in particles {
+            geometry.add_sprite(centre, [r, g, b, alpha * opacity], |corner| right.rotate(corner).extend(0.0));
+        }
+        // Two vertices that no triangle uses hold the bounds still.
+        let margin = self.area / 2.0 + self.size.max_element() * FRAC_1_SQRT_2;
+        let low = ((self.velocity - self.spread) * self.life).min(Vec3::ZERO) - margin;
+        let high = ((self.velocity + self.spread) * self.life).max(Vec3::ZERO) + margin;
+        geometry.vertices.extend([low, high].map(|corner| Vertex::new(corner, Vec3::ZERO, Vec2::ZERO)));
+        geometry
+    }
+
+    pub(super) fn check(&self) -> Checked {
+        between("count", self.count, 1..=MAX_PARTICLES)?;
+        positive("life", self.life)?;
+        not_negative("area", self.area.as_ref())?;
+        vector("velocity", self.velocity)?;
+        not_negative("spread", self.spread.as_ref())?;
+        not_negative("size", self.size.as_ref())?;
+        finite("turn", &[self.turn])?;
+        finite("color", &self.color)
+    }
+}

@@ -1,0 +1,91 @@
+//! A mesh placed in the scene, and what it wears.
+
+use super::Mesh;
+use super::check::{Checked, SMALLEST, finite, inside, require, vector};
+use crate::base::ron_text::unique_keys;
+use crate::base::{Name, OrderedMap, Problem, Value, is_default, is_yes, yes};
+use glam::{EulerRot, Mat4, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Material {
+    /// The graph being shown.
+    This,
+    /// Another graph file.
+    Graph(String),
+    /// An unlit colour.
+    Flat(f32, f32, f32),
+    /// A lit colour with no highlight.
+    Matte(f32, f32, f32),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Object {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    pub mesh: Mesh,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Vec3,
+    /// Degrees about the world's X, then Y, then Z.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rotate: Vec3,
+    #[serde(default = "unscaled", skip_serializing_if = "is_unscaled")]
+    pub scale: Vec3,
+    /// Degrees a second about the vertical through `at`, after `rotate`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spin: f32,
+    pub material: Material,
+    /// This object's own values for its graph's parameters.
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "is_default")]
+    pub set: OrderedMap<Name, Value>,
+    /// Whether it casts shadows.
+    #[serde(default = "yes", skip_serializing_if = "is_yes")]
+    pub shadow: bool,
+}
+
+fn unscaled() -> Vec3 {
+    Vec3::ONE
+}
+
+fn is_unscaled(scale: &Vec3) -> bool {
+    *scale == Vec3::ONE
+}
+
+impl Object {
+    /// At the origin, as a file that gives only these two would have it.
+    pub fn new(mesh: Mesh, material: Material) -> Object {
+        let (name, at, rotate, spin, set) = Default::default();
+        Object { name, mesh, at, rotate, scale: unscaled(), spin, material, set, shadow: true }
+    }
+
+    /// `rotate`, without the spin.
+    pub fn rotation(&self) -> Quat {
+        let [x, y, z] = self.rotate.to_array().map(f32::to_radians);
+        Quat::from_euler(EulerRot::ZYX, z, y, x)
+    }
+
+    pub fn set_rotation(&mut self, rotation: Quat) {
+        let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
+        self.rotate = Vec3::new(x, y, z).map(f32::to_degrees);
+    }
+
+    pub fn world_from_local(&self, time: f32) -> Mat4 {
+        let spun = (f64::from(self.spin) * f64::from(time) % 360.0).to_radians() as f32;
+        Mat4::from_scale_rotation_translation(self.scale, Quat::from_rotation_y(spun) * self.rotation(), self.at)
+    }
+
+    pub(super) fn check(&self) -> Checked {
+        inside("mesh", self.mesh.check())?;
+        vector("at", self.at)?;
+        vector("rotate", self.rotate)?;
+        vector("scale", self.scale)?;
+        require(self.scale.abs().min_element() >= SMALLEST, "scale", "is 0 on an axis: use 1 to leave it as it is")?;
+        finite("spin", &[self.spin])?;
+        if let Material::Flat(r, g, b) | Material::Matte(r, g, b) = self.material {
+            finite("material", &[r, g, b])?;
+        }
+        let fault = self.set.iter().find_map(|(name, value)| Some(Problem::error(value.fault()?).at(["set", name])));
+        fault.map_or(Ok(()), Err)
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::{Frame, Graph, Node, Param, Settings};
 use crate::base::comments::Comments;
-use crate::base::{Name, OrderedMap};
+use crate::base::{Location, Name, OrderedMap};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 use std::mem::{Discriminant, discriminant, swap};
@@ -114,6 +114,25 @@ impl Document {
     /// Like [`Document::revision`], but blind to positions, frames and comments.
     pub fn shader_revision(&self) -> u64 {
         self.shader_revision
+    }
+
+    /// Names the last finished step. Undo and redo bring back the number that a state had.
+    pub fn state(&self) -> u64 {
+        self.state
+    }
+
+    /// [`Graph::relocate`] for the graph and its history, so that undo brings back no stale path.
+    pub fn relocate(&mut self, from: &Location, to: &Location) {
+        self.end_step();
+        self.graph.relocate(from, to);
+        let mut scratch = Graph::default();
+        for edit in self.undo.iter_mut().chain(&mut self.redo).flat_map(|step| &mut step.edits) {
+            edit.exchange(&mut scratch);
+            scratch.relocate(from, to);
+            edit.exchange(&mut scratch);
+        }
+        self.revision += 1;
+        self.shader_revision += 1;
     }
 
     pub fn apply(&mut self, mut edit: Edit) {

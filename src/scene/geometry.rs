@@ -1,7 +1,7 @@
 //! Triangles ready to upload.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat3, Mat4, Vec2, Vec3};
 
 /// The most triangles in one mesh.
 pub const MAX_TRIANGLES: usize = 4_000_000;
@@ -49,7 +49,7 @@ impl Geometry {
     }
 
     /// Each triangle in world space. `corner_axes` are the camera's axes times the object's scale.
-    pub(super) fn triangles(&self, world_from_local: Mat4, corner_axes: glam::Mat3) -> impl Iterator<Item = [Vec3; 3]> {
+    pub(super) fn triangles(&self, world_from_local: Mat4, corner_axes: Mat3) -> impl Iterator<Item = [Vec3; 3]> {
         self.indices.as_chunks().0.iter().map(move |triangle| {
             triangle.map(|index| {
                 let Vertex { position, corner, .. } = self.vertices[index as usize];
@@ -92,6 +92,19 @@ impl Geometry {
             }
         }
         Geometry { indices: (0..vertices.len() as u32).collect(), vertices }
+    }
+
+    pub(super) fn transformed(mut self, transform: Mat4) -> Geometry {
+        let for_normals = Mat3::from_mat4(transform).inverse().transpose();
+        for vertex in &mut self.vertices {
+            vertex.position = transform.transform_point3(vertex.position.into()).into();
+            vertex.normal = (for_normals * Vec3::from(vertex.normal)).normalize_or(Vec3::Y).into();
+        }
+        // A mirror would turn the faces inside out.
+        if transform.determinant() < 0.0 {
+            self.indices.chunks_exact_mut(3).for_each(<[u32]>::reverse);
+        }
+        self
     }
 
     pub(super) fn append(&mut self, other: Geometry) {

@@ -1,1 +1,2 @@
 //! Tests of the library and the command line.
+mod scene;

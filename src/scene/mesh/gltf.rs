@@ -3,7 +3,7 @@
 use crate::base::{Kind, Location, Problem};
 use crate::scene::{Geometry, MAX_TRIANGLES, Vertex};
 use base64::Engine;
-use glam::{Mat3, Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::Mode;
 use gltf::{Accessor, Gltf, Primitive, Semantic};
@@ -27,7 +27,7 @@ fn read(bytes: &[u8], file: &Location) -> Result<Geometry, String> {
         }
         let mesh_from_node = mesh_from_parent * Mat4::from_cols_array_2d(&node.transform().matrix());
         for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
-            geometry.append(placed(triangles(&primitive, &buffers)?, mesh_from_node));
+            geometry.append(triangles(&primitive, &buffers)?.transformed(mesh_from_node));
             within_limit(geometry.indices.len().max(geometry.vertices.len()))?;
         }
         pending.extend(node.children().map(|child| (child, mesh_from_node)));
@@ -133,17 +133,4 @@ fn triangles(primitive: &Primitive, buffers: &[Cow<[u8]>]) -> Result<Geometry, S
     };
     let geometry = Geometry { vertices, indices };
     Ok(if primitive.get(&Semantic::Normals).is_some() { geometry } else { geometry.faceted() })
-}
-
-fn placed(mut geometry: Geometry, mesh_from_node: Mat4) -> Geometry {
-    let for_normals = Mat3::from_mat4(mesh_from_node).inverse().transpose();
-    for vertex in &mut geometry.vertices {
-        vertex.position = mesh_from_node.transform_point3(vertex.position.into()).into();
-        vertex.normal = (for_normals * Vec3::from(vertex.normal)).normalize_or(Vec3::Y).into();
-    }
-    // A mirror would turn the faces inside out.
-    if mesh_from_node.determinant() < 0.0 {
-        geometry.indices.chunks_exact_mut(3).for_each(<[u32]>::reverse);
-    }
-    geometry
 }

@@ -13,7 +13,7 @@ use crate::base::{Location, Problem};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-/// Each is centred on its origin, but for the cone and the lathe.
+/// Each is centred on its origin, but for the cone, the lathe and the crag.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum Mesh {
@@ -51,6 +51,13 @@ pub enum Mesh {
     Rock {
         #[serde(default)]
         seed: u32,
+    },
+    /// A heap of `count` boulders about 1 across and 1 high, on the ground.
+    Crag {
+        #[serde(default)]
+        seed: u32,
+        #[serde(default = "count::<12>")]
+        count: u32,
     },
     /// A square of side 1 that faces the camera.
     Billboard,
@@ -90,6 +97,7 @@ impl Mesh {
             Mesh::Cone { start, end, length } => shapes::cone(start, end, length),
             Mesh::Lathe { ref outline, sides } => shapes::lathe(outline, sides),
             Mesh::Rock { seed } => shapes::rock(seed),
+            Mesh::Crag { seed, count } => shapes::crag(seed, count),
             Mesh::Billboard => shapes::slices(1, 0.0, 1.0),
             Mesh::Slices { count, gap, size } => shapes::slices(count, gap, size),
             Mesh::Particles(ref emitter) => emitter.geometry(0.0, Vec3::Z * 1e3),
@@ -123,6 +131,7 @@ impl Mesh {
                 not_negative("gap", &[gap])?;
                 positive("size", size)
             }
+            Mesh::Crag { count, .. } => between("count", count, 1..=1024),
             Mesh::Particles(ref emitter) => emitter.check(),
             _ => Ok(()),
         }

@@ -1,7 +1,7 @@
 //! The meshes that come from formulas.
 
 use crate::scene::{Geometry, Vertex};
-use glam::{Vec2, Vec2Swizzles, Vec3};
+use glam::{Mat4, Quat, Vec2, Vec2Swizzles, Vec3};
 use std::f32::consts::{PI, TAU};
 
 pub(super) fn grid(cells: u32) -> Geometry {
@@ -103,13 +103,30 @@ pub(super) fn rock(seed: u32) -> Geometry {
         direction / (0.36 + 0.14 * random.f32())
     };
     let chips: [Vec3; 28] = std::array::from_fn(|_| chip());
-    let mut geometry = sphere(9);
+    let mut geometry = sphere(7);
     for vertex in &mut geometry.vertices {
         let outward = Vec3::from(vertex.normal);
         let closeness = chips.iter().map(|chip| chip.dot(outward)).fold(1.0 / 0.6, f32::max);
         vertex.position = (outward / closeness).into();
     }
     geometry.faceted()
+}
+
+/// Boulders on a spiral, the tallest in the middle, each half sunk in the ground.
+pub(super) fn crag(seed: u32, count: u32) -> Geometry {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    let mut random = fastrand::Rng::with_seed(seed.into());
+    let mut geometry = Geometry::default();
+    for index in 0..count {
+        let out = (index as f32 / count as f32).sqrt();
+        let place = Vec2::from_angle(index as f32 * GOLDEN_ANGLE + random.f32()) * out * 0.45;
+        let width = (1.5 - out) * (0.9 + 0.5 * random.f32()) / (count as f32).sqrt();
+        let height = 2.3 * (1.0 - out * (0.65 + 0.3 * random.f32()));
+        let turn = Quat::from_rotation_y(random.f32() * TAU);
+        let (size, at) = (Vec3::new(width, height, width), Vec3::new(place.x, 0.0, place.y));
+        geometry.append(rock(random.u32(..)).transformed(Mat4::from_scale_rotation_translation(size, turn, at)));
+    }
+    geometry
 }
 
 pub(super) fn slices(count: u32, gap: f32, size: f32) -> Geometry {

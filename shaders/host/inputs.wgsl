@@ -163,7 +163,8 @@ fn toward_camera(position: vec3f) -> vec3f {
     return normalize(select(camera[3].xyz - position, camera[2].xyz, is_orthographic()));
 }
 
-/// The share of a point's light that the distance fog lets through.
-fn fog_visibility(position: vec3f) -> f32 {
-    return exp(-view.fog_density * distance(position, view.world_from_view[3].xyz));
+/// A point's colour as seen through the distance fog.
+fn in_fog(color: vec3f, position: vec3f, fog_color: vec3f) -> vec3f {
+    let visibility = exp(-view.fog_density * distance(position, view.world_from_view[3].xyz));
+    return color * visibility + fog_color * (1.0 - visibility);
 }

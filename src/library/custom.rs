@@ -1,6 +1,6 @@
 //! Nodes that users write: WGSL files of annotated functions, and expressions typed on a node.
 
-use super::{Argument, Body, Function, Library, Signature, Type, annotations};
+use super::{Argument, Function, Library, Signature, Type, annotations};
 use crate::base::{Kind, Location, Name, OrderedMap, Problem};
 use crate::wgsl::{self, Invalid, Item, Linker, Module, Token, TokenKind, Variant, number_type, snake_case, tokens};
 use heck::ToTitleCase;
@@ -101,8 +101,7 @@ fn check_source(source: &str) -> Result<(), Invalid> {
 
 fn check_unwired(signature: &Signature) -> Result<(), Problem> {
     for unwired in signature.inputs.iter().filter_map(|port| port.unwired.as_ref()) {
-        let known = Library::builtin().signature(&unwired.op);
-        if !known.is_some_and(|known| matches!(known.body, Body::Function(_))) {
+        if Library::builtin().unwired_source(unwired).is_none() {
             return Err(Problem::error(format!("`@{}` is not a node that a default can read", unwired.op)));
         }
     }

@@ -27,6 +27,8 @@ const HOST_FILES: [&str; 3] = [
 pub struct Library {
     /// Every declaration of the node and host files.
     pub module: Module,
+    /// How many of the module's first items are the host's.
+    host_items: usize,
     signatures: OrderedMap<Name, Arc<Signature>>,
     graphs: OrderedMap<Location, Arc<Graph>>,
 }
@@ -42,6 +44,7 @@ impl Library {
         let mut files: Vec<_> = NODE_FILES.files().collect();
         files.sort_by_key(|file| file.path());
         let mut items: Vec<_> = HOST_FILES.into_iter().flat_map(Module::split).collect();
+        let host_items = items.len();
         let mut nodes = Vec::new();
         for file in files {
             let category = file.path().file_stem().unwrap_or_default().to_string_lossy().to_title_case();
@@ -68,11 +71,16 @@ impl Library {
             signatures.insert(op.into(), Arc::new(signature));
             graphs.insert(location, Arc::new(graph));
         }
-        Library { module, signatures, graphs }
+        Library { module, host_items, signatures, graphs }
     }
 
     pub fn signature(&self, op: &str) -> Option<&Arc<Signature>> {
         self.signatures.get(op)
+    }
+
+    /// Whether a declaration is of the engine's side of a shader, rather than a node's.
+    pub fn is_host(&self, name: &str) -> bool {
+        self.module.items.get_index_of(name).is_some_and(|index| index < self.host_items)
     }
 
     /// Every node, a category at a time.
@@ -81,7 +89,14 @@ impl Library {
     }
 
     /// The graph behind a compound node such as `raymarch`.
-    pub fn graph(&self, location: &Location) -> Option<&Arc<Graph>> {
-        self.graphs.get(location)
+    pub fn graph(&self, location: &Location) -> Option<(&Location, &Arc<Graph>)> {
+        self.graphs.get_key_value(location)
+    }
+
+    /// The function and output that an unwired input reads. Only a node without inputs can be one.
+    pub fn unwired_source(&self, unwired: &Unwired) -> Option<(&Arc<Function>, usize)> {
+        let signature = self.signature(&unwired.op).filter(|signature| signature.inputs.is_empty())?;
+        let Body::Function(function) = &signature.body else { return None };
+        Some((function, unwired.port.as_ref().map_or(Some(0), |port| signature.output(port))?))
     }
 }

@@ -1,7 +1,7 @@
 //! What a node is: its ports, its words, and what computes it.
 
 use crate::base::{Curve, Gradient, Location, Name, Texture, Value, Volume};
-use crate::document::Graph;
+use crate::document::{Graph, Param, Wire};
 use crate::wgsl::Module;
 use heck::ToTitleCase;
 use std::sync::Arc;
@@ -105,7 +105,7 @@ pub struct Unwired {
 impl Unwired {
     /// From `op` or `op.port`.
     pub fn parse(text: &str) -> Unwired {
-        let crate::document::Wire { node, port } = crate::document::Wire::parse(text);
+        let Wire { node, port } = Wire::parse(text);
         Unwired { op: node, port }
     }
 }
@@ -125,6 +125,13 @@ pub struct Port {
 }
 
 impl Port {
+    /// A subgraph's input.
+    pub fn of_param(name: &str, param: &Param) -> Port {
+        let port = Port::new(name, Type::of(&param.value));
+        let unwired = param.unwired.as_deref().map(Unwired::parse).or(port.unwired).filter(|_| port.ty.is_number());
+        Port { doc: param.doc.clone(), default: param.value.clone(), unwired, range: param.range, ..port }
+    }
+
     pub fn new(name: &str, ty: Type) -> Port {
         let unwired = (matches!(name, "uv" | "position") && ty.is_number()).then(|| Unwired::parse(name));
         Port {
@@ -209,11 +216,7 @@ pub struct Signature {
 impl Signature {
     /// A graph used as a node: its parameters are the inputs, and the inputs of its `result` node the outputs.
     pub fn of_graph(op: &str, graph: &Graph, location: &Location) -> Signature {
-        let inputs = graph.params.iter().map(|(name, param)| {
-            let port = Port::new(name, Type::of(&param.value));
-            let unwired = param.unwired.as_deref().map(Unwired::parse).or(port.unwired);
-            Port { doc: param.doc.clone(), default: param.value.clone(), unwired, range: param.range, ..port }
-        });
+        let inputs = graph.params.iter().map(|(name, param)| Port::of_param(name, param));
         let result = graph.nodes.iter().filter(|(_, node)| node.op == "result").min_by_key(|(id, _)| *id);
         let outputs = result.into_iter().flat_map(|(_, node)| node.inputs.iter());
         let name = &graph.settings.name;

@@ -84,8 +84,12 @@ impl Imports {
     }
 
     /// The graph of a subgraph or of a compound library node.
-    pub fn graph(&self, file: &Location) -> Option<&Arc<Graph>> {
-        Library::builtin().graph(file).or_else(|| self.subgraph(file).ok().map(|subgraph| &subgraph.graph))
+    pub fn graph(&self, file: &Location) -> Option<(&Location, &Arc<Graph>)> {
+        let (file, loaded) = match Library::builtin().graph(file) {
+            Some(found) => return Some(found),
+            None => self.graphs.get_key_value(file)?,
+        };
+        Some((file, &loaded.as_ref().ok()?.graph))
     }
 }
 

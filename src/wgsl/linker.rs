@@ -175,7 +175,7 @@ impl<'a> Linker<'a> {
     /// Links everything that has been asked for, and what that uses in turn.
     pub fn flush(&mut self) {
         while let Some((item, variant, name)) = self.queue.pop_front() {
-            // The item's own name is linked already, so rewriting gives it `name` too.
+            // Rewriting renames the item itself too, since its name resolves as it did when it was asked for.
             let text = self.rewrite(&item.text, &item.locals, variant);
             self.linked.push((name, with_summary(item, text)));
         }
@@ -183,8 +183,13 @@ impl<'a> Linker<'a> {
 
     /// Takes the declarations linked since the last call: name and text.
     pub fn take(&mut self) -> Vec<(Name, String)> {
+        self.take_if(|_| true)
+    }
+
+    /// Like [`Linker::take`], for the declarations whose names pass a test.
+    pub fn take_if(&mut self, test: impl Fn(&str) -> bool) -> Vec<(Name, String)> {
         self.flush();
-        std::mem::take(&mut self.linked)
+        self.linked.extract_if(.., |(name, _)| test(name)).collect()
     }
 
     /// The fields read so far from `owner`, which is `in` or `v`.

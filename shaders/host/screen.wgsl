@@ -1,0 +1,42 @@
+//! The entry points of a screen graph. `wgsl::expand` fills this in.
+struct Varyings {
+    clip: vec4f,
+#if position
+    position: vec3f,
+#endif
+#if normal
+    normal: vec3f,
+#endif
+#if uv
+    uv: vec2f,
+#endif
+#if color
+    color: vec4f,
+#endif
+}
+
+/// One triangle that covers the screen: draw three vertices, with no buffers.
+@vertex
+fn vs_main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(vec2u(index % 2u, index / 2u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn fs_main(@builtin(position) clip: vec4f) -> @location(0) vec4f {
+    var v: Varyings;
+    v.clip = clip;
+#if position
+    v.position = host_scene_position(clip.xy / view.size);
+#endif
+#if normal
+    v.normal = view.world_from_view[2].xyz;
+#endif
+#if uv
+    v.uv = clip.xy / view.size;
+#endif
+#if color
+    v.color = vec4f(1.0);
+#endif
+    $fragment_inputs
+    return $fragment_call;
+}

@@ -1,0 +1,82 @@
+//! The entry points of a surface graph. `wgsl::expand` fills this in.
+struct Vertex {
+    @location(0) position: vec3f,
+#if normal
+    @location(1) normal: vec3f,
+#endif
+#if uv
+    @location(2) uv: vec2f,
+#endif
+#if color
+    @location(3) color: vec4f,
+#endif
+#if corner
+    // An offset along the camera's right, up and backward axes. With a zero normal, the vertex faces the camera.
+    @location(4) corner: vec3f,
+#endif
+}
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+#if normal
+    @location(1) normal: vec3f,
+#endif
+#if uv
+    @location(2) uv: vec2f,
+#endif
+#if color
+    @location(3) color: vec4f,
+#endif
+    $varying_fields
+}
+
+@vertex
+fn vs_main(vertex: Vertex) -> Varyings {
+    var v: Varyings;
+    v.position = (object.world_from_local * vec4f(vertex.position, 1.0)).xyz;
+#if corner
+    let axes = object.world_from_local;
+    let scale = vec3f(length(axes[0].xyz), length(axes[1].xyz), length(axes[2].xyz));
+    v.position += (view.world_from_view * vec4f(vertex.corner * scale, 0.0)).xyz;
+#endif
+#if normal
+    v.normal = (vec4f(vertex.normal, 0.0) * object.local_from_world).xyz;
+#if corner
+    v.normal = select(v.normal, view.world_from_view[2].xyz, all(vertex.normal == vec3f(0.0)));
+#endif
+#endif
+#if uv
+    v.uv = vertex.uv;
+#endif
+#if color
+    v.color = vertex.color;
+#endif
+#if vertex_pixel
+    v.clip = pixel_of(v.position);
+#endif
+    $vertex_stage
+    v.clip = view.clip_from_world * vec4f(v.position, 1.0);
+    return v;
+}
+
+@fragment
+#if front_face
+fn fs_main(v: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    is_front_face = front;
+#else
+fn fs_main(v: Varyings) -> @location(0) vec4f {
+#endif
+    $fragment_inputs
+#if lit
+    let surface = $fragment_call;
+    let color = vec4f(shade(surface, v.position), surface.alpha);
+#else
+    let color = $fragment_call;
+#endif
+#if fog
+    return vec4f(in_fog(color.rgb, v.position, $fog_color), color.a);
+#else
+    return color;
+#endif
+}

@@ -1,0 +1,372 @@
+//! Resolves every op, port, wire and parameter to an index, and reports those that lead nowhere.
+
+use super::{MAX_EXPANDED, order};
+use crate::base::{Kind, Location, Name, Problem, Value, closest};
+use crate::document::{Blend, Domain, Graph, Input, Node, Wire};
+use crate::library::{Body, Library, Port, Primitive, Signature, Type};
+use crate::project::{MAX_NESTING, Source};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// Suggesting a name reads every id, so only the first problems get one.
+const MOST_SUGGESTIONS: usize = 30;
+
+/// What feeds an input. Whatever was broken has become `Default`.
+#[derive(Clone, Copy)]
+pub enum Feed<'a> {
+    Default,
+    Wire { node: u32, output: u32 },
+    Param(u32),
+    Value(&'a Value),
+}
+
+pub struct CheckedNode {
+    /// `None` for a node that cannot run, and gives 0.
+    pub signature: Option<Arc<Signature>>,
+    /// Where its inputs start in [`Checked::feeds`].
+    pub first_input: u32,
+    /// Where its outputs start, counting all nodes' outputs in order.
+    pub first_output: u32,
+    /// For a subgraph, its index among the checked graphs.
+    pub subgraph: u32,
+}
+
+/// A graph with no cycles and no dangling references, which later passes can trust.
+pub struct Checked<'a> {
+    pub graph: &'a Graph,
+    pub file: &'a Location,
+    pub nodes: Vec<CheckedNode>,
+    pub feeds: Vec<Feed<'a>>,
+    pub output_count: u32,
+    pub output: Option<u32>,
+    pub result: Option<u32>,
+    /// Each parameter's value, or a harmless one if it has a fault.
+    pub params: Vec<Value>,
+    /// For each node, the `repeat` nodes whose passes change it. Empty if the graph has no loops.
+    pub zones: Vec<SmallVec<[u32; 2]>>,
+    expanded_size: usize,
+    nesting: usize,
+    first_error: Option<Problem>,
+}
+
+impl<'a> Checked<'a> {
+    pub fn id(&self, node: u32) -> &'a Name {
+        self.graph.nodes.get_index(node as usize).expect("a checked index").0
+    }
+
+    pub fn node(&self, node: u32) -> &'a Node {
+        &self.graph.nodes[node as usize]
+    }
+
+    pub fn signature(&self, node: u32) -> Option<&Signature> {
+        self.nodes[node as usize].signature.as_deref()
+    }
+
+    pub fn primitive(&self, node: u32) -> Option<Primitive> {
+        self.signature(node)?.primitive()
+    }
+
+    /// The feed of each of the node's inputs.
+    pub fn feeds(&self, node: u32) -> &[Feed<'a>] {
+        let first = self.nodes[node as usize].first_input as usize;
+        &self.feeds[first..first + self.signature(node).map_or(0, |signature| signature.inputs.len())]
+    }
+
+    /// The `repeat` node that a `repeat_end` closes.
+    pub fn zone_start(&self, end: u32) -> Option<u32> {
+        let Feed::Wire { node, .. } = self.feeds(end)[0] else { return None };
+        (self.primitive(node) == Some(Primitive::Repeat)).then_some(node)
+    }
+
+    pub fn at_node(&self, problem: Problem, node: u32) -> Problem {
+        problem.in_file(self.file).at_node(self.id(node))
+    }
+
+    pub fn at_port(&self, problem: Problem, node: u32, port: usize) -> Problem {
+        let port = self.signature(node).map_or("", |signature| &signature.inputs[port].name);
+        problem.in_file(self.file).at_port(self.id(node), port)
+    }
+
+    /// The node and output that a wire names. `Ok(None)` if the node has a problem of its own.
+    pub fn resolve(&self, wire: &Wire, suggests: bool) -> Result<Option<(u32, u32)>, Problem> {
+        let Some(node) = self.graph.nodes.get_index_of(&wire.node) else {
+            let ids = self.graph.nodes.keys().map(Name::as_str);
+            let problem = Problem::error(format!("there is no node `{}`", wire.node));
+            return Err(problem.suggest(suggests.then(|| closest(&wire.node, ids)).flatten()));
+        };
+        let Some(signature) = self.signature(node as u32) else { return Ok(None) };
+        let output = match &wire.port {
+            _ if signature.outputs.is_empty() => Err(Problem::error(format!("`{}` has no outputs", wire.node))),
+            Some(port) if signature.primitive() != Some(Primitive::Unsupported) => {
+                signature.output(port).ok_or_else(|| no_such_port(&wire.node, "output", port, &signature.outputs))
+            }
+            _ => Ok(0),
+        };
+        Ok(Some((node as u32, output? as u32)))
+    }
+}
+
+fn no_such_port(owner: &str, side: &str, port: &str, ports: &[Port]) -> Problem {
+    let names = || ports.iter().map(|port| port.name.as_str());
+    let problem = Problem::error(format!("`{owner}` has no {side} `{port}`"));
+    match closest(port, names()) {
+        None if !ports.is_empty() => {
+            problem.with_help(format!("it has `{}`", names().take(20).collect::<Vec<_>>().join("`, `")))
+        }
+        meant => problem.suggest(meant),
+    }
+}
+
+/// Checks a graph and the subgraphs it uses. The graph itself comes last.
+pub fn check(source: Source<'_>) -> (Vec<Checked<'_>>, Vec<Problem>) {
+    let mut checker = Checker {
+        domain: source.graph.settings.material.domain,
+        graphs: Vec::new(),
+        indices: FxHashMap::default(),
+        open: Vec::new(),
+        problems: Vec::new(),
+    };
+    let root = checker.graph(source);
+    checker.check_material(&root);
+    checker.graphs.push(root);
+    (checker.graphs, checker.problems)
+}
+
+struct Checker<'a> {
+    domain: Domain,
+    graphs: Vec<Checked<'a>>,
+    indices: FxHashMap<&'a Location, u32>,
+    /// The files being checked, each using the next.
+    open: Vec<&'a Location>,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Checker<'a> {
+    fn graph(&mut self, source: Source<'a>) -> Checked<'a> {
+        let Source { graph, file, .. } = source;
+        let known_problems = self.problems.len();
+        self.open.push(file);
+        let mut checked = Checked {
+            graph,
+            file,
+            nodes: Vec::with_capacity(graph.nodes.len()),
+            feeds: Vec::with_capacity(graph.nodes.len() * 2),
+            output_count: 0,
+            output: None,
+            result: None,
+            params: self.params(source),
+            zones: Vec::new(),
+            expanded_size: graph.nodes.len(),
+            nesting: 0,
+            first_error: None,
+        };
+        self.nodes(source, &mut checked);
+        for (index, node) in graph.nodes.values().enumerate() {
+            self.inputs(&mut checked, index as u32, node);
+        }
+        order::break_cycles_and_find_zones(&mut checked, &mut self.problems);
+        self.open.pop();
+        let own = self.problems[known_problems..].iter().filter(|problem| problem.file.as_ref() == Some(file));
+        checked.first_error = own.into_iter().find(|problem| problem.is_error()).cloned();
+        checked
+    }
+
+    fn params(&mut self, Source { graph, file, .. }: Source) -> Vec<Value> {
+        let mut values = Vec::new();
+        for (name, param) in &graph.params {
+            let mut report =
+                |problem: Problem, field| self.problems.push(problem.in_file(file).at(["params", name, field]));
+            let fault = value_fault(&param.value, file);
+            values.push(if fault.is_some() { Type::of(&param.value).zero() } else { param.value.clone() });
+            fault.into_iter().for_each(|problem| report(problem, "value"));
+            if param.range.is_some_and(|(low, high)| !(low.is_finite() && high.is_finite() && low <= high)) {
+                report(Problem::error("a range is two finite numbers, the lower first"), "range");
+            }
+            let unwired = param.unwired.as_deref().map(crate::library::Unwired::parse);
+            if let Some(unwired) = unwired.filter(|unwired| Library::builtin().unwired_source(unwired).is_none()) {
+                report(
+                    Problem::error(format!("`{}` is not a library output that an input can read", unwired.op)),
+                    "unwired",
+                );
+            }
+        }
+        values
+    }
+
+    fn nodes(&mut self, source: Source<'a>, checked: &mut Checked<'a>) {
+        // Looking up a file or suggesting an op is slow, so it is done once for each op.
+        let mut slow_ops: FxHashMap<&Name, Result<Arc<Signature>, Problem>> = FxHashMap::default();
+        for (index, (id, node)) in source.graph.nodes.iter().enumerate() {
+            let signature = match Library::builtin().signature(&node.op) {
+                Some(signature) if signature.primitive().is_none() => Ok(signature.clone()),
+                Some(_) => source.signature(node),
+                None => slow_ops.entry(&node.op).or_insert_with(|| source.signature(node)).clone(),
+            };
+            let mut subgraph = 0;
+            let usable = signature.map_err(|problem| self.cause(problem, source.file)).and_then(|signature| {
+                if let Body::Subgraph(location) = &signature.body {
+                    subgraph = self.subgraph(source, location, checked, id)?;
+                } else if signature.screen_only && self.domain != Domain::Screen {
+                    let message =
+                        format!("`{}` reads the finished picture, so it works only in a screen graph", node.op);
+                    return Err(Problem::error(message).with_help("set the material's domain to Screen"));
+                }
+                Ok(signature)
+            });
+            let mut report = |problem: Problem| self.problems.push(problem.in_file(source.file).at_node(id));
+            let signature = usable.map_err(&mut report).ok();
+            if id.contains('.') {
+                report(Problem::error("a node's id cannot have a dot, which a wire would read as `id.port`"));
+            }
+            let sink = match signature.as_ref().and_then(|signature| signature.primitive()) {
+                Some(Primitive::Output) => Some(&mut checked.output),
+                Some(Primitive::Result) => Some(&mut checked.result),
+                Some(Primitive::Unsupported) => {
+                    let what = node.text.lines().next().unwrap_or_default();
+                    report(Problem::warning(format!("this placeholder for an unsupported node gives 0: {what}")));
+                    None
+                }
+                _ => None,
+            };
+            if let Some(sink) = sink {
+                let other = sink.and_then(|other| source.graph.nodes.get_index(other as usize)).map(|other| other.0);
+                if let Some(other) = other {
+                    report(Problem::error(format!("a graph has one `{}` node, and `{other}` is another", node.op)));
+                }
+                // The choice must not depend on the order of the nodes, which edits change.
+                if other.is_none_or(|other| id < other) {
+                    *sink = Some(index as u32);
+                }
+            }
+            let (inputs, outputs) = signature.as_ref().map_or((0, 0), |own| (own.inputs.len(), own.outputs.len()));
+            let (first_input, first_output) = (checked.feeds.len() as u32, checked.output_count);
+            checked.nodes.push(CheckedNode { signature, first_input, first_output, subgraph });
+            checked.feeds.resize(first_input as usize + inputs, Feed::Default);
+            checked.output_count += outputs as u32;
+        }
+    }
+
+    /// Reports a fault inside a file that a node uses, with its own line, and restates it for the node.
+    fn cause(&mut self, problem: Problem, user: &Location) -> Problem {
+        if problem.place != crate::base::Place::File {
+            self.problems.push(problem.clone());
+        }
+        problem.seen_from(user)
+    }
+
+    fn subgraph(&mut self, user: Source<'a>, file: &Location, checked: &mut Checked, id: &str) -> Result<u32, Problem> {
+        if let Some(start) = self.open.iter().position(|open| *open == file) {
+            let files: Vec<_> = self.open[start..].iter().chain([&file]).map(|file| file.to_string()).collect();
+            return Err(Problem::error(format!("the subgraphs form a cycle: {}", files.join(" uses "))));
+        }
+        let too_deep = || Problem::error(format!("subgraphs are nested deeper than the limit of {MAX_NESTING}"));
+        let index = match self.indices.get(file) {
+            Some(&index) => index,
+            None if self.open.len() > MAX_NESTING => return Err(too_deep()),
+            None => {
+                let (file, graph) = user.imports.graph(file).ok_or_else(too_deep)?;
+                let inner = self.graph(Source { graph, file, imports: user.imports });
+                self.indices.insert(file, self.graphs.len() as u32);
+                self.graphs.push(inner);
+                self.graphs.len() as u32 - 1
+            }
+        };
+        let inner = &self.graphs[index as usize];
+        if inner.result.is_none() {
+            let problem = Problem::error(format!("{file} has no `result` node, so it gives nothing as a subgraph"));
+            return Err(problem.with_help("add a `result` node there: each of its inputs becomes an output"));
+        }
+        if self.open.len() + inner.nesting > MAX_NESTING {
+            return Err(too_deep());
+        }
+        if checked.expanded_size + inner.expanded_size > MAX_EXPANDED {
+            return Err(Problem::error(format!("the subgraphs expand to more than the limit of {MAX_EXPANDED} nodes")));
+        }
+        if let Some(error) = &inner.first_error {
+            // The innermost cause is reported where it is; repeating the whole chain at each level would bury it.
+            let cause = error.message.rsplit_once("has an error: ").map_or(error.message.as_str(), |split| split.1);
+            let problem = Problem::error(format!("the subgraph {file} has an error: {cause}"));
+            self.problems.push(problem.in_file(user.file).at_node(id));
+        }
+        checked.expanded_size += inner.expanded_size;
+        checked.nesting = checked.nesting.max(inner.nesting + 1);
+        Ok(index)
+    }
+
+    fn inputs(&mut self, checked: &mut Checked<'a>, index: u32, node: &'a Node) {
+        let first = checked.nodes[index as usize].first_input as usize;
+        for (name, input) in node.inputs.iter() {
+            let suggests = self.problems.len() < MOST_SUGGESTIONS;
+            let feed = match input {
+                Input::Wire(wire) => checked.resolve(wire, suggests).map(|found| {
+                    found.map_or(Feed::Value(&Value::Float(0.0)), |(node, output)| Feed::Wire { node, output })
+                }),
+                Input::Param(param) => {
+                    checked.graph.params.get_index_of(param).map(|at| Feed::Param(at as u32)).ok_or_else(|| {
+                        let names = checked.graph.params.keys().map(Name::as_str);
+                        Problem::error(format!("there is no parameter `{param}`"))
+                            .suggest(suggests.then(|| closest(param, names)).flatten())
+                    })
+                }
+                Input::Value(value) => value_fault(value, checked.file).map_or(Ok(Feed::Value(value)), Err),
+            };
+            let placed = feed.and_then(|feed| {
+                let Some(signature) = checked.signature(index) else { return Ok(()) };
+                let port =
+                    signature.input(name).ok_or_else(|| no_such_port(&node.op, "input", name, &signature.inputs))?;
+                if !matches!(checked.feeds[first + port], Feed::Default) {
+                    return Err(Problem::error("this input is given twice, in different letter case"));
+                }
+                // The 0 that stands in for a broken node's value must not add a problem of its own.
+                if !matches!((input, feed), (Input::Wire(_), Feed::Value(_))) || signature.inputs[port].ty.is_number() {
+                    checked.feeds[first + port] = feed;
+                }
+                Ok(())
+            });
+            if let Err(problem) = placed {
+                self.problems.push(problem.in_file(checked.file).at_port(checked.id(index), name));
+            }
+        }
+    }
+
+    /// The checks that apply only to the graph being drawn, not to its subgraphs.
+    fn check_material(&mut self, root: &Checked) {
+        let (settings, file) = (&root.graph.settings, root.file);
+        if let Some(Err(problem)) = settings.scene.as_ref().map(|scene| file.join(scene).check(Kind::Scene)) {
+            self.problems.push(problem.seen_from(file).at(["scene"]));
+        }
+        for (id, frame) in &root.graph.frames {
+            if let Some(missing) = frame.nodes.iter().find(|node| !root.graph.nodes.contains_key(*node)) {
+                let problem = Problem::warning(format!("the frame `{id}` lists `{missing}`, which is not a node"));
+                self.problems.push(problem.in_file(file).at(["frames", id]));
+            }
+        }
+        let Some(output) = root.output else { return };
+        let Some(Signature { inputs: ports, .. }) = root.signature(output) else { return };
+        let feed =
+            |name: &str| ports.iter().position(|port| port.name == name).map(|port| (port, root.feeds(output)[port]));
+        let mut warn = |name: &str, message: &str, help: &str| {
+            if let Some((port, Feed::Wire { .. } | Feed::Param(_))) = feed(name) {
+                self.problems.push(root.at_port(Problem::warning(message).with_help(help), output, port));
+            }
+        };
+        let material = settings.material;
+        if material.blend == Blend::Opaque && matches!(feed("alpha_clip"), Some((_, Feed::Default))) {
+            warn("alpha", "an Opaque material ignores alpha", "set the material's blend to Alpha or Additive");
+        }
+        if !material.lit || material.domain == Domain::Screen {
+            for name in super::lower::SURFACE_PORTS {
+                warn(name, "only a lit surface uses this input", "turn on `lit` in the material");
+            }
+        }
+        if material.domain == Domain::Screen {
+            warn("offset", "a screen graph has no vertices to move", "set the material's domain to Surface");
+        }
+    }
+}
+
+fn value_fault(value: &Value, file: &Location) -> Option<Problem> {
+    let missing = || file.join(value.path()?).check(Kind::Texture).err().map(|problem| problem.seen_from(file));
+    value.fault().map(Problem::error).or_else(missing)
+}

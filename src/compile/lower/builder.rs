@@ -1,0 +1,124 @@
+//! Appends instructions, and hands back the earlier one where an equal one exists.
+
+use crate::base::{Location, Name, Value};
+use crate::compile::{Callee, Id, Instruction, Op, Slot};
+use crate::library::{Function, Type};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+pub type Args = SmallVec<[Id; 4]>;
+
+/// What makes two constants one.
+#[derive(PartialEq, Eq, Hash)]
+pub enum ConstantKey {
+    Number([u32; 4], usize),
+    /// The value's text, with its image resolved.
+    Image(String, Location),
+    /// The graph, node and input that hold it: a value that can be dragged never merges with another.
+    Port(u32, u32, u32),
+}
+
+#[derive(Default)]
+pub struct Builder {
+    pub instructions: Vec<Instruction>,
+    pub slots: Vec<Slot>,
+    pub callees: Vec<Callee>,
+    /// The node that new instructions come from.
+    pub origin: u32,
+    known: FxHashMap<(Op, Type, Args), Id>,
+    constants: FxHashMap<ConstantKey, Id>,
+    callee_indices: FxHashMap<(Name, u8), u32>,
+}
+
+impl Builder {
+    pub fn with_capacity(nodes: usize) -> Builder {
+        let mut builder = Builder::default();
+        builder.instructions.reserve(nodes + nodes / 4);
+        builder.known.reserve(nodes + nodes / 4);
+        builder
+    }
+
+    pub fn ty(&self, id: Id) -> Type {
+        self.instructions[id.index()].ty
+    }
+
+    pub fn width(&self, id: Id) -> u8 {
+        self.instructions[id.index()].width()
+    }
+
+    pub fn emit(&mut self, op: Op, args: Args, ty: Type, label: impl FnOnce() -> Name) -> Id {
+        let ty = ty.width().map_or(ty, Type::with_width);
+        let entry = match self.known.entry((op, ty, args.clone())) {
+            Entry::Occupied(known) => return *known.get(),
+            Entry::Vacant(entry) => entry,
+        };
+        let mut loops: SmallVec<[u32; 2]> = SmallVec::new();
+        for arg in &args {
+            loops.extend_from_slice(&self.instructions[arg.index()].loops);
+        }
+        match op {
+            Op::Index(of_loop) | Op::Carried { of_loop, .. } => loops.push(of_loop),
+            Op::Loop(own) => loops.retain(|open| *open != own),
+            _ => {}
+        }
+        if loops.len() > 1 {
+            loops.sort_unstable();
+            loops.dedup();
+        }
+        self.instructions.push(Instruction { op, args, ty, origin: self.origin, label: label(), loops });
+        *entry.insert(Id(self.instructions.len() as u32 - 1))
+    }
+
+    pub fn call(
+        &mut self,
+        function: &Arc<Function>,
+        width: u8,
+        output: u32,
+        args: Args,
+        label: impl FnOnce() -> Name,
+    ) -> Id {
+        let callee = *self.callee_indices.entry((function.name.clone(), width)).or_insert_with(|| {
+            self.callees.push(Callee { function: function.clone(), width });
+            self.callees.len() as u32 - 1
+        });
+        let ty = function.outputs[output as usize];
+        self.emit(Op::Call { callee, output }, args, if ty == Type::Any { Type::with_width(width) } else { ty }, label)
+    }
+
+    /// Changes a number's width. Anything else, and `Any` as the type, leaves the value as it is.
+    pub fn convert(&mut self, id: Id, ty: Type) -> Id {
+        match ty.width() {
+            Some(width) if width != self.width(id) => self.emit(Op::Convert, smallvec![id], ty, Name::default),
+            _ => id,
+        }
+    }
+
+    pub fn slot(&mut self, slot: Slot) -> Id {
+        let ty = Type::of(&slot.value);
+        self.slots.push(slot);
+        self.emit(Op::Slot(self.slots.len() as u32 - 1), Args::new(), ty, Name::default)
+    }
+
+    /// The constant with this key, made on first use.
+    pub fn constant(&mut self, key: ConstantKey, make: impl FnOnce() -> Slot) -> Id {
+        if let Some(&known) = self.constants.get(&key) {
+            return known;
+        }
+        let id = self.slot(make());
+        self.constants.insert(key, id);
+        id
+    }
+
+    /// A number that is written in the code.
+    pub fn number(&mut self, value: &Value) -> Id {
+        let lanes = value.lanes();
+        let bits = std::array::from_fn(|lane| lanes.get(lane).map_or(0, |x| x.to_bits()));
+        self.constant(ConstantKey::Number(bits, lanes.len()), || Slot::constant(value.clone()))
+    }
+
+    pub fn zero(&mut self) -> Id {
+        self.number(&Value::Float(0.0))
+    }
+}

@@ -1,0 +1,160 @@
+//! The value at a node's input: a wire, a parameter, a constant or a default, fitted to the port.
+
+use super::builder::{Args, ConstantKey};
+use super::{Lowering, Site};
+use crate::base::{Location, Name, Problem, Value, ron_text};
+use crate::compile::check::Feed;
+use crate::compile::{Id, Slot};
+use crate::document::display_name;
+use crate::library::{Body, Library, Port, Primitive, Signature, Type, Unwired};
+
+impl<'a> Lowering<'a> {
+    pub(super) fn declare_params(&mut self) {
+        for ((name, param), value) in self.root.graph.params.iter().zip(&self.root.params) {
+            let id = self.builder.slot(Slot {
+                name: name.clone(),
+                is_param: true,
+                is_variable: true,
+                image: value.path().map(|path| self.root.file.join(path)),
+                range: param.range,
+                doc: param.doc.clone(),
+                value: value.clone(),
+            });
+            self.params.push(id);
+        }
+    }
+
+    pub(super) fn signature(&self, site: Site) -> &'a Signature {
+        self.graph(site).signature(site.node).expect("only a usable node has its inputs read")
+    }
+
+    /// An input's value. A fixed-width port has its width; an `Any` port has whatever it was given.
+    pub(super) fn input(&mut self, site: Site, index: usize) -> Option<Id> {
+        let (graph, signature) = (self.graph(site), self.signature(site));
+        let port = &signature.inputs[index];
+        let given = match graph.feeds(site.node)[index] {
+            Feed::Wire { node, output } => match graph.signature(node) {
+                Some(source) if source.outputs[output as usize].ty == Type::Zone => {
+                    self.report(
+                        site,
+                        Some(index),
+                        Problem::error("a `zone` output goes only to a `repeat_end`'s `zone`"),
+                    );
+                    self.default(site, index)
+                }
+                _ => self.demand(Site { node, ..site }, output)?,
+            },
+            Feed::Param(param) => self.param(site, param as usize)?,
+            Feed::Value(value) => self.constant(site, index, value, graph.file),
+            Feed::Default => self.default(site, index),
+        };
+        let given_type = self.builder.ty(given);
+        let passes_anything = port.ty == Type::Any
+            && matches!(signature.primitive(), Some(Primitive::Pass | Primitive::Result | Primitive::Unsupported));
+        let value = if port.ty.accepts(given_type) || passes_anything {
+            given
+        } else {
+            let wanted = if port.ty.is_number() { "number" } else { port.ty.name() };
+            let message = format!("this input takes a {wanted}, and is given a {}", given_type.name());
+            let problem = match given_type {
+                Type::Gradient | Type::Curve | Type::Texture | Type::Volume if port.ty.is_number() => {
+                    Problem::error(message).with_help(format!("read it with `{}_sample`", given_type.name()))
+                }
+                _ => Problem::error(message),
+            };
+            self.report(site, Some(index), problem);
+            self.default(site, index)
+        };
+        Some(self.fit(site, index, value, port.ty))
+    }
+
+    /// The inputs with these indices, asked for all at once.
+    pub(super) fn inputs(&mut self, site: Site, indices: std::ops::Range<usize>) -> Option<Args> {
+        let count = indices.len();
+        let values: Args = indices.filter_map(|index| self.input(site, index)).collect();
+        (values.len() == count).then_some(values)
+    }
+
+    /// Converts an input's value, and records the type that the node takes it as.
+    pub(super) fn fit(&mut self, site: Site, index: usize, value: Id, ty: Type) -> Id {
+        let value = self.builder.convert(value, ty);
+        if self.origin(site).is_none() {
+            self.ports.types[0][self.root.nodes[site.node as usize].first_input as usize + index] =
+                self.builder.ty(value);
+        }
+        value
+    }
+
+    /// Gives the `Any` inputs one width, that of the narrowest vector among them, and returns it.
+    pub(super) fn unify(&mut self, site: Site, values: &mut [Id]) -> u8 {
+        let ports = &self.signature(site).inputs;
+        let flexible = || (0..ports.len()).filter(|&index| ports[index].ty == Type::Any);
+        let width =
+            flexible().map(|index| self.builder.width(values[index])).filter(|&width| width > 1).min().unwrap_or(1);
+        for index in flexible() {
+            values[index] = self.fit(site, index, values[index], Type::with_width(width));
+        }
+        width
+    }
+
+    fn param(&mut self, site: Site, index: usize) -> Option<Id> {
+        if let Some((context, node)) = self.scopes.caller(site.context) {
+            return self.input(Site { context, node }, index);
+        }
+        // A subgraph shown by itself should look as it does when nothing is wired to it.
+        if self.root.output.is_none() {
+            let (name, param) = self.root.graph.params.get_index(index).expect("a checked index");
+            let port = Port::of_param(name, param);
+            if let Some(value) = port.unwired.and_then(|unwired| self.read_unwired(site, &unwired)) {
+                return Some(self.builder.convert(value, port.ty));
+            }
+        }
+        Some(self.params[index])
+    }
+
+    fn default(&mut self, site: Site, index: usize) -> Id {
+        let (graph, signature) = (self.graph(site), self.signature(site));
+        let port = &signature.inputs[index];
+        let unwired = port.unwired.as_ref().filter(|_| port.ty.is_number());
+        if let Some(value) = unwired.and_then(|unwired| self.read_unwired(site, unwired)) {
+            return value;
+        }
+        let (value, file) = match &signature.body {
+            Body::Subgraph(file) => {
+                (&self.graphs[graph.nodes[site.node as usize].subgraph as usize].params[index], file)
+            }
+            _ => (&port.default, graph.file),
+        };
+        // Its own key, since a value of the wrong kind may hold this port's.
+        let is_replacement = !matches!(graph.feeds(site.node)[index], Feed::Default);
+        self.constant(site, if is_replacement { !index } else { index }, value, file)
+    }
+
+    /// The value of a library node with nothing wired to it.
+    fn read_unwired(&mut self, site: Site, unwired: &Unwired) -> Option<Id> {
+        if let ("position", Some(position)) = (unwired.op.as_str(), self.scopes.context(site.context).position) {
+            return Some(position);
+        }
+        let (function, output) = Library::builtin().unwired_source(unwired)?;
+        Some(self.builder.call(function, 1, output as u32, Args::new(), Name::default))
+    }
+
+    fn constant(&mut self, site: Site, index: usize, value: &Value, file: &Location) -> Id {
+        let graph = self.graph(site);
+        let is_variable = self.live && (self.origin(site).is_none() || graph.file.path().is_some());
+        if !is_variable && !value.lanes().is_empty() {
+            return self.builder.number(value);
+        }
+        let image = value.path().map(|path| file.join(path));
+        let key = match &image {
+            Some(image) => {
+                let mut settings = value.clone();
+                settings.path_mut().into_iter().for_each(String::clear);
+                ConstantKey::Image(ron_text::inline(&settings), image.clone())
+            }
+            None => ConstantKey::Port(self.scopes.scope(site.context).graph, site.node, index as u32),
+        };
+        let name = || display_name(graph.id(site.node)).into();
+        self.builder.constant(key, || Slot { name: name(), is_variable, image, ..Slot::constant(value.clone()) })
+    }
+}

@@ -1,0 +1,112 @@
+//! Repeat zones.
+
+use super::builder::Args;
+use super::scope::{ContextId, ScopeKind};
+use super::{Lowering, Site};
+use crate::base::Problem;
+use crate::compile::check::Feed;
+use crate::compile::{Id, MAX_PASSES, Op};
+use crate::library::Type;
+use smallvec::smallvec;
+
+/// `repeat` has `count` before its carried inputs, and `index` and `zone` before its carried outputs.
+const START_INPUTS: usize = 1;
+const START_OUTPUTS: u32 = 2;
+/// `repeat_end` has `zone` and `stop` before its carried inputs.
+const END_INPUTS: usize = 2;
+const STOP: usize = 1;
+
+pub struct Loop {
+    body: ContextId,
+    /// The type of each carried value.
+    types: Vec<Type>,
+}
+
+impl Lowering<'_> {
+    pub(super) fn loop_start(&mut self, site: Site, output: u32) -> Option<Id> {
+        let carried = output.checked_sub(START_OUTPUTS);
+        // Seen from outside its loop, as by a thumbnail, a value is that of the first pass.
+        let Some(of_loop) = self.scopes.enclosing_loop(site.context, site.node) else {
+            return match carried {
+                Some(index) => self.input(site, START_INPUTS + index as usize),
+                None => Some(self.builder.zero()),
+            };
+        };
+        let label = self.label(site, Some(&self.signature(site).outputs[output as usize].name));
+        let (op, ty) = match carried {
+            Some(index) => (Op::Carried { of_loop, index }, self.loops[of_loop as usize].types[index as usize]),
+            None => (Op::Index(of_loop), Type::Float),
+        };
+        Some(self.builder.emit(op, Args::new(), ty, label))
+    }
+
+    pub(super) fn loop_end(&mut self, site: Site, output: u32) -> Option<Id> {
+        let (graph, signature) = (self.graph(site), self.signature(site));
+        let Some(start) = graph.zone_start(site.node).map(|node| Site { node, ..site }) else {
+            return Some(self.builder.zero());
+        };
+        let carried = signature.outputs.len();
+        let opening = self.inputs(start, 0..START_INPUTS + carried)?;
+        let (count, first) = (opening[0], &opening[START_INPUTS..]);
+        let mut types: Vec<Type> = first.iter().map(|value| self.builder.ty(*value)).collect();
+        let (number, next, stop) = loop {
+            let number = match self.open_loops.get(&site) {
+                Some(&number) => number,
+                None => self.open_loop(site, start.node, types),
+            };
+            let body = Site { context: self.loops[number as usize].body, ..site };
+            let stop = self.input(body, STOP);
+            // A carried value with nothing wired at the end stays as it is.
+            let next: Args = (0..carried)
+                .filter_map(|index| match graph.feeds(site.node)[END_INPUTS + index] {
+                    Feed::Default => self.demand(Site { node: start.node, ..body }, START_OUTPUTS + index as u32),
+                    _ => self.input(body, END_INPUTS + index),
+                })
+                .collect();
+            let stop = stop.filter(|_| next.len() == carried)?;
+            self.open_loops.remove(&site);
+            // A float that is given a vector for the next pass was a vector all along, so the body is built again.
+            let known = &self.loops[number as usize].types;
+            types = known
+                .iter()
+                .zip(&next)
+                .map(|(ty, next)| if *ty == Type::Float { self.builder.ty(*next) } else { *ty })
+                .collect();
+            if types == *known {
+                break (number, next, stop);
+            }
+        };
+
+        self.check_count(start, count);
+        let mut args: Args = smallvec![count];
+        args.extend((0..carried).map(|index| self.fit(start, START_INPUTS + index, first[index], types[index])));
+        args.extend((0..carried).map(|index| self.fit(site, END_INPUTS + index, next[index], types[index])));
+        args.push(stop);
+        let whole = self.builder.emit(Op::Loop(number), args, Type::Zone, self.label(start, None));
+        for (index, port) in signature.outputs.iter().enumerate() {
+            let label = self.label(start, Some(&port.name));
+            let result = self.builder.emit(Op::LoopResult(index as u32), smallvec![whole], types[index], label);
+            self.learn(site, index as u32, result);
+        }
+        self.known(site, output)
+    }
+
+    fn open_loop(&mut self, end: Site, start: u32, types: Vec<Type>) -> u32 {
+        let number = self.loops.len() as u32;
+        let graph = self.scopes.scope(end.context).graph;
+        let body = self.scopes.enter(end.context, ScopeKind::Loop { start, number }, graph);
+        self.loops.push(Loop { body, types });
+        self.open_loops.insert(end, number);
+        number
+    }
+
+    /// A count that is computed is held to the limit as the shader runs.
+    fn check_count(&mut self, start: Site, count: Id) {
+        let Op::Slot(slot) = self.builder.instructions[count.index()].op else { return };
+        let passes = self.builder.slots[slot as usize].value.lanes()[0];
+        if passes > MAX_PASSES as f32 {
+            let message = format!("the loop would make {passes} passes, and the limit is {MAX_PASSES}");
+            self.report(start, Some(0), Problem::error(message));
+        }
+    }
+}

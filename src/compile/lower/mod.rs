@@ -1,0 +1,231 @@
+//! Evaluates nodes on demand into instructions.
+//!
+//! A node's value depends on its context, so one node can give several instructions. Evaluation uses an explicit
+//! stack: a step that lacks an input pushes it, gives `None`, and runs again once that input is known.
+
+mod builder;
+mod inputs;
+mod loops;
+mod nodes;
+mod outputs;
+mod scope;
+
+pub use outputs::SURFACE_PORTS;
+
+use super::check::Checked;
+use super::program::PortTypes;
+use super::{Id, MAX_EXPANDED, Options, Program, Schedule};
+use crate::base::{Name, Problem, Problems};
+use crate::document::display_name;
+use crate::library::Type;
+use builder::Builder;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scope::{ContextId, ROOT, ScopeKind, Scopes};
+use smol_str::format_smolstr;
+
+/// A node in a context.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Site {
+    context: ContextId,
+    node: u32,
+}
+
+struct Lowering<'a> {
+    graphs: &'a [Checked<'a>],
+    root: &'a Checked<'a>,
+    live: bool,
+    builder: Builder,
+    scopes: Scopes,
+    /// The instruction of each parameter of the graph being compiled.
+    params: Vec<Id>,
+    /// The outputs that are known in the root context, where nearly all are, and those known in others.
+    root_values: Vec<Option<Id>>,
+    values: FxHashMap<(Site, u32), Id>,
+    stack: Vec<(Site, u32)>,
+    loops: Vec<loops::Loop>,
+    /// The loop being built for each `repeat_end`.
+    open_loops: FxHashMap<Site, u32>,
+    ports: PortTypes,
+    problems: Vec<Problem>,
+}
+
+pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Problem>) -> Program {
+    let root = graphs.last().expect("the graph itself is checked last");
+    let starts = root.nodes.iter().map(|node| [node.first_input, node.first_output]);
+    let mut lowering = Lowering {
+        graphs,
+        root,
+        live: options.live,
+        builder: Builder::with_capacity(root.nodes.len()),
+        scopes: Scopes::new(graphs.len() as u32 - 1),
+        params: Vec::new(),
+        root_values: vec![None; root.output_count as usize],
+        values: FxHashMap::default(),
+        stack: Vec::new(),
+        loops: Vec::new(),
+        open_loops: FxHashMap::default(),
+        ports: PortTypes {
+            starts: starts.chain([[root.feeds.len() as u32, root.output_count]]).collect(),
+            types: [vec![Type::Any; root.feeds.len()], vec![Type::Any; root.output_count as usize]],
+        },
+        problems,
+    };
+    lowering.declare_params();
+    let (outputs, material, probe_width) = lowering.outputs(&options.goal);
+    let watched = options.watch.iter().map(|wire| lowering.number_at(wire).ok()).collect();
+    lowering.visit_the_rest();
+
+    let Lowering { builder, ports, mut problems, .. } = lowering;
+    let mut seen = FxHashSet::default();
+    problems.retain(|problem| seen.insert(problem.clone()));
+    let name = &root.graph.settings.name;
+    let mut program = Program {
+        name: if name.is_empty() { root.file.stem().into_owned() } else { name.clone() },
+        material,
+        problems: Problems(problems),
+        instructions: builder.instructions,
+        slots: builder.slots,
+        callees: builder.callees,
+        outputs,
+        watched,
+        probe_width,
+        is_preview: options.goal != super::Goal::Output,
+        is_live: options.live,
+        node_ids: root.graph.nodes.keys().cloned().collect(),
+        fragment: Schedule::default(),
+        vertex: Schedule::default(),
+        ports,
+    };
+    (program.fragment, program.vertex) = program.schedule(&program.outputs.fragment_roots());
+    program
+}
+
+impl<'a> Lowering<'a> {
+    fn graph(&self, site: Site) -> &'a Checked<'a> {
+        if site.context == ROOT { self.root } else { &self.graphs[self.scopes.scope(site.context).graph as usize] }
+    }
+
+    /// Inside a subgraph, the node of the graph being compiled that leads there.
+    fn origin(&self, site: Site) -> Option<u32> {
+        if site.context == ROOT { None } else { self.scopes.scope(site.context).origin }
+    }
+
+    /// An output's value if it is known. If not, it is put on the stack.
+    fn demand(&mut self, mut site: Site, output: u32) -> Option<Id> {
+        // A node that a loop does not change is evaluated outside it, so that it is expanded only once.
+        while site.context != ROOT
+            && let ScopeKind::Loop { start, .. } = self.scopes.scope(site.context).kind
+            && !self.graph(site).zones[site.node as usize].contains(&start)
+        {
+            site.context = self.scopes.leave(site.context);
+        }
+        let known = self.known(site, output);
+        if known.is_none() {
+            self.stack.push((site, output));
+        }
+        known
+    }
+
+    fn known(&self, site: Site, output: u32) -> Option<Id> {
+        match site.context {
+            ROOT => self.root_values[(self.root.nodes[site.node as usize].first_output + output) as usize],
+            _ => self.values.get(&(site, output)).copied(),
+        }
+    }
+
+    fn learn(&mut self, site: Site, output: u32, value: Id) {
+        if self.origin(site).is_none() {
+            let index = (self.root.nodes[site.node as usize].first_output + output) as usize;
+            self.ports.types[1][index] = self.builder.ty(value);
+            if site.context == ROOT {
+                self.root_values[index] = Some(value);
+                return;
+            }
+        }
+        self.values.insert((site, output), value);
+    }
+
+    /// Runs `step` until it has all that it asks for.
+    fn run<T>(&mut self, step: impl Fn(&mut Self) -> Option<T>) -> T {
+        loop {
+            if let Some(value) = step(self) {
+                return value;
+            }
+            while let Some(&(site, output)) = self.stack.last() {
+                let depth = self.stack.len();
+                if self.known(site, output).is_some() {
+                    self.stack.pop();
+                } else if let Some(value) = self.step(site, output) {
+                    self.learn(site, output, value);
+                    self.stack.truncate(depth - 1);
+                } else {
+                    // The first input should be computed, and so written, first.
+                    self.stack[depth..].reverse();
+                }
+            }
+        }
+    }
+
+    fn step(&mut self, site: Site, output: u32) -> Option<Id> {
+        self.builder.origin = self.origin(site).unwrap_or(site.node);
+        if site.context != ROOT && self.values.len() + self.stack.len() >= MAX_EXPANDED {
+            if !self.problems.last().is_some_and(|problem| problem.message.starts_with("subgraphs, loops")) {
+                let message =
+                    format!("subgraphs, loops and `at` expand to more than the limit of {MAX_EXPANDED} nodes");
+                self.problems.push(self.root.at_node(Problem::error(message), self.builder.origin));
+            }
+            return Some(self.builder.zero());
+        }
+        self.node(site, output)
+    }
+
+    /// Evaluates what the goal did not reach, for its types and its problems.
+    fn visit_the_rest(&mut self) {
+        for node in 0..self.root.nodes.len() as u32 {
+            let (site, Some(signature)) = (Site { context: ROOT, node }, self.root.signature(node)) else { continue };
+            let first = self.root.nodes[node as usize].first_output as usize;
+            for (output, port) in signature.outputs.iter().enumerate() {
+                if port.ty == Type::Zone {
+                    self.ports.types[1][first + output] = Type::Zone;
+                } else if self.ports.types[1][first + output] == Type::Any {
+                    self.run(|lowering| lowering.demand(site, output as u32));
+                }
+            }
+            if signature.outputs.is_empty() {
+                for port in (0..signature.inputs.len()).filter(|&port| signature.inputs[port].ty != Type::Zone) {
+                    self.run(|lowering| lowering.input(site, port));
+                }
+            }
+        }
+    }
+
+    /// Reports a problem with a node, and marks the node that uses its subgraph too.
+    fn report(&mut self, site: Site, port: Option<usize>, problem: Problem) {
+        let graph = self.graph(site);
+        if let Some(origin) = self.origin(site) {
+            self.problems.push(self.root.at_node(problem.clone(), origin));
+            if graph.file.path().is_none() {
+                return;
+            }
+        }
+        self.problems.push(match port {
+            Some(port) => graph.at_port(problem, site.node, port),
+            None => graph.at_node(problem, site.node),
+        });
+    }
+
+    /// Gives the name for a variable of this node. It is worked out only if a new instruction needs it.
+    fn label(&self, site: Site, port: Option<&'a str>) -> impl FnOnce() -> Name + use<'a> {
+        let (id, caller) = (self.graph(site).id(site.node), self.origin(site).map(|origin| self.root.id(origin)));
+        move || {
+            let own = display_name(id);
+            match (caller.map(|caller| display_name(caller)), port) {
+                (None, None) if own.is_empty() => "value".into(),
+                (None, None) => own.into(),
+                (None, Some(port)) => format_smolstr!("{own}_{port}"),
+                (Some(caller), None) => format_smolstr!("{caller}_{own}"),
+                (Some(caller), Some(port)) => format_smolstr!("{caller}_{own}_{port}"),
+            }
+        }
+    }
+}

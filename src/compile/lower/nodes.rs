@@ -1,0 +1,101 @@
+//! The instruction for one output of one node.
+
+use super::builder::Args;
+use super::scope::ScopeKind;
+use super::{Lowering, Site};
+use crate::base::Problem;
+use crate::compile::check::Feed;
+use crate::compile::{Id, Op};
+use crate::library::{Body, Primitive, Type, expression_function};
+use smallvec::smallvec;
+use std::sync::Arc;
+
+impl Lowering<'_> {
+    pub(super) fn node(&mut self, site: Site, output: u32) -> Option<Id> {
+        let graph = self.graph(site);
+        let Some(signature) = graph.signature(site.node) else { return Some(self.builder.zero()) };
+        let port = &signature.outputs[output as usize];
+        let label = self.label(site, (signature.outputs.len() > 1).then_some(&port.name));
+        let all = 0..signature.inputs.len();
+        match &signature.body {
+            Body::Primitive(Primitive::Repeat) => self.loop_start(site, output),
+            Body::Primitive(Primitive::RepeatEnd) => self.loop_end(site, output),
+            _ if graph.node(site.node).muted => self.muted(site, port.ty),
+            Body::Function(function) => {
+                if signature.inputs.is_empty()
+                    && signature.op == "position"
+                    && function.module.is_none()
+                    && let Some(position) = self.scopes.context(site.context).position
+                {
+                    return Some(position);
+                }
+                let mut args = self.inputs(site, all)?;
+                let width = self.unify(site, &mut args);
+                Some(self.builder.call(function, width, output, args, label))
+            }
+            Body::Subgraph(_) => {
+                let inner = graph.nodes[site.node as usize].subgraph;
+                let context = self.scopes.enter(site.context, ScopeKind::Call { node: site.node }, inner);
+                let inner = &self.graphs[inner as usize];
+                let Some(result) = inner.result.filter(|result| inner.signature(*result).is_some()) else {
+                    return Some(self.builder.zero());
+                };
+                self.input(Site { context, node: result }, output as usize)
+            }
+            Body::Primitive(Primitive::Pass) => self.input(site, 0),
+            Body::Primitive(Primitive::At) => {
+                let position = self.input(site, 1)?;
+                let context = self.scopes.at(site.context, position);
+                self.input(Site { context, ..site }, 0)
+            }
+            Body::Primitive(Primitive::Branch) => {
+                let mut args = self.inputs(site, all)?;
+                let width = self.unify(site, &mut args);
+                Some(self.builder.emit(Op::Branch, args, Type::with_width(width), label))
+            }
+            Body::Primitive(Primitive::PerVertex) => {
+                let value = self.input(site, 0)?;
+                if !self.builder.instructions[value.index()].loops.is_empty() {
+                    self.report(
+                        site,
+                        Some(0),
+                        Problem::error("a value that changes in a loop cannot be computed per vertex"),
+                    );
+                    return Some(value);
+                }
+                Some(self.builder.emit(Op::PerVertex, smallvec![value], self.builder.ty(value), label))
+            }
+            Body::Primitive(Primitive::Expression) => {
+                let args = self.inputs(site, all)?;
+                let widths = signature
+                    .inputs
+                    .iter()
+                    .zip(&args)
+                    .map(|(port, arg)| (port.name.as_str(), self.builder.width(*arg)));
+                Some(match expression_function(&graph.node(site.node).text, &widths.collect::<Vec<_>>()) {
+                    Ok(function) => self.builder.call(&Arc::new(function), 1, 0, args, label),
+                    Err(problem) => {
+                        self.report(site, None, problem);
+                        self.builder.zero()
+                    }
+                })
+            }
+            Body::Primitive(Primitive::Unsupported | Primitive::Output | Primitive::Result | Primitive::Note) => {
+                let _: Args = self.inputs(site, all)?;
+                Some(self.builder.zero())
+            }
+        }
+    }
+
+    /// Passes on the first wired number, or failing that the first number.
+    fn muted(&mut self, site: Site, ty: Type) -> Option<Id> {
+        let (ports, feeds) = (&self.signature(site).inputs, self.graph(site).feeds(site.node));
+        let fitting = || (0..ports.len()).filter(|&index| ty.accepts(ports[index].ty));
+        let wired = fitting().find(|&index| matches!(feeds[index], Feed::Wire { .. }));
+        let value = match wired.or_else(|| fitting().next()) {
+            Some(index) => self.input(site, index)?,
+            None => self.builder.zero(),
+        };
+        Some(self.builder.convert(value, ty))
+    }
+}

@@ -1,0 +1,139 @@
+//! Decides where each instruction runs: under every test that it can be, and outside every loop that it can be.
+
+use super::{Id, Op, Program};
+use rustc_hash::FxHashMap;
+
+/// Deeper than this, a branch computes both sides: compilers refuse very deep blocks.
+const DEEPEST_BRANCH: usize = 12;
+const UNUSED: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stage {
+    #[default]
+    Fragment,
+    /// A full-screen pass, which has no vertices to compute anything at.
+    Screen,
+    Vertex,
+}
+
+/// A block of code: the whole function, the body of a loop, or one side of a branch.
+#[derive(Clone, Debug, Default)]
+struct Block {
+    parent: u32,
+    depth: usize,
+    /// The number of the loop whose body this is.
+    body_of: Option<u32>,
+    instructions: Vec<Id>,
+}
+
+/// The instructions that some values need, in blocks. Block 0 is the function's own.
+#[derive(Clone, Debug, Default)]
+pub struct Schedule {
+    pub stage: Stage,
+    blocks: Vec<Block>,
+    /// For a loop, its body; for a branch, its first side, which the second follows.
+    inner: FxHashMap<Id, u32>,
+    /// The `PerVertex` instructions whose values come from the vertex stage.
+    pub varyings: Vec<Id>,
+}
+
+impl Schedule {
+    pub fn new(program: &Program, roots: &[Id], stage: Stage) -> Schedule {
+        let mut schedule = Schedule { stage, blocks: vec![Block::default()], ..Schedule::default() };
+        // For each instruction, the innermost block around all of its uses so far.
+        let mut places = vec![UNUSED; roots.iter().max().map_or(0, |last| last.index() + 1)];
+        roots.iter().for_each(|root| places[root.index()] = 0);
+        for id in (0..places.len() as u32).rev().map(Id) {
+            if places[id.index()] == UNUSED {
+                continue;
+            }
+            let instruction = &program[id];
+            let takes_derivatives = matches!(instruction.op, Op::Call { callee, .. } if program.callees[callee as usize].function.derivatives);
+            let block = match instruction.loops.last() {
+                // Derivatives need all of a pixel's neighbours, so these stay out of branches.
+                None if takes_derivatives && stage != Stage::Vertex => 0,
+                innermost => schedule.hoist(places[id.index()], innermost.copied()),
+            };
+            schedule.blocks[block as usize].instructions.push(id);
+
+            let args = instruction.args.len();
+            let (shared, sides) = match instruction.op {
+                Op::Loop(number) => (args / 2, [schedule.open(id, block, Some(number)); 2]),
+                Op::Branch if schedule.blocks[block as usize].depth < DEEPEST_BRANCH => {
+                    (1, [schedule.open(id, block, None), schedule.open(id, block, None)])
+                }
+                Op::PerVertex if stage == Stage::Fragment => {
+                    schedule.varyings.insert(0, id);
+                    continue;
+                }
+                _ => (args, [block; 2]),
+            };
+            for (index, arg) in instruction.args.iter().enumerate() {
+                let user = if index < shared { block } else { sides[usize::from(index > shared)] };
+                places[arg.index()] = schedule.around(places[arg.index()], user);
+            }
+        }
+        schedule.blocks.iter_mut().for_each(|block| block.instructions.reverse());
+        schedule
+    }
+
+    fn open(&mut self, owner: Id, parent: u32, body_of: Option<u32>) -> u32 {
+        let block = self.blocks.len() as u32;
+        self.blocks.push(Block {
+            parent,
+            depth: self.blocks[parent as usize].depth + 1,
+            body_of,
+            instructions: Vec::new(),
+        });
+        self.inner.entry(owner).or_insert(block);
+        block
+    }
+
+    /// Moves out of every loop that lies inside `home`, the innermost loop that changes the instruction.
+    fn hoist(&self, mut place: u32, home: Option<u32>) -> u32 {
+        let mut at = place;
+        while at != 0 {
+            let block = &self.blocks[at as usize];
+            match block.body_of {
+                Some(_) if block.body_of == home => break,
+                Some(_) => place = block.parent,
+                None => {}
+            }
+            at = block.parent;
+        }
+        place
+    }
+
+    /// The innermost block that holds both.
+    fn around(&self, mut a: u32, mut b: u32) -> u32 {
+        while a != b && a != UNUSED {
+            let deeper = if self.blocks[a as usize].depth > self.blocks[b as usize].depth { &mut a } else { &mut b };
+            *deeper = self.blocks[*deeper as usize].parent;
+        }
+        b
+    }
+
+    /// The instructions directly in a block, in order.
+    pub fn block(&self, block: u32) -> &[Id] {
+        self.blocks.get(block as usize).map_or(&[], |block| &block.instructions)
+    }
+
+    /// A loop's body, or the first of a branch's two sides. `None` for a branch that computes both.
+    pub fn inner_block(&self, owner: Id) -> Option<u32> {
+        self.inner.get(&owner).copied()
+    }
+
+    /// Every instruction that runs, in no particular order.
+    pub fn instructions(&self) -> impl Iterator<Item = Id> {
+        self.blocks.iter().flat_map(|block| block.instructions.iter().copied())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.block(0).is_empty()
+    }
+
+    /// Whether an instruction runs where derivatives cannot be taken.
+    pub fn is_flat(&self, program: &Program, id: Id) -> bool {
+        self.stage == Stage::Vertex || !program[id].loops.is_empty()
+    }
+}

@@ -1,0 +1,315 @@
+//! The statements of a core function: a `let` for each instruction, named after its node.
+
+use super::calls::{Calls, Expression, Form, Piece};
+use super::core::Names;
+use crate::base::Name;
+use crate::base::value::widen;
+use crate::compile::{Id, MAX_NESTED_PASSES, MAX_PASSES, Op, Program, Schedule, Stage};
+use crate::wgsl::{Namer, float_literal, number_type};
+use rustc_hash::FxHashMap;
+use smol_str::format_smolstr;
+
+const INDENT: &str = "    ";
+
+pub struct Body<'a> {
+    program: &'a Program,
+    schedule: &'a Schedule,
+    calls: &'a Calls,
+    names: &'a Names,
+    namer: Namer,
+    /// What to write for each instruction's value: a name, a field or a constructor, which needs no brackets.
+    atoms: Vec<Name>,
+    /// For each loop, the names of its counter and then of its carried values.
+    loops: FxHashMap<u32, Vec<Name>>,
+    /// The variable that holds all outputs of a call, by block, callee and arguments.
+    structs: FxHashMap<(u32, u32, &'a [Id]), Name>,
+    fuel: Option<Name>,
+    depth: usize,
+    line: usize,
+    pub text: &'a mut String,
+    /// Line and node index.
+    node_lines: &'a mut Vec<(usize, u32)>,
+}
+
+/// `1.0`, `vec3f(1.0)` or `vec2f(1.0, 2.0)`.
+pub fn vector_literal(lanes: &[f32]) -> Name {
+    let distinct = if lanes.iter().all(|lane| lane.to_bits() == lanes[0].to_bits()) { &lanes[..1] } else { lanes };
+    match lanes {
+        [only] => float_literal(*only),
+        _ => {
+            let literals: Vec<Name> = distinct.iter().copied().map(float_literal).collect();
+            format_smolstr!("{}({})", number_type(lanes.len() as u8), literals.join(", "))
+        }
+    }
+}
+
+impl<'a> Body<'a> {
+    /// Writes the schedule's statements at the end of `text`.
+    pub fn write(
+        (program, schedule): (&'a Program, &'a Schedule),
+        (calls, names): (&'a Calls, &'a Names),
+        mut namer: Namer,
+        text: &'a mut String,
+        node_lines: &'a mut Vec<(usize, u32)>,
+    ) -> Body<'a> {
+        let statements = schedule.block(0).len();
+        namer.expect(statements);
+        text.reserve(statements * 48);
+        let fuel = program.needs_fuel(schedule).then(|| namer.name("passes_left"));
+        let (atoms, line) = (vec![Name::default(); program.instructions.len()], text.lines().count());
+        let (loops, structs) = Default::default();
+        let mut body = Body {
+            program,
+            schedule,
+            calls,
+            names,
+            namer,
+            atoms,
+            loops,
+            structs,
+            fuel,
+            depth: 1,
+            line,
+            text,
+            node_lines,
+        };
+        if let Some(fuel) = body.fuel.clone() {
+            body.statement(None, &["var ", &fuel, &format!(" = {MAX_NESTED_PASSES};")]);
+        }
+        body.block(0);
+        body
+    }
+
+    pub fn atom(&self, id: Id) -> Name {
+        self.atoms[id.index()].clone()
+    }
+
+    /// The value of a constant that is written in the code.
+    pub fn constant(&self, id: Id) -> Option<[f32; 4]> {
+        let instruction = &self.program[id];
+        let lanes = match instruction.op {
+            Op::Slot(slot) => Some(&self.program.slots[slot as usize])
+                .filter(|slot| !slot.is_variable)
+                .map(|slot| widen(slot.value.lanes()))?,
+            Op::Convert => self.constant(instruction.args[0])?,
+            Op::PerVertex if self.schedule.stage != Stage::Fragment => self.constant(instruction.args[0])?,
+            _ => return None,
+        };
+        (instruction.width() > 0).then(|| widen(&lanes[..instruction.width().into()]))
+    }
+
+    pub fn statement(&mut self, from: Option<Id>, parts: &[&str]) {
+        self.open_line(from);
+        self.text.extend(parts.iter().copied());
+        self.text.push('\n');
+    }
+
+    fn open_line(&mut self, from: Option<Id>) {
+        self.node_lines.extend(from.map(|id| (self.line, self.program[id].origin)));
+        self.line += 1;
+        self.text.extend(std::iter::repeat_n(INDENT, self.depth));
+    }
+
+    /// Binds a value to a new variable.
+    pub fn bind(&mut self, from: Id, keyword: &str, label: &str, value: &str) -> Name {
+        let name = self.namer.name(label);
+        self.statement(Some(from), &[keyword, " ", &name, " = ", value, ";"]);
+        name
+    }
+
+    fn block(&mut self, block: u32) {
+        for &id in self.schedule.block(block) {
+            let instruction = &self.program[id];
+            self.atoms[id.index()] = match instruction.op {
+                Op::Slot(_) | Op::Convert if let Some(lanes) = self.constant(id) => {
+                    vector_literal(&lanes[..instruction.width().into()])
+                }
+                Op::Slot(slot) => self.names.variable(self.program, slot as usize),
+                Op::Convert => self.convert(instruction.args[0], instruction.width()),
+                Op::Call { callee, output } => self.call(block, id, callee, output as usize),
+                Op::Loop(number) => self.repeat(id, number),
+                Op::Index(number) => {
+                    self.bind(id, "let", &instruction.label, &format!("f32({})", self.loops[&number][0]))
+                }
+                Op::Carried { of_loop, index } => self.loops[&of_loop][1 + index as usize].clone(),
+                Op::LoopResult(index) => match self.program[instruction.args[0]].op {
+                    Op::Loop(number) => self.loops[&number][1 + index as usize].clone(),
+                    _ => unreachable!("a loop's result reads its loop"),
+                },
+                Op::Branch => self.branch(id),
+                Op::PerVertex if self.schedule.stage == Stage::Fragment => {
+                    format_smolstr!("in.{}", self.names.varyings[&id])
+                }
+                Op::PerVertex => self.atom(instruction.args[0]),
+            };
+        }
+    }
+
+    fn nested(&mut self, block: u32, finish: impl FnOnce(&mut Self)) {
+        self.depth += 1;
+        self.block(block);
+        finish(self);
+        self.depth -= 1;
+    }
+
+    fn convert(&self, from: Id, width: u8) -> Name {
+        let (value, ty) = (&self.atoms[from.index()], number_type(width));
+        match (self.program[from].width(), width) {
+            (1, _) => format_smolstr!("{ty}({value})"),
+            (2, 3) => format_smolstr!("{ty}({value}, 0.0)"),
+            (2, 4) => format_smolstr!("{ty}({value}, 0.0, 1.0)"),
+            (3, 4) => format_smolstr!("{ty}({value}, 1.0)"),
+            _ => format_smolstr!("{value}.{}", &"xyz"[..width.into()]),
+        }
+    }
+
+    fn call(&mut self, block: u32, id: Id, callee: u32, output: usize) -> Name {
+        let (program, calls) = (self.program, self.calls);
+        let fields = &program.callees[callee as usize].function.fields;
+        match calls.form(program, self.schedule, id) {
+            Form::Inline(expressions) => self.expression(id, &expressions[output], &program[id].label),
+            Form::Call(call) if fields.is_empty() => self.expression(id, call, &program[id].label),
+            Form::Call(call) => {
+                let key = (block, callee, &program[id].args[..]);
+                let label = &program[id].label;
+                let whole = self.structs.get(&key).cloned().unwrap_or_else(|| {
+                    self.expression(id, call, label.strip_suffix(&format!("_{}", fields[output])).unwrap_or(label))
+                });
+                format_smolstr!("{}.{}", self.structs.entry(key).or_insert(whole), fields[output])
+            }
+        }
+    }
+
+    fn expression(&mut self, id: Id, expression: &Expression, label: &str) -> Name {
+        let (program, args) = (self.program, &self.program[id].args);
+        if let ("", [Piece::Text(field)], false) = (label, &expression.pieces[..], expression.computes) {
+            return field.into();
+        }
+        let inputs = || {
+            expression
+                .pieces
+                .iter()
+                .filter_map(|piece| if let Piece::Input(input) = piece { Some(*input) } else { None })
+        };
+        // WGSL evaluates an expression of constants early, and refuses the shader if it overflows. A `let` prevents that.
+        let is_constant = expression.computes && inputs().all(|input| self.constant(args[input]).is_some());
+        let bound = inputs().next().filter(|_| is_constant).map(|input| {
+            let value = self.atom(args[input]);
+            (input, self.bind(id, "let", &format!("{label}_input"), &value))
+        });
+        let widened = |arg: Id| {
+            (program[arg].op == Op::Convert).then(|| program[arg].args[0]).filter(|from| program[*from].width() == 1)
+        };
+        let mut may_narrow =
+            expression.is_operator && bound.is_none() && !inputs().all(|input| widened(args[input]).is_some());
+
+        let name = self.namer.name(label);
+        self.open_line(Some(id));
+        self.text.extend(["let ", &name, " = "]);
+        for piece in &expression.pieces {
+            *self.text += match (piece, &bound) {
+                (Piece::Text(text), _) => text,
+                (Piece::Input(input), Some((bound, name))) if input == bound => name,
+                (Piece::Input(input), _) => match widened(args[*input]).filter(|_| std::mem::take(&mut may_narrow)) {
+                    Some(float) => &self.atoms[float.index()],
+                    None => &self.atoms[args[*input].index()],
+                },
+                (Piece::Sampler(input), _) => {
+                    self.names.image(program.slot_of(args[*input]).expect("an image is a slot")).sampler.as_str()
+                }
+            };
+        }
+        *self.text += ";\n";
+        name
+    }
+
+    fn branch(&mut self, id: Id) -> Name {
+        let instruction = &self.program[id];
+        let (condition, sides) = (self.atom(instruction.args[0]), [instruction.args[1], instruction.args[2]]);
+        let first = self.schedule.inner_block(id);
+        let computes = |block: u32| {
+            self.schedule
+                .block(block)
+                .iter()
+                .any(|id| !matches!(self.program[*id].op, Op::Slot(_) | Op::Convert | Op::Carried { .. }))
+        };
+        let Some(first) = first.filter(|&first| computes(first) || computes(first + 1)) else {
+            first.into_iter().flat_map(|first| [first, first + 1]).for_each(|side| self.block(side));
+            let choice = format!("select({}, {}, {condition} != 0.0)", self.atom(sides[1]), self.atom(sides[0]));
+            return self.bind(id, "let", &instruction.label, &choice);
+        };
+        let has_else = computes(first + 1);
+        let name = if has_else {
+            let name = self.namer.name(&instruction.label);
+            self.statement(Some(id), &["var ", &name, ": ", number_type(instruction.width()), ";"]);
+            name
+        } else {
+            self.block(first + 1);
+            self.bind(id, "var", &instruction.label, &self.atom(sides[1]))
+        };
+        self.statement(Some(id), &["if ", &condition, " != 0.0 {"]);
+        self.nested(first, |body| body.statement(Some(id), &[&name, " = ", &body.atom(sides[0]), ";"]));
+        if has_else {
+            self.statement(Some(id), &["} else {"]);
+            self.nested(first + 1, |body| body.statement(Some(id), &[&name, " = ", &body.atom(sides[1]), ";"]));
+        }
+        self.statement(Some(id), &["}"]);
+        name
+    }
+
+    fn repeat(&mut self, id: Id, number: u32) -> Name {
+        let (program, label) = (self.program, &self.program[id].label);
+        let parts = program[id].loop_parts();
+        let mut names = vec![self.namer.name(&format!("{label}_pass"))];
+        for (index, first) in parts.first.iter().enumerate() {
+            // A loop's results follow it directly, and have the names of the carried values.
+            names.push(self.bind(id, "var", &program[Id(id.0 + 1 + index as u32)].label, &self.atom(*first)));
+        }
+        let count = match self.constant(parts.count) {
+            Some([count, ..]) => format_smolstr!("{}u", (count as u32).min(MAX_PASSES)),
+            None => self.bind(
+                id,
+                "let",
+                &format!("{label}_count"),
+                &format!("u32(clamp({}, 0.0, {MAX_PASSES}.0))", self.atom(parts.count)),
+            ),
+        };
+        let counter = &names[0];
+        let fuel = self.fuel.as_ref().map(|fuel| format!(" && {fuel} > 0")).unwrap_or_default();
+        self.statement(Some(id), &[&format!("for (var {counter} = 0u; {counter} < {count}{fuel}; {counter}++) {{")]);
+        self.loops.insert(number, names.clone());
+        self.nested(self.schedule.inner_block(id).expect("a loop has a body"), |body| {
+            // A value that is just another carried one must be read before that one is overwritten.
+            let mut settled = |value: Id| match body.is_carried(value, number) {
+                true => body.bind(id, "let", "before", &body.atom(value)),
+                false => body.atom(value),
+            };
+            let is_unchanged =
+                |index: usize| program[parts.next[index]].op == Op::Carried { of_loop: number, index: index as u32 };
+            let changed = (0..parts.next.len()).filter(|&index| !is_unchanged(index));
+            let updates: Vec<_> = changed.map(|index| (&names[1 + index], settled(parts.next[index]))).collect();
+            let stop = settled(parts.stop);
+            updates.iter().for_each(|(name, value)| body.statement(Some(id), &[name, " = ", value, ";"]));
+            if let Some(fuel) = body.fuel.clone().filter(|_| !body.holds_loop(id)) {
+                body.statement(Some(id), &[&fuel, "--;"]);
+            }
+            if body.constant(parts.stop).is_none_or(|[stop, ..]| stop != 0.0) {
+                body.statement(Some(id), &["if ", &stop, " != 0.0 { break; }"]);
+            }
+        });
+        self.statement(Some(id), &["}"]);
+        Name::default()
+    }
+
+    fn is_carried(&self, value: Id, number: u32) -> bool {
+        match self.program[value].op {
+            Op::Convert => self.is_carried(self.program[value].args[0], number),
+            op => matches!(op, Op::Carried { of_loop, .. } if of_loop == number),
+        }
+    }
+
+    fn holds_loop(&self, owner: Id) -> bool {
+        let body = self.schedule.inner_block(owner).map_or(&[][..], |body| self.schedule.block(body));
+        body.iter().any(|id| matches!(self.program[*id].op, Op::Loop(_)))
+    }
+}

@@ -1,0 +1,196 @@
+//! How each function of a program is written at its uses: in place if it is one operation, or else as a call.
+
+use super::body::vector_literal;
+use super::core::{Names, free_name};
+use super::params::stops;
+use crate::base::{GradientBlend, Name, Value};
+use crate::compile::{Id, Op, Program, Schedule};
+use crate::library::{Argument, Function, Type};
+use crate::wgsl::{Binding, Header, Linker, Namer, Token, TokenKind, Variant, float_literal, tokens};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// With constant arguments these are checked when the shader is compiled, and a graph's values may fail the check.
+const CHECKED_BUILTINS: [&str; 3] = ["clamp", "smoothstep", "ldexp"];
+
+pub enum Piece {
+    Text(String),
+    /// The value of the input with this index.
+    Input(usize),
+    /// The sampler of the image at the input with this index.
+    Sampler(usize),
+}
+
+#[derive(Default)]
+pub struct Expression {
+    pub pieces: Vec<Piece>,
+    /// Whether it computes something here, where WGSL would evaluate constant arguments early.
+    pub computes: bool,
+    /// Two inputs around `+`, `-` or `*`, which take a float beside a vector.
+    pub is_operator: bool,
+}
+
+pub enum Form {
+    /// An expression for each output.
+    Inline(Vec<Expression>),
+    /// A call, whose result has a field for each output if there are several.
+    Call(Expression),
+}
+
+/// A callee, whether it is flat, and the slots of its gradients.
+type Key = (u32, bool, SmallVec<[u32; 2]>);
+
+#[derive(Default)]
+pub struct Calls {
+    forms: FxHashMap<Key, Form>,
+}
+
+impl Calls {
+    /// Links what a schedule calls.
+    pub fn link(
+        &mut self,
+        program: &Program,
+        schedule: &Schedule,
+        names: &Names,
+        top_level: &mut Namer,
+        linker: &mut Linker,
+    ) {
+        for id in schedule.instructions() {
+            let Some(key) = key(program, schedule, id).filter(|key| !self.forms.contains_key(key)) else { continue };
+            let callee = &program.callees[key.0 as usize];
+            let (function, variant) = (&*callee.function, Variant { width: callee.width, flat: key.1 });
+            let (item, variant) = linker.resolve(&function.name, variant).expect("a node's function is in its module");
+            let header = Header::parse(&item.text).expect("a node is a function");
+            let form = if key.2.is_empty() {
+                inline(function, &header, variant, linker).unwrap_or_else(|| {
+                    let name = linker.require(&function.name, variant).expect("it was resolved");
+                    Form::Call(call(function, &name, false))
+                })
+            } else {
+                let slots: Vec<usize> = key.2.iter().map(|&slot| slot as usize).collect();
+                let stem = format!("sample_{}", crate::wgsl::snake_case(&program.slots[slots[0]].name));
+                let name = free_name(top_level, linker, &stem);
+                let gradients = header.fields.iter().filter(|(_, ty)| matches!(*ty, "Gradient" | "Curve"));
+                let bound: Vec<_> =
+                    gradients.zip(&slots).map(|((param, _), &slot)| bind(program, names, param, slot)).collect();
+                linker.specialise(item, variant, &name, &bound, gradient_swaps(&program.slots[slots[0]].value));
+                Form::Call(call(function, &name, true))
+            };
+            self.forms.insert(key, form);
+        }
+    }
+
+    pub fn form(&self, program: &Program, schedule: &Schedule, id: Id) -> &Form {
+        &self.forms[&key(program, schedule, id).expect("the instruction is a call")]
+    }
+}
+
+fn key(program: &Program, schedule: &Schedule, id: Id) -> Option<Key> {
+    let Op::Call { callee, .. } = program[id].op else { return None };
+    let function = &program.callees[callee as usize].function;
+    let gradients =
+        function.inputs.iter().zip(&program[id].args).filter(|(ty, _)| matches!(ty, Type::Gradient | Type::Curve));
+    let slots = gradients.filter_map(|(_, arg)| program.slot_of(*arg)).map(|slot| slot as u32).collect();
+    Some((callee, function.derivatives && schedule.is_flat(program, id), slots))
+}
+
+/// The function that takes the place of `blend_stops` for this gradient.
+pub fn gradient_swaps(gradient: &Value) -> &'static [(&'static str, &'static str)] {
+    let Value::Gradient(gradient) = gradient else { return &[] };
+    match gradient.blend {
+        GradientBlend::Linear => &[("blend_stops", "mix")],
+        GradientBlend::Steps => &[("blend_stops", "blend_stops_steps")],
+        GradientBlend::Oklab => &[("blend_stops", "blend_stops_oklab")],
+        GradientBlend::Srgb => &[("blend_stops", "blend_stops_srgb")],
+    }
+}
+
+/// Turns a gradient parameter into an index into `gradients`.
+pub fn gradient_binding(param: &str) -> Binding<'_> {
+    Binding { param, retype: Some("u32"), expression: format!("gradients[{param}]"), prelude: String::new() }
+}
+
+fn bind<'a>(program: &Program, names: &Names, param: &'a str, slot: usize) -> Binding<'a> {
+    let binding = Binding { param, retype: None, expression: param.into(), prelude: String::new() };
+    if program.slots[slot].is_variable {
+        return Binding { expression: names.variable(program, slot).into(), ..binding };
+    }
+    let stops = stops(&program.slots[slot].value).unwrap_or_default();
+    let mut prelude = format!("\n    var {param}: Gradient;\n    {param}.count = {}u;", stops.len());
+    for (index, (position, color)) in stops.iter().enumerate() {
+        prelude +=
+            &format!("\n    {param}.stops[{index}] = Stop({}, {});", vector_literal(color), float_literal(*position));
+    }
+    Binding { prelude, ..binding }
+}
+
+fn piece(argument: Argument) -> Piece {
+    match argument {
+        Argument::Port(input) => Piece::Input(input),
+        Argument::Sampler(input) => Piece::Sampler(input),
+        Argument::Inputs => Piece::Text("in".into()),
+    }
+}
+
+fn call(function: &Function, name: &Name, gradients_are_bound: bool) -> Expression {
+    let is_bound = |argument: &Argument| {
+        gradients_are_bound
+            && matches!(argument, Argument::Port(input) if matches!(function.inputs[*input], Type::Gradient | Type::Curve))
+    };
+    let mut pieces = vec![Piece::Text(format!("{name}("))];
+    for (index, argument) in function.arguments.iter().filter(|argument| !is_bound(argument)).enumerate() {
+        pieces.extend((index > 0).then(|| Piece::Text(", ".into())).into_iter().chain([piece(*argument)]));
+    }
+    pieces.push(Piece::Text(")".into()));
+    Expression { pieces, ..Expression::default() }
+}
+
+fn inline(function: &Function, header: &Header, variant: Variant, linker: &mut Linker) -> Option<Form> {
+    let whole = header.expression()?;
+    let parts = if function.fields.is_empty() { vec![whole] } else { constructor_arguments(whole, header.returns?)? };
+    let operations: Vec<usize> = parts.iter().map(|part| operations(part)).collect();
+    if parts.len() != function.outputs.len() || operations.iter().any(|&count| count > 1) {
+        return None;
+    }
+    let params: Vec<Name> = header.fields.iter().map(|(name, _)| Name::new(name)).collect();
+    let expressions = parts.iter().zip(operations).map(|(part, operations)| {
+        let mut pieces = Vec::new();
+        for token in tokens(&linker.rewrite(part, &params, variant)) {
+            let param = params.iter().position(|param| token.kind == TokenKind::Word && param == token.text);
+            match (param.map_or_else(|| Piece::Text(token.text.into()), |param| piece(function.arguments[param])), pieces.last_mut()) {
+                (Piece::Text(more), Some(Piece::Text(text))) => *text += &more,
+                (piece, _) => pieces.push(piece),
+            }
+        }
+        let is_operator = matches!(&pieces[..], [Piece::Input(_), Piece::Text(text), Piece::Input(_)] if matches!(text.trim(), "+" | "-" | "*"));
+        Expression { pieces, computes: operations > 0 && !part.starts_with("vec"), is_operator }
+    });
+    Some(Form::Inline(expressions.collect()))
+}
+
+/// The operators and calls in an expression, or more than one if it must not be written in place.
+fn operations(expression: &str) -> usize {
+    let code: Vec<Token> = tokens(expression).filter(Token::is_code).collect();
+    let weight = |(at, token): (usize, &Token)| match (token.kind, token.text) {
+        (TokenKind::Word, word) if CHECKED_BUILTINS.contains(&word) => 2,
+        // A vector of one literal is as good as a literal.
+        (TokenKind::Word, _) if matches!(&code[at + 1..], [_, number, close, ..] if number.kind == TokenKind::Number && close.text == ")") => {
+            2 * usize::from(token.text != "T" && !token.text.starts_with("vec") && code[at + 1].text == "(")
+        }
+        (TokenKind::Word, _) => usize::from(code.get(at + 1).is_some_and(|next| next.text == "(")),
+        (TokenKind::Punctuation, text) => usize::from(!matches!(text, "(" | ")" | "[" | "]" | "," | ".")),
+        _ => 0,
+    };
+    code.iter().enumerate().map(weight).sum()
+}
+
+/// The arguments of `Name(a, b)`.
+fn constructor_arguments<'a>(expression: &'a str, name: &str) -> Option<Vec<&'a str>> {
+    let inner = expression.strip_prefix(name)?.strip_prefix('(')?.strip_suffix(')')?;
+    let mut depth = 0;
+    let at_top_comma = |c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        c == ',' && depth == 0
+    };
+    Some(inner.split(at_top_comma).map(str::trim).collect())
+}

@@ -1,0 +1,127 @@
+//! A program as WGSL: core functions that have no bindings, inside entry points that supply them.
+
+mod body;
+mod calls;
+mod core;
+mod entry;
+mod header;
+mod params;
+
+pub use calls::{gradient_binding, gradient_swaps};
+pub use core::{Core, Image, Interface};
+pub use entry::{Attribute, Entry, EntryOptions, HostBinding};
+pub use params::{GRADIENT_BYTES, ParamField, ParamLayout, gradient_bytes};
+
+use crate::base::Name;
+use crate::compile::Program;
+use crate::library::Library;
+use crate::wgsl::{Linker, Module};
+
+/// What a binding of group 2 holds. Their numbers follow their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MaterialBinding {
+    /// The uniform `Params`.
+    Params,
+    /// In a live shader, a `vec4f` for each slot of the program.
+    Values,
+    /// In a live shader, each gradient and curve of the program.
+    Gradients,
+    /// The interpreter's instructions.
+    Tape,
+    /// The texture with this index among the program's images.
+    Texture(usize),
+    Volume(usize),
+    Sampler(usize),
+}
+
+/// A whole shader, with the entry points `vs_main` and `fs_main`.
+#[derive(Clone, Debug, Default)]
+pub struct Wgsl {
+    pub text: String,
+    /// For each line that a node wrote, its number from 0 and that node's id.
+    pub node_lines: Vec<(usize, Name)>,
+    pub params: ParamLayout,
+    pub images: Vec<Image>,
+    /// Group 2.
+    pub bindings: Vec<MaterialBinding>,
+    /// What it reads of groups 0 and 1.
+    pub host_bindings: Vec<HostBinding>,
+    pub attributes: Vec<Attribute>,
+}
+
+/// The shader for an ordinary mesh.
+pub fn wgsl(program: &Program) -> Wgsl {
+    wgsl_for(program, false)
+}
+
+/// With `faces_camera`, the vertices have the `corner` attribute of slices, billboards and particles.
+pub fn wgsl_for(program: &Program, faces_camera: bool) -> Wgsl {
+    let mut linker = linker(program, None);
+    let core = Core::write(program, &mut linker);
+    let entry = Entry::write(&mut linker, &core.interface, &EntryOptions::of(program, faces_camera));
+
+    let mut bindings = match program.is_live {
+        true => vec![MaterialBinding::Values, MaterialBinding::Gradients],
+        false => Vec::from_iter((!core.params.fields.is_empty()).then_some(MaterialBinding::Params)),
+    };
+    bindings.extend(core.images.iter().enumerate().flat_map(|(index, image)| image.bindings(index)));
+    if program.is_live {
+        linker.require("Gradient", crate::wgsl::Variant::PLAIN);
+    }
+    let mut shader = Wgsl {
+        bindings,
+        host_bindings: entry.bindings.clone(),
+        attributes: entry.attributes.clone(),
+        ..Wgsl::default()
+    };
+    (shader.params, shader.images) = (core.params.clone(), core.images.clone());
+
+    // A live shader is only for the driver, and must not change when a default in the comments would.
+    let mut text = if program.is_live {
+        String::new()
+    } else {
+        header::header(program, &shader) + &core.params.declaration(program)
+    };
+    text += &declare_bindings(&shader.bindings, &shader.images);
+    text += &core.structs;
+    let first_line = text.lines().count();
+    shader.node_lines = core
+        .node_lines
+        .iter()
+        .map(|(line, node)| (first_line + line, program.node_ids[*node as usize].clone()))
+        .collect();
+    text.reserve(core.functions.len() + 8192);
+    text.extend([core.functions, core.helpers, entry.text]);
+    text.extend(linker.take().iter().flat_map(|(_, item)| [item, "\n\n"]));
+    text.pop();
+    Wgsl { text, ..shader }
+}
+
+/// A linker for the program's nodes. Declarations in `host` replace the library's, such as its `host_` functions.
+pub fn linker<'a>(program: &'a Program, host: Option<&'a Module>) -> Linker<'a> {
+    let mut modules: Vec<&Module> = host.into_iter().chain([&Library::builtin().module]).collect();
+    for module in program.callees.iter().filter_map(|callee| callee.function.module.as_deref()) {
+        if !modules.iter().any(|known| std::ptr::eq(*known, module)) {
+            modules.push(module);
+        }
+    }
+    Linker::new(modules)
+}
+
+/// The declarations of group 2.
+pub fn declare_bindings(bindings: &[MaterialBinding], images: &[Image]) -> String {
+    let declare = |(number, binding): (usize, &MaterialBinding)| {
+        let variable = match *binding {
+            MaterialBinding::Params => "var<uniform> params: Params".into(),
+            MaterialBinding::Values => "var<storage, read> values: array<vec4f>".into(),
+            MaterialBinding::Gradients => "var<storage, read> gradients: array<Gradient>".into(),
+            MaterialBinding::Tape => "var<storage, read> tape: array<vec4u>".into(),
+            MaterialBinding::Texture(image) | MaterialBinding::Volume(image) => {
+                format!("var {}: {}", images[image].texture, images[image].wgsl_type())
+            }
+            MaterialBinding::Sampler(image) => format!("var {}: sampler", images[image].sampler),
+        };
+        format!("@group(2) @binding({number}) {variable};\n")
+    };
+    bindings.iter().enumerate().map(declare).chain((!bindings.is_empty()).then(|| "\n".into())).collect()
+}

@@ -1,0 +1,97 @@
+//! The uniform struct of a graph's parameters: its fields, its text and its bytes.
+
+use crate::base::value::MAX_STOPS;
+use crate::base::{Name, Value, ron_text};
+use crate::compile::Program;
+use crate::wgsl::{Namer, comment_text, number_type};
+
+const STOP_BYTES: usize = 32;
+/// The size of the WGSL struct `Gradient`.
+pub const GRADIENT_BYTES: usize = 16 + MAX_STOPS * STOP_BYTES;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ParamField {
+    /// The parameter's index in the program's slots.
+    pub slot: usize,
+    pub field: Name,
+    pub wgsl_type: &'static str,
+    pub offset: usize,
+}
+
+/// Every parameter but the images, used or not, so that rewiring a graph does not move a field.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ParamLayout {
+    pub fields: Vec<ParamField>,
+    /// In bytes, a multiple of 16.
+    pub size: usize,
+}
+
+impl ParamLayout {
+    pub fn of(program: &Program) -> ParamLayout {
+        let (mut fields, mut end, mut namer) = (Vec::new(), 0usize, Namer::default());
+        for (slot, param) in program.params().iter().enumerate().filter(|(_, param)| param.image.is_none()) {
+            let (wgsl_type, size, align) = match param.value.lanes().len() {
+                0 => ("Gradient", GRADIENT_BYTES, 16),
+                lanes => (number_type(lanes as u8), 4 * lanes, 4 * lanes.next_power_of_two()),
+            };
+            let offset = end.next_multiple_of(align);
+            fields.push(ParamField { slot, field: namer.name(&param.name), wgsl_type, offset });
+            end = offset + size;
+        }
+        ParamLayout { fields, size: end.next_multiple_of(16) }
+    }
+
+    pub fn field(&self, slot: usize) -> &ParamField {
+        &self.fields[self.fields.partition_point(|field| field.slot < slot)]
+    }
+
+    /// The buffer's contents, given each parameter's value by its slot.
+    pub fn bytes<'a>(&self, value_of: impl Fn(usize) -> &'a Value) -> Vec<u8> {
+        let mut bytes = vec![0; self.size];
+        for field in &self.fields {
+            let value = value_of(field.slot);
+            let packed = gradient_bytes(value).unwrap_or_else(|| bytemuck::cast_slice(value.lanes()).to_vec());
+            bytes[field.offset..field.offset + packed.len()].copy_from_slice(&packed);
+        }
+        bytes
+    }
+
+    /// The struct `Params`, or nothing if it would be empty.
+    pub fn declaration(&self, program: &Program) -> String {
+        if self.fields.is_empty() {
+            return String::new();
+        }
+        let mut text = format!("// The graph's parameters: {} bytes.\nstruct Params {{\n", self.size);
+        for ParamField { slot, field, wgsl_type, offset } in &self.fields {
+            let param = &program.slots[*slot];
+            if param.name != *field || !param.doc.is_empty() {
+                let name = if param.name == *field { String::new() } else { format!("\"{}\".", param.name) };
+                text += &format!("    // {}\n", comment_text(&format!("{name} {}", param.doc)));
+            }
+            let range = param.range.map(|(low, high)| format!(", from {low} to {high}")).unwrap_or_default();
+            let default = ron_text::inline(&param.value);
+            text += &format!("    // Offset {offset}; {default}{range}.\n    {field}: {wgsl_type},\n");
+        }
+        text + "}\n\n"
+    }
+}
+
+/// The position and `color` of each `Stop` of a gradient or curve, in order.
+pub fn stops(value: &Value) -> Option<Vec<(f32, [f32; 4])>> {
+    match value {
+        Value::Gradient(gradient) => Some(gradient.sorted()),
+        Value::Curve(curve) => Some(curve.knots().iter().map(|&[x, y, slope]| (x, [y, slope, 0.0, 0.0])).collect()),
+        _ => None,
+    }
+}
+
+/// A gradient or a curve as the WGSL struct `Gradient`.
+pub fn gradient_bytes(value: &Value) -> Option<Vec<u8>> {
+    let stops = stops(value)?;
+    let mut words = vec![stops.len().min(MAX_STOPS) as u32, 0, 0, 0];
+    words.extend(
+        stops.iter().flat_map(|&(position, [r, g, b, a])| [r, g, b, a, position, 0.0, 0.0, 0.0]).map(f32::to_bits),
+    );
+    words.resize(GRADIENT_BYTES / 4, 0);
+    Some(bytemuck::cast_slice(&words).to_vec())
+}

@@ -12,6 +12,7 @@ pub fn all() -> Vec<(&'static str, DynamicImage)> {
         ("normal", paint(1, 1, |_| Rgb([128, 128, 255])).into()),
         ("checker", paint(256, 256, checker).into()),
         ("noise", paint(256, 256, |uv| Luma([byte(0.5 + 0.62 * fractal(uv, 4, 5, 1))])).into()),
+        ("ripples", paint(256, 256, ripples).into()),
         ("beam_length", paint(1, 256, beam_length).into()),
         ("smoke", paint(128, 128, smoke).into()),
         ("flare", paint(256, 256, flare).into()),
@@ -35,6 +36,13 @@ fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
 
 fn checker(uv: Vec2) -> Luma<u8> {
     Luma([if (uv * 8.0).as_uvec2().element_sum().is_multiple_of(2) { 220 } else { 90 }])
+}
+
+/// A tiling normal map of choppy water.
+fn ripples(uv: Vec2) -> Rgb<u8> {
+    let slope = |step: Vec2| fractal(uv - step / 512.0, 6, 3, 8) - fractal(uv + step / 512.0, 6, 3, 8);
+    let normal = Vec3::new(slope(Vec2::X), slope(Vec2::Y), 0.12).normalize();
+    Rgb(normal.to_array().map(|lane| byte(0.5 + lane / 2.0)))
 }
 
 /// Data: 1 at the lamp, where `v` is 0, and 0 at the far end.

@@ -15,7 +15,8 @@ fn a_bare_scene_adds_nothing_to_the_picture() {
 
 #[test]
 fn shipped_scenes_load_build_and_save() {
-    for (name, _) in Kind::Scene.builtins("") {
+    let plain = Kind::Scene.builtins("plain").map(|(name, _)| format!("plain/{name}"));
+    for name in Kind::Scene.builtins("").map(|(name, _)| name.to_owned()).chain(plain) {
         let file = Location::new(format!("builtin:{name}"));
         let scene = Scene::load(&file).unwrap();
         assert_eq!(Scene::from_ron(&scene.to_ron(), &file).unwrap().objects, scene.objects, "{name}");

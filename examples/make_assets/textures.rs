@@ -9,6 +9,8 @@ pub fn all() -> Vec<(&'static str, DynamicImage)> {
     vec![
         ("white", paint(1, 1, |_| Luma([255])).into()),
         ("black", paint(1, 1, |_| Luma([0])).into()),
+        ("grey", paint(1, 1, |_| Luma([128])).into()),
+        ("red", paint(1, 1, |_| Rgb([255, 0, 0])).into()),
         ("normal", paint(1, 1, |_| Rgb([128, 128, 255])).into()),
         ("checker", paint(256, 256, checker).into()),
         ("noise", paint(256, 256, |uv| Luma([byte(0.5 + 0.62 * fractal(uv, 4, 5, 1))])).into()),

@@ -26,3 +26,51 @@ struct Combined {
 fn node_combine(x: f32, y: f32, z: f32, w: f32) -> Combined {
     return Combined(vec4f(x, y, z, w), vec3f(x, y, z), vec2f(x, y));
 }
+
+struct Swizzled {
+    xyzw: vec4f,
+    xyz: vec3f,
+    xy: vec2f,
+}
+
+/// Reorders, repeats or blanks the lanes of a vector.
+/// @alias shuffle, component mask, channel mask, reorder
+/// @param x = 0 of x|y|z|w|0|1
+/// @param y = 1 of x|y|z|w|0|1
+/// @param z = 2 of x|y|z|w|0|1
+/// @param w = 3 of x|y|z|w|0|1
+fn node_swizzle(value: vec4f, x: f32, y: f32, z: f32, w: f32) -> Swizzled {
+    let choice = vec4f(x, y, z, w);
+    let low = select(value.xxxx, value.yyyy, choice >= vec4f(1.0));
+    let high = select(value.zzzz, value.wwww, choice >= vec4f(3.0));
+    let lanes = select(select(low, high, choice >= vec4f(2.0)), step(vec4f(5.0), choice), choice >= vec4f(4.0));
+    return Swizzled(lanes, lanes.xyz, lanes.xy);
+}
+
+struct ColorAndAlpha {
+    rgb: Rgb,
+    alpha: f32,
+}
+
+/// Takes a colour's alpha apart from its red, green and blue.
+/// @alias separate alpha, opacity
+/// @param color = 1
+fn node_split_alpha(color: Color) -> ColorAndAlpha { return ColorAndAlpha(color.rgb, color.a); }
+
+/// Gives a colour an alpha.
+/// @alias append alpha, with alpha
+/// @param rgb = 1
+/// @param alpha = 1 in 0..1
+fn node_set_alpha(rgb: Rgb, alpha: f32) -> Color { return vec4f(rgb, alpha); }
+
+struct LaneRange {
+    largest: f32,
+    smallest: f32,
+    average: f32,
+}
+
+/// The largest, the smallest and the average of three lanes.
+/// @alias max component, min component, max3, all
+fn node_lane_range(x: vec3f) -> LaneRange {
+    return LaneRange(max(x.x, max(x.y, x.z)), min(x.x, min(x.y, x.z)), dot(x, vec3f(1.0 / 3.0)));
+}

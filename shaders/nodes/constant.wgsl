@@ -30,3 +30,24 @@ fn node_gradient(value: Gradient) -> Gradient {}
 /// @primitive Pass
 /// @alias texture 2d asset, image
 fn node_texture(value: Texture) -> Texture {}
+
+/// Off or on, as 0 or 1.
+/// @alias bool, toggle, checkbox
+/// @param value of off|on
+fn node_boolean(value: f32) -> f32 { return f32(value != 0.0); }
+
+struct MathConstants {
+    pi: f32,
+    tau: f32,
+    phi: f32,
+    e: f32,
+    sqrt2: f32,
+}
+
+/// π and its friends.
+/// @alias pi, tau, golden ratio, euler
+/// @out tau  2π, a whole turn.
+/// @out phi  The golden ratio.
+fn node_constants() -> MathConstants {
+    return MathConstants(TAU / 2.0, TAU, 1.618033989, 2.718281828, 1.414213562);
+}

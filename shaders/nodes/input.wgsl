@@ -48,7 +48,7 @@ fn node_screen_uv(in: Inputs) -> vec2f { return in.screen_uv; }
 fn node_screen_size(in: Inputs) -> vec2f { return in.screen_size; }
 
 /// The object's origin in world space.
-/// @alias object position, pivot, location
+/// @alias object info, pivot, location
 fn node_object_origin(in: Inputs) -> vec3f { return in.world_from_local[3].xyz; }
 
 /// The object's unit +Y axis in world space.
@@ -67,3 +67,81 @@ fn node_object_bounds(in: Inputs) -> ObjectBounds { return ObjectBounds(in.bound
 /// This surface's depth along the camera's axis, in world units.
 /// @alias view z depth, pixel depth
 fn node_eye_depth(in: Inputs) -> f32 { return in.eye_depth; }
+
+/// The surface's position in the object's own space, so that a pattern moves with the object.
+/// @alias object position, object space, texture coordinate object
+fn node_local_position(in: Inputs) -> vec3f { return (in.local_from_world * vec4f(in.position, 1.0)).xyz; }
+
+/// The surface's unit normal in the object's own space.
+/// @alias object normal
+fn node_local_normal(in: Inputs) -> vec3f {
+    return node_normalize_vec3((vec4f(in.normal, 0.0) * in.world_from_local).xyz);
+}
+
+/// The unit normal of the triangle itself, which makes a mesh look faceted.
+/// @alias true normal, flat shading, low poly
+fn node_face_normal(in: Inputs) -> vec3f {
+    let across = node_normalize_vec3(cross(dpdx(in.position), dpdy(in.position)));
+    return select(node_face_forward(across, in.normal), in.normal, dot(across, across) == 0.0);
+}
+
+struct Tangents {
+    tangent: vec3f,
+    bitangent: vec3f,
+}
+
+/// Unit vectors along the surface, in world space. In a loop or per vertex they ignore the UVs.
+/// @alias tangent vector, bitangent vector, binormal, tbn
+/// @out tangent  To the right in the texture.
+/// @out bitangent  Upward in the texture.
+fn node_tangents(in: Inputs) -> Tangents {
+    let frame = tangent_frame(in.position, in.normal, in.uv);
+    return Tangents(frame[0], frame[1]);
+}
+
+/// 1 on the front of a triangle and 0 on its back, which shows when culling is off.
+/// @alias is front face, backfacing, two sided sign, vface
+fn node_front_face(in: Inputs) -> f32 { return in.front_face; }
+
+/// Where the pixel is on the screen, in pixels from the top left.
+/// @alias frag coord, sv_position
+fn node_pixel_position(in: Inputs) -> vec2f { return in.screen_uv * in.screen_size; }
+
+/// How much the object is stretched along each of its axes.
+fn node_object_scale(in: Inputs) -> vec3f {
+    let axes = in.world_from_local;
+    return vec3f(length(axes[0].xyz), length(axes[1].xyz), length(axes[2].xyz));
+}
+
+struct CameraView {
+    forward: vec3f,
+    right: vec3f,
+    up: vec3f,
+    size: vec2f,
+    orthographic: f32,
+}
+
+/// Which way the camera faces, in world space, and how much it sees.
+/// @alias camera data, camera direction, field of view
+/// @out size  The view's width and height in world units, at a depth of 1.
+/// @out orthographic  1 under an orthographic lens, else 0.
+fn node_camera(in: Inputs) -> CameraView {
+    let axes = in.world_from_view;
+    let zoom = vec2f((in.clip_from_world * axes[0]).x, (in.clip_from_world * axes[1]).y);
+    return CameraView(-axes[2].xyz, axes[0].xyz, axes[1].xyz, 2.0 / abs(zoom), in.orthographic);
+}
+
+/// The vector from a point to the camera, at its full length.
+/// @alias to camera
+fn node_view_vector(in: Inputs, position: vec3f) -> vec3f {
+    return in.camera_position - position;
+}
+
+/// How far a point is from the camera.
+/// @alias view distance
+fn node_camera_distance(in: Inputs, position: vec3f) -> f32 { return distance(in.camera_position, position); }
+
+/// The unit direction of what this surface would show if it were a mirror.
+/// @title Mirror Direction
+/// @alias reflection vector, texture coordinate reflection
+fn node_mirror_dir(in: Inputs) -> vec3f { return reflect(-in.view_dir, in.normal); }

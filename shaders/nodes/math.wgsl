@@ -29,7 +29,7 @@ fn node_power(a: T, b: T) -> T {
 }
 
 /// The remainder of `a` over `b`, with the sign of `b`, so a pattern repeats through zero. 0 if `b` is 0.
-/// @alias mod, remainder, floored modulo, %
+/// @alias mod, floored modulo, %
 /// @param b = 1
 fn node_modulo(a: T, b: T) -> T {
     return select(a - b * floor(a / b), T(0.0), b == T(0.0));
@@ -67,18 +67,60 @@ fn node_exp(x: T) -> T { return exp(x); }
 /// @alias invert, complement, 1-x
 fn node_one_minus(x: T) -> T { return 1.0 - x; }
 
-/// The part after the point: `x - floor(x)`.
-/// @title Fraction
-/// @alias frac
-fn node_fract(x: T) -> T { return fract(x); }
+/// The value with the opposite sign.
+/// @alias minus, opposite, -x
+fn node_negate(x: T) -> T { return -x; }
 
-/// Rounds down.
-fn node_floor(x: T) -> T { return floor(x); }
+/// Multiplies `a` by `b`, then adds `c`.
+/// @alias mad, fma, scale and bias
+/// @param b = 1
+fn node_multiply_add(a: T, b: T, c: T) -> T { return a * b + c; }
 
-/// The sine of an angle in radians.
-/// @title Sine
-fn node_sin(x: T) -> T { return sin(x); }
+/// 1 divided by the value; 0 for 0.
+/// @alias rcp, inverse, 1/x
+/// @param x = 1
+fn node_reciprocal(x: T) -> T { return node_divide(T(1.0), x); }
 
-/// The cosine of an angle in radians.
-/// @title Cosine
-fn node_cos(x: T) -> T { return cos(x); }
+/// 1 divided by the square root; 0 for zero or a negative number.
+/// @title Inverse Square Root
+/// @alias rsqrt, reciprocal square root
+/// @param x = 1
+fn node_inverse_sqrt(x: T) -> T {
+    return select(T(0.0), inverseSqrt(x), x > T(0.0));
+}
+
+/// The remainder of `a` over `b`, with the sign of `a`, as in HLSL and C. 0 if `b` is 0.
+/// @alias fmod, truncated modulo
+/// @param b = 1
+fn node_remainder(a: T, b: T) -> T {
+    return select(a - b * trunc(a / b), T(0.0), b == T(0.0));
+}
+
+/// 2 to the power `x`.
+/// @title Exponential 2
+fn node_exp2(x: T) -> T { return exp2(x); }
+
+/// The logarithm to any base; 0 for zero or a negative number.
+/// @title Logarithm to Base
+/// @alias log2, log10
+/// @param x = 1
+/// @param base = 2
+fn node_log_base(x: T, base: T) -> T { return node_divide(node_log(x), node_log(base)); }
+
+/// The smaller of two values, with the crease between them rounded off.
+/// @title Smooth Minimum
+/// @alias smin
+/// @param smoothness = 0.1 in 0..1  Values closer than this are blended.
+fn node_smooth_min(a: T, b: T, smoothness: f32) -> T {
+    let reach = max(smoothness, 1e-20);
+    let overlap = saturate(1.0 - abs(a - b) / reach);
+    return min(a, b) - overlap * overlap * reach * 0.25;
+}
+
+/// The larger of two values, with the crease between them rounded off.
+/// @title Smooth Maximum
+/// @alias smax
+/// @param smoothness = 0.1 in 0..1  Values closer than this are blended.
+fn node_smooth_max(a: T, b: T, smoothness: f32) -> T {
+    return -node_smooth_min(-a, -b, smoothness);
+}

@@ -195,7 +195,7 @@ fn node_worley_noise_2d(uv: vec2f, scale: f32, jitter: f32, phase: f32) -> Cells
     for (var y = -1.0; y < 2.0; y += 1.0) {
         for (var x = -1.0; x < 2.0; x += 1.0) {
             let random = centered_four(lattice_key(vec3f(cell + vec2f(x, y), 0.0)));
-            let swing = sin(random.xy * 6.2831853 + phase * (0.6 + random.z * 0.8));
+            let swing = sin(random.xy * TAU + phase * (0.6 + random.z * 0.8));
             let offset = vec2f(x, y) + 0.5 + swing * 0.45 * saturate(jitter) - t;
             found = keep_nearest(found, dot(offset, offset), random.w);
         }
@@ -223,7 +223,8 @@ struct Random {
 fn node_random(seed: vec3f, low: f32, high: f32) -> Random {
     // Negative zero is the same seed as zero.
     let bits = select(bitcast<vec3u>(seed), vec3u(0u), seed == vec3f(0.0));
-    let lanes = hash_keys(hash_keys(vec4u(bits * LATTICE_STRIDES, 0u) + vec4u(0x68e31da4u, 0x3c6ef372u, 0xa54ff53au, 0u)));
+    let keys = bits * LATTICE_STRIDES + vec3u(0x68e31da4u, 0x3c6ef372u, 0xa54ff53au);
+    let lanes = hash_keys(hash_keys(vec4u(keys, 0u)));
     let share = centered_four(lanes.x + lanes.y * 3u + lanes.z * 5u) + 0.5;
     let scaled = low * (1.0 - share) + high * share;
     return Random(scaled.w, scaled.xyz);

@@ -1,11 +1,15 @@
 //! Fogwire: a node-graph shader editor, and the compiler that turns its graphs into WGSL.
 
 pub mod base;
+#[cfg(feature = "gpu")]
+pub mod cli;
 pub mod compile;
 pub mod document;
 pub mod export;
 pub mod library;
 pub mod project;
+#[cfg(feature = "gpu")]
+pub mod render;
 #[cfg(feature = "gpu")]
 pub mod scene;
 pub mod wgsl;

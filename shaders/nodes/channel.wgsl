@@ -15,10 +15,11 @@ fn node_split_vec2(x: vec2f) -> Lanes { return Lanes(x.x, x.y, 0.0, 0.0); }
 
 fn node_split_vec3(x: vec3f) -> Lanes { return Lanes(x.x, x.y, x.z, 0.0); }
 
+// An output drops the `_` that keeps its field from being a reserved word.
 struct Combined {
-    vec4: vec4f,
-    vec3: vec3f,
-    vec2: vec2f,
+    vec4_: vec4f,
+    vec3_: vec3f,
+    vec2_: vec2f,
 }
 
 /// Makes a vector or a colour from numbers.

@@ -81,20 +81,27 @@ impl Value {
         Some(fitted)
     }
 
+    pub fn is_finite(&self) -> bool {
+        match self {
+            Value::Gradient(gradient) => gradient.stops.iter().all(|(t, color)| t.is_finite() && all_finite(color)),
+            Value::Curve(curve) => all_finite(curve.points.as_flattened()),
+            _ => all_finite(self.lanes()),
+        }
+    }
+
     /// Why a shader cannot use this value.
     pub fn fault(&self) -> Option<String> {
-        let (count, what, finite) = match self {
-            Value::Gradient(gradient) => {
-                let finite = gradient.stops.iter().all(|(t, color)| t.is_finite() && all_finite(color));
-                (gradient.stops.len(), ["gradient", "stop"], finite)
-            }
-            Value::Curve(curve) => (curve.points.len(), ["curve", "point"], all_finite(curve.points.as_flattened())),
-            Value::Volume(volume) => (usize::from(volume.slices > 0), ["volume", "slice"], true),
-            _ => (1, ["", ""], all_finite(self.lanes())),
+        let (count, what) = match self {
+            Value::Gradient(gradient) => (gradient.stops.len(), ["gradient", "stop"]),
+            Value::Curve(curve) => (curve.points.len(), ["curve", "point"]),
+            Value::Volume(volume) => (usize::from(volume.slices > 0), ["volume", "slice"]),
+            _ => (1, ["", ""]),
         };
         let [whole, part] = what;
         match count {
-            _ if !finite => Some("the value is not a finite number: a 32-bit float reaches about 3.4e38".into()),
+            _ if !self.is_finite() => {
+                Some("the value is not a finite number: a 32-bit float reaches about 3.4e38".into())
+            }
             0 => Some(format!("a {whole} needs at least one {part}")),
             1..=MAX_STOPS => None,
             _ => Some(format!("a {whole} can have {MAX_STOPS} {part}s, and this one has {count}")),

@@ -77,7 +77,8 @@ impl Program {
         }
     }
 
-    fn passes(&self, of_loop: Id, unknown: u64) -> u64 {
+    /// How many passes a loop makes, or `unknown` if its count is computed.
+    pub fn passes(&self, of_loop: Id, unknown: u64) -> u64 {
         let count = self.slot_of(self[of_loop].loop_parts().count).map(|slot| self.slots[slot].value.lanes()[0]);
         count.map_or(unknown, |count| (count as u64).min(MAX_PASSES.into()))
     }

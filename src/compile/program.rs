@@ -1,7 +1,7 @@
 //! The compiled form of a graph.
 
 use super::{Schedule, Stage};
-use crate::base::{Location, Name, Problems, Value};
+use crate::base::{Location, Name, Problem, Problems, Value};
 use crate::document::{Blend, Domain, Material};
 use crate::library::{Function, Type};
 use smallvec::SmallVec;
@@ -211,6 +211,36 @@ impl Program {
     /// The slots of the textures and volumes that the shader reads, in binding order.
     pub fn images(&self) -> Vec<usize> {
         self.image_slots([&self.fragment, &self.vertex])
+    }
+
+    /// The slots of every gradient and curve, in the order of a live shader's `gradients`.
+    pub fn gradient_slots(&self) -> impl Iterator<Item = usize> {
+        (0..self.slots.len()).filter(|slot| matches!(self.slots[*slot].value, Value::Gradient(_) | Value::Curve(_)))
+    }
+
+    /// The indices of the callees that `schedules` use.
+    pub fn callees_of<'a>(&self, schedules: impl IntoIterator<Item = &'a Schedule>) -> Vec<usize> {
+        let mut used = vec![false; self.callees.len()];
+        for id in schedules.into_iter().flat_map(Schedule::instructions) {
+            if let Op::Call { callee, .. } = self[id].op {
+                used[callee as usize] = true;
+            }
+        }
+        (0..used.len()).filter(|callee| used[*callee]).collect()
+    }
+
+    /// The number of an [`Op::Loop`].
+    pub fn loop_number(&self, id: Id) -> u32 {
+        let Op::Loop(number) = self[id].op else { unreachable!("a loop's result reads its loop") };
+        number
+    }
+
+    /// Places a problem at the parameter, or at the node, that holds a slot's value.
+    pub fn at_slot(&self, problem: Problem, slot: usize) -> Problem {
+        match self.instructions.iter().find(|instruction| instruction.op == Op::Slot(slot as u32)) {
+            Some(holder) if !self.slots[slot].is_param => problem.at_node(&self.node_ids[holder.origin as usize]),
+            _ => problem.at(["params", &self.slots[slot].name, "value"]),
+        }
     }
 
     /// Makes the program a plain grey.

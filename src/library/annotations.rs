@@ -68,7 +68,9 @@ pub fn signature(
     let returned = header.returns.and_then(|name| Header::parse(&module.items.get(name)?.text));
     let returned = returned.filter(|_| header.returns.and_then(port_type).is_none());
     let outputs = match (&returned, header.returns) {
-        (Some(fields), _) => fields.fields.iter().map(|(name, wgsl)| port(name, wgsl)).collect::<Result<_, _>>()?,
+        (Some(fields), _) => {
+            fields.fields.iter().map(|(name, wgsl)| port(name.trim_end_matches('_'), wgsl)).collect::<Result<_, _>>()?
+        }
         (None, Some(wgsl)) => vec![port("out", wgsl)?],
         (None, None) => Vec::new(),
     };

@@ -110,6 +110,12 @@ impl Unwired {
     }
 }
 
+impl std::fmt::Display for Unwired {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        Wire { node: self.op.clone(), port: self.port.clone() }.fmt(f)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Port {
     pub name: Name,

@@ -69,6 +69,12 @@ impl Imports {
         self.graphs.insert(file.clone(), Ok(subgraph(graph, file)));
     }
 
+    /// Takes over all that `other` has loaded or replaced.
+    pub fn extend(&mut self, other: &Imports) {
+        self.graphs.extend(other.graphs.clone());
+        self.node_files.extend(other.node_files.clone());
+    }
+
     /// Drops a file that changed, so that the next [`Imports::load_for`] reads it again.
     pub fn forget(&mut self, file: &Location) {
         self.graphs.remove(file);

@@ -132,10 +132,9 @@ impl<'a> Body<'a> {
                     self.bind(id, "let", &instruction.label, &format!("f32({})", self.loops[&number][0]))
                 }
                 Op::Carried { of_loop, index } => self.loops[&of_loop][1 + index as usize].clone(),
-                Op::LoopResult(index) => match self.program[instruction.args[0]].op {
-                    Op::Loop(number) => self.loops[&number][1 + index as usize].clone(),
-                    _ => unreachable!("a loop's result reads its loop"),
-                },
+                Op::LoopResult(index) => {
+                    self.loops[&self.program.loop_number(instruction.args[0])][1 + index as usize].clone()
+                }
                 Op::Branch => self.branch(id),
                 Op::PerVertex if self.schedule.stage == Stage::Fragment => {
                     format_smolstr!("in.{}", self.names.varyings[&id])

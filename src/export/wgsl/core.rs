@@ -8,7 +8,7 @@ use super::body::Body;
 use super::calls::Calls;
 use super::params::ParamLayout;
 use crate::base::{Name, Value};
-use crate::compile::{Id, Op, Program, Schedule};
+use crate::compile::{Id, Program, Schedule};
 use crate::library::Library;
 use crate::wgsl::{Header, Linker, Namer, Variant, comment_text, number_type, snake_case};
 use rustc_hash::FxHashMap;
@@ -222,8 +222,7 @@ fn name_slots(program: &Program, top_level: &mut Namer, linker: &Linker) -> Name
         Image { slot, texture, sampler, is_volume }
     });
     let images = images.collect();
-    let is_gradient = |slot: &usize| matches!(program.slots[*slot].value, Value::Gradient(_) | Value::Curve(_));
-    let gradients = (0..program.slots.len()).filter(is_gradient).zip(0..).collect();
+    let gradients = program.gradient_slots().zip(0..).collect();
     // The varyings share `Inputs` with the library's fields, and `Varyings` with the mesh's.
     let mut fields = Namer::default();
     ["clip", "color", "offset"].into_iter().for_each(|name| fields.reserve(name));
@@ -241,14 +240,7 @@ fn name_slots(program: &Program, top_level: &mut Namer, linker: &Linker) -> Name
 
 /// The fields of `Inputs` that one stage reads.
 fn inputs_of(program: &Program, schedule: &Schedule) -> Vec<Name> {
-    let mut linker = super::linker(program, None);
-    for id in schedule.instructions() {
-        if let Op::Call { callee, .. } = program[id].op {
-            let callee = &program.callees[callee as usize];
-            linker.require(&callee.function.name, Variant { width: callee.width, flat: false });
-        }
-    }
-    linker.fields("in")
+    super::link_callees(program, program.callees_of([schedule])).fields("in")
 }
 
 fn return_color(program: &Program, mut body: Body) {

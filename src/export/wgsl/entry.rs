@@ -49,7 +49,7 @@ impl HostBinding {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct EntryOptions {
     pub screen: bool,
     pub faces_camera: bool,

@@ -14,8 +14,11 @@ pub use params::{GRADIENT_BYTES, ParamField, ParamLayout, gradient_bytes};
 
 use crate::base::Name;
 use crate::compile::Program;
-use crate::library::Library;
-use crate::wgsl::{Linker, Module};
+use crate::library::{Function, Library};
+use crate::wgsl::{Linker, Module, Variant};
+
+/// The words of a tape that fits a uniform buffer, which is faster to read than a storage buffer.
+pub const SHORT_TAPE: usize = 4096;
 
 /// What a binding of group 2 holds. Their numbers follow their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,8 +29,9 @@ pub enum MaterialBinding {
     Values,
     /// In a live shader, each gradient and curve of the program.
     Gradients,
-    /// The interpreter's instructions.
-    Tape,
+    /// The interpreter's instructions, in a uniform buffer or in a storage buffer.
+    ShortTape,
+    LongTape,
     /// The texture with this index among the program's images.
     Texture(usize),
     Volume(usize),
@@ -66,7 +70,7 @@ pub fn wgsl_for(program: &Program, faces_camera: bool) -> Wgsl {
     };
     bindings.extend(core.images.iter().enumerate().flat_map(|(index, image)| image.bindings(index)));
     if program.is_live {
-        linker.require("Gradient", crate::wgsl::Variant::PLAIN);
+        linker.require("Gradient", Variant::PLAIN);
     }
     let mut shader = Wgsl {
         bindings,
@@ -99,13 +103,26 @@ pub fn wgsl_for(program: &Program, faces_camera: bool) -> Wgsl {
 
 /// A linker for the program's nodes. Declarations in `host` replace the library's, such as its `host_` functions.
 pub fn linker<'a>(program: &'a Program, host: Option<&'a Module>) -> Linker<'a> {
+    linker_for(program.callees.iter().map(|callee| &*callee.function), host)
+}
+
+pub fn linker_for<'a>(functions: impl Iterator<Item = &'a Function>, host: Option<&'a Module>) -> Linker<'a> {
     let mut modules: Vec<&Module> = host.into_iter().chain([&Library::builtin().module]).collect();
-    for module in program.callees.iter().filter_map(|callee| callee.function.module.as_deref()) {
+    for module in functions.filter_map(|function| function.module.as_deref()) {
         if !modules.iter().any(|known| std::ptr::eq(*known, module)) {
             modules.push(module);
         }
     }
     Linker::new(modules)
+}
+
+/// A linker that has just these of the program's callees, to tell what they read.
+pub fn link_callees(program: &Program, callees: impl IntoIterator<Item = usize>) -> Linker<'_> {
+    let mut linker = linker(program, None);
+    for callee in callees.into_iter().map(|callee| &program.callees[callee]) {
+        linker.require(&callee.function.name, Variant { width: callee.width, flat: false });
+    }
+    linker
 }
 
 /// The declarations of group 2.
@@ -115,7 +132,8 @@ pub fn declare_bindings(bindings: &[MaterialBinding], images: &[Image]) -> Strin
             MaterialBinding::Params => "var<uniform> params: Params".into(),
             MaterialBinding::Values => "var<storage, read> values: array<vec4f>".into(),
             MaterialBinding::Gradients => "var<storage, read> gradients: array<Gradient>".into(),
-            MaterialBinding::Tape => "var<storage, read> tape: array<vec4u>".into(),
+            MaterialBinding::ShortTape => format!("var<uniform> tape: array<vec4u, {SHORT_TAPE}>"),
+            MaterialBinding::LongTape => "var<storage, read> tape: array<vec4u>".into(),
             MaterialBinding::Texture(image) | MaterialBinding::Volume(image) => {
                 format!("var {}: {}", images[image].texture, images[image].wgsl_type())
             }

@@ -1,0 +1,18 @@
+//! Each benchmark times Fogwire beside a baseline, and prints a JSON line. `cargo bench -- NAME` runs those whose
+//! name contains NAME.
+
+mod measure;
+
+/// Each module's `run` asks [`measure::wanted`] before it does the work for a name.
+const GROUPS: &[fn()] = &[];
+
+fn main() {
+    // A driver that remembers shaders from the last run would make every baseline look quick.
+    for (name, value) in
+        [("MESA_SHADER_CACHE_DISABLE", "true"), ("__GL_SHADER_DISK_CACHE", "0"), ("NODEVICE_SELECT", "1")]
+    {
+        // SAFETY: no other thread exists yet.
+        unsafe { std::env::set_var(name, value) };
+    }
+    GROUPS.iter().for_each(|run| run());
+}

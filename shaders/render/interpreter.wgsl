@@ -1,0 +1,110 @@
+//! Runs a graph from a tape of instructions. `wgsl::expand` fills this in; `render/interpreter/tape.rs` writes the tape.
+//!
+//! The four pixels of a quad always run the same instruction, so derivatives work after a loop or a branch.
+
+var<private> registers: array<vec4f, $registers>;
+
+/// A register or a constant, with a float spread if it should be, and 0 in the lanes that the reader lacks.
+fn operand(code: u32) -> vec4f {
+    let index = code & 0xfffffffu;
+    let is_constant = (code & 0x10000000u) != 0u;
+#if few_registers
+    var value = bitcast<vec4f>(tape[select(0u, index, is_constant)]);
+    let register_index = code & 0x1fffffffu;
+    $read_register
+#else
+    var value: vec4f;
+    if is_constant {
+        value = bitcast<vec4f>(tape[index]);
+    } else {
+        value = registers[index];
+    }
+#endif
+    value = select(value, value.xxxx, (code & 0x20000000u) != 0u);
+    return select(vec4f(0.0), value, vec4u(0u, 1u, 2u, 3u) <= vec4u(code >> 30u));
+}
+
+fn write_register(index: u32, out: vec4f) {
+#if few_registers
+    $write_register
+#else
+    registers[index % $registers_u] = out;
+#endif
+}
+
+/// Whether this holds for any pixel of the quad.
+fn any_in_quad(holds: bool) -> bool {
+    let own = f32(holds);
+    let row = min(own + abs(dpdxFine(own)), 1.0);
+    return row + abs(dpdyFine(row)) > 0.0;
+}
+
+#if results
+struct ResultsLayout {
+    origin: vec2u,
+    size: vec2u,
+    // 0 while finding the nearest surface, 1 while storing numbers, 2 while storing opaque colours.
+    phase: u32,
+}
+
+@group(3) @binding(0) var<uniform> results_layout: ResultsLayout;
+@group(3) @binding(1) var<storage, read_write> nearest: array<atomic<u32>>;
+@group(3) @binding(2) var<storage, read_write> results: array<vec4f>;
+
+var<private> is_nearest: bool;
+var<private> result_index: u32;
+
+fn interpret_fragment(in: Inputs, clip: vec4f) -> vec4f {
+    let pixel = vec2u(clip.xy) - results_layout.origin;
+    let depth = bitcast<u32>(clip.z) + 1u;
+    result_index = pixel.y * results_layout.size.x + pixel.x;
+    if all(pixel < results_layout.size) {
+        if results_layout.phase == 0u {
+            atomicMax(&nearest[result_index], depth);
+        } else {
+            is_nearest = atomicLoad(&nearest[result_index]) == depth;
+        }
+    }
+    // The header's `w` is the place of an instruction that ends the run.
+    run_fragment(in, select(tape[0].w, tape[0].x, any_in_quad(is_nearest)));
+    return vec4f(0.0);
+}
+
+fn store_result(tile: u32, value: vec4f) {
+    if is_nearest {
+        let at = tile * results_layout.size.x * results_layout.size.y + result_index;
+        results[at] = vec4f(value.xyz, select(value.w, 1.0, results_layout.phase == 2u));
+    }
+}
+#else
+fn interpret_fragment(in: Inputs, clip: vec4f) -> $fragment_result {
+    run_fragment(in, tape[0].x);
+    let color = operand(tape[1].x);
+    let alpha = saturate(operand(tape[1].w).x);
+    if saturate(operand(tape[1].y).x) < operand(tape[1].z).x {
+        discard;
+    }
+#if lit
+    return Surface(
+        color.rgb,
+        alpha,
+        operand(tape[2].x).xyz,
+        operand(tape[2].y).x,
+        operand(tape[2].z).x,
+        operand(tape[2].w).x,
+        operand(tape[3].x).xyz,
+        operand(tape[3].y).x,
+    );
+#else
+    // A probe's colour has a fourth lane of its own.
+    return select(vec4f(color.rgb, alpha), color, tape[0].z != 0u);
+#endif
+}
+#endif
+
+#if vertex
+fn interpret_vertex(in: Inputs) -> VertexResult {
+    run_vertex(in, tape[0].y);
+    return VertexResult(operand(tape[3].z).xyz, $varying_operands);
+}
+#endif

@@ -1,0 +1,152 @@
+//! The passes that work on whole pictures: bloom, tone mapping, and laying out thumbnails.
+
+struct Settings {
+    // The size of the target in pixels, or of one thumbnail.
+    size: vec2u,
+    // 0 for none, 1 for Reinhard, 2 for ACES, 3 for neutral. For thumbnails, how many make a row.
+    mode: u32,
+    exposure: f32,
+    bloom_threshold: f32,
+}
+
+@group(0) @binding(0) var<uniform> settings: Settings;
+@group(0) @binding(1) var source: texture_2d<f32>;
+@group(0) @binding(2) var source_sampler: sampler;
+// The thumbnails' pixels; or, for `mark`, where to note a pixel that is not finite.
+@group(0) @binding(3) var<storage, read_write> results: array<vec4f>;
+
+const LARGEST_HALF = 65504.0;
+
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(vec2u(index % 2u, index / 2u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+// By the bits, since a compiler may assume that no float is NaN.
+fn is_finite(color: vec3f) -> bool {
+    return all((bitcast<vec3u>(color) & vec3u(0x7f800000u)) != vec3u(0x7f800000u));
+}
+
+// NaN and negative light become 0, and infinity the largest value that a picture holds.
+fn tamed(color: vec3f) -> vec3f {
+    let is_nan = (bitcast<vec3u>(color) & vec3u(0x7fffffffu)) > vec3u(0x7f800000u);
+    return select(clamp(color, vec3f(0.0), vec3f(LARGEST_HALF)), vec3f(0.0), is_nan);
+}
+
+fn texel(at: vec2u) -> vec4f {
+    return textureLoad(source, min(at, textureDimensions(source) - 1u), 0);
+}
+
+fn corner(index: u32) -> vec2u {
+    return vec2u(index % 2u, index / 2u);
+}
+
+// Keeps what is above the threshold, at half size.
+@fragment
+fn bright(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    var sum = vec3f(0.0);
+    for (var i = 0u; i < 4u; i++) {
+        let color = tamed(texel(vec2u(pixel.xy) * 2u + corner(i)).rgb);
+        let peak = max(color.r, max(color.g, color.b));
+        sum += color * (max(peak - settings.bloom_threshold, 0.0) / max(peak, 1e-6));
+    }
+    return vec4f(sum * 0.25, 1.0);
+}
+
+// A tent filter, `spread` texels of the source wide on each side.
+fn blurred(pixel: vec2f, spread: f32) -> vec3f {
+    let step = spread / vec2f(textureDimensions(source));
+    var sum = vec3f(0.0);
+    for (var i = 0u; i < 4u; i++) {
+        let uv = pixel / vec2f(settings.size) + (vec2f(corner(i)) * 2.0 - 1.0) * step;
+        sum += textureSampleLevel(source, source_sampler, uv, 0.0).rgb;
+    }
+    return sum * 0.25;
+}
+
+@fragment
+fn shrink(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return vec4f(blurred(pixel.xy, 1.0), 1.0);
+}
+
+// Blended over the next finer level: alpha is the share of light that goes to the wider blur.
+@fragment
+fn grow(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return vec4f(blurred(pixel.xy, 0.6), 0.72);
+}
+
+fn tone_map(light: vec3f) -> vec3f {
+    let x = tamed(light) * settings.exposure;
+    switch settings.mode {
+        case 1u: {
+            return x / (1.0 + x);
+        }
+        case 2u: {
+            // Narkowicz's fit of the ACES curve.
+            return saturate(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14));
+        }
+        case 3u: {
+            // Colours stay as they are up to a knee. Above it the peak nears 1, and the colour nears white.
+            let knee = 0.76;
+            let peak = max(max(x.r, x.g), max(x.b, knee));
+            let mapped = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
+            return mix(vec3f(mapped), x * (mapped / peak), 1.0 / (0.15 * (peak - mapped) + 1.0));
+        }
+        default: {
+            return saturate(x);
+        }
+    }
+}
+
+// For a source drawn at a lower resolution.
+@fragment
+fn display(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return vec4f(tone_map(textureSampleLevel(source, source_sampler, pixel.xy / vec2f(settings.size), 0.0).rgb), 1.0);
+}
+
+@fragment
+fn display_exact(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return vec4f(tone_map(texel(vec2u(pixel.xy)).rgb), 1.0);
+}
+
+// Tone mapping each sample first keeps the edges of very bright things smooth.
+@fragment
+fn display_supersampled(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    var sum = vec3f(0.0);
+    for (var i = 0u; i < 4u; i++) {
+        sum += tone_map(texel(vec2u(pixel.xy) * 2u + corner(i)).rgb);
+    }
+    return vec4f(sum * 0.25, 1.0);
+}
+
+// Drawn over the picture: stripes where it is infinite or NaN.
+@fragment
+fn mark(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let uv = pixel.xy / vec2f(settings.size);
+    if is_finite(texel(vec2u(uv * vec2f(textureDimensions(source)))).rgb) {
+        discard;
+    }
+    results[0] = vec4f(pixel.xy, 0.0, 1.0);
+    return select(vec4f(1.0, 0.0, 1.0, 1.0), vec4f(0.0, 1.0, 0.3, 1.0), u32(pixel.x + pixel.y) % 12u < 4u);
+}
+
+// The linear picture, averaged if it is supersampled.
+@fragment
+fn average(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    if all(textureDimensions(source) == settings.size) {
+        return texel(vec2u(pixel.xy));
+    }
+    let at = vec2u(pixel.xy) * 2u;
+    return (texel(at) + texel(at + corner(1u)) + texel(at + corner(2u)) + texel(at + corner(3u))) * 0.25;
+}
+
+// Thumbnails in rows. Where the graph's objects are not, `w` is 0.
+@fragment
+fn tiles(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let tile = vec2u(pixel.xy) / settings.size;
+    let within = vec2u(pixel.xy) % settings.size;
+    let value = results[((tile.y * settings.mode + tile.x) * settings.size.y + within.y) * settings.size.x + within.x];
+    let backdrop = vec3f(select(0.012, 0.02, (within.x / 6u + within.y / 6u) % 2u == 0u));
+    let color = select(vec3f(1.0, 0.0, 1.0), saturate(value.rgb), is_finite(value.rgb));
+    return vec4f(select(color, backdrop, value.w == 0.0), 1.0);
+}

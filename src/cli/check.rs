@@ -1,0 +1,52 @@
+//! `fogwire check`.
+
+use crate::base::{Kind, Location, Problem, Problems};
+use crate::compile::{Options, compile};
+use crate::project::Project;
+use crate::render::{audit_graph, audit_scene, scene_of};
+use crate::scene::Scene;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Graph files; a scene file is checked too
+    #[arg(required = true)]
+    graphs: Vec<PathBuf>,
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Problems> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let problems = arguments.graphs.iter().map(Location::new).flat_map(|file| check(&file));
+    let warnings = Problems(problems.filter(|problem| seen.insert(problem.clone())).collect()).into_result()?;
+    super::report(&warnings);
+    Ok(())
+}
+
+fn check(file: &Location) -> Vec<Problem> {
+    let project = match Project::load(file) {
+        Ok(project) => project,
+        Err(_) if is_scene(file) => {
+            return Scene::load(file).map_or_else(|problem| vec![problem], |scene| audit_scene(&scene, file, None));
+        }
+        Err(problem) => return vec![problem],
+    };
+    let program = compile(project.source(), &Options::default());
+    let mut problems = audit_graph(&program, file);
+    let scene_file = scene_of(&project.graph, file);
+    // The compiler has reported a scene that is missing.
+    if scene_file.check(Kind::Scene).is_ok() {
+        problems.extend(
+            Scene::load(&scene_file)
+                .map_or_else(|problem| vec![problem], |scene| audit_scene(&scene, &scene_file, Some((&program, file)))),
+        );
+    }
+    problems
+}
+
+/// Whether a file that is not a graph was meant as a scene, as when a command is given `*.ron`.
+pub fn is_scene(file: &Location) -> bool {
+    let Ok(text) = file.read_text(Kind::Scene) else { return false };
+    let outline = crate::base::outline::Outline::scan(&text);
+    let has = |field: &str| outline.descend(&[field.into()]).1;
+    has("objects") && !has("nodes")
+}

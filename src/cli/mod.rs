@@ -1,0 +1,138 @@
+//! The commands of the `fogwire` program.
+
+mod check;
+mod export;
+mod fmt;
+mod nodes;
+mod probe;
+mod render;
+mod view;
+
+use crate::base::{Location, Problem, Problems};
+use clap::{CommandFactory, Parser, Subcommand};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// naga recurses on long chains of expressions.
+const STACK_BYTES: usize = 512 << 20;
+
+/// A node-graph shader editor. With no command, it opens the editor.
+///
+/// Wherever a path is taken, builtin:NAME names a shipped graph, scene or texture.
+#[derive(Parser)]
+#[command(name = "fogwire", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// The graph to open
+    graph: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report every problem in graphs and their scenes
+    Check(check::Arguments),
+    /// Rewrite files as the editor saves them
+    Fmt(fmt::Arguments),
+    /// Write a graph as a shader
+    Export(export::Arguments),
+    /// Draw the viewport's picture with no window
+    Render(render::Arguments),
+    /// Print a pixel's colour, or a node's value there
+    Probe(probe::Arguments),
+    /// List the node library
+    Nodes(nodes::Arguments),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the program. Wrong usage exits here, with status 2.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        // A window must be on the main thread.
+        None => edit(arguments.graph.map(Location::new)).map_err(Problems::from),
+        Some(command) => {
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(command));
+            thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        }
+    };
+    outcome.inspect_err(report).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command) -> Result<(), Problems> {
+    match command {
+        Command::Check(arguments) => check::run(arguments),
+        Command::Fmt(arguments) => fmt::run(arguments),
+        Command::Export(arguments) => export::run(arguments),
+        Command::Render(arguments) => render::run(arguments),
+        Command::Probe(arguments) => probe::run(arguments),
+        Command::Nodes(arguments) => nodes::run(arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "fogwire", &mut script);
+            print(&script)
+        }
+    }
+}
+
+fn edit(graph: Option<Location>) -> Result<(), Problem> {
+    // A misspelt command reads as the name of a graph.
+    if let Some(file) = &graph
+        && let Err(problem) = file.check(crate::base::Kind::Graph)
+    {
+        let command = Arguments::command();
+        return Err(problem
+            .suggest(crate::base::closest(&file.to_string(), command.get_subcommands().map(clap::Command::get_name))));
+    }
+    let has_display =
+        ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
+    if cfg!(target_os = "linux") && !has_display {
+        return Err(Problem::error("there is no display to open the editor on").with_help(
+            "these commands need none: fogwire render builtin:lighthouse_beam -o beam.png, and fogwire export",
+        ));
+    }
+    #[cfg(feature = "editor")]
+    return Err(Problem::error("EDITOR"));
+    #[cfg(not(feature = "editor"))]
+    Err(Problem::error("this Fogwire was built without the `editor` feature"))
+}
+
+/// Writes problems to stderr.
+fn report(problems: &Problems) {
+    _ = write!(std::io::stderr(), "{problems}");
+}
+
+/// Writes to stdout. A reader that has seen enough, such as `head`, is no error.
+fn print(bytes: &[u8]) -> Result<(), Problems> {
+    match std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Problem::error(format!("cannot write the output: {error}")).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A progress bar on stderr, which shows only on a terminal.
+fn progress_bar(length: u64, message: &'static str) -> indicatif::ProgressBar {
+    let style = indicatif::ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}").expect("a valid template");
+    indicatif::ProgressBar::new(length).with_style(style).with_message(message)
+}
+
+/// Refuses an output that is one of the command's own inputs.
+fn check_not_input<'a>(
+    output: &std::path::Path,
+    inputs: impl IntoIterator<Item = &'a Location>,
+) -> Result<(), Problem> {
+    let Ok(existing) = output.canonicalize() else { return Ok(()) };
+    match inputs
+        .into_iter()
+        .find(|input| input.path().and_then(|path| path.canonicalize().ok()).as_ref() == Some(&existing))
+    {
+        Some(input) => Err(Problem::error("the output would overwrite this input")
+            .with_help("choose another name with -o")
+            .in_file(input)),
+        None => Ok(()),
+    }
+}

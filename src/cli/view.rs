@@ -1,0 +1,101 @@
+//! The options that `render` and `probe` share, and the stage that they describe.
+
+use crate::base::{Location, Problem, Problems, Value, closest};
+use crate::compile::{Options, compile};
+use crate::document::Graph;
+use crate::project::Project;
+use crate::render::{Gpu, Shot, Stage, scene_of};
+use crate::scene::Scene;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(clap::Args)]
+pub struct View {
+    graph: PathBuf,
+    /// The scene to show the graph in, instead of its own
+    #[arg(long)]
+    scene: Option<PathBuf>,
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = number, allow_negative_numbers = true)]
+    pub time: f32,
+    /// Give a parameter another value
+    #[arg(long, value_name = "NAME=NUMBER[,NUMBER...]", value_parser = setting)]
+    set: Vec<(String, Value)>,
+}
+
+pub fn number(text: &str) -> Result<f32, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f32| number.is_finite())
+        .ok_or_else(|| format!("`{text}` is not a finite number"))
+}
+
+/// Two whole numbers with one of `separators` between them.
+pub fn pair(text: &str, separators: &[char]) -> Option<[u32; 2]> {
+    let (first, second) = text.split_once(separators)?;
+    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    pair(text, &['x', 'X', '×'])
+        .filter(|size| !size.contains(&0))
+        .ok_or("give the width and height in pixels, such as 1280x720")
+}
+
+fn setting(text: &str) -> Result<(String, Value), String> {
+    let (name, numbers) = text.rsplit_once('=').ok_or("give a name and a value, such as strength=2")?;
+    let lanes = numbers.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
+    Ok((name.to_owned(), Value::from_lanes(&lanes).ok_or("give one to four numbers")?))
+}
+
+impl View {
+    /// Loads everything and reports the warnings. With `flat`, the graph fills the picture, as on a square of cloth.
+    pub fn open(&self, flat: bool) -> Result<(Stage, Shot), Problems> {
+        crate::render::check_size(self.size)?;
+        let file = Location::new(&self.graph);
+        let mut graph = Graph::load(&file)?;
+        self.set
+            .iter()
+            .try_for_each(|(name, value)| set(&mut graph, name, value).map_err(|problem| problem.in_file(&file)))?;
+        let scene_file = self.scene.as_ref().map_or_else(|| scene_of(&graph, &file), Location::new);
+        if self.scene.is_some() || flat {
+            graph.settings.scene = None;
+        }
+        if flat {
+            graph.settings.material.cull = crate::document::Cull::Off;
+        }
+        let project = Project::new(graph, file);
+        // What is wrong with the graph matters more than whether this machine has an adapter.
+        compile(project.source(), &Options::default()).problems.into_result()?;
+        let scene = if flat { crate::render::flat_scene(self.size) } else { Scene::load(&scene_file)? };
+        let mut stage = Stage::new(&Gpu::new()?, project, Arc::new(scene), scene_file);
+        super::report(&stage.finish_loading()?);
+        let shot = stage.shot(self.size, self.time);
+        Ok((stage, shot))
+    }
+}
+
+fn set(graph: &mut Graph, name: &str, value: &Value) -> Result<(), Problem> {
+    let Some(param) = graph.params.get_mut(name) else {
+        let names = || graph.params.keys().map(|name| name.as_str());
+        let problem = Problem::error(format!("--set: the graph has no parameter `{name}`"));
+        return Err(match closest(name, names()) {
+            None if !graph.params.is_empty() => {
+                problem.with_help(format!("it has `{}`", names().collect::<Vec<_>>().join("`, `")))
+            }
+            meant => problem.suggest(meant),
+        });
+    };
+    let (given, lanes) = (value.lanes().len(), param.value.lanes().len());
+    let fits = given == 1 || given == lanes || given == 3 && matches!(param.value, Value::Color(_));
+    param.value = param.value.replaced_by(value).filter(|_| fits).ok_or_else(|| {
+        let kind = crate::library::Type::of(&param.value).name();
+        Problem::error(format!(
+            "--set: `{name}` is a {kind}, which {given} number{} cannot set",
+            if given == 1 { "" } else { "s" }
+        ))
+    })?;
+    Ok(())
+}

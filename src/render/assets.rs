@@ -1,0 +1,147 @@
+//! Images and meshes on the GPU, each loaded once and in the background.
+
+use super::Gpu;
+use super::jobs::{Job, Jobs};
+use crate::base::{Filter, Location, Problem, Value, Wrap, ron_text};
+use crate::scene::{Geometry, Image, Mesh, PixelFormat};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use wgpu::util::DeviceExt;
+
+pub type ImageJob = Arc<Job<Result<wgpu::TextureView, Problem>>>;
+pub type MeshJob = Arc<Job<Result<GpuMesh, Problem>>>;
+
+pub struct GpuMesh {
+    pub vertices: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    pub index_count: u32,
+    pub bounds: (Vec3, Vec3),
+}
+
+impl GpuMesh {
+    fn new(gpu: &Gpu, mut geometry: Geometry, mirrored: bool) -> GpuMesh {
+        // A mirroring transform turns front faces into back faces, unless they face the camera anyway.
+        if mirrored && !geometry.faces_camera() {
+            geometry.indices.chunks_mut(3).for_each(<[u32]>::reverse);
+        }
+        GpuMesh {
+            vertices: gpu.buffer(bytemuck::cast_slice(&geometry.vertices), wgpu::BufferUsages::VERTEX),
+            indices: gpu.buffer(bytemuck::cast_slice(&geometry.indices), wgpu::BufferUsages::INDEX),
+            index_count: geometry.indices.len() as u32,
+            bounds: geometry.bounds(),
+        }
+    }
+}
+
+/// How a file is read: as a texture, in sRGB or not, or as a volume with this many slices.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Reading {
+    Texture { srgb: bool },
+    Volume { slices: u32 },
+}
+
+pub struct Assets {
+    gpu: Gpu,
+    jobs: Jobs,
+    images: FxHashMap<(Location, Reading), ImageJob>,
+    /// By the mesh's text, its file if it has one, and whether it is mirrored.
+    meshes: FxHashMap<(String, Option<Location>, bool), MeshJob>,
+    samplers: FxHashMap<(Wrap, Filter), Arc<wgpu::Sampler>>,
+}
+
+impl Assets {
+    pub fn new(gpu: &Gpu, jobs: &Jobs) -> Assets {
+        let (images, meshes, samplers) = Default::default();
+        Assets { gpu: gpu.clone(), jobs: jobs.clone(), images, meshes, samplers }
+    }
+
+    /// The image of a texture or volume value, and its sampler.
+    pub fn image(&mut self, file: &Location, value: &Value) -> (ImageJob, Arc<wgpu::Sampler>) {
+        let (reading, wrap, filter) = match value {
+            Value::Volume(volume) => (Reading::Volume { slices: volume.slices }, Wrap::Clamp, Filter::Linear),
+            Value::Texture(texture) => (Reading::Texture { srgb: texture.srgb }, texture.wrap, texture.filter),
+            _ => unreachable!("only textures and volumes have images"),
+        };
+        let job = self.images.entry((file.clone(), reading)).or_insert_with(|| {
+            let (gpu, file) = (self.gpu.clone(), file.clone());
+            self.jobs.start(move || {
+                let image = match reading {
+                    Reading::Texture { srgb } => Image::load_texture(&file, srgb),
+                    Reading::Volume { slices } => Image::load_volume(&file, slices),
+                }?;
+                gpu.checked(|| upload(&gpu, &image, matches!(reading, Reading::Volume { .. })))
+                    .map_err(|problem| problem.in_file(&file))
+            })
+        });
+        (
+            job.clone(),
+            self.samplers.entry((wrap, filter)).or_insert_with(|| Arc::new(sampler(&self.gpu, wrap, filter))).clone(),
+        )
+    }
+
+    pub fn mesh(&mut self, mesh: &Mesh, scene_file: &Location, mirrored: bool) -> MeshJob {
+        let file = if let Mesh::Gltf(path) = mesh { Some(scene_file.join(path)) } else { None };
+        let job = self.meshes.entry((ron_text::inline(mesh), file, mirrored)).or_insert_with(|| {
+            let (gpu, mesh, scene_file) = (self.gpu.clone(), mesh.clone(), scene_file.clone());
+            self.jobs.start(move || {
+                mesh.build(&scene_file).and_then(|geometry| gpu.checked(|| GpuMesh::new(&gpu, geometry, mirrored)))
+            })
+        });
+        job.clone()
+    }
+
+    /// Frees what nothing else holds.
+    pub fn trim(&mut self) {
+        self.images.retain(|_, job| Arc::strong_count(job) > 1);
+        self.meshes.retain(|_, job| Arc::strong_count(job) > 1);
+    }
+
+    pub fn forget(&mut self, file: &Location) {
+        self.images.retain(|(own, _), _| own != file);
+        self.meshes.retain(|(_, own, _), _| own.as_ref() != Some(file));
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Location> {
+        self.images.keys().map(|key| &key.0).chain(self.meshes.keys().filter_map(|key| key.1.as_ref()))
+    }
+}
+
+pub fn upload(gpu: &Gpu, image: &Image, is_volume: bool) -> wgpu::TextureView {
+    let [width, height, depth_or_array_layers] = image.size;
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers },
+        mip_level_count: image.mips.len() as u32,
+        sample_count: 1,
+        dimension: if is_volume { wgpu::TextureDimension::D3 } else { wgpu::TextureDimension::D2 },
+        format: match image.format {
+            PixelFormat::Rgba8Srgb => wgpu::TextureFormat::Rgba8UnormSrgb,
+            PixelFormat::Rgba8 => wgpu::TextureFormat::Rgba8Unorm,
+            PixelFormat::Rgba16Float => wgpu::TextureFormat::Rgba16Float,
+        },
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let texture =
+        gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &image.mips.concat());
+    texture.create_view(&Default::default())
+}
+
+fn sampler(gpu: &Gpu, wrap: Wrap, filter: Filter) -> wgpu::Sampler {
+    let address = match wrap {
+        Wrap::Repeat => wgpu::AddressMode::Repeat,
+        Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+        Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+    };
+    let filter = if filter == Filter::Linear { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
+    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u: address,
+        address_mode_v: address,
+        address_mode_w: address,
+        mag_filter: filter,
+        min_filter: filter,
+        mipmap_filter: filter,
+        ..Default::default()
+    })
+}

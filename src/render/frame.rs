@@ -1,0 +1,335 @@
+//! Records the passes of one picture.
+
+use super::assets::GpuMesh;
+use super::host::{LightsUniform, ObjectUniform, Surroundings, ViewUniform, first_sun};
+use super::pipelines::Pipeline;
+use super::shading::Bound;
+use super::shadow::SunView;
+use super::stage::{Actor, Stage};
+use super::targets::{Target, Targets};
+use super::timer::Timer;
+use super::{Needs, shadow};
+use crate::document::Blend;
+use crate::scene::Camera;
+use glam::{Mat4, UVec2, Vec3, Vec4};
+use rustc_hash::FxHashMap;
+use std::sync::atomic::Ordering;
+
+/// What to draw a stage as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    pub camera: Camera,
+    /// In pixels.
+    pub size: [u32; 2],
+    /// In seconds.
+    pub time: f32,
+}
+
+impl Shot {
+    pub fn aspect(&self) -> f32 {
+        self.size[0] as f32 / self.size[1] as f32
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Draw<'a> {
+    pub actor: &'a Actor,
+    pub bound: &'a Bound,
+}
+
+/// Where a pass draws. A clear value applies to the first use only.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Attachments<'a> {
+    pub color: Option<(&'a Target, Option<wgpu::Color>)>,
+    pub depth: Option<(&'a Target, Option<f32>)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Framing {
+    /// Applied after the projection, to enlarge a part of the picture.
+    pub crop: Mat4,
+    /// Left, top, width and height of the only pixels to draw.
+    pub scissor: Option<[u32; 4]>,
+    /// Into how many command buffers each pass is cut, so that none keeps the GPU long.
+    pub bands: u32,
+    /// What graphs that are drawn beside the stage's own will read.
+    pub needs: Needs,
+}
+
+impl Default for Framing {
+    fn default() -> Self {
+        Framing { crop: Mat4::IDENTITY, scissor: None, bands: 1, needs: Needs::default() }
+    }
+}
+
+pub(super) struct Frame<'a> {
+    stage: &'a Stage,
+    targets: &'a Targets,
+    shot: Shot,
+    pub framing: Framing,
+    pub encoder: wgpu::CommandEncoder,
+    /// Times the passes of the graph being shown.
+    pub timer: Option<Timer>,
+    finished: Vec<wgpu::CommandBuffer>,
+    /// One for each of the scene's objects, and a last for screen passes.
+    objects: Vec<ObjectUniform>,
+    object_group: wgpu::BindGroup,
+    view_group: wgpu::BindGroup,
+    sun_group: Option<wgpu::BindGroup>,
+    particles: FxHashMap<usize, wgpu::Buffer>,
+}
+
+fn mesh(actor: &Actor) -> Option<&GpuMesh> {
+    actor.mesh.as_ref()?.peek()?.as_ref().ok()
+}
+
+impl Stage {
+    /// Each object's transform and bounds, and then the identity.
+    pub(super) fn placements(&self, time: f32) -> Vec<ObjectUniform> {
+        let objects = self.scene.objects.iter().zip(&self.actors);
+        let placed = objects.map(|(object, actor)| {
+            (object.world_from_local(time), mesh(actor).map(|mesh| mesh.bounds).unwrap_or_default())
+        });
+        placed
+            .chain([(Mat4::IDENTITY, (Vec3::splat(-0.5), Vec3::splat(0.5)))])
+            .map(|(transform, bounds)| ObjectUniform::new(transform, bounds))
+            .collect()
+    }
+
+    fn casts_shadow(&self, draw: &Draw) -> bool {
+        draw.actor.mesh.is_some()
+            && self.scene.objects[draw.actor.index].shadow
+            && draw.bound.shading.program.material.blend == Blend::Opaque
+    }
+
+    pub(super) fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
+        self.actors.iter().filter_map(|actor| Some(Draw { actor, bound: actor.bound.as_deref()? }))
+    }
+}
+
+impl<'a> Frame<'a> {
+    /// The shot gives the picture's shape, and the targets its resolution.
+    pub fn new(stage: &'a Stage, targets: &'a Targets, shot: &Shot, framing: Framing) -> Frame<'a> {
+        let (gpu, host, scene, camera) = (stage.gpu(), &stage.workshop.host, &*stage.scene, shot.camera);
+        let needs = stage.draws().fold(framing.needs, |needs, draw| needs | draw.bound.shading.needs);
+        let objects = stage.placements(shot.time);
+        // An orthographic lens needs a far plane, and the nearer that is, the finer its depth.
+        let farthest = objects
+            .iter()
+            .flat_map(ObjectUniform::corners)
+            .map(|corner| (camera.eye - corner).dot(camera.axes()[2]))
+            .fold(1.0, f32::max);
+        let clip_from_view = framing.crop * camera.clip_from_view(shot.aspect(), farthest * 2.0);
+        let view = ViewUniform {
+            clip_from_world: clip_from_view * camera.world_from_view().inverse(),
+            view_from_clip: clip_from_view.as_dmat4().inverse().as_mat4(),
+            world_from_view: camera.world_from_view(),
+            size: UVec2::from(targets.size()).as_vec2(),
+            time: shot.time,
+            sky_depth: 0.0,
+            fog: scene.fog.map_or(Vec4::ZERO, |fog| fog.color.extend(fog.density)),
+        };
+
+        let mut lights = LightsUniform::of(scene);
+        let casters =
+            stage.draws().filter(|draw| stage.casts_shadow(draw)).flat_map(|draw| objects[draw.actor.index].corners());
+        let sun = first_sun(scene).filter(|_| scene.shadows && needs.shadow);
+        let sun = sun.and_then(|sun| SunView::fit(scene.lights[sun].direction(), casters, &camera));
+        let sun_group = sun.map(|sun| {
+            // Only the projection is the sun's: billboards and view-dependent graphs cast the shadow of what is seen.
+            let view = ViewUniform {
+                clip_from_world: sun.clip_from_world(),
+                size: UVec2::splat(shadow::SIDE).as_vec2(),
+                ..view
+            };
+            let group = host.bind_view(
+                gpu,
+                &view,
+                &lights,
+                Surroundings { light_volume: stage.light_volume.as_ref(), ..Default::default() },
+            );
+            (lights.shadow_from_world, lights.shadow_texel) = (sun.shadow_from_world(), sun.texel);
+            group
+        });
+        let around = Surroundings {
+            depth: needs.depth.then(|| targets.depth_copy(gpu)),
+            color: needs.color.then(|| targets.color_copy(gpu)),
+            bloom: needs.bloom.then(|| &targets.bloom(gpu)[0]),
+            shadow: sun_group.as_ref().map(|_| stage.shadow_map()),
+            light_volume: stage.light_volume.as_ref(),
+        };
+        let particles = scene.objects.iter().zip(&objects).enumerate().filter_map(|(index, (object, placed))| {
+            let moved = object.mesh.animate(shot.time, placed.local_point(camera.eye))?;
+            Some((index, gpu.buffer(bytemuck::cast_slice(&moved.vertices), wgpu::BufferUsages::VERTEX)))
+        });
+        Frame {
+            particles: particles.collect(),
+            view_group: host.bind_view(gpu, &view, &lights, around),
+            object_group: host.bind_objects(gpu, &objects),
+            encoder: gpu.encoder(),
+            shot: *shot,
+            timer: None,
+            finished: Vec::new(),
+            stage,
+            targets,
+            framing,
+            objects,
+            sun_group,
+        }
+    }
+
+    /// The whole picture, in the targets' colour.
+    pub fn picture(&mut self) {
+        self.surfaces(true, true);
+        self.screen_graphs(usize::MAX);
+    }
+
+    /// What the graph being shown can read: the opaque scene without it, or for a screen graph the picture before it.
+    pub fn backdrop(&mut self) {
+        let needs = self.framing.needs;
+        let place =
+            self.stage.draws().filter(|draw| draw.actor.mesh.is_none()).position(|draw| draw.actor.graph.is_none());
+        if self.stage.this.program.is_screen() {
+            self.surfaces(true, true);
+            self.screen_graphs(place.unwrap_or(usize::MAX));
+        } else if needs.scene() {
+            self.surfaces(false, false);
+        } else if needs.shadow {
+            self.shadows();
+        }
+        self.expose(needs);
+    }
+
+    pub fn finish(mut self) -> (Vec<wgpu::CommandBuffer>, Option<Timer>) {
+        self.timer.iter().for_each(|timer| timer.resolve(&mut self.encoder));
+        self.finished.push(self.encoder.finish());
+        (self.finished, self.timer)
+    }
+
+    fn surfaces(&mut self, with_this: bool, with_late: bool) {
+        self.shadows();
+        let (targets, camera) = (self.targets, self.shot.camera);
+        let draws =
+            self.stage.draws().filter(|draw| draw.actor.mesh.is_some() && (with_this || draw.actor.graph.is_some()));
+        let material = |draw: &Draw| draw.bound.shading.program.material;
+        let is_late = |draw: &Draw| {
+            let shading = &draw.bound.shading;
+            material(draw).blend != Blend::Opaque || shading.needs.scene() || shading.program.is_preview
+        };
+        let (mut late, mut early): (Vec<_>, Vec<_>) = draws.partition(is_late);
+        let object = |draw: &Draw| &self.objects[draw.actor.index];
+        // Small and near things first, so that the depth test spares the sky and the ground most of their pixels.
+        let reach =
+            |draw: &Draw| object(draw).corners().iter().map(|corner| corner.distance(camera.eye)).fold(0.0, f32::max);
+        early.sort_by_cached_key(|draw| (material(draw).order, !material(draw).depth_test, reach(draw).to_bits()));
+        let rank = |draw: &Draw| (material(draw).blend != Blend::Opaque, material(draw).order);
+        let nearness = |draw: &Draw| object(draw).centre().dot(camera.axes()[2]);
+        late.sort_by(|a, b| rank(a).cmp(&rank(b)).then(nearness(a).total_cmp(&nearness(b))));
+
+        let [r, g, b] = self.stage.scene.background.as_dvec3().to_array();
+        let cleared = Attachments {
+            color: Some((&targets.color, Some(wgpu::Color { r, g, b, a: 1.0 }))),
+            depth: Some((&targets.depth, Some(0.0))),
+        };
+        self.pass(cleared, &early, None);
+        if with_late && !late.is_empty() {
+            self.expose(late.iter().fold(Needs::default(), |needs, draw| needs | draw.bound.shading.needs));
+            self.pass(
+                Attachments { color: Some((&targets.color, None)), depth: Some((&targets.depth, None)) },
+                &late,
+                None,
+            );
+        }
+    }
+
+    fn screen_graphs(&mut self, count: usize) {
+        for draw in self.stage.draws().filter(|draw| draw.actor.mesh.is_none()).take(count) {
+            self.expose(draw.bound.shading.needs);
+            self.pass(Attachments { color: Some((&self.targets.color, None)), depth: None }, &[draw], None);
+        }
+    }
+
+    /// Copies what has been drawn to where shaders can read it.
+    fn expose(&mut self, needs: Needs) {
+        let (gpu, targets) = (self.stage.gpu(), self.targets);
+        let copies = [
+            needs.depth.then(|| (&targets.depth, targets.depth_copy(gpu))),
+            needs.color.then(|| (&targets.color, targets.color_copy(gpu))),
+        ];
+        for (from, to) in copies.into_iter().flatten() {
+            self.encoder.copy_texture_to_texture(
+                from.texture.as_image_copy(),
+                to.texture.as_image_copy(),
+                from.texture.size(),
+            );
+        }
+        if needs.bloom {
+            self.stage.post.bloom(&mut self.encoder, &self.stage.scene, &targets.color, targets.bloom(gpu));
+        }
+    }
+
+    fn shadows(&mut self) {
+        let (stage, Some(group)) = (self.stage, self.sun_group.take()) else { return };
+        let Some(Ok(plain)) = stage.plain_shadow.peek() else { return };
+        let no_material = stage.gpu().bind(&plain.material_layout, []);
+        let depth_stencil_attachment = Some(stage.shadow_map().depth(Some(1.0)));
+        let descriptor = wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() };
+        let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();
+        pass.set_bind_group(0, &group, &[]);
+        for draw in stage.draws().filter(|draw| stage.casts_shadow(draw)) {
+            match &draw.bound.shading.shadow {
+                Some(own) => self.draw(&mut pass, draw.actor, own, &draw.bound.group),
+                None => self.draw(&mut pass, draw.actor, plain, &no_material),
+            }
+        }
+    }
+
+    /// Draws in order. `results` is group 3, for the interpreter's results.
+    pub fn pass(&mut self, mut into: Attachments, draws: &[Draw], results: Option<&wgpu::BindGroup>) {
+        let [width, height] = self.targets.size();
+        let [left, top, width, height] = self.framing.scissor.unwrap_or([0, 0, width, height]);
+        let band = height.div_ceil(self.framing.bands.clamp(1, height));
+        let is_timed = |draw: &Draw| self.timer.is_some() && draw.actor.graph.is_none();
+        // A timed graph gets passes of its own.
+        let mut runs: Vec<(bool, &[Draw])> =
+            draws.chunk_by(|a, b| is_timed(a) == is_timed(b)).map(|run| (is_timed(&run[0]), run)).collect();
+        runs.extend(draws.is_empty().then_some((false, draws)));
+        for band_top in (0..height).step_by(band as usize) {
+            for &(is_timed, run) in &runs {
+                let color = into.color.as_mut().map(|(target, clear)| target.color(clear.take()));
+                let descriptor = wgpu::RenderPassDescriptor {
+                    color_attachments: color.as_slice(),
+                    depth_stencil_attachment: into.depth.as_mut().map(|(target, clear)| target.depth(clear.take())),
+                    timestamp_writes: self.timer.as_mut().filter(|_| is_timed).and_then(Timer::time_pass),
+                    ..Default::default()
+                };
+                let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();
+                pass.set_scissor_rect(left, top + band_top, width, band.min(height - band_top));
+                pass.set_bind_group(0, &self.view_group, &[]);
+                results.inspect(|results| pass.set_bind_group(3, results, &[]));
+                run.iter()
+                    .for_each(|draw| self.draw(&mut pass, draw.actor, &draw.bound.shading.pipeline, &draw.bound.group));
+            }
+            if self.framing.bands > 1 {
+                self.finished.push(std::mem::replace(&mut self.encoder, self.stage.gpu().encoder()).finish());
+            }
+        }
+    }
+
+    fn draw(&self, pass: &mut wgpu::RenderPass, actor: &Actor, pipeline: &Pipeline, material: &wgpu::BindGroup) {
+        let object = if actor.mesh.is_some() { actor.index } else { self.objects.len() - 1 };
+        pipeline.was_drawn.store(true, Ordering::Relaxed);
+        pass.set_pipeline(&pipeline.pipeline);
+        pass.set_bind_group(1, &self.object_group, &[(object * size_of::<ObjectUniform>()) as u32]);
+        pass.set_bind_group(2, material, &[]);
+        match mesh(actor) {
+            Some(mesh) if mesh.index_count > 0 => {
+                pass.set_vertex_buffer(0, self.particles.get(&object).unwrap_or(&mesh.vertices).slice(..));
+                pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.draw_indexed(0..mesh.index_count, 0, 0..1);
+            }
+            _ if actor.mesh.is_none() => pass.draw(0..3, 0..1),
+            _ => {}
+        }
+    }
+}

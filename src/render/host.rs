@@ -1,0 +1,230 @@
+//! The engine's side of every shader: bind groups 0 and 1 of `shaders/host/bindings.wgsl`.
+
+use super::Gpu;
+use super::targets::{DEPTH, HDR, Target};
+use crate::scene::{Light, MAX_LIGHTS, Scene};
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType, TextureViewDimension};
+
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct ViewUniform {
+    pub clip_from_world: Mat4,
+    pub view_from_clip: Mat4,
+    pub world_from_view: Mat4,
+    pub size: Vec2,
+    pub time: f32,
+    pub sky_depth: f32,
+    /// Colour and density.
+    pub fog: Vec4,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LightsUniform {
+    ambient: Vec3,
+    count: u32,
+    pub shadow_from_world: Mat4,
+    volume_min: Vec3,
+    pub shadow_texel: f32,
+    volume_max: Vec4,
+    list: [[Vec4; 4]; MAX_LIGHTS],
+}
+
+/// The first sun, which is the main light and casts the shadows.
+pub fn first_sun(scene: &Scene) -> Option<usize> {
+    scene.lights.iter().position(|light| matches!(light, Light::Sun { .. }))
+}
+
+impl LightsUniform {
+    pub fn of(scene: &Scene) -> LightsUniform {
+        let mut lights = scene.lights.clone();
+        lights.truncate(MAX_LIGHTS);
+        first_sun(scene).into_iter().filter(|sun| *sun < MAX_LIGHTS).for_each(|sun| lights[..=sun].rotate_right(1));
+        // With no lights, the main light is a black sun overhead.
+        let dark = Light::Sun { direction: Vec3::NEG_Y, color: Vec3::ZERO };
+        let list = std::array::from_fn(|index| {
+            let light = lights.get(index).unwrap_or(&dark);
+            let position = light.position().map_or(Vec4::ZERO, |position| position.extend(1.0));
+            [
+                position,
+                light.direction().extend(light.range()),
+                light.color().extend(0.0),
+                Vec2::from(light.cone()).extend(0.0).extend(0.0),
+            ]
+        });
+        let (volume_min, volume_max) =
+            scene.light_volume.map_or((Vec3::ZERO, Vec3::ONE), |volume| (volume.min, volume.max));
+        let (ambient, count, volume_max) = (scene.ambient, lights.len() as u32, volume_max.extend(0.0));
+        LightsUniform {
+            ambient,
+            count,
+            shadow_from_world: Mat4::IDENTITY,
+            volume_min,
+            shadow_texel: 0.0,
+            volume_max,
+            list,
+        }
+    }
+}
+
+/// Padded to the largest alignment that an adapter may ask of a dynamic offset.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct ObjectUniform {
+    pub world_from_local: Mat4,
+    local_from_world: Mat4,
+    bounds: [Vec4; 2],
+    padding: [Vec4; 6],
+}
+
+impl ObjectUniform {
+    pub fn new(world_from_local: Mat4, (low, high): (Vec3, Vec3)) -> ObjectUniform {
+        let corners = box_corners(low, high).map(|corner| world_from_local.transform_point3(corner));
+        let bounds = [Vec3::min, Vec3::max].map(|pick| corners.into_iter().fold(corners[0], pick).extend(0.0));
+        ObjectUniform {
+            world_from_local,
+            local_from_world: world_from_local.inverse(),
+            bounds,
+            padding: [Vec4::ZERO; 6],
+        }
+    }
+
+    /// The corners of its box in world space.
+    pub fn corners(&self) -> [Vec3; 8] {
+        box_corners(self.bounds[0].truncate(), self.bounds[1].truncate())
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        self.bounds[0].midpoint(self.bounds[1]).truncate()
+    }
+
+    pub fn local_point(&self, world: Vec3) -> Vec3 {
+        self.local_from_world.transform_point3(world)
+    }
+}
+
+fn box_corners(low: Vec3, high: Vec3) -> [Vec3; 8] {
+    std::array::from_fn(|corner| {
+        Vec3::select(glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0), high, low)
+    })
+}
+
+/// What a view's shaders can look up. Whatever is `None` reads as black.
+#[derive(Clone, Copy, Default)]
+pub struct Surroundings<'a> {
+    pub depth: Option<&'a Target>,
+    pub color: Option<&'a Target>,
+    pub bloom: Option<&'a Target>,
+    pub shadow: Option<&'a Target>,
+    pub light_volume: Option<&'a wgpu::TextureView>,
+}
+
+pub struct Host {
+    pub view_layout: wgpu::BindGroupLayout,
+    pub object_layout: wgpu::BindGroupLayout,
+    /// Linear and clamped.
+    pub sampler: wgpu::Sampler,
+    shadow_sampler: wgpu::Sampler,
+    pub no_color: Target,
+    no_depth: Target,
+    pub no_volume: wgpu::TextureView,
+}
+
+pub fn uniform(has_dynamic_offset: bool) -> BindingType {
+    BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset, min_binding_size: None }
+}
+
+pub fn storage(read_only: bool) -> BindingType {
+    BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Storage { read_only },
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    }
+}
+
+pub const FILTERED: TextureSampleType = TextureSampleType::Float { filterable: true };
+pub const SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::Filtering);
+
+pub fn texture(sample_type: TextureSampleType, view_dimension: TextureViewDimension) -> BindingType {
+    BindingType::Texture { sample_type, view_dimension, multisampled: false }
+}
+
+/// Bindings numbered from 0. Only fragment shaders may write to a buffer.
+pub fn layout(gpu: &Gpu, types: impl IntoIterator<Item = BindingType>) -> wgpu::BindGroupLayout {
+    let entry = |(binding, ty)| {
+        let visibility = if ty == storage(false) { ShaderStages::FRAGMENT } else { ShaderStages::VERTEX_FRAGMENT };
+        wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+    };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+impl Host {
+    pub fn new(gpu: &Gpu) -> Host {
+        use TextureViewDimension::{D2, D3};
+        let view_bindings = [
+            uniform(false),
+            uniform(false),
+            texture(TextureSampleType::Float { filterable: false }, D2),
+            texture(FILTERED, D2),
+            SAMPLER,
+            texture(FILTERED, D2),
+            texture(TextureSampleType::Depth, D2),
+            BindingType::Sampler(SamplerBindingType::Comparison),
+            texture(FILTERED, D3),
+        ];
+        let linear = wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        };
+        let black =
+            crate::scene::Image { size: [1; 3], format: crate::scene::PixelFormat::Rgba8, mips: vec![vec![0; 4]] };
+        Host {
+            view_layout: layout(gpu, view_bindings),
+            object_layout: layout(gpu, [uniform(true)]),
+            sampler: gpu.device.create_sampler(&linear),
+            shadow_sampler: gpu
+                .device
+                .create_sampler(&wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::LessEqual), ..linear }),
+            no_color: Target::new(gpu, [1, 1], HDR),
+            no_depth: Target::new(gpu, [1, 1], DEPTH),
+            no_volume: super::assets::upload(gpu, &black, true),
+        }
+    }
+
+    pub fn bind_view(
+        &self,
+        gpu: &Gpu,
+        view: &ViewUniform,
+        lights: &LightsUniform,
+        around: Surroundings,
+    ) -> wgpu::BindGroup {
+        let [view, lights] = [bytemuck::bytes_of(view), bytemuck::bytes_of(lights)]
+            .map(|bytes| gpu.buffer(bytes, wgpu::BufferUsages::UNIFORM));
+        let resources = [
+            view.as_entire_binding(),
+            lights.as_entire_binding(),
+            around.depth.unwrap_or(&self.no_depth).binding(),
+            around.color.unwrap_or(&self.no_color).binding(),
+            wgpu::BindingResource::Sampler(&self.sampler),
+            around.bloom.unwrap_or(&self.no_color).binding(),
+            around.shadow.unwrap_or(&self.no_depth).binding(),
+            wgpu::BindingResource::Sampler(&self.shadow_sampler),
+            wgpu::BindingResource::TextureView(around.light_volume.unwrap_or(&self.no_volume)),
+        ];
+        gpu.bind(&self.view_layout, resources)
+    }
+
+    /// An object's dynamic offset is its index times the size of an `ObjectUniform`.
+    pub fn bind_objects(&self, gpu: &Gpu, objects: &[ObjectUniform]) -> wgpu::BindGroup {
+        let buffer = gpu.buffer(bytemuck::cast_slice(objects), wgpu::BufferUsages::UNIFORM);
+        let size = wgpu::BufferSize::new(size_of::<ObjectUniform>() as u64);
+        gpu.bind(
+            &self.object_layout,
+            [wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffer, offset: 0, size })],
+        )
+    }
+}

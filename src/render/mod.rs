@@ -1,0 +1,37 @@
+//! Draws scenes with wgpu. It needs no window.
+//!
+//! A [`Stage`] holds a scene and its graphs, ready to draw. [`Viewport`] shows one in the editor without ever
+//! waiting; the stage's own `picture` and `probe` wait for everything, for the command line and for tests.
+
+mod assets;
+mod audit;
+mod capture;
+mod frame;
+mod gpu;
+mod host;
+mod interpreter;
+mod jobs;
+mod look;
+mod needs;
+mod pacing;
+mod pipelines;
+mod post;
+mod previews;
+mod shading;
+mod shadow;
+mod stage;
+mod targets;
+mod timer;
+mod viewport;
+
+pub use audit::{audit_graph, audit_scene};
+pub use capture::{Evaluator, check_size};
+pub use frame::Shot;
+pub use gpu::Gpu;
+pub use needs::Needs;
+pub use previews::{Readings, Thumbnails};
+pub use stage::{DEFAULT_SCENE, Stage, flat_scene, scene_of};
+pub use viewport::{Drawn, Viewport};
+
+/// The longest side of a picture, in pixels.
+pub const MAX_PICTURE_SIDE: u32 = 8192;

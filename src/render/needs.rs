@@ -1,0 +1,73 @@
+//! What a graph reads of its surroundings, and so what must be drawn before it.
+
+use crate::compile::{Program, Schedule};
+use crate::export::wgsl::link_callees;
+use crate::wgsl::Variant;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    pub depth: bool,
+    pub color: bool,
+    pub bloom: bool,
+    pub shadow: bool,
+    pub light_volume: bool,
+    pub time: bool,
+    /// It reads the picture or its depth at pixels other than its own.
+    pub other_pixels: bool,
+    /// It reads more of the surface or the scene than `uv` and the time.
+    pub geometry: bool,
+}
+
+impl Needs {
+    pub fn of(program: &Program) -> Needs {
+        let needs = Needs::of_schedules(program, [&program.fragment, &program.vertex]);
+        Needs { shadow: needs.shadow || program.material.lit, ..needs }
+    }
+
+    pub(super) fn of_schedules<'a>(program: &Program, schedules: impl IntoIterator<Item = &'a Schedule>) -> Needs {
+        Needs::of_callees(program, program.callees_of(schedules))
+    }
+
+    pub(super) fn of_callees(program: &Program, callees: impl IntoIterator<Item = usize>) -> Needs {
+        let mut linker = link_callees(program, callees);
+        let fields = linker.fields("in");
+        let other_pixels = linker.names().iter().any(|name| name.starts_with("host_scene") || name == "host_bloom");
+        let looks_up = linker.names().iter().any(|name| name.starts_with("host_"));
+        fields.iter().for_each(|field| drop(linker.require(&format!("input_{field}"), Variant::PLAIN)));
+        linker.flush();
+        let reads = |name: &str| linker.names().contains(name);
+        Needs {
+            depth: reads("scene_depth_texture")
+                || program.is_screen() && fields.iter().any(|field| field != "scene_color"),
+            color: reads("scene_color_texture"),
+            bloom: reads("bloom_texture"),
+            shadow: reads("shadow_texture"),
+            light_volume: reads("light_volume_texture"),
+            time: reads("input_time"),
+            other_pixels,
+            geometry: looks_up || fields.iter().any(|field| !matches!(field.as_str(), "uv" | "time")),
+        }
+    }
+
+    /// Whether it must be drawn after the opaque objects.
+    pub fn scene(self) -> bool {
+        self.depth || self.color
+    }
+}
+
+impl std::ops::BitOr for Needs {
+    type Output = Needs;
+
+    fn bitor(self, other: Needs) -> Needs {
+        Needs {
+            depth: self.depth | other.depth,
+            color: self.color | other.color,
+            bloom: self.bloom | other.bloom,
+            shadow: self.shadow | other.shadow,
+            light_volume: self.light_volume | other.light_volume,
+            time: self.time | other.time,
+            other_pixels: self.other_pixels | other.other_pixels,
+            geometry: self.geometry | other.geometry,
+        }
+    }
+}

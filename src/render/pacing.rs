@@ -1,0 +1,150 @@
+//! Predicts how long a frame will take, so that none holds up the window or trips the driver's watchdog.
+
+use super::shading::Shading;
+use super::{Gpu, Stage};
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock, mpsc};
+use std::time::{Duration, Instant};
+
+/// Drivers reset a GPU that spends about two seconds on one submission.
+const SAFE_SECONDS: f64 = 0.25;
+const MOST_BANDS: f64 = 512.0;
+/// Clearing, copying and tone mapping, in operations for a pixel.
+const FIXED_WORK: f64 = 60.0;
+
+/// Estimated operations: compiled, and interpreted.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Work([f64; 2]);
+
+impl Work {
+    /// For one pixel, as if each graph covered the picture once.
+    pub fn of<'a>(shadings: impl IntoIterator<Item = &'a Arc<Shading>>) -> Work {
+        let (mut work, mut seen) = (Work([FIXED_WORK, 0.0]), FxHashSet::default());
+        for shading in shadings.into_iter().filter(|shading| seen.insert(Arc::as_ptr(shading))) {
+            work.0[usize::from(shading.is_interpreted())] += shading.work();
+        }
+        work
+    }
+
+    pub fn of_stage(stage: &Stage) -> Work {
+        Work::of(stage.draws().map(|draw| &draw.bound.shading))
+    }
+
+    pub fn over(self, [width, height]: [u32; 2]) -> Work {
+        self.times(f64::from(width) * f64::from(height))
+    }
+
+    pub fn times(self, factor: f64) -> Work {
+        Work(self.0.map(|work| work * factor))
+    }
+}
+
+pub struct Pacer {
+    /// For compiled and for interpreted operations, as last measured.
+    seconds_per_operation: [f64; 2],
+    /// What a frame may take while things move.
+    pub frame_seconds: f64,
+}
+
+impl Pacer {
+    /// Starts from the speed of a slow adapter of its kind.
+    pub fn new(gpu: &Gpu) -> Pacer {
+        let (speed, frame_seconds) = match gpu.info.device_type {
+            wgpu::DeviceType::Cpu => (3e-10, 0.045),
+            wgpu::DeviceType::DiscreteGpu => (1e-12, 0.012),
+            _ => (5e-12, 0.014),
+        };
+        Pacer { seconds_per_operation: [speed; 2], frame_seconds }
+    }
+
+    fn shares(&self, work: Work) -> [f64; 2] {
+        [0, 1].map(|kind| work.0[kind] * self.seconds_per_operation[kind])
+    }
+
+    pub fn seconds(&self, work: Work) -> f64 {
+        self.shares(work).iter().sum()
+    }
+
+    /// Corrects the kind of operation that made up most of a frame.
+    pub fn learn(&mut self, work: Work, took: Duration) {
+        let shares = self.shares(work);
+        let error = took.as_secs_f64() / self.seconds(work);
+        // A quick frame is mostly fixed costs, and says only that operations are no dearer than this.
+        if error.is_finite() && (error < 1.0 || took.as_secs_f64() > self.frame_seconds / 2.0) {
+            self.seconds_per_operation[usize::from(shares[1] > shares[0])] *= error.clamp(0.1, 100.0).powf(0.7);
+        }
+    }
+
+    /// Into how many pieces to cut this work so that each takes at most `seconds`.
+    pub fn bands(&self, work: Work, seconds: f64) -> u32 {
+        (self.seconds(work) / seconds).ceil().clamp(1.0, MOST_BANDS) as u32
+    }
+
+    /// For a picture that is waited for. A software adapter has no watchdog.
+    pub fn safe_bands(&self, stage: &Stage, size: [u32; 2]) -> u32 {
+        if stage.gpu().is_software() { 1 } else { self.bands(Work::of_stage(stage).over(size), SAFE_SECONDS) }
+    }
+}
+
+struct Flight {
+    submitted: Instant,
+    done: Arc<OnceLock<Instant>>,
+    /// What to learn from, if this submission's time is typical.
+    work: Option<Work>,
+}
+
+/// Submits work, and notices when it ends without anyone waiting for it.
+pub struct Courier {
+    gpu: Gpu,
+    flights: VecDeque<Flight>,
+    last_done: Instant,
+    watcher: mpsc::Sender<Arc<OnceLock<Instant>>>,
+}
+
+impl Courier {
+    pub fn new(gpu: &Gpu, wake: Arc<dyn Fn() + Send + Sync>) -> Courier {
+        let (watcher, watched) = mpsc::channel::<Arc<OnceLock<Instant>>>();
+        let device = gpu.device.clone();
+        std::thread::spawn(move || {
+            for done in watched {
+                // Polling, since in wgpu 22 a thread that waits keeps all others from submitting.
+                while done.get().is_none() {
+                    std::thread::sleep(Duration::from_micros(500));
+                    device.poll(wgpu::Maintain::Poll);
+                }
+                wake();
+            }
+        });
+        Courier { gpu: gpu.clone(), flights: VecDeque::new(), last_done: Instant::now(), watcher }
+    }
+
+    /// `after` runs once the commands are in the queue: the place to ask for buffers to be mapped.
+    pub fn submit(
+        &mut self,
+        commands: impl IntoIterator<Item = wgpu::CommandBuffer>,
+        work: Option<Work>,
+        after: impl FnOnce(),
+    ) {
+        let (submitted, done) = (Instant::now(), Arc::new(OnceLock::new()));
+        self.gpu.queue.submit(commands);
+        after();
+        let report = done.clone();
+        self.gpu.queue.on_submitted_work_done(move || _ = report.set(Instant::now()));
+        _ = self.watcher.send(done.clone());
+        self.flights.push_back(Flight { submitted, done, work });
+    }
+
+    /// Learns from what has ended, and gives how many submissions have not.
+    pub fn in_flight(&mut self, pacer: &mut Pacer) -> usize {
+        self.gpu.device.poll(wgpu::Maintain::Poll);
+        while let Some(flight) = self.flights.pop_front_if(|flight| flight.done.get().is_some()) {
+            let done = *flight.done.wait();
+            flight.work.inspect(|work| {
+                pacer.learn(*work, done.saturating_duration_since(flight.submitted.max(self.last_done)))
+            });
+            self.last_done = done;
+        }
+        self.flights.len()
+    }
+}

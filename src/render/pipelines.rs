@@ -1,0 +1,203 @@
+//! Render pipelines, pooled by description and built in the background.
+
+use super::Gpu;
+use super::host::{self, FILTERED, Host};
+use super::jobs::{Job, Jobs};
+use super::targets::{DEPTH, EXACT, HDR};
+use crate::base::{OrderedMap, Problem};
+use crate::document::{Blend, Cull, Domain, Material};
+use crate::export::wgsl::{Attribute, MaterialBinding};
+use crate::scene::Vertex;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+/// How many pipelines are kept for undo and for going back to a graph.
+const KEPT: usize = 64;
+
+/// What a pipeline draws into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    /// The linear picture, with the material's blending and depth state.
+    Picture,
+    /// A shadow map, by the vertex shader alone.
+    Shadow,
+    /// A shadow map, with the fragment shader to discard pixels.
+    ClippedShadow,
+    /// The nearest surface's unblended value, in 32-bit floats.
+    Exact,
+    /// Nothing: the interpreter writes its results to the buffers of group 3.
+    Results,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Description {
+    pub source: Arc<str>,
+    pub bindings: Vec<MaterialBinding>,
+    pub purpose: Purpose,
+    pub material: Material,
+}
+
+pub struct Pipeline {
+    pub pipeline: wgpu::RenderPipeline,
+    pub material_layout: Arc<wgpu::BindGroupLayout>,
+    pub bindings: Vec<MaterialBinding>,
+    /// Software drivers finish compiling at the first draw.
+    pub was_drawn: AtomicBool,
+}
+
+pub type PipelineJob = Arc<Job<Result<Arc<Pipeline>, Problem>>>;
+
+pub struct Pipelines {
+    gpu: Gpu,
+    host: Arc<Host>,
+    jobs: Jobs,
+    /// The most recently asked for comes last.
+    pool: OrderedMap<Description, PipelineJob>,
+    /// How many have been started.
+    pub built: usize,
+}
+
+impl Pipelines {
+    pub fn new(gpu: &Gpu, host: &Arc<Host>, jobs: &Jobs) -> Pipelines {
+        Pipelines { gpu: gpu.clone(), host: host.clone(), jobs: jobs.clone(), pool: OrderedMap::default(), built: 0 }
+    }
+
+    pub fn request(&mut self, mut description: Description) -> PipelineJob {
+        // These change the shader or the order of drawing, not the pipeline's state.
+        description.material = Material { lit: false, fog: false, order: 0, ..description.material };
+        let job = self.pool.shift_remove(&description).unwrap_or_else(|| {
+            self.built += 1;
+            let (gpu, host, description) = (self.gpu.clone(), self.host.clone(), description.clone());
+            self.jobs.start(move || build(&gpu, &host, &description).map(Arc::new))
+        });
+        self.pool.insert(description, job.clone());
+        job
+    }
+
+    /// Cancels what nobody waits for any longer, and frees the oldest of what nobody uses.
+    pub fn trim(&mut self) {
+        let mut excess = self.pool.len().saturating_sub(KEPT);
+        self.pool.retain(|_, job| {
+            let keep = Arc::strong_count(job) > 1 || job.peek().is_some() && excess == 0;
+            excess = excess.saturating_sub(usize::from(!keep));
+            keep
+        });
+    }
+}
+
+fn build(
+    gpu: &Gpu,
+    host: &Host,
+    Description { source, bindings, purpose, material }: &Description,
+) -> Result<Pipeline, Problem> {
+    let module = naga::front::wgsl::parse_str(source)
+        .map_err(|error| Problem::error(format!("the shader is not valid: {}", error.message())))?;
+    gpu.checked(|| {
+        let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module));
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let material_layout = Arc::new(host::layout(gpu, bindings.iter().map(binding_type)));
+        let results = results_layout(gpu);
+        let groups = [&host.view_layout, &host.object_layout, &material_layout, &results];
+        let bind_group_layouts = &groups[..if *purpose == Purpose::Results { 4 } else { 3 }];
+        let layout = gpu
+            .device
+            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+
+        let is_surface = material.domain == Domain::Surface;
+        let attributes = vertex_attributes();
+        let mesh = [wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode: Default::default(),
+            attributes: &attributes,
+        }];
+        let target = |format, blend, write_mask| vec![Some(wgpu::ColorTargetState { format, blend, write_mask })];
+        let (targets, depth) = match purpose {
+            Purpose::Picture => {
+                let compare = if material.depth_test {
+                    wgpu::CompareFunction::GreaterEqual
+                } else {
+                    wgpu::CompareFunction::Always
+                };
+                (
+                    target(HDR, blend_state(material.blend), wgpu::ColorWrites::ALL),
+                    Some((compare, material.blend == Blend::Opaque)),
+                )
+            }
+            Purpose::Shadow | Purpose::ClippedShadow => (Vec::new(), Some((wgpu::CompareFunction::LessEqual, true))),
+            Purpose::Exact => {
+                (target(EXACT, None, wgpu::ColorWrites::ALL), Some((wgpu::CompareFunction::GreaterEqual, true)))
+            }
+            Purpose::Results => (target(HDR, None, wgpu::ColorWrites::empty()), None),
+        };
+        let cull_mode = match (purpose, material.cull) {
+            (Purpose::Shadow | Purpose::ClippedShadow, _) | (_, Cull::Off) => None,
+            (_, Cull::Back) => Some(wgpu::Face::Back),
+            (_, Cull::Front) => Some(wgpu::Face::Front),
+        };
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: "vs_main",
+                compilation_options: Default::default(),
+                buffers: &mesh[..is_surface.into()],
+            },
+            primitive: wgpu::PrimitiveState { cull_mode: cull_mode.filter(|_| is_surface), ..Default::default() },
+            depth_stencil: depth.filter(|_| is_surface).map(|(depth_compare, depth_write_enabled)| {
+                wgpu::DepthStencilState {
+                    format: DEPTH,
+                    depth_write_enabled,
+                    depth_compare,
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                }
+            }),
+            multisample: Default::default(),
+            fragment: (*purpose != Purpose::Shadow).then(|| wgpu::FragmentState {
+                module: &module,
+                entry_point: "fs_main",
+                compilation_options: Default::default(),
+                targets: &targets,
+            }),
+            multiview: None,
+            cache: None,
+        });
+        Pipeline { pipeline, material_layout, bindings: bindings.clone(), was_drawn: AtomicBool::new(false) }
+    })
+}
+
+/// Group 3 of the interpreter: where results go, each pixel's nearest depth, and the results.
+pub fn results_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+    host::layout(gpu, [host::uniform(false), host::storage(false), host::storage(false)])
+}
+
+fn binding_type(binding: &MaterialBinding) -> wgpu::BindingType {
+    match binding {
+        MaterialBinding::Params | MaterialBinding::ShortTape => host::uniform(false),
+        MaterialBinding::Values | MaterialBinding::Gradients | MaterialBinding::LongTape => host::storage(true),
+        MaterialBinding::Texture(_) => host::texture(FILTERED, wgpu::TextureViewDimension::D2),
+        MaterialBinding::Volume(_) => host::texture(FILTERED, wgpu::TextureViewDimension::D3),
+        MaterialBinding::Sampler(_) => host::SAMPLER,
+    }
+}
+
+fn vertex_attributes() -> [wgpu::VertexAttribute; 5] {
+    use wgpu::VertexFormat::{Float32x2, Float32x3, Float32x4};
+    let mut end = 0;
+    Attribute::ALL.map(|attribute| {
+        let format = [Float32x2, Float32x3, Float32x4][usize::from(attribute.width) - 2];
+        end += format.size();
+        wgpu::VertexAttribute { format, offset: end - format.size(), shader_location: attribute.location }
+    })
+}
+
+fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
+    use wgpu::BlendFactor::{One, SrcAlpha, Zero};
+    let add = |src_factor| wgpu::BlendComponent { src_factor, dst_factor: One, operation: wgpu::BlendOperation::Add };
+    match blend {
+        Blend::Opaque => None,
+        Blend::Alpha => Some(wgpu::BlendState::ALPHA_BLENDING),
+        Blend::Additive => Some(wgpu::BlendState { color: add(SrcAlpha), alpha: add(Zero) }),
+    }
+}

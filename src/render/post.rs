@@ -1,0 +1,191 @@
+//! The fixed passes of `shaders/render/post.wgsl`.
+
+use super::Gpu;
+use super::host::{self, FILTERED};
+use super::targets::{DISPLAY, EXACT, HDR, Target};
+use crate::scene::{Scene, ToneMap};
+use bytemuck::{Pod, Zeroable};
+use std::sync::OnceLock;
+
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+struct Settings {
+    size: [u32; 2],
+    mode: u32,
+    exposure: f32,
+    bloom_threshold: f32,
+    padding: [u32; 3],
+}
+
+/// Entry point and target format.
+const PASSES: [(&str, wgpu::TextureFormat); 9] = [
+    ("bright", HDR),
+    ("shrink", HDR),
+    ("grow", HDR),
+    ("display", DISPLAY),
+    ("display_exact", DISPLAY),
+    ("display_supersampled", DISPLAY),
+    ("mark", DISPLAY),
+    ("average", EXACT),
+    ("tiles", DISPLAY),
+];
+
+pub struct Post {
+    gpu: Gpu,
+    module: wgpu::ShaderModule,
+    layout: wgpu::BindGroupLayout,
+    sampler: wgpu::Sampler,
+    no_results: wgpu::Buffer,
+    pipelines: [OnceLock<wgpu::RenderPipeline>; PASSES.len()],
+}
+
+impl Post {
+    pub fn new(gpu: &Gpu) -> Post {
+        let linear = wgpu::FilterMode::Linear;
+        let bindings = [
+            host::uniform(false),
+            host::texture(FILTERED, wgpu::TextureViewDimension::D2),
+            host::SAMPLER,
+            host::storage(false),
+        ];
+        Post {
+            gpu: gpu.clone(),
+            module: gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/render/post.wgsl")),
+            layout: host::layout(gpu, bindings),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: linear,
+                min_filter: linear,
+                ..Default::default()
+            }),
+            no_results: gpu.empty_buffer(16, wgpu::BufferUsages::STORAGE),
+            pipelines: Default::default(),
+        }
+    }
+
+    /// Leaves the blurred bright parts of `picture` in the first of `levels`.
+    pub fn bloom(&self, encoder: &mut wgpu::CommandEncoder, scene: &Scene, picture: &Target, levels: &[Target]) {
+        let mut run = |entry, from, to: &Target| {
+            self.run(
+                encoder,
+                entry,
+                (from, None),
+                to,
+                Settings { size: to.size(), bloom_threshold: scene.bloom_threshold, ..Settings::default() },
+            );
+        };
+        run("bright", picture, &levels[0]);
+        levels.windows(2).for_each(|pair| run("shrink", &pair[0], &pair[1]));
+        levels.windows(2).rev().for_each(|pair| run("grow", &pair[1], &pair[0]));
+    }
+
+    /// Tone-maps the picture, which may be smaller than `to`, or twice its size.
+    pub fn display(&self, encoder: &mut wgpu::CommandEncoder, scene: &Scene, picture: &Target, to: &Target) {
+        let entry = match picture.size() {
+            size if size == to.size() => "display_exact",
+            size if size == to.size().map(|side| side * 2) => "display_supersampled",
+            _ => "display",
+        };
+        let mode = [ToneMap::None, ToneMap::Reinhard, ToneMap::Aces, ToneMap::Neutral]
+            .iter()
+            .position(|known| *known == scene.tone_map);
+        let settings = Settings {
+            size: to.size(),
+            mode: mode.unwrap_or(0) as u32,
+            exposure: scene.exposure,
+            ..Settings::default()
+        };
+        self.run(encoder, entry, (picture, None), to, settings);
+    }
+
+    /// Stripes the pixels that are not finite, and writes the place of one to `found`, with a `w` of 1.
+    pub fn mark_non_finite(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        picture: &Target,
+        to: &Target,
+        found: &wgpu::Buffer,
+    ) {
+        self.run(encoder, "mark", (picture, Some(found)), to, Settings { size: to.size(), ..Settings::default() });
+    }
+
+    /// Copies the linear picture to 32-bit floats, at its size or half of it.
+    pub fn average(&self, encoder: &mut wgpu::CommandEncoder, picture: &Target, to: &Target) {
+        self.run(encoder, "average", (picture, None), to, Settings { size: to.size(), ..Settings::default() });
+    }
+
+    /// Lays out tiles of `size` pixels in as many columns as `atlas` has room for. `unused` is any picture.
+    pub fn tiles(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        results: &wgpu::Buffer,
+        size: [u32; 2],
+        unused: &Target,
+        atlas: &Target,
+    ) {
+        self.run(
+            encoder,
+            "tiles",
+            (unused, Some(results)),
+            atlas,
+            Settings { size, mode: atlas.size()[0] / size[0], ..Settings::default() },
+        );
+    }
+
+    fn run(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        entry: &str,
+        (from, results): (&Target, Option<&wgpu::Buffer>),
+        to: &Target,
+        settings: Settings,
+    ) {
+        let settings = self.gpu.buffer(bytemuck::bytes_of(&settings), wgpu::BufferUsages::UNIFORM);
+        let results = results.unwrap_or(&self.no_results).as_entire_binding();
+        let group = self.gpu.bind(
+            &self.layout,
+            [settings.as_entire_binding(), from.binding(), wgpu::BindingResource::Sampler(&self.sampler), results],
+        );
+        let clear = (!matches!(entry, "grow" | "mark")).then_some(wgpu::Color::BLACK);
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[to.color(clear)],
+            ..Default::default()
+        });
+        pass.set_pipeline(self.pipeline(entry));
+        pass.set_bind_group(0, &group, &[]);
+        pass.draw(0..3, 0..1);
+    }
+
+    fn pipeline(&self, entry: &str) -> &wgpu::RenderPipeline {
+        let index = PASSES.iter().position(|pass| pass.0 == entry).expect("a pass of this file");
+        self.pipelines[index].get_or_init(|| {
+            let (device, module) = (&self.gpu.device, &self.module);
+            let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                bind_group_layouts: &[&self.layout],
+                ..Default::default()
+            });
+            let blend = (entry == "grow").then_some(wgpu::BlendState::ALPHA_BLENDING);
+            let targets = [Some(wgpu::ColorTargetState { blend, ..PASSES[index].1.into() })];
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: None,
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: "cover",
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                primitive: Default::default(),
+                depth_stencil: None,
+                multisample: Default::default(),
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: entry,
+                    compilation_options: Default::default(),
+                    targets: &targets,
+                }),
+                multiview: None,
+                cache: None,
+            })
+        })
+    }
+}

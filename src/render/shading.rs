@@ -1,0 +1,167 @@
+//! One way to draw a graph, compiled or interpreted, and the buffers and images that go with it.
+
+use super::assets::{Assets, ImageJob};
+use super::host::Host;
+use super::interpreter::Tape;
+use super::jobs::Jobs;
+use super::pipelines::{Pipeline, Pipelines};
+use super::{Gpu, Needs};
+use crate::base::{Location, Name, OrderedMap, Problem, Value};
+use crate::compile::Program;
+use crate::export::wgsl::{GRADIENT_BYTES, MaterialBinding, ParamLayout, gradient_bytes};
+use std::sync::Arc;
+use wgpu::{BindingResource, BufferUsages};
+
+/// What all of a stage's graphs are drawn with.
+pub struct Workshop {
+    pub gpu: Gpu,
+    pub host: Arc<Host>,
+    pub jobs: Jobs,
+    pub pipelines: Pipelines,
+    pub assets: Assets,
+}
+
+impl Workshop {
+    pub fn new(gpu: &Gpu, jobs: Jobs) -> Workshop {
+        let host = Arc::new(Host::new(gpu));
+        Workshop {
+            pipelines: Pipelines::new(gpu, &host, &jobs),
+            assets: Assets::new(gpu, &jobs),
+            gpu: gpu.clone(),
+            host,
+            jobs,
+        }
+    }
+}
+
+pub enum Code {
+    Compiled(ParamLayout),
+    Interpreted(Tape),
+}
+
+pub struct Shading {
+    pub program: Arc<Program>,
+    pub needs: Needs,
+    pub code: Code,
+    /// The slot of each of the pipeline's images; `None` for one that this program leaves unused.
+    pub images: Vec<Option<usize>>,
+    pub pipeline: Arc<Pipeline>,
+    /// For a graph that moves vertices or discards pixels. Others cast their mesh's shadow.
+    pub shadow: Option<Arc<Pipeline>>,
+}
+
+/// A shading with one object's values.
+pub struct Bound {
+    pub shading: Arc<Shading>,
+    pub group: wgpu::BindGroup,
+    /// The images that could not be read, by slot. They show as black.
+    problems: Vec<(usize, Problem)>,
+    /// Keeps the images in the cache.
+    _images: Vec<ImageJob>,
+}
+
+impl Bound {
+    /// Why images could not be read, placed in the graph's file.
+    pub fn image_problems(&self, file: &Location) -> impl Iterator<Item = Problem> {
+        self.problems
+            .iter()
+            .map(move |(slot, problem)| self.shading.program.at_slot(problem.clone().seen_from(file), *slot))
+    }
+}
+
+/// An object's own values for its graph's parameters, and the file that gives them.
+pub type Overrides<'a> = (&'a OrderedMap<Name, Value>, &'a Location);
+
+impl Shading {
+    /// Gives the images that are still loading, if there are any. Hold them, or their loading is cancelled.
+    pub fn bind(self: &Arc<Self>, workshop: &mut Workshop, (set, set_file): Overrides) -> Result<Bound, Vec<ImageJob>> {
+        let Workshop { gpu, host, jobs, assets, .. } = workshop;
+        let slots = &self.program.slots;
+        let own: Vec<_> =
+            self.program.params().iter().map(|param| param.value.replaced_by(set.get(&param.name)?)).collect();
+        let own = |slot: usize| own.get(slot).and_then(Option::as_ref);
+        let value = |slot: usize| own(slot).unwrap_or(&slots[slot].value);
+
+        let mut image = |slot: usize| {
+            let file = own(slot)
+                .and_then(Value::path)
+                .map(|path| set_file.join(path))
+                .or_else(|| slots[slot].image.clone())?;
+            Some(assets.image(&file, value(slot)))
+        };
+        let images: Vec<_> = self.images.iter().map(|slot| image((*slot)?)).collect();
+        let held: Vec<ImageJob> = images.iter().flatten().map(|(job, _)| job.clone()).collect();
+        if held.iter().any(|job| jobs.get(job).is_none()) {
+            return Err(held);
+        }
+        let loaded = |index: usize| images[index].as_ref().and_then(|(job, _)| job.peek());
+        let failed = |index: usize| Some((self.images[index]?, loaded(index)?.as_ref().err()?.clone()));
+
+        let bindings = &self.pipeline.bindings;
+        let buffers: Vec<_> = bindings.iter().map_while(|binding| self.buffer(gpu, *binding, value)).collect();
+        let resources = bindings.iter().enumerate().map(|(number, binding)| {
+            let view = |index: usize, missing| {
+                BindingResource::TextureView(loaded(index).and_then(|view| view.as_ref().ok()).unwrap_or(missing))
+            };
+            match *binding {
+                MaterialBinding::Texture(index) => view(index, &host.no_color.view),
+                MaterialBinding::Volume(index) => view(index, &host.no_volume),
+                MaterialBinding::Sampler(index) => {
+                    BindingResource::Sampler(images[index].as_ref().map_or(&host.sampler, |image| &image.1))
+                }
+                _ => buffers[number].as_entire_binding(),
+            }
+        });
+        let group = gpu.bind(&self.pipeline.material_layout, resources);
+        Ok(Bound {
+            shading: self.clone(),
+            group,
+            problems: (0..images.len()).filter_map(failed).collect(),
+            _images: held,
+        })
+    }
+
+    /// The buffer for a binding that is one. Buffers come before images.
+    fn buffer<'a>(
+        &self,
+        gpu: &Gpu,
+        binding: MaterialBinding,
+        value: impl Fn(usize) -> &'a Value,
+    ) -> Option<wgpu::Buffer> {
+        let slots = 0..self.program.slots.len();
+        let bytes = match (binding, &self.code) {
+            (MaterialBinding::Params, Code::Compiled(layout)) => layout.bytes(value),
+            (MaterialBinding::Values, _) => {
+                bytemuck::cast_slice(&slots.map(|slot| padded(value(slot))).collect::<Vec<_>>()).to_vec()
+            }
+            (MaterialBinding::Gradients, _) => {
+                let bytes: Vec<u8> = slots.filter_map(|slot| gradient_bytes(value(slot))).flatten().collect();
+                if bytes.is_empty() { vec![0; GRADIENT_BYTES] } else { bytes }
+            }
+            (MaterialBinding::ShortTape | MaterialBinding::LongTape, Code::Interpreted(tape)) => {
+                tape.bytes(|slot| padded(value(slot)))
+            }
+            _ => return None,
+        };
+        Some(gpu.buffer(&bytes, BufferUsages::UNIFORM | BufferUsages::STORAGE))
+    }
+
+    /// An upper estimate of the operations for one pixel.
+    pub fn work(&self) -> f64 {
+        match &self.code {
+            Code::Compiled(_) => {
+                self.program.worst_cost(&self.program.fragment).operations as f64
+                    + if self.program.material.lit { 150.0 } else { 20.0 }
+            }
+            Code::Interpreted(tape) => tape.work,
+        }
+    }
+
+    pub fn is_interpreted(&self) -> bool {
+        matches!(self.code, Code::Interpreted(_))
+    }
+}
+
+fn padded(value: &Value) -> [f32; 4] {
+    std::array::from_fn(|lane| value.lanes().get(lane).copied().unwrap_or(0.0))
+}

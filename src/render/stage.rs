@@ -1,0 +1,390 @@
+//! A scene, the graph being shown, and every other graph that the scene uses, kept ready to draw.
+
+use super::assets::{ImageJob, MeshJob, upload};
+use super::audit::{Part, missing_volume};
+use super::interpreter::Interpreter;
+use super::jobs::Jobs;
+use super::look::Look;
+use super::pipelines::{Description, PipelineJob, Purpose};
+use super::post::Post;
+use super::shading::{Bound, Shading, Workshop};
+use super::targets::{DEPTH, Target};
+use super::{Gpu, Needs, shadow};
+use crate::base::{Location, Name, OrderedMap, Problem, Problems, Value};
+use crate::compile::{Goal, Options, Program, compile};
+use crate::document::Graph;
+use crate::export::wgsl::{Wgsl, wgsl_for};
+use crate::project::{Imports, Project, Source};
+use crate::scene::{BakedVolume, Camera, Lens, Material, Mesh, Object, Scene};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use std::sync::{Arc, OnceLock};
+
+/// Where a graph that names no scene is shown.
+pub const DEFAULT_SCENE: &str = "builtin:stage";
+/// The graphs behind `Flat` and `Matte`. Each has the parameter `color`.
+const FLAT: &str = "builtin:parts/flat";
+const MATTE: &str = "builtin:parts/matte";
+
+/// Looks down on a unit plane at the origin, which fills its height.
+pub(super) const FLAT_CAMERA: Camera = Camera { eye: Vec3::Y, target: Vec3::ZERO, lens: Lens::Orthographic(1.0) };
+
+/// The scene that a graph asks to be shown in.
+pub fn scene_of(graph: &Graph, file: &Location) -> Location {
+    file.join(graph.settings.scene.as_deref().unwrap_or(DEFAULT_SCENE))
+}
+
+/// A scene in which a white-lit plane fills a picture of this size, with `uv` running from corner to corner.
+pub fn flat_scene([width, height]: [u32; 2]) -> Scene {
+    let plane =
+        Object { scale: Vec3::new(width as f32 / height as f32, 1.0, 1.0), ..Object::new(Mesh::Plane, Material::This) };
+    let mut scene = Scene::new(FLAT_CAMERA, vec![plane]);
+    scene.ambient = Vec3::ONE;
+    scene
+}
+
+/// An object, or a screen graph's pass.
+pub(super) struct Actor {
+    /// Its index among the scene's objects, or among its screen graphs if it has no mesh.
+    pub index: usize,
+    pub mesh: Option<MeshJob>,
+    /// `None` for the graph being shown.
+    pub graph: Option<Location>,
+    pub set: OrderedMap<Name, Value>,
+    /// What it was last able to draw with.
+    pub bound: Option<Arc<Bound>>,
+    /// `bound` is out of date even if its shading is the current one.
+    is_stale: bool,
+    loading: Vec<ImageJob>,
+}
+
+impl Actor {
+    /// One that wears the graph being shown, and has not been drawn.
+    pub fn new(index: usize, mesh: Option<MeshJob>) -> Actor {
+        Actor { index, mesh, graph: None, set: OrderedMap::default(), bound: None, is_stale: true, loading: Vec::new() }
+    }
+}
+
+/// Another graph of the scene, and what it was compiled from.
+struct Other {
+    look: Result<Look, Problem>,
+    sources: Vec<Option<Arc<Graph>>>,
+}
+
+pub struct Stage {
+    pub(super) workshop: Workshop,
+    pub(super) post: Post,
+    pub(super) scene: Arc<Scene>,
+    pub(super) scene_file: Location,
+    pub(super) project: Project,
+    pub(super) this: Look,
+    /// Draws the graph being shown until its pipeline is ready.
+    pub(super) interpreter: Option<Interpreter>,
+    /// The objects in the scene's order, then the screen graphs in theirs.
+    pub(super) actors: Vec<Actor>,
+    pub(super) light_volume: Option<wgpu::TextureView>,
+    pub(super) plain_shadow: PipelineJob,
+    shadow_map: OnceLock<Target>,
+    others: FxHashMap<Location, Other>,
+    imports: Imports,
+}
+
+impl Stage {
+    /// A stage that waits for whatever it needs. The graph is compiled as for an export.
+    pub fn new(gpu: &Gpu, project: Project, scene: Arc<Scene>, scene_file: Location) -> Stage {
+        Stage::with_jobs(gpu, Jobs::new(None), (project, &Options::default()), scene, scene_file)
+    }
+
+    /// Like [`Stage::new`], in the graph's own scene unless another is given. Fails if anything has an error.
+    /// Gives the warnings too.
+    pub fn load(gpu: &Gpu, project: Project, scene: Option<&Location>) -> Result<(Stage, Problems), Problems> {
+        let scene_file = scene.cloned().unwrap_or_else(|| scene_of(&project.graph, &project.file));
+        let mut stage = Stage::new(gpu, project, Arc::new(Scene::load(&scene_file)?), scene_file);
+        let warnings = stage.finish_loading()?;
+        Ok((stage, warnings))
+    }
+
+    pub(super) fn with_jobs(
+        gpu: &Gpu,
+        jobs: Jobs,
+        (project, options): (Project, &Options),
+        scene: Arc<Scene>,
+        scene_file: Location,
+    ) -> Stage {
+        let mut workshop = Workshop::new(gpu, jobs);
+        let this = Look::new(&mut workshop, Arc::new(compile(project.source(), options)), Purpose::Picture);
+        let blank = compile(Project::new(Graph::blank(), Location::new(FLAT)).source(), &Options::default());
+        let (source, material) = (wgsl_for(&blank, true).text.into(), blank.material);
+        let plain_shadow = workshop.pipelines.request(Description {
+            source,
+            bindings: Vec::new(),
+            purpose: Purpose::Shadow,
+            material,
+        });
+        let (actors, light_volume, shadow_map, others, interpreter) = Default::default();
+        let (post, imports) = (Post::new(gpu), project.imports.clone());
+        let mut stage = Stage {
+            workshop,
+            post,
+            scene,
+            scene_file,
+            project,
+            this,
+            interpreter,
+            actors,
+            light_volume,
+            plain_shadow,
+            shadow_map,
+            others,
+            imports,
+        };
+        stage.cast();
+        stage
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.workshop.gpu
+    }
+
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    /// The graph being shown, compiled.
+    pub fn program(&self) -> &Arc<Program> {
+        &self.this.program
+    }
+
+    pub fn set_scene(&mut self, scene: Arc<Scene>, file: Location) {
+        (self.scene, self.scene_file) = (scene, file);
+        self.cast();
+    }
+
+    /// Shows another graph in the same scene.
+    pub fn set_graph(&mut self, project: Project, options: &Options) {
+        let program = compile(project.source(), options);
+        self.this = Look::new(&mut self.workshop, Arc::new(program), Purpose::Picture);
+        self.imports.extend(&project.imports);
+        self.project = project;
+        self.cast();
+    }
+
+    /// Draws the graph's objects with hand-written WGSL, which may use the bindings of the graph's export.
+    pub fn replace_shader(&mut self, text: &str) {
+        let program = self.this.program.clone();
+        let shader = Wgsl { text: text.to_owned(), ..wgsl_for(&program, true) };
+        self.this = Look::with_shader(&mut self.workshop, program, Purpose::Picture, shader);
+    }
+
+    pub fn set_light_volume(&mut self, volume: &BakedVolume) {
+        self.light_volume = Some(upload(self.gpu(), &volume.to_image(), true));
+    }
+
+    /// Reads a changed image, mesh or graph again.
+    pub fn forget(&mut self, file: &Location) {
+        self.workshop.assets.forget(file);
+        self.imports.forget(file);
+        self.others.clear();
+        self.actors.iter_mut().for_each(|actor| actor.is_stale = true);
+        self.cast();
+    }
+
+    /// The images, meshes and other graphs that it has read.
+    pub fn files(&self) -> Vec<Location> {
+        self.workshop.assets.files().chain(self.others.keys()).cloned().collect()
+    }
+
+    /// What the scene's graphs read, all together.
+    pub fn needs(&self) -> Needs {
+        self.others.values().flat_map(|other| &other.look).fold(self.this.needs, |needs, look| needs | look.needs)
+    }
+
+    pub(super) fn shadow_map(&self) -> &Target {
+        self.shadow_map.get_or_init(|| Target::new(self.gpu(), [shadow::SIDE; 2], DEPTH))
+    }
+
+    /// Decides what each object and screen pass wears, and starts loading it.
+    fn cast(&mut self) {
+        let (scene, is_screen) = (self.scene.clone(), self.this.program.is_screen());
+        let mut post = scene.post.clone();
+        if is_screen && !post.iter().any(|material| self.graph_of(material).is_none()) {
+            post.push(Material::This);
+        }
+        let mut before = std::mem::take(&mut self.actors).into_iter();
+        let objects = scene.objects.iter().enumerate().map(|(index, object)| (index, &object.material, Some(object)));
+        for (index, material, object) in
+            objects.chain(post.iter().enumerate().map(|(index, material)| (index, material, None)))
+        {
+            // One scene can serve surface and screen graphs: where the graph does not fit, `This` is plain grey or absent.
+            let material = match (self.graph_of(material), object) {
+                (None, Some(_)) if is_screen => &Material::Matte(0.6, 0.6, 0.6),
+                (None, None) if !is_screen => continue,
+                _ => material,
+            };
+            let set = match *material {
+                Material::Flat(r, g, b) | Material::Matte(r, g, b) => {
+                    [("color".into(), Value::Vec3([r, g, b]))].into_iter().collect()
+                }
+                _ => object.map(|object| object.set.clone()).unwrap_or_default(),
+            };
+            let mirrored = |scale: Vec3| scale.element_product() < 0.0;
+            let mesh =
+                object.map(|object| self.workshop.assets.mesh(&object.mesh, &self.scene_file, mirrored(object.scale)));
+            let graph = self.graph_of(material);
+            let old = before.next().filter(|old| old.graph == graph && old.mesh.is_some() == mesh.is_some());
+            let is_stale = old.as_ref().is_none_or(|old| old.is_stale || old.set != set);
+            let (bound, loading) = old.map(|old| (old.bound, old.loading)).unwrap_or_default();
+            self.actors.push(Actor { index, mesh, graph, set, bound, is_stale, loading });
+        }
+        let mut before = std::mem::take(&mut self.others);
+        for file in self.actors.iter().filter_map(|actor| actor.graph.as_ref()) {
+            if !self.others.contains_key(file) {
+                let other = Other::load(&mut self.workshop, &mut self.imports, file, before.remove(file));
+                self.others.insert(file.clone(), other);
+            }
+        }
+        self.workshop.pipelines.trim();
+    }
+
+    fn graph_of(&self, material: &Material) -> Option<Location> {
+        match material {
+            Material::This => None,
+            Material::Graph(path) => Some(self.scene_file.join(path)).filter(|file| *file != self.project.file),
+            Material::Flat(..) => Some(Location::new(FLAT)),
+            Material::Matte(..) => Some(Location::new(MATTE)),
+        }
+    }
+
+    /// Gives each actor the best shading that is ready. Tells whether any actor's changed.
+    pub(super) fn dress(&mut self) -> bool {
+        let workshop = &mut self.workshop;
+        let this = self.this.compiled(workshop).or_else(|| self.this.interpreted(workshop, self.interpreter.as_mut()?));
+        self.dress_with(this)
+    }
+
+    pub(super) fn dress_with(&mut self, this: Option<Arc<Shading>>) -> bool {
+        let workshop = &mut self.workshop;
+        let mut changed = false;
+        // Objects with no values of their own share their graph's buffers.
+        let mut shared: FxHashMap<*const Shading, Arc<Bound>> = FxHashMap::default();
+        for actor in &mut self.actors {
+            actor.mesh.iter().for_each(|mesh| _ = workshop.jobs.get(mesh));
+            let shading = match &actor.graph {
+                None => this.clone(),
+                Some(file) => self.others.get_mut(file).and_then(|other| other.look.as_mut().ok()?.compiled(workshop)),
+            };
+            let is_current = |shading: &Arc<Shading>| {
+                !actor.is_stale && actor.bound.as_ref().is_some_and(|bound| Arc::ptr_eq(&bound.shading, shading))
+            };
+            let fits = |shading: &Arc<Shading>| shading.program.is_screen() == actor.mesh.is_none();
+            let Some(shading) = shading.filter(|shading| fits(shading) && !is_current(shading)) else { continue };
+            let known = shared.get(&Arc::as_ptr(&shading)).filter(|_| actor.set.is_empty()).cloned();
+            match known.map_or_else(|| shading.bind(workshop, (&actor.set, &self.scene_file)).map(Arc::new), Ok) {
+                Ok(bound) => {
+                    shared.extend(actor.set.is_empty().then(|| (Arc::as_ptr(&shading), bound.clone())));
+                    (actor.bound, actor.is_stale, actor.loading, changed) = (Some(bound), false, Vec::new(), true);
+                }
+                Err(loading) => actor.loading = loading,
+            }
+        }
+        if changed {
+            workshop.assets.trim();
+        }
+        workshop.jobs.get(&self.plain_shadow);
+        changed
+    }
+
+    fn look_of(&self, actor: &Actor) -> Result<&Look, &Problem> {
+        actor.graph.as_ref().map_or(Ok(&self.this), |file| self.others[file].look.as_ref())
+    }
+
+    /// Whether every actor has something to draw with, or never will.
+    pub(super) fn can_draw(&self) -> bool {
+        let is_ready = |actor: &Actor| {
+            let is_settled = actor.loading.is_empty() && self.look_of(actor).map_or(true, Look::is_settled);
+            actor.mesh.iter().all(|mesh| mesh.peek().is_some()) && (actor.bound.is_some() || is_settled)
+        };
+        self.plain_shadow.peek().is_some() && self.actors.iter().all(is_ready)
+    }
+
+    /// Whether no background work is left that could change the picture.
+    pub(super) fn is_loaded(&self) -> bool {
+        self.can_draw()
+            && self
+                .actors
+                .iter()
+                .all(|actor| actor.loading.is_empty() && self.look_of(actor).map_or(true, Look::is_settled))
+    }
+
+    /// Waits for pipelines, images and meshes, and bakes the light volume if a graph reads it. Gives the warnings.
+    pub fn finish_loading(&mut self) -> Result<Problems, Problems> {
+        self.this.program.problems.clone().into_result()?;
+        self.dress();
+        self.bake_for(self.needs())?;
+        Problems([self.this.program.problems.0.clone(), self.problems()].concat()).into_result()
+    }
+
+    pub(super) fn bake_for(&mut self, needs: Needs) -> Result<(), Problem> {
+        if needs.light_volume && self.light_volume.is_none() && self.scene.light_volume.is_some() {
+            self.set_light_volume(&crate::scene::bake(&self.scene, &self.scene_file, |_| true)?);
+        }
+        Ok(())
+    }
+
+    /// What is wrong with the scene, its other graphs, and the images and pipelines of all. The compiler reports the rest.
+    pub fn problems(&self) -> Vec<Problem> {
+        let mut problems: Vec<Problem> = Vec::new();
+        for actor in &self.actors {
+            let part = Part { scene_file: &self.scene_file, is_object: actor.mesh.is_some(), index: actor.index };
+            problems.extend(
+                actor
+                    .mesh
+                    .as_ref()
+                    .and_then(|mesh| mesh.peek()?.as_ref().err())
+                    .map(|problem| part.blame(problem, "mesh")),
+            );
+            let look = self.look_of(actor).inspect_err(|problem| problems.push(part.blame(problem, "material")));
+            let (Ok(look), file) = (look, actor.graph.as_ref().unwrap_or(&self.project.file)) else { continue };
+            problems.extend(
+                look.program.problems.0.iter().filter(|problem| actor.graph.is_some() && problem.is_error()).cloned(),
+            );
+            problems.extend(look.problem().map(|problem| problem.clone().in_file(file)));
+            problems.extend(part.wearing(&look.program, &actor.set, actor.graph.is_none()));
+            problems.extend(actor.bound.iter().flat_map(|bound| bound.image_problems(file)));
+        }
+        problems.extend(missing_volume(self.needs(), &self.scene, &self.scene_file));
+        if self.actors.iter().all(|actor| actor.graph.is_some()) {
+            let problem =
+                Problem::warning("nothing in the scene wears the graph").with_help("give an object `material: This`");
+            problems.push(problem.in_file(&self.scene_file).at(["objects"]));
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        problems.retain(|problem| seen.insert(problem.clone()));
+        problems
+    }
+
+    /// The graph being shown, compiled again with other options.
+    pub(super) fn recompile(&self, goal: Goal, watch: Vec<crate::document::Wire>) -> Arc<Program> {
+        Arc::new(compile(self.project.source(), &Options { goal, watch, live: self.this.program.is_live }))
+    }
+}
+
+impl Other {
+    /// Keeps `before` if no graph behind it has changed.
+    fn load(workshop: &mut Workshop, imports: &mut Imports, file: &Location, before: Option<Other>) -> Other {
+        let graph = match imports.load_subgraph(file) {
+            Ok(loaded) => loaded.graph.clone(),
+            Err(problem) => return Other { look: Err(problem.clone()), sources: Vec::new() },
+        };
+        let used = imports.load_for(&graph, file);
+        let sources: Vec<_> =
+            used.iter().chain([file]).map(|file| imports.graph(file).map(|found| found.1.clone())).collect();
+        let addresses = |sources: &[Option<Arc<Graph>>]| {
+            sources.iter().map(|graph| graph.as_ref().map(Arc::as_ptr)).collect::<Vec<_>>()
+        };
+        before.filter(|before| addresses(&before.sources) == addresses(&sources)).unwrap_or_else(|| {
+            let program = compile(Source { graph: &graph, file, imports }, &Options::default());
+            Other { look: Ok(Look::new(workshop, Arc::new(program), Purpose::Picture)), sources }
+        })
+    }
+}

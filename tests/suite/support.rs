@@ -1,0 +1,98 @@
+//! What the tests share: an adapter, small graphs and scenes, the program itself, and outside validators.
+
+use fogwire::base::Location;
+use fogwire::compile::{Options, Program, compile};
+use fogwire::document::{Graph, Wire};
+use fogwire::project::Project;
+use fogwire::render::{Gpu, Stage};
+use fogwire::scene::Scene;
+use std::path::Path;
+use std::process::{Command, Output};
+use std::sync::{Arc, LazyLock};
+
+/// A plane at height 0 that fills an orthographic view from above: at the centre pixel, `position` is the origin.
+pub const PLANE: &str = "(version: 1, camera: (eye: (0, 2, 0), target: (0, 0, 0), lens: Orthographic(1)),
+    objects: [(mesh: Plane, material: This)])";
+
+/// Fails the test if the machine has no adapter.
+pub fn gpu() -> &'static Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap_or_else(|problem| panic!("{problem}")));
+    &GPU
+}
+
+/// A graph from a whole file's text.
+pub fn project(text: &str) -> Project {
+    let file = Location::new("test.ron");
+    Project::new(Graph::from_ron(text, &file).unwrap_or_else(|problem| panic!("{problem}")), file)
+}
+
+/// A graph from the entries of its `nodes`. It gets an output node unless it has one named `out`.
+pub fn nodes(entries: &str) -> Project {
+    let output = if entries.contains("\"out\":") { "" } else { "\"out\": (op: \"output\")," };
+    project(&format!("(version: 1, nodes: {{{output} {entries}}})"))
+}
+
+pub fn builtin(name: &str) -> Project {
+    Project::load(&Location::new(format!("builtin:{name}"))).unwrap_or_else(|problem| panic!("{problem}"))
+}
+
+/// Fails the test if the graph has an error.
+pub fn program(project: &Project) -> Program {
+    let program = compile(project.source(), &Options::default());
+    assert!(!program.problems.has_errors(), "{:#?}", program.problems.0);
+    program
+}
+
+pub fn scene(text: &str) -> Arc<Scene> {
+    Arc::new(Scene::from_ron(text, &Location::new("scene.ron")).unwrap_or_else(|problem| panic!("{problem}")))
+}
+
+/// Fails the test if the graph or the scene has an error.
+pub fn stage(project: Project, scene_text: &str) -> Stage {
+    let mut stage = Stage::new(gpu(), project, scene(scene_text), Location::new("scene.ron"));
+    stage.finish_loading().unwrap_or_else(|problems| panic!("{:#?}", problems.0));
+    stage
+}
+
+/// The value of `id` or `id.port` at the middle of the picture.
+pub fn probe_centre(stage: &mut Stage, wire: &str) -> Vec<f32> {
+    stage.probe(&stage.shot([33, 33], 0.0), [16, 16], &Wire::parse(wire)).unwrap()
+}
+
+#[track_caller]
+pub fn assert_close(actual: &[f32], expected: &[f32], tolerance: f32) {
+    let is_close =
+        actual.len() == expected.len() && actual.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
+    assert!(is_close, "{actual:?} is not within {tolerance} of {expected:?}");
+}
+
+/// Runs the program in a folder.
+pub fn fogwire(folder: &Path, arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_fogwire")).args(arguments).current_dir(folder).output().unwrap()
+}
+
+/// Checks shaders, each with a name, with our naga, the newest naga and Tint. One call takes about 0.2 s, so batch them.
+pub fn assert_valid_wgsl(shaders: impl IntoIterator<Item = (String, String)>) {
+    use newest_naga::valid::{Capabilities, ValidationFlags, Validator};
+    let folder = tempfile::tempdir().unwrap();
+    let mut tint = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/tint-check"));
+    for (name, text) in shaders {
+        fogwire::wgsl::validate(&text).unwrap_or_else(|invalid| panic!("{name}: {invalid:?}\n{text}"));
+        let module = newest_naga::front::wgsl::parse_str(&text)
+            .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&text)));
+        let validated = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
+        validated.unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&text)));
+        let path = folder.path().join(format!("{}.wgsl", name.replace('/', "_")));
+        std::fs::write(&path, text).unwrap();
+        tint.arg(path);
+    }
+    let output = tint.output().expect("scripts/tint-check runs");
+    let report = String::from_utf8_lossy(&output.stdout);
+    let faults: Vec<_> = report.lines().filter(|line| !line.ends_with(": ok")).collect();
+    assert!(
+        output.status.success() && faults.is_empty(),
+        "{}\n{}",
+        faults.join("\n"),
+        String::from_utf8_lossy(&output.stderr)
+    );
+}

@@ -1,5 +1,6 @@
 //! The commands of the `fogwire` program.
 
+mod bake;
 mod check;
 mod export;
 mod fmt;
@@ -41,6 +42,8 @@ enum Command {
     Render(render::Arguments),
     /// Print a pixel's colour, or a node's value there
     Probe(probe::Arguments),
+    /// Trace a scene's lights and shadows into a light strip
+    Bake(bake::Arguments),
     /// List the node library
     Nodes(nodes::Arguments),
     /// Print a shell's completion script
@@ -68,6 +71,7 @@ fn run(command: Command) -> Result<(), Problems> {
         Command::Export(arguments) => export::run(arguments),
         Command::Render(arguments) => render::run(arguments),
         Command::Probe(arguments) => probe::run(arguments),
+        Command::Bake(arguments) => bake::run(arguments),
         Command::Nodes(arguments) => nodes::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -20,7 +20,7 @@ impl SunView {
     /// Covers the part of the casters, given by points around them, that is near what the camera looks at.
     pub fn fit(direction: Vec3, casters: impl Iterator<Item = Vec3>, camera: &Camera) -> Option<SunView> {
         let world_from_view = Camera { eye: -direction, target: Vec3::ZERO, ..*camera }.world_from_view();
-        let view_from_world = world_from_view.transpose();
+        let view_from_world = world_from_view.inverse();
         let points = casters.map(|point| view_from_world.transform_point3(point));
         let (low, high) =
             points.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), point| (low.min(point), high.max(point)));
@@ -36,7 +36,7 @@ impl SunView {
     }
 
     pub fn clip_from_world(&self) -> Mat4 {
-        self.clip_from_view * self.world_from_view.transpose()
+        self.clip_from_view * self.world_from_view.inverse()
     }
 
     /// To the map's UV and depth.

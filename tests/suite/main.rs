@@ -2,3 +2,8 @@
 mod scene;
 #[allow(dead_code)]
 mod support;
+mod cli;
+mod compile;
+mod format;
+mod random_graph;
+mod render;

@@ -1,0 +1,90 @@
+//! Expressions and WGSL files of nodes.
+
+use super::{files, problem_at};
+use crate::support::{PLANE, assert_valid_wgsl, nodes, probe_centre, program, stage};
+use fogwire::base::{Location, Place, Value};
+use fogwire::document::Wire;
+use fogwire::library::{NodeFile, expression_function};
+use fogwire::render::Evaluator;
+
+const FILE: &str = "
+// Hides the library's function of this name.
+fn unit_ramp(x: T) -> T { return x * 10.0; }
+
+struct Pair { low: f32, high: f32 }
+
+/// Scales and offsets.
+/// @param offset = 0.5 in 0..2  Added last.
+fn node_boost(x: T, offset: f32) -> T {
+    return node_divide(unit_ramp(x), T(2.0)) + offset;
+}
+
+/// Sorts two lanes.
+fn node_sorted(in: Inputs, lanes: vec2f) -> Pair {
+    let both = unit_ramp_vec2(lanes) + in.time;
+    return Pair(min(both.x, both.y), max(both.x, both.y));
+}
+";
+
+#[test]
+fn a_file_of_functions_adds_nodes() {
+    let main = r#"(version: 1, nodes: {"a": (op: "my.nodes.wgsl#boost", inputs: {"x": Vec2(2, 1)}),
+        "b": (op: "my.nodes.wgsl#sorted", inputs: {"lanes": Wire("a")}), "s": (op: "smoothstep", inputs: {"x": Wire("b")}),
+        "out": (op: "output", inputs: {"color": Wire("s")})})"#;
+    let (project, _folder) = files(&[("main.ron", main), ("my.nodes.wgsl", FILE)]);
+    assert_valid_wgsl([("custom".into(), fogwire::export::wgsl(&program(&project)).text)]);
+    let mut stage = stage(project, PLANE);
+    assert_eq!(["a", "b.high", "s"].map(|wire| probe_centre(&mut stage, wire)), [vec![10.5, 5.5], vec![105.0], vec![1.0]]);
+    assert_eq!(stage.values(&stage.shot([1, 1], 0.0), Some(&Wire::parse("b")), Evaluator::Interpreted).unwrap()[(0, 0)][0], 55.0);
+}
+
+#[test]
+fn annotations_give_the_ports_their_words() {
+    let boost = NodeFile::parse(FILE, &Location::new("my.wgsl")).unwrap().signatures["boost"].clone();
+    let offset = &boost.inputs[1];
+    assert_eq!((boost.doc.as_str(), offset.doc.as_str()), ("Scales and offsets.", "Added last."));
+    assert_eq!((&offset.default, offset.range), (&Value::Float(0.5), Some((0.0, 2.0))));
+}
+
+#[test]
+fn a_fault_in_a_file_is_placed_on_its_line() {
+    let cases = [
+        ("+ offset", "+ ofset", "ofset"),
+        ("@param offset", "@param ofset", "did you mean `offset`"),
+        ("@param", "@parm", "did you mean `@param`"),
+        ("= 0.5", "= 1e99", "not a default"),
+        ("    let both", "    loop {} let both", "may loop only"),
+        ("struct Pair", "@group(0) @binding(0) var<uniform> u: f32; struct Pair", "only functions"),
+    ];
+    for (right, wrong, cause) in cases {
+        let text = FILE.replacen(right, wrong, 1);
+        let problem = NodeFile::parse(&text, &Location::new("my.wgsl")).expect_err(cause);
+        let Place::Span(span) = &problem.place else { panic!("{problem} has no place") };
+        assert!(problem.to_string().contains(cause), "{problem}");
+        assert_eq!(text[..span.start].matches('\n').count(), text[..text.find(wrong).unwrap()].matches('\n').count(), "{problem}");
+    }
+    let main = r#"(version: 1, nodes: {"a": (op: "my.wgsl#bost"), "out": (op: "output")})"#;
+    problem_at(&files(&[("main.ron", main), ("my.wgsl", FILE)]).0, "a", "did you mean `boost`");
+}
+
+#[test]
+fn an_expression_takes_its_width_from_its_value() {
+    let graph = nodes(
+        r#""e": (op: "expression", text: "vec3f(a.yx, b) * 2.0 // doubled", inputs: {"a": Vec2(1, 2), "b": Float(3)}),
+        "test": (op: "expression", text: "v > vec3f(3.0)", inputs: {"v": Wire("e")}), "one": (op: "expression", text: "1"),
+        "out": (op: "output", inputs: {"color": Wire("test")})"#,
+    );
+    assert_valid_wgsl([("expression".into(), fogwire::export::wgsl(&program(&graph)).text)]);
+    let mut stage = stage(graph, PLANE);
+    assert_eq!(["e", "test", "one"].map(|wire| probe_centre(&mut stage, wire)), [vec![4.0, 2.0, 6.0], vec![1.0, 0.0, 1.0], vec![1.0]]);
+}
+
+#[test]
+fn an_expression_stays_one_expression() {
+    let problem = expression_function("a + sni(a)", &[("a", 1)]).unwrap_err();
+    assert_eq!(problem.place, Place::Span(4..7));
+    for code in ["1.0); } fn evil() { let x = (1.0", "", "a +", "mat2x2f()", &"(".repeat(100_000), &"-".repeat(100_000), &"a+".repeat(100_000)] {
+        assert!(expression_function(code, &[("a", 1)]).is_err(), "{}", &code[..code.len().min(40)]);
+    }
+    problem_at(&nodes(r#""e": (op: "expression", text: "b")"#), "e", "b");
+}

@@ -1,0 +1,162 @@
+//! The editor's view: what shows after an edit, and the previews.
+
+use super::{from_above, surface};
+use crate::support::{assert_close, gpu, scene};
+use fogwire::base::Location;
+use fogwire::document::Wire;
+use fogwire::project::Project;
+use fogwire::render::{Shot, Viewport};
+use std::time::{Duration, Instant};
+
+const NODES: &str = r#""uv": (op: "uv"), "p": (op: "position"), "diff": (op: "depth_diff"), "ramp": (op: "gradient"),
+    "red": (op: "add", inputs: {"a": Vec3(1, 0, 0)}), "blue": (op: "max", inputs: {"a": Vec3(0, 0, 1)}),"#;
+
+struct Window {
+    viewport: Viewport,
+    shot: Shot,
+}
+
+impl Window {
+    /// The graph is on two planes that fill the view, 0.25 and 0.5 above a floor.
+    fn open(graph: Project) -> Window {
+        let objects = "(mesh: Plane, at: (0, 0.5, 0), scale: (2, 1, 2), material: This), (mesh: Plane, at: (0, 0.25, 0), scale: (2, 1, 2), material: This),
+            (mesh: Plane, scale: (9, 1, 9), material: Flat(0, 1, 0))";
+        let scene = scene(&from_above("", objects));
+        let shot = Shot { camera: scene.camera, size: [32, 32], time: 0.0 };
+        let mut window = Window { viewport: Viewport::new(gpu(), graph, scene, Location::new("scene.ron"), || {}), shot };
+        window.settle();
+        window
+    }
+
+    /// Draws frames until `look` finds something.
+    fn until<T>(&mut self, mut look: impl FnMut(&mut Viewport) -> Option<T>) -> T {
+        let start = Instant::now();
+        loop {
+            self.viewport.draw(&self.shot);
+            if let Some(found) = look(&mut self.viewport) {
+                return found;
+            }
+            assert!(start.elapsed() < Duration::from_secs(300), "it never came: {:?}", self.viewport.problems());
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    fn settle(&mut self) {
+        self.until(|viewport| (viewport.is_settled() && !viewport.is_preparing()).then_some(()));
+        gpu().finish();
+    }
+
+    /// One frame, and the colour at its middle.
+    fn next_frame(&mut self) -> [u8; 4] {
+        self.viewport.draw(&self.shot);
+        self.viewport.read_picture().unwrap()[(16, 16)].0
+    }
+}
+
+fn showing(color: &str) -> Project {
+    surface("", &format!(r#""color": {color}"#), NODES)
+}
+
+#[test]
+fn a_rewiring_shows_in_the_next_frame_and_undoing_it_builds_nothing() {
+    let mut window = Window::open(showing(r#"Wire("red")"#));
+    assert_eq!(window.next_frame(), [255, 0, 0, 255]);
+    window.viewport.set_graph(showing(r#"Wire("blue")"#));
+    assert_eq!(window.next_frame(), [0, 0, 255, 255]);
+    window.settle();
+    assert_eq!(window.next_frame(), [0, 0, 255, 255]);
+    assert!(!window.viewport.draw(&window.shot).unwrap().interpreted);
+
+    let built = window.viewport.pipelines_built();
+    window.viewport.set_graph(showing(r#"Wire("red")"#));
+    assert_eq!((window.next_frame(), window.viewport.pipelines_built()), ([255, 0, 0, 255], built));
+}
+
+#[test]
+fn dragging_a_value_builds_nothing() {
+    let mut window = Window::open(showing("Vec3(1, 0, 0)"));
+    let built = window.viewport.pipelines_built();
+    window.viewport.set_graph(showing("Vec3(0, 1, 1)"));
+    assert_eq!((window.next_frame(), window.viewport.pipelines_built()), ([0, 255, 255, 255], built));
+}
+
+#[test]
+fn the_last_good_picture_stays_until_the_next_is_ready() {
+    let mut window = Window::open(showing(r#"Wire("red")"#));
+    window.viewport.set_graph(surface("", r#""color": Wire("e")"#, r#""e": (op: "expression", text: "vec3f(0.0, 0.0, 1.0)")"#));
+    window.until(|viewport| {
+        let shown = viewport.read_picture().unwrap()[(16, 16)].0;
+        assert!([[255, 0, 0, 255], [0, 0, 255, 255]].contains(&shown), "{shown:?}");
+        (shown[2] == 255).then_some(())
+    });
+}
+
+#[test]
+fn a_settled_viewport_asks_for_no_frames() {
+    let window = Window::open(showing(r#"Wire("red")"#));
+    assert_eq!((window.viewport.again_in(), window.viewport.is_animated()), (None, false));
+    assert!(Window::open(surface("", r#""color": Wire("t")"#, r#""t": (op: "time")"#)).viewport.is_animated());
+}
+
+#[test]
+fn any_node_can_be_shown_alone() {
+    let mut window = Window::open(showing(r#"Wire("red")"#));
+    window.viewport.set_solo(Some(Wire::parse("diff")));
+    window.settle();
+    // 0.5 in sRGB.
+    assert_eq!(window.next_frame(), [188, 188, 188, 255]);
+}
+
+#[test]
+fn thumbnails_show_each_nodes_value() {
+    let mut window = Window::open(showing(r#"Wire("red")"#));
+    let wires = ["uv", "diff", "blue", "ramp"].map(Wire::parse);
+    let (atlas, tiles) = window.until(|viewport| viewport.thumbnails(&wires, [16, 16]).map(|thumbnails| (thumbnails.read(gpu()), thumbnails.tiles.clone())));
+    let at = |wire: &Wire, corner: usize| {
+        let [x, y] = [tiles[wire][corner] * atlas.width() as f32, tiles[wire][corner + 1] * atlas.height() as f32];
+        atlas[(x as u32, y as u32)].0
+    };
+    assert!(at(&wires[0], 0)[0] < 140 && at(&wires[0], 2)[1] > 220);
+    assert_eq!([at(&wires[1], 0), at(&wires[2], 2)], [[188, 188, 188, 255], [0, 0, 255, 255]]);
+    assert!(!tiles.contains_key(&wires[3]));
+}
+
+#[test]
+fn the_inspector_reads_every_wire_at_a_pixel() {
+    let mut window = Window::open(showing(r#"Wire("red")"#));
+    let wires = ["uv", "p", "diff"].map(Wire::parse);
+    let readings = window.until(|viewport| viewport.inspect([7, 24], &wires).cloned());
+    let (u, v) = (7.5 / 32.0, 24.5 / 32.0);
+    assert_close(&wires.map(|wire| readings.values[&wire].clone()).concat(), &[u, v, u * 2.0 - 1.0, 0.5, v * 2.0 - 1.0, 0.5], 1e-4);
+    assert_eq!(readings.first_non_finite, None);
+}
+
+#[test]
+fn the_first_node_to_overflow_is_found() {
+    let nodes = r#""big": (op: "float", inputs: {"value": Float(1000)}), "blown": (op: "exp", inputs: {"x": Wire("big")}),
+        "after": (op: "add", inputs: {"a": Wire("blown")})"#;
+    let mut window = Window::open(surface("", r#""color": Wire("after")"#, nodes));
+    window.viewport.mark_non_finite(true);
+    assert_eq!(window.until(|viewport| viewport.first_non_finite().cloned()), "blown");
+    assert_eq!(window.next_frame(), [255, 0, 255, 255]);
+}
+
+#[test]
+fn the_graphs_gpu_time_is_measured_where_the_adapter_can() {
+    let mut window = Window::open(showing(r#"Wire("red")"#));
+    window.viewport.time_graph(true);
+    if gpu().device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+        assert!(window.until(|viewport| viewport.gpu_time()) < Duration::from_secs(60));
+    } else {
+        window.settle();
+        assert_eq!(window.viewport.gpu_time(), None);
+    }
+}
+
+#[test]
+fn a_heavy_graph_is_drawn_coarsely_while_the_camera_moves() {
+    let nodes = r#""n": (op: "fractal_noise"), "m": (op: "raymarch", inputs: {"density": Wire("n"), "steps": Float(1000)})"#;
+    let mut window = Window::open(surface("", r#""color": Wire("m.alpha")"#, nodes));
+    let huge = Shot { size: [4000, 4000], ..window.shot };
+    assert!(window.viewport.draw(&huge).unwrap().scale < 1.0);
+}

@@ -132,10 +132,6 @@ pub struct Host {
     pub no_volume: wgpu::TextureView,
 }
 
-pub fn uniform(has_dynamic_offset: bool) -> BindingType {
-    BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset, min_binding_size: None }
-}
-
 pub fn storage(read_only: bool) -> BindingType {
     BindingType::Buffer {
         ty: wgpu::BufferBindingType::Storage { read_only },
@@ -165,8 +161,8 @@ impl Host {
     pub fn new(gpu: &Gpu) -> Host {
         use TextureViewDimension::{D2, D3};
         let view_bindings = [
-            uniform(false),
-            uniform(false),
+            gpu.uniform(false),
+            gpu.uniform(false),
             texture(TextureSampleType::Float { filterable: false }, D2),
             texture(FILTERED, D2),
             SAMPLER,
@@ -184,7 +180,7 @@ impl Host {
             crate::scene::Image { size: [1; 3], format: crate::scene::PixelFormat::Rgba8, mips: vec![vec![0; 4]] };
         Host {
             view_layout: layout(gpu, view_bindings),
-            object_layout: layout(gpu, [uniform(true)]),
+            object_layout: layout(gpu, [gpu.uniform(true)]),
             sampler: gpu.device.create_sampler(&linear),
             shadow_sampler: gpu
                 .device
@@ -202,8 +198,8 @@ impl Host {
         lights: &LightsUniform,
         around: Surroundings,
     ) -> wgpu::BindGroup {
-        let [view, lights] = [bytemuck::bytes_of(view), bytemuck::bytes_of(lights)]
-            .map(|bytes| gpu.buffer(bytes, wgpu::BufferUsages::UNIFORM));
+        let [view, lights] =
+            [bytemuck::bytes_of(view), bytemuck::bytes_of(lights)].map(|bytes| gpu.uniform_buffer(bytes));
         let resources = [
             view.as_entire_binding(),
             lights.as_entire_binding(),
@@ -220,7 +216,7 @@ impl Host {
 
     /// An object's dynamic offset is its index times the size of an `ObjectUniform`.
     pub fn bind_objects(&self, gpu: &Gpu, objects: &[ObjectUniform]) -> wgpu::BindGroup {
-        let buffer = gpu.buffer(bytemuck::cast_slice(objects), wgpu::BufferUsages::UNIFORM);
+        let buffer = gpu.uniform_buffer(bytemuck::cast_slice(objects));
         let size = wgpu::BufferSize::new(size_of::<ObjectUniform>() as u64);
         gpu.bind(
             &self.object_layout,

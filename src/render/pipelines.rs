@@ -90,12 +90,9 @@ fn build(
     host: &Host,
     Description { source, bindings, purpose, material }: &Description,
 ) -> Result<Pipeline, Problem> {
-    let module = naga::front::wgsl::parse_str(source)
-        .map_err(|error| Problem::error(format!("the shader is not valid: {}", error.message())))?;
+    let module = gpu.shader(source)?;
     gpu.checked(|| {
-        let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module));
-        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let material_layout = Arc::new(host::layout(gpu, bindings.iter().map(binding_type)));
+        let material_layout = Arc::new(host::layout(gpu, bindings.iter().map(|binding| binding_type(gpu, binding))));
         let results = results_layout(gpu);
         let groups = [&host.view_layout, &host.object_layout, &material_layout, &results];
         let bind_group_layouts = &groups[..if *purpose == Purpose::Results { 4 } else { 3 }];
@@ -169,12 +166,17 @@ fn build(
 
 /// Group 3 of the interpreter: where results go, each pixel's nearest depth, and the results.
 pub fn results_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
-    host::layout(gpu, [host::uniform(false), host::storage(false), host::storage(false)])
+    host::layout(gpu, [gpu.uniform(false), host::storage(false), host::storage(false)])
 }
 
-fn binding_type(binding: &MaterialBinding) -> wgpu::BindingType {
+fn binding_type(gpu: &Gpu, binding: &MaterialBinding) -> wgpu::BindingType {
     match binding {
-        MaterialBinding::Params | MaterialBinding::ShortTape => host::uniform(false),
+        MaterialBinding::Params => gpu.uniform(false),
+        MaterialBinding::ShortTape => wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        },
         MaterialBinding::Values | MaterialBinding::Gradients | MaterialBinding::LongTape => host::storage(true),
         MaterialBinding::Texture(_) => host::texture(FILTERED, wgpu::TextureViewDimension::D2),
         MaterialBinding::Volume(_) => host::texture(FILTERED, wgpu::TextureViewDimension::D3),

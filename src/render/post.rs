@@ -43,14 +43,14 @@ impl Post {
     pub fn new(gpu: &Gpu) -> Post {
         let linear = wgpu::FilterMode::Linear;
         let bindings = [
-            host::uniform(false),
+            gpu.uniform(false),
             host::texture(FILTERED, wgpu::TextureViewDimension::D2),
             host::SAMPLER,
             host::storage(false),
         ];
         Post {
             gpu: gpu.clone(),
-            module: gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/render/post.wgsl")),
+            module: gpu.shader(include_str!("../../shaders/render/post.wgsl")).expect("the shipped shader is valid"),
             layout: host::layout(gpu, bindings),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: linear,
@@ -139,7 +139,7 @@ impl Post {
         to: &Target,
         settings: Settings,
     ) {
-        let settings = self.gpu.buffer(bytemuck::bytes_of(&settings), wgpu::BufferUsages::UNIFORM);
+        let settings = self.gpu.uniform_buffer(bytemuck::bytes_of(&settings));
         let results = results.unwrap_or(&self.no_results).as_entire_binding();
         let group = self.gpu.bind(
             &self.layout,

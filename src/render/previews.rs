@@ -271,7 +271,7 @@ fn store(
     );
     frame.framing.scissor = Some(region);
     for phase in [0, 1 + u32::from(as_colors)] {
-        let layout = gpu.buffer(bytemuck::cast_slice(&[region, [phase; 4]]), BufferUsages::UNIFORM);
+        let layout = gpu.uniform_buffer(bytemuck::cast_slice(&[region, [phase; 4]]));
         let group = gpu.bind(&results_layout(gpu), [&layout, &nearest, results].map(wgpu::Buffer::as_entire_binding));
         frame.pass(Attachments { color: Some((&targets.color, None)), depth: None }, draws, Some(&group));
     }

@@ -10,7 +10,7 @@ use crate::base::{Location, Name, OrderedMap, Problem, Value};
 use crate::compile::Program;
 use crate::export::wgsl::{GRADIENT_BYTES, MaterialBinding, ParamLayout, gradient_bytes};
 use std::sync::Arc;
-use wgpu::{BindingResource, BufferUsages};
+use wgpu::BindingResource;
 
 /// What all of a stage's graphs are drawn with.
 pub struct Workshop {
@@ -143,7 +143,7 @@ impl Shading {
             }
             _ => return None,
         };
-        Some(gpu.buffer(&bytes, BufferUsages::UNIFORM | BufferUsages::STORAGE))
+        Some(gpu.uniform_buffer(&bytes))
     }
 
     /// An upper estimate of the operations for one pixel.

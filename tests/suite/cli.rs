@@ -40,7 +40,13 @@ fn succeed(folder: &Path, line: &str) -> String {
 #[test]
 fn probe_prints_lanes_as_json() {
     let folder = folder();
-    let probe = |options: &str| serde_json::from_str::<Vec<f32>>(&succeed(folder.path(), &format!("probe fog.ron --size 21x21 --at 10,10 {options}"))).unwrap();
+    let probe = |options: &str| {
+        serde_json::from_str::<Vec<f32>>(&succeed(
+            folder.path(),
+            &format!("probe fog.ron --size 21x21 --at 10,10 {options}"),
+        ))
+        .unwrap()
+    };
     assert_close(&probe("--node scaled"), &[0.625], 1e-3);
     assert_close(&probe("--node scaled --set threshold=-2"), &[-2.5], 1e-3);
     assert_close(&probe("--node uv"), &[0.5, 0.5], 1e-3);
@@ -51,7 +57,13 @@ fn probe_prints_lanes_as_json() {
 fn render_writes_each_format() {
     let folder = folder();
     let open = |name: &str| image::open(folder.path().join(name)).unwrap();
-    for options in ["a.png --time 1.6", "a.exr --time 4", "a.gif --until 1 --fps 4", "f.png --time 1 --until 2 --fps 2", "flat.png --flat --time 0.25 --data"] {
+    for options in [
+        "a.png --time 1.6",
+        "a.exr --time 4",
+        "a.gif --until 1 --fps 4",
+        "f.png --time 1 --until 2 --fps 2",
+        "flat.png --flat --time 0.25 --data",
+    ] {
         succeed(folder.path(), &format!("render fog.ron --size 21x21 -o {options}"));
     }
     assert_eq!(open("a.png").into_rgba8()[(10, 10)].0, [255; 4]);

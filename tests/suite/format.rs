@@ -96,7 +96,8 @@ fn a_comment_outlives_its_node() {
 
 #[test]
 fn unknown_nodes_and_broken_wires_are_saved_as_they_are() {
-    let broken = CLEAN.replace("\"split\"", "\"FutureNode\"").replace("\"x\"", "\"Strange Port\"").replace("lanes.y", "Gone.Y");
+    let broken =
+        CLEAN.replace("\"split\"", "\"FutureNode\"").replace("\"x\"", "\"Strange Port\"").replace("lanes.y", "Gone.Y");
     assert_eq!(read(&broken).unwrap().to_ron(), broken);
 }
 
@@ -105,7 +106,11 @@ fn awkward_floats_survive_a_save_bit_for_bit() {
     for number in [1e-7, 1.0 / 7.0, 273_758.56, -1.0, f32::MAX, f32::MIN_POSITIVE, -0.0] {
         let mut graph = read(CLEAN).unwrap();
         graph.nodes["out"].inputs.set("alpha", Value::Float(number).into());
-        let Some(Input::Value(Value::Float(saved))) = read(&graph.to_ron()).unwrap().nodes["out"].inputs.get("alpha").cloned() else { panic!() };
+        let Some(Input::Value(Value::Float(saved))) =
+            read(&graph.to_ron()).unwrap().nodes["out"].inputs.get("alpha").cloned()
+        else {
+            panic!()
+        };
         assert_eq!(saved.to_bits(), number.to_bits());
     }
 }
@@ -145,7 +150,13 @@ fn moving_a_graph_keeps_its_files_connected() {
     let mut graph = read(text).unwrap();
     graph.relocate(&Location::new("/work/a/g.ron"), &Location::new("/work/b/c/g.ron"));
     let saved = graph.to_ron();
-    for path in ["\"../../a/s.ron", "\"../../a/parts/sub.ron", "\"builtin:noise", "\"../../a/my.wgsl#f", "\"../../a/img/a b.png"] {
+    for path in [
+        "\"../../a/s.ron",
+        "\"../../a/parts/sub.ron",
+        "\"builtin:noise",
+        "\"../../a/my.wgsl#f",
+        "\"../../a/img/a b.png",
+    ] {
         assert!(saved.contains(path), "{saved} lacks {path}");
     }
 }
@@ -155,7 +166,8 @@ fn moving_a_graph_keeps_its_files_connected() {
 fn ports_and_defaults_are_pinned() {
     let lines = Library::builtin().signatures().map(|signature| {
         let inputs = signature.inputs.iter().map(|port| {
-            let default = port.unwired.as_ref().map_or_else(|| ron_text::inline(&port.default), |unwired| format!("@{unwired}"));
+            let default =
+                port.unwired.as_ref().map_or_else(|| ron_text::inline(&port.default), |unwired| format!("@{unwired}"));
             format!("{} = {default}", port.name)
         });
         let outputs: Vec<_> = signature.outputs.iter().map(|port| port.name.as_str()).collect();

@@ -6,8 +6,23 @@ use fogwire::library::{Body, Library, Signature};
 
 /// Ops that are continuous and of modest slope, so two right evaluations of a deep graph stay close.
 pub const SMOOTH: [&str; 17] = [
-    "add", "subtract", "min", "max", "abs", "sin", "cos", "saturate", "one_minus", "length", "distance", "split", "combine",
-    "position", "uv", "gradient_sample", "reroute",
+    "add",
+    "subtract",
+    "min",
+    "max",
+    "abs",
+    "sin",
+    "cos",
+    "saturate",
+    "one_minus",
+    "length",
+    "distance",
+    "split",
+    "combine",
+    "position",
+    "uv",
+    "gradient_sample",
+    "reroute",
 ];
 
 pub struct Generator {
@@ -20,7 +35,9 @@ impl Generator {
     /// A valid graph of about `size` nodes, with loops, branches and `at`. With no `ops`, it uses the whole library.
     pub fn graph(seed: u64, size: usize, ops: &[&str]) -> Graph {
         let is_usable = |signature: &&Signature| match ops {
-            [] => matches!(signature.body, Body::Function(_)) && !signature.screen_only && signature.op != "baked_light",
+            [] => {
+                matches!(signature.body, Body::Function(_)) && !signature.screen_only && signature.op != "baked_light"
+            }
             ops => ops.contains(&signature.op.as_str()),
         };
         let ops = Library::builtin().signatures().map(|signature| &**signature).filter(is_usable).collect();
@@ -63,7 +80,8 @@ impl Generator {
                 0 if depth < 2 => self.repeat(wires, depth),
                 1 => {
                     // Depends on the pixel, with its edge between two columns of pixels.
-                    let left = self.add(Node::new("step").with("edge", Value::Float(0.5)).with("x", Input::wire("uv1")));
+                    let left =
+                        self.add(Node::new("step").with("edge", Value::Float(0.5)).with("x", Input::wire("uv1")));
                     let node = Node::new("branch").with("condition", Input::wire(&left));
                     let node = node.with("if_true", self.input(wires)).with("if_false", self.input(wires));
                     self.add(node)

@@ -31,7 +31,9 @@ fn an_export_reads_as_written_by_hand() {
 
 #[test]
 fn shipped_graphs_are_valid_everywhere() {
-    let graphs = ["", "nodes", "parts"].into_iter().flat_map(|folder| Kind::Graph.builtins(folder).map(move |(name, _)| format!("{folder}/{name}")));
+    let graphs = ["", "nodes", "parts"]
+        .into_iter()
+        .flat_map(|folder| Kind::Graph.builtins(folder).map(move |(name, _)| format!("{folder}/{name}")));
     assert_valid_wgsl(graphs.flat_map(|name| {
         let program = program(&builtin(name.trim_start_matches('/')));
         assert!(program.problems.0.is_empty(), "{name}: {:?}", program.problems.0);
@@ -55,7 +57,24 @@ fn random_graphs_are_valid_everywhere() {
 
 #[test]
 fn any_name_becomes_an_identifier_of_its_own() {
-    let names = ["target", "mix", "2x", "a b", "a_b", "a_b_2", "größe", "line\nbreak", "a */ b", "", "_", "雲", "in", "params", "x\u{2028}y", "node_divide_f32"];
+    let names = [
+        "target",
+        "mix",
+        "2x",
+        "a b",
+        "a_b",
+        "a_b_2",
+        "größe",
+        "line\nbreak",
+        "a */ b",
+        "",
+        "_",
+        "雲",
+        "in",
+        "params",
+        "x\u{2028}y",
+        "node_divide_f32",
+    ];
     let mut graph = Graph::default();
     graph.settings.name = "evil\n@compute fn".into();
     let mut sum = Input::from(Value::Float(0.0));
@@ -63,7 +82,9 @@ fn any_name_becomes_an_identifier_of_its_own() {
         graph.params.insert(name.into(), Param { doc: name.into(), ..Param::new(Value::Float((1 << index) as f32)) });
         let half = Node::new("divide").with("a", Input::Param(name.into())).with("b", Value::Float(2.0));
         graph.nodes.insert(format!("{name}~half").into(), half);
-        graph.nodes.insert(name.into(), Node::new("add").with("a", sum).with("b", Input::wire(&format!("{name}~half"))));
+        graph
+            .nodes
+            .insert(name.into(), Node::new("add").with("a", sum).with("b", Input::wire(&format!("{name}~half"))));
         sum = Input::wire(name);
     }
     graph.nodes.insert("out".into(), Node::new("output").with("color", sum));
@@ -78,7 +99,9 @@ fn constants_reach_the_gpu_bit_for_bit() {
     let mut shaders = Vec::new();
     for lanes in numbers.chunks(4) {
         let value = fogwire::base::ron_text::inline(&Value::from_lanes(lanes).unwrap());
-        let graph = nodes(&format!(r#""c": (op: "vec4", inputs: {{"value": {value}}}), "out": (op: "output", inputs: {{"color": Wire("c")}})"#));
+        let graph = nodes(&format!(
+            r#""c": (op: "vec4", inputs: {{"value": {value}}}), "out": (op: "output", inputs: {{"color": Wire("c")}})"#
+        ));
         shaders.push((format!("constants_{}", shaders.len()), wgsl(&program(&graph)).text));
         assert_eq!(probe_centre(&mut stage(graph, PLANE), "c"), lanes);
     }
@@ -138,10 +161,13 @@ fn parameters_lie_where_the_layout_says() {
     let module = newest_naga::front::wgsl::parse_str(&shader.text).unwrap();
     let (_, params) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Params")).unwrap();
     let newest_naga::TypeInner::Struct { members, span } = &params.inner else { panic!() };
-    assert!(members.iter().map(|member| member.offset as usize).eq(shader.params.fields.iter().map(|field| field.offset)));
+    assert!(
+        members.iter().map(|member| member.offset as usize).eq(shader.params.fields.iter().map(|field| field.offset))
+    );
     assert_eq!(*span as usize, shader.params.size);
     let mut stage = stage(graph, PLANE);
-    let read: Vec<f32> = ["a", "b", "c", "d", "e", "f"].into_iter().flat_map(|node| probe_centre(&mut stage, node)).collect();
+    let read: Vec<f32> =
+        ["a", "b", "c", "d", "e", "f"].into_iter().flat_map(|node| probe_centre(&mut stage, node)).collect();
     assert_eq!(read, [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 1.0, 2.0, 3.0, 4.0, 10.0]);
     assert!(!wgsl(&program(&nodes(""))).text.contains("Params"));
 }

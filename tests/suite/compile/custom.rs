@@ -34,8 +34,14 @@ fn a_file_of_functions_adds_nodes() {
     let (project, _folder) = files(&[("main.ron", main), ("my.nodes.wgsl", FILE)]);
     assert_valid_wgsl([("custom".into(), fogwire::export::wgsl(&program(&project)).text)]);
     let mut stage = stage(project, PLANE);
-    assert_eq!(["a", "b.high", "s"].map(|wire| probe_centre(&mut stage, wire)), [vec![10.5, 5.5], vec![105.0], vec![1.0]]);
-    assert_eq!(stage.values(&stage.shot([1, 1], 0.0), Some(&Wire::parse("b")), Evaluator::Interpreted).unwrap()[(0, 0)][0], 55.0);
+    assert_eq!(
+        ["a", "b.high", "s"].map(|wire| probe_centre(&mut stage, wire)),
+        [vec![10.5, 5.5], vec![105.0], vec![1.0]]
+    );
+    assert_eq!(
+        stage.values(&stage.shot([1, 1], 0.0), Some(&Wire::parse("b")), Evaluator::Interpreted).unwrap()[(0, 0)][0],
+        55.0
+    );
 }
 
 #[test]
@@ -61,7 +67,11 @@ fn a_fault_in_a_file_is_placed_on_its_line() {
         let problem = NodeFile::parse(&text, &Location::new("my.wgsl")).expect_err(cause);
         let Place::Span(span) = &problem.place else { panic!("{problem} has no place") };
         assert!(problem.to_string().contains(cause), "{problem}");
-        assert_eq!(text[..span.start].matches('\n').count(), text[..text.find(wrong).unwrap()].matches('\n').count(), "{problem}");
+        assert_eq!(
+            text[..span.start].matches('\n').count(),
+            text[..text.find(wrong).unwrap()].matches('\n').count(),
+            "{problem}"
+        );
     }
     let main = r#"(version: 1, nodes: {"a": (op: "my.wgsl#bost"), "out": (op: "output")})"#;
     problem_at(&files(&[("main.ron", main), ("my.wgsl", FILE)]).0, "a", "did you mean `boost`");
@@ -76,14 +86,25 @@ fn an_expression_takes_its_width_from_its_value() {
     );
     assert_valid_wgsl([("expression".into(), fogwire::export::wgsl(&program(&graph)).text)]);
     let mut stage = stage(graph, PLANE);
-    assert_eq!(["e", "test", "one"].map(|wire| probe_centre(&mut stage, wire)), [vec![4.0, 2.0, 6.0], vec![1.0, 0.0, 1.0], vec![1.0]]);
+    assert_eq!(
+        ["e", "test", "one"].map(|wire| probe_centre(&mut stage, wire)),
+        [vec![4.0, 2.0, 6.0], vec![1.0, 0.0, 1.0], vec![1.0]]
+    );
 }
 
 #[test]
 fn an_expression_stays_one_expression() {
     let problem = expression_function("a + sni(a)", &[("a", 1)]).unwrap_err();
     assert_eq!(problem.place, Place::Span(4..7));
-    for code in ["1.0); } fn evil() { let x = (1.0", "", "a +", "mat2x2f()", &"(".repeat(100_000), &"-".repeat(100_000), &"a+".repeat(100_000)] {
+    for code in [
+        "1.0); } fn evil() { let x = (1.0",
+        "",
+        "a +",
+        "mat2x2f()",
+        &"(".repeat(100_000),
+        &"-".repeat(100_000),
+        &"a+".repeat(100_000),
+    ] {
         assert!(expression_function(code, &[("a", 1)]).is_err(), "{}", &code[..code.len().min(40)]);
     }
     problem_at(&nodes(r#""e": (op: "expression", text: "b")"#), "e", "b");

@@ -84,8 +84,10 @@ fn loops_past_a_limit_are_refused() {
 
 #[test]
 fn a_wire_that_leaves_a_loop_sideways_is_marked() {
-    let leak = r#""leak": (op: "sin", inputs: {"x": Wire("next")}), "out": (op: "output", inputs: {"color": Wire("leak")})"#;
-    let problem = problem_at(&nodes(&(sum_of_indices("Float(3)", "") + leak)), "leak", "leaves the loop `loop` sideways");
+    let leak =
+        r#""leak": (op: "sin", inputs: {"x": Wire("next")}), "out": (op: "output", inputs: {"color": Wire("leak")})"#;
+    let problem =
+        problem_at(&nodes(&(sum_of_indices("Float(3)", "") + leak)), "leak", "leaves the loop `loop` sideways");
     assert_eq!(problem.port().unwrap(), "x");
 }
 
@@ -98,7 +100,8 @@ fn a_chain_of_loops_expands_once_each() {
             n - 1
         )
     };
-    let chain = (1..=40).map(link).collect::<String>() + r#""e0": (op: "time"), "out": (op: "output", inputs: {"color": Wire("e40")})"#;
+    let chain = (1..=40).map(link).collect::<String>()
+        + r#""e0": (op: "time"), "out": (op: "output", inputs: {"color": Wire("e40")})"#;
     assert_eq!(body(&nodes(&chain)).concat().matches("for (").count(), 40);
 }
 
@@ -112,7 +115,9 @@ fn work_leaves_the_loop_and_colour_waits_for_density() {
         "out": (op: "output", inputs: {"color": Wire("march")})"#,
     );
     let lines = body(&graph);
-    let depth = |name: &str| lines.iter().find(|line| line.contains(&format!("let {name} ="))).map(|line| line.find("let").unwrap() / 4);
+    let depth = |name: &str| {
+        lines.iter().find(|line| line.contains(&format!("let {name} ="))).map(|line| line.find("let").unwrap() / 4)
+    };
     assert_eq!(["pulse", "cloud", "paint"].map(depth), [Some(1), Some(2), Some(3)]);
     assert_valid_wgsl([("texture_in_a_loop".into(), wgsl(&program(&graph)).text)]);
 }
@@ -159,7 +164,12 @@ fn a_uniform_medium_follows_beers_law() {
         )
     };
     // The box reaches from 1 down to -1, and a perspective ray starts 0.01 from the eye.
-    let cases = [(5.0, "Perspective(40)", -3.0, 2.0), (5.0, "Orthographic(3)", -3.0, 2.0), (5.0, "Perspective(40)", 0.25, 0.75), (0.5, "Perspective(40)", -3.0, 1.49)];
+    let cases = [
+        (5.0, "Perspective(40)", -3.0, 2.0),
+        (5.0, "Orthographic(3)", -3.0, 2.0),
+        (5.0, "Perspective(40)", 0.25, 0.75),
+        (0.5, "Perspective(40)", -3.0, 1.49),
+    ];
     for (eye, lens, floor, length) in cases {
         let mut stage = stage(graph(0.8), &scene(eye, lens, floor));
         assert_close(&probe_centre(&mut stage, "march.alpha"), &[1.0 - (-0.8_f32 * length).exp()], 1e-3);

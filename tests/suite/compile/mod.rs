@@ -24,13 +24,26 @@ fn problem_at(project: &Project, node: &str, cause: &str) -> Problem {
     let program = compile(project.source(), &Options::default());
     fogwire::wgsl::validate(&fogwire::export::wgsl(&program).text).unwrap();
     let is_it = |problem: &&Problem| {
-        problem.file.as_ref() == Some(&project.file) && problem.node().is_some_and(|id| id.starts_with(node)) && problem.to_string().contains(cause)
+        problem.file.as_ref() == Some(&project.file)
+            && problem.node().is_some_and(|id| id.starts_with(node))
+            && problem.to_string().contains(cause)
     };
-    program.problems.0.iter().find(is_it).cloned().unwrap_or_else(|| panic!("no `{cause}` at `{node}` in {:#?}", program.problems.0))
+    program
+        .problems
+        .0
+        .iter()
+        .find(is_it)
+        .cloned()
+        .unwrap_or_else(|| panic!("no `{cause}` at `{node}` in {:#?}", program.problems.0))
 }
 
 /// The statements of the fragment function.
 fn body(project: &Project) -> Vec<String> {
     let text = fogwire::export::wgsl(&crate::support::program(project)).text;
-    text.lines().skip_while(|line| !line.contains("_fragment(")).skip(1).take_while(|line| *line != "}").map(str::to_owned).collect()
+    text.lines()
+        .skip_while(|line| !line.contains("_fragment("))
+        .skip(1)
+        .take_while(|line| *line != "}")
+        .map(str::to_owned)
+        .collect()
 }

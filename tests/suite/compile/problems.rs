@@ -22,9 +22,17 @@ fn each_fault_marks_its_node_and_port() {
         (r#""n": (op: "sin", inputs: {"x": Wire("g")}), "g": (op: "gradient")"#, Some("x"), "gradient_sample"),
         (r#""n": (op: "texture_sample", inputs: {"texture": Float(1)})"#, Some("texture"), "takes a texture"),
         (r#""n": (op: "texture_sample", inputs: {"texture": Texture(path: "no.png")})"#, Some("texture"), "no.png"),
-        (r#""n": (op: "gradient_sample", inputs: {"gradient": Gradient(stops: [])})"#, Some("gradient"), "at least one stop"),
+        (
+            r#""n": (op: "gradient_sample", inputs: {"gradient": Gradient(stops: [])})"#,
+            Some("gradient"),
+            "at least one stop",
+        ),
         (r#""n": (op: "sin", inputs: {"x": Wire("n")})"#, Some("x"), "cycle: n -> n"),
-        (r#""m": (op: "cos", inputs: {"x": Wire("n")}), "n": (op: "sin", inputs: {"x": Wire("m")})"#, Some("x"), "n -> m -> n"),
+        (
+            r#""m": (op: "cos", inputs: {"x": Wire("n")}), "n": (op: "sin", inputs: {"x": Wire("m")})"#,
+            Some("x"),
+            "n -> m -> n",
+        ),
         (r#""n": (op: "bloom")"#, None, "screen graph"),
         (r#""n": (op: "output")"#, None, "`out` is another"),
         (r#""n.1": (op: "time")"#, None, "dot"),
@@ -40,7 +48,11 @@ fn each_fault_marks_its_node_and_port() {
 
 #[test]
 fn alpha_under_opaque_warns() {
-    let problem = problem_at(&nodes(r#""t": (op: "time"), "out": (op: "output", inputs: {"alpha": Wire("t")})"#), "out", "Opaque");
+    let problem = problem_at(
+        &nodes(r#""t": (op: "time"), "out": (op: "output", inputs: {"alpha": Wire("t")})"#),
+        "out",
+        "Opaque",
+    );
     assert!(!problem.is_error());
 }
 
@@ -67,20 +79,37 @@ fn a_report_gives_file_line_column_and_the_text() {
 #[test]
 fn more_images_or_varyings_than_an_adapter_binds_are_refused() {
     let sum_of = |term: &dyn Fn(usize) -> String| {
-        let terms = (1..=12).map(|n| format!(r#""t{n}": {}, "s{n}": (op: "add", inputs: {{"a": Wire("s{}"), "b": Wire("t{n}")}}),"#, term(n), n - 1));
-        format!(r#"{} "s0": (op: "time"), "out": (op: "output", inputs: {{"color": Wire("s12")}})"#, terms.collect::<String>())
+        let terms = (1..=12).map(|n| {
+            format!(
+                r#""t{n}": {}, "s{n}": (op: "add", inputs: {{"a": Wire("s{}"), "b": Wire("t{n}")}}),"#,
+                term(n),
+                n - 1
+            )
+        });
+        format!(
+            r#"{} "s0": (op: "time"), "out": (op: "output", inputs: {{"color": Wire("s12")}})"#,
+            terms.collect::<String>()
+        )
     };
     let texture = |n: usize| {
         let (name, wrap) = (["white", "black", "noise", "checker"][n % 4], ["Repeat", "Clamp", "Mirror"][n % 3]);
         format!(r#"(op: "texture_sample", inputs: {{"texture": Texture(path: "builtin:{name}", wrap: {wrap})}})"#)
     };
     problem_at(&nodes(&sum_of(&texture)), "t", "10 different textures");
-    problem_at(&nodes(&sum_of(&|n| format!(r#"(op: "per_vertex", inputs: {{"x": Float({n})}})"#))), "t", "8 `per_vertex`");
+    problem_at(
+        &nodes(&sum_of(&|n| format!(r#"(op: "per_vertex", inputs: {{"x": Float({n})}})"#))),
+        "t",
+        "8 `per_vertex`",
+    );
 }
 
 #[test]
 fn a_parameter_with_a_fault_is_named() {
-    let graph = project(r#"(version: 1, params: {"p": (value: Float(inf), range: (2, 1))}, nodes: {"out": (op: "output")})"#);
+    let graph =
+        project(r#"(version: 1, params: {"p": (value: Float(inf), range: (2, 1))}, nodes: {"out": (op: "output")})"#);
     let problems = compile(graph.source(), &Options::default()).problems.0;
-    assert_eq!(problems.iter().filter(|problem| problem.is_error() && problem.param().is_some_and(|name| name == "p")).count(), 2);
+    assert_eq!(
+        problems.iter().filter(|problem| problem.is_error() && problem.param().is_some_and(|name| name == "p")).count(),
+        2
+    );
 }

@@ -25,12 +25,16 @@ fn each_use_has_its_own_values() {
         "high": (op: "./double.ron", inputs: {"X": Vec2(0.8, 9)}), "plain": (op: "double.ron"), "deep": (op: "twice.ron", inputs: {"x": Float(1)})})"#;
     let (project, _folder) = files(&[("main.ron", main), ("double.ron", DOUBLE), ("twice.ron", &twice("double.ron"))]);
     let mut stage = stage(project, PLANE);
-    assert_eq!(["low.same", "high.Same", "low", "plain", "deep"].map(|wire| probe_centre(&mut stage, wire)[0]), [0.2, 0.8, 0.4, 0.25, 4.0]);
+    assert_eq!(
+        ["low.same", "high.Same", "low", "plain", "deep"].map(|wire| probe_centre(&mut stage, wire)[0]),
+        [0.2, 0.8, 0.4, 0.25, 4.0]
+    );
 }
 
 #[test]
 fn a_cycle_through_files_is_named() {
-    let (project, _folder) = files(&[("main.ron", &user_of("a.ron")), ("a.ron", &twice("b.ron")), ("b.ron", &twice("a.ron"))]);
+    let (project, _folder) =
+        files(&[("main.ron", &user_of("a.ron")), ("a.ron", &twice("b.ron")), ("b.ron", &twice("a.ron"))]);
     assert!(problem_at(&project, "use", "cycle").message.contains("b.ron uses"));
     let (project, _folder) = files(&[("main.ron", &user_of("main.ron"))]);
     problem_at(&project, "use", "cycle");
@@ -38,7 +42,11 @@ fn a_cycle_through_files_is_named() {
 
 #[test]
 fn a_fault_inside_marks_the_node_that_uses_it() {
-    let cases = [(DOUBLE.replace("multiply", "mulitply"), "unknown op"), (DOUBLE.replace("nodes", "nods"), "nods"), (user_of("time"), "no `result`")];
+    let cases = [
+        (DOUBLE.replace("multiply", "mulitply"), "unknown op"),
+        (DOUBLE.replace("nodes", "nods"), "nods"),
+        (user_of("time"), "no `result`"),
+    ];
     for (inner, cause) in cases {
         problem_at(&files(&[("main.ron", &user_of("inner.ron")), ("inner.ron", &inner)]).0, "use", cause);
     }
@@ -52,7 +60,11 @@ fn growth_past_the_limits_is_refused() {
         files(&all.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>())
     };
     problem_at(&tower(30, &twice).0, "use", "limit of 1000000 nodes");
-    let once = |inner: &str| format!(r#"(version: 1, nodes: {{"a": (op: "{inner}"), "result": (op: "result", inputs: {{"y": Wire("a")}})}})"#);
+    let once = |inner: &str| {
+        format!(
+            r#"(version: 1, nodes: {{"a": (op: "{inner}"), "result": (op: "result", inputs: {{"y": Wire("a")}})}})"#
+        )
+    };
     problem_at(&tower(40, &once).0, "use", "limit of 32");
 }
 
@@ -60,10 +72,18 @@ fn growth_past_the_limits_is_refused() {
 fn growth_through_at_is_refused() {
     let level = |n: usize| {
         let use_at = |side: &str, op: &str| {
-            format!(r#""{side}p{n}": (op: "{op}", inputs: {{"x": Wire("s0")}}), "{side}{n}": (op: "at", inputs: {{"value": Wire("s{}"), "position": Wire("{side}p{n}")}}),"#, n - 1)
+            format!(
+                r#""{side}p{n}": (op: "{op}", inputs: {{"x": Wire("s0")}}), "{side}{n}": (op: "at", inputs: {{"value": Wire("s{}"), "position": Wire("{side}p{n}")}}),"#,
+                n - 1
+            )
         };
-        format!(r#"{}{} "s{n}": (op: "add", inputs: {{"a": Wire("l{n}"), "b": Wire("r{n}")}}),"#, use_at("l", "sin"), use_at("r", "cos"))
+        format!(
+            r#"{}{} "s{n}": (op: "add", inputs: {{"a": Wire("l{n}"), "b": Wire("r{n}")}}),"#,
+            use_at("l", "sin"),
+            use_at("r", "cos")
+        )
     };
-    let graph = (1..=40).map(level).collect::<String>() + r#""s0": (op: "position"), "out": (op: "output", inputs: {"color": Wire("s40")})"#;
+    let graph = (1..=40).map(level).collect::<String>()
+        + r#""s0": (op: "position"), "out": (op: "output", inputs: {"color": Wire("s40")})"#;
     problem_at(&crate::support::nodes(&graph), "", "limit of 1000000 nodes");
 }

@@ -19,10 +19,16 @@ fn widths_follow_the_rules() {
     // Once as constants, which are converted in the text, and once through nodes, which the GPU converts.
     for wired in [false, true] {
         let entries = cases.iter().enumerate().map(|(n, (op, inputs, _))| {
-            let ports: Vec<_> = inputs.split(", \"").map(|input| input.trim_start_matches('"').split_once("\": ").unwrap()).collect();
-            let sources = ports.iter().map(|(port, value)| format!(r#""{port}{n}": (op: "abs", inputs: {{"x": {value}}}),"#));
+            let ports: Vec<_> =
+                inputs.split(", \"").map(|input| input.trim_start_matches('"').split_once("\": ").unwrap()).collect();
+            let sources =
+                ports.iter().map(|(port, value)| format!(r#""{port}{n}": (op: "abs", inputs: {{"x": {value}}}),"#));
             let wires: String = ports.iter().map(|(port, _)| format!(r#""{port}": Wire("{port}{n}"),"#)).collect();
-            format!(r#"{} "n{n}": (op: "{op}", inputs: {{{}}}),"#, sources.collect::<String>(), if wired { &wires } else { *inputs })
+            format!(
+                r#"{} "n{n}": (op: "{op}", inputs: {{{}}}),"#,
+                sources.collect::<String>(),
+                if wired { &wires } else { *inputs }
+            )
         });
         let mut stage = stage(nodes(&entries.collect::<String>()), PLANE);
         for (n, (op, inputs, expected)) in cases.iter().enumerate() {
@@ -40,6 +46,8 @@ fn nodes_that_feed_nothing_have_their_widths_too() {
 
 #[test]
 fn a_muted_node_passes_its_wired_input() {
-    let graph = nodes(r#""v": (op: "vec2", inputs: {"value": Vec2(3, 4)}), "m": (op: "multiply", muted: true, inputs: {"a": Float(9), "b": Wire("v")})"#);
+    let graph = nodes(
+        r#""v": (op: "vec2", inputs: {"value": Vec2(3, 4)}), "m": (op: "multiply", muted: true, inputs: {"a": Float(9), "b": Wire("v")})"#,
+    );
     assert_eq!(probe_centre(&mut stage(graph, PLANE), "m"), [3.0, 4.0]);
 }

@@ -12,11 +12,13 @@ use image::Rgba32FImage;
 /// The share of pixels at which the two differ by more than `tolerance`, relative to large values.
 fn share_differing([a, b]: &[Rgba32FImage; 2], tolerance: f32) -> f32 {
     let agree = |(a, b): (&f32, &f32)| a == b || (a - b).abs() <= tolerance * a.abs().max(1.0);
-    a.pixels().zip(b.pixels()).filter(|(a, b)| !a.0.iter().zip(&b.0).all(agree)).count() as f32 / a.pixels().len() as f32
+    a.pixels().zip(b.pixels()).filter(|(a, b)| !a.0.iter().zip(&b.0).all(agree)).count() as f32
+        / a.pixels().len() as f32
 }
 
 fn both(stage: &mut Stage, size: [u32; 2], wire: Option<&Wire>) -> [Rgba32FImage; 2] {
-    [Evaluator::Compiled, Evaluator::Interpreted].map(|evaluator| stage.values(&stage.shot(size, 1.5), wire, evaluator).unwrap())
+    [Evaluator::Compiled, Evaluator::Interpreted]
+        .map(|evaluator| stage.values(&stage.shot(size, 1.5), wire, evaluator).unwrap())
 }
 
 /// Adds a node with varied inputs at each width, and gives a wire from each output.
@@ -43,15 +45,19 @@ fn every_node_agrees() {
         lights: [Sun(direction: (1, -2, 1), color: (1, 2, 3))], light_volume: (min: (-2, -2, -2), max: (2, 2, 2), resolution: 4, slices: 2),
         objects: [(mesh: Plane, scale: (9, 1, 7), material: This), (mesh: Plane, at: (0, -1, 0), scale: (20, 1, 20), material: Flat(3, 2, 1))])";
     let is_tested = |signature: &&Signature| !matches!(signature.body, Body::Primitive(_));
-    let (screen, surface): (Vec<&Signature>, Vec<&Signature>) =
-        Library::builtin().signatures().map(|signature| &**signature).filter(is_tested).partition(|signature| signature.screen_only);
+    let (screen, surface): (Vec<&Signature>, Vec<&Signature>) = Library::builtin()
+        .signatures()
+        .map(|signature| &**signature)
+        .filter(is_tested)
+        .partition(|signature| signature.screen_only);
     let mut random = fastrand::Rng::with_seed(1);
     for batch in surface.chunks(16).chain([&screen[..]]) {
         let mut graph = Graph::blank();
         if batch[0].screen_only {
             graph.settings.material.domain = fogwire::document::Domain::Screen;
         }
-        let wires: Vec<String> = batch.iter().flat_map(|signature| add_cases(&mut graph, signature, &mut random)).collect();
+        let wires: Vec<String> =
+            batch.iter().flat_map(|signature| add_cases(&mut graph, signature, &mut random)).collect();
         // Each pair of columns shows another wire, so that one pipeline tests them all.
         graph.nodes.insert("screen".into(), Node::new("screen_uv"));
         let mut shown = Input::from(Value::Vec4([0.0; 4]));
@@ -60,16 +66,32 @@ fn every_node_agrees() {
             let steps = [
                 ("reached", Node::new("step").with("edge", edge).with("x", Input::wire("screen"))),
                 ("wide", Node::new("vec4").with("value", Input::wire(wire))),
-                ("shown", Node::new("branch").with("condition", Input::wire(&format!("reached{index}"))).with("if_true", Input::wire(&format!("wide{index}"))).with("if_false", shown)),
+                (
+                    "shown",
+                    Node::new("branch")
+                        .with("condition", Input::wire(&format!("reached{index}")))
+                        .with("if_true", Input::wire(&format!("wide{index}")))
+                        .with("if_false", shown),
+                ),
             ];
             graph.nodes.extend(steps.map(|(stem, node)| (format!("{stem}{index}").into(), node)));
             shown = Input::wire(&format!("shown{index}"));
         }
         let last = Wire::parse(&format!("shown{}", wires.len() - 1));
-        let pictures = both(&mut stage(Project::new(graph, Location::new("a.ron")), scene), [2 * wires.len() as u32, 4], Some(&last));
+        let pictures = both(
+            &mut stage(Project::new(graph, Location::new("a.ron")), scene),
+            [2 * wires.len() as u32, 4],
+            Some(&last),
+        );
         for (column, wire) in (0..).step_by(2).zip(&wires) {
             let own = pictures.each_ref().map(|picture| image::imageops::crop_imm(picture, column, 0, 2, 4).to_image());
-            assert_eq!(share_differing(&own, 1e-3), 0.0, "{wire}: compiled {:?}, interpreted {:?}", own[0][(0, 0)], own[1][(0, 0)]);
+            assert_eq!(
+                share_differing(&own, 1e-3),
+                0.0,
+                "{wire}: compiled {:?}, interpreted {:?}",
+                own[0][(0, 0)],
+                own[1][(0, 0)]
+            );
         }
     }
 }
@@ -78,7 +100,8 @@ fn every_node_agrees() {
 fn every_shipped_graph_agrees() {
     for (name, _) in Kind::Graph.builtins("") {
         let (mut stage, _) = Stage::load(gpu(), builtin(name), None).unwrap();
-        let pictures = [Evaluator::Compiled, Evaluator::Interpreted].map(|evaluator| stage.linear_picture(&stage.shot([48, 28], 1.5), evaluator).unwrap());
+        let pictures = [Evaluator::Compiled, Evaluator::Interpreted]
+            .map(|evaluator| stage.linear_picture(&stage.shot([48, 28], 1.5), evaluator).unwrap());
         // A pixel right on a threshold may fall to either side.
         assert!(share_differing(&pictures, 0.01) <= 0.005, "{name}: {}", share_differing(&pictures, 0.01));
     }

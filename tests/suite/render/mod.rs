@@ -10,12 +10,16 @@ use fogwire::render::Stage;
 
 /// A graph with this material whose output node has these inputs.
 fn surface(material: &str, inputs: &str, nodes: &str) -> Project {
-    crate::support::project(&format!(r#"(version: 1, material: ({material}), nodes: {{"out": (op: "output", inputs: {{{inputs}}}), {nodes}}})"#))
+    crate::support::project(&format!(
+        r#"(version: 1, material: ({material}), nodes: {{"out": (op: "output", inputs: {{{inputs}}}), {nodes}}})"#
+    ))
 }
 
 /// Seen from 4 above the origin, 2 units across there.
 fn from_above(settings: &str, objects: &str) -> String {
-    format!("(version: 1, camera: (eye: (0, 4, 0), target: (0, 0, 0), lens: Orthographic(2)), {settings} objects: [{objects}])")
+    format!(
+        "(version: 1, camera: (eye: (0, 4, 0), target: (0, 0, 0), lens: Orthographic(2)), {settings} objects: [{objects}])"
+    )
 }
 
 /// The linear RGB at the middle of the picture.

@@ -7,13 +7,20 @@ use fogwire::base::Location;
 use fogwire::document::Wire;
 use fogwire::render::{Evaluator, Stage};
 
-const OVER_A_FLOOR: &str = "(mesh: Plane, material: This), (mesh: Plane, at: (0, -1, 0), scale: (9, 1, 9), material: Flat(0.2, 0.4, 0.8))";
+const OVER_A_FLOOR: &str =
+    "(mesh: Plane, material: This), (mesh: Plane, at: (0, -1, 0), scale: (9, 1, 9), material: Flat(0.2, 0.4, 0.8))";
 
 #[test]
 fn blends_follow_their_formulas() {
-    let cases = [("Opaque", 0.25, [2.0, 1.0, 0.0]), ("Alpha", 0.25, [0.65, 0.55, 0.6]), ("Additive", 0.25, [0.7, 0.65, 0.8]), ("Alpha", 7.0, [2.0, 1.0, 0.0])];
+    let cases = [
+        ("Opaque", 0.25, [2.0, 1.0, 0.0]),
+        ("Alpha", 0.25, [0.65, 0.55, 0.6]),
+        ("Additive", 0.25, [0.7, 0.65, 0.8]),
+        ("Alpha", 7.0, [2.0, 1.0, 0.0]),
+    ];
     for (blend, alpha, expected) in cases {
-        let graph = surface(&format!("blend: {blend}"), &format!(r#""color": Vec3(2, 1, 0), "alpha": Float({alpha})"#), "");
+        let graph =
+            surface(&format!("blend: {blend}"), &format!(r#""color": Vec3(2, 1, 0), "alpha": Float({alpha})"#), "");
         assert_close(&centre(&mut stage(graph, &from_above("", OVER_A_FLOOR))), &expected, 2e-3);
     }
 }
@@ -21,7 +28,9 @@ fn blends_follow_their_formulas() {
 #[test]
 fn distance_fog_tints_surfaces_and_fades_added_light() {
     let (fog, seen) = ("fog: (color: (0, 0, 1), density: 0.25),", (-1.0_f32).exp());
-    for (material, expected) in [("", [seen, 0.0, 1.0 - seen]), ("blend: Additive", [seen, 0.0, 0.0]), ("fog: false", [1.0, 0.0, 0.0])] {
+    for (material, expected) in
+        [("", [seen, 0.0, 1.0 - seen]), ("blend: Additive", [seen, 0.0, 0.0]), ("fog: false", [1.0, 0.0, 0.0])]
+    {
         let graph = surface(material, r#""color": Vec3(1, 0, 0)"#, "");
         assert_close(&centre(&mut stage(graph, &from_above(fog, "(mesh: Plane, material: This)"))), &expected, 2e-3);
     }
@@ -35,7 +44,10 @@ fn transparent_objects_draw_back_to_front_unless_ordered() {
             nodes: {{"out": (op: "output", inputs: {{"color": Param("tint"), "alpha": Float(0.5)}})}})"#
         )
     };
-    let scene = from_above("", r#"(mesh: Plane, at: (0, 1, 0), material: This, set: {"tint": Vec3(1, 0, 0)}), (mesh: Plane, material: Graph("low.ron"))"#);
+    let scene = from_above(
+        "",
+        r#"(mesh: Plane, at: (0, 1, 0), material: This, set: {"tint": Vec3(1, 0, 0)}), (mesh: Plane, material: Graph("low.ron"))"#,
+    );
     for (order, expected) in [(0, [0.5, 0.0, 0.25]), (1, [0.25, 0.0, 0.5])] {
         let (project, _folder) = files(&[("main.ron", &tinted(0)), ("low.ron", &tinted(order)), ("scene.ron", &scene)]);
         assert_close(&centre(&mut Stage::load(gpu(), project, None).unwrap().0), &expected, 1e-3);
@@ -44,8 +56,17 @@ fn transparent_objects_draw_back_to_front_unless_ordered() {
 
 #[test]
 fn culling_survives_a_mirror() {
-    for (cull, placing, is_seen) in [("Back", "", true), ("Front", "", false), ("Back", "rotate: (180, 0, 0),", false), ("Off", "rotate: (180, 0, 0),", true), ("Back", "scale: (-1, 1, 1),", true)] {
-        let mut stage = stage(surface(&format!("cull: {cull}"), "", ""), &from_above("", &format!("(mesh: Plane, {placing} material: This)")));
+    for (cull, placing, is_seen) in [
+        ("Back", "", true),
+        ("Front", "", false),
+        ("Back", "rotate: (180, 0, 0),", false),
+        ("Off", "rotate: (180, 0, 0),", true),
+        ("Back", "scale: (-1, 1, 1),", true),
+    ] {
+        let mut stage = stage(
+            surface(&format!("cull: {cull}"), "", ""),
+            &from_above("", &format!("(mesh: Plane, {placing} material: This)")),
+        );
         assert_eq!(centre(&mut stage)[0] == 1.0, is_seen, "{cull} {placing}");
     }
 }
@@ -81,9 +102,16 @@ fn a_stretched_spheres_normal_is_the_ellipsoids() {
 fn a_probe_reads_the_nearest_wearer_whatever_hides_it() {
     let objects = "(mesh: Plane, material: This), (mesh: Plane, at: (0, 1, 0), material: This), (mesh: Plane, at: (0, 0.5, 0), material: This),
         (mesh: Plane, at: (0, 2, 0), material: Flat(1, 1, 1))";
-    let mut stage = stage(surface("blend: Alpha", r#""alpha": Float(0)"#, r#""p": (op: "position")"#), &from_above("", objects));
+    let mut stage =
+        stage(surface("blend: Alpha", r#""alpha": Float(0)"#, r#""p": (op: "position")"#), &from_above("", objects));
     assert_close(&probe_centre(&mut stage, "p"), &[0.0, 1.0, 0.0], 1e-5);
-    assert!(stage.probe(&stage.shot([33, 33], 0.0), [0, 0], &Wire::parse("p")).unwrap_err().to_string().contains("no surface"));
+    assert!(
+        stage
+            .probe(&stage.shot([33, 33], 0.0), [0, 0], &Wire::parse("p"))
+            .unwrap_err()
+            .to_string()
+            .contains("no surface")
+    );
 }
 
 #[test]
@@ -96,7 +124,8 @@ fn mid_grey_is_the_same_as_a_constant_a_parameter_and_a_texel() {
             r#"(version: 1, params: {{"grey": (value: Color({grey}, {grey}, {grey}, 1))}}, nodes: {{"out": (op: "output", inputs: {{"color": {source}}}),
             "texel": (op: "texture_sample", inputs: {{"texture": Texture(path: "grey.png")}})}})"#
         );
-        let graph = fogwire::project::Project::new((*project(&text).graph).clone(), Location::new(folder.path().join("a.ron")));
+        let graph =
+            fogwire::project::Project::new((*project(&text).graph).clone(), Location::new(folder.path().join("a.ron")));
         let mut stage = stage(graph, PLANE);
         assert_close(&centre(&mut stage), &[0.216; 3], 1e-3);
         assert_eq!(stage.picture(&stage.shot([3, 3], 0.0)).unwrap()[(1, 1)].0, [128, 128, 128, 255]);
@@ -120,7 +149,11 @@ fn the_vertex_stage_moves_and_interpolates() {
     // All four corners are half a diagonal from the origin before they move.
     for (wire, expected) in [("far", 0.75), ("coarse", 0.5_f32.sqrt())] {
         for evaluator in [Evaluator::Compiled, Evaluator::Interpreted] {
-            assert_close(&[stage.values(&stage.shot([3, 3], 0.0), Some(&Wire::parse(wire)), evaluator).unwrap()[(1, 1)][0]], &[expected], 1e-5);
+            assert_close(
+                &[stage.values(&stage.shot([3, 3], 0.0), Some(&Wire::parse(wire)), evaluator).unwrap()[(1, 1)][0]],
+                &[expected],
+                1e-5,
+            );
         }
     }
 }
@@ -145,21 +178,28 @@ fn a_screen_graph_reads_the_picture_and_its_depth() {
 #[test]
 fn bloom_spreads_what_is_above_the_threshold_and_keeps_its_energy() {
     let bloom = |brightness: f32| {
-        let scene = from_above("", &format!("(mesh: Plane, scale: (0.25, 1, 0.25), material: Flat({brightness}, 0, 0))"));
+        let scene =
+            from_above("", &format!("(mesh: Plane, scale: (0.25, 1, 0.25), material: Flat({brightness}, 0, 0))"));
         let mut stage = stage(surface("domain: Screen", r#""color": Wire("b")"#, r#""b": (op: "bloom")"#), &scene);
         stage.linear_picture(&stage.shot([128, 128], 0.0), Evaluator::Compiled).unwrap()
     };
     assert!(bloom(0.9).pixels().all(|pixel| pixel[0] == 0.0));
     let picture = bloom(5.0);
     assert_close(&[picture.pixels().map(|pixel| pixel[0]).sum::<f32>() / (16.0 * 16.0)], &[4.0], 0.1);
-    assert!(picture[(64, 64)][0] > picture[(80, 64)][0] && picture[(80, 64)][0] > picture[(90, 64)][0] && picture[(90, 64)][0] > 0.0);
+    assert!(
+        picture[(64, 64)][0] > picture[(80, 64)][0]
+            && picture[(80, 64)][0] > picture[(90, 64)][0]
+            && picture[(90, 64)][0] > 0.0
+    );
     assert!(bloom(1e30).iter().all(|lane| lane.is_finite()));
 }
 
 #[test]
 fn tone_maps_follow_their_curves() {
     let aces = |x: f32| x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
-    for (tone_map, expected) in [("None", 1.0), ("Reinhard", 0.6), ("Aces", aces(1.5)), ("Neutral", 1.0 - 0.24 * 0.24 / 0.98)] {
+    for (tone_map, expected) in
+        [("None", 1.0), ("Reinhard", 0.6), ("Aces", aces(1.5)), ("Neutral", 1.0 - 0.24 * 0.24 / 0.98)]
+    {
         let scene = from_above(&format!("tone_map: {tone_map}, exposure: 3,"), "(mesh: Plane, material: This)");
         let mut stage = stage(surface("", r#""color": Float(0.5)"#, ""), &scene);
         let shown = stage.picture(&stage.shot([3, 3], 0.0)).unwrap()[(1, 1)][0];

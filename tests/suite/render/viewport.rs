@@ -23,7 +23,8 @@ impl Window {
             (mesh: Plane, scale: (9, 1, 9), material: Flat(0, 1, 0))";
         let scene = scene(&from_above("", objects));
         let shot = Shot { camera: scene.camera, size: [32, 32], time: 0.0 };
-        let mut window = Window { viewport: Viewport::new(gpu(), graph, scene, Location::new("scene.ron"), || {}), shot };
+        let mut window =
+            Window { viewport: Viewport::new(gpu(), graph, scene, Location::new("scene.ron"), || {}), shot };
         window.settle();
         window
     }
@@ -83,7 +84,11 @@ fn dragging_a_value_builds_nothing() {
 #[test]
 fn the_last_good_picture_stays_until_the_next_is_ready() {
     let mut window = Window::open(showing(r#"Wire("red")"#));
-    window.viewport.set_graph(surface("", r#""color": Wire("e")"#, r#""e": (op: "expression", text: "vec3f(0.0, 0.0, 1.0)")"#));
+    window.viewport.set_graph(surface(
+        "",
+        r#""color": Wire("e")"#,
+        r#""e": (op: "expression", text: "vec3f(0.0, 0.0, 1.0)")"#,
+    ));
     window.until(|viewport| {
         let shown = viewport.read_picture().unwrap()[(16, 16)].0;
         assert!([[255, 0, 0, 255], [0, 0, 255, 255]].contains(&shown), "{shown:?}");
@@ -111,7 +116,9 @@ fn any_node_can_be_shown_alone() {
 fn thumbnails_show_each_nodes_value() {
     let mut window = Window::open(showing(r#"Wire("red")"#));
     let wires = ["uv", "diff", "blue", "ramp"].map(Wire::parse);
-    let (atlas, tiles) = window.until(|viewport| viewport.thumbnails(&wires, [16, 16]).map(|thumbnails| (thumbnails.read(gpu()), thumbnails.tiles.clone())));
+    let (atlas, tiles) = window.until(|viewport| {
+        viewport.thumbnails(&wires, [16, 16]).map(|thumbnails| (thumbnails.read(gpu()), thumbnails.tiles.clone()))
+    });
     let at = |wire: &Wire, corner: usize| {
         let [x, y] = [tiles[wire][corner] * atlas.width() as f32, tiles[wire][corner + 1] * atlas.height() as f32];
         atlas[(x as u32, y as u32)].0
@@ -127,7 +134,11 @@ fn the_inspector_reads_every_wire_at_a_pixel() {
     let wires = ["uv", "p", "diff"].map(Wire::parse);
     let readings = window.until(|viewport| viewport.inspect([7, 24], &wires).cloned());
     let (u, v) = (7.5 / 32.0, 24.5 / 32.0);
-    assert_close(&wires.map(|wire| readings.values[&wire].clone()).concat(), &[u, v, u * 2.0 - 1.0, 0.5, v * 2.0 - 1.0, 0.5], 1e-4);
+    assert_close(
+        &wires.map(|wire| readings.values[&wire].clone()).concat(),
+        &[u, v, u * 2.0 - 1.0, 0.5, v * 2.0 - 1.0, 0.5],
+        1e-4,
+    );
     assert_eq!(readings.first_non_finite, None);
 }
 
@@ -155,7 +166,8 @@ fn the_graphs_gpu_time_is_measured_where_the_adapter_can() {
 
 #[test]
 fn a_heavy_graph_is_drawn_coarsely_while_the_camera_moves() {
-    let nodes = r#""n": (op: "fractal_noise"), "m": (op: "raymarch", inputs: {"density": Wire("n"), "steps": Float(1000)})"#;
+    let nodes =
+        r#""n": (op: "fractal_noise"), "m": (op: "raymarch", inputs: {"density": Wire("n"), "steps": Float(1000)})"#;
     let mut window = Window::open(surface("", r#""color": Wire("m.alpha")"#, nodes));
     let huge = Shot { size: [4000, 4000], ..window.shot };
     assert!(window.viewport.draw(&huge).unwrap().scale < 1.0);

@@ -1,6 +1,7 @@
 //! Writes the built-in textures to `assets/textures`: `cargo run --example make_assets`.
 
 mod noise;
+mod strips;
 mod textures;
 
 use image::DynamicImage;
@@ -10,7 +11,7 @@ use std::path::Path;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/textures");
-    for (name, image) in textures::all() {
+    for (name, image) in textures::all().into_iter().chain(strips::all()?) {
         save(&image, &folder.join(name).with_extension("png"))?;
     }
     Ok(())

@@ -49,7 +49,7 @@ fn ripples(uv: Vec2) -> Rgb<u8> {
 
 /// Data: 1 at the lamp, where `v` is 0, and 0 at the far end.
 fn beam_length(uv: Vec2) -> Luma<u8> {
-    Luma([byte((1.0 - uv.y).powf(1.5) / (1.0 + 2.0 * uv.y))])
+    Luma([byte((1.0 - uv.y).powf(1.3) / (1.0 + 5.0 * uv.y))])
 }
 
 /// A ragged puff that is clear before it reaches the edge.

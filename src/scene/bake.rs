@@ -92,17 +92,18 @@ impl BakedVolume {
         })
     }
 
+    /// The strip in sRGB, clipped at 1.
+    pub fn to_srgb_strip(&self) -> RgbImage {
+        let strip = self.to_strip();
+        let bytes = strip.par_iter().map(|&light| (super::srgb_from_linear(light) * 255.0 + 0.5) as u8).collect();
+        RgbImage::from_raw(strip.width(), strip.height(), bytes).expect("there is a byte for each number")
+    }
+
     /// Writes the strip as OpenEXR, or as an sRGB PNG with a warning if that clips it.
     pub fn save(&self, path: &Path) -> Result<Option<Problem>, Problem> {
         let file = Location::new(path);
         let format = BakedVolume::format_for(path)?;
-        let strip = self.to_strip();
-        let strip: DynamicImage = if format == ImageFormat::Png {
-            let bytes = strip.par_iter().map(|&light| (super::srgb_from_linear(light) * 255.0 + 0.5) as u8).collect();
-            RgbImage::from_raw(strip.width(), strip.height(), bytes).expect("there is a byte for each number").into()
-        } else {
-            strip.into()
-        };
+        let strip: DynamicImage = if format == ImageFormat::Png { self.to_srgb_strip().into() } else { self.to_strip().into() };
         let mut bytes = std::io::Cursor::new(Vec::new());
         strip.write_to(&mut bytes, format).map_err(|error| Problem::error(error.to_string()).in_file(&file))?;
         write_atomic(path, bytes.get_ref())?;

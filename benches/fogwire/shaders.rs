@@ -12,7 +12,6 @@ use std::sync::Arc;
 
 const SHARED: &str = concat!(
     include_str!("../../shaders/host/bindings.wgsl"),
-    include_str!("../../shaders/nodes/noise.wgsl"),
     include_str!("by_hand/common.wgsl"),
 );
 const TIME: f32 = 1.0;

@@ -59,7 +59,7 @@ fn sky(direction: vec3f) -> vec3f {
         let low = params.sky.stops[i - 1u].position;
         color = mix(color, params.sky.stops[i].color.rgb, saturate((direction.y - low) / (params.sky.stops[i].position - low)));
     }
-    let halo_width = 0.7 + 9.0 * distance(direction, -lights.list[0].direction);
+    let halo_width = 0.3 + 10.0 * distance(direction, -lights.list[0].direction);
     return color + params.sunlit.rgb / (halo_width * halo_width);
 }
 

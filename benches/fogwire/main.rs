@@ -2,9 +2,10 @@
 //! name contains NAME.
 
 mod measure;
+mod shaders;
 
 /// Each module's `run` asks [`measure::wanted`] before it does the work for a name.
-const GROUPS: &[fn()] = &[];
+const GROUPS: &[fn()] = &[shaders::run];
 
 fn main() {
     // A driver that remembers shaders from the last run would make every baseline look quick.

@@ -10,10 +10,7 @@ use fogwire::scene::{Material, Scene, bake};
 use image::Rgba32FImage;
 use std::sync::Arc;
 
-const SHARED: &str = concat!(
-    include_str!("../../shaders/host/bindings.wgsl"),
-    include_str!("by_hand/common.wgsl"),
-);
+const SHARED: &str = concat!(include_str!("../../shaders/host/bindings.wgsl"), include_str!("by_hand/common.wgsl"),);
 const TIME: f32 = 1.0;
 const ROUNDS: usize = 21;
 

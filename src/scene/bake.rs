@@ -103,7 +103,8 @@ impl BakedVolume {
     pub fn save(&self, path: &Path) -> Result<Option<Problem>, Problem> {
         let file = Location::new(path);
         let format = BakedVolume::format_for(path)?;
-        let strip: DynamicImage = if format == ImageFormat::Png { self.to_srgb_strip().into() } else { self.to_strip().into() };
+        let strip: DynamicImage =
+            if format == ImageFormat::Png { self.to_srgb_strip().into() } else { self.to_strip().into() };
         let mut bytes = std::io::Cursor::new(Vec::new());
         strip.write_to(&mut bytes, format).map_err(|error| Problem::error(error.to_string()).in_file(&file))?;
         write_atomic(path, bytes.get_ref())?;

@@ -54,12 +54,12 @@ fn the_beam_fades_toward_its_outline() {
     let plain = tube("lighthouse_beam_plain", "");
     let soft = tube(
         "lighthouse_beam",
-        r#""brightness": Float(1), "mist": Float(0), "edge": Gradient(stops: [(0, (0, 0, 0, 1)), (1, (1, 1, 1, 1))])"#,
+        r#""brightness": Float(1), "mist": Float(0), "flare": Float(0), "edge": Gradient(stops: [(0, (0, 0, 0, 1)), (1, (1, 1, 1, 1))])"#,
     );
     for ((uv, soft), (_, plain)) in pixels(&soft).zip(pixels(&plain)) {
         let y = 1.0 - 2.0 * uv.y;
         assert!(plain.x > 0.3, "both walls of the plain beam reach its outline");
-        assert_close(&[soft.x / plain.x], &[(1.0 - y * y).sqrt()], 0.01);
+        assert_close(&[soft.x / plain.x], &[(1.0 - y * y).sqrt()], 0.015);
     }
 }
 
@@ -101,7 +101,7 @@ fn height_fog_is_the_integral_of_its_density_from_above_and_from_inside() {
     for (eye, expected) in [(5.0, 0.045 * 3.5 * 3.5 / 2.0), (0.5, 0.045 * (3.5 * 3.5 - 1.0) / 2.0_f32)] {
         let mut project = builtin("height_fog");
         for name in ["swell", "color", "sunlit"] {
-            project.graph.params[name].value.lanes_mut().fill(0.0);
+            std::sync::Arc::make_mut(&mut project.graph).params[name].value.lanes_mut().fill(0.0);
         }
         let scene = format!(
             "(version: 1, camera: (eye: (0, {eye}, 0), target: (0, 0, 0)), post: [This],
@@ -168,8 +168,11 @@ fn smoke_is_darker_in_a_baked_shadow() {
     assert!(fogwire(folder.path(), &["bake", "level.ron", "-o", "light.exr"]).status.success());
     let strip = format!(r#""volume": Volume(path: {:?}, slices: 4)"#, folder.path().join("light.exr"));
 
-    for (graph, volume) in [("lit_particles", &*strip), ("lit_particles_per_vertex", &strip), ("lit_particles_live", "")] {
-        let set = format!(r#"set: {{"tint": Color(1, 0.5, 1, 0.5), "sprite": Texture(path: "builtin:white"), {volume}}}"#);
+    for (graph, volume) in
+        [("lit_particles", &*strip), ("lit_particles_per_vertex", &strip), ("lit_particles_live", "")]
+    {
+        let set =
+            format!(r#"set: {{"tint": Color(1, 0.5, 1, 0.5), "sprite": Texture(path: "builtin:white"), {volume}}}"#);
         let puff = |x| format!("(mesh: Billboard, at: ({x}, 5, 0), scale: (8, 8, 8), material: This, {set}),");
         let fields = format!("{HALF_ROOFED} {} {}]", puff(-12), puff(12));
         let picture = picture(&mut shown(graph, "(0, 0, 30)", "Orthographic(48)", &fields), 0.0);

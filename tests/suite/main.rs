@@ -1,6 +1,7 @@
 //! Tests of the library and the command line.
 mod cli;
 mod compile;
+mod effects;
 mod format;
 mod random_graph;
 mod render;

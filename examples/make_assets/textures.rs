@@ -1,6 +1,6 @@
 //! Each built-in texture, as a function of its UV.
 
-use crate::noise::fractal;
+use crate::noise::{domes, fractal};
 use fogwire::scene::srgb_from_linear;
 use glam::{Vec2, Vec3};
 use image::{DynamicImage, ImageBuffer, Luma, LumaA, Pixel, Rgb};
@@ -14,6 +14,7 @@ pub fn all() -> Vec<(&'static str, DynamicImage)> {
         ("normal", paint(1, 1, |_| Rgb([128, 128, 255])).into()),
         ("checker", paint(256, 256, checker).into()),
         ("noise", paint(256, 256, |uv| Luma([byte(0.5 + 0.62 * fractal(uv, 4, 5, 1))])).into()),
+        ("billows", paint(256, 256, billows).into()),
         ("ripples", paint(256, 256, ripples).into()),
         ("beam_length", paint(1, 256, beam_length).into()),
         ("smoke", paint(128, 128, smoke).into()),
@@ -38,6 +39,12 @@ fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
 
 fn checker(uv: Vec2) -> Luma<u8> {
     Luma([if (uv * 8.0).as_uvec2().element_sum().is_multiple_of(2) { 220 } else { 90 }])
+}
+
+/// Tiling noise of rounded lumps with creases between them. It is gentle, so a cloud that it shapes holds together.
+fn billows(uv: Vec2) -> Luma<u8> {
+    let lumps = |octave: u32| domes(uv, 3 << octave, u64::from(octave)) * 0.45_f32.powi(octave as i32);
+    Luma([byte(0.22 + 0.32 * (0..4).map(lumps).sum::<f32>())])
 }
 
 /// A tiling normal map of choppy water.

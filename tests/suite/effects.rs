@@ -145,7 +145,7 @@ fn a_cloud_slice_follows_its_formula() {
     let mut stage = shown("sliced_clouds", "(0, 0, 5)", "Orthographic(4)", objects);
     // Large enough that a pixel covers less than a texel, so no mip level is read.
     let picture = stage.linear_picture(&stage.shot([600; 2], time), Evaluator::Compiled).unwrap();
-    let noise = Image::load_texture(&Location::new("builtin:noise"), false).unwrap();
+    let noise = Image::load_texture(&Location::new("builtin:billows"), false).unwrap();
     let n = |a: f32, b: f32| bilinear(&noise, (seed + time / 8.0 + Vec2::new(a, b) / size).map(f32::sin));
     for (x, y, color) in picture.enumerate_pixels().step_by(97) {
         let point = Vec3::new((x as f32 + 0.5) / 150.0 - 2.0, 2.0 - (y as f32 + 0.5) / 150.0, centre.z);

@@ -124,11 +124,13 @@ fn triangles(primitive: &Primitive, buffers: &[Cow<[u8]>]) -> Result<Geometry, S
     if order.iter().any(|&index| index as usize >= vertices.len()) {
         return Err("a triangle names a vertex that is not there".into());
     }
-    let runs = order.windows(3).enumerate();
+    let runs = order.windows(3);
     let indices = match primitive.mode() {
         Mode::Triangles => order[..order.len() / 3 * 3].to_vec(),
-        Mode::TriangleStrip => runs.flat_map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect(),
-        Mode::TriangleFan => runs.flat_map(|(_, run)| [order[0], run[1], run[2]]).collect(),
+        Mode::TriangleStrip => {
+            runs.enumerate().flat_map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect()
+        }
+        Mode::TriangleFan => runs.flat_map(|run| [order[0], run[1], run[2]]).collect(),
         _ => return Ok(Geometry::default()),
     };
     let geometry = Geometry { vertices, indices };

@@ -131,6 +131,24 @@ impl Outline {
     }
 }
 
+/// The text with each `Some(` and its `)` blanked out, and so every other byte where it was.
+pub fn without_some(text: &str) -> String {
+    let (mut plain, mut at) = (String::with_capacity(text.len()), 0);
+    // For each open bracket, whether it is a `Some`'s.
+    let mut brackets = Vec::new();
+    while at < text.len() {
+        let is_some = text[at..].starts_with("Some(");
+        let token = &text[at..at + if is_some { "Some(".len() } else { token_length(&text[at..]) }];
+        if is_some || token == "(" {
+            brackets.push(is_some);
+        }
+        let is_blanked = is_some || token == ")" && brackets.pop() == Some(true);
+        plain += if is_blanked { &"     "[..token.len()] } else { token };
+        at += token.len();
+    }
+    plain
+}
+
 fn token_length(rest: &str) -> usize {
     let until = |end: fn(char) -> bool| rest.find(end).unwrap_or(rest.len());
     let bytes = rest.as_bytes();

@@ -14,7 +14,9 @@ fn options() -> ron::Options {
 
 /// Parses text that has no `version`, such as one value.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
-    options().from_str(text).map_err(|error| {
+    // With brackets unwrapped, `ron` would refuse `Some((0, 1))`, which is how RON is usually written.
+    let plain = text.contains("Some(").then(|| super::outline::without_some(text));
+    options().from_str(plain.as_deref().unwrap_or(text)).map_err(|error| {
         let problem = Problem::error(error.code.to_string());
         let problem = match &error.code {
             ron::Error::NoSuchStructField { expected, found, .. }

@@ -179,6 +179,8 @@ impl Gpu {
             self.queue.submit([encoder.finish()]);
             readback.request();
             self.finish();
+            // Another thread's poll may be the one that runs the callback.
+            readback.mapped.wait();
             readback.read(|bytes| bytes.chunks(stride).for_each(|line| pixels.extend_from_slice(&line[..row])));
         }
         // After a failure, which `checked` reports.

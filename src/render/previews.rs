@@ -30,6 +30,10 @@ pub struct Thumbnails {
     pub atlas: Arc<wgpu::TextureView>,
     /// Left, top, right and bottom in the atlas, 0 to 1. A wire that carries no number has none.
     pub tiles: FxHashMap<Wire, [f32; 4]>,
+    /// Of one tile, in pixels.
+    pub size: [u32; 2],
+    /// Whether they are of the graph and scene as last set.
+    pub is_current: bool,
     target: Target,
 }
 
@@ -195,7 +199,7 @@ impl Watch {
                 (wire.clone(), [low.x, low.y, high.x, high.y])
             },
         );
-        *thumbnails = Some(Thumbnails { atlas, tiles: tiles.collect(), target });
+        *thumbnails = Some(Thumbnails { atlas, tiles: tiles.collect(), size, is_current: true, target });
     }
 
     /// Starts reading the wires at one pixel of the shot, which `targets` has the size of.

@@ -1,6 +1,6 @@
 //! The editor's view of a stage. No call waits for the driver, a file or the GPU.
 
-use super::frame::{Frame, Framing, Shot};
+use super::frame::{Attachments, Draw, Frame, Framing, Shot};
 use super::gpu::Readback;
 use super::interpreter::{Interpreter, Routine};
 use super::jobs::Jobs;
@@ -36,6 +36,8 @@ pub struct Drawn {
     pub scale: f32,
     /// Whether the graph was interpreted, since its pipeline was not ready.
     pub interpreted: bool,
+    /// Whether it shows the graph as last set, rather than the last one that could be drawn.
+    pub is_current: bool,
     target: Target,
 }
 
@@ -141,6 +143,7 @@ impl Viewport {
     pub fn set_graph(&mut self, project: Project) {
         self.stage.set_graph(project, &options(self.solo.clone()));
         self.is_prepared = false;
+        self.drawn.iter_mut().for_each(|drawn| drawn.is_current = false);
         self.drop_watches();
     }
 
@@ -302,6 +305,7 @@ impl Viewport {
 
     fn drop_watches(&mut self) {
         self.thumbnail_watch = None;
+        self.thumbnails.iter_mut().for_each(|thumbnails| thumbnails.is_current = false);
         self.inspectors.iter_mut().for_each(|inspector| inspector.watch = None);
     }
 
@@ -331,12 +335,13 @@ impl Viewport {
             self.drawn = Some(Drawn {
                 view: Arc::new(target.texture.create_view(&Default::default())),
                 scale: 0.0,
-                interpreted: false,
+                interpreted: false, is_current: false,
                 target,
             });
         }
         let (Some(targets), Some(drawn)) = (self.targets.last(), &mut self.drawn) else { return };
-        drawn.interpreted = is_interpreted;
+        let is_current = |draw: Draw| draw.actor.graph.is_some() || Arc::ptr_eq(&draw.bound.shading.program, stage.program());
+        (drawn.interpreted, drawn.is_current) = (is_interpreted, stage.draws().all(is_current));
         let bands = self.pacer.bands(work, self.pacer.frame_seconds * if is_final { 1.0 } else { 10.0 });
         let mut frame = Frame::new(stage, targets, shot, Framing { bands, ..Framing::default() });
         frame.timer = Timer::new(&gpu).filter(|_| self.is_timed && !is_interpreted && (is_warm || !gpu.is_software()));
@@ -401,7 +406,7 @@ impl Viewport {
         let mut frame = Frame::new(&self.stage, &targets, shot, Framing::default());
         let depth = (!shading.program.is_screen()).then_some((&targets.depth, Some(0.0)));
         frame.pass(
-            super::frame::Attachments { color: Some((&targets.color, None)), depth },
+            Attachments { color: Some((&targets.color, None)), depth },
             &self.stage.wearers(&bound),
             None,
         );

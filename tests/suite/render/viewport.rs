@@ -17,9 +17,9 @@ struct Window {
 }
 
 impl Window {
-    /// The graph is on two planes that fill the view, 0.25 and 0.5 above a floor.
+    /// The graph is on two planes that fill the view, 0.25 and 0.6 above a floor.
     fn open(graph: Project) -> Window {
-        let objects = "(mesh: Plane, at: (0, 0.5, 0), scale: (2, 1, 2), material: This), (mesh: Plane, at: (0, 0.25, 0), scale: (2, 1, 2), material: This),
+        let objects = "(mesh: Plane, at: (0, 0.6, 0), scale: (2, 1, 2), material: This), (mesh: Plane, at: (0, 0.25, 0), scale: (2, 1, 2), material: This),
             (mesh: Plane, scale: (9, 1, 9), material: Flat(0, 1, 0))";
         let scene = scene(&from_above("", objects));
         let shot = Shot { camera: scene.camera, size: [32, 32], time: 0.0 };
@@ -108,8 +108,8 @@ fn any_node_can_be_shown_alone() {
     let mut window = Window::open(showing(r#"Wire("red")"#));
     window.viewport.set_solo(Some(Wire::parse("diff")));
     window.settle();
-    // 0.5 in sRGB.
-    assert_eq!(window.next_frame(), [188, 188, 188, 255]);
+    // 0.6 in sRGB.
+    assert_eq!(window.next_frame(), [203, 203, 203, 255]);
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn thumbnails_show_each_nodes_value() {
         atlas[(x as u32, y as u32)].0
     };
     assert!(at(&wires[0], 0)[0] < 140 && at(&wires[0], 2)[1] > 220);
-    assert_eq!([at(&wires[1], 0), at(&wires[2], 2)], [[188, 188, 188, 255], [0, 0, 255, 255]]);
+    assert_eq!([at(&wires[1], 0), at(&wires[2], 2)], [[203, 203, 203, 255], [0, 0, 255, 255]]);
     assert!(!tiles.contains_key(&wires[3]));
 }
 
@@ -136,7 +136,7 @@ fn the_inspector_reads_every_wire_at_a_pixel() {
     let (u, v) = (7.5 / 32.0, 24.5 / 32.0);
     assert_close(
         &wires.map(|wire| readings.values[&wire].clone()).concat(),
-        &[u, v, u * 2.0 - 1.0, 0.5, v * 2.0 - 1.0, 0.5],
+        &[u, v, u * 2.0 - 1.0, 0.6, v * 2.0 - 1.0, 0.6],
         1e-4,
     );
     assert_eq!(readings.first_non_finite, None);

@@ -1,0 +1,130 @@
+//! From an edit to finished pixels: through the viewport, beside waiting for a pipeline.
+
+use crate::graphs::{Shape, maths, project};
+use crate::measure::{gpu, report, side_by_side, time, wanted};
+use fogwire::base::Location;
+use fogwire::compile::{Goal, Options};
+use fogwire::document::{Graph, Input, Node, Wire};
+use fogwire::project::Project;
+use fogwire::render::{Shot, Stage, Viewport, scene_of};
+use fogwire::scene::Scene;
+use std::sync::Arc;
+use std::time::Duration;
+
+const SIZE: [u32; 2] = [512, 512];
+const THUMBNAIL: [u32; 2] = [96, 54];
+/// A sphere that fills the picture.
+const BALL: &str = "(version: 1, camera: (eye: (0, 0, 3), target: (0, 0, 0), lens: Orthographic(1)), objects: [(mesh: Sphere, scale: (1.5, 1.5, 1.5), material: This)])";
+
+pub fn run() {
+    let ball = || (Arc::new(Scene::from_ron(BALL, &Location::new("ball.ron")).expect("a valid scene")), Location::new("ball.ron"));
+    if wanted("rewire_100") {
+        rewire("rewire_100", &project(maths(100, 1, Shape::Deep)), ("n0", None), ball());
+    }
+    if wanted("rewire_clouds") {
+        let clouds = Project::load(&Location::new("builtin:cloud_bank")).expect("a shipped graph");
+        let file = scene_of(&clouds.graph, &clouds.file);
+        let march = clouds.graph.nodes.iter().find(|(_, node)| node.op == "raymarch").expect("the clouds are marched").0;
+        rewire("rewire_clouds", &clouds, (march, Some("density")), (Arc::new(Scene::load(&file).expect("a shipped scene")), file));
+    }
+    if wanted("thumbnails_50") {
+        thumbnails(ball());
+    }
+}
+
+/// Splices nodes into an input, another series for each `edit`, so that no two edits give the same shader.
+fn edited(base: &Project, (id, port): (&str, Option<&str>), edit: usize) -> Project {
+    let mut graph = Graph::clone(&base.graph);
+    let port = port.map_or_else(|| graph.nodes[id].inputs[0].0.clone(), Into::into);
+    let mut input = graph.nodes[id].inputs.get(&port).expect("the port is wired").clone();
+    for digit in 0..3 {
+        let op = ["abs", "saturate", "sin"][edit / 3usize.pow(digit) % 3];
+        graph.nodes.insert(format!("spliced{digit}").into(), Node::new(op).with("x", input));
+        input = Input::wire(&format!("spliced{digit}"));
+    }
+    graph.nodes[id].inputs.set(&port, input);
+    Project { graph: Arc::new(graph), ..base.clone() }
+}
+
+/// Lets the viewport finish all its background work, as it does between a user's edits.
+fn settle(viewport: &mut Viewport, shot: &Shot, mut also: impl FnMut(&mut Viewport) -> bool) {
+    loop {
+        viewport.draw(shot);
+        gpu().finish();
+        if also(viewport) && viewport.is_settled() && !viewport.is_preparing() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+fn live(goal: Goal) -> Options {
+    Options { goal, live: true, watch: Vec::new() }
+}
+
+fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (Arc<Scene>, Location)) {
+    let shot = Shot { camera: scene.camera, size: SIZE, time: 0.0 };
+    let mut viewport = Viewport::new(gpu(), base.clone(), scene.clone(), file.clone(), || {});
+    let mut stage = Stage::new(gpu(), base.clone(), scene, file);
+    let (mut own_edits, mut other_edits) = (0.., 13..);
+    let mut coarsest = f32::MAX;
+    let ours = || {
+        let edit = edited(base, at, own_edits.next().unwrap_or(0));
+        settle(&mut viewport, &shot, |_| true);
+        let took = time(|| {
+            viewport.set_graph(edit);
+            while !viewport.draw(&shot).is_some_and(|drawn| drawn.is_current) {
+                std::thread::sleep(Duration::from_micros(200));
+            }
+            gpu().finish();
+        });
+        coarsest = coarsest.min(viewport.draw(&shot).map_or(0.0, |drawn| drawn.scale));
+        settle(&mut viewport, &shot, |_| true);
+        took
+    };
+    let baseline = || {
+        let edit = edited(base, at, other_edits.next().unwrap_or(0));
+        time(|| {
+            stage.set_graph(edit, &live(Goal::Output));
+            stage.frame_drawer(&shot)();
+        })
+    };
+    let times = side_by_side(7, ours, baseline);
+    eprintln!("{name}: the coarsest first picture was {coarsest} as wide as the viewport");
+    report(name, times, "generate, build the pipeline, draw", Some(gpu()));
+}
+
+fn thumbnails((scene, file): (Arc<Scene>, Location)) {
+    let (base, at) = (project(maths(50, 2, Shape::Deep)), ("start", None));
+    let wires: Vec<Wire> = (0..50).map(|index| Wire::parse(&format!("n{index}"))).collect();
+    let shot = Shot { camera: scene.camera, size: [64, 64], time: 0.0 };
+    let mut viewport = Viewport::new(gpu(), base.clone(), scene.clone(), file.clone(), || {});
+    let mut stage = Stage::new(gpu(), base.clone(), scene, file);
+    let (mut own_edits, mut other_edits) = (0.., 13..);
+    let is_current = |viewport: &mut Viewport| viewport.thumbnails(&wires, THUMBNAIL).is_some_and(|thumbnails| thumbnails.is_current);
+    let ours = || {
+        let edit = edited(&base, at, own_edits.next().unwrap_or(0));
+        settle(&mut viewport, &shot, is_current);
+        let took = time(|| {
+            viewport.set_graph(edit);
+            while !is_current(&mut viewport) {
+                std::thread::sleep(Duration::from_micros(200));
+            }
+            gpu().finish();
+        });
+        let size = viewport.thumbnails(&wires, THUMBNAIL).map(|thumbnails| thumbnails.size);
+        assert_eq!(size, Some(THUMBNAIL), "the thumbnails must be as large as the baseline's");
+        settle(&mut viewport, &shot, is_current);
+        took
+    };
+    let baseline = || {
+        let edit = edited(&base, at, other_edits.next().unwrap_or(0));
+        time(|| {
+            for wire in &wires {
+                stage.set_graph(edit.clone(), &live(Goal::Show(wire.clone())));
+                stage.frame_drawer(&Shot { size: THUMBNAIL, ..shot })();
+            }
+        })
+    };
+    report("thumbnails_50", side_by_side(3, ours, baseline), "a pipeline for each thumbnail", Some(gpu()));
+}

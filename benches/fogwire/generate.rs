@@ -6,13 +6,19 @@ use fogwire::compile::{Options, compile};
 use fogwire::export::wgsl;
 
 pub fn run() {
-    for (shape, count) in [Shape::Deep, Shape::Wide].into_iter().flat_map(|shape| [1_000, 10_000, 100_000].map(|count| (shape, count))) {
+    for (shape, count) in
+        [Shape::Deep, Shape::Wide].into_iter().flat_map(|shape| [1_000, 10_000, 100_000].map(|count| (shape, count)))
+    {
         let name = format!("generate_{shape:?}_{count}").to_lowercase();
         if wanted(&name) {
             let project = project(maths(count, 1, shape));
             let generate = || wgsl(&compile(project.source(), &Options::default())).text;
             let text = generate();
-            let times = side_by_side(100_000 / count, || time(generate), || time(|| naga::front::wgsl::parse_str(&text).expect("it is valid")));
+            let times = side_by_side(
+                100_000 / count,
+                || time(generate),
+                || time(|| naga::front::wgsl::parse_str(&text).expect("it is valid")),
+            );
             report(&name, times, "naga parsing the same shader", None);
         }
     }

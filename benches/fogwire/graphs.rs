@@ -46,7 +46,9 @@ pub fn maths(count: usize, seed: u64, shape: Shape) -> Graph {
                 _ if position <= usize::from(joins) => strands.pop_front().expect("a strand is left"),
                 0 => Input::Param("tint".into()),
                 1 => vector(&mut random).into(),
-                2.. if shape == Shape::Deep && index > 0 => Input::wire(&format!("n{}", index - 1 - random.usize(0..index.min(6)))),
+                2.. if shape == Shape::Deep && index > 0 => {
+                    Input::wire(&format!("n{}", index - 1 - random.usize(0..index.min(6))))
+                }
                 choice => Input::wire(["position", "normal"][choice as usize % 2]),
             };
             node = node.with(port, input);

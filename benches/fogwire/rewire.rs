@@ -17,15 +17,23 @@ const THUMBNAIL: [u32; 2] = [96, 54];
 const BALL: &str = "(version: 1, camera: (eye: (0, 0, 3), target: (0, 0, 0), lens: Orthographic(1)), objects: [(mesh: Sphere, scale: (1.5, 1.5, 1.5), material: This)])";
 
 pub fn run() {
-    let ball = || (Arc::new(Scene::from_ron(BALL, &Location::new("ball.ron")).expect("a valid scene")), Location::new("ball.ron"));
+    let ball = || {
+        (Arc::new(Scene::from_ron(BALL, &Location::new("ball.ron")).expect("a valid scene")), Location::new("ball.ron"))
+    };
     if wanted("rewire_100") {
         rewire("rewire_100", &project(maths(100, 1, Shape::Deep)), ("n0", None), ball());
     }
     if wanted("rewire_clouds") {
         let clouds = Project::load(&Location::new("builtin:cloud_bank")).expect("a shipped graph");
         let file = scene_of(&clouds.graph, &clouds.file);
-        let march = clouds.graph.nodes.iter().find(|(_, node)| node.op == "raymarch").expect("the clouds are marched").0;
-        rewire("rewire_clouds", &clouds, (march, Some("density")), (Arc::new(Scene::load(&file).expect("a shipped scene")), file));
+        let march =
+            clouds.graph.nodes.iter().find(|(_, node)| node.op == "raymarch").expect("the clouds are marched").0;
+        rewire(
+            "rewire_clouds",
+            &clouds,
+            (march, Some("density")),
+            (Arc::new(Scene::load(&file).expect("a shipped scene")), file),
+        );
     }
     if wanted("thumbnails_50") {
         thumbnails(ball());
@@ -73,12 +81,15 @@ fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (
         settle(&mut viewport, &shot, |_| true);
         let took = time(|| {
             viewport.set_graph(edit);
-            while !viewport.draw(&shot).is_some_and(|drawn| drawn.is_current) {
-                std::thread::sleep(Duration::from_micros(200));
+            loop {
+                match viewport.draw(&shot).filter(|drawn| drawn.is_current) {
+                    Some(drawn) => break coarsest = coarsest.min(drawn.scale),
+                    None => std::thread::sleep(Duration::from_micros(200)),
+                }
             }
             gpu().finish();
         });
-        coarsest = coarsest.min(viewport.draw(&shot).map_or(0.0, |drawn| drawn.scale));
+        eprintln!("{took} {coarsest} {}", viewport.draw(&shot).unwrap().interpreted);
         settle(&mut viewport, &shot, |_| true);
         took
     };
@@ -101,7 +112,9 @@ fn thumbnails((scene, file): (Arc<Scene>, Location)) {
     let mut viewport = Viewport::new(gpu(), base.clone(), scene.clone(), file.clone(), || {});
     let mut stage = Stage::new(gpu(), base.clone(), scene, file);
     let (mut own_edits, mut other_edits) = (0.., 13..);
-    let is_current = |viewport: &mut Viewport| viewport.thumbnails(&wires, THUMBNAIL).is_some_and(|thumbnails| thumbnails.is_current);
+    let is_current = |viewport: &mut Viewport| {
+        viewport.thumbnails(&wires, THUMBNAIL).is_some_and(|thumbnails| thumbnails.is_current)
+    };
     let ours = || {
         let edit = edited(&base, at, own_edits.next().unwrap_or(0));
         settle(&mut viewport, &shot, is_current);

@@ -335,12 +335,14 @@ impl Viewport {
             self.drawn = Some(Drawn {
                 view: Arc::new(target.texture.create_view(&Default::default())),
                 scale: 0.0,
-                interpreted: false, is_current: false,
+                interpreted: false,
+                is_current: false,
                 target,
             });
         }
         let (Some(targets), Some(drawn)) = (self.targets.last(), &mut self.drawn) else { return };
-        let is_current = |draw: Draw| draw.actor.graph.is_some() || Arc::ptr_eq(&draw.bound.shading.program, stage.program());
+        let is_current =
+            |draw: Draw| draw.actor.graph.is_some() || Arc::ptr_eq(&draw.bound.shading.program, stage.program());
         (drawn.interpreted, drawn.is_current) = (is_interpreted, stage.draws().all(is_current));
         let bands = self.pacer.bands(work, self.pacer.frame_seconds * if is_final { 1.0 } else { 10.0 });
         let mut frame = Frame::new(stage, targets, shot, Framing { bands, ..Framing::default() });
@@ -405,11 +407,7 @@ impl Viewport {
         let targets = Targets::new(self.stage.gpu(), [2, 2]);
         let mut frame = Frame::new(&self.stage, &targets, shot, Framing::default());
         let depth = (!shading.program.is_screen()).then_some((&targets.depth, Some(0.0)));
-        frame.pass(
-            Attachments { color: Some((&targets.color, None)), depth },
-            &self.stage.wearers(&bound),
-            None,
-        );
+        frame.pass(Attachments { color: Some((&targets.color, None)), depth }, &self.stage.wearers(&bound), None);
         self.courier.submit(frame.finish().0, None, || {});
     }
 

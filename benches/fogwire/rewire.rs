@@ -89,7 +89,7 @@ fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (
             }
             gpu().finish();
         });
-        eprintln!("{took} {coarsest} {}", viewport.draw(&shot).unwrap().interpreted);
+
         settle(&mut viewport, &shot, |_| true);
         took
     };

@@ -1,5 +1,6 @@
 //! The device, and reading results back from it.
 
+use super::mesa;
 use crate::base::Problem;
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -76,38 +77,14 @@ impl Gpu {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
-    /// Mesa's software driver builds the values of uniform buffers into a shader. That compiles it again at every
-    /// draw, and in version 22.3 can overflow a stack, so there they are bound as storage buffers.
-    fn avoids_uniforms(&self) -> bool {
-        self.info.driver == "llvmpipe"
-    }
-
-    /// The binding for a `var<uniform>` of a module from [`Gpu::shader`].
-    pub(super) fn uniform(&self, has_dynamic_offset: bool) -> wgpu::BindingType {
-        let ty = if self.avoids_uniforms() {
-            wgpu::BufferBindingType::Storage { read_only: true }
-        } else {
-            wgpu::BufferBindingType::Uniform
-        };
-        wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None }
-    }
-
     pub(super) fn uniform_buffer(&self, contents: &[u8]) -> wgpu::Buffer {
-        self.buffer(contents, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE)
+        self.buffer(contents, wgpu::BufferUsages::UNIFORM)
     }
 
-    pub(super) fn shader(&self, source: &str) -> Result<wgpu::ShaderModule, Problem> {
-        let invalid = |error: naga::front::wgsl::ParseError| {
-            Problem::error(format!("the shader is not valid: {}", error.message()))
-        };
-        let mut module = naga::front::wgsl::parse_str(source).map_err(invalid)?;
-        for (_, variable) in module.global_variables.iter_mut().filter(|_| self.avoids_uniforms()) {
-            // The interpreter reads its tape at computed places, which the driver leaves alone.
-            if variable.space == naga::AddressSpace::Uniform && variable.name.as_deref() != Some("tape") {
-                variable.space = naga::AddressSpace::Storage { access: naga::StorageAccess::LOAD };
-            }
-        }
-        let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module));
+    /// Group 0 must have a uniform of zeros at `zero_binding`, for the sake of [`mesa`].
+    pub(super) fn shader(&self, source: &str, zero_binding: usize) -> Result<wgpu::ShaderModule, Problem> {
+        let changed = (self.info.driver == "llvmpipe").then(|| mesa::hide_uniforms(source, zero_binding));
+        let source = wgpu::ShaderSource::Wgsl(changed.as_deref().unwrap_or(source).into());
         self.checked(|| self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }))
     }
 

@@ -121,6 +121,9 @@ pub struct Surroundings<'a> {
     pub light_volume: Option<&'a wgpu::TextureView>,
 }
 
+/// The binding of group 0 that follows those of `bindings.wgsl`, and holds zeros.
+pub const ZERO_BINDING: usize = 9;
+
 pub struct Host {
     pub view_layout: wgpu::BindGroupLayout,
     pub object_layout: wgpu::BindGroupLayout,
@@ -129,7 +132,12 @@ pub struct Host {
     shadow_sampler: wgpu::Sampler,
     pub no_color: Target,
     no_depth: Target,
+    zeros: wgpu::Buffer,
     pub no_volume: wgpu::TextureView,
+}
+
+pub fn uniform(has_dynamic_offset: bool) -> BindingType {
+    BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset, min_binding_size: None }
 }
 
 pub fn storage(read_only: bool) -> BindingType {
@@ -161,8 +169,8 @@ impl Host {
     pub fn new(gpu: &Gpu) -> Host {
         use TextureViewDimension::{D2, D3};
         let view_bindings = [
-            gpu.uniform(false),
-            gpu.uniform(false),
+            uniform(false),
+            uniform(false),
             texture(TextureSampleType::Float { filterable: false }, D2),
             texture(FILTERED, D2),
             SAMPLER,
@@ -170,6 +178,7 @@ impl Host {
             texture(TextureSampleType::Depth, D2),
             BindingType::Sampler(SamplerBindingType::Comparison),
             texture(FILTERED, D3),
+            uniform(false),
         ];
         let linear = wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
@@ -180,12 +189,13 @@ impl Host {
             crate::scene::Image { size: [1; 3], format: crate::scene::PixelFormat::Rgba8, mips: vec![vec![0; 4]] };
         Host {
             view_layout: layout(gpu, view_bindings),
-            object_layout: layout(gpu, [gpu.uniform(true)]),
+            object_layout: layout(gpu, [uniform(true)]),
             sampler: gpu.device.create_sampler(&linear),
             shadow_sampler: gpu
                 .device
                 .create_sampler(&wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::LessEqual), ..linear }),
             no_color: Target::new(gpu, [1, 1], HDR),
+            zeros: gpu.uniform_buffer(&[0; 16]),
             no_depth: Target::new(gpu, [1, 1], DEPTH),
             no_volume: super::assets::upload(gpu, &black, true),
         }
@@ -210,6 +220,7 @@ impl Host {
             around.shadow.unwrap_or(&self.no_depth).binding(),
             wgpu::BindingResource::Sampler(&self.shadow_sampler),
             wgpu::BindingResource::TextureView(around.light_volume.unwrap_or(&self.no_volume)),
+            self.zeros.as_entire_binding(),
         ];
         gpu.bind(&self.view_layout, resources)
     }

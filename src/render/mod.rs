@@ -12,6 +12,7 @@ mod host;
 mod interpreter;
 mod jobs;
 mod look;
+mod mesa;
 mod needs;
 mod pacing;
 mod pipelines;

@@ -6,7 +6,7 @@ use super::jobs::{Job, Jobs};
 use super::targets::{DEPTH, EXACT, HDR};
 use crate::base::{OrderedMap, Problem};
 use crate::document::{Blend, Cull, Domain, Material};
-use crate::export::wgsl::{Attribute, MaterialBinding};
+use crate::export::wgsl::{Attribute, MaterialBinding, Space};
 use crate::scene::Vertex;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -90,9 +90,9 @@ fn build(
     host: &Host,
     Description { source, bindings, purpose, material }: &Description,
 ) -> Result<Pipeline, Problem> {
-    let module = gpu.shader(source)?;
+    let module = gpu.shader(source, host::ZERO_BINDING)?;
     gpu.checked(|| {
-        let material_layout = Arc::new(host::layout(gpu, bindings.iter().map(|binding| binding_type(gpu, binding))));
+        let material_layout = Arc::new(host::layout(gpu, bindings.iter().map(binding_type)));
         let results = results_layout(gpu);
         let groups = [&host.view_layout, &host.object_layout, &material_layout, &results];
         let bind_group_layouts = &groups[..if *purpose == Purpose::Results { 4 } else { 3 }];
@@ -166,18 +166,13 @@ fn build(
 
 /// Group 3 of the interpreter: where results go, each pixel's nearest depth, and the results.
 pub fn results_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
-    host::layout(gpu, [gpu.uniform(false), host::storage(false), host::storage(false)])
+    host::layout(gpu, [host::uniform(false), host::storage(false), host::storage(false)])
 }
 
-fn binding_type(gpu: &Gpu, binding: &MaterialBinding) -> wgpu::BindingType {
+fn binding_type(binding: &MaterialBinding) -> wgpu::BindingType {
     match binding {
-        MaterialBinding::Params => gpu.uniform(false),
-        MaterialBinding::ShortTape => wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        },
-        MaterialBinding::Values | MaterialBinding::Gradients | MaterialBinding::LongTape => host::storage(true),
+        MaterialBinding::Table(_, Space::Storage) => host::storage(true),
+        MaterialBinding::Params | MaterialBinding::Table(_, Space::Uniform) => host::uniform(false),
         MaterialBinding::Texture(_) => host::texture(FILTERED, wgpu::TextureViewDimension::D2),
         MaterialBinding::Volume(_) => host::texture(FILTERED, wgpu::TextureViewDimension::D3),
         MaterialBinding::Sampler(_) => host::SAMPLER,

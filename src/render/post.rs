@@ -35,7 +35,8 @@ pub struct Post {
     module: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    no_results: wgpu::Buffer,
+    /// For the results when there are none, and for the last binding.
+    zeros: [wgpu::Buffer; 2],
     pipelines: [OnceLock<wgpu::RenderPipeline>; PASSES.len()],
 }
 
@@ -43,21 +44,24 @@ impl Post {
     pub fn new(gpu: &Gpu) -> Post {
         let linear = wgpu::FilterMode::Linear;
         let bindings = [
-            gpu.uniform(false),
+            host::uniform(false),
             host::texture(FILTERED, wgpu::TextureViewDimension::D2),
             host::SAMPLER,
             host::storage(false),
+            host::uniform(false),
         ];
         Post {
             gpu: gpu.clone(),
-            module: gpu.shader(include_str!("../../shaders/render/post.wgsl")).expect("the shipped shader is valid"),
+            module: gpu
+                .shader(include_str!("../../shaders/render/post.wgsl"), bindings.len() - 1)
+                .expect("the shipped shader is valid"),
             layout: host::layout(gpu, bindings),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: linear,
                 min_filter: linear,
                 ..Default::default()
             }),
-            no_results: gpu.empty_buffer(16, wgpu::BufferUsages::STORAGE),
+            zeros: [wgpu::BufferUsages::STORAGE, wgpu::BufferUsages::UNIFORM].map(|usage| gpu.empty_buffer(16, usage)),
             pipelines: Default::default(),
         }
     }
@@ -140,10 +144,16 @@ impl Post {
         settings: Settings,
     ) {
         let settings = self.gpu.uniform_buffer(bytemuck::bytes_of(&settings));
-        let results = results.unwrap_or(&self.no_results).as_entire_binding();
+        let results = results.unwrap_or(&self.zeros[0]).as_entire_binding();
         let group = self.gpu.bind(
             &self.layout,
-            [settings.as_entire_binding(), from.binding(), wgpu::BindingResource::Sampler(&self.sampler), results],
+            [
+                settings.as_entire_binding(),
+                from.binding(),
+                wgpu::BindingResource::Sampler(&self.sampler),
+                results,
+                self.zeros[1].as_entire_binding(),
+            ],
         );
         let clear = (!matches!(entry, "grow" | "mark")).then_some(wgpu::Color::BLACK);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {

@@ -8,7 +8,7 @@ use super::pipelines::{Pipeline, Pipelines};
 use super::{Gpu, Needs};
 use crate::base::{Location, Name, OrderedMap, Problem, Value};
 use crate::compile::Program;
-use crate::export::wgsl::{GRADIENT_BYTES, MaterialBinding, ParamLayout, gradient_bytes};
+use crate::export::wgsl::{MaterialBinding, ParamLayout, Space, Table, UNIFORM_BYTES, gradient_bytes};
 use std::sync::Arc;
 use wgpu::BindingResource;
 
@@ -129,21 +129,23 @@ impl Shading {
         value: impl Fn(usize) -> &'a Value,
     ) -> Option<wgpu::Buffer> {
         let slots = 0..self.program.slots.len();
-        let bytes = match (binding, &self.code) {
-            (MaterialBinding::Params, Code::Compiled(layout)) => layout.bytes(value),
-            (MaterialBinding::Values, _) => {
-                bytemuck::cast_slice(&slots.map(|slot| padded(value(slot))).collect::<Vec<_>>()).to_vec()
-            }
-            (MaterialBinding::Gradients, _) => {
-                let bytes: Vec<u8> = slots.filter_map(|slot| gradient_bytes(value(slot))).flatten().collect();
-                if bytes.is_empty() { vec![0; GRADIENT_BYTES] } else { bytes }
-            }
-            (MaterialBinding::ShortTape | MaterialBinding::LongTape, Code::Interpreted(tape)) => {
-                tape.bytes(|slot| padded(value(slot)))
-            }
+        let (table, space) = match (binding, &self.code) {
+            (MaterialBinding::Params, Code::Compiled(layout)) => return Some(gpu.uniform_buffer(&layout.bytes(value))),
+            (MaterialBinding::Table(table, space), _) => (table, space),
             _ => return None,
         };
-        Some(gpu.uniform_buffer(&bytes))
+        let mut bytes: Vec<u8> = match (table, &self.code) {
+            (Table::Gradients, _) => slots.filter_map(|slot| gradient_bytes(value(slot))).flatten().collect(),
+            (_, Code::Interpreted(tape)) => tape.bytes(|slot| padded(value(slot))),
+            (_, Code::Compiled(_)) => {
+                bytemuck::pod_collect_to_vec(&slots.map(|slot| padded(value(slot))).collect::<Vec<_>>())
+            }
+        };
+        bytes.resize(bytes.len().max(UNIFORM_BYTES), 0);
+        Some(gpu.buffer(
+            &bytes,
+            if space == Space::Uniform { wgpu::BufferUsages::UNIFORM } else { wgpu::BufferUsages::STORAGE },
+        ))
     }
 
     /// An upper estimate of the operations for one pixel.

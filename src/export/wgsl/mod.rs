@@ -10,28 +10,57 @@ mod params;
 pub use calls::{gradient_binding, gradient_swaps};
 pub use core::{Core, Image, Interface};
 pub use entry::{Attribute, Entry, EntryOptions, HostBinding};
-pub use params::{GRADIENT_BYTES, ParamField, ParamLayout, gradient_bytes};
+use params::GRADIENT_BYTES;
+pub use params::{ParamField, ParamLayout, gradient_bytes};
 
 use crate::base::Name;
 use crate::compile::Program;
 use crate::library::{Function, Library};
 use crate::wgsl::{Linker, Module, Variant};
 
-/// The words of a tape that fits a uniform buffer, which is faster to read than a storage buffer.
-pub const SHORT_TAPE: usize = 4096;
+/// The most that every adapter allows in a uniform buffer.
+pub const UNIFORM_BYTES: usize = 1 << 16;
+
+/// An array that the editor's shaders read in place of `Params`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Table {
+    /// A `vec4f` for each slot of the program.
+    Values,
+    /// Each gradient and curve of the program.
+    Gradients,
+    /// The interpreter's instructions.
+    Tape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    /// Faster to read, and always [`UNIFORM_BYTES`] long.
+    Uniform,
+    Storage,
+}
+
+impl Table {
+    /// Its variable, its element, and the element's bytes.
+    fn shape(self) -> (&'static str, &'static str, usize) {
+        match self {
+            Table::Values => ("values", "vec4f", 16),
+            Table::Gradients => ("gradients", "Gradient", GRADIENT_BYTES),
+            Table::Tape => ("tape", "vec4u", 16),
+        }
+    }
+
+    /// Where a table of this length fits.
+    pub fn space(self, length: usize) -> Space {
+        if length * self.shape().2 <= UNIFORM_BYTES { Space::Uniform } else { Space::Storage }
+    }
+}
 
 /// What a binding of group 2 holds. Their numbers follow their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MaterialBinding {
     /// The uniform `Params`.
     Params,
-    /// In a live shader, a `vec4f` for each slot of the program.
-    Values,
-    /// In a live shader, each gradient and curve of the program.
-    Gradients,
-    /// The interpreter's instructions, in a uniform buffer or in a storage buffer.
-    ShortTape,
-    LongTape,
+    Table(Table, Space),
     /// The texture with this index among the program's images.
     Texture(usize),
     Volume(usize),
@@ -65,7 +94,9 @@ pub fn wgsl_for(program: &Program, faces_camera: bool) -> Wgsl {
     let entry = Entry::write(&mut linker, &core.interface, &EntryOptions::of(program, faces_camera));
 
     let mut bindings = match program.is_live {
-        true => vec![MaterialBinding::Values, MaterialBinding::Gradients],
+        true => [(Table::Values, program.slots.len()), (Table::Gradients, program.gradient_slots().count())]
+            .map(|(table, length)| MaterialBinding::Table(table, table.space(length)))
+            .to_vec(),
         false => Vec::from_iter((!core.params.fields.is_empty()).then_some(MaterialBinding::Params)),
     };
     bindings.extend(core.images.iter().enumerate().flat_map(|(index, image)| image.bindings(index)));
@@ -130,10 +161,12 @@ pub fn declare_bindings(bindings: &[MaterialBinding], images: &[Image]) -> Strin
     let declare = |(number, binding): (usize, &MaterialBinding)| {
         let variable = match *binding {
             MaterialBinding::Params => "var<uniform> params: Params".into(),
-            MaterialBinding::Values => "var<storage, read> values: array<vec4f>".into(),
-            MaterialBinding::Gradients => "var<storage, read> gradients: array<Gradient>".into(),
-            MaterialBinding::ShortTape => format!("var<uniform> tape: array<vec4u, {SHORT_TAPE}>"),
-            MaterialBinding::LongTape => "var<storage, read> tape: array<vec4u>".into(),
+            MaterialBinding::Table(table, space) => match (table.shape(), space) {
+                ((name, element, bytes), Space::Uniform) => {
+                    format!("var<uniform> {name}: array<{element}, {}>", UNIFORM_BYTES / bytes)
+                }
+                ((name, element, _), Space::Storage) => format!("var<storage, read> {name}: array<{element}>"),
+            },
             MaterialBinding::Texture(image) | MaterialBinding::Volume(image) => {
                 format!("var {}: {}", images[image].texture, images[image].wgsl_type())
             }

@@ -5,7 +5,8 @@ use super::vocabulary::{Opcode, Vocabulary};
 use crate::base::Name;
 use crate::compile::{MAX_PASSES, MAX_VARYINGS};
 use crate::export::wgsl::{
-    Entry, EntryOptions, Image, Interface, MaterialBinding, declare_bindings, gradient_binding, linker_for,
+    Entry, EntryOptions, Image, Interface, MaterialBinding, Space, Table, declare_bindings, gradient_binding,
+    linker_for,
 };
 use crate::library::{Argument, Type};
 use crate::wgsl::{Header, Linker, Module, Variant, expand, number_type};
@@ -36,10 +37,8 @@ pub fn write(vocabulary: &Vocabulary, duties: Duties) -> (String, Vec<MaterialBi
         Image { slot: index, texture, sampler, is_volume: index >= vocabulary.textures }
     };
     let images: Vec<Image> = (0..vocabulary.textures + vocabulary.volumes).map(image).collect();
-    let mut bindings = vec![
-        if vocabulary.is_long { MaterialBinding::LongTape } else { MaterialBinding::ShortTape },
-        MaterialBinding::Gradients,
-    ];
+    let space = if vocabulary.is_long { Space::Storage } else { Space::Uniform };
+    let mut bindings = [Table::Tape, Table::Gradients].map(|table| MaterialBinding::Table(table, space)).to_vec();
     bindings.extend(images.iter().flat_map(|image| image.bindings(image.slot)));
     linker.require("Gradient", Variant::PLAIN);
 

@@ -2,7 +2,6 @@
 
 use super::code::{Action, Code, Control, Operand, Place};
 use super::vocabulary::Vocabulary;
-use crate::export::wgsl::SHORT_TAPE;
 use rustc_hash::FxHashMap;
 
 /// The first word, and five of operands for the results.
@@ -93,9 +92,6 @@ impl Tape {
             }
         }
         tape.words[0][2..].copy_from_slice(&[is_probe.into(), end as u32 - 1]);
-        if !vocabulary.is_long {
-            tape.words.resize(SHORT_TAPE, [0; 4]);
-        }
         tape
     }
 

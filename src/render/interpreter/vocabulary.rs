@@ -4,7 +4,7 @@ use super::code::{Action, Code, Resources};
 use super::tape::Tape;
 use crate::base::{Gradient, GradientBlend, Value};
 use crate::compile::{Id, MAX_TEXTURES, Op, Program};
-use crate::export::wgsl::{SHORT_TAPE, gradient_swaps};
+use crate::export::wgsl::{Space, Table, gradient_swaps};
 use crate::library::{Body, Function, Library, Type};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -95,7 +95,7 @@ pub struct Vocabulary {
     pub registers: u32,
     pub textures: usize,
     pub volumes: usize,
-    /// Whether the tape is in a storage buffer.
+    /// Whether the tape and the gradients are in storage buffers.
     pub is_long: bool,
 }
 
@@ -112,7 +112,8 @@ impl Vocabulary {
         }
         let registers = (codes[0].registers.max(codes[1].registers) + 1).next_power_of_two().max(FEWEST_REGISTERS);
         let (textures, volumes) = (resources.textures.len(), resources.volumes.len());
-        let is_long = Tape::most_words(codes) > SHORT_TAPE;
+        let is_long = [Table::Tape.space(Tape::most_words(codes)), Table::Gradients.space(resources.gradients.len())]
+            .contains(&Space::Storage);
         (registers <= MOST_REGISTERS).then_some(Vocabulary { opcodes, registers, textures, volumes, is_long })
     }
 

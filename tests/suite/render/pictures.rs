@@ -214,3 +214,25 @@ fn edges_are_smoothed_only_if_the_scene_asks() {
     assert_eq!(centre(&mut stage(surface("", "", ""), &from_above("", half))), [0.0; 3]);
     assert_eq!(centre(&mut stage(surface("", "", ""), &from_above("antialias: true,", half))), [0.5; 3]);
 }
+
+#[test]
+fn a_parameter_that_scales_uvs_leaves_no_seam_between_triangles() {
+    let graph = project(
+        r#"(version: 1, params: {"tiles": (value: Float(0.5))}, nodes: {"out": (op: "output"), "uv": (op: "uv"),
+        "tiled": (op: "multiply", inputs: {"a": Wire("uv"), "b": Param("tiles")}),
+        "slope": (op: "expression", text: "dpdx(p.x)", inputs: {"p": Wire("tiled")})})"#,
+    );
+    let mut stage = stage(graph, PLANE);
+    let slopes = stage.values(&stage.shot([16, 16], 0.0), Some(&Wire::parse("slope")), Evaluator::Compiled).unwrap();
+    slopes.pixels().for_each(|pixel| assert_close(&pixel.0[..1], &[0.5 / 16.0], 1e-5));
+}
+
+#[test]
+fn a_parameter_can_bound_a_loop() {
+    let graph = project(
+        r#"(version: 1, material: (lit: true), params: {"a": (value: Float(2)), "steps": (value: Float(9)), "b": (value: Float(0.5))},
+        nodes: {"march": (op: "raymarch", inputs: {"steps": Param("steps"), "density": Param("a"), "box_min": Float(-0.25), "box_max": Param("b")}),
+        "out": (op: "output", inputs: {"emission": Wire("march.alpha")})})"#,
+    );
+    assert_close(&centre(&mut stage(graph, PLANE)), &[1.0 - (-1.5_f32).exp(); 3], 2e-3);
+}

@@ -1,6 +1,5 @@
 //! Pictures and values that are waited for: what `render` and `probe` print, and what tests compare.
 
-use super::audit::missing_volume;
 use super::frame::{Attachments, Draw, Frame, Framing, Shot};
 use super::interpreter::{Interpreter, Routine};
 use super::look::Look;
@@ -12,6 +11,7 @@ use super::{MAX_PICTURE_SIDE, Stage};
 use crate::base::{Problem, Problems};
 use crate::compile::{Goal, Program};
 use crate::document::Wire;
+use crate::export::audit::missing_volume;
 use image::{Rgba32FImage, RgbaImage};
 use std::sync::Arc;
 

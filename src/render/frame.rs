@@ -1,16 +1,15 @@
 //! Records the passes of one picture.
 
+use super::Needs;
 use super::assets::GpuMesh;
-use super::host::{LightsUniform, ObjectUniform, Surroundings, ViewUniform, first_sun};
+use super::host::{LightsUniform, ObjectUniform, Surroundings, ViewUniform};
 use super::pipelines::Pipeline;
 use super::shading::Bound;
-use super::shadow::SunView;
 use super::stage::{Actor, Stage};
 use super::targets::{Target, Targets};
 use super::timer::Timer;
-use super::{Needs, shadow};
 use crate::document::Blend;
-use crate::scene::Camera;
+use crate::scene::{Camera, SHADOW_SIDE};
 use glam::{Mat4, UVec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::Ordering;
@@ -133,13 +132,12 @@ impl<'a> Frame<'a> {
         let mut lights = LightsUniform::of(scene);
         let casters =
             stage.draws().filter(|draw| stage.casts_shadow(draw)).flat_map(|draw| objects[draw.actor.index].corners());
-        let sun = first_sun(scene).filter(|_| scene.shadows && needs.shadow);
-        let sun = sun.and_then(|sun| SunView::fit(scene.lights[sun].direction(), casters, &camera));
+        let sun = needs.shadow.then(|| scene.sun_view(casters, &camera)).flatten();
         let sun_group = sun.map(|sun| {
             // Only the projection is the sun's: billboards and view-dependent graphs cast the shadow of what is seen.
             let view = ViewUniform {
                 clip_from_world: sun.clip_from_world(),
-                size: UVec2::splat(shadow::SIDE).as_vec2(),
+                size: UVec2::splat(SHADOW_SIDE).as_vec2(),
                 ..view
             };
             let group = host.bind_view(

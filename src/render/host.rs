@@ -2,7 +2,7 @@
 
 use super::Gpu;
 use super::targets::{DEPTH, HDR, Target};
-use crate::scene::{Light, MAX_LIGHTS, Scene};
+use crate::scene::{MAX_LIGHTS, Scene, box_corners, transformed_box};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType, TextureViewDimension};
@@ -32,20 +32,11 @@ pub struct LightsUniform {
     list: [[Vec4; 4]; MAX_LIGHTS],
 }
 
-/// The first sun, which is the main light and casts the shadows.
-pub fn first_sun(scene: &Scene) -> Option<usize> {
-    scene.lights.iter().position(|light| matches!(light, Light::Sun { .. }))
-}
-
 impl LightsUniform {
     pub fn of(scene: &Scene) -> LightsUniform {
-        let mut lights = scene.lights.clone();
-        lights.truncate(MAX_LIGHTS);
-        first_sun(scene).into_iter().filter(|sun| *sun < MAX_LIGHTS).for_each(|sun| lights[..=sun].rotate_right(1));
-        // With no lights, the main light is a black sun overhead.
-        let dark = Light::Sun { direction: Vec3::NEG_Y, color: Vec3::ZERO };
+        let lights = scene.shader_lights();
         let list = std::array::from_fn(|index| {
-            let light = lights.get(index).unwrap_or(&dark);
+            let light = lights.get(index).unwrap_or(&lights[0]);
             let position = light.position().map_or(Vec4::ZERO, |position| position.extend(1.0));
             [
                 position,
@@ -56,7 +47,8 @@ impl LightsUniform {
         });
         let (volume_min, volume_max) =
             scene.light_volume.map_or((Vec3::ZERO, Vec3::ONE), |volume| (volume.min, volume.max));
-        let (ambient, count, volume_max) = (scene.ambient, lights.len() as u32, volume_max.extend(0.0));
+        let (ambient, count, volume_max) =
+            (scene.ambient, scene.lights.len().min(MAX_LIGHTS) as u32, volume_max.extend(0.0));
         LightsUniform {
             ambient,
             count,
@@ -81,8 +73,7 @@ pub struct ObjectUniform {
 
 impl ObjectUniform {
     pub fn new(world_from_local: Mat4, (low, high): (Vec3, Vec3)) -> ObjectUniform {
-        let corners = box_corners(low, high).map(|corner| world_from_local.transform_point3(corner));
-        let bounds = [Vec3::min, Vec3::max].map(|pick| corners.into_iter().fold(corners[0], pick).extend(0.0));
+        let bounds = transformed_box(world_from_local, low, high).map(|corner| corner.extend(0.0));
         ObjectUniform {
             world_from_local,
             local_from_world: world_from_local.inverse(),
@@ -103,12 +94,6 @@ impl ObjectUniform {
     pub fn local_point(&self, world: Vec3) -> Vec3 {
         self.local_from_world.transform_point3(world)
     }
-}
-
-fn box_corners(low: Vec3, high: Vec3) -> [Vec3; 8] {
-    std::array::from_fn(|corner| {
-        Vec3::select(glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0), high, low)
-    })
 }
 
 /// What a view's shaders can look up. Whatever is `None` reads as black.

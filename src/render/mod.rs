@@ -4,7 +4,6 @@
 //! waiting; the stage's own `picture` and `probe` wait for everything, for the command line and for tests.
 
 mod assets;
-mod audit;
 mod capture;
 mod frame;
 mod gpu;
@@ -13,25 +12,24 @@ mod interpreter;
 mod jobs;
 mod look;
 mod mesa;
-mod needs;
 mod pacing;
 mod pipelines;
 mod post;
 mod previews;
 mod shading;
-mod shadow;
 mod stage;
 mod targets;
 mod timer;
 mod viewport;
 
-pub use audit::{audit_graph, audit_scene};
+pub use crate::export::Needs;
+pub use crate::export::audit::{audit_graph, audit_scene};
+pub use crate::scene::{DEFAULT_SCENE, scene_of};
 pub use capture::{Evaluator, check_size};
 pub use frame::Shot;
 pub use gpu::Gpu;
-pub use needs::Needs;
 pub use previews::{Readings, Thumbnails};
-pub use stage::{DEFAULT_SCENE, Stage, flat_scene, scene_of};
+pub use stage::{Stage, flat_scene};
 pub use viewport::{Drawn, Viewport};
 
 /// The longest side of a picture, in pixels.

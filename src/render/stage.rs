@@ -1,7 +1,6 @@
 //! A scene, the graph being shown, and every other graph that the scene uses, kept ready to draw.
 
 use super::assets::{ImageJob, MeshJob, upload};
-use super::audit::{Part, missing_volume};
 use super::interpreter::Interpreter;
 use super::jobs::Jobs;
 use super::look::Look;
@@ -9,30 +8,20 @@ use super::pipelines::{Description, PipelineJob, Purpose};
 use super::post::Post;
 use super::shading::{Bound, Shading, Workshop};
 use super::targets::{DEPTH, Target};
-use super::{Gpu, Needs, shadow};
+use super::{Gpu, Needs};
 use crate::base::{Location, Name, OrderedMap, Problem, Problems, Value};
 use crate::compile::{Goal, Options, Program, compile};
 use crate::document::Graph;
+use crate::export::audit::{Part, missing_volume};
 use crate::export::wgsl::{Wgsl, wgsl_for};
 use crate::project::{Imports, Project, Source};
-use crate::scene::{BakedVolume, Camera, Lens, Material, Mesh, Object, Scene};
+use crate::scene::{BakedVolume, Camera, Casting, Lens, Material, Mesh, Object, SHADOW_SIDE, Scene, scene_of};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 
-/// Where a graph that names no scene is shown.
-pub const DEFAULT_SCENE: &str = "builtin:stage";
-/// The graphs behind `Flat` and `Matte`. Each has the parameter `color`.
-const FLAT: &str = "builtin:parts/flat";
-const MATTE: &str = "builtin:parts/matte";
-
 /// Looks down on a unit plane at the origin, which fills its height.
 pub(super) const FLAT_CAMERA: Camera = Camera { eye: Vec3::Y, target: Vec3::ZERO, lens: Lens::Orthographic(1.0) };
-
-/// The scene that a graph asks to be shown in.
-pub fn scene_of(graph: &Graph, file: &Location) -> Location {
-    file.join(graph.settings.scene.as_deref().unwrap_or(DEFAULT_SCENE))
-}
 
 /// A scene in which a white-lit plane fills a picture of this size, with `uv` running from corner to corner.
 pub fn flat_scene([width, height]: [u32; 2]) -> Scene {
@@ -113,7 +102,7 @@ impl Stage {
     ) -> Stage {
         let mut workshop = Workshop::new(gpu, jobs);
         let this = Look::new(&mut workshop, Arc::new(compile(project.source(), options)), Purpose::Picture);
-        let blank = compile(Project::new(Graph::blank(), Location::new(FLAT)).source(), &Options::default());
+        let blank = compile(Project::new(Graph::blank(), scene_file.clone()).source(), &Options::default());
         let (source, material) = (wgsl_for(&blank, true).text.into(), blank.material);
         let plain_shadow = workshop.pipelines.request(Description {
             source,
@@ -200,37 +189,18 @@ impl Stage {
     }
 
     pub(super) fn shadow_map(&self) -> &Target {
-        self.shadow_map.get_or_init(|| Target::new(self.gpu(), [shadow::SIDE; 2], DEPTH))
+        self.shadow_map.get_or_init(|| Target::new(self.gpu(), [SHADOW_SIDE; 2], DEPTH))
     }
 
     /// Decides what each object and screen pass wears, and starts loading it.
     fn cast(&mut self) {
-        let (scene, is_screen) = (self.scene.clone(), self.this.program.is_screen());
-        let mut post = scene.post.clone();
-        if is_screen && !post.iter().any(|material| self.graph_of(material).is_none()) {
-            post.push(Material::This);
-        }
+        let scene = self.scene.clone();
         let mut before = std::mem::take(&mut self.actors).into_iter();
-        let objects = scene.objects.iter().enumerate().map(|(index, object)| (index, &object.material, Some(object)));
-        for (index, material, object) in
-            objects.chain(post.iter().enumerate().map(|(index, material)| (index, material, None)))
-        {
-            // One scene can serve surface and screen graphs: where the graph does not fit, `This` is plain grey or absent.
-            let material = match (self.graph_of(material), object) {
-                (None, Some(_)) if is_screen => &Material::Matte(0.6, 0.6, 0.6),
-                (None, None) if !is_screen => continue,
-                _ => material,
-            };
-            let set = match *material {
-                Material::Flat(r, g, b) | Material::Matte(r, g, b) => {
-                    [("color".into(), Value::Vec3([r, g, b]))].into_iter().collect()
-                }
-                _ => object.map(|object| object.set.clone()).unwrap_or_default(),
-            };
+        let castings = scene.cast(&self.scene_file, self.this.program.material.domain, &self.project.file);
+        for Casting { index, object, graph, set } in castings {
             let mirrored = |scale: Vec3| scale.element_product() < 0.0;
             let mesh =
                 object.map(|object| self.workshop.assets.mesh(&object.mesh, &self.scene_file, mirrored(object.scale)));
-            let graph = self.graph_of(material);
             let old = before.next().filter(|old| old.graph == graph && old.mesh.is_some() == mesh.is_some());
             let is_stale = old.as_ref().is_none_or(|old| old.is_stale || old.set != set);
             let (bound, loading) = old.map(|old| (old.bound, old.loading)).unwrap_or_default();
@@ -244,15 +214,6 @@ impl Stage {
             }
         }
         self.workshop.pipelines.trim();
-    }
-
-    fn graph_of(&self, material: &Material) -> Option<Location> {
-        match material {
-            Material::This => None,
-            Material::Graph(path) => Some(self.scene_file.join(path)).filter(|file| *file != self.project.file),
-            Material::Flat(..) => Some(Location::new(FLAT)),
-            Material::Matte(..) => Some(Location::new(MATTE)),
-        }
     }
 
     /// Gives each actor the best shading that is ready. Tells whether any actor's changed.

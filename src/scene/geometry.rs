@@ -113,3 +113,15 @@ impl Geometry {
         self.vertices.extend(other.vertices);
     }
 }
+
+pub fn box_corners(low: Vec3, high: Vec3) -> [Vec3; 8] {
+    std::array::from_fn(|corner| {
+        Vec3::select(glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0), high, low)
+    })
+}
+
+/// The low and high corners of the smallest upright box that holds a box after a transform.
+pub fn transformed_box(transform: Mat4, low: Vec3, high: Vec3) -> [Vec3; 2] {
+    let corners = box_corners(low, high).map(|corner| transform.transform_point3(corner));
+    [Vec3::min, Vec3::max].map(|pick| corners.into_iter().fold(corners[0], pick))
+}

@@ -1,13 +1,31 @@
-//! Aims the sun's shadow map.
+//! Picks the main light, and aims its shadow map.
 
-use crate::scene::Camera;
+use super::{Camera, Light, MAX_LIGHTS, Scene};
 use glam::camera::rh::proj::directx;
 use glam::{Mat4, Vec2, Vec3};
 
 /// The shadow map's side, in texels.
-pub const SIDE: u32 = 2048;
+pub const SHADOW_SIDE: u32 = 2048;
 /// Shadows reach this many view heights from what the camera looks at.
 const REACH: f32 = 3.0;
+
+impl Scene {
+    /// The lights as shaders list them, the first sun first. With none, the main light is a black sun overhead.
+    pub fn shader_lights(&self) -> Vec<Light> {
+        let mut lights: Vec<Light> = self.lights.iter().take(MAX_LIGHTS).copied().collect();
+        if let Some(sun) = lights.iter().position(|light| matches!(light, Light::Sun { .. })) {
+            lights[..=sun].rotate_right(1);
+        }
+        lights.extend(lights.is_empty().then_some(Light::Sun { direction: Vec3::NEG_Y, color: Vec3::ZERO }));
+        lights
+    }
+
+    /// The first sun's view of the casters, given by points around them, if it casts shadows.
+    pub fn sun_view(&self, casters: impl Iterator<Item = Vec3>, camera: &Camera) -> Option<SunView> {
+        let sun = self.lights.iter().find(|light| self.shadows && matches!(light, Light::Sun { .. }))?;
+        SunView::fit(sun.direction(), casters, camera)
+    }
+}
 
 pub struct SunView {
     pub clip_from_view: Mat4,
@@ -18,7 +36,7 @@ pub struct SunView {
 
 impl SunView {
     /// Covers the part of the casters, given by points around them, that is near what the camera looks at.
-    pub fn fit(direction: Vec3, casters: impl Iterator<Item = Vec3>, camera: &Camera) -> Option<SunView> {
+    fn fit(direction: Vec3, casters: impl Iterator<Item = Vec3>, camera: &Camera) -> Option<SunView> {
         let world_from_view = Camera { eye: -direction, target: Vec3::ZERO, ..*camera }.world_from_view();
         let view_from_world = world_from_view.inverse();
         let points = casters.map(|point| view_from_world.transform_point3(point));
@@ -31,7 +49,7 @@ impl SunView {
         min.cmplt(max).all().then(|| SunView {
             clip_from_view: directx::orthographic(min.x, max.x, min.y, max.y, -high.z - margin, -low.z + margin),
             world_from_view,
-            texel: (max - min).max_element() / SIDE as f32,
+            texel: (max - min).max_element() / SHADOW_SIDE as f32,
         })
     }
 

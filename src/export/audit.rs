@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 /// An object or a screen pass of a scene file.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'a> {
+pub(crate) struct Part<'a> {
     pub scene_file: &'a Location,
     pub is_object: bool,
     pub index: usize,
@@ -55,7 +55,7 @@ impl Part<'_> {
     }
 }
 
-pub(super) fn missing_volume(needs: Needs, scene: &Scene, scene_file: &Location) -> Option<Problem> {
+pub(crate) fn missing_volume(needs: Needs, scene: &Scene, scene_file: &Location) -> Option<Problem> {
     let message = "a graph reads `baked_light`, and this scene has no `light_volume` to bake";
     (needs.light_volume && scene.light_volume.is_none()).then(|| Problem::error(message).in_file(scene_file))
 }

@@ -24,11 +24,11 @@ impl Needs {
         Needs { shadow: needs.shadow || program.material.lit, ..needs }
     }
 
-    pub(super) fn of_schedules<'a>(program: &Program, schedules: impl IntoIterator<Item = &'a Schedule>) -> Needs {
+    pub fn of_schedules<'a>(program: &Program, schedules: impl IntoIterator<Item = &'a Schedule>) -> Needs {
         Needs::of_callees(program, program.callees_of(schedules))
     }
 
-    pub(super) fn of_callees(program: &Program, callees: impl IntoIterator<Item = usize>) -> Needs {
+    pub fn of_callees(program: &Program, callees: impl IntoIterator<Item = usize>) -> Needs {
         let mut linker = link_callees(program, callees);
         let fields = linker.fields("in");
         let other_pixels = linker.names().iter().any(|name| name.starts_with("host_scene") || name == "host_bloom");

@@ -13,15 +13,25 @@ use std::time::Duration;
 
 const SIZE: [u32; 2] = [512, 512];
 const THUMBNAIL: [u32; 2] = [96, 54];
-/// A sphere that fills the picture.
-const BALL: &str = "(version: 1, camera: (eye: (0, 0, 3), target: (0, 0, 0), lens: Orthographic(1)), objects: [(mesh: Sphere, scale: (1.5, 1.5, 1.5), material: This)])";
+
+/// A mesh that fills the picture.
+fn filled_by(mesh: &str) -> (Arc<Scene>, Location) {
+    let text = format!(
+        "(version: 1, camera: (eye: (0, 3, 0), target: (0, 0, 0), lens: Orthographic(1)),
+        objects: [(mesh: {mesh}, scale: (2, 2, 2), material: This)])"
+    );
+    let file = Location::new("bench.scene.ron");
+    (Arc::new(Scene::from_ron(&text, &file).expect("a valid scene")), file)
+}
 
 pub fn run() {
-    let ball = || {
-        (Arc::new(Scene::from_ron(BALL, &Location::new("ball.ron")).expect("a valid scene")), Location::new("ball.ron"))
-    };
-    if wanted("rewire_100") {
-        rewire("rewire_100", &project(maths(100, 1, Shape::Deep)), ("n0", None), ball());
+    // Small triangles cost a coarse picture more, since each shades whole blocks of pixels.
+    for (name, count, mesh) in
+        [("rewire_100", 100, "Plane"), ("rewire_sphere_100", 100, "Sphere"), ("rewire_1k", 1000, "Plane")]
+    {
+        if wanted(name) {
+            rewire(name, &project(maths(count, 1, Shape::Deep)), ("n0", None), filled_by(mesh));
+        }
     }
     if wanted("rewire_clouds") {
         let clouds = Project::load(&Location::new("builtin:cloud_bank")).expect("a shipped graph");
@@ -36,7 +46,7 @@ pub fn run() {
         );
     }
     if wanted("thumbnails_50") {
-        thumbnails(ball());
+        thumbnails(filled_by("Plane"));
     }
 }
 
@@ -74,6 +84,7 @@ fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (
     let shot = Shot { camera: scene.camera, size: SIZE, time: 0.0 };
     let mut viewport = Viewport::new(gpu(), base.clone(), scene.clone(), file.clone(), || {});
     let mut stage = Stage::new(gpu(), base.clone(), scene, file);
+    let warm_up = time(|| settle(&mut viewport, &shot, |_| true));
     let (mut own_edits, mut other_edits) = (0.., 13..);
     let mut coarsest = f32::MAX;
     let ours = || {
@@ -101,7 +112,9 @@ fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (
         })
     };
     let times = side_by_side(7, ours, baseline);
-    eprintln!("{name}: the coarsest first picture was {coarsest} as wide as the viewport");
+    eprintln!(
+        "{name}: all background work ended {warm_up:.0} ms after opening; the coarsest first picture was {coarsest} as wide as the viewport"
+    );
     report(name, times, "generate, build the pipeline, draw", Some(gpu()));
 }
 

@@ -5,6 +5,7 @@ pub mod base;
 pub mod cli;
 pub mod compile;
 pub mod document;
+pub mod edit;
 pub mod export;
 pub mod library;
 pub mod project;

@@ -1,0 +1,199 @@
+//! Places nodes automatically: left to right, with no overlaps, and each frame's nodes together.
+
+mod layered;
+mod overlap;
+
+use super::metrics::{FRAME_MARGIN, FRAME_TITLE, Look, Shape};
+use crate::base::{Name, OrderedMap};
+use crate::project::Source;
+use glam::{Vec2, vec2};
+
+/// The room between nodes.
+const GAP: Vec2 = vec2(48.0, 24.0);
+/// How far from the origin a node can stand.
+pub const REACH: f32 = 1e8;
+/// More new nodes than this are laid out as a graph of their own, not one by one.
+const FEW: usize = 32;
+
+/// Top-left corners by node id.
+pub type Positions = OrderedMap<Name, [f32; 2]>;
+
+/// A rectangle on the canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Block {
+    pub min: Vec2,
+    pub size: Vec2,
+}
+
+impl Block {
+    pub fn max(self) -> Vec2 {
+        self.min + self.size
+    }
+
+    pub fn union(self, other: Block) -> Block {
+        let min = self.min.min(other.min);
+        Block { min, size: self.max().max(other.max()) - min }
+    }
+
+    pub fn overlaps(self, other: Block) -> bool {
+        self.min.cmplt(other.max()).all() && other.min.cmplt(self.max()).all()
+    }
+
+    /// The frame around this.
+    pub fn framed(self) -> Block {
+        let before = vec2(FRAME_MARGIN, FRAME_MARGIN / 2.0 + FRAME_TITLE);
+        Block { min: self.min - before, size: self.size + before + FRAME_MARGIN }
+    }
+}
+
+/// A wire between two blocks.
+#[derive(Clone, Copy)]
+struct Link {
+    from: usize,
+    to: usize,
+    /// How far below the top of `to` the top of `from` would best be.
+    drop: f32,
+}
+
+/// Blocks to arrange among themselves.
+#[derive(Default)]
+struct Group {
+    blocks: Vec<Block>,
+    is_note: Vec<bool>,
+    links: Vec<Link>,
+}
+
+/// A fresh layout of the whole graph.
+pub fn tidy(source: Source) -> Positions {
+    tidy_only(source, |_| true)
+}
+
+/// A fresh layout of some nodes, from the origin.
+pub fn tidy_only(source: Source, is_included: impl Fn(&Name) -> bool) -> Positions {
+    let plan = Plan::new(source, &Positions::default(), is_included);
+    plan.arrange(source, layered::arrange)
+}
+
+/// A position for every node: the saved one if it has one.
+pub fn complete(source: Source) -> Positions {
+    let mut positions = source.graph.layout.clone();
+    place_missing(source, &mut positions);
+    positions
+}
+
+/// Like [`complete`], but nodes and frames that overlap are pushed apart.
+pub fn remove_overlaps(source: Source) -> Positions {
+    Plan::new(source, &complete(source), |_| true).arrange(source, overlap::separate)
+}
+
+/// Adds the nodes that `positions` lacks, and moves no other.
+pub fn place_missing(source: Source, positions: &mut Positions) {
+    let graph = source.graph;
+    positions.retain(|id, _| graph.nodes.contains_key(id));
+    positions.values_mut().flatten().for_each(|coordinate| *coordinate = coordinate.clamp(-REACH, REACH));
+    let missing = graph.nodes.len() - positions.len();
+    if missing == 0 {
+        return;
+    }
+    let fresh = tidy_only(source, |id| !positions.contains_key(id));
+    let block =
+        |id: &Name, corner: [f32; 2]| Block { min: corner.into(), size: Shape::of(source, &graph.nodes[id]).size };
+    let mut taken: Vec<_> = positions.iter().map(|(id, &corner)| block(id, corner)).collect();
+    let bounds = taken.iter().copied().reduce(Block::union);
+    let below = bounds.map_or(Vec2::ZERO, |bounds| vec2(bounds.min.x, bounds.max().y + 3.0 * GAP.y));
+    if bounds.is_none() || missing > FEW {
+        return positions.extend(fresh.into_iter().map(|(id, corner)| (id, (below + Vec2::from(corner)).into())));
+    }
+    // From right to left, so that each finds its reader in place.
+    for (id, corner) in fresh.sorted_by(|_, a, _, b| b[0].total_cmp(&a[0])) {
+        let mut new = block(&id, corner);
+        let placed = |other: &Name| positions.get(other).map(|&corner| block(other, corner));
+        let mut readers = graph.nodes.iter().filter(|(_, node)| node.inputs.wires().any(|(_, wire)| wire.node == id));
+        let before = readers.find_map(|(reader, _)| placed(reader)).map(|to| to.min - vec2(new.size.x + GAP.x, 0.0));
+        let after = graph.nodes[&id].inputs.wires().find_map(|(_, wire)| placed(&wire.node));
+        new.min = before.or(after.map(|from| vec2(from.max().x + GAP.x, from.min.y))).unwrap_or(below + new.min);
+        taken.sort_by(|a, b| a.min.y.total_cmp(&b.min.y));
+        for other in &taken {
+            if other.overlaps(new) {
+                new.min.y = other.max().y + GAP.y;
+            }
+        }
+        taken.push(new);
+        positions.insert(id, new.min.into());
+    }
+}
+
+/// Nodes as blocks, sorted by id so that the order of a file's entries changes nothing.
+struct Plan<'a> {
+    index: OrderedMap<&'a Name, ()>,
+    nodes: Group,
+}
+
+impl<'a> Plan<'a> {
+    fn new(source: Source<'a>, positions: &Positions, is_included: impl Fn(&Name) -> bool) -> Self {
+        let mut included: Vec<_> = source.graph.nodes.iter().filter(|(id, _)| is_included(id)).collect();
+        included.sort_unstable_by_key(|(id, node)| (!matches!(node.op.as_str(), "output" | "result"), *id));
+        let index: OrderedMap<_, _> = included.iter().map(|(id, _)| (*id, ())).collect();
+        let mut nodes = Group::default();
+        for (to, (id, node)) in included.into_iter().enumerate() {
+            let shape = Shape::of(source, node);
+            nodes.blocks.push(Block { min: positions.get(id).copied().unwrap_or_default().into(), size: shape.size });
+            nodes.is_note.push(shape.look == Look::Note);
+            nodes.links.extend(node.inputs.wires().filter_map(|(port, wire)| {
+                // Only enough to keep the sources in the order of their ports.
+                let drop = shape.signature.input(port).unwrap_or(0) as f32 / 64.0;
+                Some(Link { from: index.get_index_of(&wire.node)?, to, drop })
+            }));
+        }
+        Plan { index, nodes }
+    }
+
+    /// Arranges each frame's nodes, then the frames and the loose nodes.
+    fn arrange(self, source: Source, arrange: fn(&mut Group)) -> Positions {
+        let Plan { index, nodes } = self;
+        let mut frame_of = vec![None; index.len()];
+        for (frame, members) in source.graph.frames.values().enumerate() {
+            members.nodes.iter().filter_map(|id| index.get_index_of(id)).for_each(|node| frame_of[node] = Some(frame));
+        }
+        // Each node's group, and its place in that group. A loose node is a group of one.
+        let mut groups: Vec<(Group, bool)> = Vec::new();
+        let mut group_of_frame = vec![None; source.graph.frames.len()];
+        let mut homes = Vec::with_capacity(index.len());
+        for (node, frame) in frame_of.into_iter().enumerate() {
+            let group = frame.map_or(groups.len(), |frame| *group_of_frame[frame].get_or_insert(groups.len()));
+            if group == groups.len() {
+                groups.push((Group::default(), frame.is_some()));
+            }
+            let members = &mut groups[group].0;
+            homes.push((group, members.blocks.len()));
+            members.blocks.push(nodes.blocks[node]);
+            members.is_note.push(nodes.is_note[node]);
+        }
+        let (inner, outer): (Vec<Link>, _) =
+            nodes.links.iter().partition(|link| homes[link.from].0 == homes[link.to].0);
+        for link in inner {
+            groups[homes[link.to].0].0.links.push(Link { from: homes[link.from].1, to: homes[link.to].1, ..link });
+        }
+
+        let mut top = Group::default();
+        for (group, is_framed) in &mut groups {
+            if *is_framed {
+                arrange(group);
+            }
+            let bounds = group.blocks.iter().copied().fold(group.blocks[0], Block::union);
+            let bounds = if *is_framed { bounds.framed() } else { bounds };
+            group.blocks.iter_mut().for_each(|block| block.min -= bounds.min);
+            top.blocks.push(bounds);
+            top.is_note.push(!*is_framed && group.is_note[0]);
+        }
+        let offset = |node: usize| groups[homes[node].0].0.blocks[homes[node].1].min;
+        top.links.extend(outer.into_iter().map(|Link { from, to, drop }| Link {
+            from: homes[from].0,
+            to: homes[to].0,
+            drop: drop + offset(to).y - offset(from).y,
+        }));
+        arrange(&mut top);
+        let corner = |node: usize| (top.blocks[homes[node].0].min + offset(node)).round();
+        index.keys().enumerate().map(|(node, &id)| (id.clone(), corner(node).into())).collect()
+    }
+}

@@ -1,0 +1,34 @@
+//! A change to shaders for Mesa's software driver.
+//!
+//! That driver builds the values of uniform buffers into a shader. So it compiles again at every draw, and version
+//! 22.3 can overflow a stack while doing it. Storage buffers are no way out: there they read as 0 in the pixels just
+//! outside a triangle, which spoils derivatives. But it leaves alone what is read at an index it cannot know.
+
+use crate::wgsl::{Module, TokenKind, tokens};
+
+const ZERO: &str = "unknown_zero";
+
+/// Makes each uniform an array of one, read at an index from a uniform of zeros at this binding of group 0.
+pub fn hide_uniforms(source: &str, zero_binding: usize) -> String {
+    let items = Module::split(source);
+    let uniforms: Vec<_> =
+        items.iter().filter(|item| item.text.contains("var<uniform>")).map(|item| &item.name).collect();
+    let mut text = format!("@group(0) @binding({zero_binding}) var<uniform> {ZERO}: u32;\n");
+    for item in &items {
+        if let Some((start, ty)) = item.text.split_once(':').filter(|_| uniforms.contains(&&item.name)) {
+            // The struct gives the array the stride that a uniform needs.
+            let (name, ty) = (&item.name, ty.trim_end_matches(';'));
+            text += &format!("struct Hidden_{name} {{ @align(16) value: {ty} }}\n{start}: array<Hidden_{name}, 1>;\n");
+            continue;
+        }
+        let visible: Vec<_> = uniforms.iter().filter(|name| !item.locals.contains(name)).collect();
+        for token in tokens(&item.text) {
+            text += token.text;
+            if token.kind == TokenKind::Word && visible.iter().any(|name| **name == token.text) {
+                text.extend(["[", ZERO, "].value"]);
+            }
+        }
+        text.push('\n');
+    }
+    text
+}

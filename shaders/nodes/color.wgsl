@@ -77,7 +77,7 @@ fn node_channel_mixer(color: Rgb, red: vec3f, green: vec3f, blue: vec3f) -> Rgb 
 
 /// CAT02 cone responses to the daylight of chromaticity `x`, with `green` added to its y.
 fn daylight_cones(x: f32, green: f32) -> vec3f {
-    let y = (2.87 - 3.0 * x) * x - 0.275 + green;
+    let y = (2.87 - 3.0 * x) * x - 0.2751 + green;
     return vec3f(x, y, 1.0 - x - y) / y * mat3x3f(
         0.7328, 0.4296, -0.1624,
         -0.7036, 1.6975, 0.0061,

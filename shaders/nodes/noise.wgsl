@@ -89,7 +89,12 @@ fn node_gradient_noise_2d(uv: vec2f, scale: f32) -> f32 {
     let cell = floor(uv * scale);
     let t = saturate(uv * scale - cell);
     let ease = t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
-    return saturate(blend_corners(corner_slopes(corner_keys(vec3f(cell, 0.0)), vec3f(t, 0.0)), ease) * 1.4 + 0.5);
+    let bits = hash_keys(corner_keys(vec3f(cell, 0.0)));
+    let across = centered(bits);
+    let down = centered(bits << vec4u(8u));
+    let heights = across * (t.x - vec4f(0.0, 1.0, 0.0, 1.0)) + down * (t.y - vec4f(0.0, 0.0, 1.0, 1.0));
+    // Slopes of this length reach exactly 0 and 1 at most.
+    return blend_corners(heights * inverseSqrt((across * across + down * down) * 2.0 + 1e-12), ease) + 0.5;
 }
 
 /// One octave as it is, folded into billows, or folded into ridges.

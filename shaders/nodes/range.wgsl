@@ -55,7 +55,7 @@ fn node_linear_step(low: T, high: T, x: T) -> T { return unit_ramp(low, high, x)
 /// @param from_high = 1
 /// @param to_high = 1
 fn node_remap(x: T, from_low: T, from_high: T, to_low: T, to_high: T) -> T {
-    return to_low + node_inverse_mix(from_low, from_high, x) * (to_high - to_low);
+    return to_low + node_divide((x - from_low) * (to_high - to_low), from_high - from_low);
 }
 
 /// Brings a value into a range by starting again at `low` whenever it reaches `high`.

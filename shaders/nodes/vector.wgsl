@@ -38,7 +38,7 @@ fn node_reflect(direction: vec3f, normal: vec3f) -> vec3f { return reflect(direc
 /// @param normal = @normal  Unit length.
 /// @param ior = 1.5 in 0.5..2.5  The index of refraction behind the surface over that in front: 1.33 into water.
 fn node_refract(direction: vec3f, normal: vec3f, ior: f32) -> vec3f {
-    return refract(direction, normal, node_reciprocal_f32(ior));
+    return refract(direction, normal, 1.0 / max(ior, 0.01));
 }
 
 /// The part of `a` that lies along `b`.

@@ -1,0 +1,43 @@
+//! The node library: every node's value, its safety, its words and its reference page.
+
+pub mod batch;
+pub mod case;
+mod edges;
+mod finite;
+mod formulas;
+mod reference;
+pub mod rig;
+mod scenes;
+mod values;
+
+use fogwire::library::Library;
+
+#[test]
+fn every_node_has_a_test_of_its_value() {
+    let mut tested: Vec<&str> = formulas::all().iter().map(|case| case.op).collect();
+    tested.extend(edges::OPS.iter().chain(&scenes::OPS));
+    let ops = Library::builtin().signatures().map(|signature| signature.op.as_str());
+    assert_eq!(ops.filter(|op| !tested.contains(op)).collect::<Vec<_>>(), [""; 0], "add a case to `formulas`");
+}
+
+#[test]
+fn every_node_has_a_tooltip_and_a_title_of_its_own() {
+    let mut titles = std::collections::HashSet::new();
+    for signature in Library::builtin().signatures() {
+        assert!(signature.doc.ends_with('.'), "`{}` needs a sentence", signature.op);
+        assert!(titles.insert(&signature.title), "two nodes are called {}", signature.title);
+    }
+    assert!(titles.len() >= 150);
+}
+
+#[test]
+fn every_default_is_on_its_slider_or_in_its_list() {
+    for signature in Library::builtin().signatures() {
+        for port in &signature.inputs {
+            let choices = (!port.choices.is_empty()).then_some((0.0, port.choices.len() as f32 - 1.0));
+            let (low, high) = port.range.or(choices).unwrap_or((f32::MIN, f32::MAX));
+            assert!(port.default.lanes().iter().all(|x| (low..=high).contains(x)), "{}.{}", signature.op, port.name);
+            assert!(port.unwired.iter().all(|unwired| Library::builtin().unwired_source(unwired).is_some()));
+        }
+    }
+}

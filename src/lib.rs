@@ -7,6 +7,8 @@ pub mod compile;
 pub mod document;
 pub mod edit;
 pub mod export;
+#[cfg(feature = "gpu")]
+pub mod import;
 pub mod library;
 pub mod project;
 #[cfg(feature = "gpu")]

@@ -4,6 +4,7 @@ mod bake;
 mod check;
 mod export;
 mod fmt;
+mod import;
 mod nodes;
 mod probe;
 mod render;
@@ -44,6 +45,8 @@ enum Command {
     Probe(probe::Arguments),
     /// Trace a scene's lights and shadows into a light strip
     Bake(bake::Arguments),
+    /// Convert a Unity Shader Graph file
+    Import(import::Arguments),
     /// List the node library
     Nodes(nodes::Arguments),
     /// Print a shell's completion script
@@ -72,6 +75,7 @@ fn run(command: Command) -> Result<(), Problems> {
         Command::Render(arguments) => render::run(arguments),
         Command::Probe(arguments) => probe::run(arguments),
         Command::Bake(arguments) => bake::run(arguments),
+        Command::Import(arguments) => import::run(arguments),
         Command::Nodes(arguments) => nodes::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

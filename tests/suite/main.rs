@@ -3,6 +3,7 @@ mod cli;
 mod compile;
 mod effects;
 mod format;
+mod import;
 mod nodes;
 mod random_graph;
 mod render;

@@ -1,0 +1,27 @@
+//! `fogwire import`.
+
+use crate::base::Problems;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .shadergraph or .shadersubgraph file, best left in its Unity project
+    file: PathBuf,
+    /// The graph to write; its subgraphs go beside it
+    #[arg(short, long, value_name = "GRAPH")]
+    output: PathBuf,
+    /// Replace files that already exist
+    #[arg(short, long)]
+    force: bool,
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Problems> {
+    let imported = crate::import::unity(&arguments.file, &arguments.output)?;
+    let is_refused = !arguments.force && !imported.conflicts().is_empty();
+    imported.write(arguments.force).map_err(|problem| match is_refused {
+        true => problem.with_help("add --force to replace it, or choose another place with -o"),
+        false => problem,
+    })?;
+    super::report(&imported.warnings);
+    Ok(())
+}

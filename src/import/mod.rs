@@ -1,0 +1,63 @@
+//! Converts other editors' files into graphs.
+//!
+//! Converting writes nothing. [`Imported::write`] does, once the caller has dealt with [`Imported::conflicts`].
+
+mod unity;
+
+pub use unity::{MAX_FILE_BYTES, MAX_NODES, MAX_PROPERTIES, MAX_SUBGRAPHS, is_unity_file, unity};
+
+use crate::base::{Location, Problem, Problems, write_atomic};
+use crate::document::Graph;
+use crate::project::{Imports, Project};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A converted graph and its subgraphs, with paths written for where they are to be saved.
+#[derive(Clone, Debug)]
+pub struct Imported {
+    pub graph: Graph,
+    pub destination: PathBuf,
+    /// Each comes after those that it uses.
+    pub subgraphs: Vec<(PathBuf, Graph)>,
+    /// Whatever could not be carried over as it was.
+    pub warnings: Problems,
+}
+
+impl Imported {
+    /// Every file to write. The graph is last, so that it never refers to a subgraph that is not there yet.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &Graph)> {
+        let subgraphs = self.subgraphs.iter().map(|(path, graph)| (path.as_path(), graph));
+        subgraphs.chain([(self.destination.as_path(), &self.graph)])
+    }
+
+    /// The existing files that writing would replace. A subgraph that another import has already written is not one.
+    pub fn conflicts(&self) -> Vec<&Path> {
+        let is_conflict = |(path, graph): &(&Path, &Graph)| {
+            path.symlink_metadata().is_ok() && (*path == self.destination || !holds(path, &graph.to_ron()))
+        };
+        self.files().filter(is_conflict).map(|(path, _)| path).collect()
+    }
+
+    /// Saves every file. Unless `overwrite` is set, a conflict is an error and nothing is written.
+    pub fn write(&self, overwrite: bool) -> Result<(), Problem> {
+        if let Some(path) = self.conflicts().pop().filter(|_| !overwrite) {
+            return Err(Problem::error("the file already exists, so nothing was written").in_file(&Location::new(path)));
+        }
+        let mut texts = self.files().map(|(path, graph)| (path, graph.to_ron()));
+        texts.try_for_each(|(path, text)| if holds(path, &text) { Ok(()) } else { write_atomic(path, text.as_bytes()) })
+    }
+
+    /// The graph with its subgraphs, as it will be once it is written.
+    pub fn project(&self) -> Project {
+        let mut imports = Imports::default();
+        for (path, graph) in &self.subgraphs {
+            imports.replace(&Location::new(path), Arc::new(graph.clone()));
+        }
+        Project { graph: Arc::new(self.graph.clone()), file: Location::new(&self.destination), imports }
+    }
+}
+
+fn holds(path: &Path, text: &str) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
+        && std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
+}

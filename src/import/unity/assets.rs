@@ -1,0 +1,106 @@
+//! Finds a Unity project's files by the GUIDs in their `.meta` files.
+
+use crate::base::{Filter, Texture, Wrap};
+use rustc_hash::FxHashMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
+
+const READABLE_IMAGES: [&str; 6] = ["png", "jpg", "jpeg", "tga", "hdr", "exr"];
+/// Found too, if only so that a warning can name them.
+const OTHER_ASSETS: [&str; 11] =
+    ["shadersubgraph", "hlsl", "cginc", "psd", "tif", "tiff", "bmp", "gif", "dds", "cubemap", "rendertexture"];
+/// A search gives up after this many files in a project, and much sooner in any other folder.
+const MOST_IN_PROJECT: usize = 1_000_000;
+const MOST_ELSEWHERE: usize = 20_000;
+
+pub struct Assets {
+    found: FxHashMap<String, PathBuf>,
+    /// The files not looked at yet, likeliest first. A search reads on only until it finds its GUID.
+    unread: Box<dyn Iterator<Item = DirEntry>>,
+}
+
+impl Assets {
+    /// The file's own folder, then the project or package that it is in.
+    pub fn around(file: &Path) -> Assets {
+        let folder = file.parent().unwrap_or(file);
+        let is_project = |folder: &&Path| {
+            let is_inside = |name: &&str| file.starts_with(folder.join(name));
+            folder.join("Assets").is_dir() && ["Assets", "Packages", "Library"].iter().any(is_inside)
+        };
+        let project = folder.ancestors().find(is_project);
+        let package = folder.ancestors().find(|folder| folder.join("package.json.meta").is_file());
+        let mut walks = vec![WalkDir::new(folder).max_depth(1)];
+        match project {
+            Some(project) => {
+                walks.extend(
+                    ["Assets", "Packages", "Library/PackageCache"].map(|name| WalkDir::new(project.join(name))),
+                );
+            }
+            None => {
+                // A folder that has a `.meta` file was copied out of a project together with its neighbours.
+                let top = folder.ancestors().find(|folder| !meta_of(folder).is_file());
+                walks.push(WalkDir::new(package.or(top).unwrap_or(folder)).max_depth(8));
+            }
+        }
+        let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+        let entries = walks
+            .into_iter()
+            .flat_map(move |walk| walk.follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible));
+        let limit = if project.is_some() { MOST_IN_PROJECT } else { MOST_ELSEWHERE };
+        Assets { found: FxHashMap::default(), unread: Box::new(entries.take(limit).flatten()) }
+    }
+
+    pub fn find(&mut self, guid: &str) -> Option<PathBuf> {
+        while !self.found.contains_key(guid) {
+            let path = self.unread.next()?.into_path();
+            if (is_readable_image(&path) || OTHER_ASSETS.contains(&extension(&path).as_str()))
+                && let Some(own) = field(&read_start(&meta_of(&path), 256), "guid")
+            {
+                self.found.entry(own.into()).or_insert(path);
+            }
+        }
+        self.found.get(guid).cloned()
+    }
+}
+
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn is_readable_image(path: &Path) -> bool {
+    READABLE_IMAGES.contains(&extension(path).as_str())
+}
+
+/// The image with the import settings of its `.meta` file. A graph refers to it as `written`.
+pub fn texture(image: &Path, written: String) -> Texture {
+    let meta = read_start(&meta_of(image), 1 << 14);
+    let is = |name, value| field(&meta, name) == Some(value);
+    let wrap = match field(&meta, "wrapU").or_else(|| field(&meta, "wrapMode")) {
+        Some("1") => Wrap::Clamp,
+        Some("2" | "3") => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    };
+    let is_normal_map = is("textureType", "1");
+    let filter = if is("filterMode", "0") { Filter::Nearest } else { Filter::Linear };
+    Texture { path: written, srgb: !is("sRGBTexture", "0") && !is_normal_map, wrap, filter }
+}
+
+/// Up to `limit` bytes of a file as text, or nothing if it cannot be read.
+pub fn read_start(path: &Path, limit: u64) -> String {
+    let mut bytes = Vec::new();
+    // Opening a pipe would wait for ever.
+    if path.is_file() {
+        std::fs::File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)).ok();
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn meta_of(path: &Path) -> PathBuf {
+    path.with_added_extension("meta")
+}
+
+/// The value of the first `name: value` line.
+fn field<'a>(yaml: &'a str, name: &str) -> Option<&'a str> {
+    yaml.lines().find_map(|line| Some(line.trim_start().strip_prefix(name)?.strip_prefix(':')?.trim()))
+}

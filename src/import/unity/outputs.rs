@@ -1,0 +1,298 @@
+//! What a graph ends in: a master node, a stack of blocks or a subgraph's output, and its render state.
+
+use super::builder::{Outcome, Term, signature};
+use super::convert::{Converter, unique};
+use super::evaluate::Scope;
+use super::file::{Node, Object, Slot, lanes, text};
+use crate::base::Name;
+use crate::document::{Blend, Cull, Domain, Material};
+
+/// A block, or an input of a master node.
+struct Block<'a> {
+    /// Its name in the newer layout, with `Vertex` in front for that stage.
+    name: String,
+    slot: &'a Slot,
+}
+
+/// Unity's ways of blending a transparent surface.
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Opaque,
+    Alpha,
+    Premultiply,
+    Additive,
+    Multiply,
+}
+
+/// The objects that hold render state, each pipeline's under its own names.
+struct State<'a>(Vec<&'a Object>);
+
+impl State<'_> {
+    fn get(&self, field: &str) -> Option<i32> {
+        self.0.iter().find_map(|object| object.number(field)).map(|value| value as i32)
+    }
+
+    fn is_on(&self, field: &str) -> bool {
+        self.get(field).is_some_and(|value| value != 0)
+    }
+
+    fn has_class(&self, part: &str) -> bool {
+        self.0.iter().any(|object| object.class.contains(part))
+    }
+
+    fn mode(&self) -> Mode {
+        use Mode::*;
+        let pick = |modes: &[Mode], index: i32| modes.get(index as usize).copied().unwrap_or(Alpha);
+        if self.has_class("Fullscreen") {
+            pick(&[Opaque, Alpha, Premultiply, Additive, Multiply], self.get("m_Blendmode").unwrap_or(0))
+        } else if !self.is_on("m_SurfaceType") && !self.is_flat() {
+            Opaque
+        } else if let Some(index) = self.get("m_BlendMode") {
+            pick(&[Alpha, Additive, Alpha, Alpha, Premultiply], index)
+        } else {
+            pick(&[Alpha, Premultiply, Additive, Multiply], self.get("m_AlphaMode").unwrap_or(0))
+        }
+    }
+
+    /// Sprites and UI are transparent, two-sided and tinted by their vertices.
+    fn is_flat(&self) -> bool {
+        self.has_class("Sprite") || self.has_class("Canvas")
+    }
+
+    fn material(&self) -> Material {
+        let is_screen = self.has_class("Fullscreen");
+        let is_two_sided = self.is_on("m_TwoSided") || self.is_on("m_DoubleSidedMode") || self.is_flat();
+        Material {
+            domain: if is_screen { Domain::Screen } else { Domain::Surface },
+            blend: match self.mode() {
+                Mode::Opaque => Blend::Opaque,
+                Mode::Additive => Blend::Additive,
+                _ => Blend::Alpha,
+            },
+            cull: match self.get("m_RenderFace") {
+                _ if is_screen => Cull::Back,
+                _ if is_two_sided => Cull::Off,
+                Some(0) => Cull::Off,
+                Some(1) => Cull::Front,
+                _ => Cull::Back,
+            },
+            lit: !is_screen
+                && !self.is_flat()
+                && ["Lit", "PBR", "Fabric", "Hair", "Eye"].iter().any(|part| self.has_class(part)),
+            depth_test: is_screen || !matches!(self.depth_test(), 0 | 8),
+            ..Material::default()
+        }
+    }
+
+    /// Unity's `CompareFunction`: 4 is less or equal, 8 is always and 0 is off.
+    fn depth_test(&self) -> i32 {
+        self.get("m_ZTestMode").or_else(|| self.get("m_ZTest")).unwrap_or(4)
+    }
+}
+
+fn block_name(node: &Node, slot: &Slot) -> String {
+    let descriptor = text(&node.object.json["m_SerializedDescriptor"]);
+    let name = match descriptor.split_once('.') {
+        Some(("VertexDescription", name)) => return format!("Vertex{name}"),
+        Some((_, name)) => name.to_owned(),
+        None => text(&slot.object.json["m_ShaderOutputName"]).replace(' ', ""),
+    };
+    match (name.as_str(), slot.object.number("m_Space").map(|space| space as i32)) {
+        ("Albedo" | "Color" | "SpriteColor", _) => "BaseColor".into(),
+        ("Position", _) => "VertexPosition".into(),
+        ("Normal", Some(0)) => "NormalOS".into(),
+        ("Normal", Some(2)) => "NormalWS".into(),
+        ("Normal", _) => "NormalTS".into(),
+        _ => name,
+    }
+}
+
+impl<'a> Converter<'a> {
+    /// Builds the `output` or `result` node, and gives its index.
+    pub fn convert_outputs(&mut self) -> Outcome<usize> {
+        let file = self.file;
+        let of_kind = |is_wanted: fn(&str) -> bool| {
+            (0..file.nodes.len()).filter(move |&index| is_wanted(file.nodes[index].kind()))
+        };
+        if let Some(index) = of_kind(|kind| kind == "SubGraphOutput").next() {
+            self.enter(index);
+            return Ok(self.result());
+        }
+        let is_active = |index: &usize| file.graph["m_ActiveOutputNodeGuidSerialized"] == file.nodes[*index].object.id;
+        let masters = || of_kind(|kind| kind.ends_with("Master"));
+        let ends = match masters().find(is_active).or_else(|| masters().next()) {
+            Some(master) => vec![master],
+            None => of_kind(|kind| kind == "Block").collect(),
+        };
+        self.enter(*ends.first().ok_or("the graph has no master node, blocks or subgraph output")?);
+        let nodes = || ends.iter().map(|&index| &file.nodes[index]);
+        let blocks =
+            nodes().flat_map(|node| node.inputs.iter().map(|slot| Block { name: block_name(node, slot), slot }));
+        let state = State(if file.is_old { vec![&self.node.object] } else { file.target.iter().collect() });
+        self.graph.settings.material = state.material();
+        let blocks: Vec<Block> = blocks.collect();
+        self.warn_of_state(&state, &blocks);
+        let ports = &signature("output").inputs;
+        let mut inputs = Vec::new();
+        for (name, term) in
+            self.surface(&state, &blocks).map_err(|why| format!("the graph's output is damaged: {why}"))?
+        {
+            let port = ports.iter().find(|port| port.name == name).expect("the output has this input");
+            let term = self.builder.fitted(&term, port.ty)?;
+            inputs.extend(
+                (term != Term::Default && term != Term::Value(port.default.clone())).then(|| (port.name.clone(), term)),
+            );
+        }
+        Ok(self.builder.push("output", inputs, String::new()))
+    }
+
+    fn result(&mut self) -> usize {
+        let mut inputs: Vec<(Name, Term)> = Vec::new();
+        for slot in &self.node.inputs {
+            let name = unique(&slot.name(), |name| inputs.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name)));
+            match self.input(slot).ok().and_then(|term| Some((term.ty()?, term))) {
+                Some((ty, term)) => {
+                    self.interface.outputs.insert(slot.id, (name.clone(), ty));
+                    inputs.push((name, term));
+                }
+                None => {
+                    self.warn(format!("the output `{name}` is unsupported: a subgraph cannot give a {}", slot.kind()))
+                }
+            }
+        }
+        self.builder.push("result", inputs, String::new())
+    }
+
+    /// The inputs of `output`.
+    fn surface(&mut self, state: &State, blocks: &[Block<'a>]) -> Outcome<Vec<(&'static str, Term)>> {
+        let find = |name: &str| blocks.iter().find(|block| block.name == name).map(|block| block.slot);
+        let wired = |name: &str| find(name).filter(|slot| slot.source.is_some());
+        let (material, mode) = (self.graph.settings.material, state.mode());
+        let mut color = self.block(find("BaseColor"), Term::numbers(&[0.5; 3]))?;
+        // An older sprite's one input is its colour and its alpha.
+        let own_alpha = if color.width() == 4 { self.builder.lane(&color, 3)? } else { Term::float(1.0) };
+        let mut alpha = self.block(find("Alpha"), own_alpha)?;
+        if state.is_flat() && !state.is_on("m_DisableTint") {
+            color = self.define("tinted_color", &[color])?;
+            alpha = self.define("tinted_alpha", &[alpha])?;
+        }
+        let mut inputs = Vec::new();
+        if material.lit {
+            for (block, port) in [("Metallic", "metallic"), ("Emission", "emission"), ("Occlusion", "occlusion")] {
+                inputs.push((port, self.block(find(block), Term::Default)?));
+            }
+            let smoothness = self.block(find("Smoothness"), Term::float(0.5))?;
+            inputs.push(("roughness", self.builder.call("one_minus", &[smoothness])?));
+            inputs.push(("normal", self.normal(state, &wired)?));
+        } else if let Some(slot) = find("Emission").filter(|_| state.has_class("HDUnlit")) {
+            let terms = [color, self.input(slot)?];
+            color = self.builder.call("add", &terms)?;
+        }
+        match mode {
+            Mode::Premultiply if !material.lit => color = self.define("unpremultiplied", &[color, alpha.clone()])?,
+            Mode::Multiply => color = self.define("multiplied", &[color])?,
+            _ => {}
+        }
+        let threshold = find("AlphaClipThreshold").filter(|slot| self.clips(state, slot));
+        let threshold = self.block(threshold, Term::Default)?;
+        let never_clips = threshold == Term::Default
+            || threshold.constant().zip(alpha.constant()).is_some_and(|(threshold, alpha)| threshold <= alpha);
+        inputs.extend((!never_clips).then_some(("alpha_clip", threshold)));
+        // An opaque surface that does not clip ignores its alpha, in Unity as here.
+        if mode != Mode::Opaque || !never_clips {
+            inputs.push(("alpha", alpha));
+        } else {
+            self.roots.extend(alpha.node());
+        }
+        if let Some(slot) = wired("VertexPosition").filter(|_| material.domain == Domain::Surface) {
+            let position = self.input(slot)?;
+            inputs.push(("offset", self.define("vertex_offset", &[position])?));
+        }
+        inputs.insert(0, ("color", color));
+        Ok(inputs)
+    }
+
+    fn block(&mut self, slot: Option<&Slot>, missing: Term) -> Outcome {
+        slot.map_or(Ok(missing), |slot| self.input(slot))
+    }
+
+    fn define(&mut self, definition: &str, args: &[Term]) -> Outcome {
+        self.apply(definition, args, Scope::default())
+    }
+
+    /// The stack may keep a block for each space, of which the target reads one.
+    fn normal(&mut self, state: &State, wired: &dyn Fn(&str) -> Option<&'a Slot>) -> Outcome {
+        let mut base = Term::Default;
+        if let Some(slot) = wired("VertexNormal") {
+            let normal = self.input(slot)?;
+            base = self.define("vertex_normal", &[normal])?;
+        }
+        let spaces = [("NormalTS", "tangent_normal"), ("NormalOS", "object_normal"), ("NormalWS", "world_normal")];
+        let chosen = state.get("m_NormalDropOffSpace").filter(|_| !self.file.is_old);
+        let mut spaces = (0..).zip(spaces).filter(|(index, _)| chosen.is_none_or(|chosen| chosen == *index));
+        let Some((slot, definition)) = spaces.find_map(|(_, (block, definition))| Some((wired(block)?, definition)))
+        else {
+            return Ok(base);
+        };
+        let normal = self.input(slot)?;
+        self.define(definition, &[normal, base])
+    }
+
+    fn clips(&mut self, state: &State, threshold: &Slot) -> bool {
+        if let Some(flag) = state.get("m_AlphaClip").or_else(|| state.get("m_AlphaTest")) {
+            return flag != 0;
+        }
+        // A master node has no switch. Its threshold was once 0.5 by default, and counted only when wired.
+        let [value, default] = ["m_Value", "m_DefaultValue"].map(|field| lanes(&threshold.object.json[field])[0]);
+        if threshold.source.is_none() && value == 0.5 && default == 0.5 && state.mode() != Mode::Opaque {
+            self.warn("nothing is clipped, since the threshold has its old default; newer Unity clips at 0.5".into());
+            return false;
+        }
+        threshold.source.is_some() || value > 0.0
+    }
+
+    fn warn_of_state(&mut self, state: &State, blocks: &[Block]) {
+        let (mode, material) = (state.mode(), self.graph.settings.material);
+        let is_specular = state.get("m_WorkflowMode").or_else(|| state.get("m_Model")) == Some(0);
+        let has_special_model =
+            ["Fabric", "Hair", "Eye", "StackLit", "SixWay", "Decal", "Terrain", "Water", "Volume", "Sky"];
+        let differences = [
+            (
+                mode == Mode::Premultiply && !material.lit,
+                "premultiplied blending became Alpha, which adds nothing where alpha is 0",
+            ),
+            (mode == Mode::Multiply, "multiplying blending became Alpha, and darkens only the opaque scene"),
+            (material.lit && is_specular, "the specular workflow became the metallic one"),
+            (
+                state.has_class("SpriteLit") || state.has_class("CustomLit"),
+                "the sprite is unlit, since scenes have no 2D lights",
+            ),
+            (has_special_model.iter().any(|part| state.has_class(part)), "its kind of material became a plain surface"),
+            (!matches!(state.depth_test(), 0 | 2 | 4 | 8), "its depth test became the usual one"),
+            (
+                state.get("m_ZWriteControl") == Some(if mode == Mode::Opaque { 2 } else { 1 }),
+                "only opaque surfaces write depth here",
+            ),
+            (!self.file.is_old && self.file.target.is_empty(), "the graph has no target, so it is opaque and unlit"),
+        ];
+        differences
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .for_each(|(_, difference)| self.warn(difference.into()));
+
+        let known = "BaseColor Alpha AlphaClipThreshold Metallic Smoothness Emission Occlusion \
+            NormalTS NormalOS NormalWS VertexPosition VertexNormal";
+        // A custom interpolator's descriptor ends in its width.
+        let is_known = |block: &&Block| known.split(' ').any(|name| name == block.name) || block.name.contains('#');
+        for block in blocks.iter().filter(|block| block.slot.source.is_some()) {
+            if !is_known(&block) {
+                self.warn(format!(
+                    "the output `{}` is unsupported, so what fed it now feeds nothing",
+                    block.slot.name()
+                ));
+            }
+            self.roots
+                .extend(self.wired(block.slot).and_then(Term::node).filter(|&node| !self.builder.is_conversion(node)));
+        }
+    }
+}

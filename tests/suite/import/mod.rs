@@ -1,0 +1,8 @@
+//! The Unity importer, on small files that the tests write.
+
+mod damage;
+mod effects;
+mod files;
+mod fixture;
+mod nodes;
+mod sheet;

@@ -6,6 +6,8 @@ pub mod cli;
 pub mod compile;
 pub mod document;
 pub mod edit;
+#[cfg(feature = "editor")]
+pub mod editor;
 pub mod export;
 #[cfg(feature = "gpu")]
 pub mod import;

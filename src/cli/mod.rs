@@ -102,7 +102,7 @@ fn edit(graph: Option<Location>) -> Result<(), Problem> {
         ));
     }
     #[cfg(feature = "editor")]
-    return Err(Problem::error("EDITOR"));
+    return crate::editor::run(graph);
     #[cfg(not(feature = "editor"))]
     Err(Problem::error("this Fogwire was built without the `editor` feature"))
 }

@@ -1,0 +1,123 @@
+//! Every action that has a name: the menus, the shortcuts and the command palette all read this list.
+
+use super::canvas::CanvasCommand;
+use super::dock::Panel;
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+const NONE: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+const CTRL_ALT: Modifiers = CTRL.plus(ALT);
+
+macro_rules! commands {
+    ($($name:ident $label:literal $($modifiers:ident+$key:ident)*,)*) => {
+        #[derive(Clone, Copy, PartialEq)]
+        pub enum Command {
+            $($name,)*
+            Show(Panel),
+            Canvas(CanvasCommand),
+        }
+
+        impl Command {
+            const OWN: &[Command] = &[$(Command::$name),*];
+
+            pub fn label(self) -> &'static str {
+                match self {
+                    $(Command::$name => $label,)*
+                    Command::Show(panel) => panel.show_label(),
+                    Command::Canvas(command) => command.label(),
+                }
+            }
+
+            /// The keys that the window handles for this command. The canvas handles its own.
+            fn own_shortcuts(self) -> &'static [KeyboardShortcut] {
+                match self {
+                    $(Command::$name => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },)*
+                    Command::Show(_) | Command::Canvas(_) => &[],
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    New "New graph" CTRL+N CTRL+T,
+    Open "Open…" CTRL+O,
+    Import "Import from Unity…" CTRL+I,
+    Save "Save" CTRL+S,
+    SaveAs "Save as…" CTRL_SHIFT+S,
+    SaveAll "Save all" CTRL_ALT+S,
+    Export "Export…" CTRL+E,
+    ExportAgain "Export again" CTRL_SHIFT+E,
+    CopyCode "Copy WGSL",
+    Close "Close graph" CTRL+W,
+    Quit "Quit" CTRL+Q,
+    Undo "Undo" CTRL+Z,
+    Redo "Redo" CTRL_SHIFT+Z CTRL+Y,
+    Commands "Command palette…" CTRL+K CTRL_SHIFT+P CTRL+P NONE+F3 NONE+F1,
+    StartPage "Start page",
+    NextTab "Next graph" CTRL+PageDown,
+    PreviousTab "Previous graph" CTRL+PageUp,
+    LeaveSubgraph "Leave subgraph" ALT+ArrowUp,
+    Thumbnails "Thumbnails on nodes" NONE+T,
+    Play "Play or pause" NONE+K SHIFT+Space,
+    Rewind "Rewind" NONE+J,
+    Orthographic "Orthographic lens" NONE+Num5,
+    ResetCamera "Reset camera" NONE+Num0,
+    Inspect "Inspect pixels" NONE+I,
+    HighlightNonFinite "Highlight NaN and infinity",
+    MoveTool "Move tool" NONE+W,
+    RotateTool "Rotate tool" NONE+E,
+    ScaleTool "Scale tool" NONE+R,
+    SavePicture "Save picture…" NONE+F12,
+    OpenScene "Open scene…",
+    AddModel "Add glTF model…",
+    SaveScene "Save scene",
+    SaveSceneAs "Save scene as…",
+    Bake "Bake light",
+    SaveBake "Save baked light…",
+    LightTheme "Light theme",
+    Larger "Larger interface" CTRL+Plus CTRL+Equals,
+    Smaller "Smaller interface" CTRL+Minus,
+    AutomaticScale "Automatic interface size" CTRL+Num0,
+    ResetLayout "Reset panels",
+}
+
+impl Command {
+    pub fn all() -> impl Iterator<Item = Command> {
+        let canvas = CanvasCommand::ALL.iter().copied().map(Command::Canvas);
+        Command::OWN.iter().copied().chain(canvas).chain(Panel::ALL.map(Command::Show))
+    }
+
+    /// The shortcut as this system writes it, or nothing.
+    pub fn keys(self, ctx: &egui::Context) -> String {
+        let shortcut = match self {
+            Command::Canvas(command) => command.shortcut(),
+            _ => self.own_shortcuts().first().copied(),
+        };
+        shortcut.map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
+    }
+
+    /// The label with the shortcut, for a button that shows only an icon.
+    pub fn tooltip(self, ctx: &egui::Context) -> String {
+        let (label, keys) = (self.label(), self.keys(ctx));
+        if keys.is_empty() { label.to_owned() } else { format!("{label}  ({keys})") }
+    }
+
+    /// Takes this frame's first shortcut out of the input. While text is being typed, the field keeps its own keys.
+    pub fn take_pressed(ctx: &egui::Context, typing: bool) -> Option<Command> {
+        let mut shortcuts: Vec<_> = Command::OWN
+            .iter()
+            .flat_map(|&command| command.own_shortcuts().iter().map(move |shortcut| (command, shortcut)))
+            .filter(|(command, shortcut)| {
+                !typing || shortcut.modifiers.command && !matches!(command, Command::Undo | Command::Redo)
+            })
+            .collect();
+        // egui ignores an extra Shift or Alt, so Ctrl+Shift+Z has to be tried before Ctrl+Z.
+        shortcuts.sort_by_key(|(_, shortcut)| !(shortcut.modifiers.shift || shortcut.modifiers.alt));
+        ctx.input_mut(|input| shortcuts.into_iter().find(|(_, shortcut)| input.consume_shortcut(shortcut)))
+            .map(|(command, _)| command)
+    }
+}

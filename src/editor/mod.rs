@@ -1,0 +1,44 @@
+//! The editor's window. Nothing outside this module knows of egui.
+
+mod actions;
+mod app;
+mod baker;
+pub mod canvas;
+mod command;
+mod command_palette;
+mod dialogs;
+mod dock;
+mod examples;
+mod export;
+mod files;
+mod fonts;
+mod incoming;
+mod jobs;
+mod menu;
+mod panels;
+mod preferences;
+mod preview;
+mod recover;
+mod recovery;
+mod reload;
+mod sheet;
+mod stage;
+mod start;
+mod status;
+mod subject;
+mod task;
+mod theme;
+mod undo;
+mod watch;
+pub mod widgets;
+mod window;
+mod workspace;
+
+pub use app::{Editor, Folders};
+pub use command::Command;
+pub use dock::Panel;
+pub use panels::viewport::View;
+pub use sheet::{Sheet, SheetId};
+pub use stage::{Item, Stage};
+pub use window::run;
+pub use workspace::Workspace;

@@ -1,0 +1,56 @@
+//! The active graph's name, and how it is blended, culled and lit.
+
+use crate::document::{Blend, Cull, Domain, Edit, Material};
+use crate::editor::Editor;
+use crate::editor::theme::{self, choice, field};
+use egui::{TextEdit, Ui};
+
+impl Editor {
+    pub(in crate::editor) fn material_panel(&mut self, ui: &mut Ui) -> Option<()> {
+        let sheet = self.workspace.active_mut()?;
+        let mut settings = sheet.graph().settings.clone();
+        theme::body(ui, |ui| {
+            material(ui, &mut settings.material);
+            ui.separator();
+            let name = TextEdit::singleline(&mut settings.name).hint_text(sheet.file.stem());
+            field(ui, "Name", |ui| ui.add(name.id_salt((sheet.id, "name")).desired_width(f32::INFINITY)));
+            let doc = TextEdit::multiline(&mut settings.doc).hint_text("What the graph does").desired_rows(2);
+            field(ui, "Description", |ui| ui.add(doc.id_salt((sheet.id, "doc")).desired_width(f32::INFINITY)));
+        });
+        sheet.document.apply(Edit::Settings(settings));
+        Some(())
+    }
+}
+
+fn material(ui: &mut Ui, material: &mut Material) {
+    let domains = [
+        (Domain::Surface, "Surface", "Colours a mesh."),
+        (Domain::Screen, "Screen", "Runs over the finished picture, before tone mapping."),
+    ];
+    field(ui, "Draws on", |ui| choice(ui, &mut material.domain, &domains));
+    let blends = [
+        (Blend::Opaque, "Opaque", "Hides what is behind, and ignores alpha."),
+        (Blend::Alpha, "Alpha", "Covers what is behind by its alpha, as fog and smoke do."),
+        (Blend::Additive, "Additive", "Adds its light to what is behind, as beams and glows do."),
+    ];
+    field(ui, "Blend", |ui| choice(ui, &mut material.blend, &blends));
+    if material.domain == Domain::Screen {
+        return;
+    }
+    let sides = [
+        (Cull::Back, "Back", "Draws only the faces that look toward the camera."),
+        (Cull::Front, "Front", "Draws only the far faces, so that the camera can enter a volume."),
+        (Cull::Off, "Off", "Draws both sides."),
+    ];
+    field(ui, "Cull", |ui| choice(ui, &mut material.cull, &sides));
+    field(ui, "Shading", |ui| {
+        ui.checkbox(&mut material.lit, "Lit")
+            .on_hover_text("The scene's lights shade it, by normal, metallic and roughness.");
+        ui.checkbox(&mut material.fog, "Distance fog").on_hover_text("The scene's fog applies. A sky turns this off.");
+    });
+    field(ui, "Depth", |ui| {
+        ui.checkbox(&mut material.depth_test, "Test").on_hover_text("Nearer opaque objects hide it.");
+        ui.add(egui::DragValue::new(&mut material.order).speed(0.1).prefix("order "))
+            .on_hover_text("Higher draws later.");
+    });
+}

@@ -1,0 +1,12 @@
+//! What each panel of the dock shows. A panel gives `None` if there is no graph to show.
+
+pub mod code;
+mod gizmo;
+mod graph;
+mod material;
+pub mod parameters;
+mod problems;
+mod scene;
+pub mod viewport;
+
+pub use gizmo::Tool;

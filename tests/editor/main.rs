@@ -1,0 +1,11 @@
+//! The editor, driven through egui's input as a user would drive it, and in a real window.
+
+mod files;
+mod harness;
+mod live;
+mod monkey;
+mod panels;
+mod recovery;
+mod samples;
+mod scene;
+mod workspace;

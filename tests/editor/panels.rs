@@ -1,0 +1,139 @@
+//! The Parameters, Material, Code and Problems panels.
+
+use crate::harness::{CTRL, Harness, NONE};
+use crate::samples::GLOW;
+use egui::{Key, Pos2, Rect, vec2};
+use fogwire::base::Value;
+use fogwire::document::{Cull, Input};
+
+impl Harness {
+    /// The panel below the viewport.
+    pub fn panel_rect(&self) -> Rect {
+        Rect::from_min_max(
+            self.editor.view.picture_rect.left_bottom() + vec2(0.0, 56.0),
+            self.size.to_pos2() - vec2(0.0, 24.0),
+        )
+    }
+
+    #[track_caller]
+    pub fn in_panel(&self, text: &str) -> Pos2 {
+        self.find_in(self.panel_rect(), text).center()
+    }
+
+    /// Scrolls the panel below the viewport to its end if that is what it takes to click this.
+    #[track_caller]
+    pub fn press_in_panel(&mut self, text: &str) {
+        if !self.texts().iter().any(|(shown, rect)| shown == text && self.panel_rect().contains(rect.center())) {
+            self.scroll(self.panel_rect().center(), vec2(0.0, -1000.0));
+        }
+        self.click(self.in_panel(text));
+    }
+
+    fn param_names(&self) -> Vec<&str> {
+        self.graph().params.keys().map(|name| name.as_str()).collect()
+    }
+
+    fn selection(&self) -> Vec<&str> {
+        self.sheet().canvas.selection().iter().map(|id| id.as_str()).collect()
+    }
+}
+
+#[test]
+fn a_new_parameter_is_named_at_once() {
+    let mut app = Harness::with_graph(GLOW);
+    app.click_text("Add parameter");
+    app.click_text("Vector 2");
+    app.enter("größe a b");
+    assert_eq!(app.graph().params["größe a b"].value, Value::Vec2([0.0; 2]));
+}
+
+#[test]
+fn renaming_follows_the_uses_and_refuses_a_taken_name() {
+    let mut app = Harness::with_graph(GLOW);
+    app.double_click(app.in_panel("strength"));
+    app.enter("tint");
+    assert_eq!(app.param_names(), ["strength", "tint"]);
+    app.double_click(app.in_panel("tint"));
+    app.enter("hue");
+    assert_eq!(app.graph().nodes["glow"].inputs.get("a"), Some(&Input::Param("hue".into())));
+}
+
+#[test]
+fn dragging_a_name_reorders_and_dragging_a_value_is_one_step() {
+    let mut app = Harness::with_graph(GLOW);
+    app.drag(app.in_panel("tint"), app.in_panel("strength"));
+    assert_eq!(app.param_names(), ["tint", "strength"]);
+
+    let value = Pos2::new(app.panel_rect().right() - 100.0, app.in_panel("strength").y);
+    app.drag(value, value + vec2(60.0, 0.0));
+    assert!(app.graph().params["strength"].value.lanes()[0] > 0.5);
+    app.key(CTRL, Key::Z);
+    assert_eq!(
+        (app.param_names(), &app.graph().params["strength"].value),
+        (vec!["tint", "strength"], &Value::Float(0.5))
+    );
+}
+
+#[test]
+fn a_parameter_gets_a_range_and_leads_to_where_it_is_used() {
+    let mut app = Harness::with_graph(GLOW);
+    app.click(app.in_panel("strength"));
+    app.click_text("Slider");
+    app.click_text("to 1");
+    app.enter("4");
+    assert_eq!(app.graph().params["strength"].range, Some((0.0, 4.0)));
+    app.click_text("glow · b");
+    assert_eq!(app.selection(), ["glow"]);
+}
+
+#[test]
+fn material_settings_are_edited_in_their_panel() {
+    let mut app = Harness::with_graph(GLOW);
+    for text in ["Material", "Off", "Lit", "Test"] {
+        app.click_text(text);
+    }
+    let material = app.graph().settings.material;
+    assert_eq!((material.cull, material.lit, material.depth_test), (Cull::Off, true, false));
+}
+
+#[test]
+fn a_line_of_code_selects_its_node_and_a_node_lights_its_line() {
+    let mut app = Harness::with_graph(GLOW);
+    app.click_text("Code");
+    app.finish_work();
+    let line =
+        |app: &Harness| app.texts().into_iter().find(|(text, _)| text.starts_with("let glow")).unwrap().1.center();
+    let is_lit = |app: &Harness| {
+        let behind = |rect: Rect| rect.contains(line(app)) && rect.height() < 20.0;
+        app.shapes.iter().any(|clipped| matches!(&clipped.shape, egui::Shape::Rect(shape) if behind(shape.rect)))
+    };
+    assert!(!is_lit(&app));
+    app.click(app.node_title("glow"));
+    assert!(is_lit(&app));
+    app.click(app.node_title("out"));
+    assert!(!is_lit(&app));
+    app.click(line(&app));
+    assert_eq!(app.selection(), ["glow"]);
+    app.click_text(egui_phosphor::regular::COPY);
+    app.finish_work();
+    newest_naga::front::wgsl::parse_str(&app.clipboard).unwrap();
+    assert!(app.clipboard.contains("let glow"));
+}
+
+#[test]
+fn a_problem_leads_to_its_node() {
+    let mut app = Harness::with_graph(&GLOW.replace("multiply", "multiplu"));
+    app.click_text("1 error");
+    app.click(app.in_panel("did you mean `multiply`?"));
+    assert_eq!(app.selection(), ["glow"]);
+    app.key(NONE, Key::Delete);
+    assert!(app.shows("No problems"));
+}
+
+#[test]
+fn numbers_that_are_not_finite_are_shown_and_left_alone() {
+    let mut app = Harness::with_graph(&GLOW.replace("Float(0.5))", "Float(NaN), range: (NaN, -inf))"));
+    app.click(app.in_panel("strength"));
+    assert!(app.shows("Slider") && !app.editor.problems().is_empty());
+    assert_eq!(app.title, "graph.ron - Fogwire");
+}

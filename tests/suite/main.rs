@@ -3,10 +3,11 @@ mod cli;
 mod compile;
 mod effects;
 mod format;
+mod fuzz;
 mod import;
 mod nodes;
 mod random_graph;
 mod render;
+mod safety;
 mod scene;
-#[allow(dead_code)]
 mod support;

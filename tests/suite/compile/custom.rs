@@ -7,7 +7,7 @@ use fogwire::document::Wire;
 use fogwire::library::{NodeFile, expression_function};
 use fogwire::render::Evaluator;
 
-const FILE: &str = "
+pub const FILE: &str = "
 // Hides the library's function of this name.
 fn unit_ramp(x: T) -> T { return x * 10.0; }
 

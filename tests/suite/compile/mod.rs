@@ -1,7 +1,7 @@
 //! The compiler: the problems it finds, the code it writes, and what that code computes.
 
 mod code;
-mod custom;
+pub mod custom;
 mod loops;
 mod problems;
 mod subgraphs;

@@ -153,14 +153,14 @@ impl Location {
         }
     }
 
-    /// Reads UTF-8 text, without its byte-order mark.
+    /// Reads UTF-8 text, without its byte-order mark and with `\n` for every line ending.
     pub fn read_text(&self, kind: Kind) -> Result<String, Problem> {
         let text = String::from_utf8(self.read(kind)?.into_owned()).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
             Problem::error(format!("line {line} is not UTF-8 text")).in_file(self).with_help("save the file as UTF-8")
         })?;
-        Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
     }
 
     fn unreadable(&self, kind: Kind, error: &io::Error) -> Problem {

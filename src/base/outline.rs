@@ -131,8 +131,9 @@ impl Outline {
     }
 }
 
-/// The text with each `Some(` and its `)` blanked out, and so every other byte where it was.
-pub fn without_some(text: &str) -> String {
+/// Blanks out what `ron` would refuse although its meaning is clear, and leaves every other byte where it was:
+/// each `Some(` and its `)`, and the no-break spaces of text copied from a web page.
+pub fn plain(text: &str) -> String {
     let (mut plain, mut at) = (String::with_capacity(text.len()), 0);
     // For each open bracket, whether it is a `Some`'s.
     let mut brackets = Vec::new();
@@ -143,7 +144,11 @@ pub fn without_some(text: &str) -> String {
             brackets.push(is_some);
         }
         let is_blanked = is_some || token == ")" && brackets.pop() == Some(true);
-        plain += if is_blanked { &"     "[..token.len()] } else { token };
+        if is_blanked || token.starts_with(char::is_whitespace) {
+            plain.extend(token.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+        } else {
+            plain += token;
+        }
         at += token.len();
     }
     plain

@@ -14,21 +14,27 @@ fn options() -> ron::Options {
 
 /// Parses text that has no `version`, such as one value.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
-    // With brackets unwrapped, `ron` would refuse `Some((0, 1))`, which is how RON is usually written.
-    let plain = text.contains("Some(").then(|| super::outline::without_some(text));
-    options().from_str(plain.as_deref().unwrap_or(text)).map_err(|error| {
+    let plain = (text.contains("Some(") || !text.is_ascii()).then(|| super::outline::plain(text));
+    let text = plain.as_deref().unwrap_or(text);
+    options().from_str(text).map_err(|error| {
         let problem = Problem::error(error.code.to_string());
         let problem = match &error.code {
             ron::Error::NoSuchStructField { expected, found, .. }
             | ron::Error::NoSuchEnumVariant { expected, found, .. } => {
                 problem.suggest(closest(found, expected.iter().copied()))
             }
+            _ if text.trim().is_empty() => Problem::error("the file is empty"),
             ron::Error::Eof => Problem::error("the file ends before its brackets close"),
             _ => problem,
         };
         let (start, end) = (offset(text, error.span.start), offset(text, error.span.end));
         // The span can start with the blank space that the parser skipped.
         let blank = text.get(start..end).map_or(0, |span| span.len() - span.trim_start().len());
+        let problem = match text[start + blank..].trim_start() {
+            _ if text.contains("\n<<<<<<< ") => problem.with_help("the file has an unresolved merge conflict"),
+            rest if rest.starts_with(['“', '”', '\'']) => problem.with_help("text goes in straight double quotes"),
+            _ => problem,
+        };
         problem.at_span(start + blank..end.max(start))
     })
 }

@@ -48,7 +48,7 @@ impl NodeFile {
                     [if token.kind == TokenKind::Word && is_own(token.text) { &prefix } else { "" }, token.text]
                 })
                 .collect();
-            Item { doc: item.doc.clone(), start: item.start, ..Item::new(&text) }
+            Item { doc: item.doc.clone(), start: item.start, ..Item::new(&with_bounded_loops(&text)) }
         });
         let module = Arc::new(Module::new(renamed, Some(&library.module)));
 
@@ -65,6 +65,24 @@ impl NodeFile {
         }
         Ok(NodeFile { signatures })
     }
+}
+
+/// Makes each `for` also ask the library whether any passes are left.
+fn with_bounded_loops(text: &str) -> String {
+    // The semicolons still to come in the heading of a `for`.
+    let mut semicolons = 0;
+    let bounded = tokens(text).map(|token| match (token.kind, token.text, semicolons) {
+        (TokenKind::Word, "for", _) => {
+            semicolons = 2;
+            "for"
+        }
+        (_, ";", 1..) => {
+            semicolons -= 1;
+            if semicolons == 1 { "; take_loop_pass() && (" } else { ");" }
+        }
+        (_, text, _) => text,
+    });
+    bounded.collect()
 }
 
 fn located(invalid: Invalid, offset: usize) -> Problem {
@@ -89,7 +107,7 @@ fn check_source(source: &str) -> Result<(), Invalid> {
         }
     }
     for token in tokens(source).filter(Token::is_code) {
-        // Nothing bounds these, so a node could hang the GPU.
+        // Only a condition of this form can be given a bound.
         if matches!((previous, token.text), (_, "loop" | "while") | (";", ";")) && token.kind != TokenKind::Member {
             let message = "a node may loop only with a `for` that has a condition; or use a Repeat zone".into();
             return Err(Invalid { message, span: Some(token.start..token.end()) });

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 /// Two, so that a slow job, such as the interpreter's pipeline, does not hold up a quick one.
 const THREADS: usize = 2;
 /// naga and the drivers recurse on long chains of expressions.
-const STACK_BYTES: usize = 512 << 20;
+const STACK_BYTES: usize = 64 << 20;
 
 /// Dropping every handle to a job that has not started cancels it.
 pub struct Job<T> {

@@ -53,6 +53,8 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         CLEAN.replace('\n', "\r\n"),
         format!("\u{feff}{CLEAN}"),
         CLEAN.replace("    ", "\t"),
+        CLEAN.replace("    ", "\u{a0}\u{a0}"),
+        CLEAN.replace('\n', "\r"),
         CLEAN.replace(".0,", ",").replace(".0)", ")"),
         CLEAN.replace("\"split\"", "\"SPLIT\"").replace("\"alpha\"", "\"Alpha\"").replace("lanes.y", "lanes.Y"),
         CLEAN.replace(",\n", " ,").replace("(220, 40)", "(220.0, 40.0)"),
@@ -134,6 +136,9 @@ fn what_is_not_a_graph_is_refused_with_its_cause() {
         (CLEAN.replace("\"alpha\"", "\"color\""), "`color` is given twice"),
         (CLEAN.replace("version: 1", "version: 2, future: [1]"), "version 2"),
         (CLEAN.replace("version: 1,", ""), "version"),
+        (CLEAN.replace("\"Soft rim\"", "“Soft rim”"), "straight double quotes"),
+        (CLEAN.replace("    name", "<<<<<<< ours\n    name"), "merge conflict"),
+        (" \n".into(), "empty"),
         (CLEAN.replace("220", "NaN"), "not a finite number"),
         (format!("(version: 1, nodes: {}", "{\"a\": (op: \"b\", inputs: ".repeat(100_000)), "Expected"),
     ];

@@ -134,8 +134,7 @@ fn each_limit_is_refused_within_a_cap_on_time_and_memory() {
     }
     write("30.ron", "(version: 1, nodes: {\"r\": (op: \"result\", inputs: {\"y\": Float(1)})})");
 
-    // The program's own thread has a 512 MB stack, which counts as data although it is never touched.
-    let caps = ["-t 30", "-d 1050000"];
+    let caps = ["-t 30", "-d 600000"];
     assert_eq!(limited(folder.path(), &caps, "check most.ron"), (Some(0), String::new()));
     let cases = [
         ("check huge.ron", "128 MB"),

@@ -109,3 +109,18 @@ fn an_expression_stays_one_expression() {
     }
     problem_at(&nodes(r#""e": (op: "expression", text: "b")"#), "e", "b");
 }
+
+#[test]
+fn a_loop_in_a_file_cannot_run_for_ever() {
+    let file =
+        "fn node_count(limit: f32) -> f32 { var n = 0.0; for (; n < limit || limit < 0.0; ) { n += 1.0; } return n; }";
+    let main = r#"(version: 1, nodes: {"few": (op: "a.wgsl#count", inputs: {"limit": Float(5)}),
+        "endless": (op: "a.wgsl#count", inputs: {"limit": Float(-1)}), "out": (op: "output", inputs: {"color": Wire("endless")})})"#;
+    let (project, _folder) = files(&[("main.ron", main), ("a.wgsl", file)]);
+    let shader = fogwire::export::wgsl(&program(&project)).text;
+    assert!(shader.contains("take_loop_pass() && ("));
+    assert_valid_wgsl([("bounded".into(), shader)]);
+    let mut stage = stage(project, PLANE);
+    assert_eq!(probe_centre(&mut stage, "few"), [5.0]);
+    assert!(probe_centre(&mut stage, "endless")[0] <= 65536.0);
+}

@@ -62,10 +62,13 @@ fn vs_main(vertex: Vertex) -> Varyings {
 
 @fragment
 #if front_face
-fn fs_main(v: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn fs_main(v: Varyings, @builtin(front_facing) front: bool$sample_index) -> @location(0) vec4f {
     is_front_face = front;
 #else
-fn fs_main(v: Varyings) -> @location(0) vec4f {
+fn fs_main(v: Varyings$sample_index) -> @location(0) vec4f {
+#endif
+#if sample_index
+    depth_sample = index;
 #endif
     $fragment_inputs
 #if lit

@@ -1,57 +1,104 @@
 //! `fogwire export`.
 
-use crate::base::{Location, Problem, Problems, write_atomic};
-use crate::compile::{Options, compile};
+use crate::base::{Location, Problem, Problems};
+use crate::export::{Options, Shader, ShaderOptions, Target, Timings, files};
 use crate::library::Library;
 use crate::project::Project;
-use std::path::PathBuf;
-use std::time::Instant;
+use crate::scene::Scene;
+use clap::builder::PossibleValue;
+use clap::error::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Target {
-    Wgsl,
+impl clap::ValueEnum for Target {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Target::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).help(self.summary()))
+    }
 }
 
 #[derive(clap::Args)]
 pub struct Arguments {
     graph: PathBuf,
-    #[arg(long, value_enum, default_value = "wgsl")]
+    #[arg(long, value_enum, default_value = "wgsl", ignore_case = true)]
     target: Target,
-    /// Where to write; without it, WGSL goes to stdout
+    /// The main file, with the others beside it, or the folder for bevy; without it, WGSL goes to stdout
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
+    /// Write only the graph's WGSL function, with no bindings, to paste into another shader
+    #[arg(long, conflicts_with_all = ["multisampled", "scene"])]
+    function: bool,
+    /// Read the scene's depth from a multisampled depth buffer
+    #[arg(long)]
+    multisampled: bool,
+    /// Leave the scene's other objects out of a WGSL export
+    #[arg(long)]
+    effect_only: bool,
+    /// The scene to take the mesh, camera and lights from, instead of the graph's own
+    #[arg(long, requires = "output")]
+    scene: Option<PathBuf>,
     /// Add a JSON line on stderr with the node count and the time each stage took
     #[arg(long)]
     stats: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
+    let Arguments { target, function, multisampled, effect_only, .. } = arguments;
+    arguments.misuse().into_iter().for_each(|message| clap::Error::raw(ErrorKind::ArgumentConflict, message).exit());
     let start = Instant::now();
     Library::builtin();
     let project = Project::load(&Location::new(&arguments.graph))?;
-    let loaded = Instant::now();
-    let program = compile(project.source(), &Options::default());
-    let warnings = program.problems.clone().into_result()?;
-    let shader = crate::export::wgsl(&program);
-    let generated = Instant::now();
-    crate::wgsl::validate(&shader.text).map_err(|invalid| Problem::error(invalid.message).in_file(&project.file))?;
-    let validated = Instant::now();
-    super::report(&warnings);
-    if arguments.stats {
-        let ms = |from: Instant, to: Instant| (to - from).as_secs_f64() * 1e3;
-        let stats = serde_json::json!({
-            "nodes": project.graph.nodes.len(),
-            "load_ms": ms(start, loaded),
-            "generate_ms": ms(loaded, generated),
-            "validate_ms": ms(generated, validated),
-        });
-        eprintln!("{stats}");
-    }
-    match &arguments.output {
-        Some(path) => {
-            Ok(super::check_not_input(path, [&project.file])
-                .and_then(|()| write_atomic(path, shader.text.as_bytes()))?)
+    let loading = start.elapsed();
+    let report = |warnings: &Problems, timings: Timings| {
+        super::report(warnings);
+        if arguments.stats {
+            let [load, generate, validate] = [loading, timings.generate, timings.validate].map(milliseconds);
+            let nodes = project.graph.nodes.len();
+            let stats =
+                serde_json::json!({"nodes": nodes, "load_ms": load, "generate_ms": generate, "validate_ms": validate});
+            eprintln!("{stats}");
         }
-        None => super::print(shader.text.as_bytes()),
+    };
+    let Some(path) = &arguments.output else {
+        let shader = Shader::new(&project, &ShaderOptions { function, multisampled, faces_camera: None })?;
+        report(&shader.warnings, shader.timings);
+        return super::print(shader.text.as_bytes());
+    };
+    let scene = arguments.scene.as_ref().map(Location::new);
+    let scene = scene.map(|file| Scene::load(&file).map(|scene| (Arc::new(scene), file))).transpose()?;
+    let mut files = files(&project, &Options { target, function, multisampled, effect_only, scene }, path)?;
+    files.write()?;
+    files.warnings.0.extend(misleading_name(path, target));
+    report(&files.warnings, files.timings);
+    Ok(())
+}
+
+impl Arguments {
+    fn misuse(&self) -> Option<String> {
+        let cause = match self.target {
+            Target::Wgsl => return None,
+            _ if self.output.is_none() => "needs -o PATH",
+            _ if self.function => "does not take --function",
+            Target::Html if self.effect_only => "does not take --effect-only",
+            Target::Html | Target::Bevy if self.multisampled => "does not take --multisampled",
+            _ => return None,
+        };
+        Some(format!("--target {} {cause}\n", self.target.name()))
     }
+}
+
+fn misleading_name(path: &Path, target: Target) -> Option<Problem> {
+    let extension = path.extension()?.to_str()?;
+    let meant = Target::ALL.into_iter().find(|other| other.extension() == Some(extension) || other.name() == extension);
+    let meant = meant.filter(|meant| *meant != target && target == Target::Wgsl)?;
+    let problem = Problem::warning(format!("this file holds {}", target.label())).in_file(&Location::new(path));
+    Some(problem.with_help(format!("did you mean `--target {}`?", meant.name())))
+}
+
+fn milliseconds(duration: Duration) -> f64 {
+    duration.as_secs_f64() * 1e3
 }

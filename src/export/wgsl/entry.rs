@@ -107,6 +107,7 @@ impl Entry {
             "fog" => options.fog,
             "vertex_pixel" => vertex_pixel,
             "front_face" => options.lit || linker.names().contains("is_front_face"),
+            "sample_index" => linker.names().contains("depth_sample"),
             field => fields.iter().any(|used| used == field),
         };
         let is_read = |attribute: &&Attribute| !options.screen && (attribute.location == 0 || is_set(attribute.name));
@@ -115,6 +116,7 @@ impl Entry {
             ("varying_fields", varying_fields.as_str()),
             ("vertex_stage", &vertex_stage),
             ("fragment_inputs", &fragment_inputs),
+            ("sample_index", if is_set("sample_index") { ", @builtin(sample_index) index: u32" } else { "" }),
             ("fragment_call", &interface.fragment_call),
             // Added light fades to nothing, not to the fog's colour.
             ("fog_color", if options.additive { "vec3f(0.0)" } else { "view.fog_color" }),

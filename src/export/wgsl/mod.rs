@@ -11,7 +11,7 @@ pub use calls::{gradient_binding, gradient_swaps};
 pub use core::{Core, Image, Interface};
 pub use entry::{Attribute, Entry, EntryOptions, HostBinding};
 use params::GRADIENT_BYTES;
-pub use params::{ParamField, ParamLayout, gradient_bytes};
+pub use params::{ParamField, ParamLayout, gradient_bytes, stops};
 
 use crate::base::Name;
 use crate::compile::Program;
@@ -89,7 +89,12 @@ pub fn wgsl(program: &Program) -> Wgsl {
 
 /// With `faces_camera`, the vertices have the `corner` attribute of slices, billboards and particles.
 pub fn wgsl_for(program: &Program, faces_camera: bool) -> Wgsl {
-    let mut linker = linker(program, None);
+    wgsl_with(program, faces_camera, None)
+}
+
+/// Like [`wgsl_for`], with the declarations in `host` in place of the library's.
+pub fn wgsl_with(program: &Program, faces_camera: bool, host: Option<&Module>) -> Wgsl {
+    let mut linker = linker(program, host);
     let core = Core::write(program, &mut linker);
     let entry = Entry::write(&mut linker, &core.interface, &EntryOptions::of(program, faces_camera));
 

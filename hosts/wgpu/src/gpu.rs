@@ -1,0 +1,243 @@
+//! Makes wgpu's objects from a manifest's descriptions and files.
+
+use crate::Result;
+use crate::manifest::{Attribute, Binding, Mesh};
+use glam::Vec4;
+use half::f16;
+use serde_json::Value;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
+use wgpu::{BindingResource, BindingType, BufferUsages, TextureFormat, TextureSampleType, TextureUsages};
+
+/// What a binding is filled from: a value in the manifest's form, or something that has been drawn.
+#[derive(Clone)]
+pub enum Source {
+    Value(Value),
+    Drawn(wgpu::TextureView),
+}
+
+/// By the name of the binding.
+pub type Sources = HashMap<String, Source>;
+
+enum Resource {
+    Buffer(wgpu::Buffer),
+    Texture(wgpu::TextureView),
+    Sampler(wgpu::Sampler),
+}
+
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    folder: PathBuf,
+    images: HashMap<String, wgpu::TextureView>,
+    models: HashMap<String, gltf::Gltf>,
+}
+
+impl Gpu {
+    pub fn new(folder: &Path) -> Result<Gpu> {
+        let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
+        Ok(Gpu { device, queue, folder: folder.to_owned(), images: HashMap::new(), models: HashMap::new() })
+    }
+
+    pub fn shader(&self, file: &str) -> Result<wgpu::ShaderModule> {
+        let source = wgpu::ShaderSource::Wgsl(std::fs::read_to_string(self.folder.join(file))?.into());
+        Ok(self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(file), source }))
+    }
+
+    /// The layout is spelt out, since wgpu would take the depth texture for a filterable one.
+    pub fn layout(&self, bindings: &[Binding]) -> wgpu::PipelineLayout {
+        let entry = |binding: &Binding| {
+            let ty = match (&binding.texture, binding.sampler) {
+                (Some(texture), _) => {
+                    let sample_type = match &*texture.sample_type {
+                        "depth" => TextureSampleType::Depth,
+                        other => TextureSampleType::Float { filterable: other == "float" },
+                    };
+                    let (view_dimension, multisampled) = (texture.dimension, texture.multisampled);
+                    BindingType::Texture { sample_type, view_dimension, multisampled }
+                }
+                (_, Some(sampler)) => BindingType::Sampler(sampler),
+                _ => BindingType::Buffer { ty: Default::default(), has_dynamic_offset: false, min_binding_size: None },
+            };
+            let stages = binding.stages.iter().flat_map(|stage| wgpu::ShaderStages::from_name(&stage.to_uppercase()));
+            let visibility = stages.fold(wgpu::ShaderStages::NONE, |all, stage| all | stage);
+            wgpu::BindGroupLayoutEntry { binding: binding.binding, visibility, ty, count: None }
+        };
+        let groups = [0, 1, 2].map(|group| {
+            let entries: Vec<_> = bindings.iter().filter(|binding| binding.group == group).map(entry).collect();
+            self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        });
+        let bind_group_layouts = &groups.each_ref().map(Some);
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
+    }
+
+    /// Sets a pipeline, and fills each binding from the source of its name, or else from its own value.
+    pub fn bind(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        pipeline: &wgpu::RenderPipeline,
+        bindings: &[Binding],
+        sources: &Sources,
+    ) -> Result<()> {
+        pass.set_pipeline(pipeline);
+        for group in 0..3 {
+            let mut resources = Vec::new();
+            for binding in bindings.iter().filter(|binding| binding.group == group) {
+                let source = sources.get(&binding.name).cloned().or(binding.value.clone().map(Source::Value));
+                resources.push((binding.binding, self.resource(binding, source.ok_or("a binding has no value")?)?));
+            }
+            let entries = resources.iter().map(|(binding, resource)| wgpu::BindGroupEntry {
+                binding: *binding,
+                resource: match resource {
+                    Resource::Buffer(buffer) => buffer.as_entire_binding(),
+                    Resource::Texture(view) => BindingResource::TextureView(view),
+                    Resource::Sampler(sampler) => BindingResource::Sampler(sampler),
+                },
+            });
+            let (layout, entries) = (&pipeline.get_bind_group_layout(group), &entries.collect::<Vec<_>>());
+            pass.set_bind_group(
+                group,
+                &self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }),
+                &[],
+            );
+        }
+        Ok(())
+    }
+
+    fn resource(&mut self, binding: &Binding, source: Source) -> Result<Resource> {
+        let value = match source {
+            Source::Drawn(view) => return Ok(Resource::Texture(view)),
+            Source::Value(value) => value,
+        };
+        if let Some(layout) = &binding.uniform {
+            let mut bytes = vec![0; layout.size];
+            layout.pack(&value, &mut bytes);
+            return Ok(Resource::Buffer(self.buffer(&bytes, BufferUsages::UNIFORM)));
+        }
+        if let Some(texture) = &binding.texture {
+            let file = value["file"].as_str().ok_or("a texture has no file")?;
+            if !self.images.contains_key(file) {
+                let image = self.image(file, &value, texture.dimension.compatible_texture_dimension())?;
+                self.images.insert(file.to_owned(), image);
+            }
+            return Ok(Resource::Texture(self.images[file].clone()));
+        }
+        let (mode, filter) =
+            (serde_json::from_value(value["address_mode"].clone())?, serde_json::from_value(value["filter"].clone())?);
+        let compares = binding.sampler == Some(wgpu::SamplerBindingType::Comparison);
+        Ok(Resource::Sampler(self.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u: mode,
+            address_mode_v: mode,
+            address_mode_w: mode,
+            mag_filter: filter,
+            min_filter: filter,
+            mipmap_filter: serde_json::from_value(value["filter"].clone())?,
+            compare: compares.then_some(wgpu::CompareFunction::LessEqual),
+            ..Default::default()
+        })))
+    }
+
+    /// A texture with mipmaps averaged in linear light, or a volume from its strip of slices.
+    fn image(&self, file: &str, described: &Value, dimension: wgpu::TextureDimension) -> Result<wgpu::TextureView> {
+        let [width, height, depth]: [u32; 3] = serde_json::from_value(described["size"].clone())?;
+        let mip_level_count: u32 = serde_json::from_value(described["mip_levels"].clone())?;
+        let is_srgb = described["color_space"] == "srgb";
+        let decode = |x: f32| {
+            if !is_srgb {
+                x
+            } else if x <= 0.04045 {
+                x / 12.92
+            } else {
+                ((x + 0.055) / 1.055).powf(2.4)
+            }
+        };
+        let strip = image::open(self.folder.join(file))?.into_rgba32f();
+        let texel = |at: u32| Vec4::from(strip[(at % width + at / (width * height) * width, at / width % height)].0);
+        let mut texels: Vec<Vec4> =
+            (0..width * height * depth).map(texel).map(|color| color.truncate().map(decode).extend(color.w)).collect();
+        let (mut start, mut above) = (0, [width, height]);
+        for _ in 1..mip_level_count {
+            let size = above.map(|side| (side / 2).max(1));
+            for at in 0..size[0] * size[1] {
+                let corner = |i: u32| {
+                    let (x, y) = (at % size[0] * 2 + i % 2, at / size[0] * 2 + i / 2);
+                    texels[(start + y.min(above[1] - 1) * above[0] + x.min(above[0] - 1)) as usize]
+                };
+                texels.push((0..4).map(corner).sum::<Vec4>() / 4.0);
+            }
+            (start, above) = (start + above[0] * above[1], size);
+        }
+        let halves: Vec<f16> = texels.iter().flat_map(Vec4::to_array).map(f16::from_f32).collect();
+        let descriptor = wgpu::TextureDescriptor {
+            mip_level_count,
+            dimension,
+            ..texture([width, height, depth], TextureFormat::Rgba16Float)
+        };
+        let made = self.device.create_texture_with_data(
+            &self.queue,
+            &descriptor,
+            Default::default(),
+            bytemuck::cast_slice(&halves),
+        );
+        Ok(made.create_view(&Default::default()))
+    }
+
+    /// Draws with one vertex buffer for each attribute. One that the mesh lacks is 0.
+    pub fn draw_mesh(&mut self, pass: &mut wgpu::RenderPass, mesh: &Mesh, attributes: &[Attribute]) -> Result<()> {
+        if !self.models.contains_key(&mesh.file) {
+            self.models.insert(mesh.file.clone(), gltf::Gltf::open(self.folder.join(&mesh.file))?);
+        }
+        let model = &self.models[&mesh.file];
+        let primitive =
+            model.meshes().nth(mesh.index).and_then(|mesh| mesh.primitives().next()).ok_or("no such mesh")?;
+        let elements = |accessor: gltf::Accessor| -> Option<Vec<u8>> {
+            let (view, size) = (accessor.view()?, accessor.size());
+            let bytes = model.blob.as_ref()?[view.offset() + accessor.offset()..].chunks(view.stride().unwrap_or(size));
+            Some(bytes.take(accessor.count()).map(|element| &element[..size]).collect::<Vec<_>>().concat())
+        };
+        let count = primitive.get(&gltf::Semantic::Positions).ok_or("the mesh has no positions")?.count();
+        for (slot, attribute) in (0..).zip(attributes) {
+            let found = primitive.attributes().find(|(name, _)| name.to_string() == attribute.gltf);
+            let bytes = found.and_then(|(_, accessor)| elements(accessor));
+            let bytes = bytes.unwrap_or_else(|| vec![0; count * attribute.format.size() as usize]);
+            pass.set_vertex_buffer(slot, self.buffer(&bytes, BufferUsages::VERTEX).slice(..));
+        }
+        let indices = primitive.indices().and_then(elements).ok_or("the mesh has no indices")?;
+        pass.set_index_buffer(self.buffer(&indices, BufferUsages::INDEX).slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..indices.len() as u32 / 4, 0, 0..1);
+        Ok(())
+    }
+
+    pub fn buffer(&self, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+    }
+
+    /// Something to draw into.
+    pub fn target(&self, [width, height]: [u32; 2], format: TextureFormat, sample_count: u32) -> wgpu::TextureView {
+        let plain = texture([width, height, 1], format);
+        let usage = plain.usage | TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        self.device
+            .create_texture(&wgpu::TextureDescriptor { sample_count, usage, ..plain })
+            .create_view(&Default::default())
+    }
+}
+
+fn texture(
+    [width, height, depth_or_array_layers]: [u32; 3],
+    format: TextureFormat,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    }
+}

@@ -1,0 +1,157 @@
+//! Replaces the bindings of `shaders/host`, and what reads them, with Bevy's. `wgsl::expand` fills this in.
+
+/// The camera and the frame.
+struct View {
+    clip_from_world: mat4x4f,
+    view_from_clip: mat4x4f,
+    world_from_view: mat4x4f,
+    size: vec2f,
+    time: f32,
+    sky_depth: f32,
+}
+
+var<private> view: View;
+var<private> object: Object;
+var<private> bevy_instance: u32;
+/// In the render target, which may be larger than the camera's viewport.
+var<private> bevy_pixel: vec4f;
+/// Under MSAA a surface is shaded once for each sample, since one depth for a whole pixel would fringe edges.
+var<private> depth_sample: u32;
+
+/// Fills in `view` and `object`. Bevy's depth is reversed, and 0 at the sky.
+fn read_bevy(instance: u32) {
+    bevy_instance = instance;
+    view = View(
+        bevy_view.clip_from_world,
+        bevy_view.view_from_clip,
+        bevy_view.world_from_view,
+        bevy_view.viewport.zw,
+        bevy_globals.time,
+        0.0,
+    );
+    object.world_from_local = bevy_mesh::get_world_from_local(instance);
+    object.local_from_world = bevy_mesh::get_local_from_world(instance);
+#if bounds
+    let axes = object.world_from_local;
+    let half_size = 0.5 * (bevy_bounds.high - bevy_bounds.low);
+    let centre = (axes * vec4f(bevy_bounds.low + half_size, 1.0)).xyz;
+    let reach = mat3x3f(abs(axes[0].xyz), abs(axes[1].xyz), abs(axes[2].xyz)) * half_size;
+    object.bounds_min = centre - reach;
+    object.bounds_max = centre + reach;
+#endif
+}
+
+/// The first directional light is the main one.
+fn input_light_direction(v: Varyings) -> vec3f {
+#if prepass
+    return vec3f(0.0, 1.0, 0.0);
+#else
+    let has_sun = bevy_lights.n_directional_lights > 0u;
+    return select(vec3f(0.0, 1.0, 0.0), bevy_lights.directional_lights[0].direction_to_light, has_sun);
+#endif
+}
+
+/// What the main light makes of a white matte surface that faces it, after exposure.
+fn input_light_color(v: Varyings) -> vec3f {
+#if prepass
+    return vec3f(0.0);
+#else
+    let has_sun = bevy_lights.n_directional_lights > 0u;
+    return select(vec3f(0.0), bevy_lights.directional_lights[0].color.rgb * (bevy_view.exposure / 3.14159265), has_sun);
+#endif
+}
+
+/// The light that comes from everywhere, after exposure.
+fn input_ambient(v: Varyings) -> vec3f {
+#if prepass
+    return vec3f(0.0);
+#else
+    return bevy_lights.ambient_color.rgb * bevy_view.exposure;
+#endif
+}
+
+/// The distance fog's colour, and in `w` its extinction per world unit if it is exponential.
+fn input_fog(v: Varyings) -> vec4f {
+    var found = vec4f(0.0);
+#ifdef DISTANCE_FOG
+    found = vec4f(bevy_fog.base_color.rgb, bevy_fog.be.x * f32(bevy_fog.mode == bevy_types::FOG_MODE_EXPONENTIAL));
+#endif // DISTANCE_FOG
+    return found;
+}
+
+fn host_shadow(position: vec3f, normal: vec3f) -> f32 {
+#if prepass
+    return 1.0;
+#else
+    let flags = bevy_lights.directional_lights[0].flags;
+    if bevy_lights.n_directional_lights == 0u || (flags & bevy_types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) == 0u {
+        return 1.0;
+    }
+    let point = vec4f(position, 1.0);
+    return bevy_shadows::fetch_directional_shadow(0u, point, normal, (bevy_view.view_from_world * point).z, bevy_pixel.xy);
+#endif
+}
+
+fn target_pixel(screen_uv: vec2f) -> vec2f {
+    return bevy_view.viewport.xy + clamp(screen_uv * view.size, vec2f(0.5), view.size - 0.5);
+}
+
+/// From the depth prepass, which the material's plugin gives every 3D camera.
+fn raw_scene_depth(screen_uv: vec2f) -> f32 {
+    var depth = 0.0;
+#ifdef DEPTH_PREPASS
+    depth = bevy_prepass::prepass_depth(vec4f(target_pixel(screen_uv), 0.0, 1.0), depth_sample);
+#endif // DEPTH_PREPASS
+    return depth;
+}
+
+/// From the copy of the opaque scene that Bevy makes for transmission.
+fn host_scene_color(screen_uv: vec2f) -> vec3f {
+    let uv = target_pixel(screen_uv) / vec2f(textureDimensions(bevy_scene::view_transmission_texture));
+    return textureSampleLevel(bevy_scene::view_transmission_texture, bevy_scene::view_transmission_sampler, uv, 0.0).rgb;
+}
+
+/// Bevy's own lighting.
+fn shade(surface: Surface, position: vec3f) -> vec3f {
+    let unit = surface.normal * inverseSqrt(max(dot(surface.normal, surface.normal), 1e-12));
+    var pbr = bevy_material::pbr_input_new();
+    pbr.material.base_color = vec4f(surface.color, 1.0);
+    pbr.material.emissive = vec4f(surface.emission, 0.0);
+    pbr.material.metallic = saturate(surface.metallic);
+    pbr.material.perceptual_roughness = surface.roughness;
+    pbr.material.reflectance = vec3f(surface.specular);
+    pbr.diffuse_occlusion = vec3f(saturate(surface.occlusion));
+    pbr.frag_coord = bevy_pixel;
+    pbr.world_position = vec4f(position, 1.0);
+    pbr.world_normal = select(-unit, unit, is_front_face);
+    pbr.N = pbr.world_normal;
+    pbr.V = toward_camera(position);
+    pbr.is_orthographic = is_orthographic();
+    pbr.flags = bevy_meshes[bevy_instance].flags;
+    return bevy_shading::apply_pbr_lighting(pbr).rgb;
+}
+
+/// Distance fog and tone mapping, as the camera asks for them.
+fn finish(surface_color: vec4f, position: vec3f) -> vec4f {
+    var color = surface_color;
+#if fog
+#ifdef DISTANCE_FOG
+    var settings = bevy_fog;
+#if additive
+    // Added light fades to nothing, not to the fog's colour.
+    settings.base_color = vec4f(vec3f(0.0), settings.base_color.a);
+    settings.directional_light_color = vec4f(0.0);
+#endif
+    color = bevy_shading::apply_fog(settings, color, position, bevy_view.world_position, bevy_pixel.xy);
+#endif // DISTANCE_FOG
+#endif
+#ifdef TONEMAP_IN_SHADER
+    color = bevy_tonemapping::tone_mapping(color, bevy_view.color_grading);
+#endif // TONEMAP_IN_SHADER
+#if additive
+    // `AlphaMode::Add` is premultiplied blending, and leaves it to the shader to premultiply and give an alpha of 0.
+    return vec4f(color.rgb * color.a, 0.0);
+#else
+    return color;
+#endif
+}

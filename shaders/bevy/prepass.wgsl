@@ -1,0 +1,32 @@
+//! The fragment stage in Bevy's prepass and shadow passes, for a graph that moves vertices or discards pixels.
+@fragment
+fn fragment(varyings: Varyings, @builtin(front_facing) front: bool)
+#ifdef PREPASS_FRAGMENT
+    -> bevy_prepass::FragmentOutput
+#endif // PREPASS_FRAGMENT
+{
+    read_bevy(varyings.instance);
+    is_front_face = front;
+    var v = varyings;
+    v.clip -= vec4f(bevy_view.viewport.xy, 0.0, 0.0);
+    $fragment_inputs
+    // Called for the pixels that it discards.
+    let unused = $fragment_call;
+#ifdef PREPASS_FRAGMENT
+    var out: bevy_prepass::FragmentOutput;
+#ifdef NORMAL_PREPASS
+    out.normal = vec4f(normalize(select(-v.normal, v.normal, front)) * 0.5 + 0.5, 1.0);
+#endif // NORMAL_PREPASS
+#ifdef MOTION_VECTOR_PREPASS
+    let point = vec4f(v.position, 1.0);
+    let moved = bevy_mesh::get_previous_world_from_local(v.instance) * (object.local_from_world * point);
+    let now = bevy_view.unjittered_clip_from_world * point;
+    let before = bevy_previous_view.clip_from_world * moved;
+    out.motion_vector = (now.xy / now.w - before.xy / before.w) * vec2f(0.5, -0.5);
+#endif // MOTION_VECTOR_PREPASS
+#ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
+    out.frag_depth = v.clip.z;
+#endif // UNCLIPPED_DEPTH_ORTHO_EMULATION
+    return out;
+#endif // PREPASS_FRAGMENT
+}

@@ -1,0 +1,151 @@
+// A control for each of the effect's parameters. Names go in as text, never as markup.
+import { present } from "./resources.js";
+
+/** @type {<K extends keyof HTMLElementTagNameMap>(tag: K, properties: Partial<HTMLElementTagNameMap[K]>, ...children: Node[]) => HTMLElementTagNameMap[K]} */
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** @type {(label: string, ...inputs: Node[]) => HTMLElement} */
+const row = (label, ...inputs) =>
+  element("div", { className: "row" }, ...(label ? [element("span", { textContent: label })] : []), ...inputs);
+
+/** A slider and a number that move together. @type {(name: string, value: number, range: Vector | null, set: (value: number) => void) => HTMLElement[]} */
+function slider(name, value, range, set) {
+  const reach = Math.max(1, 2 * Math.abs(value));
+  const [min, max] = (range ?? [value < 0 ? -reach : 0, reach]).map(String);
+  const short = (/** @type {number} */ number) => String(+number.toPrecision(4));
+  const inputs = [
+    element("input", { type: "range", min, max, step: "any", value: String(value), ariaLabel: name }),
+    element("input", { type: "number", step: "any", value: short(value), ariaLabel: name }),
+  ];
+  inputs.forEach((input, index) => input.addEventListener("input", () => {
+    if (!Number.isFinite(input.valueAsNumber)) return;
+    inputs[1 - index].value = short(input.valueAsNumber);
+    set(input.valueAsNumber);
+  }));
+  return inputs;
+}
+
+/** @type {(color: Vector) => number} */
+const intensity = (color) => Math.max(1, ...color.slice(0, 3));
+
+/** @type {(color: Vector) => string} */
+function hex(color) {
+  const encode = (/** @type {number} */ x) => (x <= 0.0031308 ? 12.92 * Math.max(x, 0) : 1.055 * x ** (1 / 2.4) - 0.055);
+  const bytes = color.slice(0, 3).map((light) => Math.round(255 * encode(light / intensity(color))));
+  return `#${bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+}
+
+/** A picker that edits a linear colour in place, and a function that sets its intensity. @param {string} name @param {Vector} color @param {() => void} changed */
+function picker(name, color, changed) {
+  const input = element("input", { type: "color", value: hex(color), ariaLabel: name });
+  let scale = intensity(color);
+  const update = (next = scale) => {
+    scale = next;
+    for (const lane of [0, 1, 2]) {
+      const x = parseInt(input.value.slice(1 + 2 * lane, 3 + 2 * lane), 16) / 255;
+      color[lane] = scale * (x <= 0.04045 ? x / 12.92 : ((x + 0.055) / 1.055) ** 2.4);
+    }
+    changed();
+  };
+  input.addEventListener("input", () => update());
+  return { input, setIntensity: update };
+}
+
+/** Sliders that edit one lane in place. @type {(name: string, lanes: Vector, index: number, range: Vector | null, changed: () => void) => HTMLElement[]} */
+const laneSlider = (name, lanes, index, range, changed) =>
+  slider(name, lanes[index], range, (value) => {
+    lanes[index] = value;
+    changed();
+  });
+
+/** @type {(param: Param, gradient: Gradient, set: (value: Packable) => void) => HTMLElement[]} */
+function stopControls({ name, kind }, { count, stops }, set) {
+  const ramp = element("div", { className: "ramp", hidden: kind === "curve" });
+  const sorted = () => [...stops].sort((a, b) => a.position - b.position);
+  const paint = () => {
+    const colors = sorted().map(({ color, position }) => `${hex(color)} ${100 * position}%`);
+    ramp.style.background = `linear-gradient(to right in srgb-linear, ${colors[0]}, ${colors.join(", ")})`;
+  };
+  const changed = () => {
+    if (kind === "curve") smooth(sorted());
+    paint();
+    set({ count, stops: sorted() });
+  };
+  paint();
+  const rows = stops.map((stop, index) => {
+    const label = `${name}, stop ${index + 1}`;
+    if (kind === "curve") return row(`at ${+stop.position.toPrecision(3)}`, ...laneSlider(label, stop.color, 0, null, changed));
+    const [place] = slider(label, stop.position, [Math.min(0, stop.position), Math.max(1, stop.position)], (position) => {
+      stop.position = position;
+      changed();
+    });
+    const [, alpha] = laneSlider(`${label}, alpha`, stop.color, 3, [0, 1], changed);
+    return row("", picker(label, stop.color, changed).input, place, Object.assign(alpha, { title: "Alpha" }));
+  });
+  return [ramp, ...rows];
+}
+
+/** Gives a curve's points the slopes with which it does not overshoot them. @param {Stop[]} points */
+function smooth(points) {
+  const secants = points.slice(1).map((to, i) => (to.color[0] - points[i].color[0]) / (to.position - points[i].position));
+  points.forEach(({ color }, i) => {
+    const [a, b = a] = [secants[i - 1], secants[i]].filter(Number.isFinite);
+    color[1] = a * b > 0 ? 2 / (1 / a + 1 / b) : 0;
+  });
+}
+
+/** @type {(param: Param, value: Packable, set: (value: Packable) => void) => HTMLElement[]} */
+function valueControls(param, value, set) {
+  const { name, kind, range } = param;
+  if (typeof value === "number") return [row("", ...slider(name, value, range, set))];
+  if (!Array.isArray(value)) return stopControls(param, /** @type {Gradient} */ (value), set);
+  const lanes = /** @type {Vector} */ (value);
+  const changed = () => set(lanes);
+  if (kind !== "color") return lanes.map((_, i) => row("xyzw"[i], ...laneSlider(`${name} ${"xyzw"[i]}`, lanes, i, range, changed)));
+  const { input, setIntensity } = picker(name, lanes, changed);
+  return [
+    row("colour", input),
+    row("intensity", ...slider(`${name} intensity`, intensity(lanes), [0, 4 * intensity(lanes)], setIntensity)),
+    row("alpha", ...laneSlider(`${name} alpha`, lanes, 3, [0, 1], changed)),
+  ];
+}
+
+/** A control sets its parameter on everything that wears the effect. @type {(manifest: Manifest, resources: import("./resources.js").Resources, changed: () => void) => HTMLElement[]} */
+export function controls({ effect, scene }, resources, changed) {
+  const wearers = [...scene.objects, ...scene.post].filter(({ material }) => material === "effect");
+  /** @type {(param: Param, name: string) => HTMLElement} */
+  const imageControl = (param, name) => {
+    const input = element("input", { type: "file", accept: "image/*", ariaLabel: param.name });
+    const like = /** @type {ImageValue} */ (present(effect.bindings.find((binding) => binding.name === name)).value);
+    input.addEventListener("change", async () => {
+      try {
+        const chosen = await resources.loadPicture(present(input.files?.[0]), like, param.kind === "volume");
+        wearers.forEach(({ values }) => (values[name] = chosen));
+        input.setCustomValidity("");
+        changed();
+      } catch (error) {
+        input.setCustomValidity(`This picture cannot be used. ${error instanceof Error ? error.message : ""}`);
+        input.reportValidity();
+      }
+    });
+    return row("", input);
+  };
+  return effect.params.map((param) => {
+    const { field, binding } = param;
+    const group = element("fieldset", { title: param.doc }, element("legend", { textContent: param.name }));
+    if (field) {
+      const value = structuredClone(wearers[0]?.values.params?.[field] ?? present(param.default));
+      group.append(...valueControls(param, value, (next) => {
+        wearers.forEach(({ values }) => (values.params = { ...values.params, [field]: next }));
+        changed();
+      }));
+    } else {
+      group.append(binding ? imageControl(param, binding) : row("unused"));
+    }
+    return group;
+  });
+}

@@ -1,0 +1,255 @@
+// Draws a manifest's scene: shadows, opaque objects, late ones, screen graphs, and tone mapping.
+import { axes, projection } from "./camera.js";
+import { IDENTITY, corners, distance, dot, invertAffine, multiply, plus, spun, transform } from "./matrix.js";
+import { animator } from "./particles.js";
+import { pack, present } from "./resources.js";
+
+const [HDR, DEPTH] = /** @type {const} */ (["rgba16float", "depth32float"]);
+/** Where each attribute lies in a vertex of 60 bytes, by its location. */
+const OFFSETS = [0, 12, 24, 32, 48];
+
+/** @typedef {{pipeline: GPURenderPipeline, bindings: Binding[], layouts: GPUBindGroupLayout[]}} Program */
+/** @typedef {Record<string, Packable | GPUTexture | ImageValue | SamplerValue | unknown>} Values */
+/** @typedef {ReturnType<Renderer["place"]>} Placed */
+
+export class Renderer {
+  /** @type {Map<Material, Program[]>} The picture's pipeline, then the shadow map's. */
+  programs = new Map();
+  /** @type {Record<string, Program>} */
+  finish = {};
+  /** @type {Map<SceneObject, ReturnType<typeof animator>>} */
+  emitters = new Map();
+  /** @type {Map<string, GPUTexture>} */
+  targets = new Map();
+  /** @type {GPUBuffer[]} Uniforms of the frame being recorded. */
+  buffers = [];
+
+  /** @param {import("./resources.js").Resources} resources @param {Manifest} manifest */
+  constructor(resources, manifest) {
+    this.resources = resources;
+    this.device = resources.device;
+    this.effect = manifest.effect;
+    this.scene = manifest.scene;
+    this.encoder = this.device.createCommandEncoder();
+  }
+
+  /** Builds every pipeline. @param {GPUTextureFormat} format The canvas's, in sRGB. */
+  async prepare(format) {
+    const surfaces = [this.effect, ...this.scene.materials].map(async (material) => {
+      const kinds = this.scene.shadow && material.pass !== "screen" && !material.blend ? [false, true] : [false];
+      this.programs.set(material, await Promise.all(kinds.map((isShadow) => this.materialProgram(material, isShadow))));
+    });
+    const { file, bindings } = this.scene.finish;
+    const module = present(this.resources.shaders.get(file));
+    const passes = ["bright", "shrink", "grow", "display_exact", "display_supersampled"].map(async (entryPoint) => {
+      /** @type {GPUBlendComponent} */
+      const over = { srcFactor: "src-alpha", dstFactor: "one-minus-src-alpha" };
+      const blend = entryPoint === "grow" ? { color: over, alpha: over } : undefined;
+      const targets = [{ format: entryPoint.startsWith("display") ? format : HDR, blend }];
+      this.finish[entryPoint] = await this.program(bindings, { vertex: { module }, fragment: { module, entryPoint, targets } });
+    });
+    for (const object of this.scene.objects) if (object.particles) this.emitters.set(object, animator(object.particles));
+    await Promise.all([...surfaces, ...passes]);
+  }
+
+  /** @type {(material: Material, isShadow: boolean) => Promise<Program>} */
+  materialProgram({ vertex, pass, blend, cull, depth, discards, attributes, bindings }, isShadow) {
+    const module = present(this.resources.shaders.get(vertex.file));
+    const layout = attributes.map(({ location, format }) => ({ shaderLocation: location, format, offset: OFFSETS[location] }));
+    const depthCompare = isShadow ? "less-equal" : depth.test ? "greater-equal" : "always";
+    const targets = isShadow ? [] : [{ format: HDR, blend: blend ?? undefined }];
+    return this.program(bindings, {
+      vertex: { module, buffers: pass === "screen" ? [] : [{ arrayStride: 60, attributes: layout }] },
+      fragment: isShadow && !discards ? undefined : { module, targets },
+      primitive: { cullMode: (isShadow ? null : cull) ?? "none" },
+      depthStencil: pass === "screen" ? undefined : { format: DEPTH, depthWriteEnabled: depth.write, depthCompare },
+    });
+  }
+
+  /** @type {(bindings: Binding[], descriptor: Omit<GPURenderPipelineDescriptor, "layout">) => Promise<Program>} */
+  async program(bindings, descriptor) {
+    const layouts = this.resources.layouts(bindings);
+    const layout = this.device.createPipelineLayout({ bindGroupLayouts: layouts });
+    return { pipeline: await this.device.createRenderPipelineAsync({ ...descriptor, layout }), bindings, layouts };
+  }
+
+  /** @type {(user: ScenePass) => Material} */
+  materialOf({ material }) {
+    return material === "effect" ? this.effect : this.scene.materials[material];
+  }
+
+  /** Kept between frames while its size stays. @type {(name: string, size: Vector, format: GPUTextureFormat) => GPUTexture} */
+  target(name, size, format) {
+    const known = this.targets.get(name);
+    if (known?.width === size[0] && known.height === size[1]) return known;
+    known?.destroy();
+    return present(this.targets.set(name, this.resources.target(size, format)).get(name));
+  }
+
+  /** An object as it stands at a time. @param {SceneObject} object @param {number} time */
+  place(object, time) {
+    const world_from_local = spun(object.world_from_local, object.spin * time);
+    const points = corners(object.mesh.min, object.mesh.max).map((corner) => transform(world_from_local, corner));
+    const [low, high] = [Math.min, Math.max].map((pick) => [0, 1, 2].map((lane) => pick(...points.map((point) => point[lane]))));
+    const uniform = { world_from_local, local_from_world: invertAffine(world_from_local), bounds_min: low, bounds_max: high };
+    const mesh = present(this.resources.meshes.get(object.mesh.file))[object.mesh.index];
+    const moved = this.emitters.get(object)?.(time, transform(uniform.local_from_world, this.scene.camera.eye));
+    if (moved) this.device.queue.writeBuffer(mesh.vertices, 0, moved);
+    return { object, material: this.materialOf(object), mesh, uniform, box: corners(low, high) };
+  }
+
+  /** @type {(screen: GPUTexture, format: GPUTextureFormat, time: number) => void} */
+  draw(screen, format, time) {
+    const { scene } = this;
+    const isSupersampled = scene.antialias && screen.width * screen.height < 2.5e6;
+    const size = [screen.width, screen.height].map((side) => side * (isSupersampled ? 2 : 1));
+    const [color, depth] = [this.target("color", size, HDR), this.target("depth", size, DEPTH)];
+    const placed = scene.objects.map((object) => this.place(object, time));
+    const view = this.view(placed, size, time);
+    /** @type {Values} */
+    const shared = {
+      view,
+      lights: scene.lights,
+      light_volume_texture: scene.light_volume,
+      shadow_texture: this.target("no depth", [1, 1], DEPTH),
+      scene_depth_texture: this.target("no depth", [1, 1], DEPTH),
+      scene_color_texture: this.target("no color", [1, 1], HDR),
+      bloom_texture: this.target("no color", [1, 1], HDR),
+    };
+    if (scene.shadow) {
+      const { side, clip_from_world } = scene.shadow;
+      const map = this.target("shadow", [side, side], DEPTH);
+      const pass = this.pass(undefined, map, 1);
+      const fromSun = { ...shared, view: { ...view, clip_from_world, size: [side, side] }, lights: { ...scene.lights, shadow_texel: 0 } };
+      placed.filter(({ object }) => object.casts_shadow).forEach((each) => this.drawObject(pass, each, 1, fromSun));
+      pass.end();
+      shared.shadow_texture = map;
+    }
+
+    const [early, late] = this.sorted(placed);
+    const opaque = this.pass(color, depth, 0, [...scene.background, 1]);
+    early.forEach((each) => this.drawObject(opaque, each, 0, shared));
+    opaque.end();
+    this.expose(late.map(({ material }) => material), color, depth, shared);
+    const blended = this.pass(color, depth);
+    late.forEach((each) => this.drawObject(blended, each, 0, shared));
+    blended.end();
+
+    const object = { world_from_local: IDENTITY, local_from_world: IDENTITY, bounds_min: [-0.5, -0.5, -0.5], bounds_max: [0.5, 0.5, 0.5] };
+    for (const step of scene.post) {
+      const material = this.materialOf(step);
+      this.expose([material], color, depth, shared);
+      this.cover(this.pass(color), present(this.programs.get(material))[0], { ...shared, object, ...this.own(step) });
+    }
+    const display = this.pass(screen.createView({ format }));
+    this.finishPass(display, isSupersampled ? "display_supersampled" : "display_exact", color, screen);
+    this.device.queue.submit([this.encoder.finish()]);
+    this.encoder = this.device.createCommandEncoder();
+    this.buffers.splice(0).forEach((buffer) => buffer.destroy());
+  }
+
+  /** The `View` uniform. @param {Placed[]} placed @param {Vector} size @param {number} time */
+  view(placed, size, time) {
+    const { camera, fog_color, fog_density } = this.scene;
+    const [right, up, back] = axes(camera);
+    const world_from_view = [...right, 0, ...up, 0, ...back, 0, ...camera.eye, 1];
+    const depths = placed.flatMap(({ box }) => box.map((corner) => dot(plus(camera.eye, corner, -1), back)));
+    const [clip_from_view, view_from_clip] = projection(camera, size[0] / size[1], 2 * depths.reduce((a, b) => Math.max(a, b), 1));
+    const clip_from_world = multiply(clip_from_view, invertAffine(world_from_view));
+    return { clip_from_world, view_from_clip, world_from_view, size, time, sky_depth: 0, fog_color, fog_density };
+  }
+
+  /** The opaque objects, near ones first, and the late ones, far ones first. @param {Placed[]} placed */
+  sorted(placed) {
+    const { camera } = this.scene;
+    const back = axes(camera)[2];
+    /** @type {(pass: string, rank: (each: Placed) => Vector) => Placed[]} */
+    const by = (pass, rank) => {
+      const ranked = placed.filter(({ material }) => material.pass === pass).map((each) => ({ each, rank: rank(each) }));
+      return ranked.sort((a, b) => plus(a.rank, b.rank, -1).find(Boolean) ?? 0).map(({ each }) => each);
+    };
+    const reach = (/** @type {Vector[]} */ box) => Math.max(...box.map((corner) => distance(corner, camera.eye)));
+    return [
+      by("opaque", ({ material, box }) => [material.order, +!material.depth.test, reach(box)]),
+      by("late", ({ material, box }) => [+!!material.blend, material.order, dot(plus(box[0], box[7]), back)]),
+    ];
+  }
+
+  /** Copies what has been drawn to where materials can read it. @type {(readers: Material[], color: GPUTexture, depth: GPUTexture, shared: Values) => void} */
+  expose(readers, color, depth, shared) {
+    const isRead = (/** @type {string} */ name) => readers.some(({ bindings }) => bindings.some((each) => each.name === name));
+    let size = [color.width, color.height];
+    for (const [name, texture] of Object.entries({ scene_color_texture: color, scene_depth_texture: depth })) {
+      if (!isRead(name)) continue;
+      const copy = (shared[name] = this.target(name, size, texture.format));
+      this.encoder.copyTextureToTexture({ texture }, { texture: copy }, size);
+    }
+    if (!isRead("bloom_texture")) return;
+    const levels = [color];
+    do {
+      size = size.map((side) => Math.ceil(side / 2));
+      const level = this.target(`bloom ${levels.length}`, size, HDR);
+      this.finishPass(this.pass(level), levels.length > 1 ? "shrink" : "bright", levels[levels.length - 1], level);
+      levels.push(level);
+    } while (size[1] > 8);
+    for (let i = levels.length - 2; i > 0; i--) this.finishPass(this.pass(levels[i]), "grow", levels[i + 1], levels[i]);
+    shared.bloom_texture = levels[1];
+  }
+
+  /** An attachment is cleared if it is given a value. @type {(color?: GPUTexture | GPUTextureView, depth?: GPUTexture, clearDepth?: number, clearColor?: Vector) => GPURenderPassEncoder} */
+  pass(color, depth, clearDepth, clearColor) {
+    const view = color instanceof GPUTexture ? color.createView() : color;
+    const depthLoadOp = clearDepth === undefined ? "load" : "clear";
+    return this.encoder.beginRenderPass({
+      colorAttachments: view ? [{ view, loadOp: clearColor ? "clear" : "load", clearValue: clearColor, storeOp: "store" }] : [],
+      depthStencilAttachment: depth && { view: depth.createView(), depthLoadOp, depthClearValue: clearDepth, depthStoreOp: "store" },
+    });
+  }
+
+  /** An object's or a screen pass's own values, over its graph's defaults. @type {(user: ScenePass) => Values} */
+  own(user) {
+    const defaults = Object.fromEntries(this.materialOf(user).params.map((param) => [param.field, param.default]));
+    return { ...user.values, params: { ...defaults, ...user.values.params } };
+  }
+
+  /** @type {(pass: GPURenderPassEncoder, placed: Placed, program: number, shared: Values) => void} */
+  drawObject(pass, { object, material, mesh, uniform }, program, shared) {
+    this.bind(pass, present(this.programs.get(material))[program], { ...shared, object: uniform, ...this.own(object) });
+    pass.setVertexBuffer(0, mesh.vertices);
+    pass.setIndexBuffer(mesh.indices, "uint32");
+    pass.drawIndexed(mesh.indices.size / 4);
+  }
+
+  /** @type {(pass: GPURenderPassEncoder, entry: string, source: GPUTexture, to: GPUTexture) => void} */
+  finishPass(pass, entry, source, to) {
+    const settings = { ...this.scene.finish.settings, size: [to.width, to.height] };
+    this.cover(pass, this.finish[entry], { settings, source, source_sampler: { address_mode: "clamp-to-edge", filter: "linear" } });
+  }
+
+  /** Draws one triangle over the whole target, and ends the pass. @type {(pass: GPURenderPassEncoder, program: Program, values: Values) => void} */
+  cover(pass, program, values) {
+    this.bind(pass, program, values);
+    pass.draw(3);
+    pass.end();
+  }
+
+  /** Sets a pipeline, and fills each of its bindings from the value of that name. @type {(pass: GPURenderPassEncoder, program: Program, values: Values) => void} */
+  bind(pass, { pipeline, bindings, layouts }, values) {
+    /** @type {(binding: Binding) => GPUBindingResource} */
+    const resource = (binding) => {
+      const value = present(values[binding.name] ?? binding.value);
+      if (binding.sampler) return this.resources.sampler(binding, /** @type {SamplerValue} */ (value));
+      if (value instanceof GPUTexture) return value.createView();
+      if (!binding.uniform) return present(this.resources.images.get(/** @type {ImageValue} */ (value).file)).createView();
+      const buffer = this.resources.buffer(pack(binding.uniform, /** @type {Packable} */ (value)), GPUBufferUsage.UNIFORM);
+      this.buffers.push(buffer);
+      return { buffer };
+    };
+    pass.setPipeline(pipeline);
+    layouts.forEach((layout, group) => {
+      const own = bindings.filter((binding) => binding.group === group);
+      const entries = own.map((binding) => ({ binding: binding.binding, resource: resource(binding) }));
+      pass.setBindGroup(group, this.device.createBindGroup({ layout, entries }));
+    });
+  }
+}

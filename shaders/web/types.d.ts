@@ -1,0 +1,105 @@
+// The manifest, as docs/export-manifest.md describes it, and the files that the page embeds beside it.
+
+/** Column-major. */
+type Matrix = number[];
+type Vector = number[];
+/** A uniform's contents, in the shape of its WGSL type. */
+type Packable = number | Packable[] | { [field: string]: Packable };
+type Stop = { color: Vector; position: number };
+type Gradient = { count: number; stops: Stop[] };
+
+interface Layout {
+  type: string;
+  size: number;
+  fields?: (Layout & { name: string; offset: number })[];
+  element?: Layout;
+  stride?: number;
+}
+
+interface ImageValue { file: string; color_space: string; size: Vector }
+interface SamplerValue { address_mode: GPUAddressMode; filter: GPUFilterMode }
+
+interface Binding {
+  name: string;
+  group: number;
+  binding: number;
+  uniform?: Layout;
+  texture?: { sample_type: GPUTextureSampleType; dimension: GPUTextureViewDimension };
+  sampler?: GPUSamplerBindingType;
+  value?: ImageValue | SamplerValue;
+}
+
+interface Param {
+  name: string;
+  kind: string;
+  doc: string;
+  range: [number, number] | null;
+  field?: string;
+  default?: Packable;
+  binding?: string | null;
+}
+
+interface Material {
+  vertex: { file: string };
+  pass: "opaque" | "late" | "screen";
+  order: number;
+  blend: GPUBlendState | null;
+  cull: GPUCullMode | null;
+  depth: { test: boolean; write: boolean };
+  discards: boolean;
+  attributes: { location: number; format: GPUVertexFormat }[];
+  params: Param[];
+  bindings: Binding[];
+}
+
+interface Emitter {
+  count: number;
+  seed: number;
+  life: number;
+  area: Vector;
+  velocity: Vector;
+  spread: Vector;
+  size: Vector;
+  turn: number;
+  color: Vector;
+}
+
+interface ScenePass {
+  material: "effect" | number;
+  values: { params?: Record<string, Packable> } & Record<string, unknown>;
+}
+
+interface SceneObject extends ScenePass {
+  mesh: { file: string; index: number; min: Vector; max: Vector };
+  world_from_local: Matrix;
+  spin: number;
+  casts_shadow: boolean;
+  particles: Emitter | null;
+}
+
+interface SceneCamera { eye: Vector; target: Vector; vertical_angle?: number; near?: number; height?: number }
+
+interface Manifest {
+  effect: Material;
+  scene: {
+    camera: SceneCamera;
+    background: Vector;
+    fog_color: Vector;
+    fog_density: number;
+    antialias: boolean;
+    lights: Record<string, Packable>;
+    shadow: { side: number; clip_from_world: Matrix } | null;
+    light_volume?: ImageValue;
+    objects: SceneObject[];
+    post: ScenePass[];
+    materials: Material[];
+    finish: { file: string; settings: Record<string, number>; bindings: Binding[] };
+  };
+}
+
+/** Bytes are deflated, then in base 64. */
+interface EmbeddedFile {
+  code?: string;
+  meshes?: { vertices: string; indices: string }[];
+  image?: { format: GPUTextureFormat; dimension: GPUTextureDimension; size: Vector; mips: string[] };
+}

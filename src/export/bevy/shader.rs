@@ -1,0 +1,55 @@
+//! The core functions inside the entry points and host of `shaders/bevy`.
+
+use super::Plan;
+use crate::base::Problem;
+use crate::document::Blend;
+use crate::export::shader::{at_user_of, host};
+use crate::export::wgsl::{Core, Entry, EntryOptions, MaterialBinding, declare_bindings, linker};
+use crate::wgsl::{comment_text, expand};
+
+const IMPORTS: &str = include_str!("../../../shaders/bevy/imports.wgsl");
+const HOST: &str = include_str!("../../../shaders/bevy/host.wgsl");
+const VERTEX: &str = include_str!("../../../shaders/bevy/vertex.wgsl");
+const FRAGMENT: &str = include_str!("../../../shaders/bevy/fragment.wgsl");
+const PREPASS: &str = include_str!("../../../shaders/bevy/prepass.wgsl");
+/// The locations between the mesh's own varyings and the instance index.
+const MAX_VARYINGS: usize = 10;
+
+pub(super) fn write(plan: &Plan, is_prepass: bool) -> Result<String, Problem> {
+    let program = plan.program;
+    let is_set = |flag: &str| match flag {
+        "prepass" => is_prepass,
+        "bounds" => plan.bounds_binding.is_some(),
+        "additive" => program.material.blend == Blend::Additive,
+        _ => flag == "fog" && program.material.fog,
+    };
+    let host = host(&expand(HOST, is_set, &[]));
+    let mut linker = linker(program, Some(&host));
+    let core = Core::write(program, &mut linker);
+    if let Some(&extra) = program.fragment.varyings.get(MAX_VARYINGS) {
+        let problem = Problem::error(format!("a Bevy material can compute {MAX_VARYINGS} values per vertex"));
+        return Err(problem.at_node(&program.node_ids[program[extra].origin as usize]));
+    }
+    let template = [VERTEX, if is_prepass { PREPASS } else { FRAGMENT }].concat();
+    let entry = Entry::from_template(&template, &mut linker, &core.interface, &EntryOptions::of(program, true));
+    if let Some(binding) = entry.bindings.first() {
+        let problem = Problem::error(format!("this reads the binding `{}`, which Bevy does not have", binding.name));
+        return Err(at_user_of(problem, program, &binding.name));
+    }
+
+    let mut bindings = Vec::from_iter((!core.params.fields.is_empty()).then_some(MaterialBinding::Params));
+    bindings.extend(core.images.iter().enumerate().flat_map(|(index, image)| image.bindings(index)));
+    let mut declared = declare_bindings(&bindings, &core.images);
+    if let Some(binding) = plan.bounds_binding {
+        declared +=
+            "// The mesh's box, in its own space.\nstruct BevyBounds {\n    low: vec3f,\n    high: vec3f,\n}\n\n";
+        declared += &format!("@group(2) @binding({binding}) var<uniform> bevy_bounds: BevyBounds;\n\n");
+    }
+    let mut text = format!("// {}: exported by Fogwire, for the material in mod.rs.\n\n", comment_text(&program.name));
+    text.extend([expand(IMPORTS, is_set, &[]), core.params.declaration(program)]);
+    text += &declared.replace("@group(2)", "@group(#{MATERIAL_BIND_GROUP})");
+    text.extend([core.structs, core.functions, core.helpers, entry.text]);
+    text.extend(linker.take().iter().flat_map(|(_, item)| [item, "\n\n"]));
+    text.pop();
+    Ok(text)
+}

@@ -1,0 +1,11 @@
+//! The file formats that an export's meshes, images and manifest are written in.
+
+mod glb;
+mod json;
+mod ktx2;
+mod picture;
+
+pub(super) use glb::{glb, gltf_semantic};
+pub(super) use json::json_text;
+pub(super) use ktx2::ktx2;
+pub(super) use picture::{picture, picture_extension};

@@ -1,0 +1,56 @@
+//! A graph as plain WGSL functions with no bindings, for pasting into another shader.
+
+use super::shader::{at_user_of, host};
+use super::wgsl::{Core, linker, stops};
+use crate::base::value::MAX_STOPS;
+use crate::base::{Problem, Value};
+use crate::compile::Program;
+use crate::wgsl::{comment_text, float_literal, number_type};
+
+const LOOKUPS: &str = include_str!("../../shaders/export/function.wgsl");
+
+/// The text, and a warning for each lookup in the scene that is left for the user to answer.
+pub(super) fn function(program: &Program) -> Result<(String, Vec<Problem>), Problem> {
+    let lookups = host(LOOKUPS);
+    let mut linker = linker(program, Some(&lookups));
+    let core = Core::write(program, &mut linker);
+    let rest = linker.take();
+    if let Some((name, _)) = rest.iter().find(|(_, item)| item.contains("@group(")) {
+        let problem = Problem::error(format!("this reads the binding `{name}`, which a plain function cannot have"));
+        return Err(at_user_of(problem, program, name));
+    }
+    let warnings = rest.iter().filter(|(name, _)| lookups.items.contains_key(name)).map(|(name, _)| {
+        let problem = Problem::warning(format!("this calls `{name}`, which answers as an empty scene would"));
+        at_user_of(problem.with_help("give that function your engine's answer"), program, name)
+    });
+
+    let gives = if program.material.lit { "the surface to light" } else { "linear RGBA, not premultiplied" };
+    let mut text = format!("// {}: exported by Fogwire, with no bindings.\n//\n", comment_text(&program.name));
+    text += &format!("// Fragment shader: {} gives {gives}.\n", core.interface.fragment_call);
+    text.extend(core.interface.vertex_call.iter().map(|call| format!("// Vertex shader: {call}.\n")));
+    text += "\n";
+    if !core.params.fields.is_empty() {
+        text += &core.params.declaration(program);
+        text += "// The defaults. Assign to it before the call, or make it a uniform.\n";
+        text += "var<private> params: Params = Params(\n";
+        let values = core.params.fields.iter().map(|field| literal(&program.slots[field.slot].value));
+        text.extend(values.map(|value| format!("    {value},\n")));
+        text += ");\n\n";
+    }
+    text.extend([core.structs, core.functions, core.helpers]);
+    text.extend(rest.iter().flat_map(|(_, item)| [item, "\n\n"]));
+    Ok((text.trim_end().to_owned() + "\n", warnings.collect()))
+}
+
+fn literal(value: &Value) -> String {
+    let Some(stops) = stops(value) else { return number(value.lanes()) };
+    let used: String =
+        stops.iter().map(|(at, color)| format!("        Stop({}, {}),\n", number(color), number(&[*at]))).collect();
+    let unused = vec!["Stop()"; MAX_STOPS - stops.len()].join(", ");
+    format!("Gradient({}u, array<Stop, {MAX_STOPS}>(\n{used}        {unused}\n    ))", stops.len())
+}
+
+fn number(lanes: &[f32]) -> String {
+    let listed = lanes.iter().map(|lane| float_literal(*lane)).collect::<Vec<_>>().join(", ");
+    if lanes.len() == 1 { listed } else { format!("{}({listed})", number_type(lanes.len() as u8)) }
+}

@@ -1,0 +1,127 @@
+//! An export's files in memory, and the step that writes all of them or none.
+
+use super::Timings;
+use crate::base::{Location, Problem, Problems, write_atomic};
+use atomic_write_file::AtomicWriteFile;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// How far into a manifest or a Rust module its first lines name Fogwire.
+const SIGNATURE_BYTES: u64 = 64;
+
+#[derive(Debug)]
+pub struct Files {
+    /// The main one first.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    pub warnings: Problems,
+    pub timings: Timings,
+    /// What the user asked for: the main file, or the folder.
+    path: PathBuf,
+    folder: PathBuf,
+    inputs: Vec<Location>,
+}
+
+impl Files {
+    pub(super) fn new(path: &Path, is_folder: bool) -> Files {
+        let folder = if is_folder { path } else { path.parent().unwrap_or(path) }.to_owned();
+        let (files, warnings, timings, inputs) = Default::default();
+        Files { files, warnings, timings, path: path.to_owned(), folder, inputs }
+    }
+
+    pub(super) fn made_from(self, inputs: Vec<Location>, warnings: Problems, timings: Timings) -> Files {
+        Files { inputs, warnings, timings, ..self }
+    }
+
+    /// Adds the file that the user named.
+    pub(super) fn add_main(&mut self, bytes: impl Into<Vec<u8>>) {
+        self.files.push((self.path.clone(), bytes.into()));
+    }
+
+    pub(super) fn main_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Adds a file beside the main one, or in the export's folder.
+    pub(super) fn add(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
+        self.files.push((self.folder.join(name), bytes.into()));
+    }
+
+    /// Writes every file, or on failure none. A file that already has the right bytes is not touched.
+    pub fn write(&self) -> Result<(), Problem> {
+        // A device or a pipe has no place beside it for the other files.
+        let is_stream = fs::metadata(&self.path).is_ok_and(|found| !found.is_file() && !found.is_dir());
+        if (is_stream || self.path.parent() == Some(Path::new("/dev"))) && self.files[0].0 == self.path {
+            return write_atomic(&self.path, &self.files[0].1);
+        }
+        self.check()?;
+        let mut made = Vec::new();
+        let staged = self.stage(&mut made).inspect_err(|_| made.iter().rev().for_each(|made| _ = fs::remove_dir(made)));
+        // The main file goes last, so that an engine that watches it finds the rest in place.
+        staged?.into_iter().rev().try_for_each(|(path, file)| file.commit().map_err(|error| unwritable(path, &error)))
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        let inputs: FxHashMap<PathBuf, &Location> =
+            self.inputs.iter().filter_map(|input| Some((input.path()?.canonicalize().ok()?, input))).collect();
+        let mut seen = FxHashSet::default();
+        for (path, _) in &self.files {
+            let refuse = |message: &str, file: &Location| {
+                Err(Problem::error(message).with_help("choose another name for the output").in_file(file))
+            };
+            if !seen.insert(path) {
+                return refuse("two of the export's files would have this name", &Location::new(path));
+            }
+            if let Some(input) = path.canonicalize().ok().and_then(|existing| inputs.get(&existing)) {
+                return refuse("the output would overwrite this input", input);
+            }
+            if *path != self.path && is_users_own(path) {
+                return refuse("the export would overwrite this file, which is not from Fogwire", &Location::new(path));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes each changed file under a temporary name, and notes the folders made for them.
+    fn stage(&self, made: &mut Vec<PathBuf>) -> Result<Vec<(&Path, AtomicWriteFile)>, Problem> {
+        let mut staged = Vec::new();
+        for (path, bytes) in &self.files {
+            let mut stage = || {
+                let target = path.canonicalize().unwrap_or_else(|_| path.clone());
+                match fs::metadata(&target) {
+                    Ok(found) if !found.is_file() => return Err(io::Error::other("this is a folder or a device")),
+                    Ok(found) if found.len() == bytes.len() as u64 && fs::read(&target)? == *bytes => return Ok(()),
+                    Ok(found) if found.permissions().readonly() => {
+                        return Err(io::Error::other("the file is read-only"));
+                    }
+                    _ => {}
+                }
+                let missing = path.ancestors().skip(1).take_while(|up| *up != Path::new("") && !up.exists());
+                for folder in missing.collect::<Vec<_>>().into_iter().rev() {
+                    fs::create_dir(folder)?;
+                    made.push(folder.to_owned());
+                }
+                let mut file = AtomicWriteFile::open(target)?;
+                file.write_all(bytes)?;
+                staged.push((path.as_path(), file));
+                Ok(())
+            };
+            stage().map_err(|error| unwritable(path, &error))?;
+        }
+        Ok(staged)
+    }
+}
+
+/// Whether this is someone's own `package.json` or `mod.rs`, which the export's name only happens to match.
+fn is_users_own(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.extension().is_some_and(|extension| extension == "json" || extension == "rs")
+        && path.is_file()
+        && fs::File::open(path).and_then(|file| file.take(SIGNATURE_BYTES).read_to_end(&mut start)).is_ok()
+        && !String::from_utf8_lossy(&start).contains("Fogwire")
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Problem {
+    Problem::error(format!("cannot write the file: {error}")).in_file(&Location::new(path))
+}

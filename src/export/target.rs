@@ -1,0 +1,102 @@
+//! The targets, and the one call that makes any of them.
+
+use super::bundle::Bundle;
+use super::output::Files;
+use super::shader::{Shader, ShaderOptions, on_large_stack};
+use super::{bevy, native, page};
+use crate::base::{Location, Problem, Problems};
+use crate::project::Project;
+use crate::scene::Scene;
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Target {
+    #[default]
+    Wgsl,
+    Html,
+    Bevy,
+    Glsl,
+    Hlsl,
+    Msl,
+    Spirv,
+}
+
+impl Target {
+    pub const ALL: [Target; 7] =
+        [Target::Wgsl, Target::Html, Target::Bevy, Target::Glsl, Target::Hlsl, Target::Msl, Target::Spirv];
+
+    /// Its name on the command line, its label, its extension and its summary.
+    fn facts(self) -> [&'static str; 4] {
+        match self {
+            Target::Wgsl => {
+                ["wgsl", "WGSL", "wgsl", "A shader for wgpu or WebGPU, with its textures, mesh and manifest"]
+            }
+            Target::Html => ["html", "Web page", "html", "One file that shows the effect in a browser, with controls"],
+            Target::Bevy => ["bevy", "Bevy", "", "A folder with a Rust material and its plugin, shader and textures"],
+            Target::Glsl => ["glsl", "GLSL", "frag", "A .vert and .frag pair for OpenGL 4.5, with a manifest"],
+            Target::Hlsl => ["hlsl", "HLSL", "hlsl", "A shader for Direct3D 12, with a manifest"],
+            Target::Msl => ["msl", "Metal", "metal", "A shader for Metal, with a manifest"],
+            Target::Spirv => ["spirv", "SPIR-V", "spv", "A module for Vulkan, with a manifest"],
+        }
+    }
+
+    /// As `--target` spells it.
+    pub fn name(self) -> &'static str {
+        self.facts()[0]
+    }
+
+    pub fn label(self) -> &'static str {
+        self.facts()[1]
+    }
+
+    /// `None` for a target that is a folder.
+    pub fn extension(self) -> Option<&'static str> {
+        Some(self.facts()[2]).filter(|extension| !extension.is_empty())
+    }
+
+    pub fn summary(self) -> &'static str {
+        self.facts()[3]
+    }
+}
+
+/// A target ignores the options that do not apply to it.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub target: Target,
+    /// For WGSL: write only the graph's function, with no bindings and no other file.
+    pub function: bool,
+    /// For the shading languages: the engine's depth buffer is multisampled.
+    pub multisampled: bool,
+    /// For WGSL: leave out the scene's other objects.
+    pub effect_only: bool,
+    /// A scene and its file, in place of the graph's own.
+    pub scene: Option<(Arc<Scene>, Location)>,
+}
+
+/// Makes an export in memory. `path` is its main file, or its folder; the other files are named after it.
+pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files, Problems> {
+    let target = options.target;
+    let mut files = Files::new(path, target.extension().is_none());
+    if target == Target::Wgsl && options.function {
+        let shader = Shader::new(project, &ShaderOptions { function: true, ..ShaderOptions::default() })?;
+        files.add_main(shader.text);
+        return Ok(files.made_from(shader.inputs, shader.warnings, shader.timings));
+    }
+    let stem = match (target, path.file_stem()) {
+        // These show no file name, so that they are the same wherever they are written.
+        (Target::Html | Target::Bevy, _) => "effect".into(),
+        (_, Some(stem)) => stem.to_string_lossy(),
+        (_, None) => return Err(Problem::error("the output needs a file name").in_file(&Location::new(path)).into()),
+    };
+    on_large_stack(|| {
+        let mut bundle = Bundle::new(project, options, &stem)?;
+        let written = match target {
+            Target::Html => page::page(&bundle).map(|page| files.add_main(page)),
+            Target::Bevy => bevy::add_module(&bundle, project, &mut files),
+            _ => native::add_shader(&mut bundle, target, &mut files).and_then(|()| bundle.add_companions(&mut files)),
+        };
+        written.map_err(|problem| problem.in_file(&project.file))?;
+        Ok(files.made_from(bundle.inputs, bundle.warnings, bundle.effect.timings))
+    })
+}

@@ -1,6 +1,8 @@
 //! Moves nodes and lines them up.
 
 use super::layout::{Block, REACH};
+use super::metrics::Shape;
+use super::{Editing, downstream, upstream};
 use crate::base::Name;
 use crate::document::{Document, Edit};
 use glam::Vec2;
@@ -50,4 +52,28 @@ pub fn align(document: &mut Document, mut nodes: Vec<(Name, Block)>, alignment: 
         free_from = block.max()[along] + if is_spread { even_gap } else { GAP };
     }
     place(document, nodes.into_iter().map(|(id, block)| (id, block.min)));
+}
+
+impl Editing<'_> {
+    /// Pushes what feeds a node to the left, and what it feeds to the right, until the node fits between them.
+    pub fn make_room(&mut self, id: &Name) {
+        let graph = self.graph();
+        let block = |id: &Name| {
+            Some(Block {
+                min: (*graph.layout.get(id)?).into(),
+                size: Shape::of(self.source(), graph.nodes.get(id)?).size,
+            })
+        };
+        let Some(middle) = block(id) else { return };
+        let mut moves = Vec::new();
+        for (side, way) in [(upstream(graph, [id.clone()]), -1.0), (downstream(graph, [id.clone()]), 1.0)] {
+            let blocks: Vec<_> =
+                side.iter().filter(|other| *other != id).filter_map(|id| Some((id, block(id)?))).collect();
+            let gap =
+                |other: Block| if way < 0.0 { middle.min.x - other.max().x } else { other.min.x - middle.max().x };
+            let push = blocks.iter().map(|(_, other)| 2.0 * GAP - gap(*other)).fold(0.0, f32::max);
+            moves.extend(blocks.into_iter().map(|(id, other)| (id.clone(), other.min + Vec2::X * way * push)));
+        }
+        place(self.document, moves);
+    }
 }

@@ -97,7 +97,7 @@ impl Editing<'_> {
 }
 
 /// What a node is called until its user renames it.
-pub(super) fn id_stem(node: &Node) -> String {
+pub fn id_stem(node: &Node) -> String {
     let file_stem = |path: &str| path.rsplit(['/', '\\', ':']).next().unwrap_or(path).trim_end_matches(".ron").into();
     node.subgraph().map(file_stem).unwrap_or_else(|| node.custom().map_or(node.op.as_str(), |custom| custom.1).into())
 }

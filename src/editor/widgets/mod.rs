@@ -1,43 +1,70 @@
-//! Value widgets.
-use crate::base::*;
-pub fn value_editor(ui: &mut egui::Ui, _: egui::Id, value: &mut Value, _: Hints) -> Edited {
-    for l in value.lanes_mut() {
-        ui.add(egui::DragValue::new(l));
-    }
-    Edited::default()
-}
-#[derive(Default)]
+//! Editors for values, shared by the nodes and the parameter panel. They take their size from the `Ui`'s style.
+
+mod color;
+mod curve;
+mod field;
+pub mod fuzzy;
+mod gradient;
+mod image;
+mod number;
+
+pub use color::{display_color, type_color};
+pub use field::{Field, fit_text, select_all};
+pub use number::short_number;
+
+use crate::base::{Name, Value};
+use egui::{Id, Ui, vec2};
+
+/// What a port or parameter says about how its value is edited.
+#[derive(Clone, Copy, Default)]
 pub struct Hints<'a> {
     pub label: &'a str,
+    /// What dragging covers. A typed number may lie outside it.
     pub range: Option<(f32, f32)>,
+    /// If not empty, the value is an index into these.
     pub choices: &'a [Name],
+    /// The colour's alpha is not used.
     pub opaque: bool,
 }
-#[derive(Default)]
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Edited {
     pub changed: bool,
+    /// The gesture is over, and with it the undo step.
     pub finished: bool,
+    /// The user asks for an image file.
     pub browse: bool,
 }
-pub fn type_color(_: crate::library::Type, _: bool) -> egui::Color32 {
-    egui::Color32::GOLD
+
+/// One row, as wide as the room there is. Colours, gradients, curves and images open a popup.
+pub fn value_editor(ui: &mut Ui, id: Id, value: &mut Value, hints: Hints) -> Edited {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ui.spacing().interact_size.y));
+    value_editor_in(ui, Field { id, rect }, value, hints)
 }
-pub mod fuzzy {
-    pub struct Fuzzy(String);
-    impl Fuzzy {
-        pub fn new(q: &str) -> Self {
-            Fuzzy(q.into())
-        }
-        pub fn score(&mut self, t: &str) -> Option<u32> {
-            t.contains(&self.0).then_some(1)
-        }
+
+/// [`value_editor`] in a given place.
+pub fn value_editor_in(ui: &mut Ui, field: Field, value: &mut Value, hints: Hints) -> Edited {
+    let before = value.clone();
+    let mut browse = false;
+    match value {
+        Value::Float(index) if !hints.choices.is_empty() => number::choice(ui, field, index, hints),
+        Value::Float(x) => number::number(ui, field, x, hints),
+        Value::Vec2(_) | Value::Vec3(_) | Value::Vec4(_) => number::vector(ui, field, value.lanes_mut(), hints),
+        Value::Color(color) => color::button(ui, field.after_label(ui, hints.label), color, hints.opaque),
+        Value::Gradient(gradient) => gradient::button(ui, field, gradient),
+        Value::Curve(curve) => curve::button(ui, field, curve),
+        Value::Texture(texture) => browse = image::texture_button(ui, field, texture),
+        Value::Volume(volume) => browse = image::volume_button(ui, field, volume),
     }
-}
-pub fn select_all(context: &egui::Context, id: egui::Id, text: &str) {
-    let mut state = egui::text_edit::TextEditState::default();
-    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(
-        egui::text::CCursor::new(0),
-        egui::text::CCursor::new(text.chars().count()),
-    )));
-    state.store(context, id);
+    // A file may hold NaN, which is unequal to itself.
+    let changed = *value != before && format!("{value:?}") != format!("{before:?}");
+    let is_held = ui.input(|input| input.pointer.any_down());
+    let unfinished = field.id.with("unfinished");
+    let finished = ui.data_mut(|data| {
+        if changed && is_held {
+            data.insert_temp(unfinished, true);
+        }
+        !is_held && (data.remove_temp::<bool>(unfinished).is_some() || changed)
+    });
+    Edited { changed, finished, browse }
 }

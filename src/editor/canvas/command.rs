@@ -1,0 +1,113 @@
+//! The canvas's commands, with their labels and keys.
+
+use super::Canvas;
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+/// The menu that lists a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CanvasMenu {
+    Edit,
+    Node,
+    Arrange,
+    View,
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+
+/// Each line gives a command, its menu, its label, how many nodes must be selected, and its keys.
+macro_rules! commands {
+    ($($name:ident, $menu:ident, $label:literal, $selected:literal, [$($modifiers:ident + $key:ident),*];)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum CanvasCommand {
+            $($name),*
+        }
+
+        impl CanvasCommand {
+            pub const ALL: &[CanvasCommand] = &[$(Self::$name),*];
+
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$name => $label),* }
+            }
+
+            pub fn menu(self) -> CanvasMenu {
+                match self { $(Self::$name => CanvasMenu::$menu),* }
+            }
+
+            fn least_selected(self) -> usize {
+                match self { $(Self::$name => $selected),* }
+            }
+
+            pub(super) fn shortcuts(self) -> &'static [KeyboardShortcut] {
+                match self {
+                    $(Self::$name => &[$(KeyboardShortcut { modifiers: $modifiers, logical_key: Key::$key }),*]),*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Cut, Edit, "Cut", 1, [CTRL + X];
+    Copy, Edit, "Copy", 1, [CTRL + C];
+    Paste, Edit, "Paste", 0, [CTRL + V];
+    Duplicate, Edit, "Duplicate", 1, [CTRL + D, SHIFT + D];
+    Delete, Edit, "Delete", 1, [PLAIN + Delete, PLAIN + Backspace, PLAIN + X];
+    Dissolve, Edit, "Delete and Reconnect", 1, [CTRL + Delete, CTRL + Backspace];
+    SelectAll, Edit, "Select All", 0, [CTRL + A];
+    SelectUpstream, Edit, "Select Upstream", 1, [PLAIN + OpenBracket];
+    SelectDownstream, Edit, "Select Downstream", 1, [PLAIN + CloseBracket];
+    Find, Edit, "Find Node…", 0, [CTRL + F];
+    AddNode, Node, "Add Node…", 0, [PLAIN + Space, SHIFT + A];
+    Note, Node, "Add Note", 0, [PLAIN + N];
+    Rename, Node, "Rename", 1, [PLAIN + F2];
+    Mute, Node, "Mute", 1, [PLAIN + M];
+    Solo, Node, "Show Alone", 0, [PLAIN + P];
+    Frame, Node, "Put in a Frame", 1, [CTRL + J];
+    Unframe, Node, "Take out of Its Frame", 1, [CTRL_SHIFT + J];
+    MakeSubgraph, Node, "Make Subgraph…", 1, [CTRL + G];
+    Enter, Node, "Enter Subgraph", 1, [];
+    Tidy, Arrange, "Tidy", 0, [PLAIN + L];
+    AlignLeft, Arrange, "Align Left", 2, [SHIFT + ArrowLeft];
+    AlignRight, Arrange, "Align Right", 2, [SHIFT + ArrowRight];
+    AlignTop, Arrange, "Align Top", 2, [SHIFT + ArrowUp];
+    AlignBottom, Arrange, "Align Bottom", 2, [SHIFT + ArrowDown];
+    SpreadAcross, Arrange, "Spread Across", 3, [];
+    SpreadDown, Arrange, "Spread Down", 3, [];
+    FrameAll, View, "View All Nodes", 0, [PLAIN + Home, PLAIN + A];
+    FrameSelection, View, "View Selection", 0, [PLAIN + F];
+    ZoomIn, View, "Zoom In", 0, [PLAIN + Plus, SHIFT + Plus, PLAIN + Equals];
+    ZoomOut, View, "Zoom Out", 0, [PLAIN + Minus];
+    Minimap, View, "Minimap", 0, [];
+    Heat, View, "Colour by Cost", 0, [PLAIN + H];
+}
+
+impl CanvasCommand {
+    /// The key that menus show.
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        self.shortcuts().first().copied()
+    }
+}
+
+impl Canvas {
+    pub fn is_enabled(&self, command: CanvasCommand) -> bool {
+        match command {
+            CanvasCommand::Solo => self.solo.is_some() || self.selection.len() == 1,
+            CanvasCommand::Rename => self.selection.len() == 1 || self.selected_frame().is_some(),
+            CanvasCommand::Enter => self.selected_subgraph().is_some(),
+            _ => self.selection.len() >= command.least_selected(),
+        }
+    }
+
+    /// `None` unless the command is a switch.
+    pub fn is_checked(&self, command: CanvasCommand) -> Option<bool> {
+        match command {
+            CanvasCommand::Minimap => Some(!self.hides_minimap),
+            CanvasCommand::Heat => Some(self.shows_heat),
+            CanvasCommand::Solo => Some(self.solo.is_some()),
+            _ => None,
+        }
+    }
+}

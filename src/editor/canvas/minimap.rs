@@ -1,0 +1,47 @@
+//! A map of the whole graph in a corner, while some of it is out of view. Pressing on it moves the view there.
+
+use super::Canvas;
+use super::ink::Ink;
+use egui::emath::RectTransform;
+use egui::{Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
+
+const MOST_SIZE: Vec2 = vec2(170.0, 110.0);
+const PADDING: f32 = 6.0;
+/// Of a larger graph, an even sample shows the same outline.
+const MOST_BOXES: usize = 2000;
+
+impl Canvas {
+    /// Gives whether the pointer is on it.
+    pub(super) fn show_minimap(&mut self, ui: &Ui) -> bool {
+        let (bounds, view, id) = (self.board.bounds, &mut self.view, ui.id().with("minimap"));
+        let is_needed =
+            self.board.nodes.len() > 3 && !view.visible().contains_rect(bounds) || ui.ctx().is_being_dragged(id);
+        if self.hides_minimap || !is_needed || view.rect.size().min_elem() < 2.0 * MOST_SIZE.y {
+            return false;
+        }
+        let size = bounds.size() * (MOST_SIZE / bounds.size()).min_elem();
+        let corner = view.rect.right_bottom() - Vec2::splat(10.0);
+        let plate = Rect::from_min_max(corner - size.max(Vec2::splat(24.0)) - Vec2::splat(2.0 * PADDING), corner);
+        let to_map = RectTransform::from_to(bounds, Rect::from_center_size(plate.center(), size));
+        let response = ui.interact(plate, id, Sense::drag());
+        if let Some(pointer) = response.interact_pointer_pos() {
+            view.pan((view.center - to_map.inverse().transform_pos_clamped(pointer)) * view.zoom);
+            ui.ctx().request_repaint();
+        }
+
+        let (ink, painter) = (Ink::of(ui.visuals()), ui.painter_at(plate.expand(1.0)));
+        painter.rect(plate, 5.0, ink.paper.gamma_multiply(0.94), Stroke::new(1.0_f32, ink.weak.gamma_multiply(0.4)));
+        let mut boxes = Mesh::default();
+        for (id, node) in self.board.nodes.iter().step_by(self.board.nodes.len().div_ceil(MOST_BOXES).max(1)) {
+            let color = if self.selection.contains(id) { ink.accent } else { ink.title(&node.shape.signature) };
+            let rect = to_map.transform_rect(node.rect);
+            boxes.add_colored_rect(Rect::from_min_size(rect.min, rect.size().max(Vec2::splat(1.5))), color);
+        }
+        painter.add(Shape::mesh(boxes));
+        let seen = to_map.transform_rect(view.visible()).expand(1.0).intersect(plate.shrink(2.0));
+        if seen.is_positive() {
+            painter.rect(seen, 2.0, ink.strong.gamma_multiply(0.06), Stroke::new(1.0_f32, ink.text));
+        }
+        self.pointer.is_some_and(|pointer| plate.contains(pointer))
+    }
+}

@@ -1,0 +1,260 @@
+//! The controls on a node: its values, its code, and what it has to say or to offer.
+
+use super::card::{Detail, Drawing, TEXT_SIZE};
+use super::gesture::Hit;
+use super::{Canvas, CanvasRequest};
+use crate::base::{Name, Place, Value};
+use crate::document::{Blend, Cull, Domain, Input, Material};
+use crate::edit::metrics::{PADDING, ROW, TITLE};
+use crate::edit::{self, Editing};
+use crate::editor::widgets::{Edited, Field, Hints, value_editor_in};
+use crate::library::{Primitive, Type, expression_function};
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align2, FontId, Margin, Rect, Sense, Stroke, TextEdit, Ui, UiBuilder, vec2};
+use egui_phosphor::regular as icon;
+use std::ops::Range;
+
+/// An edit that a control asked for while the graph was being drawn.
+pub enum Change {
+    Value { node: Name, port: Name, value: Value, edited: Edited },
+    Code { node: Name, text: String },
+    AddPort(Name),
+    Material(Material),
+    EndStep,
+}
+
+impl Canvas {
+    pub(super) fn apply(&mut self, editing: &mut Editing, change: Change) {
+        let mut is_finished = true;
+        match change {
+            Change::Value { node, port, value, edited } => {
+                if edited.changed {
+                    editing.set_value(&node, &port, value);
+                }
+                self.requests.extend(edited.browse.then_some(CanvasRequest::PickImage { node, port }));
+                is_finished = edited.finished;
+            }
+            Change::Code { node, text } => {
+                edit::set_text(editing.document, &node, &text);
+                is_finished = false;
+            }
+            Change::AddPort(node) => drop(editing.add_port(&node)),
+            Change::Material(material) => edit::set_material(editing.document, material),
+            Change::EndStep => {}
+        }
+        if is_finished {
+            editing.document.end_step();
+        }
+    }
+}
+
+impl Drawing<'_> {
+    fn claim(&mut self, rect: Rect) {
+        self.is_claimed |= self.pointer.is_some_and(|pointer| rect.contains(pointer));
+    }
+
+    pub fn row(&mut self, ui: &mut Ui, index: usize, row: usize) {
+        let board = &self.canvas.board;
+        let (id, shape) = (board.id(index), &board.nodes[index].shape);
+        let rect = self.part(index, vec2(10.0, shape.row_top(row) + 2.0), vec2(shape.size.x - 20.0, ROW - 4.0));
+        if row == shape.rows.len() {
+            let field = Field { id: self.id.with((id, "add")), rect: rect.with_max_x(rect.center().x) };
+            let response = ui.interact(field.rect, field.id, Sense::click());
+            let color = if response.hovered() { self.ink.strong } else { self.ink.weak };
+            field.text(ui, Align2::LEFT_CENTER, &format!("{} add", icon::PLUS), color);
+            self.changes.extend(response.clicked().then(|| Change::AddPort(id.clone())));
+            return self.claim(field.rect);
+        }
+        let port = shape.port(row);
+        let (field, label) = (Field { id: self.id.with((id, &port.name)), rect }, port.name.replace('_', " "));
+        let color = self.port_problem(index, row).map_or(self.ink.text, |problem| self.problem_color(problem));
+        let mut value = match (board.written(self.graph, index, row), &port.unwired) {
+            (Some(Input::Value(value)), _) => value.clone(),
+            (None, None) if port.ty != Type::Zone => port.default.clone(),
+            (written, unwired) => {
+                let used = field.text(ui, Align2::LEFT_CENTER, &label, color);
+                let rest = Field { rect: rect.with_min_x(rect.left() + used + rect.height() * 0.6), ..field };
+                if let Some(Input::Param(name)) = written {
+                    self.param_chip(ui, rest, name);
+                } else if let (None, Some(unwired)) = (written, unwired) {
+                    let source = unwired.port.as_ref().unwrap_or(&unwired.op).replace('_', " ");
+                    let text = if source == label { "from the mesh".into() } else { source };
+                    rest.text(ui, Align2::RIGHT_CENTER, &text, self.ink.weak);
+                }
+                return;
+            }
+        };
+        // A colour port's value is a colour, however the file spells it.
+        if matches!(port.ty, Type::Rgb | Type::Color) && !matches!(value, Value::Color(_)) {
+            let is_grey = value.lanes().len() == 1 && port.ty == Type::Rgb;
+            value = port.ty.zero().replaced_by(&value).unwrap_or(value);
+            value.lanes_mut().last_mut().filter(|_| is_grey).into_iter().for_each(|alpha| *alpha = 1.0);
+        }
+        let label =
+            if shape.rows.len() == 1 && label == "value" && !shape.signature.has_open_inputs() { "" } else { &label };
+        let hints = Hints { label, range: port.range, choices: &port.choices, opaque: port.ty == Type::Rgb };
+        let edited = value_editor_in(ui, field, &mut value, hints);
+        if edited != Edited::default() {
+            self.changes.push(Change::Value { node: id.clone(), port: port.name.clone(), value, edited });
+        }
+        self.claim(rect);
+    }
+
+    fn param_chip(&self, ui: &Ui, room: Field, name: &str) {
+        let plate = ui.painter().add(egui::Shape::Noop);
+        let used = room.text(ui, Align2::RIGHT_CENTER, name, self.ink.strong);
+        let rect = room.rect.with_min_x(2.0 * room.inner().right() - room.rect.right() - used);
+        let (fill, edge) = (self.ink.accent.gamma_multiply(0.22), self.ink.accent.gamma_multiply(0.7));
+        ui.painter()
+            .set(plate, egui::epaint::RectShape::new(rect, rect.height() / 2.0, fill, Stroke::new(1.0_f32, edge)));
+    }
+
+    /// An expression's code, with its error underlined.
+    pub fn code(&mut self, ui: &mut Ui, index: usize) {
+        let (board, zoom) = (&self.canvas.board, self.canvas.view.zoom);
+        let (id, shape) = (board.id(index), &board.nodes[index].shape);
+        let offset = vec2(10.0, shape.size.y - shape.code_height - PADDING);
+        let rect = self.part(index, offset, vec2(shape.size.x - 20.0, shape.code_height - PADDING));
+        let (written, fault) = (&self.graph.nodes[index].text, self.code_fault(ui, index));
+        let plain = TextFormat::simple(FontId::monospace((12.0 * zoom).floor()), self.ink.strong);
+        let wrong =
+            TextFormat { underline: Stroke::new(1.5_f32, self.ink.error), color: self.ink.error, ..plain.clone() };
+        let mut layouter = |ui: &Ui, text: &str, width: f32| {
+            let Range { start, end } = fault.clone().filter(|_| text == written).unwrap_or_default();
+            let mut job = LayoutJob::default();
+            for (part, format) in [(&text[..start], &plain), (&text[start..end], &wrong), (&text[end..], &plain)] {
+                job.append(part, 0.0, format.clone());
+            }
+            job.wrap.max_width = width;
+            ui.fonts(|fonts| fonts.layout_job(job))
+        };
+        let mut text = written.clone();
+        ui.painter().rect_filled(rect, 4.0 * zoom, self.ink.field);
+        let mut inside = ui.new_child(UiBuilder::new().max_rect(rect));
+        inside.shrink_clip_rect(rect);
+        let editor = TextEdit::multiline(&mut text).id(self.id.with((id, "code"))).layouter(&mut layouter).frame(false);
+        let response = inside.add_sized(rect.size(), editor.desired_rows(1).margin(Margin::same(3.0 * zoom)));
+        self.changes.extend(response.changed().then(|| Change::Code { node: id.clone(), text }));
+        self.changes.extend(response.lost_focus().then_some(Change::EndStep));
+        self.claim(rect);
+    }
+
+    /// The bytes of the code that are wrong. Finding them parses it, so the answer is remembered.
+    fn code_fault(&self, ui: &Ui, index: usize) -> Option<Range<usize>> {
+        let (board, node) = (&self.canvas.board, &self.graph.nodes[index]);
+        self.worst_problem(index).filter(|problem| problem.is_error() && node.op == "expression")?;
+        let width = |input: &Input| match input {
+            Input::Wire(wire) => board.type_of(wire).width(),
+            Input::Value(value) => Type::of(value).width(),
+            Input::Param(name) => Type::of(&self.graph.params.get(name)?.value).width(),
+        };
+        let inputs: Vec<_> =
+            node.inputs.iter().map(|(name, input)| (name.as_str(), width(input).unwrap_or(1))).collect();
+        let (slot, key) = (self.id.with((board.id(index), "fault")), egui::Id::new((&node.text, &inputs)));
+        let known = ui.data(|data| data.get_temp::<(egui::Id, Option<Range<usize>>)>(slot));
+        let (_, fault) = known.filter(|known| known.0 == key).unwrap_or_else(|| {
+            let place = expression_function(&node.text, &inputs).err().map(|problem| problem.place);
+            // Something missing at the end has no bytes of its own, so the last character stands for it.
+            let last = node.text.trim_end().char_indices().last().map_or(0, |(at, _)| at);
+            let span = if let Some(Place::Span(span)) = place { Some(span.start.min(last)..span.end) } else { None };
+            (key, span.filter(|span| node.text.get(span.clone()).is_some()))
+        });
+        ui.data_mut(|data| data.insert_temp(slot, (key, fault.clone())));
+        fault
+    }
+
+    /// A material that would suit this node better, and the words that offer it.
+    fn offer(&self, index: usize) -> Option<(&'static str, Material)> {
+        let (material, node) = (self.graph.settings.material, &self.graph.nodes[index]);
+        let blend = if material.blend == Blend::Opaque { Blend::Alpha } else { material.blend };
+        let is_output = self.canvas.board.nodes[index].shape.signature.primitive() == Some(Primitive::Output);
+        let warns_of_alpha =
+            self.problems(index).iter().any(|problem| problem.port().is_some_and(|port| port == "alpha"));
+        let is_drawn =
+            || material.domain == Domain::Surface && self.graph.nodes.values().any(|node| node.op == "output");
+        if is_output && warns_of_alpha && blend != material.blend {
+            Some(("Use Alpha blending", Material { blend, ..material }))
+        } else if node.op == "raymarch" && (material.cull != Cull::Front || material.depth_test) && is_drawn() {
+            Some(("Draw as a volume", Material { blend, cull: Cull::Front, depth_test: false, ..material }))
+        } else {
+            None
+        }
+    }
+
+    /// Above a node, its cost. Below it, its problem and its offer.
+    pub fn remarks(&mut self, ui: &mut Ui, index: usize) {
+        let (board, view) = (&self.canvas.board, &self.canvas.view);
+        let rect = view.screen_rect(board.nodes[index].rect);
+        let font = FontId::proportional(self.font(12.0).size.max(9.0));
+        if let Some(cost) =
+            self.canvas.shows_heat.then(|| board.costs().get(index)).flatten().filter(|cost| cost.operations > 0)
+        {
+            let reads = if cost.texture_reads > 0 { format!(", {} tex", cost.texture_reads) } else { String::new() };
+            let text = format!("{} ops{reads}", cost.operations);
+            self.tag(ui, rect.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, &text, font.clone(), self.ink.text);
+        }
+        let non_finite =
+            (self.live.first_non_finite == Some(board.id(index))).then_some(("first NaN or infinity", self.ink.error));
+        let problem = self.worst_problem(index).map(|problem| (problem.message.as_str(), self.problem_color(problem)));
+        let mut corner = rect.left_bottom() + vec2(0.0, 5.0);
+        if let Some((message, color)) = non_finite.or(problem.filter(|_| self.detail == Detail::Rows)) {
+            let mut job =
+                LayoutJob::simple(format!("{} {message}", icon::WARNING), font.clone(), color, rect.width() - 8.0);
+            job.wrap.max_rows = 3;
+            let galley = ui.painter().layout_job(job);
+            let plate = Rect::from_min_size(corner, vec2(rect.width(), galley.size().y + 6.0));
+            ui.painter().rect_filled(plate, 4.0, self.ink.paper.lerp_to_gamma(color, 0.14));
+            ui.painter().galley(corner + vec2(4.0, 3.0), galley, color);
+            corner.y = plate.bottom() + 4.0;
+        }
+        if let Some((words, material)) = self.offer(index) {
+            let size = vec2(rect.width().max(font.size * 10.0), font.size + 10.0);
+            let button = ui.interact(Rect::from_min_size(corner, size), self.id.with((index, "offer")), Sense::click());
+            let fill = self.ink.card.lerp_to_gamma(self.ink.accent, if button.hovered() { 0.55 } else { 0.35 });
+            ui.painter().rect(button.rect, 5.0, fill, Stroke::new(1.0_f32, self.ink.accent));
+            ui.painter().text(button.rect.center(), Align2::CENTER_CENTER, words, font, self.ink.strong);
+            self.changes.extend(button.clicked().then_some(Change::Material(material)));
+            self.claim(button.rect);
+        }
+    }
+
+    /// Explains the title or the port under the pointer.
+    pub fn tooltip(&self, ui: &Ui) {
+        let (board, Some(pointer)) = (&self.canvas.board, self.canvas.pointer) else { return };
+        let typed =
+            |port: &crate::library::Port, ty: Type| (format!("{} ({})", port.name, ty.name()), port.doc.clone());
+        let (index, (heading, doc)) = match self.hover {
+            Hit::Input(index, row) | Hit::Row(index, row) if row < board.nodes[index].inputs.len() => {
+                (index, typed(board.nodes[index].shape.port(row), board.nodes[index].inputs[row].ty))
+            }
+            Hit::Output(index, output) => (
+                index,
+                typed(&board.nodes[index].shape.signature.outputs[output], board.nodes[index].outputs[output].ty),
+            ),
+            Hit::Node(index) if self.part(index, egui::Vec2::ZERO, vec2(1e3, 2.0 * TITLE)).contains(pointer) => {
+                let signature = &board.nodes[index].shape.signature;
+                (index, (signature.title.clone(), signature.doc.clone()))
+            }
+            _ => return,
+        };
+        let is_row = matches!(self.hover, Hit::Row(..));
+        if is_row && doc.is_empty()
+            || self.canvas.is_busy()
+            || ui.memory(|m| m.any_popup_open() || m.focused().is_some())
+        {
+            return;
+        }
+        let spot = Rect::from_center_size(pointer, vec2(TEXT_SIZE, 2.0 * TEXT_SIZE));
+        ui.interact(spot, self.id.with("tooltip"), Sense::hover()).on_hover_ui(|ui| {
+            ui.set_max_width(300.0);
+            ui.strong(heading);
+            if !doc.is_empty() {
+                ui.label(doc);
+            }
+            for problem in self.problems(index).iter().take(4).filter(|_| !is_row) {
+                let help = problem.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();
+                ui.colored_label(self.problem_color(problem), format!("{}{help}", problem.message));
+            }
+        });
+    }
+}

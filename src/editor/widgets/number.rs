@@ -1,0 +1,123 @@
+//! Numbers that are dragged or typed, vectors of them, and choices.
+
+use super::Hints;
+use super::field::{Field, popup, select_all};
+use egui::{Align, CursorIcon, Key, Layout, Margin, Rect, Sense, TextEdit, Ui, UiBuilder, vec2};
+
+/// A number in about `room` characters.
+pub fn short_number(x: f32, room: usize) -> String {
+    let whole = format!("{x:.0}").len();
+    let text = format!("{x:.*}", room.saturating_sub(whole + 1).min(4));
+    let text = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    match text {
+        _ if x == 0.0 => "0".into(),
+        "0" | "-0" if x.abs() >= 1e-2 => format!("{x:.2}"),
+        "0" | "-0" => format!("{x:.0e}"),
+        _ if whole > room.max(5) => format!("{x:.1e}"),
+        _ => text.into(),
+    }
+}
+
+/// Reads `0.5`, `0,5` and `1/7`.
+fn parse(text: &str) -> Option<f32> {
+    let number = |text: &str| text.trim().replace(',', ".").parse::<f32>().ok();
+    let value = match text.split_once('/') {
+        Some((above, below)) => number(above)? / number(below)?,
+        None => number(text)?,
+    };
+    value.is_finite().then_some(value)
+}
+
+pub(super) fn number(ui: &mut Ui, field: Field, x: &mut f32, hints: Hints) {
+    // Asking first lets Tab bring the focus here in this frame.
+    let has_focus = ui.memory_mut(|memory| {
+        memory.interested_in_focus(field.id);
+        memory.has_focus(field.id)
+    });
+    if has_focus {
+        return typed(ui, field, x);
+    }
+    // The focus went elsewhere with a number half typed.
+    if let Some(typed) = ui.data_mut(|data| data.remove_temp::<String>(field.id))
+        && !ui.input(|input| input.key_pressed(Key::Escape))
+    {
+        *x = parse(&typed).unwrap_or(*x);
+    }
+    let response = field.interact(ui, Sense::click_and_drag()).on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+    let range = hints.range.filter(|(low, high)| low < high && (high - low).is_finite());
+    if response.clicked() {
+        response.request_focus();
+    } else if response.dragged_by(egui::PointerButton::Primary) {
+        dragged(ui, field, x, range, response.drag_delta().x, response.drag_started());
+    }
+    if let Some((low, high)) = range {
+        let filled = field.rect.with_max_x(field.rect.lerp_inside(vec2((*x - low) / (high - low), 0.0)).x);
+        let painter = ui.painter().with_clip_rect(filled.intersect(ui.clip_rect()));
+        painter.rect_filled(field.rect, field.rounding(), ui.visuals().selection.stroke.color.gamma_multiply(0.3));
+    }
+    let room = (field.rect.width() / field.rect.height() * 2.6) as usize;
+    field.labelled_text(ui, hints.label, &short_number(*x, room.clamp(3, 7)));
+}
+
+/// Shift makes the drag finer, and Ctrl coarser.
+fn dragged(ui: &Ui, field: Field, x: &mut f32, range: Option<(f32, f32)>, pixels: f32, is_start: bool) {
+    let exact_id = field.id.with("exact");
+    let stored = ui.data(|data| data.get_temp::<f64>(exact_id)).filter(|_| !is_start);
+    let exact = stored.unwrap_or(if x.is_finite() { f64::from(*x) } else { 0.0 });
+    let modifiers = ui.input(|input| input.modifiers);
+    let per_pixel = match range {
+        Some((low, high)) => f64::from((high - low) / field.rect.width().max(150.0)),
+        None => 0.01 * exact.abs().max(1.0),
+    } * if modifiers.shift { 0.1 } else { 1.0 };
+    let (low, high) = range.map_or((f32::MIN, f32::MAX), |(low, high)| (low.min(*x), high.max(*x)));
+    let exact = (exact + f64::from(pixels) * per_pixel).clamp(low.into(), high.into());
+    ui.data_mut(|data| data.insert_temp(exact_id, exact));
+    if pixels != 0.0 {
+        let step = 10_f64.powf(per_pixel.log10().round() + f64::from(modifiers.command));
+        *x = (((exact / step).round() * step) as f32).clamp(low, high) + 0.0;
+    }
+}
+
+fn typed(ui: &mut Ui, field: Field, x: &mut f32) {
+    let mut text = ui.data(|data| data.get_temp::<String>(field.id)).unwrap_or_else(|| {
+        let text = format!("{x:?}").trim_end_matches(".0").to_owned();
+        select_all(ui.ctx(), field.id, &text);
+        text
+    });
+    let editor = TextEdit::singleline(&mut text).id(field.id).margin(Margin::symmetric(3.0, 0.0));
+    let layout = Layout::centered_and_justified(egui::Direction::LeftToRight);
+    let mut inside = ui.new_child(UiBuilder::new().max_rect(field.rect).layout(layout));
+    if inside.add(editor.vertical_align(Align::Center)).lost_focus() {
+        *x = parse(&text).unwrap_or(*x);
+        ui.data_mut(|data| data.remove::<String>(field.id));
+    } else {
+        ui.data_mut(|data| data.insert_temp(field.id, text));
+    }
+}
+
+pub(super) fn vector(ui: &mut Ui, field: Field, lanes: &mut [f32], hints: Hints) {
+    let rect = field.after_label(ui, hints.label).rect;
+    let gap = rect.height() * 0.1;
+    let stride = (rect.width() + gap) / lanes.len() as f32;
+    for (lane, x) in lanes.iter_mut().enumerate() {
+        let rect = Rect::from_min_size(rect.min + vec2(stride * lane as f32, 0.0), vec2(stride - gap, rect.height()));
+        number(ui, Field { id: field.id.with(lane), rect }, x, Hints { label: "", ..hints });
+    }
+}
+
+pub(super) fn choice(ui: &mut Ui, field: Field, index: &mut f32, hints: Hints) {
+    let response = field.interact(ui, Sense::click());
+    let chosen = hints.choices.get(*index as usize).filter(|_| index.fract() == 0.0 && *index >= 0.0);
+    let name = chosen.map_or_else(|| short_number(*index, 5), |name| name.replace('_', " "));
+    field.labelled_text(ui, hints.label, &format!("{name} {}", egui_phosphor::regular::CARET_DOWN));
+    popup(ui, &response, |ui| {
+        ui.set_width(field.rect.width().max(140.0));
+        ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
+            for (option, name) in hints.choices.iter().enumerate() {
+                if ui.selectable_value(index, option as f32, name.replace('_', " ")).clicked() {
+                    ui.memory_mut(|memory| memory.close_popup());
+                }
+            }
+        });
+    });
+}

@@ -156,9 +156,8 @@ impl Editor {
     }
 
     fn request_quit(&mut self) {
-        if self.takes_keys || self.unsaved_work().is_empty() {
-            self.quit();
-        }
+        self.dialogs.clear();
+        self.quit();
         if !self.quitting {
             self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
         }

@@ -1,8 +1,7 @@
 //! The shipped graphs and scenes, as the menus and the start page list them.
 
-use crate::base::location::BUILTIN;
 use crate::base::{Kind, Location};
-use crate::document::Graph;
+use crate::document::{Graph, Settings};
 use heck::ToTitleCase;
 use std::sync::LazyLock;
 
@@ -15,21 +14,19 @@ pub struct Example {
     pub doc: String,
 }
 
-/// Examples that share a scene stand together, starting with the lighthouse.
+/// Examples are listed by the first of these that their name contains.
+const FAMILIES: [&str; 8] = ["lighthouse", "flare", "bloom", "fog", "water", "cloud", "sliced", "particles"];
+
 pub fn all() -> &'static [Example] {
     static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| {
-        let files = Kind::Graph.builtins("").map(|(name, _)| Location::new(format!("{BUILTIN}{name}")));
-        let mut graphs: Vec<_> = files.filter_map(|file| Some((Graph::load(&file).ok()?.settings, file))).collect();
-        let first = Location::new(FIRST);
-        let first_scene = graphs.iter().find(|(_, file)| *file == first).map(|(settings, _)| settings.scene.clone());
-        graphs.sort_by_cached_key(|(settings, file)| {
-            (*file != first, Some(&settings.scene) != first_scene.as_ref(), settings.scene.clone(), file.clone())
-        });
-        let example = |(settings, file): (crate::document::Settings, Location)| {
-            let name = if settings.name.is_empty() { file.stem().to_title_case() } else { settings.name };
-            Example { file, name, doc: settings.doc }
+        let mut stems: Vec<_> = Kind::Graph.builtins("").map(|(stem, _)| stem).collect();
+        stems.sort_by_key(|stem| (FAMILIES.iter().take_while(|family| !stem.contains(**family)).count(), *stem));
+        let example = |stem: &str| {
+            let file = Location::Builtin(stem.to_owned());
+            let Settings { name, doc, .. } = Graph::load(&file).ok()?.settings;
+            Some(Example { file, name: if name.is_empty() { stem.to_title_case() } else { name }, doc })
         };
-        graphs.into_iter().map(example).collect()
+        stems.into_iter().filter_map(example).collect()
     });
     &EXAMPLES
 }

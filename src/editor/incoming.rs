@@ -1,9 +1,10 @@
 //! Files that are dropped on the window or brought in from a menu: graphs, scenes, models, images and Unity graphs.
 
 use super::Editor;
-use super::dialogs::FileType;
+use super::dialogs::{FileChooser, FileType, Question};
 use super::theme::Palette;
 use crate::base::{Location, Problem};
+use crate::import::{self, Imported};
 use crate::scene::{Mesh, Scene};
 use std::path::Path;
 
@@ -11,7 +12,7 @@ impl Editor {
     /// Does with a dropped file what its kind suggests.
     pub(super) fn receive(&mut self, path: &Path) {
         let file = Location::new(path);
-        if FileType::UNITY.matches(path) {
+        if import::is_unity_file(path) {
             return self.import(&file);
         }
         if FileType::GRAPH.matches(path) && Scene::load(&file).is_err() {
@@ -57,7 +58,42 @@ impl Editor {
         Some(())
     }
 
-    pub(super) fn import(&mut self, _file: &Location) {}
+    /// Converts a Unity Shader Graph, once the user has said where to put it.
+    pub(super) fn import(&mut self, file: &Location) {
+        let (Some(source), stem) = (file.path().map(Path::to_owned), file.stem()) else { return };
+        let suggested = self.folder().join(format!("{stem}.ron"));
+        self.open_dialog(FileChooser::save("Save the imported graph", FileType::GRAPH, &suggested, |editor, path| {
+            editor.in_background("Importing", move || import::unity(&source, &path), Editor::confirm_import);
+        }));
+    }
+
+    /// The chooser has asked about the graph's own file, but not about those of its subgraphs.
+    fn confirm_import(&mut self, imported: Imported) {
+        let others = imported.conflicts().into_iter().filter(|path| *path != imported.destination);
+        let others: Vec<_> = others.map(|path| path.display().to_string()).collect();
+        if others.is_empty() {
+            return self.write_import(imported);
+        }
+        let text = format!("Its subgraphs would replace these files:\n\n{}", others.join("\n"));
+        let question =
+            Question::new("Replace the files?", text).answer("Replace", |editor| editor.write_import(imported));
+        self.open_dialog(question.cancel("Cancel"));
+    }
+
+    fn write_import(&mut self, imported: Imported) {
+        self.in_background(
+            "Importing",
+            move || imported.write(true).map(|()| imported),
+            |editor, imported| {
+                let file = Location::new(&imported.destination);
+                editor.open(&file);
+                editor.status.tell(format!("Imported {file}"));
+                if !imported.warnings.0.is_empty() {
+                    editor.report("Imported, with differences", imported.warnings);
+                }
+            },
+        );
+    }
 
     /// Says what dropping would do, while a file is held over the window.
     pub(super) fn drop_hint(&self, ctx: &egui::Context) {

@@ -282,7 +282,7 @@ impl Harness {
         texts
     }
 
-    fn words(&self) -> Vec<String> {
+    pub fn words(&self) -> Vec<String> {
         self.texts().into_iter().map(|(text, _)| text).filter(|text| !text.starts_with(is_icon)).collect()
     }
 

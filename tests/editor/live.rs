@@ -69,7 +69,7 @@ fn a_changed_value_shows_without_a_new_pipeline_and_then_the_editor_rests() {
 
 #[test]
 fn inside_a_subgraph_wires_show_the_values_that_they_have_where_it_is_used() {
-    let mut app = with_gpu();
+    let app = with_gpu();
     app.write(
         "double.ron",
         DOUBLE

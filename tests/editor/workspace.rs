@@ -88,6 +88,15 @@ fn renaming_a_subgraphs_parameter_keeps_its_wire() {
 }
 
 #[test]
+fn a_subgraphs_input_can_read_the_surface_when_unwired() {
+    let mut app = inside_subgraph();
+    app.click(app.in_panel("amount"));
+    app.click_text("its value");
+    app.click_text("position");
+    assert_eq!(app.graph().params["amount"].unwired.as_deref(), Some("position"));
+}
+
+#[test]
 fn a_copy_of_an_entered_subgraph_takes_its_place() {
     let mut app = inside_subgraph();
     app.key(CTRL_SHIFT, Key::S);

@@ -35,6 +35,8 @@ pub struct ParametersPanel {
     /// Whether its name is to be typed now.
     naming: bool,
     uses: FxHashMap<Name, Vec<(Name, Name)>>,
+    is_subgraph: bool,
+    /// The version of the graph that the two above are of.
     uses_of: Option<(SheetId, u64)>,
 }
 
@@ -54,6 +56,7 @@ impl Editor {
         let current = Some((sheet.id, sheet.document.shader_revision()));
         if std::mem::replace(&mut panel.uses_of, current) != current {
             panel.uses = edit::param_uses(sheet.graph());
+            panel.is_subgraph = sheet.graph().nodes.values().any(|node| node.op == "result");
         }
         let mut actions = Vec::new();
         theme::body(ui, |ui| {
@@ -210,6 +213,9 @@ impl ParametersPanel {
         theme::field(ui, "Tooltip", |ui| {
             ui.add(egui::TextEdit::singleline(&mut param.doc).desired_width(f32::INFINITY))
         });
+        if self.is_subgraph && !param.value.lanes().is_empty() {
+            theme::field(ui, "If unwired", |ui| unwired_field(ui, &mut param.unwired));
+        }
         let uses = self.uses.get(name).map_or(&[][..], Vec::as_slice);
         theme::field(ui, "Used by", |ui| {
             ui.horizontal_wrapped(|ui| {
@@ -247,13 +253,25 @@ fn name_field(ui: &mut Ui, name: &str, focus: bool) -> Option<String> {
     Some(text).filter(|text| response.lost_focus() && !cancelled && text != name)
 }
 
+/// What a subgraph's input reads when nothing is wired to it.
+fn unwired_field(ui: &mut Ui, unwired: &mut Option<Name>) {
+    const VALUE: &str = "its value";
+    egui::ComboBox::from_id_salt("unwired").selected_text(unwired.as_deref().unwrap_or(VALUE)).show_ui(ui, |ui| {
+        for op in
+            [None, Some("uv"), Some("screen_uv"), Some("position"), Some("normal"), Some("view_dir"), Some("time")]
+        {
+            ui.selectable_value(unwired, op.map(Name::from), op.unwrap_or(VALUE));
+        }
+    });
+}
+
 fn range_field(ui: &mut Ui, param: &mut Param) {
     let mut ranged = param.range.is_some();
     if ui.checkbox(&mut ranged, "Slider").changed() {
         let around = param.value.lanes().iter().fold((0.0_f32, 1.0_f32), |(low, high), &x| (low.min(x), high.max(x)));
         param.range = ranged.then_some(around);
     }
-    if let Some((low, high)) = &mut param.range {
+    if let Some((low, high)) = param.range.as_mut().filter(|(low, high)| low.is_finite() && high.is_finite()) {
         ui.add(theme::number(low, f32::MIN..=high.next_down()).prefix("from "));
         ui.add(theme::number(high, low.next_up()..=f32::MAX).prefix("to "));
     }

@@ -112,7 +112,8 @@ impl Editor {
         }
         self.tool(ui, icon::SKIP_BACK, Command::Rewind);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if let Some(time) = self.viewport().and_then(|viewport| viewport.gpu_time()) {
+            let is_timed = self.workspace.active().is_some_and(|sheet| sheet.canvas.wants_costs());
+            if let Some(time) = self.viewport().filter(|_| is_timed).and_then(|viewport| viewport.gpu_time()) {
                 let text = egui::Label::new(theme::weak(ui, format!("{:.2} ms", time.as_secs_f32() * 1e3)).small());
                 ui.add_sized([52.0, 22.0], text).on_hover_text("The GPU's time for this graph, in the last frame");
             }

@@ -2,6 +2,7 @@
 mod cli;
 mod compile;
 mod effects;
+mod export;
 mod format;
 mod fuzz;
 mod import;

@@ -1,6 +1,6 @@
 //! The files that a manifest names, decoded and each under one name.
 
-use crate::base::{Filter, Location, OrderedMap, Problem, Value, Wrap, ron_text};
+use crate::base::{Filter, Kind, Location, OrderedMap, Problem, Value, Wrap, ron_text};
 use crate::export::formats::picture_extension;
 use crate::scene::{Geometry, Image, Mesh, Object, PixelFormat};
 use crate::wgsl::Namer;
@@ -102,6 +102,9 @@ impl Assets {
         }
         let particles = object.mesh.animate(0.0, object.world_from_local(0.0).inverse().transform_point3(eye));
         let mut geometry = particles.map_or_else(|| object.mesh.build(scene_file), Ok)?;
+        if let Mesh::Gltf(path) = &object.mesh {
+            self.inputs.extend(buffer_files(&scene_file.join(path)).into_iter().flatten());
+        }
         let (bounds, faces_camera) = (geometry.bounds(), geometry.faces_camera());
         // A mirroring transform turns front faces into back faces, unless they face the camera anyway.
         if mirrored && !faces_camera {
@@ -117,6 +120,15 @@ impl Assets {
         self.meshes.insert(key, placed.clone());
         Ok(placed)
     }
+}
+
+/// The files that hold the buffers of a glTF file that has already been read without fault.
+fn buffer_files(file: &Location) -> Option<Vec<Location>> {
+    let bytes = file.read(Kind::Mesh).ok()?;
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let buffers = gltf::Gltf::from_slice_without_validation(text).ok()?.document.into_json().buffers;
+    let uris = buffers.into_iter().filter_map(|buffer| buffer.uri).filter(|uri| !uri.starts_with("data:"));
+    Some(uris.map(|uri| file.join(&percent_encoding::percent_decode_str(&uri).decode_utf8_lossy())).collect())
 }
 
 /// The manifest's value for the sampler of a texture or volume, in WebGPU's words.

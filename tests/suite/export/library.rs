@@ -1,0 +1,60 @@
+//! The call for build scripts, and the binding-free function.
+
+use super::{Shipped, awkward, root, run, text_of};
+use crate::support::{assert_valid_wgsl, nodes};
+use fogwire::export::{Shader, ShaderOptions, Target};
+use std::path::Path;
+use std::process::Command;
+
+const FUNCTION: ShaderOptions = ShaderOptions { function: true, multisampled: false, faces_camera: None };
+
+#[test]
+fn the_library_call_gives_the_bundles_shader() {
+    for shipped in Shipped::all() {
+        let shader = Shader::from_file(format!("builtin:{}", shipped.name), &ShaderOptions::default()).unwrap();
+        assert_eq!(shader.text, text_of(&shipped.export(Target::Wgsl, Path::new("out.wgsl")), "out.wgsl"));
+    }
+}
+
+#[test]
+fn functions_and_multisampled_shaders_are_valid() {
+    let projects = Shipped::all().map(|shipped| (shipped.name, shipped.project)).chain([("awkward", awkward())]);
+    assert_valid_wgsl(projects.flat_map(|(name, project)| {
+        let function = Shader::new(&project, &FUNCTION).unwrap().text;
+        assert!(!["@group", "@vertex", "@fragment"].iter().any(|word| function.contains(word)), "{function}");
+        let multisampled = Shader::new(&project, &ShaderOptions { multisampled: true, ..Default::default() }).unwrap();
+        [(format!("{name} function"), function), (format!("{name} multisampled"), multisampled.text)]
+    }));
+}
+
+#[test]
+fn a_function_warns_of_each_lookup_that_it_leaves_to_the_user() {
+    let graph = nodes(r#""look": (op: "scene_color_at"), "out": (op: "output", inputs: {"color": Wire("look")})"#);
+    let warnings = Shader::new(&graph, &FUNCTION).unwrap().warnings.0;
+    assert_eq!(Vec::from_iter(warnings.iter().map(|warning| warning.node().unwrap().as_str())), ["look"]);
+}
+
+#[test]
+fn cargo_is_told_of_subgraphs() {
+    let folder = tempfile::tempdir().unwrap();
+    let [graph, part] = ["graph.ron", "part.ron"].map(|name| folder.path().join(name));
+    std::fs::write(&part, r#"(version: 1, nodes: {"r": (op: "result", inputs: {"x": Float(1)})})"#).unwrap();
+    let text = r#"(version: 1, nodes: {"p": (op: "part.ron"), "o": (op: "output", inputs: {"color": Wire("p")})})"#;
+    std::fs::write(&graph, text).unwrap();
+    let expected = [&graph, &part].map(|path| format!("cargo::rerun-if-changed={}\n", path.display())).concat();
+    assert_eq!(Shader::from_file(&graph, &ShaderOptions::default()).unwrap().cargo_instructions(), expected);
+}
+
+#[test]
+fn a_build_script_needs_no_window_or_gpu_crates() {
+    let cargo = |arguments: &[&str]| {
+        let mut command = Command::new(env!("CARGO"));
+        command
+            .current_dir(root().join("hosts/build-script"))
+            .env("CARGO_TARGET_DIR", root().join("target/hosts-build"));
+        run(command.args(arguments))
+    };
+    assert!(cargo(&["run", "--quiet"]).contains("@location(4) corner"), "the slices do not face the camera");
+    let crates = cargo(&["tree", "--prefix", "none"]);
+    assert!(!["wgpu", "winit", "egui", "image "].iter().any(|name| crates.contains(name)), "{crates}");
+}

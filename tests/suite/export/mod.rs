@@ -1,0 +1,112 @@
+//! Exports, each checked by a host or a validator that shares no code with Fogwire's renderer.
+
+mod bevy;
+mod bundle;
+mod languages;
+mod library;
+mod page;
+mod wgpu;
+mod writing;
+
+use crate::support::{builtin, gpu, project};
+use fogwire::base::{Kind, Location};
+use fogwire::export::{Files, Options, Target, files};
+use fogwire::project::Project;
+use fogwire::render::Stage;
+use fogwire::scene::{Scene, scene_of};
+use image::RgbaImage;
+use serde_json::Value;
+use std::path::Path;
+use std::sync::Arc;
+
+const SIZE: [u32; 2] = [160, 90];
+
+/// A shipped graph in its scene.
+struct Shipped {
+    name: &'static str,
+    project: Project,
+    scene: (Arc<Scene>, Location),
+}
+
+impl Shipped {
+    /// Light volumes are made coarse, so that baking them is quick.
+    fn all() -> impl Iterator<Item = Shipped> {
+        Kind::Graph.builtins("").map(|(name, _)| {
+            let project = builtin(name);
+            let file = scene_of(&project.graph, &project.file);
+            let mut scene = Scene::load(&file).unwrap();
+            scene.light_volume.iter_mut().for_each(|volume| volume.resolution = 24);
+            Shipped { name, project, scene: (Arc::new(scene), file) }
+        })
+    }
+
+    fn export(&self, target: Target, path: &Path) -> Files {
+        let options = Options { target, scene: Some(self.scene.clone()), ..Options::default() };
+        files(&self.project, &options, path).unwrap_or_else(|problems| panic!("{}: {problems}", self.name))
+    }
+
+    /// Fails unless the file is within 35 dB of what `fogwire render` draws.
+    fn assert_drawn_in(&self, picture: &Path, time: f32) {
+        let mut stage = Stage::new(gpu(), self.project.clone(), self.scene.0.clone(), self.scene.1.clone());
+        stage.finish_loading().unwrap();
+        let decibels = decibels(&stage.picture(&stage.shot(SIZE, time)).unwrap(), &open(picture));
+        println!("{}: {decibels:.1} dB", self.name);
+        assert!(decibels >= 35.0, "{}: {decibels:.1} dB", self.name);
+    }
+}
+
+fn open(picture: &Path) -> RgbaImage {
+    image::open(picture).unwrap_or_else(|error| panic!("{}: {error}", picture.display())).into_rgba8()
+}
+
+/// The peak signal-to-noise ratio over red, green and blue.
+fn decibels(a: &RgbaImage, b: &RgbaImage) -> f64 {
+    assert_eq!(a.dimensions(), b.dimensions());
+    let lanes = a.pixels().zip(b.pixels()).flat_map(|(a, b)| (0..3).map(move |lane| a[lane].abs_diff(b[lane])));
+    let squares: f64 = lanes.map(|difference| f64::from(difference).powi(2)).sum();
+    10.0 * (255.0 * 255.0 * f64::from(3 * a.width() * a.height()) / squares).log10()
+}
+
+fn export(project: &Project, target: Target, path: &Path) -> Files {
+    files(project, &Options { target, ..Options::default() }, path).unwrap()
+}
+
+/// The text of the file whose name ends so.
+fn text_of<'a>(files: &'a Files, ending: &str) -> &'a str {
+    let found = files.files.iter().find(|(path, _)| path.to_string_lossy().ends_with(ending));
+    std::str::from_utf8(&found.unwrap_or_else(|| panic!("no file ends in {ending}")).1).unwrap()
+}
+
+fn manifest(files: &Files) -> Value {
+    serde_json::from_str(text_of(files, ".json")).unwrap()
+}
+
+const AWKWARD_TITLE: &str = "</title></script><script>throw 1</script> & $data \"*/";
+const AWKWARD_NAMES: [&str; 10] =
+    ["target", "mix", "2x", "a b", "a_b", "größe", "two\nlines", "*/", "<img src=x onerror=fail()>", "in"];
+
+/// A graph that sums parameters whose names would break a careless writer.
+fn awkward() -> Project {
+    let (mut params, mut nodes) = (String::new(), String::from("\"sum0\": (op: \"time\"),"));
+    for (index, name) in AWKWARD_NAMES.iter().enumerate() {
+        params += &format!("{name:?}: (value: Float(0.02), doc: \"</script><!--\\nfn x() {{\\u{{2066}}\"),");
+        nodes += &format!(
+            "\"sum{}\": (op: \"add\", inputs: {{\"a\": Wire(\"sum{index}\"), \"b\": Param({name:?})}}),",
+            index + 1
+        );
+    }
+    nodes += &format!("\"out\": (op: \"output\", inputs: {{\"color\": Wire(\"sum{}\")}})", AWKWARD_NAMES.len());
+    project(&format!("(version: 1, name: {AWKWARD_TITLE:?}, params: {{{params}}}, nodes: {{{nodes}}})"))
+}
+
+/// Runs a program, and gives its stdout. Fails the test if the program is missing or fails.
+fn run(command: &mut std::process::Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {:?}: {error}", command.get_program()));
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+    assert!(output.status.success(), "{command:?}: {}\n{stdout}\n{stderr}", output.status);
+    stdout
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}

@@ -1,0 +1,67 @@
+//! Exported pages in headless Chromium.
+
+use super::{AWKWARD_NAMES, AWKWARD_TITLE, SIZE, Shipped, awkward, decibels, export, open, root, run};
+use crate::support::project;
+use fogwire::export::Target;
+use serde_json::{Value, json};
+use std::process::Command;
+
+/// Makes the visits that `hosts/web/drive.cjs` describes. Fails if a page logs an error or asks for another file.
+fn visit(visits: Vec<Value>) -> Vec<Value> {
+    let printed = run(Command::new(root().join("scripts/page-shots")).arg(json!(visits).to_string()));
+    let reports: Vec<Value> = serde_json::from_str(&printed).unwrap();
+    for (visit, report) in visits.iter().zip(&reports) {
+        assert_eq!(report["errors"], json!([]), "{}", visit["page"]);
+        assert!(report["message"] == "" || visit["no_webgpu"] == true, "{}: {}", visit["page"], report["message"]);
+    }
+    reports
+}
+
+#[test]
+fn every_shipped_graph_is_drawn_as_fogwire_draws_it() {
+    let (folder, all) = (tempfile::tempdir().unwrap(), Vec::from_iter(Shipped::all()));
+    let path = |shipped: &Shipped, extension| folder.path().join(shipped.name).with_extension(extension);
+    let visits = all.iter().map(|shipped| {
+        shipped.export(Target::Html, &path(shipped, "html")).write().unwrap();
+        let steps = json!([{"picture": path(shipped, "png")}]);
+        json!({"page": path(shipped, "html"), "address": "time=1.5&panel=off", "size": SIZE, "steps": steps})
+    });
+    for (shipped, report) in all.iter().zip(visit(visits.collect())) {
+        assert_eq!(report["controls"], json!(Vec::from_iter(shipped.project.graph.params.keys())));
+        shipped.assert_drawn_in(&path(shipped, "png"), 1.5);
+    }
+}
+
+#[test]
+fn controls_work_and_names_stay_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let tinted = project(
+        r#"(version: 1, params: {"gain": (value: Float(0.2), range: (0, 1)), "paint": (value: Texture(path: "builtin:white"))},
+        nodes: {"texel": (op: "texture_sample", inputs: {"texture": Param("paint")}),
+            "scaled": (op: "multiply", inputs: {"a": Wire("texel"), "b": Param("gain")}),
+            "out": (op: "output", inputs: {"color": Wire("scaled")})})"#,
+    );
+    export(&tinted, Target::Html, &path("tinted.html")).write().unwrap();
+    export(&awkward(), Target::Html, &path("awkward.html")).write().unwrap();
+    let steps = json!([
+        {"picture": path("0.png")},
+        {"picture": path("1.png"), "slider": "gain"},
+        {"picture": path("2.png"), "file": ["paint", root().join("assets/textures/red.png")]},
+        {"picture": path("3.png"), "drag": true},
+    ]);
+    let page = |name, steps| json!({"page": path(name), "address": "time=0", "size": [200, 300], "steps": steps});
+    let mut without_webgpu = page("tinted.html", json!([]));
+    without_webgpu["no_webgpu"] = true.into();
+    let reports = visit(vec![page("tinted.html", steps), page("awkward.html", json!([])), without_webgpu]);
+
+    let pictures = ["0.png", "1.png", "2.png", "3.png"].map(|name| open(&path(name)));
+    let [dim, bright, red, _] =
+        pictures.each_ref().map(|picture| picture[(picture.width() / 2, picture.height() / 2)].0);
+    assert!(bright[1] > dim[1] + 80, "the slider took {dim:?} to {bright:?}");
+    assert!(red[0] > 200 && red[1] < 100, "the chosen picture gave {red:?}");
+    assert!(decibels(&pictures[2], &pictures[3]) < 35.0, "a drag did not orbit");
+    assert_eq!(reports[1]["title"], AWKWARD_TITLE);
+    assert_eq!(reports[1]["controls"], json!(AWKWARD_NAMES));
+    assert!(reports[2]["message"].as_str().unwrap().contains("needs WebGPU"));
+}

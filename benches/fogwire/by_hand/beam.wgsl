@@ -47,7 +47,8 @@ fn fs_main(v: Varyings) -> @location(0) vec4f {
     let wisps = (4.0 * value_noise_3d(first) + 2.0 * value_noise_3d(second) + value_noise_3d(third)) / 7.0;
     let air = mix(1.0, smoothstep(0.15, 0.7, wisps), params.mist);
     let reach = textureSample(length_texture, length_sampler, v.uv).r * smoothstep(0.0, params.fade_in, v.uv.y);
-    let end_on = abs(0.12 + 0.88 * dot(normalize(object.world_from_local[1].xyz), to_eye));
-    let strength = params.brightness * exp(params.flare * end_on * end_on * end_on - view.fog_density * range);
+    let end_on = 0.1 + 0.9 * dot(normalize(object.world_from_local[1].xyz), to_eye);
+    let squared = end_on * end_on;
+    let strength = params.brightness * exp(params.flare * squared * squared - view.fog_density * range);
     return vec4f(params.color.rgb * strength, saturate(edge_fade(abs(dot(normalize(v.normal), to_eye))) * reach * air));
 }

@@ -1,18 +1,24 @@
 //! The fragment stage in Bevy's prepass and shadow passes, for a graph that moves vertices or discards pixels.
-@fragment
-fn fragment(varyings: Varyings, @builtin(front_facing) front: bool)
-#ifdef PREPASS_FRAGMENT
-    -> bevy_prepass::FragmentOutput
-#endif // PREPASS_FRAGMENT
-{
+/// Discards the pixels that the graph does.
+fn clip_pixel(varyings: Varyings, front: bool) {
     read_bevy(varyings.instance);
     is_front_face = front;
     var v = varyings;
     v.clip -= vec4f(bevy_view.viewport.xy, 0.0, 0.0);
     $fragment_inputs
-    // Called for the pixels that it discards.
     let unused = $fragment_call;
+}
+
+#ifndef PREPASS_FRAGMENT
+@fragment
+fn fragment(v: Varyings, @builtin(front_facing) front: bool) {
+    clip_pixel(v, front);
+}
+#endif // PREPASS_FRAGMENT
 #ifdef PREPASS_FRAGMENT
+@fragment
+fn fragment(v: Varyings, @builtin(front_facing) front: bool) -> bevy_prepass::FragmentOutput {
+    clip_pixel(v, front);
     var out: bevy_prepass::FragmentOutput;
 #ifdef NORMAL_PREPASS
     out.normal = vec4f(normalize(select(-v.normal, v.normal, front)) * 0.5 + 0.5, 1.0);
@@ -28,5 +34,5 @@ fn fragment(varyings: Varyings, @builtin(front_facing) front: bool)
     out.frag_depth = v.clip.z;
 #endif // UNCLIPPED_DEPTH_ORTHO_EMULATION
     return out;
-#endif // PREPASS_FRAGMENT
 }
+#endif // PREPASS_FRAGMENT

@@ -84,7 +84,7 @@ function stopControls({ name, kind }, { count, stops }, set) {
       changed();
     });
     const [, alpha] = laneSlider(`${label}, alpha`, stop.color, 3, [0, 1], changed);
-    return row("", picker(label, stop.color, changed).input, place, Object.assign(alpha, { title: "Alpha" }));
+    return row("", picker(label, stop.color, changed).input, place, element("label", { textContent: "α " }, alpha));
   });
   return [ramp, ...rows];
 }

@@ -84,7 +84,7 @@ impl Arguments {
             _ if self.output.is_none() => "needs -o PATH",
             _ if self.function => "does not take --function",
             Target::Html if self.effect_only => "does not take --effect-only",
-            Target::Html | Target::Bevy if self.multisampled => "does not take --multisampled",
+            target if target.is_self_contained() && self.multisampled => "does not take --multisampled",
             _ => return None,
         };
         Some(format!("--target {} {cause}\n", self.target.name()))

@@ -148,7 +148,7 @@ impl ExportDialog {
             )
             .on_hover_text(tip);
         }
-        if !matches!(options.target, Target::Html | Target::Bevy) {
+        if !options.target.is_self_contained() {
             ui.checkbox(&mut options.multisampled, "My depth buffer is multisampled")
                 .on_hover_text("This matters only to graphs that read the scene's depth.");
         }

@@ -15,7 +15,10 @@ pub enum Target {
     #[default]
     Wgsl,
     Html,
+    /// Bevy 0.19.
     Bevy,
+    /// Bevy 0.20.
+    BevyWesl,
     Glsl,
     Hlsl,
     Msl,
@@ -23,8 +26,16 @@ pub enum Target {
 }
 
 impl Target {
-    pub const ALL: [Target; 7] =
-        [Target::Wgsl, Target::Html, Target::Bevy, Target::Glsl, Target::Hlsl, Target::Msl, Target::Spirv];
+    pub const ALL: [Target; 8] = [
+        Target::Wgsl,
+        Target::Html,
+        Target::Bevy,
+        Target::BevyWesl,
+        Target::Glsl,
+        Target::Hlsl,
+        Target::Msl,
+        Target::Spirv,
+    ];
 
     /// Its name on the command line, its label, its extension and its summary.
     fn facts(self) -> [&'static str; 4] {
@@ -33,7 +44,15 @@ impl Target {
                 ["wgsl", "WGSL", "wgsl", "A shader for wgpu or WebGPU, with its textures, mesh and manifest"]
             }
             Target::Html => ["html", "Web page", "html", "One file that shows the effect in a browser, with controls"],
-            Target::Bevy => ["bevy", "Bevy", "", "A folder with a Rust material and its plugin, shader and textures"],
+            Target::Bevy => {
+                ["bevy", "Bevy 0.19", "", "A folder with a material for Bevy 0.19, its shader and its textures"]
+            }
+            Target::BevyWesl => [
+                "bevy-0.20",
+                "Bevy 0.20",
+                "",
+                "A folder with a material for Bevy 0.20, its WESL shader and its textures",
+            ],
             Target::Glsl => ["glsl", "GLSL", "frag", "A .vert and .frag pair for OpenGL 4.5, with a manifest"],
             Target::Hlsl => ["hlsl", "HLSL", "hlsl", "A shader for Direct3D 12, with a manifest"],
             Target::Msl => ["msl", "Metal", "metal", "A shader for Metal, with a manifest"],
@@ -53,6 +72,11 @@ impl Target {
     /// `None` for a target that is a folder.
     pub fn extension(self) -> Option<&'static str> {
         Some(self.facts()[2]).filter(|extension| !extension.is_empty())
+    }
+
+    /// Whether it sets up its own drawing, and so has no manifest and no use for `multisampled`.
+    pub fn is_self_contained(self) -> bool {
+        matches!(self, Target::Html | Target::Bevy | Target::BevyWesl)
     }
 
     pub fn summary(self) -> &'static str {
@@ -83,17 +107,17 @@ pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files,
         files.add_main(shader.text);
         return Ok(files.made_from(shader.inputs, shader.warnings, shader.timings));
     }
-    let stem = match (target, path.file_stem()) {
+    let stem = match path.file_stem() {
         // These show no file name, so that they are the same wherever they are written.
-        (Target::Html | Target::Bevy, _) => "effect".into(),
-        (_, Some(stem)) => stem.to_string_lossy(),
-        (_, None) => return Err(Problem::error("the output needs a file name").in_file(&Location::new(path)).into()),
+        _ if target.is_self_contained() => "effect".into(),
+        Some(stem) => stem.to_string_lossy(),
+        None => return Err(Problem::error("the output needs a file name").in_file(&Location::new(path)).into()),
     };
     on_large_stack(|| {
         let mut bundle = Bundle::new(project, options, &stem)?;
         let written = match target {
             Target::Html => page::page(&bundle).map(|page| files.add_main(page)),
-            Target::Bevy => bevy::add_module(&bundle, project, &mut files),
+            Target::Bevy | Target::BevyWesl => bevy::add_module(&bundle, project, target, &mut files),
             _ => native::add_shader(&mut bundle, target, &mut files).and_then(|()| bundle.add_companions(&mut files)),
         };
         written.map_err(|problem| problem.in_file(&project.file))?;

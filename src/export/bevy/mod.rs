@@ -1,18 +1,20 @@
 //! A Rust module for Bevy: a material and its plugin, with the shader, textures and mesh that they embed.
 
+mod dialect;
 mod rust;
 mod shader;
 
-use super::Needs;
 use super::bundle::{Asset, Bundle};
 use super::formats::ktx2;
 use super::output::Files;
 use super::shader::user_of;
+use super::{Needs, Target};
 use crate::base::Problem;
 use crate::compile::Program;
 use crate::document::Blend;
 use crate::project::Project;
 use crate::scene::{Geometry, Image, Vertex};
+use dialect::Dialect;
 use glam::{Vec2, Vec3};
 
 /// When Bevy draws a material.
@@ -30,6 +32,7 @@ enum Phase {
 /// What the shader and the Rust module must agree on.
 struct Plan<'a> {
     program: &'a Program,
+    dialect: Dialect,
     needs: Needs,
     phase: Phase,
     mesh: Option<&'a Geometry>,
@@ -39,7 +42,7 @@ struct Plan<'a> {
     images: Vec<(String, &'a Image)>,
 }
 
-pub(super) fn add_module(bundle: &Bundle, project: &Project, files: &mut Files) -> Result<(), Problem> {
+pub(super) fn add_module(bundle: &Bundle, project: &Project, target: Target, files: &mut Files) -> Result<(), Problem> {
     let (program, shader) = (&bundle.effect.program, &bundle.effect.shader);
     check(program, project)?;
     let mesh = bundle.assets.values().find_map(|asset| if let Asset::Meshes(all) = asset { all.first() } else { None });
@@ -57,11 +60,13 @@ pub(super) fn add_module(bundle: &Bundle, project: &Project, files: &mut Files) 
     let images = shader.images.iter().map(|image| {
         (format!("{}.ktx2", image.texture), bundle.image(&image.texture).expect("every image has been loaded"))
     });
-    let plan = Plan { program, needs, phase, mesh, bounds_binding, images: images.collect() };
+    let dialect = if target == Target::BevyWesl { Dialect::Wesl } else { Dialect::NagaOil };
+    let (_, extension) = dialect.version_and_extension();
+    let plan = Plan { program, dialect, needs, phase, mesh, bounds_binding, images: images.collect() };
 
-    let mut embedded = vec![("shader.wgsl".to_owned(), shader::write(&plan, false)?.into_bytes())];
+    let mut embedded = vec![(format!("shader.{extension}"), shader::write(&plan, false)?.into_bytes())];
     if phase == Phase::OpaqueWithPrepass {
-        embedded.push(("prepass.wgsl".into(), shader::write(&plan, true)?.into_bytes()));
+        embedded.push((format!("prepass.{extension}"), shader::write(&plan, true)?.into_bytes()));
     }
     let images = plan.images.iter().zip(&shader.images);
     embedded.extend(images.map(|((name, pixels), image)| (name.clone(), ktx2(pixels, image.is_volume))));

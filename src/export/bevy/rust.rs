@@ -30,11 +30,13 @@ struct Parts {
 /// `files` are the names and contents of the shaders and textures.
 pub(super) fn write(plan: &Plan, shader: &Wgsl, files: &[(String, Vec<u8>)]) -> String {
     let (program, material) = (plan.program, plan.program.material);
+    let (version, extension) = plan.dialect.version_and_extension();
     let mut parts = Parts::default();
     TAKEN.iter().for_each(|name| parts.namer.reserve(name));
     let (shaders, textures) = files.split_at(files.len() - shader.images.len());
     for ((file, bytes), handle) in shaders.iter().zip(["SHADER", "PREPASS"]) {
-        let asset = format!("Shader::from_wgsl(include_str!({file:?}), concat!(module_path!(), \"/{file}\"))");
+        let id = rustc_hash::FxBuildHasher.hash_one(bytes);
+        let asset = format!("Shader::from_{extension}(include_str!({file:?}), \"fogwire_{id:x}/{file}\")");
         parts.embed(handle, "Shader", bytes, &asset);
     }
     for field in &shader.params.fields {
@@ -105,7 +107,7 @@ pub(super) fn write(plan: &Plan, shader: &Wgsl, files: &[(String, Vec<u8>)]) -> 
         Cull::Off => "None",
     };
     let values: [(&str, &str); 12] = [
-        ("header", &format!("//! Exported by Fogwire, for Bevy 0.19: {}", doc_text(&program.name))),
+        ("header", &format!("//! Exported by Fogwire, for Bevy {version}: {}", doc_text(&program.name))),
         ("material", &format!("{}Material", snake_case(&program.name).to_upper_camel_case())),
         ("handles", &parts.handles),
         ("embedded", &parts.embedded),

@@ -46,10 +46,9 @@ pub(super) fn write(plan: &Plan, is_prepass: bool) -> Result<String, Problem> {
         declared += &format!("@group(2) @binding({binding}) var<uniform> bevy_bounds: BevyBounds;\n\n");
     }
     let mut text = format!("// {}: exported by Fogwire, for the material in mod.rs.\n\n", comment_text(&program.name));
-    text.extend([expand(IMPORTS, is_set, &[]), core.params.declaration(program)]);
-    text += &declared.replace("@group(2)", "@group(#{MATERIAL_BIND_GROUP})");
-    text.extend([core.structs, core.functions, core.helpers, entry.text]);
-    text.extend(linker.take().iter().flat_map(|(_, item)| [item, "\n\n"]));
-    text.pop();
+    text.extend([plan.dialect.spell(&expand(IMPORTS, is_set, &[])), core.params.declaration(program)]);
+    text += &declared.replace("@group(2)", plan.dialect.material_group());
+    let host: String = linker.take().iter().flat_map(|(_, item)| [item, "\n\n"]).collect();
+    text.extend([core.structs, core.functions, core.helpers, plan.dialect.spell((entry.text + &host).trim_end())]);
     Ok(text)
 }

@@ -64,7 +64,7 @@ impl Bundle {
         let with_scenery = options.target == Target::Html || options.target == Target::Wgsl && !options.effect_only;
         let mut assets = Assets::new(stem);
         let roles = cast(project, (&scene, &scene_file), with_scenery, &mut assets)?;
-        let multisampled = options.multisampled && !matches!(options.target, Target::Html | Target::Bevy);
+        let multisampled = options.multisampled && !options.target.is_self_contained();
         let (mut inputs, mut problems) = (scene_inputs(&scene, &scene_file), Vec::new());
 
         // The effect comes first, so that an image that it shares with the scenery lies beside it.
@@ -115,7 +115,7 @@ impl Bundle {
             }));
         }
         // Bevy has no binding for it, and says so at the node.
-        let reads_bake = needs.light_volume && options.target != Target::Bevy;
+        let reads_bake = needs.light_volume && !matches!(options.target, Target::Bevy | Target::BevyWesl);
         problems.extend(missing_volume(Needs { light_volume: reads_bake, ..needs }, &scene, &scene_file));
         if roles.iter().all(|role| role.graph.is_some()) {
             let problem = Problem::warning("nothing in the scene wears the graph, so the export has no mesh");

@@ -56,6 +56,9 @@ impl Editor {
     pub fn run(&mut self, command: Command) {
         if self.is_enabled(command) {
             self.perform(command);
+            if matches!(command, Command::LightTheme | Command::Larger | Command::Smaller | Command::AutomaticScale) {
+                self.preferences.save(&self.folders.state);
+            }
             self.ctx.request_repaint();
         }
     }

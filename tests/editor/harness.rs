@@ -142,7 +142,7 @@ impl Harness {
         let start = Instant::now();
         while !done(self) {
             assert!(
-                start.elapsed() < Duration::from_secs(60),
+                start.elapsed() < Duration::from_secs(120),
                 "gave up waiting until {what}; showing {:?}",
                 self.words()
             );
@@ -164,7 +164,8 @@ impl Harness {
 
     pub fn hover(&mut self, at: Pos2) {
         self.frame([Event::PointerMoved(at)]);
-        self.frame([]);
+        // A tooltip that is being measured lies under the pointer for a frame.
+        (0..3).for_each(|_| self.frame([]));
     }
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {

@@ -9,4 +9,5 @@ mod panels;
 mod recovery;
 mod samples;
 mod scene;
+mod window;
 mod workspace;

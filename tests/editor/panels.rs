@@ -110,7 +110,7 @@ fn a_line_of_code_selects_its_node_and_a_node_lights_its_line() {
     assert!(!is_lit(&app));
     app.click(app.node_title("glow"));
     assert!(is_lit(&app));
-    app.click(app.node_title("out"));
+    app.click(app.node_title("Output"));
     assert!(!is_lit(&app));
     app.click(line(&app));
     assert_eq!(app.selection(), ["glow"]);

@@ -202,7 +202,7 @@ fn dropped_files_are_used_for_what_they_are() {
     assert_eq!(app.graph().settings.scene.as_deref(), Some("scene.ron"));
     app.write("double.ron", DOUBLE);
     app.drop_file(&app.path("double.ron"));
-    assert_eq!(app.title, "double.ron - Fogwire");
+    assert_eq!(app.sheet().name(), "double.ron");
     app.drop_file(&app.path("sail.bin"));
     assert!(app.shows("unknown kind of file"));
 }

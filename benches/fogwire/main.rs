@@ -1,6 +1,7 @@
 //! Each benchmark times Fogwire beside a baseline, and prints a JSON line. `cargo bench -- NAME` runs those whose
 //! name contains NAME.
 
+mod canvas;
 mod generate;
 mod graphs;
 mod measure;
@@ -8,7 +9,7 @@ mod rewire;
 mod shaders;
 
 /// Each module's `run` asks [`measure::wanted`] before it does the work for a name.
-const GROUPS: &[fn()] = &[shaders::run, generate::run, rewire::run];
+const GROUPS: &[fn()] = &[canvas::run, shaders::run, generate::run, rewire::run];
 
 fn main() {
     // A driver that remembers shaders from the last run would make every baseline look quick.

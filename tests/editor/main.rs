@@ -1,5 +1,6 @@
 //! The editor, driven through egui's input as a user would drive it, and in a real window.
 
+mod canvas;
 mod exchange;
 mod files;
 mod harness;

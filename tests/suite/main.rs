@@ -1,6 +1,7 @@
 //! Tests of the library and the command line.
 mod cli;
 mod compile;
+mod edit;
 mod effects;
 mod export;
 mod format;

@@ -50,7 +50,7 @@ fn place_wired(group: &mut Group, wired: &[usize]) {
     // Doubles, since a chain of 100,000 nodes outruns a float's whole numbers.
     let mut right = vec![0.0_f64; blocks.len()];
     for &block in &order {
-        let room = |link: &Link| right[link.to] - f64::from(blocks[link.to].size.x + GAP.x);
+        let room = |link: &Link| right[link.to] - f64::from((blocks[link.to].size.x + GAP.x - link.slack).max(1.0));
         right[block] = readers[block].iter().map(room).fold(0.0, f64::min);
         blocks[block].min.x = (right[block] - f64::from(blocks[block].size.x)) as f32;
     }

@@ -53,6 +53,8 @@ struct Link {
     to: usize,
     /// How far below the top of `to` the top of `from` would best be.
     drop: f32,
+    /// How far `from` may reach past the left edge of `to`, with the wire still running left to right.
+    slack: f32,
 }
 
 /// Blocks to arrange among themselves.
@@ -142,7 +144,7 @@ impl<'a> Plan<'a> {
             nodes.links.extend(node.inputs.wires().filter_map(|(port, wire)| {
                 // Only enough to keep the sources in the order of their ports.
                 let drop = shape.signature.input(port).unwrap_or(0) as f32 / 64.0;
-                Some(Link { from: index.get_index_of(&wire.node)?, to, drop })
+                Some(Link { from: index.get_index_of(&wire.node)?, to, drop, slack: 0.0 })
             }));
         }
         Plan { index, nodes }
@@ -187,11 +189,14 @@ impl<'a> Plan<'a> {
             top.is_note.push(!*is_framed && group.is_note[0]);
         }
         let offset = |node: usize| groups[homes[node].0].0.blocks[homes[node].1].min;
-        top.links.extend(outer.into_iter().map(|Link { from, to, drop }| Link {
-            from: homes[from].0,
-            to: homes[to].0,
-            drop: drop + offset(to).y - offset(from).y,
-        }));
+        for Link { from, to, drop, .. } in outer {
+            let (from_group, to_group) = (homes[from].0, homes[to].0);
+            // Two frames that share an early value can stand one above the other.
+            let after_source = top.blocks[from_group].size.x - offset(from).x - nodes.blocks[from].size.x;
+            let are_frames = groups[from_group].1 && groups[to_group].1;
+            let slack = if are_frames { after_source + offset(to).x - 2.0 * FRAME_MARGIN } else { 0.0 };
+            top.links.push(Link { from: from_group, to: to_group, drop: drop + offset(to).y - offset(from).y, slack });
+        }
         arrange(&mut top);
         let corner = |node: usize| (top.blocks[homes[node].0].min + offset(node)).round();
         index.keys().enumerate().map(|(node, &id)| (id.clone(), corner(node).into())).collect()

@@ -30,7 +30,7 @@ impl Canvas {
         }
 
         let (ink, painter) = (Ink::of(ui.visuals()), ui.painter_at(plate.expand(1.0)));
-        painter.rect(plate, 5.0, ink.paper.gamma_multiply(0.94), Stroke::new(1.0_f32, ink.weak.gamma_multiply(0.4)));
+        painter.rect(plate, 5.0, ink.paper, Stroke::new(1.0_f32, ink.weak.gamma_multiply(0.4)));
         let mut boxes = Mesh::default();
         for (id, node) in self.board.nodes.iter().step_by(self.board.nodes.len().div_ceil(MOST_BOXES).max(1)) {
             let color = if self.selection.contains(id) { ink.accent } else { ink.title(&node.shape.signature) };

@@ -240,6 +240,11 @@ impl Canvas {
         !matches!(self.gesture, Gesture::None) || self.palette.is_some() || self.menu.is_some() || self.typing.is_some()
     }
 
+    /// Where the canvas is on the screen.
+    pub fn rect(&self) -> Rect {
+        self.view.rect
+    }
+
     /// Where a node is on the screen.
     pub fn node_rect(&self, id: &str) -> Option<Rect> {
         Some(self.view.screen_rect(self.board.nodes.get(id)?.rect))

@@ -27,19 +27,12 @@ impl Drawing<'_> {
             let edge = if joined == Some(&region.id) { self.ink.accent } else { color.gamma_multiply(0.45) };
             painter.rect(rect, 10.0 * view.zoom, color.gamma_multiply(0.13), Stroke::new(1.0_f32, edge));
             // From far out the titles are the map, so they stay readable, above the frame if need be.
-            let font = FontId::proportional((17.0 * view.zoom).round().max(12.0));
-            let bottom = rect.top() + (FRAME_TITLE + 6.0) * view.zoom;
-            let bottom = if bottom - rect.top() < 12.0 { rect.top() } else { bottom };
-            let title = rect.shrink2(vec2(FRAME_MARGIN * view.zoom, 0.0)).with_max_y(bottom);
-            let title = title.with_min_y(rect.top().min(bottom - 14.0));
-            fit_text(
-                painter,
-                title,
-                Align2::LEFT_CENTER,
-                &frame.title,
-                font,
-                color.lerp_to_gamma(self.ink.strong, 0.6),
-            );
+            let font = FontId::proportional((17.0 * view.zoom).round().max(11.0));
+            let height = (FRAME_TITLE + FRAME_MARGIN / 2.0) * view.zoom;
+            let middle = if height < 8.0 { rect.top() - 8.0 } else { rect.top() + height / 2.0 };
+            let title = Rect::from_x_y_ranges(rect.x_range().shrink(FRAME_MARGIN * view.zoom), middle..=middle);
+            let ink = color.lerp_to_gamma(self.ink.strong, 0.6);
+            fit_text(painter, title, Align2::LEFT_CENTER, &frame.title, font, ink);
         }
         let color = type_color(Type::Zone, self.ink.dark);
         for zone in board.zones.iter().filter(|zone| zone.rect.intersects(view.visible())) {

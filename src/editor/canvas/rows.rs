@@ -78,7 +78,7 @@ impl Drawing<'_> {
                     self.param_chip(ui, rest, name);
                 } else if let (None, Some(unwired)) = (written, unwired) {
                     let source = unwired.port.as_ref().unwrap_or(&unwired.op).replace('_', " ");
-                    let text = if source == label { "from the mesh".into() } else { source };
+                    let text = if source == label { "auto".into() } else { source };
                     rest.text(ui, Align2::RIGHT_CENTER, &text, self.ink.weak);
                 }
                 return;

@@ -1,0 +1,161 @@
+//! Wires, the palette, and what is tried before it is done.
+
+use super::{PULSE, single};
+use crate::harness::{CTRL, Harness, NONE};
+use egui::{Key, PointerButton, vec2};
+use fogwire::document::{Blend, Cull, Input};
+
+#[test]
+fn a_wire_is_tried_while_it_hovers_and_made_when_it_drops() {
+    let mut h = Harness::with_graph(PULSE);
+    h.one_step(|h| {
+        let port = h.socket("out", "color");
+        h.begin_drag(h.outlet("spare"), port, PointerButton::Primary);
+        assert_eq!(h.board().trial().unwrap().nodes["out"].inputs.get("color"), Some(&Input::wire("spare")));
+        assert_eq!(h.written("out", "color"), Some(Input::wire("wave")));
+        h.button(port, PointerButton::Primary, false);
+    });
+    assert_eq!((h.written("out", "color"), h.board().trial()), (Some(Input::wire("spare")), None));
+}
+
+#[test]
+fn wires_go_either_way_and_find_a_free_port_on_a_node() {
+    let mut h = Harness::with_graph(PULSE);
+    h.drag(h.socket("spare", "a"), h.outlet("clock"));
+    h.drag(h.outlet("wave"), h.grip("spare"));
+    assert_eq!([h.written("spare", "a"), h.written("spare", "b")], ["clock", "wave"].map(|id| Some(Input::wire(id))));
+}
+
+#[test]
+fn a_cycle_is_refused_and_said_to_be_one() {
+    let mut h = Harness::with_graph(PULSE);
+    h.drag(h.outlet("wave"), h.socket("spare", "a"));
+    h.drag(h.outlet("spare"), h.socket("wave", "x"));
+    assert_eq!(h.written("wave", "x"), Some(Input::wire("clock")));
+    assert!(h.shows("cycle"));
+}
+
+#[test]
+fn a_pulled_wire_moves_or_goes_and_a_stroke_cuts() {
+    let mut h = Harness::with_graph(PULSE);
+    h.one_step(|h| h.drag(h.socket("wave", "x"), h.socket("spare", "b")));
+    assert_eq!([h.written("wave", "x"), h.written("spare", "b")], [None, Some(Input::wire("clock"))]);
+    h.drag(h.socket("spare", "b"), h.bare());
+    assert_eq!(h.written("spare", "b"), None);
+    let middle = h.outlet("wave").lerp(h.socket("out", "color"), 0.5);
+    h.modifiers = CTRL;
+    h.drag_with(middle - vec2(0.0, 60.0), middle + vec2(0.0, 60.0), PointerButton::Secondary);
+    assert_eq!(h.written("out", "color"), None);
+}
+
+#[test]
+fn the_palette_knows_other_editors_names() {
+    for (typed, op) in [
+        ("lerp", "mix"),
+        ("frac", "fract"),
+        ("color ramp", "gradient_sample"),
+        ("smthstp", "smoothstep"),
+        ("noise", "noise"),
+    ] {
+        let mut h = Harness::with_graph(PULSE);
+        let at = h.bare();
+        h.hover(at);
+        h.one_step(|h| {
+            h.key(NONE, Key::Space);
+            h.enter(typed);
+        });
+        assert!(h.card(&h.only(op)).min.distance(at) < 2.0);
+    }
+}
+
+#[test]
+fn a_dropped_wire_offers_what_fits_and_tries_it() {
+    let mut h = Harness::with_graph(PULSE);
+    h.drag(h.outlet("clock"), h.bare());
+    h.type_text("camera position");
+    assert!(!h.shows("Camera Position"), "it has no input");
+    h.key(NONE, Key::Escape);
+    h.drag(h.outlet("clock"), h.bare());
+    h.type_text("smoothstep");
+    let trial = h.board().trial().unwrap();
+    assert_eq!(trial.nodes[&trial.nodes["out"].inputs.wires().next().unwrap().1.node].op, "smoothstep");
+    h.one_step(|h| h.key(NONE, Key::Enter));
+    assert_eq!(h.written(&h.only("smoothstep"), "x"), Some(Input::wire("clock")));
+    assert_eq!(h.written("out", "color"), Some(Input::wire("wave")));
+}
+
+#[test]
+fn the_palette_lists_the_files_beside_the_graph() {
+    let mut h = Harness::with_graph(PULSE);
+    h.write("my.nodes.wgsl", "/// Doubles.\nfn node_twice(x: f32) -> f32 { return 2.0 * x; }");
+    h.write("halve.ron", r#"(version: 1, nodes: {"r": (op: "result", inputs: {"half": Float(0.5)})})"#);
+    for (typed, op) in [("twice", "my.nodes.wgsl#twice"), ("halve", "halve.ron")] {
+        h.double_click(h.bare() - vec2(0.0, 30.0 * h.graph().nodes.len() as f32 - 120.0));
+        h.enter(typed);
+        h.only(op);
+    }
+    h.double_click(h.grip(&h.only("halve.ron")));
+    assert!(h.graph().nodes.contains_key("r"), "the subgraph was not entered");
+}
+
+#[test]
+fn a_node_dropped_on_a_wire_is_spliced_in_and_can_be_taken_out() {
+    let mut h = Harness::with_graph(PULSE);
+    let middle = h.outlet("wave").lerp(h.socket("out", "color"), 0.5);
+    h.one_step(|h| h.drag(h.grip("spare"), middle - (h.card("spare").center() - h.grip("spare"))));
+    assert_eq!([h.written("spare", "a"), h.written("out", "color")], ["wave", "spare"].map(|id| Some(Input::wire(id))));
+    h.one_step(|h| h.key(CTRL, Key::Delete));
+    assert_eq!(h.written("out", "color"), Some(Input::wire("wave")));
+}
+
+#[test]
+fn a_double_click_on_a_wire_bends_it() {
+    let mut h = Harness::with_graph(PULSE);
+    h.one_step(|h| h.double_click(h.outlet("wave").lerp(h.socket("out", "color"), 0.5)));
+    let bend = h.only("reroute");
+    assert_eq!([h.written(&bend, "x"), h.written("out", "color")], ["wave", &bend].map(|id| Some(Input::wire(id))));
+}
+
+#[test]
+fn a_loop_comes_as_a_pair_and_a_wire_adds_a_value_to_it() {
+    let mut h = Harness::with_graph(PULSE);
+    h.double_click(h.bare() - vec2(120.0, 60.0));
+    h.enter("loop");
+    let (start, end) = (h.only("repeat"), h.only("repeat_end"));
+    assert_eq!(h.written(&end, "zone"), Some(Input::wire(&format!("{start}.zone"))));
+    let below = h.socket(&start, "value") + (h.socket(&start, "value") - h.socket(&start, "count"));
+    h.one_step(|h| h.drag(h.outlet("clock"), below));
+    assert_eq!(h.written(&start, "value_2"), Some(Input::wire("clock")));
+    assert_eq!(h.written(&end, "value_2"), Some(Input::wire(&format!("{start}.value_2"))));
+}
+
+#[test]
+fn a_wire_shows_the_lanes_that_it_drops_or_pads() {
+    for (op, port, mark) in [("uv", "color", "+0"), ("position", "alpha_clip", ".x"), ("vertex_color", "color", ".xyz")]
+    {
+        let mut h = single(&format!("op: {op:?}"));
+        h.drag(h.outlet("n"), h.socket("out", port));
+        assert!(h.find(mark).center().distance(h.socket("out", port)) < 40.0);
+    }
+}
+
+#[test]
+fn nodes_offer_the_material_that_they_need() {
+    let mut h = Harness::with_graph(PULSE);
+    h.drag(h.outlet("wave"), h.socket("out", "alpha"));
+    h.one_step(|h| h.click_text("Use Alpha blending"));
+    assert_eq!(h.graph().settings.material.blend, Blend::Alpha);
+    let mut h = single(r#"op: "raymarch""#);
+    h.click_text("Draw as a volume");
+    let material = h.graph().settings.material;
+    assert_eq!((material.blend, material.cull, material.depth_test), (Blend::Alpha, Cull::Front, false));
+}
+
+#[test]
+fn a_broken_node_shows_its_problem_and_can_be_mended() {
+    let mut h = single(r#"op: "sin", inputs: {"y": Float(1)}"#);
+    let below = h.card("n").translate(vec2(0.0, h.card("n").height()));
+    assert!(h.texts().iter().any(|(text, rect)| text.contains("`y`") && below.contains(rect.center())));
+    h.choose(h.field("n", "y"), "Reset to Default");
+    assert!(h.graph().nodes["n"].inputs.is_empty());
+}

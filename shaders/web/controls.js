@@ -138,7 +138,7 @@ export function controls({ effect, scene }, resources, changed) {
     const { field, binding } = param;
     const group = element("fieldset", { title: param.doc }, element("legend", { textContent: param.name }));
     if (field) {
-      const value = structuredClone(wearers[0]?.values.params?.[field] ?? present(param.default));
+      const value = structuredClone({ [field]: present(param.default), ...wearers[0]?.values.params }[field]);
       group.append(...valueControls(param, value, (next) => {
         wearers.forEach(({ values }) => (values.params = { ...values.params, [field]: next }));
         changed();

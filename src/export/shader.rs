@@ -58,8 +58,7 @@ impl Shader {
     }
 
     pub fn new(project: &Project, options: &ShaderOptions) -> Result<Shader, Problems> {
-        let compiled = on_large_stack(|| Compiled::new(project, options))?;
-        let Compiled { shader, warnings, inputs, timings, .. } = compiled;
+        let Compiled { shader, warnings, inputs, timings, .. } = Compiled::new(project, options)?;
         Ok(Shader { text: shader.text, warnings, inputs, timings })
     }
 
@@ -98,8 +97,8 @@ impl Compiled {
             wgsl_with(&program, faces_camera?, options.multisampled.then(|| host(MULTISAMPLED)).as_ref())
         };
         let generated = Instant::now();
-        let (module, info) =
-            validate(&shader.text).map_err(|invalid| Problem::error(invalid.message).in_file(&project.file))?;
+        let (module, info) = on_large_stack(|| validate(&shader.text))
+            .map_err(|invalid| Problem::error(invalid.message).in_file(&project.file))?;
         let timings = Timings { generate: generated - start, validate: generated.elapsed() };
 
         let mut inputs = vec![project.file.clone()];

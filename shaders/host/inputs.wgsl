@@ -95,8 +95,9 @@ fn input_fog(v: Varyings) -> vec4f { return vec4f(view.fog_color, view.fog_densi
 /// The opaque scene's depth along the camera's axis at a screen position, in world units.
 fn host_scene_depth(screen_uv: vec2f) -> f32 {
     let depth = raw_scene_depth(screen_uv);
-    let point = unproject(screen_uv, depth);
-    return select(-point.z / point.w, SKY_DISTANCE, depth == view.sky_depth);
+    // Depth does not depend on where the pixel is, unless the near plane is oblique.
+    let point = view.view_from_clip[2].zw * depth + view.view_from_clip[3].zw;
+    return select(-point.x / point.y, SKY_DISTANCE, depth == view.sky_depth);
 }
 
 /// The world position of the opaque scene at a screen position.

@@ -60,9 +60,11 @@ fn linear_from_srgb(rgb: vec3f) -> vec3f {
 /// @param t = 0.5 in 0..1
 fn node_gradient_sample(gradient: Gradient, t: f32) -> Color {
     var color = gradient.stops[0].color;
+    var start = gradient.stops[0].position;
     for (var i = 1u; i < min(gradient.count, 16u); i++) {
-        let share = unit_ramp_f32(gradient.stops[i - 1u].position, gradient.stops[i].position, t);
-        color = blend_stops(color, gradient.stops[i].color, share);
+        let end = gradient.stops[i].position;
+        color = blend_stops(color, gradient.stops[i].color, unit_ramp_f32(start, end, t));
+        start = end;
     }
     return color;
 }

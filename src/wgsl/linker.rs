@@ -71,12 +71,20 @@ pub struct Linker<'a> {
     linked: Vec<(Name, String)>,
     /// The fields read from variables named `in` (the graph's inputs) and `v` (the varyings), as `in.time`.
     fields: Vec<Name>,
+    takes_inputs: bool,
 }
 
 impl<'a> Linker<'a> {
     /// Of two declarations with one name, the earlier module's is used.
     pub fn new(modules: Vec<&'a Module>) -> Self {
-        Linker { modules, names: FxHashSet::default(), queue: VecDeque::new(), linked: Vec::new(), fields: Vec::new() }
+        Linker {
+            modules,
+            names: FxHashSet::default(),
+            queue: VecDeque::new(),
+            linked: Vec::new(),
+            fields: Vec::new(),
+            takes_inputs: false,
+        }
     }
 
     pub fn item(&self, name: &str) -> Option<&'a Item> {
@@ -132,6 +140,8 @@ impl<'a> Linker<'a> {
         let mut open_calls: Vec<(usize, &str)> = Vec::new();
         let mut depth = 0usize;
         let mut owner = "";
+        let takes_inputs = code.contains("Inputs");
+        self.takes_inputs |= takes_inputs;
         for Token { kind, text: word, .. } in tokens(code) {
             match (kind, word) {
                 (TokenKind::Word, _) if locals.iter().any(|local| local == word) => text += word,
@@ -155,21 +165,29 @@ impl<'a> Linker<'a> {
                     text += word;
                 }
                 _ => {
-                    if kind == TokenKind::Member && matches!(owner, "in" | "v") {
-                        let field = format_smolstr!("{owner}.{word}");
-                        if !self.fields.contains(&field) {
-                            self.fields.push(field);
-                        }
+                    if kind == TokenKind::Member {
+                        self.note_field(owner, word, takes_inputs);
                     }
                     depth += usize::from(word == "(");
                     text += word;
                 }
             }
-            if word != "." {
+            if word != "." && !matches!(kind, TokenKind::Space | TokenKind::Comment) {
                 owner = if kind == TokenKind::Word { word } else { "" };
             }
         }
         text
+    }
+
+    /// Code that takes `Inputs` may read them under another name, so there any field of an input's name counts.
+    fn note_field(&mut self, owner: &str, field: &str, takes_inputs: bool) {
+        let is_input = (owner == "in" || takes_inputs) && self.item(&format_smolstr!("input_{field}")).is_some();
+        for owner in [is_input.then_some("in"), (owner == "v").then_some("v")].into_iter().flatten() {
+            let field = format_smolstr!("{owner}.{field}");
+            if !self.fields.contains(&field) {
+                self.fields.push(field);
+            }
+        }
     }
 
     /// Links everything that has been asked for, and what that uses in turn.
@@ -195,6 +213,10 @@ impl<'a> Linker<'a> {
     /// The fields read so far from `owner`, which is `in` or `v`.
     pub fn fields(&mut self, owner: &str) -> Vec<Name> {
         self.flush();
+        // A function may take `Inputs` and read nothing, and a struct cannot be empty.
+        if self.takes_inputs && !self.fields.iter().any(|field| field.starts_with("in.")) {
+            self.fields.push("in.time".into());
+        }
         self.fields.iter().filter_map(|field| field.strip_prefix(owner)?.strip_prefix('.')).map(Name::new).collect()
     }
 

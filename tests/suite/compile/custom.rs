@@ -124,3 +124,15 @@ fn a_loop_in_a_file_cannot_run_for_ever() {
     assert_eq!(probe_centre(&mut stage, "few"), [5.0]);
     assert!(probe_centre(&mut stage, "endless")[0] <= 65536.0);
 }
+
+#[test]
+fn inputs_are_found_however_a_file_reads_them() {
+    let file = "fn node_spaced(in: Inputs) -> f32 { let t = in /* now */ . time; return t; }
+        fn node_renamed(in: Inputs) -> vec2f { let surface = in; return surface.uv; }
+        fn node_unread(in: Inputs) -> f32 { let one = 1.0; return one; }
+        fn node_vector(in: vec2f) -> f32 { return in.x; }";
+    assert_valid_wgsl(["spaced", "renamed", "unread", "vector"].map(|op| {
+        let main = format!(r#"(version: 1, nodes: {{"n": (op: "a.wgsl#{op}"), "out": (op: "output", inputs: {{"color": Wire("n")}})}})"#);
+        (op.into(), fogwire::export::wgsl(&program(&files(&[("main.ron", &main), ("a.wgsl", file)]).0)).text)
+    }));
+}

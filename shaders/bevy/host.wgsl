@@ -97,10 +97,10 @@ fn target_pixel(screen_uv: vec2f) -> vec2f {
 }
 
 /// From the depth prepass, which the material's plugin gives every 3D camera.
-fn raw_scene_depth(screen_uv: vec2f) -> f32 {
+fn raw_scene_depth(pixel: vec2i) -> f32 {
     var depth = 0.0;
 #ifdef DEPTH_PREPASS
-    depth = bevy_prepass::prepass_depth(vec4f(target_pixel(screen_uv), 0.0, 1.0), depth_sample);
+    depth = bevy_prepass::prepass_depth(vec4f(bevy_view.viewport.xy + vec2f(pixel), 0.0, 1.0), depth_sample);
 #endif // DEPTH_PREPASS
     return depth;
 }

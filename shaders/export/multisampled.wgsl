@@ -6,7 +6,6 @@
 /// A surface is shaded once for each sample, since one depth for the whole pixel would fringe every edge behind it.
 var<private> depth_sample: u32;
 
-fn raw_scene_depth(screen_uv: vec2f) -> f32 {
-    let size = vec2f(textureDimensions(scene_depth_texture));
-    return textureLoad(scene_depth_texture, vec2i(min(saturate(screen_uv) * size, size - 1.0)), i32(depth_sample)).x;
+fn raw_scene_depth(pixel: vec2i) -> f32 {
+    return textureLoad(scene_depth_texture, pixel, i32(depth_sample)).x;
 }

@@ -60,7 +60,7 @@ fn input_eye_depth(v: Varyings) -> f32 {
 }
 
 /// The opaque scene's depth along the camera's axis, in world units; large and finite for the sky.
-fn input_scene_depth(v: Varyings) -> f32 { return host_scene_depth(v.clip.xy / view.size); }
+fn input_scene_depth(v: Varyings) -> f32 { return linear_depth(raw_scene_depth(vec2i(v.clip.xy))); }
 
 /// The world position of the opaque scene behind this pixel.
 fn input_scene_position(v: Varyings) -> vec3f { return host_scene_position(v.clip.xy / view.size); }
@@ -94,10 +94,7 @@ fn input_fog(v: Varyings) -> vec4f { return vec4f(view.fog_color, view.fog_densi
 
 /// The opaque scene's depth along the camera's axis at a screen position, in world units.
 fn host_scene_depth(screen_uv: vec2f) -> f32 {
-    let depth = raw_scene_depth(screen_uv);
-    // Depth does not depend on where the pixel is, unless the near plane is oblique.
-    let point = view.view_from_clip[2].zw * depth + view.view_from_clip[3].zw;
-    return select(-point.x / point.y, SKY_DISTANCE, depth == view.sky_depth);
+    return linear_depth(raw_scene_depth(vec2i(min(saturate(screen_uv) * view.size, view.size - 1.0))));
 }
 
 /// The world position of the opaque scene at a screen position.
@@ -139,9 +136,14 @@ fn host_shadow(position: vec3f, normal: vec3f) -> f32 {
     return select(lit * 0.25, 1.0, outside);
 }
 
-fn raw_scene_depth(screen_uv: vec2f) -> f32 {
-    let size = vec2f(textureDimensions(scene_depth_texture));
-    return textureLoad(scene_depth_texture, vec2i(min(saturate(screen_uv) * size, size - 1.0)), 0).x;
+fn raw_scene_depth(pixel: vec2i) -> f32 {
+    return textureLoad(scene_depth_texture, pixel, 0).x;
+}
+
+/// From a depth-buffer value to world units along the camera's axis. The near plane must not be oblique.
+fn linear_depth(depth: f32) -> f32 {
+    let point = view.view_from_clip[2].zw * depth + view.view_from_clip[3].zw;
+    return select(-point.x / point.y, SKY_DISTANCE, depth == view.sky_depth);
 }
 
 /// From a screen position and a depth-buffer value to view space, before the divide by `w`.

@@ -59,14 +59,14 @@ fn linear_from_srgb(rgb: vec3f) -> vec3f {
 /// @alias color ramp, ramp, palette
 /// @param t = 0.5 in 0..1
 fn node_gradient_sample(gradient: Gradient, t: f32) -> Color {
-    var color = gradient.stops[0].color;
-    var start = gradient.stops[0].position;
-    for (var i = 1u; i < min(gradient.count, 16u); i++) {
-        let end = gradient.stops[i].position;
-        color = blend_stops(color, gradient.stops[i].color, unit_ramp_f32(start, end, t));
-        start = end;
+    let count = clamp(gradient.count, 1u, 16u);
+    var passed = 0u;
+    for (var i = 1u; i < count; i++) {
+        passed += u32(gradient.stops[i].position <= t);
     }
-    return color;
+    let before = gradient.stops[passed];
+    let after = gradient.stops[min(passed + 1u, count - 1u)];
+    return blend_stops(before.color, after.color, unit_ramp_f32(before.position, after.position, t));
 }
 
 /// A curve's value at `t`, held at the end points.

@@ -48,7 +48,9 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
     let Arguments { target, function, multisampled, effect_only, .. } = arguments;
-    arguments.misuse().into_iter().for_each(|message| clap::Error::raw(ErrorKind::ArgumentConflict, message).exit());
+    if let Some(message) = arguments.misuse() {
+        clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
+    }
     let start = Instant::now();
     Library::builtin();
     let project = Project::load(&Location::new(&arguments.graph))?;

@@ -121,7 +121,8 @@ impl Editor {
         }
 
         let focused = ctx.memory(|memory| memory.focused());
-        if std::mem::replace(&mut self.focused, focused) != focused && !self.is_dragging() || !self.is_mid_gesture() {
+        let has_left_field = std::mem::replace(&mut self.focused, focused) != focused;
+        if !self.is_dragging() && !self.is_canvas_busy() && (has_left_field || !self.is_typing()) {
             self.end_step();
         }
         self.update_preview();
@@ -184,7 +185,11 @@ impl Editor {
     }
 
     pub(super) fn is_mid_gesture(&self) -> bool {
-        self.is_dragging() || self.is_typing() || self.workspace.active().is_some_and(|sheet| sheet.canvas.is_busy())
+        self.is_dragging() || self.is_typing() || self.is_canvas_busy()
+    }
+
+    pub(super) fn is_canvas_busy(&self) -> bool {
+        self.workspace.active().is_some_and(|sheet| sheet.canvas.is_busy())
     }
 
     /// The scene in the viewport.

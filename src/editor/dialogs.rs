@@ -22,7 +22,10 @@ impl Editor {
     /// Shows a dialog ahead of any that are waiting.
     pub(super) fn open_dialog(&mut self, dialog: impl Dialog + 'static) {
         self.dialogs.push(Box::new(dialog));
-        self.ctx.memory_mut(|memory| memory.stop_text_input());
+        self.ctx.memory_mut(|memory| {
+            memory.stop_text_input();
+            memory.close_popup();
+        });
         self.ctx.request_repaint();
     }
 

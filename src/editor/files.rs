@@ -94,7 +94,7 @@ impl Editor {
                 let text = format!("Another program has changed {} since it was opened here.", path.display());
                 let copy = work.clone();
                 let question = Question::new("Replace the newer file?", text)
-                    .answer("Save as…", move |editor| editor.save_as(copy, Box::new(|_| {})))
+                    .answer("Save As…", move |editor| editor.save_as(copy, Box::new(|_| {})))
                     .answer("Replace", move |editor| editor.write(&work, &path, then));
                 self.open_dialog(question.cancel("Cancel"));
             }
@@ -131,7 +131,7 @@ impl Editor {
         let then = move |editor: &mut Editor| match scene {
             Some(file @ Location::File(_)) => editor.save(Work::Scene(file), Box::new(|_| {})),
             Some(_) => {
-                editor.status.warn("The graph is saved. To keep the changes to its scene, use Scene > Save scene as.")
+                editor.status.warn("The graph is saved. To keep the changes to its scene, use Scene > Save Scene As.")
             }
             None => {}
         };
@@ -163,7 +163,7 @@ impl Editor {
     }
 
     fn write_text(&mut self, path: &Path, text: &str) -> Option<Fingerprint> {
-        let help = "your edits are still open: make room, or use Save as to choose another place";
+        let help = "your edits are still open: make room, or use Save As to choose another place";
         let written = write_atomic(path, text.as_bytes()).map_err(|problem| problem.with_help(help));
         self.attempt("The file was not saved", written).map(|()| Fingerprint::of(text))
     }

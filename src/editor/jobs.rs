@@ -1,14 +1,16 @@
 //! Slow things that the user asked for, done off the window's thread.
 
 use super::Editor;
-use super::dialogs::Then;
 use super::task::Task;
 use crate::base::Problems;
+
+/// What is left to do on the window's thread.
+type Ending = Box<dyn FnOnce(&mut Editor) + Send>;
 
 pub struct Job {
     /// Such as "Exporting".
     pub doing: &'static str,
-    task: Option<Task<Box<dyn FnOnce(&mut Editor) + Send>>>,
+    task: Option<Task<Ending>>,
 }
 
 impl Editor {
@@ -19,7 +21,7 @@ impl Editor {
         work: impl FnOnce() -> Result<T, E> + Send + 'static,
         done: impl FnOnce(&mut Editor, T) + Send + 'static,
     ) {
-        let task = Task::spawn(&self.ctx, move || -> Box<dyn FnOnce(&mut Editor) + Send> {
+        let task = Task::spawn(&self.ctx, move || -> Ending {
             match work().map_err(Into::into) {
                 Ok(result) => Box::new(move |editor| done(editor, result)),
                 Err(problems) => Box::new(move |editor| editor.report(&format!("{doing} failed"), problems)),
@@ -30,8 +32,7 @@ impl Editor {
 
     pub(super) fn finish_jobs(&mut self) {
         self.code.collect();
-        let finished: Vec<Then> =
-            self.jobs.iter_mut().filter_map(|job| Some(Task::finish(&mut job.task)? as Then)).collect();
+        let finished: Vec<_> = self.jobs.iter_mut().filter_map(|job| Task::finish(&mut job.task)).collect();
         self.jobs.retain(|job| job.task.is_some());
         finished.into_iter().for_each(|done| done(self));
     }

@@ -49,7 +49,7 @@ impl Editor {
         ui.menu_button("File", |ui| {
             self.items(ui, &[&[New, Open]]);
             ui.add_enabled_ui(!self.preferences.recent.is_empty(), |ui| {
-                ui.menu_button(indented(ui, "Open recent"), |ui| {
+                ui.menu_button(indented(ui, "Open Recent"), |ui| {
                     let files: Vec<_> = self.preferences.recent.iter().map(Location::new).collect();
                     self.file_items(ui, files.iter().map(|file| (file.to_string(), "", file)));
                 });

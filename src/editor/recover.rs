@@ -34,7 +34,8 @@ impl Editor {
         for stage in self.stages.values().filter(|stage| !stage.is_saved()) {
             (&stage.file, stage.revision()).hash(&mut stamp);
         }
-        if let Err(problem) = self.recovery.keep(&self.ctx, stamp.finish(), || unsaved(&self.workspace, &self.stages)) {
+        let (is_mid_gesture, unsaved) = (self.is_mid_gesture(), || unsaved(&self.workspace, &self.stages));
+        if let Err(problem) = self.recovery.keep(&self.ctx, stamp.finish(), is_mid_gesture, unsaved) {
             self.status.warn(format!("Unsaved edits would not survive a crash: {problem}"));
         }
     }

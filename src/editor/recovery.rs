@@ -106,10 +106,11 @@ impl Recovery {
         &mut self,
         ctx: &egui::Context,
         stamp: u64,
+        is_mid_gesture: bool,
         unsaved: impl FnOnce() -> Vec<Unsaved>,
     ) -> Result<(), Problem> {
         let now = Instant::now();
-        if self.kept != Some(stamp) && now < self.next_copy {
+        if self.kept != Some(stamp) && is_mid_gesture && now < self.next_copy {
             ctx.request_repaint_after(self.next_copy - now);
         } else if self.kept.replace(stamp) != Some(stamp) {
             self.set_pending(unsaved());

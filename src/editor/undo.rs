@@ -104,7 +104,7 @@ impl Editor {
     }
 
     pub(super) fn can_step(&self, redo: bool) -> bool {
-        let Some(sheet) = self.workspace.active().filter(|sheet| !sheet.canvas.is_busy()) else { return false };
+        let Some(sheet) = self.workspace.active().filter(|_| !self.is_canvas_busy()) else { return false };
         self.is_scene_next(redo) || if redo { sheet.document.can_redo() } else { sheet.document.can_undo() }
     }
 

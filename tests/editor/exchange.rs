@@ -15,13 +15,13 @@ impl Harness {
 #[test]
 fn every_target_is_exported_from_the_dialog() {
     let mut app = Harness::with_graph(GLOW);
-    let expected = ["graph.wgsl", "graph.html", "graph", "graph.frag", "graph.hlsl", "graph.metal", "graph.spv"];
-    for (target, file) in Target::ALL.into_iter().zip(expected) {
-        assert!(!app.path(file).exists());
+    for target in Target::ALL {
+        let file = app.path(target.name()).with_added_extension(target.extension().unwrap_or_default());
         app.key(CTRL, Key::E);
+        app.type_text(target.name());
         app.click_text(target.label());
         app.confirm_export();
-        assert!(app.path(file).exists() && !app.editor.is_asking(), "{file}");
+        assert!(file.exists() && !app.editor.is_asking(), "{file:?}");
     }
 }
 

@@ -1,7 +1,6 @@
 //! The renderer in the editor: the picture, thumbnails, solo, the inspector, baked light and a lost device.
 
 use crate::harness::{CTRL, Harness, NONE, gpu};
-use crate::recovery::copies;
 use crate::samples::{DOUBLE, GLOW, USES_DOUBLE};
 use egui::{Key, vec2};
 use fogwire::document::Wire;
@@ -123,6 +122,22 @@ fn another_graph_of_the_scene_is_edited_in_place() {
 }
 
 #[test]
+fn a_wire_held_over_a_port_shows_its_result_before_it_is_made() {
+    let mut app = with_gpu().staging(GLOW);
+    app.wait_for_color(0.0, [0.5, 0.25, 0.125]);
+    let canvas = &app.sheet().canvas;
+    let (from, to) =
+        (canvas.output_position(&Wire::parse("glow")).unwrap(), canvas.input_position("out", "offset").unwrap());
+    // The offset moves the ball half a unit to the right.
+    app.begin_drag(from, to, egui::PointerButton::Primary);
+    app.wait_for_color(0.75, [0.5, 0.25, 0.125]);
+    app.key(NONE, Key::Escape);
+    app.button(to, egui::PointerButton::Primary, false);
+    app.wait_for_color(0.75, [0.0; 3]);
+    assert_eq!(app.title, "graph.ron - Fogwire");
+}
+
+#[test]
 fn the_node_that_overflows_is_marked() {
     let graph = r#"(version: 1, nodes: {
         "where": (op: "uv"),
@@ -178,6 +193,10 @@ fn a_lost_device_costs_no_work() {
     app.set_blend("Alpha");
     state.device.destroy();
     state.device.poll(wgpu::Maintain::Wait);
-    let kept = copies(&app.path("state"));
-    assert!(kept.len() == 1 && std::fs::read_to_string(&kept[0]).unwrap().contains("blend: Alpha"));
+    // wgpu may panic at any later call, which ends the editor as it would end the process.
+    let folder = app.folder.clone();
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || app.key(NONE, Key::Num5))).ok();
+    let mut next = Harness::start(folder, None);
+    next.click_text("Recover");
+    assert_eq!(next.blend(), fogwire::document::Blend::Alpha);
 }

@@ -171,7 +171,7 @@ fn the_bake_button_bakes_the_scenes_light() {
     app.click_text("Scene");
     app.click_text("Bake");
     app.finish_work();
-    app.command("Save baked light");
+    app.command("Save Baked Light");
     app.enter("light");
     app.finish_work();
     // The top slice's corner voxel is at (-1.875, 1.875, -1.875), and light falls with the square of the distance.

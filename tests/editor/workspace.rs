@@ -150,7 +150,7 @@ fn the_palette_finds_a_command_by_a_few_letters_and_shows_its_key() {
     let mut app = Harness::with_graph(GLOW);
     app.key(CTRL, Key::K);
     app.type_text("svas");
-    assert!(app.shows("Save as…") && app.shows("Ctrl+Shift+S") && !app.shows("Undo"));
+    assert!(app.shows("Save As…") && app.shows("Ctrl+Shift+S") && !app.shows("Undo"));
     app.key(NONE, Key::Enter);
     assert!(app.shows("Save graph"));
 }
@@ -182,7 +182,7 @@ fn keys_typed_into_a_field_are_not_shortcuts() {
 #[test]
 fn the_theme_scale_panels_and_recent_files_are_remembered() {
     let mut app = Harness::with_graph(GLOW);
-    app.command("Light theme");
+    app.command("Light Theme");
     // Dropped on the middle of the viewport, the Material tab joins it.
     app.drag(app.find("Material").center(), app.editor.view.picture_rect.center());
     let moved = app.find("Material");

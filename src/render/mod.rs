@@ -13,6 +13,7 @@ mod jobs;
 mod look;
 mod mesa;
 mod pacing;
+mod painter;
 mod pipelines;
 mod post;
 mod previews;
@@ -28,9 +29,10 @@ pub use crate::scene::{DEFAULT_SCENE, scene_of};
 pub use capture::{Evaluator, check_size};
 pub use frame::Shot;
 pub use gpu::Gpu;
+pub use painter::Drawn;
 pub use previews::{Readings, Thumbnails};
 pub use stage::{Stage, flat_scene};
-pub use viewport::{Drawn, Viewport};
+pub use viewport::Viewport;
 
 /// The longest side of a picture, in pixels.
 pub const MAX_PICTURE_SIDE: u32 = 8192;

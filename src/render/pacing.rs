@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 /// Drivers reset a GPU that spends about two seconds on one submission.
 const SAFE_SECONDS: f64 = 0.25;
-const MOST_BANDS: f64 = 512.0;
+/// Each band processes all the vertices again.
+const MOST_BANDS: f64 = 96.0;
 /// Clearing, copying and tone mapping, in operations for a pixel.
 const FIXED_WORK: f64 = 60.0;
 
@@ -66,12 +67,12 @@ impl Pacer {
         self.shares(work).iter().sum()
     }
 
-    /// Corrects the kind of operation that made up most of a frame.
-    pub fn learn(&mut self, work: Work, took: Duration) {
+    /// Corrects the kind of operation that made up most of some work, which was allowed `budget` seconds.
+    fn learn(&mut self, (work, budget): (Work, f64), took: Duration) {
         let shares = self.shares(work);
         let error = took.as_secs_f64() / self.seconds(work);
-        // A quick frame is mostly fixed costs, and says only that operations are no dearer than this.
-        if error.is_finite() && (error < 1.0 || took.as_secs_f64() > self.frame_seconds / 2.0) {
+        // Within its budget, a frame may be mostly fixed costs, and says only that operations are no dearer than this.
+        if error.is_finite() && (error < 1.0 || took.as_secs_f64() > budget) {
             self.seconds_per_operation[usize::from(shares[1] > shares[0])] *= error.clamp(0.1, 100.0).powf(0.7);
         }
     }
@@ -90,8 +91,8 @@ impl Pacer {
 struct Flight {
     submitted: Instant,
     done: Arc<OnceLock<Instant>>,
-    /// What to learn from, if this submission's time is typical.
-    work: Option<Work>,
+    /// The work and its budget in seconds, if this submission's time is typical.
+    work: Option<(Work, f64)>,
 }
 
 /// Submits work, and notices when it ends without anyone waiting for it.
@@ -99,6 +100,8 @@ pub struct Courier {
     gpu: Gpu,
     flights: VecDeque<Flight>,
     last_done: Instant,
+    /// How long the submission that ended last took.
+    pub last_took: Duration,
     watcher: mpsc::Sender<Arc<OnceLock<Instant>>>,
 }
 
@@ -116,14 +119,20 @@ impl Courier {
                 wake();
             }
         });
-        Courier { gpu: gpu.clone(), flights: VecDeque::new(), last_done: Instant::now(), watcher }
+        Courier {
+            gpu: gpu.clone(),
+            flights: VecDeque::new(),
+            last_done: Instant::now(),
+            last_took: Duration::ZERO,
+            watcher,
+        }
     }
 
     /// `after` runs once the commands are in the queue: the place to ask for buffers to be mapped.
     pub fn submit(
         &mut self,
         commands: impl IntoIterator<Item = wgpu::CommandBuffer>,
-        work: Option<Work>,
+        work: Option<(Work, f64)>,
         after: impl FnOnce(),
     ) {
         let (submitted, done) = (Instant::now(), Arc::new(OnceLock::new()));
@@ -140,9 +149,8 @@ impl Courier {
         self.gpu.device.poll(wgpu::Maintain::Poll);
         while let Some(flight) = self.flights.pop_front_if(|flight| flight.done.get().is_some()) {
             let done = *flight.done.wait();
-            flight.work.inspect(|work| {
-                pacer.learn(*work, done.saturating_duration_since(flight.submitted.max(self.last_done)))
-            });
+            self.last_took = done.saturating_duration_since(flight.submitted.max(self.last_done));
+            flight.work.inspect(|work| pacer.learn(*work, self.last_took));
             self.last_done = done;
         }
         self.flights.len()

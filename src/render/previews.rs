@@ -168,8 +168,11 @@ impl Watch {
             }
         };
         let results = gpu.empty_buffer((atlas_size[0] * atlas_size[1]) as usize * TEXEL_BYTES, BufferUsages::STORAGE);
-        let (targets, shot, work) =
-            (Targets::new(gpu, size), Shot { size, ..*shot }, self.is_warm().then(|| self.work().over(size)));
+        let (targets, shot, work) = (
+            Targets::new(gpu, size),
+            Shot { size, ..*shot },
+            self.is_warm().then(|| (self.work().over(size), pacer.frame_seconds * 2.0)),
+        );
         let region = [0, 0, size[0], size[1]];
         let mut commands = Vec::new();
         if !self.on_objects.is_empty() {

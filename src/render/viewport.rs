@@ -1,53 +1,26 @@
 //! The editor's view of a stage. No call waits for the driver, a file or the GPU.
 
-use super::frame::{Attachments, Draw, Frame, Framing, Shot};
-use super::gpu::Readback;
+use super::frame::{Attachments, Frame, Framing, Shot};
 use super::interpreter::{Interpreter, Routine};
 use super::jobs::Jobs;
-use super::pacing::{Courier, Pacer, Work};
+use super::pacing::{Courier, Pacer};
+use super::painter::{Drawn, Painter};
 use super::previews::{Inspection, Readings, Thumbnails, Watch};
-use super::targets::{DISPLAY, Target, Targets};
-use super::timer::Timer;
+use super::targets::Targets;
 use super::{Gpu, MAX_PICTURE_SIDE, Stage};
 use crate::base::{Location, Name, Problem};
 use crate::compile::{Goal, Options};
 use crate::document::Wire;
 use crate::project::Project;
 use crate::scene::{BakedVolume, Scene};
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 /// How long nothing must change before a coarse picture is drawn again in full.
 const STILL: Duration = Duration::from_millis(120);
-/// The resolutions to choose from, in sixteenths of the viewport's.
-const SCALES: [u32; 9] = [32, 16, 12, 8, 6, 4, 3, 2, 1];
-/// Even in pieces, a picture that would take longer is drawn at a lower resolution.
-const LONGEST_PICTURE: f64 = 20.0;
 /// The search for the first non-finite value reads this many wires at most.
 const MOST_SEARCHED: usize = 4096;
-
-/// The picture to show.
-pub struct Drawn {
-    /// `Rgba8UnormSrgb`. It is another `Arc` whenever it is another texture.
-    pub view: Arc<wgpu::TextureView>,
-    /// The share of the viewport's resolution that it was drawn at.
-    pub scale: f32,
-    /// Whether the graph was interpreted, since its pipeline was not ready.
-    pub interpreted: bool,
-    /// Whether it shows the graph as last set, rather than the last one that could be drawn.
-    pub is_current: bool,
-    target: Target,
-}
-
-/// A picture whose commands are recorded, and not all submitted yet.
-struct Pending {
-    commands: VecDeque<wgpu::CommandBuffer>,
-    scale: u32,
-    timer: Option<Timer>,
-    non_finite: Option<Readback>,
-}
 
 /// Reads wires at a pixel, again whenever something has changed.
 #[derive(Default)]
@@ -63,25 +36,14 @@ pub struct Viewport {
     solo: Option<Wire>,
     pacer: Pacer,
     courier: Courier,
-    /// The most recently used come last.
-    targets: Vec<Targets>,
-    drawn: Option<Drawn>,
+    painter: Painter,
     shot: Option<Shot>,
     changed_at: Instant,
     /// Grows whenever the scene, its light or its files change.
     scenery: u64,
     is_stale: bool,
-    is_refined: bool,
     is_prepared: bool,
-    pending: Option<Pending>,
-    /// The last whole picture's, until their results have come back.
-    timer: Option<Timer>,
-    non_finite: Option<Readback>,
     failure: Option<Problem>,
-    gpu_time: Option<Duration>,
-    is_timed: bool,
-    marks_non_finite: bool,
-    non_finite_pixel: Option<[u32; 2]>,
     thumbnail_watch: Option<Watch>,
     thumbnails: Option<Thumbnails>,
     thumbnails_drawn: Option<(Shot, u64, Instant)>,
@@ -109,22 +71,13 @@ impl Viewport {
             solo: None,
             pacer: Pacer::new(gpu),
             courier: Courier::new(gpu, wake),
-            targets: Vec::new(),
-            drawn: None,
+            painter: Painter::default(),
             shot: None,
             changed_at: Instant::now(),
             scenery: 0,
             is_stale: true,
-            is_refined: false,
             is_prepared: false,
-            pending: None,
-            timer: None,
-            non_finite: None,
             failure: None,
-            gpu_time: None,
-            is_timed: false,
-            marks_non_finite: false,
-            non_finite_pixel: None,
             thumbnail_watch: None,
             thumbnails: None,
             thumbnails_drawn: None,
@@ -143,7 +96,7 @@ impl Viewport {
     pub fn set_graph(&mut self, project: Project) {
         self.stage.set_graph(project, &options(self.solo.clone()));
         self.is_prepared = false;
-        self.drawn.iter_mut().for_each(|drawn| drawn.is_current = false);
+        self.painter.drawn.iter_mut().for_each(|drawn| drawn.is_current = false);
         self.drop_watches();
     }
 
@@ -176,22 +129,22 @@ impl Viewport {
 
     /// Stripes infinite and NaN pixels, and looks for the node that made one.
     pub fn mark_non_finite(&mut self, on: bool) {
-        self.is_stale |= std::mem::replace(&mut self.marks_non_finite, on) != on;
+        self.is_stale |= std::mem::replace(&mut self.painter.marks_non_finite, on) != on;
     }
 
     /// Measures [`Viewport::gpu_time`], which splits the frame's passes.
     pub fn time_graph(&mut self, on: bool) {
-        self.is_stale |= !std::mem::replace(&mut self.is_timed, on) && on;
+        self.is_stale |= !std::mem::replace(&mut self.painter.is_timed, on) && on;
     }
 
     /// How long the compiled graph's own draws took, at the viewport's full size. `None` if the adapter cannot tell.
     pub fn gpu_time(&self) -> Option<Duration> {
-        self.gpu_time
+        self.painter.gpu_time
     }
 
     /// While they are marked, the first node that is infinite or NaN at some such pixel.
     pub fn first_non_finite(&self) -> Option<&Name> {
-        self.non_finite_pixel.and(self.inspectors[1].readings.as_ref())?.first_non_finite.as_ref()
+        self.painter.non_finite_pixel.and(self.inspectors[1].readings.as_ref())?.first_non_finite.as_ref()
     }
 
     /// What is wrong with the scene, its images and its pipelines. The compiler reports the graph's own problems.
@@ -206,7 +159,7 @@ impl Viewport {
 
     /// Whether the picture is final: compiled, at full resolution, and with nothing loading.
     pub fn is_settled(&self) -> bool {
-        !self.is_stale && self.is_refined && self.pending.is_none() && self.stage.is_loaded()
+        !self.is_stale && self.painter.is_refined && !self.painter.is_busy() && self.stage.is_loaded()
     }
 
     /// Whether an interpreter is still being built, for thumbnails or for later edits.
@@ -216,8 +169,8 @@ impl Viewport {
 
     /// When to call [`Viewport::draw`] again even if nothing wakes it. Ask after the frame's other calls.
     pub fn again_in(&self) -> Option<Duration> {
-        let waits_for_stillness =
-            !self.is_refined && self.pending.is_none() && !self.is_stale || !self.is_prepared && self.is_settled();
+        let waits_for_stillness = !self.painter.is_refined && !self.painter.is_busy() && !self.is_stale
+            || !self.is_prepared && self.is_settled();
         (waits_for_stillness || self.thumbnails_are_late)
             .then(|| STILL.saturating_sub(self.changed_at.elapsed()).max(STILL / 4))
     }
@@ -242,14 +195,17 @@ impl Viewport {
         let outcome = gpu.checked(|| {
             if self.is_stale && self.stage.can_draw() && in_flight < 3 {
                 (self.is_stale, self.changed_at) = (false, Instant::now());
-                self.record(&shot, false);
+                self.painter.paint(&self.stage, &shot, false, &self.pacer, &mut self.courier);
             } else if !self.is_stale && in_flight == 0 {
                 self.refine(&shot);
             }
-            self.collect(&shot);
+            self.painter.collect();
+            if let Some(pixel) = self.painter.non_finite_pixel {
+                self.run_inspector(1, pixel, None);
+            }
         });
         self.failure = outcome.err().or(self.failure.take().filter(|_| !has_moved));
-        self.drawn.as_ref()
+        self.painter.drawn.as_ref()
     }
 
     /// A thumbnail for each wire, of at most `size` pixels. Until new ones are ready, the last stay.
@@ -289,7 +245,7 @@ impl Viewport {
 
     /// Waits for the picture last drawn, and reads it back.
     pub fn read_picture(&self) -> Option<image::RgbaImage> {
-        let target = &self.drawn.as_ref()?.target;
+        let target = &self.painter.drawn.as_ref()?.target;
         let [width, height] = target.size();
         image::RgbaImage::from_raw(width, height, self.stage.gpu().read_texture(&target.texture, [0, 0, width, height]))
     }
@@ -309,84 +265,13 @@ impl Viewport {
         self.inspectors.iter_mut().for_each(|inspector| inspector.watch = None);
     }
 
-    /// Records a picture: a quick one that is submitted at once, or the best one, in bands.
-    fn record(&mut self, shot: &Shot, is_final: bool) {
-        let (stage, gpu) = (&self.stage, self.stage.gpu().clone());
-        let work = Work::of_stage(stage);
-        let best = 16 * stage.supersampling(shot.size);
-        let size_at = |scale: u32| shot.size.map(|side| (side * scale).div_ceil(16));
-        let is_interpreted = stage.draws().any(|draw| draw.bound.shading.is_interpreted());
-        let fits = |scale: &u32| {
-            // Below a quarter, the picture suffers more than the frame rate gains.
-            let allowed =
-                if is_final { LONGEST_PICTURE } else { self.pacer.frame_seconds * if *scale <= 4 { 6.0 } else { 1.0 } };
-            *scale <= best && self.pacer.seconds(work.over(size_at(*scale))) <= allowed
-        };
-        let scale = SCALES.into_iter().find(fits).unwrap_or(1);
-        let (size, work) = (size_at(scale), work.over(size_at(scale)));
-        let is_warm = stage.draws().all(|draw| draw.bound.shading.pipeline.was_drawn.load(Ordering::Relaxed));
-        self.is_refined = is_final || scale == best || is_interpreted;
-
-        let known = self.targets.iter().position(|targets| targets.size() == size).map(|at| self.targets.remove(at));
-        self.targets.drain(..self.targets.len().saturating_sub(2));
-        self.targets.push(known.unwrap_or_else(|| Targets::new(&gpu, size)));
-        if self.drawn.as_ref().is_none_or(|drawn| drawn.target.size() != shot.size) {
-            let target = Target::new(&gpu, shot.size, DISPLAY);
-            self.drawn = Some(Drawn {
-                view: Arc::new(target.texture.create_view(&Default::default())),
-                scale: 0.0,
-                interpreted: false,
-                is_current: false,
-                target,
-            });
-        }
-        let (Some(targets), Some(drawn)) = (self.targets.last(), &mut self.drawn) else { return };
-        let is_current =
-            |draw: Draw| draw.actor.graph.is_some() || Arc::ptr_eq(&draw.bound.shading.program, stage.program());
-        (drawn.interpreted, drawn.is_current) = (is_interpreted, stage.draws().all(is_current));
-        let bands = self.pacer.bands(work, self.pacer.frame_seconds * if is_final { 1.0 } else { 10.0 });
-        let mut frame = Frame::new(stage, targets, shot, Framing { bands, ..Framing::default() });
-        frame.timer = Timer::new(&gpu).filter(|_| self.is_timed && !is_interpreted && (is_warm || !gpu.is_software()));
-        // The first draw's time includes a software driver's compiling, so the timing waits for another.
-        self.is_refined &= is_warm || is_interpreted || !self.is_timed;
-        frame.picture();
-        stage.post.display(&mut frame.encoder, &stage.scene, &targets.color, &drawn.target);
-        let non_finite = self.marks_non_finite.then(|| {
-            let (found, readback) = (
-                gpu.empty_buffer(16, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC),
-                Readback::new(&gpu, 16),
-            );
-            stage.post.mark_non_finite(&mut frame.encoder, &targets.color, &drawn.target, &found);
-            frame.encoder.copy_buffer_to_buffer(&found, 0, &readback.buffer, 0, 16);
-            readback
-        });
-        let (commands, timer) = frame.finish();
-        self.pending = Some(Pending { commands: commands.into(), scale, timer, non_finite });
-        self.submit(if is_final { 1 } else { usize::MAX }, Some(work).filter(|_| is_warm && (bands == 1 || !is_final)));
-    }
-
-    /// Submits the next pieces of the pending picture.
-    fn submit(&mut self, pieces: usize, work: Option<Work>) {
-        let Some(pending) = &mut self.pending else { return };
-        let commands: Vec<_> = pending.commands.drain(..pieces.min(pending.commands.len())).collect();
-        let finished = self.pending.take_if(|pending| pending.commands.is_empty());
-        let readbacks =
-            finished.iter().flat_map(|last| last.timer.iter().map(|timer| &timer.readback).chain(&last.non_finite));
-        self.courier.submit(commands, work, || readbacks.for_each(Readback::request));
-        if let (Some(finished), Some(drawn)) = (finished, &mut self.drawn) {
-            drawn.scale = finished.scale as f32 / 16.0;
-            self.timer = finished.timer.or(self.timer.take());
-            self.non_finite = finished.non_finite;
-        }
-    }
-
     /// Uses an idle GPU: first to sharpen the picture, then to get ready for the next edit.
     fn refine(&mut self, shot: &Shot) {
-        if self.pending.is_some() {
-            self.submit(1, None);
-        } else if !self.is_refined {
+        if self.painter.is_busy() {
+            self.painter.go_on(&self.pacer, &mut self.courier);
+        } else if !self.painter.is_refined {
             if self.changed_at.elapsed() >= STILL {
-                self.record(shot, true);
+                self.painter.paint(&self.stage, shot, true, &self.pacer, &mut self.courier);
             }
         } else if !self.is_prepared && self.stage.is_loaded() {
             self.prepare(shot);
@@ -409,23 +294,6 @@ impl Viewport {
         let depth = (!shading.program.is_screen()).then_some((&targets.depth, Some(0.0)));
         frame.pass(Attachments { color: Some((&targets.color, None)), depth }, &self.stage.wearers(&bound), None);
         self.courier.submit(frame.finish().0, None, || {});
-    }
-
-    /// Takes in what has come back from the GPU.
-    fn collect(&mut self, shot: &Shot) {
-        if let (Some(time), Some(drawn)) = (self.timer.as_ref().and_then(Timer::total), &self.drawn) {
-            (self.gpu_time, self.timer) = (Some(time.div_f32((drawn.scale * drawn.scale).max(1e-3))), None);
-        }
-        if let Some([x, y, _, found]) =
-            self.non_finite.as_ref().and_then(|readback| readback.read(bytemuck::pod_read_unaligned::<[f32; 4]>))
-        {
-            (self.non_finite_pixel, self.non_finite) = ((found != 0.0).then_some([x as u32, y as u32]), None);
-        }
-        self.non_finite_pixel =
-            self.non_finite_pixel.filter(|[x, y]| self.marks_non_finite && *x < shot.size[0] && *y < shot.size[1]);
-        if let Some(pixel) = self.non_finite_pixel {
-            self.run_inspector(1, pixel, None);
-        }
     }
 
     /// With no wires given, it reads all of the graph's.

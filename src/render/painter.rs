@@ -1,0 +1,157 @@
+//! Draws the viewport's picture: coarsely while things move, and in full, a piece at a time, once they are still.
+
+use super::Stage;
+use super::frame::{Draw, Frame, Framing, Shot};
+use super::gpu::Readback;
+use super::pacing::{Courier, Pacer, Work};
+use super::targets::{DISPLAY, Target, Targets};
+use super::timer::Timer;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+/// The resolutions to choose from, in sixteenths of the viewport's.
+const SCALES: [u32; 9] = [32, 16, 12, 8, 6, 4, 3, 2, 1];
+/// Even in pieces, a picture that would take more seconds is drawn at a lower resolution.
+const LONGEST_PICTURE: f64 = 20.0;
+/// How many frames' time one piece of a finished picture may take.
+const PIECE_FRAMES: f64 = 3.0;
+const KEPT_TARGETS: usize = 3;
+
+/// The picture to show.
+pub struct Drawn {
+    /// `Rgba8UnormSrgb`. It is another `Arc` whenever it is another texture.
+    pub view: Arc<wgpu::TextureView>,
+    /// The share of the viewport's resolution that it was drawn at.
+    pub scale: f32,
+    /// Whether the graph was interpreted, since its pipeline was not ready.
+    pub interpreted: bool,
+    /// Whether it shows the graph as last set, rather than the last one that could be drawn.
+    pub is_current: bool,
+    pub(super) target: Target,
+}
+
+/// A picture whose commands are recorded, and not all submitted yet.
+struct Pending {
+    commands: VecDeque<wgpu::CommandBuffer>,
+    /// How many of them go in the next submission.
+    batch: usize,
+    scale: u32,
+    timer: Option<Timer>,
+    non_finite: Option<Readback>,
+}
+
+#[derive(Default)]
+pub(super) struct Painter {
+    pub drawn: Option<Drawn>,
+    /// Whether the last picture recorded is as good as it will get.
+    pub is_refined: bool,
+    pub is_timed: bool,
+    pub gpu_time: Option<Duration>,
+    pub marks_non_finite: bool,
+    pub non_finite_pixel: Option<[u32; 2]>,
+    /// The most recently used come last.
+    targets: Vec<Targets>,
+    pending: Option<Pending>,
+    /// The last whole picture's, until their results have come back.
+    timer: Option<Timer>,
+    non_finite: Option<Readback>,
+}
+
+impl Painter {
+    /// Whether a picture is partly submitted.
+    pub fn is_busy(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    /// Starts a picture: a quick one that is submitted at once, or the final one, in pieces.
+    pub fn paint(&mut self, stage: &Stage, shot: &Shot, is_final: bool, pacer: &Pacer, courier: &mut Courier) {
+        let (gpu, work) = (stage.gpu(), Work::of_stage(stage));
+        let best = 16 * stage.supersampling(shot.size);
+        let size_at = |scale: u32| shot.size.map(|side| (side * scale).div_ceil(16));
+        let budget = |scale: u32| match scale {
+            _ if is_final => LONGEST_PICTURE,
+            // Below a quarter, the picture suffers more than the frame rate gains.
+            ..=4 => pacer.frame_seconds * 6.0,
+            _ => pacer.frame_seconds,
+        };
+        let fits = |scale: &u32| *scale <= best && pacer.seconds(work.over(size_at(*scale))) <= budget(*scale);
+        let scale = SCALES.into_iter().find(fits).unwrap_or(1);
+        let work = work.over(size_at(scale));
+        let is_interpreted = stage.draws().any(|draw| draw.bound.shading.is_interpreted());
+        // The first draw's time includes a software driver's compiling, so timing waits for another.
+        let is_warm = stage.draws().all(|draw| draw.bound.shading.pipeline.was_drawn.load(Ordering::Relaxed));
+        self.is_refined = is_interpreted || (is_final || scale == best) && (is_warm || !self.is_timed);
+
+        let known = self.targets.iter().position(|targets| targets.size() == size_at(scale));
+        let targets = known.map_or_else(|| Targets::new(gpu, size_at(scale)), |at| self.targets.remove(at));
+        let mut drawn = self.drawn.take().filter(|drawn| drawn.target.size() == shot.size).unwrap_or_else(|| {
+            let target = Target::new(gpu, shot.size, DISPLAY);
+            let view = Arc::new(target.texture.create_view(&Default::default()));
+            Drawn { view, scale: 0.0, interpreted: false, is_current: false, target }
+        });
+        let is_current =
+            |draw: Draw| draw.actor.graph.is_some() || Arc::ptr_eq(&draw.bound.shading.program, stage.program());
+        (drawn.interpreted, drawn.is_current) = (is_interpreted, stage.draws().all(is_current));
+
+        let bands = pacer.bands(work, pacer.frame_seconds * if is_final { PIECE_FRAMES } else { 10.0 });
+        let mut frame = Frame::new(stage, &targets, shot, Framing { bands, ..Framing::default() });
+        frame.timer = (self.is_timed && !is_interpreted && is_warm).then(|| Timer::new(gpu)).flatten();
+        frame.picture();
+        stage.post.display(&mut frame.encoder, &stage.scene, &targets.color, &drawn.target);
+        let non_finite = self.marks_non_finite.then(|| {
+            let found = gpu.empty_buffer(16, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
+            let readback = Readback::new(gpu, 16);
+            stage.post.mark_non_finite(&mut frame.encoder, &targets.color, &drawn.target, &found);
+            frame.encoder.copy_buffer_to_buffer(&found, 0, &readback.buffer, 0, 16);
+            readback
+        });
+        let (commands, timer) = frame.finish();
+        self.targets.drain(..self.targets.len().saturating_sub(KEPT_TARGETS - 1));
+        self.targets.push(targets);
+        self.drawn = Some(drawn);
+
+        let batch = if is_final { 1 } else { commands.len() };
+        let lesson = (is_warm && batch == commands.len()).then_some((work, budget(scale)));
+        self.pending = Some(Pending { commands: commands.into(), batch, scale, timer, non_finite });
+        self.submit(courier, lesson);
+    }
+
+    /// Submits more of the pending picture: more at once if the last pieces were quick, and fewer if not.
+    pub fn go_on(&mut self, pacer: &Pacer, courier: &mut Courier) {
+        let Some(pending) = &mut self.pending else { return };
+        let is_quick = courier.last_took.as_secs_f64() < pacer.frame_seconds * PIECE_FRAMES;
+        pending.batch = if is_quick { pending.batch * 2 } else { pending.batch.div_ceil(2) };
+        self.submit(courier, None);
+    }
+
+    fn submit(&mut self, courier: &mut Courier, lesson: Option<(Work, f64)>) {
+        let Some(pending) = &mut self.pending else { return };
+        let commands: Vec<_> = pending.commands.drain(..pending.batch.min(pending.commands.len())).collect();
+        let finished = self.pending.take_if(|pending| pending.commands.is_empty());
+        let readbacks =
+            finished.iter().flat_map(|last| last.timer.iter().map(|timer| &timer.readback).chain(&last.non_finite));
+        courier.submit(commands, lesson, || readbacks.for_each(Readback::request));
+        if let (Some(finished), Some(drawn)) = (finished, &mut self.drawn) {
+            drawn.scale = finished.scale as f32 / 16.0;
+            self.timer = finished.timer.or(self.timer.take());
+            self.non_finite = finished.non_finite;
+        }
+    }
+
+    /// Takes in what has come back from the GPU.
+    pub fn collect(&mut self) {
+        let Some(drawn) = &self.drawn else { return };
+        if let Some(time) = self.timer.as_ref().and_then(Timer::total) {
+            (self.gpu_time, self.timer) = (Some(time.div_f32((drawn.scale * drawn.scale).max(1e-3))), None);
+        }
+        let read = |readback: &Readback| readback.read(bytemuck::pod_read_unaligned::<[f32; 4]>);
+        if let Some([x, y, _, found]) = self.non_finite.as_ref().and_then(read) {
+            (self.non_finite_pixel, self.non_finite) = ((found != 0.0).then_some([x as u32, y as u32]), None);
+        }
+        let [width, height] = drawn.target.size();
+        self.non_finite_pixel =
+            self.non_finite_pixel.filter(|[x, y]| self.marks_non_finite && *x < width && *y < height);
+    }
+}

@@ -218,7 +218,7 @@ impl Watch {
         let bytes = self.wires.len() * TEXEL_BYTES;
         let results = gpu.empty_buffer(bytes.max(TEXEL_BYTES), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let needs = self.needs();
-        let is_local = !needs.other_pixels && !(self.program.is_screen() && stage.needs().other_pixels);
+        let is_local = !(needs.other_pixels || self.program.is_screen() && stage.needs().other_pixels);
         let mut frame = Frame::new(
             stage,
             targets,

@@ -1,6 +1,6 @@
 //! Seeded mutations of valid files: whatever they do to a parser or the compiler, it must not panic.
 //!
-//! `FOGWIRE_FUZZ_SECONDS=600 cargo test --release --test suite fuzz::` runs each for that long, from fresh seeds.
+//! `FOGWIRE_FUZZ_SECONDS=600 scripts/test --release fuzz` runs these, and those of paste and import, for that long.
 
 use fogwire::base::{Kind, Location, Problems};
 use fogwire::compile::{Options, compile};
@@ -58,7 +58,7 @@ const PIECES: [&str; 44] = [
 ];
 
 /// Changes a few words, or lines, of `text`.
-pub fn mutate(text: &str, random: &mut fastrand::Rng) -> String {
+fn mutate(text: &str, random: &mut fastrand::Rng) -> String {
     let mut words: Vec<&str> = match random.u32(0..4) {
         0 => text.split_inclusive('\n').collect(),
         // Whole quoted names mostly stay valid RON, and so reach the compiler.
@@ -87,18 +87,26 @@ fn swap_names(text: &str, random: &mut fastrand::Rng) -> String {
     parts.join("\"")
 }
 
-/// Gives `test` mutations of `samples`: `quick` of them, or as many as the time asked for allows.
-pub fn fuzz(samples: &[&str], quick: u64, test: impl Fn(&str)) {
+/// The seeds up to `quick`, or fresh ones for as long as `FOGWIRE_FUZZ_SECONDS` asks.
+pub fn seeds(quick: u64) -> impl Iterator<Item = u64> {
     let seconds: Option<u64> = std::env::var("FOGWIRE_FUZZ_SECONDS").ok().map(|text| text.parse().unwrap());
     let (start, first) = (Instant::now(), if seconds.is_some() { fastrand::u64(..1 << 60) } else { 0 });
-    let goes_on = |seed: &u64| seconds.map_or(*seed < quick, |seconds| start.elapsed().as_secs() < seconds);
-    let runs = (first..).take_while(goes_on).map(|seed| {
+    (first..).take_while(move |seed| {
+        let goes_on = seconds.map_or(*seed < quick, |seconds| start.elapsed().as_secs() < seconds);
+        if !goes_on {
+            println!("{} inputs", seed - first);
+        }
+        goes_on
+    })
+}
+
+fn fuzz(samples: &[&str], quick: u64, test: impl Fn(&str)) {
+    for seed in seeds(quick) {
         let mut random = fastrand::Rng::with_seed(seed);
         let text = mutate(samples[random.usize(0..samples.len())], &mut random);
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| test(&text)));
         assert!(outcome.is_ok(), "seed {seed} fails on:\n{text}");
-    });
-    println!("{} inputs", runs.count());
+    }
 }
 
 fn shipped(kind: Kind, folders: &[&str]) -> Vec<&'static str> {

@@ -19,8 +19,9 @@ fn chain(count: usize) -> String {
 /// Run by the test below, as the process to kill. It saves two versions of a file in turn.
 fn save_for_ever(path: &Path) -> ! {
     let versions = [b'a', b'b'].map(|byte| vec![byte; 300_000]);
-    versions.iter().cycle().for_each(|version| write_atomic(path, version).unwrap());
-    unreachable!()
+    loop {
+        versions.iter().for_each(|version| write_atomic(path, version).unwrap());
+    }
 }
 
 #[test]

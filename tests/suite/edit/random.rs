@@ -73,14 +73,14 @@ fn random_edits_leave_a_whole_graph_and_undo_to_the_start() {
 }
 
 #[test]
-fn damaged_clipboard_text_is_pasted_whole_or_not_at_all() {
+fn fuzzed_clipboard_text_is_pasted_whole_or_not_at_all() {
     let file = Location::new("builtin:vertical_fog");
     let mut source = Desk::new(Graph::load(&file).unwrap(), file);
     let all = source.graph().nodes.keys().cloned().collect();
     let clean = source.edit().copy(&all, |id| Some(vec2(id.len() as f32, 1.0)));
-    let (mut random, mut pasted) = (Rng::with_seed(1), 0);
-    for _ in 0..1500 {
-        let mut text = clean.clone();
+    let mut pasted = 0;
+    for seed in crate::fuzz::seeds(1500) {
+        let (mut random, mut text) = (Rng::with_seed(seed), clean.clone());
         for _ in 0..random.usize(1..3) {
             let start = text.floor_char_boundary(random.usize(..text.len()));
             let end = text.floor_char_boundary(start + random.usize(..4));

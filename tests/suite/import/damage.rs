@@ -136,13 +136,11 @@ fn leaves(json: &Json, found: &mut Vec<Json>) {
     }
 }
 
-/// `FOGWIRE_FUZZ=ROUNDS` runs more than the usual few.
 #[test]
-fn a_mutated_file_is_refused_or_becomes_a_graph_without_errors() {
-    let rounds = std::env::var("FOGWIRE_FUZZ").map_or(300, |rounds| rounds.parse().unwrap());
+fn a_fuzzed_file_is_refused_or_becomes_a_graph_without_errors() {
     let (folder, samples) = (tempfile::tempdir().unwrap(), super::nodes::samples().collect::<Vec<_>>());
     let mut converted = 0;
-    for seed in 0..rounds {
+    for seed in crate::fuzz::seeds(300) {
         let mut random = fastrand::Rng::with_seed(seed);
         let layout = random.choice(LAYOUTS).unwrap();
         let text = random.choice(&samples).unwrap().excerpt(&mut random, layout).text(layout);
@@ -166,5 +164,5 @@ fn a_mutated_file_is_refused_or_becomes_a_graph_without_errors() {
             converted += 1;
         }
     }
-    assert!(converted > rounds / 3);
+    assert!(converted > 100);
 }

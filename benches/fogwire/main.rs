@@ -6,10 +6,11 @@ mod generate;
 mod graphs;
 mod measure;
 mod rewire;
+mod session;
 mod shaders;
 
 /// Each module's `run` asks [`measure::wanted`] before it does the work for a name.
-const GROUPS: &[fn()] = &[canvas::run, shaders::run, generate::run, rewire::run];
+const GROUPS: &[fn()] = &[canvas::run, session::run, shaders::run, generate::run, rewire::run];
 
 fn main() {
     // A driver that remembers shaders from the last run would make every baseline look quick.

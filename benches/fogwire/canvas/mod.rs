@@ -26,14 +26,14 @@ pub fn run() {
 
 /// A window of 1920 by 1080 with no screen.
 #[derive(Default)]
-struct Window {
-    context: Context,
+pub struct Window {
+    pub context: Context,
     frames: u32,
 }
 
 impl Window {
     /// From input to triangles, in milliseconds.
-    fn frame(&mut self, events: Vec<Event>, show: impl FnMut(&Context)) -> f64 {
+    pub fn frame(&mut self, events: Vec<Event>, show: impl FnMut(&Context)) -> f64 {
         self.frames += 1;
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
         let input = RawInput { screen_rect, events, time: Some(f64::from(self.frames) / 60.0), ..RawInput::default() };

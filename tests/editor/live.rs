@@ -106,6 +106,26 @@ fn inside_a_subgraph_wires_show_the_values_that_they_have_where_it_is_used() {
 }
 
 #[test]
+fn entering_a_library_node_with_a_loop_shows_its_wires_and_leaves_the_picture_alone() {
+    let graph = r#"(version: 1, material: (blend: Alpha), nodes: {
+        "fog": (op: "raymarch", inputs: {"density": Float(1.0), "color": Vec3(1.0, 1.0, 1.0)}),
+        "out": (op: "output", inputs: {"color": Wire("fog.color"), "alpha": Wire("fog.alpha")}),
+    })"#;
+    let mut app = with_gpu().staging(graph);
+    // The ray crosses one unit of the medium.
+    let expected = [1.0 - (-1.0_f32).exp(); 3];
+    app.wait_for_color(0.0, expected);
+    app.double_click(app.node_title("fog"));
+    assert_eq!(app.title, "raymarch - Fogwire");
+    app.wait_until("its nodes have thumbnails", |app| {
+        app.editor.live().thumbnails.is_some_and(|(_, tiles)| tiles.len() > 5)
+    });
+    app.finish_work();
+    assert!(is_near(app.pixel(0.0, 0.0).unwrap(), encoded(expected)), "{:?}", app.pixel(0.0, 0.0));
+    assert_eq!(app.editor.problems(), []);
+}
+
+#[test]
 fn another_graph_of_the_scene_is_edited_in_place() {
     let mut app = with_gpu().staging(&GLOW.replace("Float(0.5)", "Float(0.25)"));
     app.click(app.on_picture(2.0, 0.0));

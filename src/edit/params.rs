@@ -80,7 +80,10 @@ impl Editing<'_> {
         // `a` or `value` says nothing in a list of parameters.
         let stem = if port.len() == 1 || port == "value" { display_name(id) } else { port };
         let name = add_param(self.document, stem, value.clone());
-        set_param(self.document, &name, Param { range: declared.range, ..Param::new(value) });
+        let covering = |(low, high)| {
+            value.lanes().iter().fold((low, high), |(low, high): (f32, f32), &x| (low.min(x), high.max(x)))
+        };
+        set_param(self.document, &name, Param { range: declared.range.map(covering), ..Param::new(value) });
         self.set_input(id, port, Input::Param(name.clone()));
         Some(name)
     }

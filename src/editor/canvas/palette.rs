@@ -144,8 +144,12 @@ impl Palette {
         ui.separator();
         let (_, room) = ui.allocate_space(vec2(WIDTH, DOC_HEIGHT));
         let doc = self.chosen().map_or("Nothing matches.", |entry| &entry.signature.doc);
-        let mut job =
-            egui::text::LayoutJob::simple(doc.replace('\n', " "), FontId::proportional(12.0), ink.text, WIDTH);
+        let mut job = egui::text::LayoutJob::simple(
+            doc.replace('\n', " ").replace('`', ""),
+            FontId::proportional(12.0),
+            ink.text,
+            WIDTH,
+        );
         job.wrap.max_rows = 3;
         ui.painter().galley(room.min, ui.painter().layout_job(job), ink.text);
         is_taken
@@ -242,14 +246,24 @@ impl Canvas {
     pub(super) fn open_palette(&mut self, editing: &mut Editing, at: Pos2, purpose: Purpose) {
         let entries = entries(editing, &self.board, &purpose);
         let (spot, query, matches) = (self.view.board(at), String::new(), Vec::new());
-        let mut palette = Palette { purpose, at, spot, entries, query, matches, highlighted: 0, is_new: true };
-        palette.search();
-        self.palette = Some(palette);
+        self.palette = Some(Palette { purpose, at, spot, entries, query, matches, highlighted: 0, is_new: true });
     }
 
     pub(super) fn show_palette(&mut self, ui: &Ui, editing: &mut Editing) {
         let Some(mut palette) = self.palette.take() else { return };
         let id = Id::new("node palette");
+        // A popup's first frame only measures it, and its text field would miss what is typed then.
+        if palette.is_new {
+            ui.input_mut(|input| {
+                input.events.retain(|event| {
+                    let egui::Event::Text(text) = event else { return true };
+                    palette.query += text;
+                    false
+                });
+            });
+            ui.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(id.with("query")));
+            palette.search();
+        }
         // A wire from an input comes from the right, so the list keeps clear of it.
         let pivot =
             if matches!(palette.purpose, Purpose::Plug(End::Input(..))) { Align2::RIGHT_TOP } else { Align2::LEFT_TOP };

@@ -21,13 +21,16 @@ impl Canvas {
             return;
         }
         let mut events = ui.input_mut(|input| std::mem::take(&mut input.events));
-        let count = events.len();
-        events.retain(|event| !self.take_event(editing, event));
-        // The letter of a key that opens a text field is not typed into it.
-        if events.len() < count {
-            events.retain(|event| !matches!(event, Event::Text(_)));
-            self.view.is_untouched = false;
-        }
+        let mut follows_shortcut = false;
+        events.retain(|event| {
+            // A shortcut's own letter is not typed, but in a slow frame the letters after it are meant for the palette.
+            let is_own_letter = std::mem::take(&mut follows_shortcut) && matches!(event, Event::Text(_));
+            let opens_palette =
+                matches!(self.errands.last(), Some(Errand::Command(CanvasCommand::AddNode | CanvasCommand::Find)));
+            follows_shortcut = !opens_palette && self.take_event(editing, event);
+            self.view.is_untouched &= !follows_shortcut;
+            !follows_shortcut && !is_own_letter
+        });
         ui.input_mut(|input| input.events = events);
     }
 

@@ -249,7 +249,7 @@ impl Drawing<'_> {
             ui.set_max_width(300.0);
             ui.strong(heading);
             if !doc.is_empty() {
-                ui.label(doc);
+                ui.label(doc.replace('`', ""));
             }
             for problem in self.problems(index).iter().take(4).filter(|_| !is_row) {
                 let help = problem.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();

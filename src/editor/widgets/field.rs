@@ -85,7 +85,15 @@ pub(super) fn popup(ui: &Ui, button: &Response, contents: impl FnOnce(&mut Ui)) 
     if !ui.memory(|memory| memory.is_popup_open(id)) {
         return;
     }
-    let area = Area::new(id).order(Order::Foreground).fixed_pos(button.rect.left_bottom() + vec2(0.0, 3.0));
+    // With no room below, it stands beside the button, so that what it edits stays in sight.
+    let (screen, rect) = (ui.ctx().screen_rect(), button.rect);
+    let size = ui.memory(|memory| memory.area_rect(id)).map_or(egui::Vec2::ZERO, |area| area.size());
+    let corner = match (rect.bottom() + size.y < screen.bottom(), rect.right() + size.x < screen.right()) {
+        (true, _) => rect.left_bottom() + vec2(0.0, 3.0),
+        (false, true) => rect.right_top() + vec2(18.0, 0.0),
+        (false, false) => rect.left_top() - vec2(size.x + 6.0, 0.0),
+    };
+    let area = Area::new(id).order(Order::Foreground).fixed_pos(corner);
     let shown = area.show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, contents)).response.rect;
     let is_dismissed = ui.input(|input| {
         let is_outside =

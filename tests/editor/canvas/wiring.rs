@@ -2,7 +2,7 @@
 
 use super::{PULSE, single};
 use crate::harness::{CTRL, Harness, NONE};
-use egui::{Key, PointerButton, vec2};
+use egui::{Event, Key, PointerButton, vec2};
 use fogwire::document::{Blend, Cull, Input};
 
 #[test]
@@ -158,4 +158,20 @@ fn a_broken_node_shows_its_problem_and_can_be_mended() {
     assert!(h.texts().iter().any(|(text, rect)| text.contains("`y`") && below.contains(rect.center())));
     h.choose(h.field("n", "y"), "Reset to Default");
     assert!(h.graph().nodes["n"].inputs.is_empty());
+}
+
+#[test]
+fn letters_typed_in_the_frame_that_opens_the_palette_are_not_shortcuts() {
+    let mut h = Harness::with_graph(PULSE);
+    h.click(h.grip("wave"));
+    let typed = [(Key::Space, " "), (Key::M, "m"), (Key::I, "i")].into_iter().flat_map(|(key, text)| {
+        [
+            Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: NONE },
+            Event::Text(text.into()),
+        ]
+    });
+    h.frame(typed);
+    h.enter("x");
+    h.only("mix");
+    assert!(!h.graph().nodes["wave"].muted);
 }

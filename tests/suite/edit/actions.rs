@@ -66,6 +66,9 @@ fn parameters_keep_their_uses() {
     edit::move_param(&mut desk.document, "alpha", 0);
     assert!(desk.graph().params.keys().eq(["alpha", "a b"]));
     assert_eq!(edit::param_uses(desk.graph())["a b"], [("loud".into(), "b".into())]);
+    desk.edit().set_value("out", "alpha_clip", Value::Float(3.0));
+    desk.edit().expose("out", "alpha_clip");
+    assert_eq!(desk.graph().params["alpha_clip"].range, Some((0.0, 3.0)), "the range must reach the value");
     edit::remove_param(&mut desk.document, "a b");
     assert_eq!(desk.input("loud", "b"), Some(Value::Float(2.0).into()));
 }

@@ -16,7 +16,7 @@ pub const THUMBNAIL: f32 = 76.0;
 pub const REROUTE: f32 = 28.0;
 /// Between a frame's edge and its nodes.
 pub const FRAME_MARGIN: f32 = 22.0;
-pub const FRAME_TITLE: f32 = 34.0;
+pub const FRAME_TITLE: f32 = 42.0;
 /// Between the edge of a note and its words.
 pub const NOTE_MARGIN: f32 = 10.0;
 /// The height of a line in a note or an expression.

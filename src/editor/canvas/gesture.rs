@@ -92,7 +92,7 @@ pub fn press(ui: &Ui) -> Option<(Pos2, PointerButton)> {
 }
 
 fn distance_to_wire(link: &Link, point: Pos2) -> f32 {
-    let points: Vec<_> = wires::polyline(link.ends).collect();
+    let points: Vec<_> = wires::polyline(link.ends, 1.0).collect();
     let to_piece = |piece: &[Pos2]| {
         let along = piece[1] - piece[0];
         let share = ((point - piece[0]).dot(along) / along.length_sq().max(1e-6)).clamp(0.0, 1.0);
@@ -104,7 +104,7 @@ fn distance_to_wire(link: &Link, point: Pos2) -> f32 {
 fn crosses(link: &Link, stroke: &[Pos2]) -> bool {
     let side = |line: &[Pos2], point: Pos2| (line[1] - line[0]).rot90().dot(point - line[0]) > 0.0;
     let parts = |a: &[Pos2], b: &[Pos2]| side(a, b[0]) != side(a, b[1]);
-    let points: Vec<_> = wires::polyline(link.ends).collect();
+    let points: Vec<_> = wires::polyline(link.ends, 1.0).collect();
     points.windows(2).any(|piece| stroke.windows(2).any(|cut| parts(piece, cut) && parts(cut, piece)))
 }
 

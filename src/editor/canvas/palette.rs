@@ -84,8 +84,11 @@ impl Palette {
         let mut scored = Vec::new();
         for (index, entry) in self.entries.iter().enumerate() {
             let words = entry.words.iter().enumerate();
-            let by_word =
-                words.filter_map(|(word, text)| Some((fuzzy.score(text)?.saturating_sub(20), Some(word)))).max();
+            // A node's own name comes before another's alias, however common that other is.
+            let doubt = |word: &str| if word == entry.signature.op { 1 } else { 30 };
+            let by_word = words
+                .filter_map(|(word, text)| Some((fuzzy.score(text)?.saturating_sub(doubt(text)), Some(word))))
+                .max();
             let by_category = fuzzy.score(&entry.signature.category).filter(|&score| score > 1000).map(|_| (500, None));
             let best = by_word
                 .into_iter()

@@ -10,7 +10,7 @@ const LEAST_ZOOM: f32 = 0.1;
 /// The room left around what is framed, in points.
 const MARGIN: f32 = 24.0;
 /// The zoom of one notch of the wheel.
-pub const ZOOM_STEP: f32 = 1.15;
+pub const ZOOM_STEP: f32 = 1.12;
 
 pub struct View {
     /// The canvas on the screen.

@@ -23,8 +23,9 @@ pub fn path([from, to]: [Pos2; 2]) -> CubicBezierShape {
     CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, Stroke::NONE)
 }
 
-pub fn polyline(ends: [Pos2; 2]) -> impl Iterator<Item = Pos2> {
-    let (path, pieces) = (path(ends), (ends[0].distance(ends[1]) / 12.0).clamp(10.0, 40.0) as u32);
+/// Fine enough to look smooth at this zoom.
+pub fn polyline(ends: [Pos2; 2], zoom: f32) -> impl Iterator<Item = Pos2> {
+    let (path, pieces) = (path(ends), (2.5 * (ends[0].distance(ends[1]) * zoom).sqrt()).clamp(8.0, 80.0) as u32);
     (0..=pieces).map(move |piece| path.sample(piece as f32 / pieces as f32))
 }
 
@@ -105,7 +106,7 @@ impl Drawing<'_> {
     fn wire(&self, ui: &Ui, ends: [Pos2; 2], color: Color32, weight: f32) {
         let view = &self.canvas.view;
         let stroke = Stroke::new((2.2 * view.zoom).clamp(1.0, 3.5) * weight, color);
-        ui.painter().add(Shape::line(polyline(ends).map(|point| view.screen(point)).collect(), stroke));
+        ui.painter().add(Shape::line(polyline(ends, view.zoom).map(|point| view.screen(point)).collect(), stroke));
     }
 
     /// Gives the outputs whose numbers would be shown.

@@ -97,7 +97,7 @@ pub(super) fn popup(ui: &Ui, button: &Response, contents: impl FnOnce(&mut Ui)) 
     let shown = area.show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, contents)).response.rect;
     let is_dismissed = ui.input(|input| {
         let is_outside =
-            input.pointer.press_origin().is_some_and(|at| !shown.contains(at) && !button.rect.contains(at));
+            input.pointer.interact_pos().is_some_and(|at| !shown.contains(at) && !button.rect.contains(at));
         input.key_pressed(Key::Escape) || input.pointer.any_pressed() && is_outside
     });
     if is_dismissed {

@@ -52,6 +52,7 @@ fn a_pulled_wire_moves_or_goes_and_a_stroke_cuts() {
 fn the_palette_knows_other_editors_names() {
     for (typed, op) in [
         ("lerp", "mix"),
+        ("dot", "dot"),
         ("frac", "fract"),
         ("color ramp", "gradient_sample"),
         ("smthstp", "smoothstep"),

@@ -35,7 +35,7 @@ pub fn display_color(color: [f32; 4]) -> Color32 {
 }
 
 pub(super) fn with_alpha(color: [f32; 4]) -> Color32 {
-    display_color(color).gamma_multiply(color[3].max(0.0).min(1.0))
+    display_color(color).gamma_multiply(if color[3] > 0.0 { color[3].min(1.0) } else { 0.0 })
 }
 
 pub(super) fn button(ui: &mut Ui, field: Field, color: &mut [f32; 4], opaque: bool) {

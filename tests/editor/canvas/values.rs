@@ -129,3 +129,40 @@ fn an_expression_is_typed_in_place_and_its_error_underlined() {
     h.click_text("add");
     assert!(underlined(&h).is_empty());
 }
+
+#[test]
+fn broken_values_can_be_looked_at_without_being_changed() {
+    let values = [
+        "Float(NaN)",
+        "Vec2(inf, -3e38)",
+        "Color(NaN, -1, inf, NaN)",
+        "Gradient(stops: [])",
+        "Gradient(stops: [(NaN, (inf, 0, NaN, -1)), (2, (1, 1, 1, 1))], blend: Oklab)",
+        "Curve(points: [])",
+        "Curve(points: [(NaN, 1), (0, inf), (3e38, -3e38)])",
+    ];
+    for value in values {
+        let mut h = single(&format!(r#"op: "mix", inputs: {{"t": {value}}}"#));
+        let before = h.graph().to_ron();
+        h.click(h.field("n", "t"));
+        h.key(NONE, Key::Escape);
+        assert_eq!(h.graph().to_ron(), before);
+        assert!(h.sheet().document.is_saved(), "{value}");
+    }
+}
+
+#[test]
+fn a_click_that_takes_one_frame_closes_a_popup() {
+    let mut h = single(r#"op: "color""#);
+    h.click(h.field("n", "value"));
+    let pos = h.grip("out");
+    h.frame([true, false].map(|pressed| egui::Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: NONE,
+    }));
+    h.settle();
+    assert!(!h.shows("Intensity"));
+    assert_eq!(h.selected(), ["out"]);
+}

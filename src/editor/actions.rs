@@ -71,7 +71,9 @@ impl Editor {
             Command::Open => self.choose("Open a graph", FileType::GRAPH, |editor, file| editor.open(&file)),
             Command::Import => self.choose("Import from Unity", FileType::UNITY, |editor, file| editor.import(&file)),
             Command::Save => self.save_active(),
-            Command::SaveAs => self.save_as(Work::Graph(active?), nothing),
+            Command::SaveAs => {
+                active.map(|id| self.after_subgraphs(id, move |editor| editor.save_as(Work::Graph(id), nothing)))?
+            }
             Command::SaveAll => self.save_all(nothing),
             Command::Export => self.ask_to_export()?,
             Command::ExportAgain => self.export_again()?,

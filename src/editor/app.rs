@@ -1,5 +1,6 @@
 //! The editor's state, and the order of things in one frame.
 
+use super::canvas::CanvasCommand;
 use super::command::Command;
 use super::dialogs::Dialog;
 use super::fonts::Fonts;
@@ -17,7 +18,7 @@ use super::watch::Watcher;
 use super::workspace::Workspace;
 use crate::base::Problem;
 use eframe::egui_wgpu::RenderState;
-use egui::{Context, ViewportCommand};
+use egui::{Context, Key, Modifiers, ViewportCommand};
 use std::path::PathBuf;
 
 pub struct Folders {
@@ -102,6 +103,7 @@ impl Editor {
         self.takes_keys = !self.is_asking();
         self.load_stages();
         self.finish_jobs();
+        let took_tab = self.take_tab(ctx);
         self.take_input(ctx);
         self.load_stages();
         self.gather_problems();
@@ -120,6 +122,10 @@ impl Editor {
             self.run(command);
         }
 
+        if took_tab {
+            // egui has already given the focus to the File menu, where the next Space would go.
+            ctx.memory_mut(|memory| memory.stop_text_input());
+        }
         let focused = ctx.memory(|memory| memory.focused());
         let has_left_field = std::mem::replace(&mut self.focused, focused) != focused;
         if !self.is_dragging() && !self.is_canvas_busy() && (has_left_field || !self.is_typing()) {
@@ -154,6 +160,18 @@ impl Editor {
                 self.receive(&path);
             }
         }
+    }
+
+    /// Over the canvas, Tab enters the selected subgraph or leaves this one. Elsewhere it moves the focus.
+    fn take_tab(&mut self, ctx: &Context) -> bool {
+        let is_on_canvas = ctx.pointer_hover_pos().is_some_and(|at| self.view.canvas_rect.contains(at));
+        let is_free = self.takes_keys && self.workspace.active().is_some() && !self.is_mid_gesture();
+        let is_pressed = is_on_canvas && is_free && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
+        if is_pressed {
+            let enter = Command::Canvas(CanvasCommand::Enter);
+            self.run(if self.is_enabled(enter) { enter } else { Command::LeaveSubgraph });
+        }
+        is_pressed
     }
 
     fn request_quit(&mut self) {

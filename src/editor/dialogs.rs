@@ -163,6 +163,10 @@ impl FileType {
     pub const MODEL: FileType = FileType("glTF models", &["glb", "gltf"]);
     pub const UNITY: FileType = FileType("Unity Shader Graphs", &["shadergraph", "shadersubgraph"]);
 
+    fn only(self, dialog: FileDialog) -> FileDialog {
+        dialog.add_file_filter(self.0, Arc::new(move |path: &Path| self.matches(path))).default_file_filter(self.0)
+    }
+
     pub fn matches(self, path: &Path) -> bool {
         path.extension().is_some_and(|extension| self.1.iter().any(|known| extension.eq_ignore_ascii_case(known)))
     }
@@ -186,8 +190,7 @@ impl FileChooser {
         folder: PathBuf,
         then: impl FnOnce(&mut Editor, PathBuf) + 'static,
     ) -> Self {
-        let filter = Arc::new(move |path: &Path| kind.matches(path));
-        let mut dialog = file_dialog(title, folder).add_file_filter(kind.0, filter).default_file_filter(kind.0);
+        let mut dialog = kind.only(file_dialog(title, folder));
         dialog.select_file();
         FileChooser { dialog, saving: None, name_field: None, then: Box::new(then) }
     }
@@ -199,7 +202,7 @@ impl FileChooser {
         then: impl FnOnce(&mut Editor, PathBuf) + 'static,
     ) -> Self {
         let name = suggested.file_name().unwrap_or_default().to_string_lossy();
-        let mut dialog = file_dialog(title, suggested.with_file_name("")).default_file_name(&name);
+        let mut dialog = kind.only(file_dialog(title, suggested.with_file_name(""))).default_file_name(&name);
         dialog.save_file();
         FileChooser { dialog, saving: Some(kind), name_field: None, then: Box::new(then) }
     }

@@ -77,7 +77,7 @@ impl TabViewer for Panels<'_> {
 
     fn title(&mut self, panel: &mut Panel) -> WidgetText {
         match self.0.problems.len() {
-            count @ 1.. if *panel == Panel::Problems => format!("{} {count} {}", icon::WARNING, panel.title()).into(),
+            count @ 1.. if *panel == Panel::Problems => format!("{} {} ({count})", icon::WARNING, panel.title()).into(),
             _ => panel.title().into(),
         }
     }

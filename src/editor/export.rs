@@ -166,7 +166,13 @@ impl ExportDialog {
                 browse
             })
         });
-        ui.add(egui::Label::new(theme::weak(ui, self.path().display().to_string()).small()).truncate());
+        let (path, Options { target, function, .. }) = (self.path(), &self.plan.options);
+        ui.add(egui::Label::new(theme::weak(ui, path.display().to_string()).small()).truncate());
+        if !target.is_self_contained() && (*target != Target::Wgsl || !function) {
+            let others =
+                format!("Its manifest, mesh, textures and scene go beside it, as {}.*", Location::new(path).stem());
+            ui.label(theme::weak(ui, others).small());
+        }
         row.inner.inner
     }
 

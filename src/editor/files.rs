@@ -124,7 +124,7 @@ impl Editor {
         }
     }
 
-    /// Saves the active graph, and with it the edits to its scene if that has a file.
+    /// Saves the active graph, and with it the edits to its subgraphs, and to its scene if that has a file.
     pub(super) fn save_active(&mut self) {
         let Some(id) = self.workspace.active_id() else { return };
         let scene = self.stage().filter(|stage| !stage.is_saved()).map(|stage| stage.file.clone());
@@ -135,7 +135,21 @@ impl Editor {
             }
             None => {}
         };
-        self.save(Work::Graph(id), Box::new(then));
+        self.after_subgraphs(id, move |editor| editor.save(Work::Graph(id), Box::new(then)));
+    }
+
+    /// Saves the edited subgraphs that a graph uses, without which its own file could name ports that theirs lack.
+    pub(super) fn after_subgraphs(&mut self, id: SheetId, then: impl FnOnce(&mut Editor) + 'static) {
+        self.end_step();
+        self.workspace.program(id);
+        let uses = self.workspace.get(id).and_then(|sheet| sheet.compiled.as_ref()).map(|compiled| &compiled.uses);
+        let open = uses.into_iter().flatten().filter_map(|file| self.workspace.get(self.workspace.find(file)?));
+        let edited =
+            open.filter(|sheet| sheet.id != id && !sheet.document.is_saved()).map(|sheet| Work::Graph(sheet.id));
+        // The deepest are found last, and so are saved first.
+        let save_first = |then: Then, work| -> Then { Box::new(move |editor| editor.save(work, then)) };
+        let all = edited.fold(Box::new(then) as Then, save_first);
+        all(self);
     }
 
     fn write(&mut self, work: &Work, path: &Path, then: Then) {
@@ -237,7 +251,9 @@ impl Editor {
         }
         let remove = move |editor: &mut Editor| editor.workspace.remove(id);
         let question = Question::new(format!("Save {}?", sheet.name()), "Its changes are lost unless you save them.")
-            .answer("Save", move |editor| editor.save(Work::Graph(id), Box::new(remove)))
+            .answer("Save", move |editor| {
+                editor.after_subgraphs(id, move |editor| editor.save(Work::Graph(id), Box::new(remove)))
+            })
             .answer("Don't save", remove);
         self.open_dialog(question.cancel("Cancel"));
     }
@@ -253,7 +269,7 @@ impl Editor {
             return leave(self);
         }
         let question =
-            Question::new("Save before closing?", format!("There are unsaved changes to {}.", names.join(", ")))
+            Question::new("Save before closing?", format!("There are unsaved changes to:\n\n{}", names.join("\n")))
                 .answer("Save", move |editor| editor.save_all(Box::new(leave)))
                 .answer("Don't save", leave);
         self.open_dialog(question.cancel("Cancel"));

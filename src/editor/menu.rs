@@ -149,7 +149,7 @@ impl Editor {
             let close = ui.interact(corner, tab.id.with("close"), Sense::click());
             let hovered = tab.contains_pointer();
             let fill = if is_active {
-                palette.control
+                if ui.visuals().dark_mode { palette.control } else { palette.well }
             } else if hovered {
                 palette.panel
             } else {

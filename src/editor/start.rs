@@ -37,6 +37,10 @@ fn decode_pictures(ctx: &egui::Context) -> Pictures {
     decoded.collect()
 }
 
+fn shortened(name: &str) -> String {
+    name.char_indices().nth(14).map_or(name.to_owned(), |(end, _)| format!("{}…", &name[..end]))
+}
+
 impl StartPage {
     fn picture(&self, name: &str) -> Option<egui::Image<'static>> {
         self.pictures.as_ref()?.get(name).map(egui::Image::from_texture)
@@ -138,9 +142,7 @@ impl Editor {
             let clicked = self.preferences.recent.iter().filter(|path| {
                 let folder = path.parent().and_then(|folder| folder.file_name()).unwrap_or_default().to_string_lossy();
                 let button = egui::Button::new(path.file_name().unwrap_or_default().to_string_lossy()).truncate();
-                let button = button
-                    .shortcut_text(theme::weak(ui, folder.chars().take(14).collect::<String>()))
-                    .min_size(vec2(width, 24.0));
+                let button = button.shortcut_text(theme::weak(ui, shortened(&folder))).min_size(vec2(width, 24.0));
                 ui.add(button).on_hover_text(path.display().to_string()).clicked()
             });
             clicked.map(Location::new).last()

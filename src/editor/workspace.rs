@@ -1,10 +1,11 @@
 //! The open graphs, which of them is in front, and the files that they share.
 
+use super::canvas;
 use super::sheet::{Opened, Sheet, SheetId};
 use crate::base::Location;
 use crate::compile::Program;
-use crate::document::Graph;
-use crate::project::{Imports, Project};
+use crate::document::{Graph, display_name};
+use crate::project::{Imports, Project, Source};
 use rustc_hash::FxHashSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -69,6 +70,17 @@ impl Workspace {
 
     pub fn find(&self, file: &Location) -> Option<SheetId> {
         self.sheets.iter().find(|sheet| sheet.has_file() && sheet.file == *file).map(|sheet| sheet.id)
+    }
+
+    /// What the canvas calls a node of the graph in `file`.
+    pub(super) fn title_of(&self, file: &Location, id: &str) -> String {
+        let title = || {
+            let graph = self.sheets.iter().find(|sheet| sheet.file == *file)?.graph();
+            let node = graph.nodes.get(id)?;
+            let signature = Source { graph, file, imports: &self.imports }.signature(node).ok()?;
+            Some(canvas::title(id, node, &signature).to_owned())
+        };
+        title().unwrap_or_else(|| display_name(id).to_owned())
     }
 
     /// Adds a tab and brings it to the front.

@@ -86,7 +86,7 @@ fn closing_the_window_asks_about_every_unsaved_graph() {
     app.key(CTRL, Key::N);
     app.set_blend("Additive");
     app.close_window();
-    assert!(app.shows("untitled, graph.ron") && !app.closed);
+    assert!(app.shows("untitled\ngraph.ron") && !app.closed);
     app.key(NONE, Key::Escape);
     assert!(!app.shows("Save before closing?") && !app.closed);
 

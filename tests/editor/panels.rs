@@ -124,7 +124,7 @@ fn a_line_of_code_selects_its_node_and_a_node_lights_its_line() {
 fn a_problem_leads_to_its_node() {
     let mut app = Harness::with_graph(&GLOW.replace("multiply", "multiplu"));
     app.click_text("1 error");
-    app.click(app.in_panel("did you mean `multiply`?"));
+    app.click(app.in_panel("did you mean multiply?"));
     assert_eq!(app.selection(), ["glow"]);
     app.key(NONE, Key::Delete);
     assert!(app.shows("No problems"));

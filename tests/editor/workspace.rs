@@ -97,6 +97,26 @@ fn a_subgraphs_input_can_read_the_surface_when_unwired() {
 }
 
 #[test]
+fn saving_a_graph_saves_the_subgraphs_that_it_was_changed_with() {
+    let mut app = inside_subgraph();
+    app.double_click(app.in_panel("amount"));
+    app.enter("level");
+    app.click_text("Outer");
+    app.key(CTRL, Key::S);
+    assert!(app.saved("double.ron").params.contains_key("level"));
+    assert!(app.saved("graph.ron").nodes["part"].inputs.get("level").is_some());
+}
+
+#[test]
+fn tab_leaves_and_enters_a_subgraph_and_keeps_the_keys_on_the_canvas() {
+    let mut app = inside_subgraph();
+    app.key(NONE, Key::Tab);
+    assert_eq!(app.title, "graph.ron - Fogwire");
+    app.key(NONE, Key::Tab);
+    assert_eq!((app.title.as_str(), app.ctx.memory(|memory| memory.focused())), ("double.ron - Fogwire", None));
+}
+
+#[test]
 fn a_copy_of_an_entered_subgraph_takes_its_place() {
     let mut app = inside_subgraph();
     app.key(CTRL_SHIFT, Key::S);

@@ -18,6 +18,7 @@ mod view;
 mod widget;
 mod wires;
 
+pub(super) use card::title;
 pub use command::{CanvasCommand, CanvasMenu};
 
 use crate::base::{Location, Name, Problem};

@@ -27,9 +27,7 @@ pub fn show(ui: &Ui, picture: &Response, gizmo: &mut Gizmo, tool: Tool, stage: &
     }
     let Some(item) = stage.selected else { return false };
     let (modes, orientation) = match (tool, item) {
-        (_, Item::Light(index)) if stage.scene().lights[index].position().is_none() => {
-            (GizmoMode::all_rotate(), GizmoOrientation::Global)
-        }
+        _ if only_turns(stage.scene(), item) => (GizmoMode::all_rotate(), GizmoOrientation::Global),
         (Tool::Move, _) | (Tool::Scale, Item::Light(_)) => (GizmoMode::all_translate(), GizmoOrientation::Global),
         (Tool::Rotate, _) => (GizmoMode::all_rotate(), GizmoOrientation::Global),
         (Tool::Scale, _) => (GizmoMode::all_scale(), GizmoOrientation::Local),
@@ -66,6 +64,11 @@ pub fn show(ui: &Ui, picture: &Response, gizmo: &mut Gizmo, tool: Tool, stage: &
     let vertices = drawn.vertices.into_iter().zip(drawn.colors).map(vertex).collect();
     ui.painter_at(rect).add(egui::Mesh { indices: drawn.indices, vertices, ..Default::default() });
     gizmo.is_focused()
+}
+
+/// A sun has a direction and nothing else, whatever the tool.
+pub fn only_turns(scene: &Scene, item: Item) -> bool {
+    matches!(item, Item::Light(index) if scene.lights[index].position().is_none())
 }
 
 /// The gizmo expects OpenGL's depth range, which the renderer does not use.

@@ -1,7 +1,7 @@
 //! The active graph's parameters: their values, names, order and ranges, and where each is used.
 
 use crate::base::{Name, Value};
-use crate::document::{Param, display_name};
+use crate::document::Param;
 use crate::edit;
 use crate::editor::Editor;
 use crate::editor::canvas::ParamDrag;
@@ -35,8 +35,9 @@ pub struct ParametersPanel {
     /// Whether its name is to be typed now.
     naming: bool,
     uses: FxHashMap<Name, Vec<(Name, Name)>>,
+    titles: FxHashMap<Name, String>,
     is_subgraph: bool,
-    /// The version of the graph that the two above are of.
+    /// The version of the graph that the three above are of.
     uses_of: Option<(SheetId, u64)>,
 }
 
@@ -56,6 +57,8 @@ impl Editor {
         let current = Some((sheet.id, sheet.document.shader_revision()));
         if std::mem::replace(&mut panel.uses_of, current) != current {
             panel.uses = edit::param_uses(sheet.graph());
+            let listed = panel.uses.values().flat_map(|uses| uses.iter().take(MOST_LISTED));
+            panel.titles = listed.map(|(node, _)| (node.clone(), self.workspace.title_of(&sheet.file, node))).collect();
             panel.is_subgraph = sheet.graph().nodes.values().any(|node| node.op == "result");
         }
         let mut actions = Vec::new();
@@ -220,8 +223,7 @@ impl ParametersPanel {
         theme::field(ui, "Used by", |ui| {
             ui.horizontal_wrapped(|ui| {
                 for (node, port) in uses.iter().take(MOST_LISTED) {
-                    if ui.button(format!("{} · {port}", display_name(node))).on_hover_text("Show this node").clicked()
-                    {
+                    if ui.button(format!("{} · {port}", self.titles[node])).on_hover_text("Show this node").clicked() {
                         actions.push(Action::Reveal(vec![node.clone()]));
                     }
                 }

@@ -1,12 +1,11 @@
 //! What is wrong with the graph and its scene. A click leads to the cause.
 
 use crate::base::Problem;
-use crate::document::display_name;
 use crate::editor::Editor;
 use crate::editor::command::Command;
 use crate::editor::dock::Panel;
 use crate::editor::theme::{self, Palette};
-use egui::{RichText, Ui};
+use egui::{RichText, TextStyle, Ui};
 use egui_phosphor::regular as icon;
 
 /// Past this, one cause is repeating itself.
@@ -37,7 +36,9 @@ impl Editor {
                 ui.label(theme::weak(ui, format!("{} Nothing is wrong with this graph.", icon::CHECK_CIRCLE)));
             }
             for problem in self.problems.iter().take(MOST_SHOWN) {
-                if row(ui, problem, problem.file.as_ref().is_some_and(|file| file != own_file)).clicked() {
+                let node =
+                    problem.node().map(|id| self.workspace.title_of(problem.file.as_ref().unwrap_or(own_file), id));
+                if row(ui, problem, node, problem.file.as_ref().is_some_and(|file| file != own_file)).clicked() {
                     chosen = Some(problem.clone());
                 }
             }
@@ -61,13 +62,29 @@ impl Editor {
     }
 }
 
-fn row(ui: &mut Ui, problem: &Problem, name_file: bool) -> egui::Response {
+/// Sets the names that a message has between backticks as code.
+fn with_names(ui: &Ui, message: &str, color: egui::Color32) -> egui::text::LayoutJob {
+    let mut job = egui::text::LayoutJob::default();
+    for (part, style) in message.split('`').zip([TextStyle::Body, TextStyle::Monospace].iter().cycle()) {
+        job.append(
+            part,
+            0.0,
+            egui::TextFormat {
+                valign: egui::Align::Center,
+                ..egui::TextFormat::simple(style.resolve(ui.style()), color)
+            },
+        );
+    }
+    job
+}
+
+fn row(ui: &mut Ui, problem: &Problem, node: Option<String>, name_file: bool) -> egui::Response {
     let palette = Palette::of(ui.visuals());
     let highlight = ui.painter().add(egui::Shape::Noop);
     let (sign, color) =
         if problem.is_error() { (icon::X_CIRCLE, palette.error) } else { (icon::WARNING, palette.warning) };
     let file = problem.file.as_ref().filter(|_| name_file).map(ToString::to_string);
-    let owner = problem.node().map(|node| display_name(node)).or(problem.param().map(|param| param.as_str()));
+    let owner = node.as_deref().or(problem.param().map(|param| param.as_str()));
     let place: Vec<_> =
         [file.as_deref(), owner, problem.port().map(|port| port.as_str())].into_iter().flatten().collect();
     let contents = ui.horizontal_top(|ui| {
@@ -78,8 +95,8 @@ fn row(ui: &mut Ui, problem: &Problem, name_file: bool) -> egui::Response {
             if !place.is_empty() {
                 ui.label(RichText::new(place.join(" · ")).color(color));
             }
-            ui.label(&problem.message);
-            problem.help.iter().for_each(|help| drop(ui.label(theme::weak(ui, help))));
+            ui.label(with_names(ui, &problem.message, palette.text));
+            problem.help.iter().for_each(|help| drop(ui.label(with_names(ui, help, palette.weak))));
         });
     });
     let response = contents.response.interact(egui::Sense::click());

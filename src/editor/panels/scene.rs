@@ -141,8 +141,9 @@ impl Stage {
     }
 }
 
-fn mesh_name(mesh: &Mesh) -> String {
-    crate::base::ron_text::inline(mesh).chars().take_while(char::is_ascii_alphabetic).collect()
+/// What a scene file calls this kind of mesh or light.
+fn variant_name(part: &impl serde::Serialize) -> String {
+    crate::base::ron_text::inline(part).chars().take_while(char::is_ascii_alphabetic).collect()
 }
 
 fn add_menu(ui: &mut Ui, scene: &mut Scene, camera: &Camera, selected: &mut Option<Item>) {
@@ -163,7 +164,7 @@ fn add_menu(ui: &mut Ui, scene: &mut Scene, camera: &Camera, selected: &mut Opti
     }
     ui.separator();
     for mesh in MESHES {
-        if ui.button(mesh_name(&mesh)).clicked() {
+        if ui.button(variant_name(&mesh)).clicked() {
             *selected = Some(Item::Object(scene.objects.len()));
             scene.objects.push(Object {
                 at: camera.target,
@@ -181,13 +182,14 @@ fn item_list(ui: &mut Ui, scene: &Scene, selected: &mut Option<Item>) {
     let item = |row: usize| match row.checked_sub(1) {
         None => (None, format!("{} World", icon::GLOBE_SIMPLE)),
         Some(index) if index < scene.lights.len() => {
-            (Some(Item::Light(index)), format!("{} Light {}", light_icon(&scene.lights[index]), index + 1))
+            let light = &scene.lights[index];
+            (Some(Item::Light(index)), format!("{} {} {}", light_icon(light), variant_name(light), index + 1))
         }
         Some(past_world) => {
             let index = past_world - scene.lights.len();
             let object = &scene.objects[index];
             let sign = if object.material == Material::This { icon::GRAPH } else { icon::CUBE };
-            let name = if object.name.is_empty() { mesh_name(&object.mesh) } else { object.name.clone() };
+            let name = if object.name.is_empty() { variant_name(&object.mesh) } else { object.name.clone() };
             (Some(Item::Object(index)), format!("{sign} {name}"))
         }
     };
@@ -225,10 +227,10 @@ fn object_fields(ui: &mut Ui, object: &mut Object) -> Option<Material> {
     vector(ui, "Rotation", &mut object.rotate);
     vector(ui, "Scale", &mut object.scale);
     field(ui, "Mesh", |ui| {
-        egui::ComboBox::from_id_salt("mesh").selected_text(mesh_name(&object.mesh)).show_ui(ui, |ui| {
+        egui::ComboBox::from_id_salt("mesh").selected_text(variant_name(&object.mesh)).show_ui(ui, |ui| {
             MESHES
                 .into_iter()
-                .for_each(|mesh| drop(ui.selectable_value(&mut object.mesh, mesh.clone(), mesh_name(&mesh))));
+                .for_each(|mesh| drop(ui.selectable_value(&mut object.mesh, mesh.clone(), variant_name(&mesh))));
         });
     });
     let name = |material: &Material| match material {

@@ -143,7 +143,11 @@ impl Editor {
         ui.set_clip_rect(picture.intersect(ui.clip_rect()));
         plate(ui, inner, Layout::left_to_right(Align::Min), |ui| {
             self.scene_menu(ui);
-            if self.stage().is_some_and(|stage| stage.selected.is_some()) && !self.view.inspecting {
+            if self
+                .stage()
+                .is_some_and(|stage| stage.selected.is_some_and(|item| !gizmo::only_turns(stage.scene(), item)))
+                && !self.view.inspecting
+            {
                 self.tool(ui, icon::ARROWS_OUT_CARDINAL, Command::MoveTool);
                 self.tool(ui, icon::ARROWS_CLOCKWISE, Command::RotateTool);
                 self.tool(ui, icon::RESIZE, Command::ScaleTool);
@@ -157,10 +161,12 @@ impl Editor {
             self.tool(ui, icon::FRAME_CORNERS, Command::ResetCamera);
         });
         let bottom = inner.with_min_y(inner.bottom() - 26.0);
-        if let Some(sheet) = self.workspace.active_mut()
-            && let Some(solo) = sheet.canvas.solo()
-        {
-            let text = format!("Showing only {}  {}", crate::document::display_name(&solo.node), icon::X);
+        let solo = self
+            .workspace
+            .active()
+            .and_then(|sheet| Some(self.workspace.title_of(&sheet.file, &sheet.canvas.solo()?.node)));
+        if let Some((solo, sheet)) = solo.zip(self.workspace.active_mut()) {
+            let text = format!("Showing only {solo}  {}", icon::X);
             plate(ui, bottom, Layout::left_to_right(Align::Min), |ui| {
                 if ui.button(text).on_hover_text("Show the whole graph again").clicked() {
                     sheet.canvas.clear_solo();

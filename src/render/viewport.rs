@@ -94,6 +94,10 @@ impl Viewport {
 
     /// Call after each edit. Graphs in `project.imports` replace their files, for the scene's other graphs too.
     pub fn set_graph(&mut self, project: Project) {
+        // Another graph's nodes may have the same ids.
+        if project.file != self.stage.project.file {
+            (self.thumbnails, self.inspectors) = Default::default();
+        }
         self.stage.set_graph(project, &options(self.solo.clone()));
         self.is_prepared = false;
         self.painter.drawn.iter_mut().for_each(|drawn| drawn.is_current = false);

@@ -6,6 +6,8 @@ use glam::Vec3;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+/// The most triangles that a scene's grids, lathes, crags, slices and particles have together.
+const MAX_MADE_TRIANGLES: u64 = 10_000_000;
 /// Squared distances between points this far out still fit a 32-bit float with room to spare.
 const LARGEST: f32 = 1e9;
 /// The smallest length, scale or angle that is not taken for zero.
@@ -69,6 +71,9 @@ impl Scene {
         not_negative("bloom_threshold", &[self.bloom_threshold])?;
         each("lights", &self.lights, MAX_LIGHTS, |light| light.check())?;
         each("objects", &self.objects, MAX_OBJECTS, |object| object.check())?;
+        let triangles: u64 = self.objects.iter().map(|object| object.mesh.asked_triangles()).sum();
+        let excess = format_args!("would make about {triangles} triangles, and the limit is {MAX_MADE_TRIANGLES}");
+        require(triangles <= MAX_MADE_TRIANGLES, "objects", excess)?;
         each("post", &self.post, 64, |_| Ok(()))?;
         let all_graphs = self.post.iter().all(|pass| matches!(pass, Material::This | Material::Graph(_)));
         require(all_graphs, "post", "takes only screen graphs: `This` or `Graph(\"path\")`")?;

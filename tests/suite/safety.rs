@@ -124,6 +124,8 @@ fn each_limit_is_refused_within_a_cap_on_time_and_memory() {
     write("wide.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 60000 +X 60000\n");
     write("particles.ron", &with_mesh("Particles(count: 4000000000)"));
     write("grid.ron", &with_mesh("Grid(cells: 100000)"));
+    write("grids.ron", &with_mesh(&format!("{}Plane", "Grid(cells: 1000), material: This), (mesh: ".repeat(900))));
+    write("objects.ron", &with_mesh(&format!("{}Plane", "Cube, material: This), (mesh: ".repeat(10_000))));
     for level in 0..30 {
         let inner = format!("(op: \"{}.ron\")", level + 1);
         write(
@@ -147,6 +149,8 @@ fn each_limit_is_refused_within_a_cap_on_time_and_memory() {
         ("check image.ron", "16384"),
         ("check particles.ron", "100000"),
         ("check grid.ron", "cells"),
+        ("check grids.ron", "limit is 10000000"),
+        ("check objects.ron", "10000"),
         ("check 0.ron", "limit of 1000000"),
         ("render builtin:vertical_fog --size 100000x100000 -o a.png", "8192"),
     ];

@@ -111,6 +111,18 @@ impl Mesh {
         Some(emitter.geometry(time, eye))
     }
 
+    /// About how many triangles its settings ask for. Meshes without such a setting are shared or on disk, and count as 0.
+    pub(super) fn asked_triangles(&self) -> u64 {
+        const IN_A_BOULDER: u64 = 200;
+        match *self {
+            Mesh::Grid { cells } => 2 * u64::from(cells).pow(2),
+            Mesh::Lathe { ref outline, sides } => 2 * outline.len() as u64 * u64::from(sides),
+            Mesh::Crag { count, .. } => IN_A_BOULDER * u64::from(count),
+            Mesh::Slices { count, .. } | Mesh::Particles(Emitter { count, .. }) => 2 * u64::from(count),
+            _ => 0,
+        }
+    }
+
     pub(super) fn check(&self) -> Checked {
         match *self {
             Mesh::Grid { cells } => between("cells", cells, 1..=1024),

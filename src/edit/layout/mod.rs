@@ -39,6 +39,17 @@ impl Block {
         self.min.cmplt(other.max()).all() && other.min.cmplt(self.max()).all()
     }
 
+    /// This, moved down until it overlaps none of the others.
+    pub fn clear_of(mut self, others: &mut [Block]) -> Block {
+        others.sort_by(|a, b| a.min.y.total_cmp(&b.min.y));
+        for other in others {
+            if other.overlaps(self) {
+                self.min.y = other.max().y + GAP.y;
+            }
+        }
+        self
+    }
+
     /// The frame around this.
     pub fn framed(self) -> Block {
         let before = vec2(FRAME_MARGIN, FRAME_MARGIN / 2.0 + FRAME_TITLE);
@@ -114,12 +125,7 @@ pub fn place_missing(source: Source, positions: &mut Positions) {
         let before = readers.find_map(|(reader, _)| placed(reader)).map(|to| to.min - vec2(new.size.x + GAP.x, 0.0));
         let after = graph.nodes[&id].inputs.wires().find_map(|(_, wire)| placed(&wire.node));
         new.min = before.or(after.map(|from| vec2(from.max().x + GAP.x, from.min.y))).unwrap_or(below + new.min);
-        taken.sort_by(|a, b| a.min.y.total_cmp(&b.min.y));
-        for other in &taken {
-            if other.overlaps(new) {
-                new.min.y = other.max().y + GAP.y;
-            }
-        }
+        new = new.clear_of(&mut taken);
         taken.push(new);
         positions.insert(id, new.min.into());
     }

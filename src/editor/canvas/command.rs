@@ -68,7 +68,7 @@ commands! {
     Frame, Node, "Put in a Frame", 1, [CTRL + J];
     Unframe, Node, "Take out of Its Frame", 1, [CTRL_SHIFT + J];
     MakeSubgraph, Node, "Make Subgraph…", 1, [CTRL + G];
-    Enter, Node, "Enter Subgraph", 1, [];
+    Enter, Node, "Enter Subgraph", 1, [PLAIN + Enter];
     Tidy, Arrange, "Tidy", 0, [PLAIN + L];
     AlignLeft, Arrange, "Align Left", 2, [SHIFT + ArrowLeft];
     AlignRight, Arrange, "Align Right", 2, [SHIFT + ArrowRight];

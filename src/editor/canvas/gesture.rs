@@ -158,7 +158,10 @@ impl Canvas {
         }
         let (time, modifiers) = ui.input(|input| (input.time, input.modifiers));
         let is_second = |(then, there): (f64, Pos2)| time - then < DOUBLE_CLICK_SECONDS && there.distance(at) < SLACK;
-        let is_double = self.last_press.is_some_and(is_second);
+        // A slow frame can hold both presses.
+        let is_here = |event: &&Event| matches!(event, Event::PointerButton { pos, pressed: true, .. } if pos.distance(at) < SLACK);
+        let is_double =
+            self.last_press.is_some_and(is_second) || ui.input(|input| input.events.iter().filter(is_here).count() > 1);
         self.last_press = (button == PointerButton::Primary && !is_double).then_some((time, at));
         self.gesture = Gesture::Press { at, button, modifiers, is_double };
         ui.ctx().request_repaint();

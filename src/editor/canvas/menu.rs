@@ -161,7 +161,8 @@ impl Canvas {
                 }
             }
         }
-        let fitting = editing.graph().params.iter().filter(|(_, param)| declared.ty.accepts(Type::of(&param.value)));
+        let suits = |ty: Type| declared.ty.accepts(ty) && (declared.ty != Type::Float || ty == Type::Float);
+        let fitting = editing.graph().params.iter().filter(|(_, param)| suits(Type::of(&param.value)));
         let params: Vec<_> = fitting.map(|(name, _)| name.clone()).collect();
         if !params.is_empty() {
             ui.separator();

@@ -1,4 +1,4 @@
-//! A map of the whole graph in a corner, while some of it is out of view. Pressing on it moves the view there.
+//! A map of the whole graph in a corner, while some of it is far out of view. Pressing on it moves the view there.
 
 use super::Canvas;
 use super::ink::Ink;
@@ -14,8 +14,8 @@ impl Canvas {
     /// Gives whether the pointer is on it.
     pub(super) fn show_minimap(&mut self, ui: &Ui) -> bool {
         let (bounds, view, id) = (self.board.bounds, &mut self.view, ui.id().with("minimap"));
-        let is_needed =
-            self.board.nodes.len() > 3 && !view.visible().contains_rect(bounds) || ui.ctx().is_being_dragged(id);
+        let is_needed = self.board.nodes.len() > 3 && !view.visible().scale_from_center(2.0).contains_rect(bounds)
+            || ui.ctx().is_being_dragged(id);
         if self.hides_minimap || !is_needed || view.rect.size().min_elem() < 2.0 * MOST_SIZE.y {
             return false;
         }

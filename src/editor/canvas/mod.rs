@@ -82,6 +82,8 @@ pub struct ParamDrag(pub Name);
 enum Errand {
     Command(CanvasCommand),
     Reveal,
+    /// Scrolls just far enough to show the selection.
+    Follow,
     Drop(Location),
 }
 

@@ -91,6 +91,14 @@ impl Canvas {
         self.board.pin(editing);
         let ids = editing.add(node, corner);
         self.selection = ids.iter().cloned().collect();
+        self.errands.push(Errand::Follow);
+        // The user chose where a loop starts, but not where it ends.
+        if let Some(end) = ids.get(1) {
+            let size = edit::metrics::Shape::of(editing.source(), &editing.graph().nodes[end]).size;
+            let wished = layout::Block { min: editing.graph().layout[end].into(), size };
+            let free = wished.clear_of(&mut self.board.nodes.values().map(|node| node.block()).collect::<Vec<_>>());
+            edit::place(editing.document, [(end.clone(), free.min)]);
+        }
         if let Some(frame) = self.board.frames.iter().rfind(|frame| frame.rect.contains(to_egui(corner).to_pos2())) {
             edit::join_frame(editing.document, &frame.id, &self.selection);
         }
@@ -102,6 +110,7 @@ impl Canvas {
             Ok(ids) if ids.is_empty() => {}
             Ok(ids) => {
                 self.selection = ids;
+                self.errands.push(Errand::Follow);
                 self.board.pin(editing);
             }
             Err(problem) => self.tell(problem),
@@ -143,6 +152,7 @@ impl Canvas {
             Errand::Command(command) if self.is_enabled(command) => self.perform(context, editing, command),
             Errand::Command(_) => {}
             Errand::Reveal => self.view.reveal(self.board.bounds_of(&self.selection)),
+            Errand::Follow => self.view.follow(self.board.bounds_of(&self.selection).expand(8.0)),
             Errand::Drop(file) => match catalog::node_for_file(editing, &file) {
                 Ok(node) => drop(self.add(editing, node, to_glam(self.view.board(self.spot())))),
                 Err(problem) => self.tell(problem),
@@ -166,8 +176,10 @@ impl Canvas {
             }
             Paste => context.send_viewport_cmd(ViewportCommand::RequestPaste),
             Duplicate => {
-                let below = glam::vec2(0.0, board.bounds_of(selection).height() + 24.0);
-                let offset = if selection.len() == 1 { below } else { below + glam::vec2(0.0, 48.0) };
+                let bounds = board.bounds_of(selection);
+                let bare = self.pointer.filter(|&pointer| self.hit(pointer).node().is_none());
+                let below = bounds.left_bottom() + Vec2::DOWN * if selection.len() == 1 { 24.0 } else { 96.0 };
+                let offset = to_glam(bare.map_or(below, |pointer| self.view.board(pointer)) - bounds.min);
                 let copies = editing.duplicate(selection, |id| board.position(id), offset);
                 self.select_new(editing, copies);
             }
@@ -177,7 +189,17 @@ impl Canvas {
             SelectUpstream => self.selection = edit::upstream(editing.graph(), selection.iter().cloned()),
             SelectDownstream => self.selection = edit::downstream(editing.graph(), selection.iter().cloned()),
             Find => self.open_palette(editing, self.view.rect.center_top() + Vec2::new(-150.0, 20.0), Purpose::Find),
-            AddNode => self.open_palette(editing, self.spot(), Purpose::Add),
+            AddNode => {
+                let wire = self.pointer.and_then(|pointer| match self.hit(pointer) {
+                    Hit::Wire(node, row) => Some(board.input(node, row)),
+                    _ => None,
+                });
+                self.open_palette(
+                    editing,
+                    self.spot(),
+                    wire.map_or(Purpose::Add, |(id, port)| Purpose::Splice(id, port)),
+                );
+            }
             Note => {
                 let note = self.add(editing, Node::new("note"), to_glam(self.view.board(self.spot())));
                 self.start_typing(editing, Subject::Note(note));

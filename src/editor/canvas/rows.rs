@@ -4,7 +4,7 @@ use super::card::{Detail, Drawing, TEXT_SIZE};
 use super::gesture::Hit;
 use super::{Canvas, CanvasRequest};
 use crate::base::{Name, Place, Value};
-use crate::document::{Blend, Cull, Domain, Input, Material};
+use crate::document::{Blend, Cull, Domain, Input, Material, Node, Wire};
 use crate::edit::metrics::{PADDING, ROW, TITLE};
 use crate::edit::{self, Editing};
 use crate::editor::widgets::{Edited, Field, Hints, value_editor_in};
@@ -16,10 +16,19 @@ use std::ops::Range;
 
 /// An edit that a control asked for while the graph was being drawn.
 pub enum Change {
-    Value { node: Name, port: Name, value: Value, edited: Edited },
-    Code { node: Name, text: String },
+    Value {
+        node: Name,
+        port: Name,
+        value: Value,
+        edited: Edited,
+    },
+    Code {
+        node: Name,
+        text: String,
+    },
     AddPort(Name),
-    Material(Material),
+    /// An offer under this node.
+    Material(Name, Material),
     EndStep,
 }
 
@@ -39,12 +48,26 @@ impl Canvas {
                 is_finished = false;
             }
             Change::AddPort(node) => drop(editing.add_port(&node)),
-            Change::Material(material) => edit::set_material(editing.document, material),
+            Change::Material(node, material) => {
+                edit::set_material(editing.document, material);
+                if editing.graph().nodes[&node].op == "raymarch" {
+                    wire_to_output(editing, &node);
+                }
+            }
             Change::EndStep => {}
         }
         if is_finished {
             editing.document.end_step();
         }
+    }
+}
+
+/// Wires a volume's colour and alpha to the output, unless something feeds it already.
+fn wire_to_output(editing: &mut Editing, volume: &Name) {
+    let is_free = |node: &Node| node.op == "output" && node.inputs.wires().next().is_none();
+    let output = editing.graph().nodes.iter().find(|(_, node)| is_free(node)).map(|(id, _)| id.clone());
+    for (output, port) in output.iter().flat_map(|output| [(output, "color"), (output, "alpha")]) {
+        editing.set_input(output, port, Input::Wire(Wire { node: volume.clone(), port: Some(port.into()) }));
     }
 }
 
@@ -78,7 +101,7 @@ impl Drawing<'_> {
                     self.param_chip(ui, rest, name);
                 } else if let (None, Some(unwired)) = (written, unwired) {
                     let source = unwired.port.as_ref().unwrap_or(&unwired.op).replace('_', " ");
-                    let text = if source == label { "auto".into() } else { source };
+                    let text = if label.contains(&source) { "auto".into() } else { source };
                     rest.text(ui, Align2::RIGHT_CENTER, &text, self.ink.weak);
                 }
                 return;
@@ -190,7 +213,7 @@ impl Drawing<'_> {
             self.canvas.shows_heat.then(|| board.costs().get(index)).flatten().filter(|cost| cost.operations > 0)
         {
             let reads = if cost.texture_reads > 0 { format!(", {} tex", cost.texture_reads) } else { String::new() };
-            let text = format!("{} ops{reads}", cost.operations);
+            let text = format!("{} op{}{reads}", cost.operations, if cost.operations == 1 { "" } else { "s" });
             self.tag(ui, rect.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, &text, font.clone(), self.ink.text);
         }
         let non_finite =
@@ -213,7 +236,7 @@ impl Drawing<'_> {
             let fill = self.ink.card.lerp_to_gamma(self.ink.accent, if button.hovered() { 0.55 } else { 0.35 });
             ui.painter().rect(button.rect, 5.0, fill, Stroke::new(1.0_f32, self.ink.accent));
             ui.painter().text(button.rect.center(), Align2::CENTER_CENTER, words, font, self.ink.strong);
-            self.changes.extend(button.clicked().then_some(Change::Material(material)));
+            self.changes.extend(button.clicked().then(|| Change::Material(board.id(index).clone(), material)));
             self.claim(button.rect);
         }
     }

@@ -79,6 +79,14 @@ impl View {
         }
     }
 
+    /// Pans as little as will show `rect`, if it can be shown whole.
+    pub fn follow(&mut self, rect: Rect) {
+        let (shown, room) = (self.screen_rect(rect), self.rect);
+        if rect.is_positive() && shown.width() < room.width() && shown.height() < room.height() {
+            self.pan((room.min - shown.min).max(Vec2::ZERO) + (room.max - shown.max).min(Vec2::ZERO));
+        }
+    }
+
     /// Moves only if `rect` is out of sight or too small to read.
     pub fn reveal(&mut self, rect: Rect) {
         if self.zoom < 0.5 || !self.visible().contains_rect(rect) {

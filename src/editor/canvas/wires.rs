@@ -127,9 +127,12 @@ impl Drawing<'_> {
             let Some(lanes) = self.live.readings.and_then(|readings| readings.get(wire)) else { continue };
             let text = lanes.iter().map(|&lane| short_number(lane, 5)).collect::<Vec<_>>().join("\n");
             let color = if lanes.iter().all(|lane| lane.is_finite()) { self.ink.strong } else { self.ink.error };
-            let place = view.screen(board.nodes[node].output_port(output) + vec2(8.0, 0.0));
-            let font = FontId::monospace((11.0 * view.zoom).round().max(9.0));
-            self.tag(ui, place, Align2::LEFT_CENTER, &text, font, color);
+            // Beside a lone output there is room on the node, where the numbers hide no other.
+            let is_inside = self.detail == Detail::Rows && board.nodes[node].outputs.len() == 1;
+            let (side, anchor) = if is_inside { (-8.0, Align2::RIGHT_CENTER) } else { (8.0, Align2::LEFT_CENTER) };
+            let place = view.screen(board.nodes[node].output_port(output) + vec2(side, 0.0));
+            let font = FontId::monospace((12.0 * view.zoom).round().max(9.0));
+            self.tag(ui, place, anchor, &text, font, color);
         }
         wires
     }

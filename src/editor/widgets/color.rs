@@ -1,12 +1,12 @@
 //! Colours: linear in the graph, sRGB on the screen, with an intensity for light brighter than white.
 
 use super::Hints;
-use super::field::{Field, POPUP_WIDTH, popup};
+use super::field::{Field, popup};
 use super::number::{number, short_number};
 use crate::library::Type;
-use egui::color_picker::{Alpha, color_picker_hsva_2d, show_color_at};
-use egui::ecolor::{Hsva, gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
-use egui::{Align2, Color32, Id, Sense, TextEdit, Ui};
+use egui::color_picker::show_color_at;
+use egui::ecolor::{Hsva, HsvaGamma, gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
+use egui::{Align2, Color32, Id, Mesh, Sense, Stroke, TextEdit, Ui, vec2};
 
 /// The colour of a type's ports and wires.
 pub fn type_color(ty: Type, dark: bool) -> Color32 {
@@ -46,56 +46,91 @@ pub(super) fn button(ui: &mut Ui, field: Field, color: &mut [f32; 4], opaque: bo
         let (_, right) = field.rect.shrink(2.0).split_left_right_at_fraction(0.7);
         show_color_at(ui.painter(), with_alpha(*color), right);
     }
-    if intensity(*color) > 1.0 {
+    let id = field.id.with("picker");
+    let brightness = Picked::of(ui, id, *color).intensity;
+    if brightness != 1.0 {
         let ink = if egui::Rgba::from(shown).intensity() > 0.25 { Color32::BLACK } else { Color32::WHITE };
-        field.text(ui, Align2::LEFT_CENTER, &format!("×{}", short_number(intensity(*color), 4)), ink);
+        field.text(ui, Align2::LEFT_CENTER, &format!("×{}", short_number(brightness, 4)), ink);
     }
-    popup(ui, &response, |ui| picker(ui, field.id.with("picker"), color, opaque));
+    popup(ui, &response, |ui| picker(ui, id, color, opaque));
 }
 
 /// What the picker shows. A colour alone cannot say the hue of grey, or how a dim one splits into tint and intensity.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Picked {
     color: [f32; 4],
-    tint: Hsva,
+    tint: HsvaGamma,
     intensity: f32,
 }
 
-pub(super) fn picker(ui: &mut Ui, id: Id, color: &mut [f32; 4], opaque: bool) {
-    let remembered = ui.data(|data| data.get_temp::<Picked>(id)).filter(|picked| picked.color == *color);
-    let before = remembered.unwrap_or_else(|| {
-        let [r, g, b, _] = color.map(|lane| (lane / intensity(*color)).max(0.0));
-        Picked {
-            color: *color,
-            tint: Hsva::from_rgba_unmultiplied(r, g, b, color[3].abs()),
-            intensity: intensity(*color),
-        }
-    });
-    let Picked { mut tint, mut intensity, .. } = before;
-    ui.spacing_mut().slider_width = POPUP_WIDTH;
-    color_picker_hsva_2d(ui, &mut tint, if opaque { Alpha::Opaque } else { Alpha::OnlyBlend });
-    // egui's picker rounds a colour even when nobody touches it.
-    let lanes = |tint: Hsva| glam::vec4(tint.h, tint.s, tint.v, if opaque { 1.0 } else { tint.a });
-    if lanes(tint).abs_diff_eq(lanes(before.tint), 1e-5) {
-        tint = before.tint;
+impl Picked {
+    fn of(ui: &Ui, id: Id, color: [f32; 4]) -> Picked {
+        let color = color.map(|lane| if lane.is_finite() { lane } else { 0.0 });
+        ui.data(|data| data.get_temp::<Picked>(id)).filter(|picked| picked.color == color).unwrap_or_else(|| {
+            let [r, g, b, _] = color.map(|lane| (lane / intensity(color)).max(0.0));
+            Picked { color, tint: Hsva::from_rgba_unmultiplied(r, g, b, color[3]).into(), intensity: intensity(color) }
+        })
     }
+}
+
+pub(super) fn picker(ui: &mut Ui, id: Id, color: &mut [f32; 4], opaque: bool) {
+    let before = Picked::of(ui, id, *color);
+    let Picked { mut tint, mut intensity, .. } = before;
+    let (shown, mut darkness) = (HsvaGamma { a: 1.0, ..tint }, 1.0 - tint.v);
+    let square = Field::row(ui, id.with("square"), 140.0);
+    if pad(ui, square, &mut tint.s, Some(&mut darkness), |s, y| HsvaGamma { s, v: 1.0 - y, ..shown }) {
+        tint.v = 1.0 - darkness;
+    }
+    let hues = Field::row(ui, id.with("hue"), 16.0);
+    pad(ui, hues, &mut tint.h, None, |h, _| HsvaGamma { h, s: 1.0, v: 1.0, a: 1.0 });
 
     let row = Field::row(ui, id.with("intensity"), ui.spacing().interact_size.y);
     let (left, right) = row.rect.split_left_right_at_fraction(0.64);
     let hints = Hints { label: "Intensity", range: Some((1.0, 16.0)), ..Hints::default() };
     number(ui, Field { rect: left.with_max_x(left.right() - 6.0), ..row }, &mut intensity, hints);
     hex(ui, Field { id: id.with("hex"), rect: right }, &mut tint);
-
-    if tint != before.tint || intensity != before.intensity {
-        let [r, g, b] = tint.to_rgb().map(|lane| (lane * 1e4).round() * intensity / 1e4);
-        *color = [r, g, b, if opaque { color[3] } else { (tint.a * 1e3).round() / 1e3 }];
+    if !opaque {
+        let row = Field::row(ui, id.with("alpha"), ui.spacing().interact_size.y);
+        number(ui, row, &mut tint.a, Hints { label: "Alpha", range: Some((0.0, 1.0)), ..hints });
     }
-    ui.data_mut(|data| data.insert_temp(id, Picked { color: *color, tint, intensity }));
+
+    let mut picked = Picked { tint, intensity, ..before };
+    if picked != before {
+        let [r, g, b] = Hsva::from(tint).to_rgb().map(|lane| (lane * 1e4).round() / 1e4 * intensity);
+        (*color, picked.color) = ([r, g, b, tint.a], [r, g, b, tint.a]);
+    }
+    ui.data_mut(|data| data.insert_temp(id, picked));
 }
 
-fn hex(ui: &mut Ui, field: Field, tint: &mut Hsva) {
+/// A field of colours with a ring to drag across it, and down it if there is a `y`. Gives whether it is being dragged.
+fn pad(ui: &Ui, field: Field, x: &mut f32, y: Option<&mut f32>, color_at: impl Fn(f32, f32) -> HsvaGamma) -> bool {
+    const CELLS: u32 = 18;
+    let pointer = ui.interact(field.rect, field.id, Sense::click_and_drag()).interact_pointer_pos();
+    let share = pointer.map(|pointer| (field.rect.clamp(pointer) - field.rect.min) / field.rect.size());
+    *x = share.map_or(*x, |share| share.x);
+    let y = y.map_or(0.5, |y| {
+        *y = share.map_or(*y, |share| share.y);
+        *y
+    });
+    let mut mesh = Mesh::default();
+    for corner in 0..(CELLS + 1).pow(2) {
+        let (column, row) = (corner % (CELLS + 1), corner / (CELLS + 1));
+        let at = vec2(column as f32, row as f32) / CELLS as f32;
+        mesh.colored_vertex(field.rect.lerp_inside(at), color_at(at.x, at.y).into());
+        if column < CELLS && row < CELLS {
+            mesh.indices.extend([0, 1, CELLS + 1, 1, CELLS + 1, CELLS + 2].map(|offset| corner + offset));
+        }
+    }
+    ui.painter().add(mesh);
+    let ring = field.rect.lerp_inside(vec2(*x, y));
+    ui.painter().circle(ring, 4.5, color_at(*x, y), Stroke::new(2.5_f32, Color32::BLACK));
+    ui.painter().circle_stroke(ring, 4.5, Stroke::new(1.5_f32, Color32::WHITE));
+    pointer.is_some()
+}
+
+fn hex(ui: &mut Ui, field: Field, tint: &mut HsvaGamma) {
     let typed = ui.data(|data| data.get_temp::<String>(field.id)).filter(|_| ui.memory(|m| m.has_focus(field.id)));
-    let [r, g, b] = tint.to_srgb();
+    let [r, g, b] = Hsva::from(*tint).to_srgb();
     let mut text = typed.unwrap_or_else(|| format!("#{r:02X}{g:02X}{b:02X}"));
     let mut output = ui.new_child(egui::UiBuilder::new().max_rect(field.rect));
     let response = output.add(TextEdit::singleline(&mut text).id(field.id).font(egui::TextStyle::Monospace));
@@ -105,7 +140,7 @@ fn hex(ui: &mut Ui, field: Field, tint: &mut Hsva) {
     let digits = text.trim().trim_start_matches('#');
     if let (true, 6, Ok(packed)) = (response.changed(), digits.len(), u32::from_str_radix(digits, 16)) {
         let [_, r, g, b] = packed.to_be_bytes().map(linear_f32_from_gamma_u8);
-        *tint = Hsva::from_rgba_unmultiplied(r, g, b, tint.a);
+        *tint = Hsva::from_rgba_unmultiplied(r, g, b, tint.a).into();
     }
     ui.data_mut(|data| data.insert_temp(field.id, text));
 }

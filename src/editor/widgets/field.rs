@@ -108,8 +108,10 @@ pub(super) fn popup(ui: &Ui, button: &Response, contents: impl FnOnce(&mut Ui)) 
 /// A row of buttons, of which one is on.
 pub(super) fn segments<T: Copy + PartialEq + std::fmt::Debug>(ui: &mut Ui, label: &str, value: &mut T, all: &[T]) {
     ui.horizontal(|ui| {
-        ui.label(label);
-        all.iter().for_each(|&option| drop(ui.selectable_value(value, option, format!("{option:?}"))));
+        ui.weak(format!("{label}:"));
+        all.iter().for_each(|&option| {
+            drop(ui.selectable_value(value, option, format!("{option:?}").replace("Srgb", "sRGB")))
+        });
     });
 }
 

@@ -1,5 +1,6 @@
 //! Editors for values, shared by the nodes and the parameter panel. They take their size from the `Ui`'s style.
 
+mod arithmetic;
 mod color;
 mod curve;
 mod field;

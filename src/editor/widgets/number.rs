@@ -1,6 +1,7 @@
 //! Numbers that are dragged or typed, vectors of them, and choices.
 
 use super::Hints;
+use super::arithmetic::evaluate;
 use super::field::{Field, popup, select_all};
 use egui::{Align, CursorIcon, Key, Layout, Margin, Rect, Sense, TextEdit, Ui, UiBuilder, vec2};
 
@@ -18,16 +19,6 @@ pub fn short_number(x: f32, room: usize) -> String {
     }
 }
 
-/// Reads `0.5`, `0,5` and `1/7`.
-fn parse(text: &str) -> Option<f32> {
-    let number = |text: &str| text.trim().replace(',', ".").parse::<f32>().ok();
-    let value = match text.split_once('/') {
-        Some((above, below)) => number(above)? / number(below)?,
-        None => number(text)?,
-    };
-    value.is_finite().then_some(value)
-}
-
 pub(super) fn number(ui: &mut Ui, field: Field, x: &mut f32, hints: Hints) {
     // Asking first lets Tab bring the focus here in this frame.
     let has_focus = ui.memory_mut(|memory| {
@@ -41,7 +32,7 @@ pub(super) fn number(ui: &mut Ui, field: Field, x: &mut f32, hints: Hints) {
     if let Some(typed) = ui.data_mut(|data| data.remove_temp::<String>(field.id))
         && !ui.input(|input| input.key_pressed(Key::Escape))
     {
-        *x = parse(&typed).unwrap_or(*x);
+        *x = evaluate(&typed).unwrap_or(*x);
     }
     let response = field.interact(ui, Sense::click_and_drag()).on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
     let range = hints.range.filter(|(low, high)| low < high && (high - low).is_finite());
@@ -88,7 +79,7 @@ fn typed(ui: &mut Ui, field: Field, x: &mut f32) {
     let layout = Layout::centered_and_justified(egui::Direction::LeftToRight);
     let mut inside = ui.new_child(UiBuilder::new().max_rect(field.rect).layout(layout));
     if inside.add(editor.vertical_align(Align::Center)).lost_focus() {
-        *x = parse(&text).unwrap_or(*x);
+        *x = evaluate(&text).unwrap_or(*x);
         ui.data_mut(|data| data.remove::<String>(field.id));
     } else {
         ui.data_mut(|data| data.insert_temp(field.id, text));

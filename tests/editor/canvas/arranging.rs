@@ -149,7 +149,7 @@ fn costs_show_on_the_nodes() {
     let mut h = Harness::with_graph(PULSE);
     h.key(NONE, Key::H);
     let above = h.card("wave").translate(vec2(0.0, -30.0));
-    assert!(h.texts().iter().any(|(text, rect)| text.ends_with(" ops") && above.contains(rect.center())));
+    assert!(h.texts().iter().any(|(text, rect)| text.contains(" op") && above.contains(rect.center())));
 }
 
 /// Wires and hit tests use the metrics, and egui_node_graph2's widget places the ports that are seen.

@@ -12,7 +12,16 @@ fn a_number_is_dragged_within_its_range_and_typed_beyond_it() {
     let field = h.field("n", "t");
     h.one_step(|h| h.drag(field, field + vec2(300.0, 0.0)));
     assert_eq!(h.value("n", "t"), Value::Float(1.0));
-    for (typed, value) in [("2,5", 2.5), ("1/7", 1.0 / 7.0), ("1e-7", 1e-7), ("1e99", 1e-7), ("words", 1e-7)] {
+    for (typed, value) in [
+        ("2,5", 2.5),
+        ("1 + 2*-3", -5.0),
+        ("(1 + 1) * pi", std::f32::consts::TAU),
+        ("1/7", 1.0 / 7.0),
+        ("1e-7", 1e-7),
+        ("1e99", 1e-7),
+        ("2 words", 1e-7),
+        ("1/0", 1e-7),
+    ] {
         h.click(field);
         h.enter(typed);
         assert_eq!(h.value("n", "t"), Value::Float(value), "{typed}");
@@ -58,6 +67,10 @@ fn colours_are_typed_in_srgb_and_kept_linear() {
     h.click_text("Intensity");
     h.enter("10");
     assert!((h.value("n", "value").lanes()[2] - 2.16).abs() < 1e-2);
+    assert!(h.shows("×10"));
+    let corner = h.find("Intensity").left_top() + vec2(200.0, -140.0);
+    h.one_step(|h| h.drag(corner, corner + vec2(200.0, -100.0)));
+    assert_eq!(h.value("n", "value"), Value::Color([10.0, 0.0, 0.0, 1.0]));
 }
 
 #[test]

@@ -150,6 +150,7 @@ fn nodes_offer_the_material_that_they_need() {
     h.click_text("Draw as a volume");
     let material = h.graph().settings.material;
     assert_eq!((material.blend, material.cull, material.depth_test), (Blend::Alpha, Cull::Front, false));
+    assert_eq!(h.written("out", "alpha"), Some(Input::wire("n.alpha")));
 }
 
 #[test]
@@ -175,4 +176,15 @@ fn letters_typed_in_the_frame_that_opens_the_palette_are_not_shortcuts() {
     h.enter("x");
     h.only("mix");
     assert!(!h.graph().nodes["wave"].muted);
+}
+
+#[test]
+fn a_node_added_over_a_wire_goes_into_it() {
+    let mut h = Harness::with_graph(PULSE);
+    h.hover(h.outlet("clock").lerp(h.socket("wave", "x"), 0.5));
+    h.key(NONE, Key::Space);
+    h.one_step(|h| h.enter("abs"));
+    let abs = h.only("abs");
+    assert_eq!(h.written("wave", "x"), Some(Input::wire(&abs)));
+    assert!(h.card("clock").right() < h.card(&abs).left() && h.card(&abs).right() < h.card("wave").left());
 }

@@ -22,6 +22,7 @@ impl Editor {
             NextTab | PreviousTab => !self.workspace.sheets.is_empty(),
             LeaveSubgraph => sheet.is_some_and(|sheet| sheet.parent.is_some()),
             SaveScene => self.stage().is_some_and(|stage| !stage.is_saved()),
+            RemoveFromScene => self.stage().is_some_and(|stage| stage.selected.is_some()),
             Bake => self.stage().is_some_and(|stage| stage.scene().light_volume.is_some()),
             SaveBake => self.stage().is_some_and(|stage| stage.baker.result.is_some()),
             SavePicture => sheet.is_some() && self.preview.is_some(),
@@ -100,6 +101,7 @@ impl Editor {
                 self.choose("Open a scene", FileType::SCENE, |editor, file| _ = editor.open_scene(&file))
             }
             Command::AddModel => self.choose("Add a model", FileType::MODEL, |editor, file| _ = editor.add_model(file)),
+            Command::RemoveFromScene => self.stage_mut()?.remove_selected()?,
             Command::SaveScene => self.save(Work::Scene(self.stage()?.file.clone()), nothing),
             Command::SaveSceneAs => self.save_as(Work::Scene(self.stage()?.file.clone()), nothing),
             Command::Bake => {

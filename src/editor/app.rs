@@ -146,6 +146,13 @@ impl Editor {
         if ctx.input(|input| input.viewport().close_requested()) && !self.quitting {
             self.request_quit();
         }
+        // Over the scene, the keys that delete must not reach the nodes that are selected on the canvas.
+        if std::mem::take(&mut self.view.points_at_scene) && self.takes_keys && !self.is_mid_gesture() {
+            let pressed = |key| ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+            if [Key::Delete, Key::Backspace, Key::X].map(pressed).contains(&true) {
+                self.run(Command::RemoveFromScene);
+            }
+        }
         if self.takes_keys {
             while let Some(command) = Command::take_pressed(ctx, self.is_typing()) {
                 // A field that is being typed in hands over its text as it loses the focus, later in this frame.

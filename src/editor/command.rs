@@ -74,6 +74,7 @@ commands! {
     SavePicture "Save Picture…" NONE+F12,
     OpenScene "Open Scene…",
     AddModel "Add glTF Model…",
+    RemoveFromScene "Remove from Scene",
     SaveScene "Save Scene",
     SaveSceneAs "Save Scene As…",
     Bake "Bake Light",

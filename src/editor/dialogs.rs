@@ -3,7 +3,7 @@
 use super::Editor;
 use super::theme::{self, Palette};
 use super::widgets::select_all;
-use crate::base::{Problem, Problems};
+use crate::base::{Place, Problem, Problems};
 use egui::{Align, Align2, Color32, Id, Key, Layout, Modifiers, Order, Sense, Ui, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 use egui_phosphor::regular as icon;
@@ -45,8 +45,13 @@ impl Editor {
 
     /// Says why something that the user asked for did not happen.
     pub(super) fn report(&mut self, title: &str, problems: impl Into<Problems>) {
-        let report = problems.into().to_string();
-        self.open_dialog(Question { report, ..Question::new(title, "").cancel("OK") });
+        let problems = problems.into();
+        let question = match &problems.0[..] {
+            // With no line to point at, a sentence reads better than a compiler's report.
+            [only] if only.place == Place::File => Question::new(title, only.to_string()),
+            _ => Question { report: problems.to_string(), ..Question::new(title, "") },
+        };
+        self.open_dialog(question.cancel("OK"));
     }
 
     /// The value, or `None` after reporting the problem.

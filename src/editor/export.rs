@@ -7,7 +7,7 @@ use super::stage::Stage;
 use super::status::count;
 use super::theme;
 use super::widgets::select_all;
-use crate::base::{Location, Problems};
+use crate::base::{Location, Name, Problem, Problems};
 use crate::export::{self, Options, Target};
 use egui::{Align, Layout, RichText, Ui, vec2};
 use std::path::{Path, PathBuf};
@@ -77,16 +77,34 @@ impl Editor {
         let stage = self.stages.get(&Stage::file_for(self.workspace.get(id)?)).filter(|stage| stage.problem.is_none());
         let options =
             Options { scene: stage.map(|stage| (stage.scene().clone(), stage.file.clone())), ..plan.options.clone() };
-        let path = self.workspace.get_mut(id)?.export.insert(plan).path.clone();
+        let path = plan.path.clone();
         let write = move || {
             let files = export::files(&project, &options, &path)?;
             files.write()?;
-            Ok::<_, Problems>((Location::new(path), files.files.len(), files.warnings))
+            Ok::<_, Problems>((files.files.len(), files.warnings))
         };
-        self.in_background("Exporting", write, |editor, (file, written, warnings)| match warnings.0.first() {
-            Some(warning) => editor.status.warn(format!("Exported {file}, but {}", warning.headline())),
-            None => editor.status.tell(format!("Exported {file} ({})", count(written, "file"))),
-        });
+        // A failure is handled here too, since it has more to do than be reported.
+        self.in_background(
+            "Exporting",
+            move || Ok::<_, Problems>(write()),
+            move |editor, written| match written {
+                Ok((written, warnings)) => {
+                    let file = Location::new(&plan.path);
+                    editor.workspace.get_mut(id).into_iter().for_each(|sheet| sheet.export = Some(plan.clone()));
+                    match warnings.0.first() {
+                        Some(warning) => editor.status.warn(format!("Exported {file}, but {}", warning.headline())),
+                        None => editor.status.tell(format!("Exported {file} ({})", count(written, "file"))),
+                    }
+                }
+                Err(problems) => {
+                    // Another name or target may do, unless it is the graph that needs mending.
+                    if !editor.problems.iter().any(Problem::is_error) {
+                        editor.open_dialog(ExportDialog::new(id, plan));
+                    }
+                    editor.report("Exporting failed", problems);
+                }
+            },
+        );
         Some(())
     }
 
@@ -210,7 +228,10 @@ impl Dialog for ExportDialog {
             });
             if let Some(error) = program.problems.0.iter().find(|problem| problem.is_error()) {
                 ui.add_space(6.0);
-                ui.colored_label(ui.visuals().error_fg_color, format!("Mend this first: {}", error.headline()));
+                let title = |id: &Name| editor.workspace.title_of(error.file.as_ref().unwrap_or(&sheet.file), id);
+                let cause =
+                    error.node().map_or_else(|| error.headline(), |id| format!("{}: {}", title(id), error.message));
+                ui.colored_label(ui.visuals().error_fg_color, format!("Mend this first. {cause}"));
             }
             (row.inner, buttons(ui, &["Export", "Cancel"]))
         });

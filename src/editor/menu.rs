@@ -35,7 +35,9 @@ impl Editor {
                         let tabs = egui::ScrollArea::horizontal()
                             .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
                         ui.style_mut().always_scroll_the_only_direction = true;
-                        tabs.show(ui, |ui| self.tabs(ui));
+                        let room = (ui.available_width() - 30.0).max(0.0);
+                        tabs.max_width(room).show(ui, |ui| self.tabs(ui, room));
+                        self.tool(ui, icon::PLUS, New);
                     });
                 });
             });
@@ -68,7 +70,7 @@ impl Editor {
         });
         ui.menu_button("Scene", |ui| {
             let files = [OpenScene, AddModel, SaveScene, SaveSceneAs];
-            self.items(ui, &[&files, &[MoveTool, RotateTool, ScaleTool], &[Bake, SaveBake]]);
+            self.items(ui, &[&files, &[MoveTool, RotateTool, ScaleTool, RemoveFromScene], &[Bake, SaveBake]]);
         });
         ui.menu_button("Window", |ui| {
             let looks = [LightTheme, Larger, Smaller, AutomaticScale];
@@ -133,7 +135,9 @@ impl Editor {
         }
     }
 
-    fn tabs(&mut self, ui: &mut Ui) {
+    /// Names are shortened to fit the room, and past that the row scrolls.
+    fn tabs(&mut self, ui: &mut Ui, room: f32) {
+        let longest = (room / self.workspace.sheets.len() as f32 - 41.0).clamp(36.0, 200.0);
         let palette = Palette::of(ui.visuals());
         let active = self.workspace.active_id();
         let newly_active = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.id(), None), active) != active);
@@ -142,7 +146,7 @@ impl Editor {
             let is_active = Some(sheet.id) == active;
             let color = if is_active { palette.strong } else { palette.weak };
             let name = egui::WidgetText::from(sheet.name());
-            let name = name.into_galley(ui, Some(egui::TextWrapMode::Truncate), 200.0, egui::TextStyle::Button);
+            let name = name.into_galley(ui, Some(egui::TextWrapMode::Truncate), longest, egui::TextStyle::Button);
             let (_, rect) = ui.allocate_space(vec2(name.size().x + 36.0, 24.0));
             let tab = ui.interact(rect, ui.id().with(sheet.id), Sense::click());
             let corner = Rect::from_center_size(rect.right_center() - vec2(13.0, 0.0), vec2(18.0, 18.0));
@@ -182,7 +186,6 @@ impl Editor {
             self.workspace.activate(chosen);
         }
         closed.into_iter().for_each(|id| self.close(id));
-        self.tool(ui, icon::PLUS, New);
     }
 }
 

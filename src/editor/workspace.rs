@@ -7,7 +7,7 @@ use crate::compile::Program;
 use crate::document::{Graph, display_name};
 use crate::project::{Imports, Project, Source};
 use rustc_hash::FxHashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -90,12 +90,18 @@ impl Workspace {
         self.sheets.push_mut(Sheet::new(SheetId(self.ids), opened))
     }
 
-    /// Adds a graph that has no file yet, under a name that no tab and no file in `folder` has.
-    pub(super) fn add_untitled(&mut self, graph: Graph, folder: &Path, stem: &str) -> &mut Sheet {
+    /// A place for a graph that no tab and no file has.
+    pub(super) fn free_path(&self, folder: &Path, stem: &str) -> PathBuf {
         let names =
             (1..).map(|number| if number == 1 { format!("{stem}.ron") } else { format!("{stem}_{number}.ron") });
-        let mut files = names.map(|name| folder.join(name)).filter(|path| !path.exists()).map(Location::new);
-        let file = files.find(|file| self.sheets.iter().all(|sheet| sheet.file != *file)).expect("names never run out");
+        let is_free =
+            |path: &PathBuf| !path.exists() && self.sheets.iter().all(|sheet| sheet.file != Location::new(path));
+        names.map(|name| folder.join(name)).find(is_free).expect("names never run out")
+    }
+
+    /// Adds a graph that has no file yet.
+    pub(super) fn add_untitled(&mut self, graph: Graph, folder: &Path, stem: &str) -> &mut Sheet {
+        let file = Location::new(self.free_path(folder, stem));
         self.add(Opened { graph, file, fingerprint: None })
     }
 

@@ -69,6 +69,19 @@ fn an_export_asks_before_replacing_a_file_and_writes_nothing_for_a_broken_graph(
 }
 
 #[test]
+fn the_dialog_comes_back_when_a_name_will_not_do() {
+    let mut app = Harness::with_graph(GLOW);
+    app.write("graph.json", "someone's data");
+    app.key(CTRL, Key::E);
+    app.confirm_export();
+    assert!(app.shows("Exporting failed") && app.shows("graph.json"));
+    app.click_text("OK");
+    app.type_text("another");
+    app.confirm_export();
+    assert!(app.path("another.wgsl").exists() && app.read("graph.json") == "someone's data");
+}
+
+#[test]
 fn browsing_chooses_the_folder_of_an_export() {
     let mut app = Harness::with_graph(GLOW);
     app.write("shaders/keep", "");

@@ -120,6 +120,20 @@ fn the_gizmo_moves_objects_and_lights_and_saving_keeps_them() {
 }
 
 #[test]
+fn delete_removes_what_is_selected_on_the_side_that_the_pointer_is_on() {
+    let mut app = staged();
+    let counts = |app: &Harness| (app.graph().nodes.len(), app.scene().objects.len());
+    app.click(app.node_title("glow"));
+    app.click(app.on_picture(0.0, 0.0));
+    app.key(NONE, Key::Delete);
+    app.key(NONE, Key::Delete);
+    assert_eq!(counts(&app), (2, 1));
+    app.hover(app.node_title("glow"));
+    app.key(NONE, Key::Delete);
+    assert_eq!(counts(&app), (1, 1));
+}
+
+#[test]
 fn undo_takes_back_edits_to_the_graph_and_the_scene_in_the_order_made() {
     let mut app = staged();
     let state = |app: &Harness| (app.blend(), app.scene().objects[0].at.x.round());

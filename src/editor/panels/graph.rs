@@ -82,7 +82,7 @@ impl Editor {
                 }
             }),
             CanvasRequest::MakeSubgraph => {
-                let suggested = self.folder().join("subgraph.ron");
+                let suggested = self.workspace.free_path(&self.folder(), "subgraph");
                 self.open_dialog(FileChooser::save(
                     "Save the subgraph",
                     FileType::GRAPH,

@@ -60,6 +60,7 @@ impl Editor {
     }
 
     pub(in crate::editor) fn scene_panel(&mut self, ui: &mut Ui) -> Option<()> {
+        self.view.points_at_scene |= ui.rect_contains_pointer(ui.max_rect());
         let stage = self.stage()?;
         let (before, camera, mut selected) = (stage.scene().clone(), stage.camera, stage.selected);
         let (mut scene, mut open) = (Scene::clone(&before), None);
@@ -81,11 +82,7 @@ impl Editor {
                 None => world_fields(ui, &mut scene, &camera),
             });
             if selected.is_some() && ui.button(format!("{} Remove", icon::TRASH)).clicked() {
-                match selected.take() {
-                    Some(Item::Object(index)) => drop(scene.objects.remove(index)),
-                    Some(Item::Light(index)) => drop(scene.lights.remove(index)),
-                    None => {}
-                }
+                self.queue.push(Command::RemoveFromScene);
             }
         });
         let stage = self.stage_mut()?;
@@ -116,6 +113,15 @@ impl Editor {
 }
 
 impl Stage {
+    pub(in crate::editor) fn remove_selected(&mut self) -> Option<()> {
+        let item = self.selected.take()?;
+        let remove = |scene: &mut Scene| match item {
+            Item::Object(index) => _ = scene.objects.remove(index),
+            Item::Light(index) => _ = scene.lights.remove(index),
+        };
+        self.edit(remove).ok()
+    }
+
     /// Adds a model that wears the graph, in the middle of the picture and at a size that fits it.
     pub(in crate::editor) fn add_model(
         &mut self,

@@ -24,6 +24,8 @@ pub struct View {
     pub picture_rect: Rect,
     pub canvas_rect: Rect,
     pub(in crate::editor) is_hovered: bool,
+    /// Whether the pointer was on the picture or the Scene panel in the last frame.
+    pub(in crate::editor) points_at_scene: bool,
     /// A point of the picture, 0 to 1, and whether a click has fixed it there.
     pub(in crate::editor) inspected: Option<(glam::Vec2, bool)>,
     timeline: f32,
@@ -43,6 +45,7 @@ impl Default for View {
             picture_rect,
             canvas_rect,
             is_hovered,
+            points_at_scene: false,
             inspected,
             timeline,
             gizmo,
@@ -57,6 +60,7 @@ impl Editor {
         ui.allocate_new_ui(UiBuilder::new().max_rect(bar), |ui| theme::toolbar(ui, |ui| self.transport(ui)));
         let response = ui.interact(rect, ui.id().with("picture"), Sense::click_and_drag());
         (self.view.picture_rect, self.view.is_hovered) = (rect, response.hovered() || response.dragged());
+        self.view.points_at_scene |= response.contains_pointer();
         let picture = ui.painter().add(egui::Shape::rect_filled(rect, 0.0, Color32::BLACK));
 
         let file = Stage::file_for(self.workspace.root()?);

@@ -1,9 +1,8 @@
-//! Where a file lives, on disk or in the binary, and how it is read and written.
+//! Where a file lives, on disk or in the binary, and how it is read.
 
 use super::{Problem, closest};
 use include_dir::{Dir, include_dir};
 use std::borrow::Cow;
-use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 use std::{fmt, fs, io};
 
@@ -179,25 +178,4 @@ impl fmt::Display for Location {
             }
         }
     }
-}
-
-/// Replaces a file so that it is at every moment the old one or the new one, whole.
-pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    let write = || {
-        // Through a link, the file it points to is the one to replace.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if let Ok(existing) = fs::metadata(&target) {
-            // Renaming over a device such as /dev/null would replace the device.
-            if !existing.is_file() {
-                return fs::write(path, bytes);
-            }
-            if existing.permissions().readonly() {
-                return Err(io::Error::other("the file is read-only"));
-            }
-        }
-        let mut file = atomic_write_file::AtomicWriteFile::open(target)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    write().map_err(|error| Problem::error(format!("cannot write the file: {error}")).in_file(&Location::new(path)))
 }

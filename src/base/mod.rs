@@ -6,10 +6,12 @@ pub(crate) mod outline;
 pub mod problem;
 pub mod ron_text;
 pub mod value;
+mod write;
 
-pub use location::{Kind, Location, write_atomic};
+pub use location::{Kind, Location};
 pub use problem::{Place, Problem, Problems, Severity, closest};
 pub use value::{Curve, Filter, Gradient, GradientBlend, Texture, Value, Volume, Wrap};
+pub use write::{holds, write_all, write_atomic};
 
 /// A node id, op, port or parameter name. Short ones need no allocation.
 pub type Name = smol_str::SmolStr;

@@ -1,11 +1,10 @@
 //! An export's files in memory, and the step that writes all of them or none.
 
 use super::Timings;
-use crate::base::{Location, Problem, Problems, write_atomic};
-use atomic_write_file::AtomicWriteFile;
+use crate::base::{Location, Problem, Problems, write_all, write_atomic};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// How far into a manifest or a Rust module its first lines name Fogwire.
@@ -56,10 +55,8 @@ impl Files {
             return write_atomic(&self.path, &self.files[0].1);
         }
         self.check()?;
-        let mut made = Vec::new();
-        let staged = self.stage(&mut made).inspect_err(|_| made.iter().rev().for_each(|made| _ = fs::remove_dir(made)));
         // The main file goes last, so that an engine that watches it finds the rest in place.
-        staged?.into_iter().rev().try_for_each(|(path, file)| file.commit().map_err(|error| unwritable(path, &error)))
+        write_all(self.files.iter().rev().map(|(path, bytes)| (path.as_path(), &bytes[..])))
     }
 
     fn check(&self) -> Result<(), Problem> {
@@ -82,35 +79,6 @@ impl Files {
         }
         Ok(())
     }
-
-    /// Writes each changed file under a temporary name, and notes the folders made for them.
-    fn stage(&self, made: &mut Vec<PathBuf>) -> Result<Vec<(&Path, AtomicWriteFile)>, Problem> {
-        let mut staged = Vec::new();
-        for (path, bytes) in &self.files {
-            let mut stage = || {
-                let target = path.canonicalize().unwrap_or_else(|_| path.clone());
-                match fs::metadata(&target) {
-                    Ok(found) if !found.is_file() => return Err(io::Error::other("this is a folder or a device")),
-                    Ok(found) if found.len() == bytes.len() as u64 && fs::read(&target)? == *bytes => return Ok(()),
-                    Ok(found) if found.permissions().readonly() => {
-                        return Err(io::Error::other("the file is read-only"));
-                    }
-                    _ => {}
-                }
-                let missing = path.ancestors().skip(1).take_while(|up| *up != Path::new("") && !up.exists());
-                for folder in missing.collect::<Vec<_>>().into_iter().rev() {
-                    fs::create_dir(folder)?;
-                    made.push(folder.to_owned());
-                }
-                let mut file = AtomicWriteFile::open(target)?;
-                file.write_all(bytes)?;
-                staged.push((path.as_path(), file));
-                Ok(())
-            };
-            stage().map_err(|error| unwritable(path, &error))?;
-        }
-        Ok(staged)
-    }
 }
 
 /// Whether this is someone's own `package.json` or `mod.rs`, which the export's name only happens to match.
@@ -120,8 +88,4 @@ fn is_users_own(path: &Path) -> bool {
         && path.is_file()
         && fs::File::open(path).and_then(|file| file.take(SIGNATURE_BYTES).read_to_end(&mut start)).is_ok()
         && !String::from_utf8_lossy(&start).contains("Fogwire")
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Problem {
-    Problem::error(format!("cannot write the file: {error}")).in_file(&Location::new(path))
 }

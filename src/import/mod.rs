@@ -6,7 +6,7 @@ mod unity;
 
 pub use unity::{MAX_FILE_BYTES, MAX_NODES, MAX_PROPERTIES, MAX_SUBGRAPHS, is_unity_file, unity};
 
-use crate::base::{Location, Problem, Problems, write_atomic};
+use crate::base::{Location, Problem, Problems, holds, write_all};
 use crate::document::Graph;
 use crate::project::{Imports, Project};
 use std::path::{Path, PathBuf};
@@ -33,7 +33,7 @@ impl Imported {
     /// The existing files that writing would replace. A subgraph that another import has already written is not one.
     pub fn conflicts(&self) -> Vec<&Path> {
         let is_conflict = |(path, graph): &(&Path, &Graph)| {
-            path.symlink_metadata().is_ok() && (*path == self.destination || !holds(path, &graph.to_ron()))
+            path.symlink_metadata().is_ok() && (*path == self.destination || !holds(path, graph.to_ron().as_bytes()))
         };
         self.files().filter(is_conflict).map(|(path, _)| path).collect()
     }
@@ -43,8 +43,8 @@ impl Imported {
         if let Some(path) = self.conflicts().pop().filter(|_| !overwrite) {
             return Err(Problem::error("the file already exists, so nothing was written").in_file(&Location::new(path)));
         }
-        let mut texts = self.files().map(|(path, graph)| (path, graph.to_ron()));
-        texts.try_for_each(|(path, text)| if holds(path, &text) { Ok(()) } else { write_atomic(path, text.as_bytes()) })
+        let texts: Vec<_> = self.files().map(|(path, graph)| (path, graph.to_ron())).collect();
+        write_all(texts.iter().map(|(path, text)| (*path, text.as_bytes())))
     }
 
     /// The graph with its subgraphs, as it will be once it is written.
@@ -55,9 +55,4 @@ impl Imported {
         }
         Project { graph: Arc::new(self.graph.clone()), file: Location::new(&self.destination), imports }
     }
-}
-
-fn holds(path: &Path, text: &str) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
-        && std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
 }

@@ -298,6 +298,7 @@ impl<'a> Drawing<'a> {
             (shape.fill, shape.fill_texture_id, shape.uv) = (Color32::WHITE, atlas, tile);
         }
         ui.painter().add(shape);
+        ui.painter().rect_stroke(rect, shape.rounding, Stroke::new(1.0_f32, self.ink.weak.gamma_multiply(0.3)));
     }
 
     pub fn input_color(&self, index: usize, row: usize) -> Color32 {

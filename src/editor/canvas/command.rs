@@ -69,6 +69,7 @@ commands! {
     Unframe, Node, "Take out of Its Frame", 1, [CTRL_SHIFT + J];
     MakeSubgraph, Node, "Make Subgraph…", 1, [CTRL + G];
     Enter, Node, "Enter Subgraph", 1, [PLAIN + Enter];
+    Grab, Arrange, "Move with the Pointer", 1, [PLAIN + G];
     Tidy, Arrange, "Tidy", 0, [PLAIN + L];
     AlignLeft, Arrange, "Align Left", 2, [SHIFT + ArrowLeft];
     AlignRight, Arrange, "Align Right", 2, [SHIFT + ArrowRight];

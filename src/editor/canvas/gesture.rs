@@ -75,6 +75,8 @@ pub struct Move {
     pinned: Vec<Name>,
     /// Whether it is one node with no wires, which may be dropped into one.
     is_loose: bool,
+    /// Begun by a key, so no button is held.
+    ends_on_click: bool,
     /// The input whose wire it would be dropped into.
     pub splice: Option<(Name, Name)>,
     /// The frame that it would be dropped into.
@@ -173,7 +175,8 @@ impl Canvas {
             return;
         }
         let (pointer, modifiers) = ui.input(|input| (input.pointer.latest_pos(), input.modifiers));
-        let is_released = ui.input(|input| !input.pointer.any_down() || input.pointer.any_released());
+        let needs_button = !matches!(gesture, Gesture::Move(Move { ends_on_click: true, .. }));
+        let is_released = ui.input(|input| needs_button && !input.pointer.any_down() || input.pointer.any_released());
         let is_cancelled = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
         // A second press in the same frame has already moved the pointer on.
         let release = ui.input(|input| {
@@ -270,21 +273,18 @@ impl Canvas {
                     self.selection.clear();
                 }
                 self.selection.extend(held);
-                let pinned = self.board.pin(editing);
-                let nodes = || self.selection.iter().map(|id| (id, &self.board.nodes[id]));
-                let is_wired =
-                    nodes().any(|(_, node)| node.inputs.iter().chain(&node.outputs).any(|socket| socket.is_wired));
-                let corners = nodes().map(|(id, node)| (id.clone(), node.rect.min)).collect();
-                Gesture::Move(Move {
-                    grab,
-                    corners,
-                    pinned,
-                    is_loose: self.selection.len() == 1 && !is_wired,
-                    splice: None,
-                    frame: None,
-                })
+                self.start_move(editing, grab, false)
             }
         }
+    }
+
+    pub(super) fn start_move(&self, editing: &mut Editing, grab: Pos2, ends_on_click: bool) -> Gesture {
+        let pinned = self.board.pin(editing);
+        let nodes = || self.selection.iter().map(|id| (id, &self.board.nodes[id]));
+        let is_wired = nodes().any(|(_, node)| node.inputs.iter().chain(&node.outputs).any(|socket| socket.is_wired));
+        let corners = nodes().map(|(id, node)| (id.clone(), node.rect.min)).collect();
+        let is_loose = self.selection.len() == 1 && !is_wired;
+        Gesture::Move(Move { grab, corners, pinned, is_loose, ends_on_click, splice: None, frame: None })
     }
 
     fn drag(&mut self, ui: &Ui, editing: &mut Editing, gesture: &mut Gesture, pointer: Pos2, modifiers: Modifiers) {

@@ -161,6 +161,7 @@ impl Canvas {
         drawing.backdrop(ui);
         let wires = drawing.wires(ui);
         let thumbnails = drawing.nodes(ui);
+        drawing.frame_titles(ui);
         let readings = drawing.wire_labels(ui, &wires);
         drawing.gesture(ui);
         let Drawing { changes, is_claimed, .. } = drawing;

@@ -171,7 +171,7 @@ impl Canvas {
             Copy | Cut => {
                 context.copy_text(editing.copy(selection, |id| board.position(id)));
                 if command == Cut {
-                    editing.remove(selection);
+                    self.remove_selection(editing, Editing::remove);
                 }
             }
             Paste => context.send_viewport_cmd(ViewportCommand::RequestPaste),
@@ -183,8 +183,8 @@ impl Canvas {
                 let copies = editing.duplicate(selection, |id| board.position(id), offset);
                 self.select_new(editing, copies);
             }
-            Delete => editing.remove(selection),
-            Dissolve => editing.dissolve(selection),
+            Delete => self.remove_selection(editing, Editing::remove),
+            Dissolve => self.remove_selection(editing, Editing::dissolve),
             SelectAll => self.selection = board.nodes.keys().cloned().collect(),
             SelectUpstream => self.selection = edit::upstream(editing.graph(), selection.iter().cloned()),
             SelectDownstream => self.selection = edit::downstream(editing.graph(), selection.iter().cloned()),
@@ -228,6 +228,7 @@ impl Canvas {
                 Err(problem) => self.tell(problem),
             },
             Enter => self.requests.extend(self.selected_subgraph().cloned().map(CanvasRequest::Enter)),
+            Grab => self.gesture = self.start_move(editing, self.view.board(self.spot()), true),
             Tidy => self.tidy(editing),
             AlignLeft => self.align(editing, Alignment::Left),
             AlignRight => self.align(editing, Alignment::Right),
@@ -244,6 +245,19 @@ impl Canvas {
             Minimap => self.hides_minimap ^= true,
             Heat => self.shows_heat ^= true,
         }
+    }
+
+    /// A graph with neither an output nor a result gives nothing, so the last of them stays.
+    fn remove_selection<'a>(&mut self, editing: &mut Editing<'a>, remove: fn(&mut Editing<'a>, &Ids)) {
+        let ends = editing.graph().nodes.iter().filter(|(_, node)| matches!(node.op.as_str(), "output" | "result"));
+        let (ends, mut ids) = (ends.map(|(id, _)| id).collect::<Vec<_>>(), self.selection.clone());
+        if ends.iter().all(|end| ids.contains(*end))
+            && ends.first().is_some_and(|end| ids.remove(*end))
+            && ids.is_empty()
+        {
+            self.tell(Problem::error("a graph needs its output, so that node stays"));
+        }
+        remove(editing, &ids);
     }
 
     fn align(&self, editing: &mut Editing, alignment: Alignment) {

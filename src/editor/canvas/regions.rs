@@ -26,13 +26,6 @@ impl Drawing<'_> {
             let color = frame_color(frame);
             let edge = if joined == Some(&region.id) { self.ink.accent } else { color.gamma_multiply(0.45) };
             painter.rect(rect, 10.0 * view.zoom, color.gamma_multiply(0.13), Stroke::new(1.0_f32, edge));
-            // From far out the titles are the map, so they stay readable, above the frame if need be.
-            let font = FontId::proportional((17.0 * view.zoom).round().max(11.0));
-            let height = (FRAME_TITLE + FRAME_MARGIN / 2.0) * view.zoom;
-            let middle = if height < 8.0 { rect.top() - 8.0 } else { rect.top() + height / 2.0 };
-            let title = Rect::from_x_y_ranges(rect.x_range().shrink(FRAME_MARGIN * view.zoom), middle..=middle);
-            let ink = color.lerp_to_gamma(self.ink.strong, 0.6);
-            fit_text(painter, title, Align2::LEFT_CENTER, &frame.title, font, ink);
         }
         let color = type_color(Type::Zone, self.ink.dark);
         for zone in board.zones.iter().filter(|zone| zone.rect.intersects(view.visible())) {
@@ -43,6 +36,25 @@ impl Drawing<'_> {
             let hint = "Press Space or double-click to add a node,\nor drag a wire out of a port.";
             let place = view.rect.lerp_inside(vec2(0.35, 0.5));
             painter.text(place, Align2::CENTER_CENTER, hint, FontId::proportional(14.0), self.ink.weak);
+        }
+    }
+
+    /// From far out the titles are the map, so they stay readable, on a patch over whatever is in the way.
+    pub fn frame_titles(&self, ui: &Ui) {
+        let (painter, view) = (ui.painter(), &self.canvas.view);
+        let font = FontId::proportional((17.0 * view.zoom).round().max(11.0));
+        let height = (FRAME_TITLE + FRAME_MARGIN / 2.0) * view.zoom;
+        for region in self.canvas.board.frames.iter().filter(|frame| frame.rect.intersects(view.visible())) {
+            let (frame, rect) = (&self.graph.frames[&region.id], view.screen_rect(region.rect));
+            let (color, bottom) = (frame_color(frame), rect.top() + height);
+            let top = rect.top().min(bottom - font.size - 4.0);
+            let room = Rect::from_x_y_ranges(rect.x_range().shrink((FRAME_MARGIN * view.zoom).max(3.0)), top..=bottom);
+            let (patch, ink) = (painter.add(Shape::Noop), color.lerp_to_gamma(self.ink.strong, 0.6));
+            let width = fit_text(painter, room, Align2::LEFT_CENTER, &frame.title, font.clone(), ink);
+            if top < rect.top() && width > 0.0 {
+                let behind = room.with_max_x(room.left() + width).expand2(vec2(3.0, 0.0));
+                painter.set(patch, Shape::rect_filled(behind, 3.0, self.ink.paper.lerp_to_gamma(color, 0.25)));
+            }
         }
     }
 

@@ -128,7 +128,7 @@ impl Drawing<'_> {
             let text = lanes.iter().map(|&lane| short_number(lane, 5)).collect::<Vec<_>>().join("\n");
             let color = if lanes.iter().all(|lane| lane.is_finite()) { self.ink.strong } else { self.ink.error };
             // Beside a lone output there is room on the node, where the numbers hide no other.
-            let is_inside = self.detail == Detail::Rows && board.nodes[node].outputs.len() == 1;
+            let is_inside = board.nodes[node].outputs.len() == 1;
             let (side, anchor) = if is_inside { (-8.0, Align2::RIGHT_CENTER) } else { (8.0, Align2::LEFT_CENTER) };
             let place = view.screen(board.nodes[node].output_port(output) + vec2(side, 0.0));
             let font = FontId::monospace((12.0 * view.zoom).round().max(9.0));

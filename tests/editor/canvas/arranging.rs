@@ -165,3 +165,23 @@ fn the_widget_puts_ports_where_the_metrics_say() {
         }
     }
 }
+
+#[test]
+fn g_moves_the_selection_until_a_click() {
+    let mut h = Harness::with_graph(PULSE);
+    let (from, way) = (h.grip("wave"), vec2(20.0, 50.0));
+    h.click(from);
+    h.one_step(|h| {
+        h.key(NONE, Key::G);
+        h.click(from + way);
+    });
+    assert!(h.grip("wave").distance(from + way) < 1.0 && !h.board().is_busy());
+}
+
+#[test]
+fn deleting_everything_leaves_the_output() {
+    let mut h = Harness::with_graph(PULSE);
+    h.key(CTRL, Key::A);
+    h.one_step(|h| h.key(NONE, Key::Delete));
+    assert!(h.graph().nodes.keys().eq(["out"]));
+}

@@ -115,7 +115,7 @@ impl Recovery {
         } else if self.kept.replace(stamp) != Some(stamp) {
             self.set_pending(unsaved());
             // Copying a huge graph in every frame of a drag would slow the drag.
-            self.next_copy = now + (now.elapsed() * 50).min(Duration::from_secs(2));
+            self.next_copy = now + Duration::from_secs(1);
         }
         let written = Task::finish(&mut self.writer).unwrap_or(Ok(()));
         if self.writer.is_none() && self.store.pending.lock().is_ok_and(|pending| pending.is_some()) {

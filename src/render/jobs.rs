@@ -1,6 +1,7 @@
 //! Slow work that runs in the background, or at once for whoever cannot go on without it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 /// Two, so that a slow job, such as the interpreter's pipeline, does not hold up a quick one.
 const THREADS: usize = 2;
@@ -24,24 +25,39 @@ pub struct Jobs {
     pool: Arc<rayon::ThreadPool>,
     /// Called when a job ends. Without it, asking for a result waits for it.
     wake: Option<Arc<dyn Fn() + Send + Sync>>,
+    held_until: Arc<Mutex<Instant>>,
 }
 
 impl Jobs {
     pub fn new(wake: Option<Arc<dyn Fn() + Send + Sync>>) -> Jobs {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(THREADS).stack_size(STACK_BYTES).build();
-        Jobs { pool: Arc::new(pool.expect("two threads can be started")), wake }
+        Jobs {
+            pool: Arc::new(pool.expect("two threads can be started")),
+            wake,
+            held_until: Arc::new(Mutex::new(Instant::now())),
+        }
     }
 
     pub fn start<T: Send + Sync + 'static>(&self, work: impl Fn() -> T + Send + Sync + 'static) -> Arc<Job<T>> {
         let job = Arc::new(Job { result: OnceLock::new(), work: Box::new(work) });
-        let (wanted, wake) = (Arc::downgrade(&job), self.wake.clone());
+        let (wanted, wake, held_until) = (Arc::downgrade(&job), self.wake.clone(), self.held_until.clone());
         self.pool.spawn_fifo(move || {
+            while held_until.lock().is_ok_and(|until| Instant::now() < *until) {
+                std::thread::sleep(Duration::from_millis(1));
+            }
             if let Some(job) = wanted.upgrade() {
                 job.result.get_or_init(&job.work);
                 wake.inspect(|wake| wake());
             }
         });
         job
+    }
+
+    /// Starts no job for this long from now, whatever was asked before.
+    pub fn hold(&self, duration: Duration) {
+        if let Ok(mut until) = self.held_until.lock() {
+            *until = Instant::now() + duration;
+        }
     }
 
     pub fn waits(&self) -> bool {

@@ -77,6 +77,16 @@ impl Pacer {
         }
     }
 
+    /// What a frame may take at a quarter of the resolution, below which the picture suffers more than the rate gains.
+    pub fn coarse_frame_seconds(&self) -> f64 {
+        self.frame_seconds * 6.0
+    }
+
+    /// Whether a shading can draw a picture of this size at a quarter of the resolution in time.
+    pub fn can_afford(&self, shading: &Arc<Shading>, size: [u32; 2]) -> bool {
+        self.seconds(Work::of([shading]).over(size.map(|side| side / 4))) <= self.coarse_frame_seconds()
+    }
+
     /// Into how many pieces to cut this work so that each takes at most `seconds`.
     pub fn bands(&self, work: Work, seconds: f64) -> u32 {
         (self.seconds(work) / seconds).ceil().clamp(1.0, MOST_BANDS) as u32

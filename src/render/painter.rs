@@ -72,8 +72,7 @@ impl Painter {
         let size_at = |scale: u32| shot.size.map(|side| (side * scale).div_ceil(16));
         let budget = |scale: u32| match scale {
             _ if is_final => LONGEST_PICTURE,
-            // Below a quarter, the picture suffers more than the frame rate gains.
-            ..=4 => pacer.frame_seconds * 6.0,
+            ..=4 => pacer.coarse_frame_seconds(),
             _ => pacer.frame_seconds,
         };
         let fits = |scale: &u32| *scale <= best && pacer.seconds(work.over(size_at(*scale))) <= budget(*scale);

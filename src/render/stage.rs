@@ -218,8 +218,15 @@ impl Stage {
 
     /// Gives each actor the best shading that is ready. Tells whether any actor's changed.
     pub(super) fn dress(&mut self) -> bool {
+        let this = self.this.compiled(&self.workshop);
+        self.dress_with(this)
+    }
+
+    /// Like [`Stage::dress`]; until its pipeline is ready the graph is interpreted, if that passes `is_quick`.
+    pub(super) fn dress_or_interpret(&mut self, is_quick: impl Fn(&Arc<Shading>) -> bool) -> bool {
         let workshop = &mut self.workshop;
-        let this = self.this.compiled(workshop).or_else(|| self.this.interpreted(workshop, self.interpreter.as_mut()?));
+        let compiled = self.this.compiled(workshop);
+        let this = compiled.or_else(|| self.this.interpreted(workshop, self.interpreter.as_mut()?).filter(is_quick));
         self.dress_with(this)
     }
 

@@ -98,6 +98,10 @@ impl Viewport {
         if project.file != self.stage.project.file {
             (self.thumbnails, self.inspectors) = Default::default();
         }
+        // A software adapter draws on the cores that would build the pipeline, and the interpreted frame goes first.
+        if self.stage.gpu().is_software() {
+            self.stage.workshop.jobs.hold(Duration::from_secs_f64(self.pacer.frame_seconds));
+        }
         self.stage.set_graph(project, &options(self.solo.clone()));
         self.is_prepared = false;
         self.painter.drawn.iter_mut().for_each(|drawn| drawn.is_current = false);
@@ -192,8 +196,11 @@ impl Viewport {
             .shot
             .replace(shot)
             .is_none_or(|last| Shot { time: if self.picture_moves() { last.time } else { shot.time }, ..last } != shot);
-        if self.stage.dress() || has_moved {
-            self.is_stale = true;
+        // Where the interpreter is too slow even for a coarse picture, the pipeline comes sooner.
+        self.is_stale |=
+            self.stage.dress_or_interpret(|shading| self.pacer.can_afford(shading, shot.size)) || has_moved;
+        if !self.stage.draws().any(|draw| draw.bound.shading.is_interpreted()) {
+            self.stage.workshop.jobs.hold(Duration::ZERO);
         }
         let gpu = self.stage.gpu().clone();
         let outcome = gpu.checked(|| {
@@ -289,7 +296,9 @@ impl Viewport {
         interpreter.prepare(workshop, &routine);
         self.is_prepared = shading.is_some() || !interpreter.is_busy();
         // A software driver compiles at the first draw, and that is better spent now than on the user's next wire.
-        let Some(shading) = shading.filter(|shading| !shading.pipeline.was_drawn.load(Ordering::Relaxed)) else {
+        let Some(shading) = shading.filter(|shading| {
+            self.pacer.can_afford(shading, shot.size) && !shading.pipeline.was_drawn.load(Ordering::Relaxed)
+        }) else {
             return;
         };
         let Ok(bound) = self.stage.bind_to_wearers(&shading) else { return };

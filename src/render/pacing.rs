@@ -51,12 +51,12 @@ pub struct Pacer {
 impl Pacer {
     /// Starts from the speed of a slow adapter of its kind.
     pub fn new(gpu: &Gpu) -> Pacer {
-        let (speed, frame_seconds) = match gpu.info.device_type {
-            wgpu::DeviceType::Cpu => (3e-10, 0.045),
-            wgpu::DeviceType::DiscreteGpu => (1e-12, 0.012),
-            _ => (5e-12, 0.014),
+        let (seconds_per_operation, frame_seconds) = match gpu.info.device_type {
+            wgpu::DeviceType::Cpu => ([3e-10, 4e-11], 0.045),
+            wgpu::DeviceType::DiscreteGpu => ([1e-12, 4e-12], 0.012),
+            _ => ([5e-12, 2e-11], 0.014),
         };
-        Pacer { seconds_per_operation: [speed; 2], frame_seconds }
+        Pacer { seconds_per_operation, frame_seconds }
     }
 
     fn shares(&self, work: Work) -> [f64; 2] {

@@ -70,15 +70,17 @@ impl Painter {
         let (gpu, work) = (stage.gpu(), Work::of_stage(stage));
         let best = 16 * stage.supersampling(shot.size);
         let size_at = |scale: u32| shot.size.map(|side| (side * scale).div_ceil(16));
+        let is_interpreted = stage.draws().any(|draw| draw.bound.shading.is_interpreted());
         let budget = |scale: u32| match scale {
             _ if is_final => LONGEST_PICTURE,
             ..=4 => pacer.coarse_frame_seconds(),
+            // The compiled picture follows soon, so this one is better early than sharp.
+            _ if is_interpreted => pacer.frame_seconds / 3.0,
             _ => pacer.frame_seconds,
         };
         let fits = |scale: &u32| *scale <= best && pacer.seconds(work.over(size_at(*scale))) <= budget(*scale);
         let scale = SCALES.into_iter().find(fits).unwrap_or(1);
         let work = work.over(size_at(scale));
-        let is_interpreted = stage.draws().any(|draw| draw.bound.shading.is_interpreted());
         // The first draw's time includes a software driver's compiling, so timing waits for another.
         let is_warm = stage.draws().all(|draw| draw.bound.shading.pipeline.was_drawn.load(Ordering::Relaxed));
         self.is_refined = is_interpreted || (is_final || scale == best) && (is_warm || !self.is_timed);

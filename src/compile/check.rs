@@ -51,6 +51,7 @@ pub struct Checked<'a> {
 }
 
 impl<'a> Checked<'a> {
+    #[inline]
     pub fn id(&self, node: u32) -> &'a Name {
         self.graph.nodes.get_index(node as usize).expect("a checked index").0
     }
@@ -59,6 +60,7 @@ impl<'a> Checked<'a> {
         &self.graph.nodes[node as usize]
     }
 
+    #[inline]
     pub fn signature(&self, node: u32) -> Option<&Signature> {
         self.nodes[node as usize].signature.as_deref()
     }
@@ -68,6 +70,7 @@ impl<'a> Checked<'a> {
     }
 
     /// The feed of each of the node's inputs.
+    #[inline]
     pub fn feeds(&self, node: u32) -> &[Feed<'a>] {
         let first = self.nodes[node as usize].first_input as usize;
         &self.feeds[first..first + self.signature(node).map_or(0, |signature| signature.inputs.len())]

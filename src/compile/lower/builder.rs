@@ -40,23 +40,25 @@ impl Builder {
         builder
     }
 
+    #[inline]
     pub fn ty(&self, id: Id) -> Type {
         self.instructions[id.index()].ty
     }
 
+    #[inline]
     pub fn width(&self, id: Id) -> u8 {
         self.instructions[id.index()].width()
     }
 
     pub fn emit(&mut self, op: Op, args: Args, ty: Type, label: impl FnOnce() -> Name) -> Id {
         let ty = ty.width().map_or(ty, Type::with_width);
-        let entry = match self.known.entry((op, ty, args.clone())) {
+        let entry = match self.known.entry((op, ty, Args::from_slice(&args))) {
             Entry::Occupied(known) => return *known.get(),
             Entry::Vacant(entry) => entry,
         };
         let mut loops: SmallVec<[u32; 2]> = SmallVec::new();
         for arg in &args {
-            loops.extend_from_slice(&self.instructions[arg.index()].loops);
+            self.instructions[arg.index()].loops.iter().for_each(|open| loops.push(*open));
         }
         match op {
             Op::Index(of_loop) | Op::Carried { of_loop, .. } => loops.push(of_loop),
@@ -88,6 +90,7 @@ impl Builder {
     }
 
     /// Changes a number's width. Anything else, and `Any` as the type, leaves the value as it is.
+    #[inline]
     pub fn convert(&mut self, id: Id, ty: Type) -> Id {
         match ty.width() {
             Some(width) if width != self.width(id) => self.emit(Op::Convert, smallvec![id], ty, Name::default),

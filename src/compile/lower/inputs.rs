@@ -24,6 +24,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn signature(&self, site: Site) -> &'a Signature {
         self.graph(site).signature(site.node).expect("only a usable node has its inputs read")
     }
@@ -70,12 +71,13 @@ impl<'a> Lowering<'a> {
 
     /// The inputs with these indices, asked for all at once.
     pub(super) fn inputs(&mut self, site: Site, indices: std::ops::Range<usize>) -> Option<Args> {
-        let count = indices.len();
-        let values: Args = indices.filter_map(|index| self.input(site, index)).collect();
+        let (count, mut values) = (indices.len(), Args::new());
+        indices.filter_map(|index| self.input(site, index)).for_each(|value| values.push(value));
         (values.len() == count).then_some(values)
     }
 
     /// Converts an input's value, and records the type that the node takes it as.
+    #[inline]
     pub(super) fn fit(&mut self, site: Site, index: usize, value: Id, ty: Type) -> Id {
         let value = self.builder.convert(value, ty);
         if self.origin(site).is_none() {
@@ -92,7 +94,9 @@ impl<'a> Lowering<'a> {
         let width =
             flexible().map(|index| self.builder.width(values[index])).filter(|&width| width > 1).min().unwrap_or(1);
         for index in flexible() {
-            values[index] = self.fit(site, index, values[index], Type::with_width(width));
+            if self.builder.width(values[index]) != width {
+                values[index] = self.fit(site, index, values[index], Type::with_width(width));
+            }
         }
         width
     }

@@ -101,16 +101,19 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
 }
 
 impl<'a> Lowering<'a> {
+    #[inline]
     fn graph(&self, site: Site) -> &'a Checked<'a> {
         if site.context == ROOT { self.root } else { &self.graphs[self.scopes.scope(site.context).graph as usize] }
     }
 
     /// Inside a subgraph, the node of the graph being compiled that leads there.
+    #[inline]
     fn origin(&self, site: Site) -> Option<u32> {
         if site.context == ROOT { None } else { self.scopes.scope(site.context).origin }
     }
 
     /// An output's value if it is known. If not, it is put on the stack.
+    #[inline]
     fn demand(&mut self, mut site: Site, output: u32) -> Option<Id> {
         // A node that a loop does not change is evaluated outside it, so that it is expanded only once.
         while site.context != ROOT
@@ -126,6 +129,7 @@ impl<'a> Lowering<'a> {
         known
     }
 
+    #[inline]
     fn known(&self, site: Site, output: u32) -> Option<Id> {
         match site.context {
             ROOT => self.root_values[(self.root.nodes[site.node as usize].first_output + output) as usize],

@@ -85,12 +85,16 @@ impl Calls {
     }
 }
 
+#[inline]
 fn key(program: &Program, schedule: &Schedule, id: Id) -> Option<Key> {
     let Op::Call { callee, .. } = program[id].op else { return None };
     let function = &program.callees[callee as usize].function;
-    let gradients =
-        function.inputs.iter().zip(&program[id].args).filter(|(ty, _)| matches!(ty, Type::Gradient | Type::Curve));
-    let slots = gradients.filter_map(|(_, arg)| program.slot_of(*arg)).map(|slot| slot as u32).collect();
+    let mut slots = SmallVec::new();
+    for (ty, arg) in function.inputs.iter().zip(&program[id].args) {
+        if matches!(ty, Type::Gradient | Type::Curve) {
+            slots.extend(program.slot_of(*arg).map(|slot| slot as u32));
+        }
+    }
     Some((callee, function.derivatives && schedule.is_flat(program, id), slots))
 }
 

@@ -153,7 +153,7 @@ fn moving_a_graph_keeps_its_files_connected() {
     let text = r#"(version: 1, scene: "s.ron", nodes: {"a": (op: "parts\\sub.ron", inputs: {"t": Texture(path: "builtin:noise")}),
         "b": (op: "my.wgsl#f", inputs: {"t": Texture(path: "img/a b.png")})})"#;
     let mut graph = read(text).unwrap();
-    graph.relocate(&Location::new("/work/a/g.ron"), &Location::new("/work/b/c/g.ron"));
+    graph.relocate(&Location::new("/art/a/g.ron"), &Location::new("/art/b/c/g.ron"));
     let saved = graph.to_ron();
     for path in [
         "\"../../a/s.ron",

@@ -1,5 +1,7 @@
 //! Slow work that runs in the background, or at once for whoever cannot go on without it.
 
+use crate::base::Problem;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -38,8 +40,15 @@ impl Jobs {
         }
     }
 
-    pub fn start<T: Send + Sync + 'static>(&self, work: impl Fn() -> T + Send + Sync + 'static) -> Arc<Job<T>> {
-        let job = Arc::new(Job { result: OnceLock::new(), work: Box::new(work) });
+    /// A panic, which is how wgpu reports a lost device, becomes the job's problem. Left alone, it would end the
+    /// process before the editor could keep the user's work.
+    pub fn start<T: Send + Sync + 'static>(
+        &self,
+        work: impl Fn() -> Result<T, Problem> + Send + Sync + 'static,
+    ) -> Arc<Job<Result<T, Problem>>> {
+        let failed = |_| Err(Problem::error("the graphics adapter failed while loading this"));
+        let work = Box::new(move || catch_unwind(AssertUnwindSafe(&work)).unwrap_or_else(failed));
+        let job = Arc::new(Job { result: OnceLock::new(), work });
         let (wanted, wake, held_until) = (Arc::downgrade(&job), self.wake.clone(), self.held_until.clone());
         self.pool.spawn_fifo(move || {
             while held_until.lock().is_ok_and(|until| Instant::now() < *until) {

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-/// Two, so that a slow job, such as the interpreter's pipeline, does not hold up a quick one.
+/// Two, so that one slow job does not hold up a quick one.
 const THREADS: usize = 2;
 /// naga and the drivers recurse on long chains of expressions.
 const STACK_BYTES: usize = 64 << 20;
@@ -32,12 +32,12 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn new(wake: Option<Arc<dyn Fn() + Send + Sync>>) -> Jobs {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(THREADS).stack_size(STACK_BYTES).build();
-        Jobs {
-            pool: Arc::new(pool.expect("two threads can be started")),
-            wake,
-            held_until: Arc::new(Mutex::new(Instant::now())),
-        }
+        Jobs { pool: pool(THREADS), wake, held_until: Arc::new(Mutex::new(Instant::now())) }
+    }
+
+    /// The same on a thread of its own, for long work that no picture is waiting for.
+    pub fn aside(&self) -> Jobs {
+        Jobs { pool: pool(1), ..self.clone() }
     }
 
     /// A panic, which is how wgpu reports a lost device, becomes the job's problem. Left alone, it would end the
@@ -77,4 +77,9 @@ impl Jobs {
     pub fn get<'a, T>(&self, job: &'a Job<T>) -> Option<&'a T> {
         if self.waits() { Some(job.result.wait()) } else { job.peek() }
     }
+}
+
+fn pool(threads: usize) -> Arc<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+    Arc::new(pool.expect("a thread can be started"))
 }

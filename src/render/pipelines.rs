@@ -51,6 +51,7 @@ pub struct Pipelines {
     gpu: Gpu,
     host: Arc<Host>,
     jobs: Jobs,
+    aside: Option<Jobs>,
     /// The most recently asked for comes last.
     pool: OrderedMap<Description, PipelineJob>,
     /// How many have been started.
@@ -59,16 +60,33 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(gpu: &Gpu, host: &Arc<Host>, jobs: &Jobs) -> Pipelines {
-        Pipelines { gpu: gpu.clone(), host: host.clone(), jobs: jobs.clone(), pool: OrderedMap::default(), built: 0 }
+        Pipelines {
+            gpu: gpu.clone(),
+            host: host.clone(),
+            jobs: jobs.clone(),
+            aside: None,
+            pool: OrderedMap::default(),
+            built: 0,
+        }
     }
 
-    pub fn request(&mut self, mut description: Description) -> PipelineJob {
+    pub fn request(&mut self, description: Description) -> PipelineJob {
+        self.request_from(&self.jobs.clone(), description)
+    }
+
+    /// For a pipeline that may take seconds, and must not hold up the others.
+    pub fn request_aside(&mut self, description: Description) -> PipelineJob {
+        let aside = self.aside.get_or_insert_with(|| self.jobs.aside()).clone();
+        self.request_from(&aside, description)
+    }
+
+    fn request_from(&mut self, jobs: &Jobs, mut description: Description) -> PipelineJob {
         // These change the shader or the order of drawing, not the pipeline's state.
         description.material = Material { lit: false, fog: false, order: 0, ..description.material };
         let job = self.pool.shift_remove(&description).unwrap_or_else(|| {
             self.built += 1;
             let (gpu, host, description) = (self.gpu.clone(), self.host.clone(), description.clone());
-            self.jobs.start(move || build(&gpu, &host, &description).map(Arc::new))
+            jobs.start(move || build(&gpu, &host, &description).map(Arc::new))
         });
         self.pool.insert(description, job.clone());
         job

@@ -157,7 +157,10 @@ impl Viewport {
 
     /// What is wrong with the scene, its images and its pipelines. The compiler reports the graph's own problems.
     pub fn problems(&self) -> Vec<Problem> {
-        self.stage.problems().into_iter().chain(self.failure.clone()).collect()
+        let refused = self.stage.interpreter.as_ref().and_then(Interpreter::problem);
+        let refused =
+            refused.map(|problem| Problem::warning(format!("previews may be late or missing: {}", problem.message)));
+        self.stage.problems().into_iter().chain(self.failure.clone()).chain(refused).collect()
     }
 
     /// Whether the picture or a thumbnail changes with time.

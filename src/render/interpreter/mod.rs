@@ -12,7 +12,7 @@ pub use tape::Tape;
 
 use super::Needs;
 use super::look::shadow_purpose;
-use super::pipelines::{Description, Pipeline, PipelineJob, Purpose};
+use super::pipelines::{Description, Pipeline, PipelineJob, Pipelines, Purpose};
 use super::shading::{self, Shading, Workshop};
 use crate::base::{Problem, Value};
 use crate::compile::{Id, Program, Schedule};
@@ -71,6 +71,7 @@ struct Plan {
 /// A vocabulary, and the pipelines that have been asked of it.
 struct Machine {
     vocabulary: Vocabulary,
+    is_complete: bool,
     pipelines: FxHashMap<(Duties, Purpose, Material), PipelineJob>,
 }
 
@@ -116,9 +117,11 @@ impl Interpreter {
     /// Starts building what later edits of this routine's graph will run on.
     pub fn prepare(&mut self, workshop: &mut Workshop, routine: &Routine) {
         if !workshop.gpu.is_software() {
-            let complete = self
-                .complete
-                .get_or_insert_with(|| Machine { vocabulary: Vocabulary::complete(), pipelines: FxHashMap::default() });
+            let complete = self.complete.get_or_insert_with(|| Machine {
+                vocabulary: Vocabulary::complete(),
+                is_complete: true,
+                pipelines: FxHashMap::default(),
+            });
             let duties = duties(routine, !routine.program.vertex.is_empty());
             complete.pipeline(workshop, duties, routine.purpose, routine.program.material);
         }
@@ -164,7 +167,7 @@ impl Interpreter {
                         || !vocabulary.covers(&machine.vocabulary)
                 });
                 self.machines.truncate(KEPT - 1);
-                self.machines.insert(0, Machine { vocabulary, pipelines: FxHashMap::default() });
+                self.machines.insert(0, Machine { vocabulary, is_complete: false, pipelines: FxHashMap::default() });
                 &mut self.machines[0]
             }
         }
@@ -188,7 +191,8 @@ impl Machine {
         let key = key(duties, purpose, material);
         let job = self.pipelines.entry(key).or_insert_with(|| {
             let (source, bindings) = shader::write(&self.vocabulary, duties);
-            workshop.pipelines.request(Description { source: source.into(), bindings, purpose, material: key.2 })
+            let request = if self.is_complete { Pipelines::request_aside } else { Pipelines::request };
+            request(&mut workshop.pipelines, Description { source: source.into(), bindings, purpose, material: key.2 })
         });
         workshop.jobs.get(job)?.as_ref().ok().cloned()
     }

@@ -5,7 +5,7 @@ use crate::support::{assert_close, gpu, scene};
 use fogwire::base::Location;
 use fogwire::document::Wire;
 use fogwire::project::Project;
-use fogwire::render::{Shot, Viewport};
+use fogwire::render::{Gpu, Shot, Viewport};
 use std::time::{Duration, Instant};
 
 const NODES: &str = r#""uv": (op: "uv"), "p": (op: "position"), "diff": (op: "depth_diff"), "ramp": (op: "gradient"),
@@ -19,12 +19,15 @@ struct Window {
 impl Window {
     /// The graph is on two planes that fill the view, 0.25 and 0.6 above a floor.
     fn open(graph: Project) -> Window {
+        Window::open_on(gpu(), graph)
+    }
+
+    fn open_on(gpu: &Gpu, graph: Project) -> Window {
         let objects = "(mesh: Plane, at: (0, 0.6, 0), scale: (2, 1, 2), material: This), (mesh: Plane, at: (0, 0.25, 0), scale: (2, 1, 2), material: This),
             (mesh: Plane, scale: (9, 1, 9), material: Flat(0, 1, 0))";
         let scene = scene(&from_above("", objects));
         let shot = Shot { camera: scene.camera, size: [32, 32], time: 0.0 };
-        let mut window =
-            Window { viewport: Viewport::new(gpu(), graph, scene, Location::new("scene.ron"), || {}), shot };
+        let mut window = Window { viewport: Viewport::new(gpu, graph, scene, Location::new("scene.ron"), || {}), shot };
         window.settle();
         window
     }
@@ -171,4 +174,15 @@ fn a_heavy_graph_is_drawn_coarsely_while_the_camera_moves() {
     let mut window = Window::open(surface("", r#""color": Wire("m.alpha")"#, nodes));
     let huge = Shot { size: [4000, 4000], ..window.shot };
     assert!(window.viewport.draw(&huge).unwrap().scale < 1.0);
+}
+
+#[test]
+fn on_a_gpu_any_node_of_the_library_shows_in_the_next_frame() {
+    // Only a GPU gets the interpreter that has every node, so this adapter says that it is one.
+    let info = wgpu::AdapterInfo { device_type: wgpu::DeviceType::DiscreteGpu, ..(*gpu().info).clone() };
+    let mut window = Window::open_on(&Gpu { info: info.into(), ..gpu().clone() }, showing(r#"Wire("red")"#));
+    assert_eq!(window.viewport.problems(), []);
+    let nodes = r#""white": (op: "cos"), "axis": (op: "cross"), "both": (op: "multiply", inputs: {"a": Wire("white"), "b": Wire("axis")})"#;
+    window.viewport.set_graph(surface("", r#""color": Wire("both")"#, nodes));
+    assert_eq!(window.next_frame(), [0, 0, 255, 255]);
 }

@@ -16,7 +16,6 @@ pub const MAX_ASSET_BYTES: u64 = 1 << 30;
 static GRAPHS: Dir = include_dir!("$CARGO_MANIFEST_DIR/graphs");
 static SCENES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 static TEXTURES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/textures");
-static MESHES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/meshes");
 
 /// What a file is expected to hold. Each kind has its own `builtin:` names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +34,7 @@ impl Kind {
             Kind::Graph => Some(&GRAPHS),
             Kind::Scene => Some(&SCENES),
             Kind::Texture => Some(&TEXTURES),
-            Kind::Mesh => Some(&MESHES),
-            Kind::Nodes => None,
+            Kind::Mesh | Kind::Nodes => None,
         }
     }
 

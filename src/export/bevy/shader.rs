@@ -12,8 +12,6 @@ const HOST: &str = include_str!("../../../shaders/bevy/host.wgsl");
 const VERTEX: &str = include_str!("../../../shaders/bevy/vertex.wgsl");
 const FRAGMENT: &str = include_str!("../../../shaders/bevy/fragment.wgsl");
 const PREPASS: &str = include_str!("../../../shaders/bevy/prepass.wgsl");
-/// The locations between the mesh's own varyings and the instance index.
-const MAX_VARYINGS: usize = 10;
 
 pub(super) fn write(plan: &Plan, is_prepass: bool) -> Result<String, Problem> {
     let program = plan.program;
@@ -26,10 +24,6 @@ pub(super) fn write(plan: &Plan, is_prepass: bool) -> Result<String, Problem> {
     let host = host(&expand(HOST, is_set, &[]));
     let mut linker = linker(program, Some(&host));
     let core = Core::write(program, &mut linker);
-    if let Some(&extra) = program.fragment.varyings.get(MAX_VARYINGS) {
-        let problem = Problem::error(format!("a Bevy material can compute {MAX_VARYINGS} values per vertex"));
-        return Err(problem.at_node(&program.node_ids[program[extra].origin as usize]));
-    }
     let template = [VERTEX, if is_prepass { PREPASS } else { FRAGMENT }].concat();
     let entry = Entry::from_template(&template, &mut linker, &core.interface, &EntryOptions::of(program, true));
     if let Some(binding) = entry.bindings.first() {

@@ -11,7 +11,7 @@ mod write;
 pub use location::{Kind, Location};
 pub use problem::{Place, Problem, Problems, Severity, closest};
 pub use value::{Curve, Filter, Gradient, GradientBlend, Texture, Value, Volume, Wrap};
-pub use write::{holds, write_all, write_atomic};
+pub use write::{holds, is_stream, write_all, write_atomic};
 
 /// A node id, op, port or parameter name. Short ones need no allocation.
 pub type Name = smol_str::SmolStr;

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     // Renaming over a device such as /dev/null would replace the device.
-    let is_stream = fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir());
-    let written = if is_stream { fs::write(path, bytes) } else { stage(path, bytes).and_then(AtomicWriteFile::commit) };
+    let written =
+        if is_stream(path) { fs::write(path, bytes) } else { stage(path, bytes).and_then(AtomicWriteFile::commit) };
     written.map_err(|error| unwritable(path, &error))
 }
 
@@ -30,6 +30,11 @@ pub fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> R
     let staged: Result<Vec<_>, Problem> = staged.collect();
     let staged = staged.inspect_err(|_| made.iter().rev().for_each(|folder| _ = fs::remove_dir(folder)))?;
     staged.into_iter().try_for_each(|(path, file)| file.commit().map_err(|error| unwritable(path, &error)))
+}
+
+/// Whether this is a device or a pipe.
+pub fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 /// Whether a file has just these bytes.

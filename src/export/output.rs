@@ -1,7 +1,7 @@
 //! An export's files in memory, and the step that writes all of them or none.
 
 use super::Timings;
-use crate::base::{Location, Problem, Problems, write_all, write_atomic};
+use crate::base::{Location, Problem, Problems, is_stream, write_all, write_atomic};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fs;
 use std::io::Read;
@@ -50,8 +50,7 @@ impl Files {
     /// Writes every file, or on failure none. A file that already has the right bytes is not touched.
     pub fn write(&self) -> Result<(), Problem> {
         // A device or a pipe has no place beside it for the other files.
-        let is_stream = fs::metadata(&self.path).is_ok_and(|found| !found.is_file() && !found.is_dir());
-        if (is_stream || self.path.parent() == Some(Path::new("/dev"))) && self.files[0].0 == self.path {
+        if (is_stream(&self.path) || self.path.parent() == Some(Path::new("/dev"))) && self.files[0].0 == self.path {
             return write_atomic(&self.path, &self.files[0].1);
         }
         self.check()?;

@@ -2,7 +2,7 @@
 
 use super::{Argument, Body, Function, Port, Primitive, Signature, Type, Unwired};
 use crate::base::{Name, Problem, Value, closest, ron_text};
-use crate::wgsl::{Header, Item, Module};
+use crate::wgsl::{Header, Item, Module, split_width};
 use heck::ToTitleCase;
 use std::sync::Arc;
 
@@ -10,9 +10,8 @@ const TAGS: [&str; 5] = ["@param", "@out", "@title", "@alias", "@screen"];
 
 /// The op that a declaration defines. `node_dot_f32` defines none: it is `node_dot` for one width.
 pub fn op_of<'a>(name: &'a str, module: &Module) -> Option<&'a str> {
-    let is_overload = name.rsplit_once('_').is_some_and(|(stem, suffix)| {
-        matches!(suffix, "f32" | "vec2" | "vec3" | "vec4") && module.items.contains_key(stem)
-    });
+    let (stem, width) = split_width(name);
+    let is_overload = width.is_some() && module.items.contains_key(stem);
     name.strip_prefix("node_").filter(|_| !is_overload)
 }
 

@@ -39,8 +39,8 @@ impl NodeFile {
         let prefix = format!("{}_{:04x}_", snake_case(stem), rustc_hash::FxBuildHasher.hash_one(source) as u16);
         let renamed = written.items.values().map(|item| {
             let is_own = |word: &str| {
-                let stem = ["_f32", "_vec2", "_vec3", "_vec4"].iter().find_map(|suffix| word.strip_suffix(suffix));
-                let generic = stem.and_then(|stem| written.items.get(stem)).is_some_and(|item| item.generic);
+                let (stem, width) = wgsl::split_width(word);
+                let generic = width.is_some() && written.items.get(stem).is_some_and(|item| item.generic);
                 (written.items.contains_key(word) || generic) && !item.locals.iter().any(|local| local == word)
             };
             let text: String = tokens(&item.text)

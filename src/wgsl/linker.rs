@@ -33,7 +33,7 @@ const PORT_TYPES: [(&str, &str); 5] = [
 const WIDTH_SUFFIXES: [&str; 4] = ["_f32", "_vec2", "_vec3", "_vec4"];
 
 /// `safe_divide_vec3` is `safe_divide` at width 3.
-pub(super) fn split_width(name: &str) -> (&str, Option<u8>) {
+pub fn split_width(name: &str) -> (&str, Option<u8>) {
     let split = |(suffix, width)| Some((name.strip_suffix(suffix)?, Some(width)));
     WIDTH_SUFFIXES.into_iter().zip(1..).find_map(split).unwrap_or((name, None))
 }

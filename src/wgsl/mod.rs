@@ -10,7 +10,7 @@ mod tokens;
 mod validate;
 
 pub use item::{Header, Item, Module};
-pub use linker::{Binding, Linker, Variant};
+pub use linker::{Binding, Linker, Variant, split_width};
 pub use names::{Namer, float_literal, is_reserved, snake_case};
 pub use template::expand;
 pub use tokens::{Token, TokenKind, tokens};

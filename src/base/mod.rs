@@ -5,11 +5,13 @@ pub mod location;
 pub(crate) mod outline;
 pub mod problem;
 pub mod ron_text;
+mod stack;
 pub mod value;
 mod write;
 
 pub use location::{Kind, Location};
 pub use problem::{Place, Problem, Problems, Severity, closest};
+pub use stack::on_large_stack;
 pub use value::{Curve, Filter, Gradient, GradientBlend, Texture, Value, Volume, Wrap};
 pub use write::{holds, is_stream, write_all, write_atomic};
 

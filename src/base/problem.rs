@@ -3,12 +3,14 @@
 use super::outline::Outline;
 use super::{Kind, Location, Name};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::fmt;
 use std::ops::Range;
 
 /// A report stops here: past this, one cause is repeating itself.
 const MOST_REPORTED: usize = 200;
+const MOST_LISTED: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
@@ -73,6 +75,15 @@ impl Problem {
         match name {
             Some(name) => self.with_help(format!("did you mean `{name}`?")),
             None => self,
+        }
+    }
+
+    /// Adds the one of `known` that `typed` is a misspelling of, or else a list of them.
+    pub fn offer<'a>(self, typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let listed: Vec<_> = known.clone().take(MOST_LISTED).collect();
+        match closest(typed, known) {
+            None if !listed.is_empty() => self.with_help(format!("it has `{}`", listed.join("`, `"))),
+            meant => self.suggest(meant),
         }
     }
 
@@ -178,6 +189,13 @@ impl Problems {
     /// The warnings if there are no errors, and everything as the error if there are.
     pub fn into_result(self) -> Result<Problems, Problems> {
         if self.has_errors() { Err(self) } else { Ok(self) }
+    }
+}
+
+/// Keeps the first of equal problems.
+impl FromIterator<Problem> for Problems {
+    fn from_iter<I: IntoIterator<Item = Problem>>(problems: I) -> Self {
+        Problems(problems.into_iter().collect::<IndexSet<_, FxBuildHasher>>().into_iter().collect())
     }
 }
 

@@ -15,9 +15,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
-    let mut seen = rustc_hash::FxHashSet::default();
     let problems = arguments.graphs.iter().map(Location::new).flat_map(|file| check(&file));
-    let warnings = Problems(problems.filter(|problem| seen.insert(problem.clone())).collect()).into_result()?;
+    let warnings = Problems::from_iter(problems).into_result()?;
     super::report(&warnings);
     Ok(())
 }

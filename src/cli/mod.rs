@@ -16,9 +16,6 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// naga recurses on long chains of expressions.
-const STACK_BYTES: usize = 64 << 20;
-
 /// A node-graph shader editor. With no command, it opens the editor.
 ///
 /// Wherever a path is taken, builtin:NAME names a shipped graph, scene or texture.
@@ -59,10 +56,7 @@ pub fn main() -> ExitCode {
     let outcome = match arguments.command {
         // A window must be on the main thread.
         None => edit(arguments.graph.map(Location::new)).map_err(Problems::from),
-        Some(command) => {
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(command));
-            thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        }
+        Some(command) => run(command),
     };
     outcome.inspect_err(report).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -1,6 +1,6 @@
 //! The options that `render` and `probe` share, and the stage that they describe.
 
-use crate::base::{Location, Problem, Problems, Value, closest};
+use crate::base::{Location, Problem, Problems, Value};
 use crate::compile::{Options, compile};
 use crate::document::Graph;
 use crate::project::Project;
@@ -79,14 +79,8 @@ impl View {
 
 fn set(graph: &mut Graph, name: &str, value: &Value) -> Result<(), Problem> {
     let Some(param) = graph.params.get_mut(name) else {
-        let names = || graph.params.keys().map(|name| name.as_str());
         let problem = Problem::error(format!("--set: the graph has no parameter `{name}`"));
-        return Err(match closest(name, names()) {
-            None if !graph.params.is_empty() => {
-                problem.with_help(format!("it has `{}`", names().collect::<Vec<_>>().join("`, `")))
-            }
-            meant => problem.suggest(meant),
-        });
+        return Err(problem.offer(name, graph.params.keys().map(|name| name.as_str())));
     };
     let (given, lanes) = (value.lanes().len(), param.value.lanes().len());
     let fits = given == 1 || given == lanes || given == 3 && matches!(param.value, Value::Color(_));

@@ -3,7 +3,7 @@
 use super::{MAX_EXPANDED, order};
 use crate::base::{Kind, Location, Name, Problem, Value, closest};
 use crate::document::{Blend, Domain, Graph, Input, Node, Wire};
-use crate::library::{Body, Library, Port, Primitive, Signature, Type};
+use crate::library::{Body, Library, Port, Primitive, SURFACE_PORTS, Signature, Type};
 use crate::project::{MAX_NESTING, Source};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -111,14 +111,8 @@ impl<'a> Checked<'a> {
 }
 
 fn no_such_port(owner: &str, side: &str, port: &str, ports: &[Port]) -> Problem {
-    let names = || ports.iter().map(|port| port.name.as_str());
-    let problem = Problem::error(format!("`{owner}` has no {side} `{port}`"));
-    match closest(port, names()) {
-        None if !ports.is_empty() => {
-            problem.with_help(format!("it has `{}`", names().take(20).collect::<Vec<_>>().join("`, `")))
-        }
-        meant => problem.suggest(meant),
-    }
+    let names = ports.iter().map(|port| port.name.as_str());
+    Problem::error(format!("`{owner}` has no {side} `{port}`")).offer(port, names)
 }
 
 /// Checks a graph and the subgraphs it uses. The graph itself comes last.
@@ -359,7 +353,7 @@ impl<'a> Checker<'a> {
             warn("alpha", "an Opaque material ignores alpha", "set the material's blend to Alpha or Additive");
         }
         if !material.lit || material.domain == Domain::Screen {
-            for name in super::lower::SURFACE_PORTS {
+            for name in SURFACE_PORTS {
                 warn(name, "only a lit surface uses this input", "turn on `lit` in the material");
             }
         }

@@ -1,7 +1,7 @@
 //! The compiled form of a graph.
 
 use super::{Schedule, Stage};
-use crate::base::{Location, Name, Problem, Problems, Value};
+use crate::base::{Location, Name, OrderedMap, Problem, Problems, Value};
 use crate::document::{Blend, Domain, Material};
 use crate::library::{Function, Type};
 use smallvec::SmallVec;
@@ -100,6 +100,11 @@ pub struct Slot {
 }
 
 impl Slot {
+    /// What an object's `set` gives this parameter, as a value of its kind.
+    pub fn overridden(&self, set: &OrderedMap<Name, Value>) -> Option<Value> {
+        self.value.replaced_by(set.get(&self.name).filter(|_| self.is_param)?)
+    }
+
     /// A value that is written in the code.
     pub(super) fn constant(value: Value) -> Slot {
         Slot {
@@ -270,10 +275,13 @@ impl Program {
     /// Schedules `roots` for the fragment stage, and what they and the offset need for the vertex stage.
     pub fn schedule(&self, roots: &[Id]) -> (Schedule, Schedule) {
         let fragment = Schedule::new(self, roots, if self.is_screen() { Stage::Screen } else { Stage::Fragment });
-        let varyings = fragment.varyings.iter().map(|&varying| self[varying].args[0]);
-        let vertex_roots: Vec<Id> = self.outputs.offset.into_iter().chain(varyings).collect();
-        let vertex = Schedule::new(self, &vertex_roots, Stage::Vertex);
+        let vertex = Schedule::new(self, &self.vertex_roots(&fragment), Stage::Vertex);
         (fragment, vertex)
+    }
+
+    /// What the vertex stage computes for a fragment schedule: the offset, if there is one, and then each varying.
+    pub fn vertex_roots(&self, fragment: &Schedule) -> Vec<Id> {
+        self.outputs.offset.into_iter().chain(fragment.varyings.iter().map(|&varying| self[varying].args[0])).collect()
     }
 }
 

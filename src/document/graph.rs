@@ -127,6 +127,12 @@ impl Node {
         self
     }
 
+    /// For a Repeat End, the node that its `zone` is wired to.
+    pub fn zone_start(&self) -> Option<&Name> {
+        let zone = (self.op == "repeat_end").then(|| self.inputs.wires().find(|(port, _)| *port == "zone"))??;
+        Some(&zone.1.node)
+    }
+
     /// The graph file that this node uses, as written.
     pub fn subgraph(&self) -> Option<&str> {
         let op = self.op.as_str();

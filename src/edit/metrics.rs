@@ -1,7 +1,7 @@
 //! How large a node is and where its ports are. The canvas and the layout both obey this.
 
 use crate::document::{Input, Node};
-use crate::library::{Body, Port, Primitive, Signature, Type};
+use crate::library::{Body, Port, Primitive, SURFACE_PORTS, Signature, Type};
 use crate::project::Source;
 use glam::{Vec2, vec2};
 use smallvec::SmallVec;
@@ -29,9 +29,6 @@ const NOTE_COLUMNS: usize = 46;
 const MOST_CODE_LINES: usize = 12;
 const MOST_NOTE_LINES: usize = 60;
 
-/// The inputs of `output` that only a lit material reads.
-const LIT_ONLY: [&str; 6] = ["normal", "metallic", "roughness", "specular", "emission", "occlusion"];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
     /// A title, a row for each input, and the outputs beside a thumbnail.
@@ -58,7 +55,7 @@ impl Shape {
         let primitive = signature.primitive();
         let is_unlit_output = primitive == Some(Primitive::Output) && !source.graph.settings.material.lit;
         let is_shown = |port: &Port| {
-            !(is_unlit_output && LIT_ONLY.contains(&port.name.as_str())) || node.inputs.get(&port.name).is_some()
+            !(is_unlit_output && SURFACE_PORTS.contains(&port.name.as_str())) || node.inputs.get(&port.name).is_some()
         };
         let rows = (0..).zip(&signature.inputs).filter(|(_, port)| is_shown(port)).map(|(index, _)| index).collect();
         let mut shape = Shape { signature, look: Look::Card, rows, code_height: 0.0, size: vec2(WIDTH, 0.0) };

@@ -18,7 +18,7 @@ pub use frames::{add_frame, join_frame, leave_frames, update_frame};
 pub use nodes::{id_stem, rename_node, set_muted, set_text};
 pub use params::{add_param, move_param, param_uses, remove_param, rename_param, set_param};
 pub use ports::drop_dead_ports;
-pub use wires::{best_input, best_output, downstream, upstream};
+pub use wires::{best_input, best_output, downstream, upstream, would_cycle};
 
 use crate::base::{Location, Name};
 use crate::document::{Document, Edit, Graph, Input, Material, Node, Settings};

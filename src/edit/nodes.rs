@@ -107,17 +107,11 @@ pub(super) fn wires_out_of(graph: &Graph, ids: &Ids) -> Vec<(Name, Name, Input)>
     inputs_where(graph, |id, input| matches!(input, Input::Wire(wire) if ids.contains(&wire.node)) && !ids.contains(id))
 }
 
-/// The Repeat that a Repeat End belongs to.
-pub(super) fn zone_start(node: &Node) -> Option<&Name> {
-    let zone = (node.op == "repeat_end").then(|| node.inputs.wires().find(|(port, _)| *port == "zone"))??;
-    Some(&zone.1.node)
-}
-
 /// The nodes of `ids` that exist, and the other end of each loop among them.
 pub(super) fn with_zone_partners(graph: &Graph, ids: &Ids) -> Ids {
     let mut all = ids.clone();
     for (end, node) in &graph.nodes {
-        if let Some(start) = zone_start(node).filter(|start| ids.contains(*start) || ids.contains(end)) {
+        if let Some(start) = node.zone_start().filter(|start| ids.contains(*start) || ids.contains(end)) {
             all.extend([start.clone(), end.clone()]);
         }
     }

@@ -1,6 +1,5 @@
 //! The inputs that users name: those of `result`, `repeat` and `expression`.
 
-use super::nodes::zone_start;
 use super::{Editing, inputs_where, set_text, unused_name, update_node};
 use crate::base::{Location, Name, Problem, Value};
 use crate::document::{Document, Input, Wire};
@@ -73,7 +72,7 @@ impl Editing<'_> {
     }
 
     fn zone_ends(&self, start: &str) -> Vec<Name> {
-        let ends = self.graph().nodes.iter().filter(|(_, node)| zone_start(node).is_some_and(|id| id == start));
+        let ends = self.graph().nodes.iter().filter(|(_, node)| node.zone_start().is_some_and(|id| id == start));
         ends.map(|(id, _)| id.clone()).collect()
     }
 

@@ -44,8 +44,7 @@ impl Editing<'_> {
         let is_reroute = self.graph().nodes[id].op == "reroute";
         match self.carried(from) {
             Some(given) if !wanted.accepts(given) && (!is_reroute || given == Type::Zone) => {
-                let noun = |ty: Type| if ty.is_number() { "number" } else { ty.name() };
-                Err(Problem::error(format!("`{port}` takes a {}, and this is a {}", noun(wanted), noun(given))))
+                Err(Problem::error(format!("`{port}` takes a {}, and this is a {}", wanted.noun(), given.noun())))
             }
             _ => Ok(()),
         }
@@ -57,7 +56,7 @@ impl Editing<'_> {
         }
         self.fits(from, id, port)?;
         if upstream(self.graph(), [from.node.clone()]).contains(id) {
-            return Err(Problem::error("that wire would make a cycle").with_help("to loop, add a Repeat zone"));
+            return Err(would_cycle());
         }
         Ok(())
     }
@@ -132,6 +131,11 @@ impl Editing<'_> {
         self.can_connect(&onward, id, port)?;
         Ok((from, input, onward))
     }
+}
+
+/// Why a wire cannot go to a node that feeds its source.
+pub fn would_cycle() -> Problem {
+    Problem::error("that wire would make a cycle").with_help("to loop, add a Repeat zone")
 }
 
 /// The input that a wire of this type is most likely meant for.

@@ -7,8 +7,10 @@
 pub mod audit;
 #[cfg(feature = "gpu")]
 mod bevy;
+mod blame;
 #[cfg(feature = "gpu")]
 mod bundle;
+mod corners;
 #[cfg(feature = "gpu")]
 mod formats;
 mod function;

@@ -2,7 +2,6 @@
 
 use crate::compile::{Program, Schedule};
 use crate::export::wgsl::link_callees;
-use crate::wgsl::Variant;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Needs {
@@ -33,8 +32,7 @@ impl Needs {
         let fields = linker.fields("in");
         let other_pixels = linker.names().iter().any(|name| name.starts_with("host_scene") || name == "host_bloom");
         let looks_up = linker.names().iter().any(|name| name.starts_with("host_"));
-        fields.iter().for_each(|field| drop(linker.require(&format!("input_{field}"), Variant::PLAIN)));
-        linker.flush();
+        linker.require_inputs();
         let reads = |name: &str| linker.names().contains(name);
         Needs {
             depth: reads("scene_depth_texture")

@@ -1,19 +1,16 @@
 //! A graph as validated WGSL: the call for build scripts, and the first step of every target.
 
+use super::corners::faces_camera;
 use super::function::function;
-use super::wgsl::{Wgsl, link_callees, wgsl_with};
-use crate::base::{Kind, Location, Name, Problem, Problems, ron_text};
-use crate::compile::{self, Op, Program, Schedule};
+use super::wgsl::{Wgsl, wgsl_with};
+use crate::base::{Location, Problem, Problems, on_large_stack};
+use crate::compile::{self, Program};
 use crate::project::Project;
-use crate::wgsl::{Module, Variant, validate};
-use ron::value::RawValue;
+use crate::wgsl::{Module, validate};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 const MULTISAMPLED: &str = include_str!("../../shaders/export/multisampled.wgsl");
-/// naga recurses on long chains of expressions.
-const STACK_BYTES: usize = 512 << 20;
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ShaderOptions {
     /// Write only the graph's function, with no bindings or entry points.
@@ -94,7 +91,7 @@ impl Compiled {
             warnings.0.extend(lookups.into_iter().map(|warning| warning.in_file(&project.file)));
             Wgsl { text, ..Wgsl::default() }
         } else {
-            wgsl_with(&program, faces_camera?, options.multisampled.then(|| host(MULTISAMPLED)).as_ref())
+            wgsl_with(&program, faces_camera?, options.multisampled.then(|| Module::parse(MULTISAMPLED)).as_ref())
         };
         let generated = Instant::now();
         let (module, info) = on_large_stack(|| validate(&shader.text))
@@ -107,71 +104,4 @@ impl Compiled {
         inputs.extend(program.slots.iter().filter_map(|slot| slot.image.clone()));
         Ok(Compiled { program, shader, module, info, warnings, inputs, timings })
     }
-}
-
-/// Whether the graph's scene puts it on slices, a billboard or particles.
-fn faces_camera(project: &Project) -> Result<bool, Problem> {
-    // Only this much of a scene is read, since the rest needs the feature `gpu`.
-    #[derive(serde::Deserialize)]
-    struct Scene {
-        version: u32,
-        objects: Vec<Object>,
-    }
-    #[derive(serde::Deserialize)]
-    struct Object {
-        mesh: Box<RawValue>,
-        material: Material,
-    }
-    #[derive(serde::Deserialize)]
-    enum Material {
-        This,
-        Graph(String),
-        Flat(serde::de::IgnoredAny, serde::de::IgnoredAny, serde::de::IgnoredAny),
-        Matte(serde::de::IgnoredAny, serde::de::IgnoredAny, serde::de::IgnoredAny),
-    }
-
-    let Some(written) = &project.graph.settings.scene else { return Ok(false) };
-    let file = project.file.join(written);
-    let text = file.read_text(Kind::Scene).map_err(|problem| problem.seen_from(&project.file).at(["scene"]))?;
-    let scene: Scene = ron_text::parse_file(&text, &file, 1, |scene: &Scene| scene.version)?;
-    Ok(scene.objects.iter().any(|Object { mesh, material }| {
-        let wears_it = match material {
-            Material::Graph(path) => file.join(path) == project.file,
-            material => matches!(material, Material::This),
-        };
-        wears_it && ["Billboard", "Slices", "Particles"].iter().any(|kind| mesh.trim().get_ron().starts_with(kind))
-    }))
-}
-
-/// Declarations to link in place of those in `shaders/host`.
-pub(super) fn host(source: &str) -> Module {
-    Module::new(Module::split(source), None)
-}
-
-/// The id of the first node in `schedules` whose code leads to the library's declaration `name`.
-pub(super) fn user_of<'a>(program: &'a Program, schedules: &[&Schedule], name: &str) -> Option<&'a Name> {
-    let uses = |callee: &usize| {
-        let mut linker = link_callees(program, [*callee]);
-        linker.fields("in").iter().for_each(|field| drop(linker.require(&format!("input_{field}"), Variant::PLAIN)));
-        linker.flush();
-        linker.names().contains(name)
-    };
-    let user = program.callees_of(schedules.iter().copied()).into_iter().find(uses)?;
-    let mut instructions = schedules.iter().flat_map(|schedule| schedule.instructions()).map(|id| &program[id]);
-    let call = instructions.find(|call| matches!(call.op, Op::Call { callee, .. } if callee as usize == user))?;
-    Some(&program.node_ids[call.origin as usize])
-}
-
-/// Places a problem at the first node that leads to `name`.
-pub(super) fn at_user_of(problem: Problem, program: &Program, name: &str) -> Problem {
-    user_of(program, &[&program.fragment, &program.vertex], name)
-        .into_iter()
-        .fold(problem, |problem, id| problem.at_node(id))
-}
-
-pub(super) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }

@@ -2,9 +2,9 @@
 
 use super::bundle::Bundle;
 use super::output::Files;
-use super::shader::{Shader, ShaderOptions, on_large_stack};
+use super::shader::{Shader, ShaderOptions};
 use super::{bevy, native, page};
-use crate::base::{Location, Problem, Problems};
+use crate::base::{Location, Problem, Problems, on_large_stack};
 use crate::project::Project;
 use crate::scene::Scene;
 use std::path::Path;

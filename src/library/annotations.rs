@@ -89,6 +89,7 @@ pub fn signature(
             derivatives: item.derivatives,
             operations: item.operations,
             texture_reads: item.texture_reads,
+            is_typed: false,
         })),
     };
     let mut signature = Signature {

@@ -1,11 +1,13 @@
 //! The nodes that Fogwire ships, read from `shaders/nodes` and `graphs/nodes`.
 
 mod annotations;
-mod custom;
+mod expression;
+mod node_file;
 mod signature;
 
-pub use custom::{NodeFile, expression_function};
-pub use signature::{Argument, Body, Function, Port, Primitive, Signature, Type, Unwired};
+pub use expression::expression_function;
+pub use node_file::NodeFile;
+pub use signature::{Argument, Body, Function, Port, Primitive, SURFACE_PORTS, Signature, Type, Unwired};
 
 use crate::base::location::BUILTIN;
 use crate::base::{Kind, Location, Name, OrderedMap};

@@ -79,6 +79,11 @@ impl Type {
         }
     }
 
+    /// What a message calls it, where any width would do.
+    pub fn noun(self) -> &'static str {
+        if self.is_number() { "number" } else { self.name() }
+    }
+
     /// The default of a port that states none.
     pub fn zero(self) -> Value {
         match self {
@@ -152,6 +157,9 @@ impl Port {
     }
 }
 
+/// The inputs of `output` that only lighting reads, in the order of the fields of `Surface`.
+pub const SURFACE_PORTS: [&str; 6] = ["normal", "metallic", "roughness", "specular", "emission", "occlusion"];
+
 /// The nodes that are not functions, and that the compiler knows by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Primitive {
@@ -195,6 +203,8 @@ pub struct Function {
     pub derivatives: bool,
     pub operations: u32,
     pub texture_reads: u32,
+    /// Whether it is the text of an Expression node, which is written where it is used.
+    pub is_typed: bool,
 }
 
 #[derive(Clone, Debug)]

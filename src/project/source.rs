@@ -75,9 +75,8 @@ impl Source<'_> {
         };
         let own = match signature.primitive() {
             Some(Primitive::RepeatEnd) => {
-                let zone = node.inputs.wires().find(|(port, _)| *port == "zone");
                 let start =
-                    zone.and_then(|(_, wire)| self.graph.nodes.get(&wire.node)).filter(|start| start.op == "repeat");
+                    node.zone_start().and_then(|id| self.graph.nodes.get(id)).filter(|start| start.op == "repeat");
                 let fixed = Library::builtin().signature("repeat");
                 start.zip(fixed).map(|(start, fixed)| named_on(start, fixed)).unwrap_or_default()
             }

@@ -45,8 +45,7 @@ impl LightsUniform {
                 Vec2::from(light.cone()).extend(0.0).extend(0.0),
             ]
         });
-        let (volume_min, volume_max) =
-            scene.light_volume.map_or((Vec3::ZERO, Vec3::ONE), |volume| (volume.min, volume.max));
+        let (volume_min, volume_max) = scene.light_box();
         let (ambient, count, volume_max) =
             (scene.ambient, scene.lights.len().min(MAX_LIGHTS) as u32, volume_max.extend(0.0));
         LightsUniform {

@@ -3,7 +3,7 @@
 use super::Gpu;
 use super::host::{self, FILTERED};
 use super::targets::{DISPLAY, EXACT, HDR, Target};
-use crate::scene::{Scene, ToneMap};
+use crate::scene::Scene;
 use bytemuck::{Pod, Zeroable};
 use std::sync::OnceLock;
 
@@ -89,15 +89,8 @@ impl Post {
             size if size == to.size().map(|side| side * 2) => "display_supersampled",
             _ => "display",
         };
-        let mode = [ToneMap::None, ToneMap::Reinhard, ToneMap::Aces, ToneMap::Neutral]
-            .iter()
-            .position(|known| *known == scene.tone_map);
-        let settings = Settings {
-            size: to.size(),
-            mode: mode.unwrap_or(0) as u32,
-            exposure: scene.exposure,
-            ..Settings::default()
-        };
+        let settings =
+            Settings { size: to.size(), mode: scene.tone_map as u32, exposure: scene.exposure, ..Settings::default() };
         self.run(encoder, entry, (picture, None), to, settings);
     }
 

@@ -77,8 +77,7 @@ impl Shading {
     pub fn bind(self: &Arc<Self>, workshop: &mut Workshop, (set, set_file): Overrides) -> Result<Bound, Vec<ImageJob>> {
         let Workshop { gpu, host, jobs, assets, .. } = workshop;
         let slots = &self.program.slots;
-        let own: Vec<_> =
-            self.program.params().iter().map(|param| param.value.replaced_by(set.get(&param.name)?)).collect();
+        let own: Vec<_> = self.program.params().iter().map(|param| param.overridden(set)).collect();
         let own = |slot: usize| own.get(slot).and_then(Option::as_ref);
         let value = |slot: usize| own(slot).unwrap_or(&slots[slot].value);
 

@@ -326,9 +326,7 @@ impl Stage {
                 Problem::warning("nothing in the scene wears the graph").with_help("give an object `material: This`");
             problems.push(problem.in_file(&self.scene_file).at(["objects"]));
         }
-        let mut seen = rustc_hash::FxHashSet::default();
-        problems.retain(|problem| seen.insert(problem.clone()));
-        problems
+        Problems::from_iter(problems).0
     }
 
     /// The graph being shown, compiled again with other options.

@@ -61,6 +61,7 @@ pub struct Fog {
     pub density: f32,
 }
 
+/// In the order that `shaders/render/post.wgsl` numbers them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ToneMap {
     #[default]
@@ -129,6 +130,11 @@ impl Scene {
         for path in paths {
             *path = to.refer_to(&from.join(path));
         }
+    }
+
+    /// The low and high corners of the light volume, as shaders are given them even if there is none.
+    pub fn light_box(&self) -> (Vec3, Vec3) {
+        self.light_volume.map_or((Vec3::ZERO, Vec3::ONE), |volume| (volume.min, volume.max))
     }
 
     /// Whether the picture changes with time even if no graph reads it.

@@ -126,6 +126,11 @@ pub struct Module {
 }
 
 impl Module {
+    /// A file that uses no other.
+    pub fn parse(source: &str) -> Module {
+        Module::new(Module::split(source), None)
+    }
+
     /// The declarations of a file, in order. Text that is not WGSL gives items that naga will refuse.
     pub fn split(source: &str) -> Vec<Item> {
         let (mut items, mut doc) = (Vec::new(), Vec::new());

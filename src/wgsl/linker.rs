@@ -2,7 +2,7 @@
 
 use super::{Header, Item, Module, Token, TokenKind, comment_text, number_type, tokens};
 use crate::base::Name;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::format_smolstr;
 use std::collections::VecDeque;
 
@@ -63,7 +63,9 @@ pub struct Binding<'a> {
 }
 
 pub struct Linker<'a> {
-    modules: Vec<&'a Module>,
+    base: &'a Module,
+    /// The declarations of the other modules, of which a graph can have thousands.
+    others: FxHashMap<&'a str, &'a Item>,
     /// Every top-level name handed out so far.
     names: FxHashSet<Name>,
     queue: VecDeque<(&'a Item, Variant, Name)>,
@@ -75,10 +77,12 @@ pub struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    /// Of two declarations with one name, the earlier module's is used.
-    pub fn new(modules: Vec<&'a Module>) -> Self {
+    /// A declaration in `others` hides the one of its name in `base`.
+    pub fn new(base: &'a Module, others: impl IntoIterator<Item = &'a Module>) -> Self {
+        let others = others.into_iter().flat_map(|module| &module.items).map(|(name, item)| (name.as_str(), item));
         Linker {
-            modules,
+            base,
+            others: others.collect(),
             names: FxHashSet::default(),
             queue: VecDeque::new(),
             linked: Vec::new(),
@@ -88,7 +92,7 @@ impl<'a> Linker<'a> {
     }
 
     pub fn item(&self, name: &str) -> Option<&'a Item> {
-        self.modules.iter().find_map(|module| module.items.get(name))
+        self.others.get(name).copied().or_else(|| self.base.items.get(name))
     }
 
     /// The declaration to use for `name`: the one written for this width if there is one, such as `dot_f32`.
@@ -210,6 +214,15 @@ impl<'a> Linker<'a> {
         self.linked.extract_if(.., |(name, _)| test(name)).collect()
     }
 
+    /// The text of the declarations that [`Linker::take_if`] would give, each with a blank line after it.
+    pub fn take_text_if(&mut self, test: impl Fn(&str) -> bool) -> String {
+        self.take_if(test).iter().flat_map(|(_, item)| [item, "\n\n"]).collect()
+    }
+
+    pub fn take_text(&mut self) -> String {
+        self.take_text_if(|_| true)
+    }
+
     /// The fields read so far from `owner`, which is `in` or `v`.
     pub fn fields(&mut self, owner: &str) -> Vec<Name> {
         self.flush();
@@ -218,6 +231,14 @@ impl<'a> Linker<'a> {
             self.fields.push("in.time".into());
         }
         self.fields.iter().filter_map(|field| field.strip_prefix(owner)?.strip_prefix('.')).map(Name::new).collect()
+    }
+
+    /// Links the `input_` function behind each field of `in` that is read, to tell what those read in turn.
+    pub fn require_inputs(&mut self) {
+        for field in self.fields("in") {
+            self.require(&format!("input_{field}"), Variant::PLAIN);
+        }
+        self.flush();
     }
 
     /// Every top-level name that has been linked.

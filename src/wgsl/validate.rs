@@ -1,6 +1,7 @@
 //! Checks WGSL with naga.
 
 use super::{Token, tokens};
+use crate::base::Problem;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use std::error::Error;
 use std::ops::Range;
@@ -13,6 +14,12 @@ const DEEPEST: usize = 100;
 pub struct Invalid {
     pub message: String,
     pub span: Option<Range<usize>>,
+}
+
+impl From<Invalid> for Problem {
+    fn from(invalid: Invalid) -> Problem {
+        Problem::error(invalid.message).at_span(invalid.span.unwrap_or_default())
+    }
 }
 
 impl Invalid {

@@ -55,8 +55,7 @@ impl<'a> Lowering<'a> {
         let value = if port.ty.accepts(given_type) || passes_anything {
             given
         } else {
-            let wanted = if port.ty.is_number() { "number" } else { port.ty.name() };
-            let message = format!("this input takes a {wanted}, and is given a {}", given_type.name());
+            let message = format!("this input takes a {}, and is given a {}", port.ty.noun(), given_type.name());
             let problem = match given_type {
                 Type::Gradient | Type::Curve | Type::Texture | Type::Volume if port.ty.is_number() => {
                     Problem::error(message).with_help(format!("read it with `{}_sample`", given_type.name()))
@@ -154,8 +153,9 @@ impl<'a> Lowering<'a> {
             Some(image) => {
                 let mut settings = value.clone();
                 settings.path_mut().into_iter().for_each(String::clear);
-                ConstantKey::Image(ron_text::inline(&settings), image.clone())
+                ConstantKey::Text(ron_text::inline(&settings), Some(image.clone()))
             }
+            None if !is_variable => ConstantKey::Text(ron_text::inline(value), None),
             None => ConstantKey::Port(self.scopes.scope(site.context).graph, site.node, index as u32),
         };
         let name = || display_name(graph.id(site.node)).into();

@@ -10,8 +10,6 @@ mod nodes;
 mod outputs;
 mod scope;
 
-pub use outputs::SURFACE_PORTS;
-
 use super::check::Checked;
 use super::program::PortTypes;
 use super::{Id, MAX_EXPANDED, Options, Program, Schedule};
@@ -19,7 +17,7 @@ use crate::base::{Name, Problem, Problems};
 use crate::document::display_name;
 use crate::library::Type;
 use builder::Builder;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use scope::{ContextId, ROOT, ScopeKind, Scopes};
 use smol_str::format_smolstr;
 
@@ -47,6 +45,7 @@ struct Lowering<'a> {
     open_loops: FxHashMap<Site, u32>,
     ports: PortTypes,
     problems: Vec<Problem>,
+    is_too_large: bool,
 }
 
 pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Problem>) -> Program {
@@ -69,20 +68,19 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
             types: [vec![Type::Any; root.feeds.len()], vec![Type::Any; root.output_count as usize]],
         },
         problems,
+        is_too_large: false,
     };
     lowering.declare_params();
     let (outputs, material, probe_width) = lowering.outputs(&options.goal);
     let watched = options.watch.iter().map(|wire| lowering.number_at(wire).ok()).collect();
     lowering.visit_the_rest();
 
-    let Lowering { builder, ports, mut problems, .. } = lowering;
-    let mut seen = FxHashSet::default();
-    problems.retain(|problem| seen.insert(problem.clone()));
+    let Lowering { builder, ports, problems, .. } = lowering;
     let name = &root.graph.settings.name;
     let mut program = Program {
         name: if name.is_empty() { root.file.stem().into_owned() } else { name.clone() },
         material,
-        problems: Problems(problems),
+        problems: Problems::from_iter(problems),
         instructions: builder.instructions,
         slots: builder.slots,
         callees: builder.callees,
@@ -173,7 +171,7 @@ impl<'a> Lowering<'a> {
     fn step(&mut self, site: Site, output: u32) -> Option<Id> {
         self.builder.origin = self.origin(site).unwrap_or(site.node);
         if site.context != ROOT && self.values.len() + self.stack.len() >= MAX_EXPANDED {
-            if !self.problems.last().is_some_and(|problem| problem.message.starts_with("subgraphs, loops")) {
+            if !std::mem::replace(&mut self.is_too_large, true) {
                 let message =
                     format!("subgraphs, loops and `at` expand to more than the limit of {MAX_EXPANDED} nodes");
                 self.problems.push(self.root.at_node(Problem::error(message), self.builder.origin));

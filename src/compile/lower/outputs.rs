@@ -6,10 +6,7 @@ use crate::base::{Problem, Value};
 use crate::compile::check::Feed;
 use crate::compile::{Goal, Id, Outputs};
 use crate::document::{Blend, Domain, Material, Wire};
-use crate::library::Type;
-
-/// The inputs of `output` that only lighting reads, in the order of the fields of `Surface`.
-pub const SURFACE_PORTS: [&str; 6] = ["normal", "metallic", "roughness", "specular", "emission", "occlusion"];
+use crate::library::{SURFACE_PORTS, Type};
 
 impl Lowering<'_> {
     /// The outputs, the material to draw them with, and for a probe the lanes of its value.

@@ -97,13 +97,13 @@ impl WireDrag {
     fn refuse(&self, board: &Board, end: &End) -> Option<Problem> {
         let [held, other] = [&self.held, end].map(|end| end.ty(board));
         let is_reroute = |end: &End| matches!(end, End::Input(id, _) if board.nodes[id].shape.look == Look::Reroute);
-        let noun = |ty: Type| if ty.is_number() { "number" } else { ty.name() };
+
         if std::mem::discriminant(end) == std::mem::discriminant(&self.held) {
             Some(Problem::error("a wire goes from an output to an input"))
         } else if self.forbidden.contains(end.node()) {
-            Some(Problem::error("that wire would make a cycle").with_help("to loop, add a Repeat zone"))
+            Some(edit::would_cycle())
         } else if !held.accepts(other) && !is_reroute(end) && !is_reroute(&self.held) {
-            Some(Problem::error(format!("a {} does not fit a {}", noun(held), noun(other))))
+            Some(Problem::error(format!("a {} does not fit a {}", held.noun(), other.noun())))
         } else {
             None
         }

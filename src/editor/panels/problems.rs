@@ -1,6 +1,6 @@
 //! What is wrong with the graph and its scene. A click leads to the cause.
 
-use crate::base::Problem;
+use crate::base::{Problem, Problems};
 use crate::editor::Editor;
 use crate::editor::command::Command;
 use crate::editor::dock::Panel;
@@ -14,7 +14,7 @@ const MOST_SHOWN: usize = 100;
 impl Editor {
     /// Those of the graphs on the trail, the scene and the renderer, errors first.
     pub(in crate::editor) fn gather_problems(&mut self) {
-        let mut problems = indexmap::IndexSet::<Problem, rustc_hash::FxBuildHasher>::default();
+        let mut problems = Vec::new();
         let ends = [self.workspace.active_id(), self.workspace.root().map(|root| root.id)];
         for program in ends.into_iter().flatten().filter_map(|id| self.workspace.program(id)) {
             problems.extend(program.problems.0.iter().take(MOST_SHOWN * 10).cloned());
@@ -25,7 +25,7 @@ impl Editor {
         problems
             .extend(self.workspace.active().and(self.viewport()).into_iter().flat_map(|viewport| viewport.problems()));
         problems.sort_by_key(|problem| !problem.is_error());
-        self.problems = problems.into_iter().collect();
+        self.problems = Problems::from_iter(problems).0;
     }
 
     pub(in crate::editor) fn problems_panel(&mut self, ui: &mut Ui) -> Option<()> {

@@ -4,10 +4,10 @@ mod dialect;
 mod rust;
 mod shader;
 
+use super::blame::user_of;
 use super::bundle::{Asset, Bundle};
 use super::formats::ktx2;
 use super::output::Files;
-use super::shader::user_of;
 use super::{Needs, Target};
 use crate::base::Problem;
 use crate::compile::Program;

@@ -3,9 +3,9 @@
 use super::Plan;
 use crate::base::Problem;
 use crate::document::Blend;
-use crate::export::shader::{at_user_of, host};
+use crate::export::blame::at_user_of;
 use crate::export::wgsl::{Core, Entry, EntryOptions, MaterialBinding, declare_bindings, linker};
-use crate::wgsl::{comment_text, expand};
+use crate::wgsl::{Module, comment_text, expand};
 
 const IMPORTS: &str = include_str!("../../../shaders/bevy/imports.wgsl");
 const HOST: &str = include_str!("../../../shaders/bevy/host.wgsl");
@@ -21,7 +21,7 @@ pub(super) fn write(plan: &Plan, is_prepass: bool) -> Result<String, Problem> {
         "additive" => program.material.blend == Blend::Additive,
         _ => flag == "fog" && program.material.fog,
     };
-    let host = host(&expand(HOST, is_set, &[]));
+    let host = Module::parse(&expand(HOST, is_set, &[]));
     let mut linker = linker(program, Some(&host));
     let core = Core::write(program, &mut linker);
     let template = [VERTEX, if is_prepass { PREPASS } else { FRAGMENT }].concat();
@@ -42,7 +42,7 @@ pub(super) fn write(plan: &Plan, is_prepass: bool) -> Result<String, Problem> {
     let mut text = format!("// {}: exported by Fogwire, for the material in mod.rs.\n\n", comment_text(&program.name));
     text.extend([plan.dialect.spell(&expand(IMPORTS, is_set, &[])), core.params.declaration(program)]);
     text += &declared.replace("@group(2)", plan.dialect.material_group());
-    let host: String = linker.take().iter().flat_map(|(_, item)| [item, "\n\n"]).collect();
+    let host = linker.take_text();
     text.extend([core.structs, core.functions, core.helpers, plan.dialect.spell((entry.text + &host).trim_end())]);
     Ok(text)
 }

@@ -3,7 +3,7 @@
 use super::assets::{Assets, Owner, sampler};
 use super::reflect;
 use crate::base::{Location, Name, OrderedMap, Problem, Value};
-use crate::compile::Program;
+
 use crate::document::{Blend, Cull};
 use crate::export::Needs;
 use crate::export::formats::gltf_semantic;
@@ -111,23 +111,18 @@ pub fn own_values(
 ) -> Result<Json, Problem> {
     let mut values = json!({});
     for field in &shader.params.fields {
-        if let Some(value) = own(program, field.slot, set) {
+        if let Some(value) = program.slots[field.slot].overridden(set) {
             values["params"][field.field.as_str()] = uniform_value(&value);
         }
     }
     for image in &shader.images {
-        if let Some(value) = own(program, image.slot, set) {
+        if let Some(value) = program.slots[image.slot].overridden(set) {
             let file = scene_file.join(value.path().unwrap_or_default());
             values[image.texture.as_str()] = assets.image(owner, &file, &value)?;
             values[image.sampler.as_str()] = sampler(Some(&value));
         }
     }
     Ok(values)
-}
-
-fn own(program: &Program, slot: usize, set: &OrderedMap<Name, Value>) -> Option<Value> {
-    let param = program.params().get(slot)?;
-    param.value.replaced_by(set.get(&param.name)?)
 }
 
 /// In the shape of its WGSL type.

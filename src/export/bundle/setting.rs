@@ -2,9 +2,9 @@
 
 use super::assets::{Asset, Assets, Owner};
 use super::reflect;
-use crate::export::shader::host;
-use crate::scene::{Lens, NEAR, SHADOW_SIDE, Scene, SunView, ToneMap};
-use crate::wgsl::{Linker, Variant, validate};
+
+use crate::scene::{Lens, NEAR, SHADOW_SIDE, Scene, SunView};
+use crate::wgsl::{Linker, Module, Variant, validate};
 use glam::{Mat4, Vec3};
 use serde_json::{Value as Json, json};
 
@@ -29,8 +29,7 @@ pub fn describe(scene: &Scene, casters: Vec<Vec3>) -> Json {
             "direction": light.direction(), "range": light.range(), "color": light.color(), "cone": light.cone(),
         })
     });
-    let (volume_min, volume_max) =
-        scene.light_volume.map_or((Vec3::ZERO, Vec3::ONE), |volume| (volume.min, volume.max));
+    let (volume_min, volume_max) = scene.light_box();
     json!({
         "camera": camera,
         "background": scene.background,
@@ -52,17 +51,14 @@ pub fn describe(scene: &Scene, casters: Vec<Vec3>) -> Json {
 
 /// Adds the shader for bloom and tone mapping.
 pub fn finish(scene: &Scene, assets: &mut Assets) -> Json {
-    let post = host(POST);
-    let mut linker = Linker::new(vec![&post]);
+    let post = Module::parse(POST);
+    let mut linker = Linker::new(&post, []);
     FINISH_ENTRIES.iter().for_each(|entry| drop(linker.require(entry, Variant::PLAIN)));
-    let items: Vec<String> = linker.take().into_iter().map(|(_, item)| item).collect();
-    let text = format!("{FINISH_HEADER}{}\n", items.join("\n\n"));
+    let text = format!("{FINISH_HEADER}{}\n", linker.take_text().trim_end());
     let (module, info) = validate(&text).expect("the viewport draws with these passes");
-    let modes = [ToneMap::None, ToneMap::Reinhard, ToneMap::Aces, ToneMap::Neutral];
-    let mode = modes.iter().position(|mode| *mode == scene.tone_map);
     json!({
         "file": assets.add(Owner::Scenery, "finish", "wgsl", Asset::Shader(text)),
-        "settings": {"mode": mode, "exposure": scene.exposure, "bloom_threshold": scene.bloom_threshold},
+        "settings": {"mode": scene.tone_map as u32, "exposure": scene.exposure, "bloom_threshold": scene.bloom_threshold},
         "bindings": reflect::bindings(&module, &info),
     })
 }

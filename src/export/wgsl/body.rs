@@ -7,6 +7,7 @@ use crate::base::value::widen;
 use crate::compile::{Id, MAX_NESTED_PASSES, MAX_PASSES, Op, Program, Schedule, Stage};
 use crate::wgsl::{Namer, float_literal, number_type};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use smol_str::format_smolstr;
 
 const INDENT: &str = "    ";
@@ -191,29 +192,37 @@ impl<'a> Body<'a> {
                 .filter_map(|piece| if let Piece::Input(input) = piece { Some(*input) } else { None })
         };
         // WGSL evaluates an expression of constants early, and refuses the shader if it overflows. A `let` prevents that.
-        let is_constant = expression.computes && inputs().all(|input| self.constant(args[input]).is_some());
-        let bound = inputs().next().filter(|_| is_constant).map(|input| {
-            let value = self.atom(args[input]);
-            (input, self.bind(id, "let", &format!("{label}_input"), &value))
-        });
+        let mut bound: SmallVec<[(usize, Name); 1]> = SmallVec::new();
+        if let Some(ports) = &expression.compound {
+            for (input, port) in ports.iter().enumerate().filter(|(input, _)| inputs().any(|read| read == *input)) {
+                if self.constant(args[input]).is_some() {
+                    bound.push((input, self.bind(id, "let", &format!("{label}_{port}"), &self.atom(args[input]))));
+                }
+            }
+        } else if expression.computes
+            && inputs().all(|input| self.constant(args[input]).is_some())
+            && let Some(input) = inputs().next()
+        {
+            bound.push((input, self.bind(id, "let", &format!("{label}_input"), &self.atom(args[input]))));
+        }
         let widened = |arg: Id| {
             (program[arg].op == Op::Convert).then(|| program[arg].args[0]).filter(|from| program[*from].width() == 1)
         };
-        let mut may_narrow =
-            expression.is_operator && bound.is_none() && !inputs().all(|input| widened(args[input]).is_some());
-
+        // A float can stand for the vector that it fills only beside a real vector.
+        let is_vector = |input: usize| program[args[input]].width() > 1 && widened(args[input]).is_none();
+        let may_narrow = expression.is_operator && bound.is_empty() && inputs().any(is_vector);
         let name = self.namer.name(label);
         self.open_line(Some(id));
         self.text.extend(["let ", &name, " = "]);
         for piece in &expression.pieces {
-            *self.text += match (piece, &bound) {
-                (Piece::Text(text), _) => text,
-                (Piece::Input(input), Some((bound, name))) if input == bound => name,
-                (Piece::Input(input), _) => match widened(args[*input]).filter(|_| std::mem::take(&mut may_narrow)) {
+            *self.text += match piece {
+                Piece::Text(text) => text,
+                Piece::Input(input) if let Some((_, name)) = bound.iter().find(|bound| bound.0 == *input) => name,
+                Piece::Input(input) => match widened(args[*input]).filter(|_| may_narrow) {
                     Some(float) => &self.atoms[float.index()],
                     None => &self.atoms[args[*input].index()],
                 },
-                (Piece::Sampler(input), _) => {
+                Piece::Sampler(input) => {
                     self.names.image(program.slot_of(args[*input]).expect("an image is a slot")).sampler.as_str()
                 }
             };

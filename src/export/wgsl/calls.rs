@@ -1,4 +1,4 @@
-//! How each function of a program is written at its uses: in place if it is one operation, or else as a call.
+//! How each function is written at its uses: in place if it is typed on a node or is one operation, or else as a call.
 
 use super::body::vector_literal;
 use super::core::{Names, free_name};
@@ -28,6 +28,8 @@ pub struct Expression {
     pub computes: bool,
     /// Two inputs around `+`, `-` or `*`, which take a float beside a vector.
     pub is_operator: bool,
+    /// If it has several operations, of which any could have only constants: the names of its inputs.
+    pub compound: Option<Vec<Name>>,
 }
 
 pub enum Form {
@@ -153,7 +155,7 @@ fn inline(function: &Function, header: &Header, variant: Variant, linker: &mut L
     let whole = header.expression()?;
     let parts = if function.fields.is_empty() { vec![whole] } else { constructor_arguments(whole, header.returns?)? };
     let operations: Vec<usize> = parts.iter().map(|part| operations(part)).collect();
-    if parts.len() != function.outputs.len() || operations.iter().any(|&count| count > 1) {
+    if parts.len() != function.outputs.len() || !function.is_typed && operations.iter().any(|&count| count > 1) {
         return None;
     }
     let params: Vec<Name> = header.fields.iter().map(|(name, _)| Name::new(name)).collect();
@@ -167,7 +169,8 @@ fn inline(function: &Function, header: &Header, variant: Variant, linker: &mut L
             }
         }
         let is_operator = matches!(&pieces[..], [Piece::Input(_), Piece::Text(text), Piece::Input(_)] if matches!(text.trim(), "+" | "-" | "*"));
-        Expression { pieces, computes: operations > 0 && !part.starts_with("vec"), is_operator }
+        let compound = (operations > 1).then(|| params.clone());
+Expression { pieces, computes: operations > 0 && !part.starts_with("vec"), is_operator, compound }
     });
     Some(Form::Inline(expressions.collect()))
 }

@@ -196,17 +196,12 @@ impl Core {
             interface.vertex_call = Some(open(&mut functions, &program.vertex, "vertex", takes_inputs, "VertexResult"));
             let mut body =
                 Body::write((program, &program.vertex), (&calls, &names), locals, &mut functions, &mut node_lines);
-            let varyings = program.fragment.varyings.iter().map(|id| program[*id].args[0]);
             let values: Vec<Name> =
-                program.outputs.offset.into_iter().chain(varyings).map(|id| body.atom(id)).collect();
+                program.vertex_roots(&program.fragment).into_iter().map(|id| body.atom(id)).collect();
             body.statement(None, &["return VertexResult(", &values.join(", "), ");\n}\n"]);
         }
 
-        let helpers = linker
-            .take_if(|item| !Library::builtin().is_host(item))
-            .iter()
-            .flat_map(|(_, item)| [item, "\n\n"])
-            .collect();
+        let helpers = linker.take_text_if(|item| !Library::builtin().is_host(item));
         let structs = interface.structs(linker);
         Core { interface, params: names.params, images: names.images, structs, functions, helpers, node_lines }
     }

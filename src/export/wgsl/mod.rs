@@ -17,6 +17,7 @@ use crate::base::Name;
 use crate::compile::Program;
 use crate::library::{Function, Library};
 use crate::wgsl::{Linker, Module, Variant};
+use rustc_hash::FxHashSet;
 
 /// The most that every adapter allows in a uniform buffer.
 pub const UNIFORM_BYTES: usize = 1 << 16;
@@ -132,7 +133,7 @@ pub fn wgsl_with(program: &Program, faces_camera: bool, host: Option<&Module>) -
         .collect();
     text.reserve(core.functions.len() + 8192);
     text.extend([core.functions, core.helpers, entry.text]);
-    text.extend(linker.take().iter().flat_map(|(_, item)| [item, "\n\n"]));
+    text += &linker.take_text();
     text.pop();
     Wgsl { text, ..shader }
 }
@@ -143,19 +144,17 @@ pub fn linker<'a>(program: &'a Program, host: Option<&'a Module>) -> Linker<'a> 
 }
 
 pub fn linker_for<'a>(functions: impl Iterator<Item = &'a Function>, host: Option<&'a Module>) -> Linker<'a> {
-    let mut modules: Vec<&Module> = host.into_iter().chain([&Library::builtin().module]).collect();
-    for module in functions.filter_map(|function| function.module.as_deref()) {
-        if !modules.iter().any(|known| std::ptr::eq(*known, module)) {
-            modules.push(module);
-        }
-    }
-    Linker::new(modules)
+    let mut seen = FxHashSet::default();
+    let own = functions.filter_map(|function| function.module.as_deref());
+    let own = own.filter(|module| seen.insert(std::ptr::from_ref(*module)));
+    Linker::new(&Library::builtin().module, own.chain(host))
 }
 
 /// A linker that has just these of the program's callees, to tell what they read.
 pub fn link_callees(program: &Program, callees: impl IntoIterator<Item = usize>) -> Linker<'_> {
-    let mut linker = linker(program, None);
-    for callee in callees.into_iter().map(|callee| &program.callees[callee]) {
+    let callees: Vec<_> = callees.into_iter().map(|callee| &program.callees[callee]).collect();
+    let mut linker = linker_for(callees.iter().map(|callee| &*callee.function), None);
+    for callee in callees {
         linker.require(&callee.function.name, Variant { width: callee.width, flat: false });
     }
     linker

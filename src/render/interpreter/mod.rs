@@ -231,8 +231,7 @@ impl Plan {
             (outputs.fragment_roots(), (&program.fragment, &program.vertex))
         };
         let resources = Resources::of(program, [fragment, vertex]);
-        let varyings = fragment.varyings.iter().map(|varying| program[*varying].args[0]);
-        let vertex_roots: Vec<Id> = outputs.offset.into_iter().chain(varyings).collect();
+        let vertex_roots = program.vertex_roots(fragment);
         let codes = [
             Code::write(program, fragment, &resources, &roots, (&stores, routine.as_colors)),
             Code::write(program, vertex, &resources, &vertex_roots, (&FxHashMap::default(), false)),

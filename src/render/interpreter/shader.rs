@@ -111,7 +111,7 @@ pub fn write(vocabulary: &Vocabulary, duties: Duties) -> (String, Vec<MaterialBi
         interface.structs(&linker),
         Entry::write(&mut linker, &interface, &duties.entry).text,
     ]);
-    code.extend(linker.take().iter().flat_map(|(_, item)| [item, "\n"]));
+    code += &linker.take_text();
     (code, bindings)
 }
 

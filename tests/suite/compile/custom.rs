@@ -136,3 +136,37 @@ fn inputs_are_found_however_a_file_reads_them() {
         (op.into(), fogwire::export::wgsl(&program(&files(&[("main.ron", &main), ("a.wgsl", file)]).0)).text)
     }));
 }
+
+#[test]
+fn an_expression_is_written_where_it_is_used() {
+    let graph = nodes(
+        r#""p": (op: "position"), "out": (op: "output", inputs: {"color": Wire("wave")}),
+        "wave": (op: "expression", text: "p-low + // why\n top / (low + 1.0)",
+            inputs: {"p": Wire("p"), "low": Float(-1), "top": Float(2), "unread": Float(7)})"#,
+    );
+    // As literals, the constants would make `--`, and a division by zero that WGSL refuses.
+    let expected =
+        ["let wave_low = -1.0;", "let wave_top = 2.0;", "let wave = p-wave_low + wave_top / (wave_low + 1.0);"];
+    assert_eq!(super::body(&graph)[1..4].iter().map(|line| line.trim()).collect::<Vec<_>>(), expected);
+    assert_valid_wgsl([("in_place".into(), fogwire::export::wgsl(&program(&graph)).text)]);
+}
+
+#[test]
+fn ten_thousand_expressions_each_keep_their_own_code() {
+    let link =
+        |n| format!(r#""n{n}": (op: "expression", text: "a * 0.5 + {n}.0", inputs: {{"a": Wire("n{}")}}),"#, n - 1);
+    let ends = r#""n0": (op: "time"), "out": (op: "output", inputs: {"color": Wire("n10000")})"#;
+    let body = super::body(&nodes(&((1..=10_000).map(link).collect::<String>() + ends)));
+    for (n, line) in (1..).zip(&body[1..=10_000]) {
+        assert_eq!(line.trim(), format!("let n{n} = n{} * 0.5 + {n}.0;", n - 1));
+    }
+}
+
+#[test]
+fn a_float_in_a_vector_port_stays_a_vector_beside_a_float() {
+    let file = "fn node_scale(tint: vec3f, by: f32) -> vec3f { return tint * by; }";
+    let main = r#"(version: 1, params: {"two": (value: Float(2))}, nodes: {"out": (op: "output", inputs: {"color": Wire("n")}),
+        "n": (op: "a.wgsl#scale", inputs: {"tint": Param("two"), "by": Param("two")})})"#;
+    let (project, _folder) = files(&[("main.ron", main), ("a.wgsl", file)]);
+    assert_eq!(probe_centre(&mut stage(project, PLANE), "n"), [4.0; 3]);
+}

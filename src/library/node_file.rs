@@ -1,8 +1,8 @@
-//! Nodes that users write: WGSL files of annotated functions, and expressions typed on a node.
+//! A user's WGSL file of annotated functions.
 
-use super::{Argument, Function, Library, Signature, Type, annotations};
+use super::{Library, Signature, annotations};
 use crate::base::{Kind, Location, Name, OrderedMap, Problem};
-use crate::wgsl::{self, Invalid, Item, Linker, Module, Token, TokenKind, Variant, number_type, snake_case, tokens};
+use crate::wgsl::{self, Invalid, Item, Linker, Module, Token, TokenKind, Variant, snake_case, tokens};
 use heck::ToTitleCase;
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -32,7 +32,7 @@ impl NodeFile {
         }
         let library = Library::builtin();
         let stem = stem.strip_suffix(".nodes").unwrap_or(stem);
-        check_source(source).map_err(|invalid| located(invalid, 0))?;
+        check_source(source)?;
         let written = Module::new(Module::split(source), Some(&library.module));
 
         // A prefix keeps the file's names apart from the library's, today's and tomorrow's, and from other files'.
@@ -85,11 +85,6 @@ fn with_bounded_loops(text: &str) -> String {
     bounded.collect()
 }
 
-fn located(invalid: Invalid, offset: usize) -> Problem {
-    let span = invalid.span.unwrap_or_default();
-    Problem::error(invalid.message).at_span(span.start + offset..span.end + offset)
-}
-
 /// Refuses what naga would accept but a graph cannot hold, and what would overflow naga's stack.
 fn check_source(source: &str) -> Result<(), Invalid> {
     let mut previous = "";
@@ -128,7 +123,7 @@ fn check_unwired(signature: &Signature) -> Result<(), Problem> {
 
 /// Validates every item, and ties an error to its line, since linking keeps lines but not columns.
 fn check_items(module: &Module, source: &str, width: u8) -> Result<(), Problem> {
-    let mut linker = Linker::new(vec![module, &Library::builtin().module]);
+    let mut linker = Linker::new(&Library::builtin().module, [module]);
     let variant = Variant { width, flat: false };
     let linked: Vec<_> = module.items.keys().filter_map(|name| Some((linker.require(name, variant)?, name))).collect();
     let mut shader = String::new();
@@ -163,61 +158,4 @@ fn inputs_struct() -> String {
         Some(format!("{}: {},", name.strip_prefix("input_")?, wgsl::Header::parse(&item.text)?.returns?))
     });
     format!("struct Inputs {{ {} }}", fields.collect::<String>())
-}
-
-/// Makes a function of an expression over named inputs of these widths. A problem's span is in `code`.
-pub fn expression_function(code: &str, inputs: &[(&str, u8)]) -> Result<Function, Problem> {
-    Invalid::check_depth(code).map_err(|invalid| located(invalid, 0))?;
-    let mut depth = 0;
-    let mut clean = String::new();
-    for token in tokens(code) {
-        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
-        if depth < 0 || matches!(token.text, ";" | "{" | "}" | "@") {
-            let message = format!("`{}` cannot stand here: write one expression", token.text);
-            return Err(Problem::error(message).at_span(token.start..token.end()));
-        }
-        // Comments and line breaks become spaces, so that spans stay where they were.
-        clean += &if token.is_code() { token.text.to_owned() } else { " ".repeat(token.text.len()) };
-    }
-    if clean.trim().is_empty() {
-        return Err(Problem::error("type a WGSL expression, such as `a * sin(b)`"));
-    }
-    if let Some((name, _)) = inputs
-        .iter()
-        .find(|(name, _)| snake_case(&name.to_lowercase()) != name.to_lowercase() || wgsl::is_reserved(name))
-    {
-        return Err(Problem::error(format!("the input `{name}` needs a name that WGSL allows")));
-    }
-
-    let params: Vec<_> = inputs.iter().map(|(name, width)| format!("{name}: {}", number_type(*width))).collect();
-    let params = params.join(", ");
-    let opening = format!("fn probe({params}) {{ let fogwire_result = (");
-    let (module, info) = wgsl::validate(&format!("{opening}{clean}); }}")).map_err(|invalid| {
-        let within = |at: usize| code.floor_char_boundary(at.saturating_sub(opening.len()));
-        let span = invalid.span.map_or(0..code.len(), |span| within(span.start)..within(span.end));
-        Problem::error(invalid.message).at_span(span)
-    })?;
-    let (handle, probe) = module.functions.iter().next().expect("the probe was parsed");
-    let result = probe.named_expressions.iter().find(|(_, name)| *name == "fogwire_result").map(|(result, _)| *result);
-    let (width, scalar) = match result.map(|result| info[handle][result].ty.inner_with(&module.types)) {
-        Some(naga::TypeInner::Scalar(scalar)) => (1, scalar),
-        Some(naga::TypeInner::Vector { size, scalar }) => (*size as u8, scalar),
-        _ => return Err(Problem::error("the expression must give a number or a vector").at_span(0..code.len())),
-    };
-
-    let (ty, code) = (number_type(width), clean.trim());
-    let value = if *scalar == naga::Scalar::F32 { code.to_owned() } else { format!("{ty}({code})") };
-    let name = format!("expression_{:06x}", rustc_hash::FxBuildHasher.hash_one((&params, code)) >> 40);
-    let item = Item::new(&format!("fn {name}({params}) -> {ty} {{\n    return {value};\n}}"));
-    Ok(Function {
-        name: name.into(),
-        arguments: (0..inputs.len()).map(Argument::Port).collect(),
-        inputs: inputs.iter().map(|(_, width)| Type::with_width(*width)).collect(),
-        outputs: vec![Type::with_width(width)],
-        fields: Vec::new(),
-        derivatives: item.derivatives,
-        operations: item.operations,
-        texture_reads: 0,
-        module: Some(Arc::new(Module::new([item], None))),
-    })
 }

@@ -6,8 +6,8 @@ use fogwire::base::Location;
 use fogwire::compile::{Goal, Options};
 use fogwire::document::{Graph, Input, Node, Wire};
 use fogwire::project::Project;
-use fogwire::render::{Shot, Stage, Viewport, scene_of};
-use fogwire::scene::Scene;
+use fogwire::render::{Shot, Stage, Viewport};
+use fogwire::scene::{Scene, scene_of};
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -5,8 +5,8 @@
 use crate::measure::{gpu, median, report, side_by_side, time, wanted};
 use fogwire::base::Location;
 use fogwire::project::Project;
-use fogwire::render::{Evaluator, Stage, scene_of};
-use fogwire::scene::{Material, Scene, bake};
+use fogwire::render::{Evaluator, Stage};
+use fogwire::scene::{Material, Scene, bake, scene_of};
 use image::Rgba32FImage;
 use std::sync::Arc;
 

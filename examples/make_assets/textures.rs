@@ -1,7 +1,7 @@
 //! Each built-in texture, as a function of its UV.
 
 use crate::noise::{domes, fractal};
-use fogwire::scene::srgb_from_linear;
+use fogwire::base::srgb_from_linear;
 use glam::{Vec2, Vec3};
 use image::{DynamicImage, ImageBuffer, Luma, LumaA, Pixel, Rgb};
 

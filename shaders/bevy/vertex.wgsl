@@ -24,6 +24,9 @@ struct Varyings {
     @location(2) uv: vec2f,
     @location(3) color: vec4f,
     $varying_fields
+#if to_eye
+    @location($eye_location) to_eye: vec3f,
+#endif
     @location(14) @interpolate(flat) instance: u32,
 }
 
@@ -52,7 +55,13 @@ fn vertex(mesh: Vertex) -> Varyings {
 #if vertex_pixel
     v.clip = pixel_of(v.position);
 #endif
+#if vertex_to_eye
+    v.to_eye = view.world_from_view[3].xyz - v.position;
+#endif
     $vertex_stage
+#if to_eye
+    v.to_eye = view.world_from_view[3].xyz - v.position;
+#endif
     v.clip = view.clip_from_world * vec4f(v.position, 1.0);
     return v;
 }

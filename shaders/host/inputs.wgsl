@@ -55,9 +55,7 @@ fn input_ray_origin(v: Varyings) -> vec3f {
 }
 
 /// This surface's depth along the camera's axis, in world units.
-fn input_eye_depth(v: Varyings) -> f32 {
-    return dot(view.world_from_view[3].xyz - v.position, view.world_from_view[2].xyz);
-}
+fn input_eye_depth(v: Varyings) -> f32 { return dot(v.to_eye, view.world_from_view[2].xyz); }
 
 /// The opaque scene's depth along the camera's axis, in world units; large and finite for the sky.
 fn input_scene_depth(v: Varyings) -> f32 { return linear_depth(raw_scene_depth(vec2i(v.clip.xy))); }
@@ -167,7 +165,7 @@ fn toward_camera(position: vec3f) -> vec3f {
 }
 
 /// A point's colour as seen through the distance fog.
-fn in_fog(color: vec3f, position: vec3f, fog_color: vec3f) -> vec3f {
-    let visibility = exp(-view.fog_density * distance(position, view.world_from_view[3].xyz));
+fn in_fog(color: vec3f, to_eye: vec3f, fog_color: vec3f) -> vec3f {
+    let visibility = exp(-view.fog_density * length(to_eye));
     return color * visibility + fog_color * (1.0 - visibility);
 }

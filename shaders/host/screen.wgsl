@@ -4,6 +4,9 @@ struct Varyings {
 #if position
     position: vec3f,
 #endif
+#if to_eye
+    to_eye: vec3f,
+#endif
 #if normal
     normal: vec3f,
 #endif
@@ -27,6 +30,9 @@ fn fs_main(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     v.clip = clip;
 #if position
     v.position = host_scene_position(clip.xy / view.size);
+#endif
+#if to_eye
+    v.to_eye = view.world_from_view[3].xyz - host_scene_position(clip.xy / view.size);
 #endif
 #if normal
     v.normal = view.world_from_view[2].xyz;

@@ -29,6 +29,9 @@ struct Varyings {
     @location(3) color: vec4f,
 #endif
     $varying_fields
+#if to_eye
+    @location($eye_location) to_eye: vec3f,
+#endif
 }
 
 @vertex
@@ -55,7 +58,13 @@ fn vs_main(vertex: Vertex) -> Varyings {
 #if vertex_pixel
     v.clip = pixel_of(v.position);
 #endif
+#if vertex_to_eye
+    v.to_eye = view.world_from_view[3].xyz - v.position;
+#endif
     $vertex_stage
+#if to_eye
+    v.to_eye = view.world_from_view[3].xyz - v.position;
+#endif
     v.clip = view.clip_from_world * vec4f(v.position, 1.0);
     return v;
 }
@@ -78,7 +87,7 @@ fn fs_main(v: Varyings$sample_index) -> @location(0) vec4f {
     let color = $fragment_call;
 #endif
 #if fog
-    return vec4f(in_fog(color.rgb, v.position, $fog_color), color.a);
+    return vec4f(in_fog(color.rgb, v.to_eye, $fog_color), color.a);
 #else
     return color;
 #endif

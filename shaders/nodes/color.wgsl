@@ -219,3 +219,11 @@ fn color_dodge(base: T, layer: T) -> T {
 fn hard_light(base: T, layer: T) -> T {
     return select(2.0 * base * layer, 1.0 - 2.0 * (1.0 - base) * (1.0 - layer), layer > T(0.5));
 }
+
+fn srgb_from_linear(rgb: vec3f) -> vec3f {
+    return select(1.055 * pow(max(rgb, vec3f(0.003)), vec3f(1.0 / 2.4)) - 0.055, rgb * 12.92, rgb <= vec3f(0.0031308));
+}
+
+fn linear_from_srgb(rgb: vec3f) -> vec3f {
+    return select(pow((max(rgb, vec3f(0.04)) + 0.055) / 1.055, vec3f(2.4)), rgb / 12.92, rgb <= vec3f(0.04045));
+}

@@ -89,11 +89,3 @@ fn node_note() {}
 /// Stands for a node that could not be imported. It keeps that node's text and wires, and gives 0.
 /// @primitive Unsupported
 fn node_unsupported() -> T {}
-
-var<private> loop_passes_left: i32 = 65536;
-
-/// Joins the condition of each loop in a user's file of nodes, so that none can hang the GPU.
-fn take_loop_pass() -> bool {
-    loop_passes_left--;
-    return loop_passes_left >= 0;
-}

@@ -1,5 +1,5 @@
 //! The compiler copies a function that takes a gradient or a curve for each one it is given, so it reads the stops
-//! where they are stored. In that copy `blend_stops` is the function for the gradient's way of blending.
+//! where they are stored. `blend_stops` stands for `mix`, or for the function below that blends as the gradient does.
 
 struct Stop {
     color: vec4f,
@@ -11,10 +11,6 @@ struct Stop {
 struct Gradient {
     count: u32,
     stops: array<Stop, 16>,
-}
-
-fn blend_stops(a: vec4f, b: vec4f, t: f32) -> vec4f {
-    return mix(a, b, t);
 }
 
 fn blend_stops_steps(a: vec4f, b: vec4f, t: f32) -> vec4f {
@@ -44,14 +40,6 @@ fn cone_roots(rgb: vec3f) -> vec3f {
         0.0883024619, 0.2817188376, 0.6299787005,
     );
     return sign(cones) * pow(max(abs(cones), vec3f(1e-30)), vec3f(1.0 / 3.0));
-}
-
-fn srgb_from_linear(rgb: vec3f) -> vec3f {
-    return select(1.055 * pow(max(rgb, vec3f(0.003)), vec3f(1.0 / 2.4)) - 0.055, rgb * 12.92, rgb <= vec3f(0.0031308));
-}
-
-fn linear_from_srgb(rgb: vec3f) -> vec3f {
-    return select(pow((max(rgb, vec3f(0.04)) + 0.055) / 1.055, vec3f(2.4)), rgb / 12.92, rgb <= vec3f(0.04045));
 }
 
 /// A gradient's colour at `t`, held at the end stops.

@@ -10,7 +10,8 @@ fn lattice_key(cell: vec3f) -> u32 {
     return keys.x + keys.y + keys.z + 0x68e31da4u;
 }
 
-/// The keys of a cell's four corners in the XY plane.
+/// The keys of a cell's four corners in the XY plane. The strides' sum is written out, since WGSL refuses a constant
+/// expression that wraps.
 fn corner_keys(cell: vec3f) -> vec4u {
     return lattice_key(cell) + vec4u(0u, 0x9e3779b1u, 0x85ebca77u, 0x24234428u);
 }

@@ -86,5 +86,6 @@ fn node_band(x: T, center: T, width: T, softness: T) -> T {
 /// @param middle = 0.25 in 0..1  What 0.5 becomes.
 fn node_bias(x: T, middle: T) -> T {
     let lifted = saturate(x) * saturate(middle);
-    return node_divide(lifted, lifted + (1.0 - saturate(x)) * (1.0 - saturate(middle)));
+    let bent = node_divide(lifted, lifted + (1.0 - saturate(x)) * (1.0 - saturate(middle)));
+    return max(bent, step(T(1.0), x));
 }

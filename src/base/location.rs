@@ -1,6 +1,6 @@
 //! Where a file lives, on disk or in the binary, and how it is read.
 
-use super::{Problem, closest};
+use super::Problem;
 use include_dir::{Dir, include_dir};
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
@@ -46,7 +46,7 @@ impl Kind {
             .filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents())))
     }
 
-    fn noun(self) -> &'static str {
+    pub fn noun(self) -> &'static str {
         match self {
             Kind::Graph => "graph",
             Kind::Scene => "scene",
@@ -144,7 +144,7 @@ impl Location {
                 found.map(|(_, bytes)| Cow::Borrowed(bytes)).ok_or_else(|| {
                     Problem::error(format!("there is no built-in {} named `{name}`", kind.noun()))
                         .in_file(self)
-                        .suggest(closest(stem, kind.builtins(folder).map(|(builtin, _)| builtin)))
+                        .offer(stem, kind.builtins(folder).map(|(builtin, _)| builtin))
                 })
             }
         }
@@ -162,7 +162,9 @@ impl Location {
 
     fn unreadable(&self, kind: Kind, error: &io::Error) -> Problem {
         let cause = if error.kind() == io::ErrorKind::NotFound { "no such file".into() } else { error.to_string() };
-        Problem::error(format!("cannot read the {}: {cause}", kind.noun())).in_file(self)
+        let shipped =
+            kind.builtins("").find(|(name, _)| *name == self.stem()).map(|(name, _)| format!("{BUILTIN}{name}"));
+        Problem::error(format!("cannot read the {}: {cause}", kind.noun())).in_file(self).suggest(shipped.as_deref())
     }
 }
 
@@ -172,7 +174,7 @@ impl fmt::Display for Location {
             Location::Builtin(name) => write!(f, "{BUILTIN}{name}"),
             Location::File(path) => {
                 let here = std::env::current_dir().unwrap_or_default();
-                path.strip_prefix(here).unwrap_or(path).display().fmt(f)
+                path.strip_prefix(here).ok().filter(|rest| *rest != Path::new("")).unwrap_or(path).display().fmt(f)
             }
         }
     }

@@ -1,5 +1,6 @@
 //! What every other module builds on: files, values, problems and RON text.
 
+mod color;
 pub mod comments;
 pub mod location;
 pub(crate) mod outline;
@@ -9,6 +10,7 @@ mod stack;
 pub mod value;
 mod write;
 
+pub use color::{linear_from_srgb, srgb_from_linear};
 pub use location::{Kind, Location};
 pub use problem::{Place, Problem, Problems, Severity, closest};
 pub use stack::on_large_stack;

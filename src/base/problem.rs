@@ -79,10 +79,15 @@ impl Problem {
     }
 
     /// Adds the one of `known` that `typed` is a misspelling of, or else a list of them.
-    pub fn offer<'a>(self, typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let listed: Vec<_> = known.clone().take(MOST_LISTED).collect();
-        match closest(typed, known) {
-            None if !listed.is_empty() => self.with_help(format!("it has `{}`", listed.join("`, `"))),
+    pub fn offer<'a>(self, typed: &str, known: impl Iterator<Item = &'a str>) -> Self {
+        let known: Vec<_> = known.collect();
+        let listed = &known[..known.len().min(MOST_LISTED)];
+        match closest(typed, known.iter().copied()) {
+            None if !listed.is_empty() => self.with_help(format!(
+                "the choices are `{}`{}",
+                listed.join("`, `"),
+                if known.len() > MOST_LISTED { " and more" } else { "" }
+            )),
             meant => self.suggest(meant),
         }
     }

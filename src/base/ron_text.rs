@@ -1,7 +1,7 @@
 //! RON as Fogwire's files use it: no `Some(...)`, no doubled brackets, no duplicate keys, and located errors.
 
 use super::outline::Outline;
-use super::{Location, Name, OrderedMap, Problem, closest};
+use super::{Kind, Location, Name, OrderedMap, Problem, closest};
 use ron::extensions::Extensions;
 use serde::de::{self, DeserializeOwned, MapAccess};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -30,19 +30,53 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
         let (start, end) = (offset(text, error.span.start), offset(text, error.span.end));
         // The span can start with the blank space that the parser skipped.
         let blank = text.get(start..end).map_or(0, |span| span.len() - span.trim_start().len());
-        let problem = match text[start + blank..].trim_start() {
-            _ if text.contains("\n<<<<<<< ") => problem.with_help("the file has an unresolved merge conflict"),
-            rest if rest.starts_with(['“', '”', '\'']) => problem.with_help("text goes in straight double quotes"),
-            _ => problem,
+        let help = mistake(&error.code, text, text[start + blank..].trim_start());
+        let problem = match help {
+            Some([message, help]) => {
+                Problem::error(if message.is_empty() { &problem.message } else { message }).with_help(help)
+            }
+            None => problem,
         };
         problem.at_span(start + blank..end.max(start))
     })
 }
 
+/// A message, or none to keep `ron`'s, and help for the slips that people make. `rest` starts at the error.
+fn mistake(error: &ron::Error, text: &str, rest: &str) -> Option<[&'static str; 2]> {
+    use ron::Error::*;
+    let wants_name = matches!(error, ExpectedIdentifier | SuggestRawIdentifier(_));
+    let found = if let SuggestRawIdentifier(found) = error { found } else { rest };
+    Some(match error {
+        _ if text.contains("\n<<<<<<< ") => ["", "the file has an unresolved merge conflict"],
+        _ if rest.starts_with(['“', '”', '\'']) => ["", "text goes in straight double quotes"],
+        _ if rest.starts_with('#') => ["`#` cannot stand here", "a comment starts with `//`"],
+        _ if wants_name && found.starts_with(|c: char| c.is_ascii_digit() || "-.([".contains(c)) => {
+            ["a name must come first", "numbers need their kind, such as `Float(1.0)` or `Vec3(0, 1, 0)`"]
+        }
+        _ if wants_name && rest.starts_with('"') => [
+            "a name with no quotes must come first",
+            "as in `Wire(\"id\")`, `Param(\"name\")`, `Texture(path: \"a.png\")` or `blend: Alpha`",
+        ],
+        ExpectedStructLike | ExpectedNamedStructLike(_) => {
+            ["", "brackets are needed even with nothing in them, as in `Slices()`"]
+        }
+        ExpectedComma if rest.starts_with('(') => ["this takes no brackets", "remove them"],
+        InvalidEscape(_) => ["", "write `/` in a path, or `\\\\` for a backslash"],
+        _ => return None,
+    })
+}
+
+/// What a file that failed to parse was meant as, by its fields.
+pub fn meant_as(text: &str) -> Option<Kind> {
+    let outline = Outline::scan(text);
+    let has = |field: &str| outline.descend(&[field.into()]).1;
+    if has("nodes") { Some(Kind::Graph) } else { (has("objects") || has("camera")).then_some(Kind::Scene) }
+}
+
 /// Parses a file whose `version`, as `version_of` reads it, must be `supported`.
 pub fn parse_file<T: DeserializeOwned>(
     text: &str,
-    file: &Location,
+    (file, kind): (&Location, Kind),
     supported: u32,
     version_of: impl Fn(&T) -> u32,
 ) -> Result<T, Problem> {
@@ -50,7 +84,14 @@ pub fn parse_file<T: DeserializeOwned>(
     // A newer file may not parse at all, and its version is the better explanation.
     let version = parsed.as_ref().map(version_of).ok().or_else(|| written_version(text)).unwrap_or(supported);
     if version == supported {
-        return parsed.map_err(|problem| problem.in_file(file));
+        let explained = |problem| match meant_as(text).filter(|meant| *meant != kind) {
+            Some(meant) => Problem::error(format!("this is a {}, and a {} is needed here", meant.noun(), kind.noun())),
+            None if text.contains("UnityEditor.ShaderGraph") => {
+                Problem::error("this is a Unity shader graph").with_help("convert it with `fogwire import`")
+            }
+            None => problem,
+        };
+        return parsed.map_err(|problem| explained(problem).in_file(file));
     }
     let message = format!("the file has format version {version}, and this Fogwire reads version {supported}");
     let help =

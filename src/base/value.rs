@@ -71,6 +71,14 @@ impl Value {
         }
     }
 
+    /// How a texture or volume is sampled.
+    pub fn sampling(&self) -> (Wrap, Filter) {
+        match self {
+            Value::Texture(texture) => (texture.wrap, texture.filter),
+            _ => (Wrap::Clamp, Filter::Linear),
+        }
+    }
+
     /// `other` as a value of this one's kind, to stand in for it. Numbers follow the rules of a fixed-width port.
     pub fn replaced_by(&self, other: &Value) -> Option<Value> {
         if self.lanes().is_empty() || other.lanes().is_empty() {

@@ -45,6 +45,9 @@ pub fn holds(path: &Path, bytes: &[u8]) -> bool {
 
 /// Writes under a temporary name.
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
+    if path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::Error::other("the name ends in a slash, so add a file's name to it"));
+    }
     // Through a link, the file it points to is the one to replace.
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     match fs::metadata(&target) {

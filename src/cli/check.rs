@@ -1,10 +1,10 @@
 //! `fogwire check`.
 
-use crate::base::{Kind, Location, Problem, Problems};
+use crate::base::{Kind, Location, Problem, Problems, ron_text};
 use crate::compile::{Options, compile};
+use crate::export::audit::{audit_graph, audit_scene};
 use crate::project::Project;
-use crate::render::{audit_graph, audit_scene, scene_of};
-use crate::scene::Scene;
+use crate::scene::{Scene, scene_of};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -44,8 +44,5 @@ fn check(file: &Location) -> Vec<Problem> {
 
 /// Whether a file that is not a graph was meant as a scene, as when a command is given `*.ron`.
 pub fn is_scene(file: &Location) -> bool {
-    let Ok(text) = file.read_text(Kind::Scene) else { return false };
-    let outline = crate::base::outline::Outline::scan(&text);
-    let has = |field: &str| outline.descend(&[field.into()]).1;
-    has("objects") && !has("nodes")
+    file.read_text(Kind::Scene).is_ok_and(|text| ron_text::meant_as(&text) == Some(Kind::Scene))
 }

@@ -10,7 +10,8 @@ mod probe;
 mod render;
 mod view;
 
-use crate::base::{Location, Problem, Problems};
+use crate::base::{Kind, Location, Problem, Problems, closest};
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::io::Write;
 use std::path::PathBuf;
@@ -52,7 +53,18 @@ enum Command {
 
 /// Runs the program. Wrong usage exits here, with status 2.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| {
+        // A misspelt command reads as a graph, after which nothing may stand.
+        let first = std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
+        match command_like(&first).filter(|meant| *meant != first) {
+            Some(meant) => clap::Error::raw(
+                ErrorKind::InvalidSubcommand,
+                format!("there is no command `{first}`: did you mean `{meant}`?\n"),
+            )
+            .exit(),
+            None => error.exit(),
+        }
+    });
     let outcome = match arguments.command {
         // A window must be on the main thread.
         None => edit(arguments.graph.map(Location::new)).map_err(Problems::from),
@@ -79,14 +91,16 @@ fn run(command: Command) -> Result<(), Problems> {
     }
 }
 
+fn command_like(typed: &str) -> Option<String> {
+    closest(typed, Arguments::command().get_subcommands().map(clap::Command::get_name)).map(str::to_owned)
+}
+
 fn edit(graph: Option<Location>) -> Result<(), Problem> {
     // A misspelt command reads as the name of a graph.
     if let Some(file) = &graph
-        && let Err(problem) = file.check(crate::base::Kind::Graph)
+        && let Err(problem) = file.check(Kind::Graph)
     {
-        let command = Arguments::command();
-        return Err(problem
-            .suggest(crate::base::closest(&file.to_string(), command.get_subcommands().map(clap::Command::get_name))));
+        return Err(problem.suggest(command_like(&file.to_string()).as_deref()));
     }
     let has_display =
         ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));

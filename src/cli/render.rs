@@ -1,14 +1,15 @@
 //! `fogwire render`.
 
 use super::view::{View, number};
-use crate::base::{Location, Problem, Problems, write_atomic};
+use crate::base::{Location, Problem, Problems, srgb_from_linear, write_atomic};
 use crate::render::{Evaluator, Shot, Stage};
-use crate::scene::srgb_from_linear;
+
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, Frame, ImageFormat, RgbaImage};
 use std::path::{Path, PathBuf};
 
 const MAX_FRAMES: f32 = 10_000.0;
+const MOST_GIF_FPS: u32 = 50;
 /// Between 1, the best palette, and 30, the quickest.
 const GIF_SPEED: i32 = 10;
 
@@ -39,6 +40,14 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
     let known = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Gif, ImageFormat::OpenExr];
     let format = ImageFormat::from_path(output).ok().filter(|format| known.contains(format));
     let format = format.ok_or_else(|| failed("the name must end in .png, .jpg, .gif or .exr".into()))?;
+    let fps = &if format == ImageFormat::Gif && *fps > MOST_GIF_FPS {
+        let message =
+            format!("browsers slow a GIF of more than {MOST_GIF_FPS} frames a second, so this one has {MOST_GIF_FPS}");
+        super::report(&Problem::warning(message).into());
+        MOST_GIF_FPS
+    } else {
+        *fps
+    };
     // The last frame comes before `until`, so that an animation with that period loops cleanly.
     let frames = until.map_or(1.0, |until| ((until - view.time) * *fps as f32 - 1e-3).ceil());
     if !(1.0..=MAX_FRAMES).contains(&frames) {

@@ -4,8 +4,8 @@ use crate::base::{Location, Problem, Problems, Value};
 use crate::compile::{Options, compile};
 use crate::document::Graph;
 use crate::project::Project;
-use crate::render::{Gpu, Shot, Stage, scene_of};
-use crate::scene::Scene;
+use crate::render::{Gpu, Shot, Stage};
+use crate::scene::{Scene, scene_of};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -67,10 +67,13 @@ impl View {
             graph.settings.material.cull = crate::document::Cull::Off;
         }
         let project = Project::new(graph, file);
-        // What is wrong with the graph matters more than whether this machine has an adapter.
-        compile(project.source(), &Options::default()).problems.into_result()?;
+
         let scene = if flat { crate::render::flat_scene(self.size) } else { Scene::load(&scene_file)? };
-        let mut stage = Stage::new(&Gpu::new()?, project, Arc::new(scene), scene_file);
+        // What is wrong with the graph matters more than whether this machine has an adapter.
+        let graph_first = |missing: Problem| {
+            compile(project.source(), &Options::default()).problems.into_result().err().unwrap_or(missing.into())
+        };
+        let mut stage = Stage::new(&Gpu::new().map_err(graph_first)?, project, Arc::new(scene), scene_file);
         super::report(&stage.finish_loading()?);
         let shot = stage.shot(self.size, self.time);
         Ok((stage, shot))

@@ -96,6 +96,9 @@ impl<'a> Checked<'a> {
         let Some(node) = self.graph.nodes.get_index_of(&wire.node) else {
             let ids = self.graph.nodes.keys().map(Name::as_str);
             let problem = Problem::error(format!("there is no node `{}`", wire.node));
+            if self.graph.params.contains_key(&wire.node) {
+                return Err(problem.with_help(format!("a parameter is read with `Param(\"{}\")`", wire.node)));
+            }
             return Err(problem.suggest(suggests.then(|| closest(&wire.node, ids)).flatten()));
         };
         let Some(signature) = self.signature(node as u32) else { return Ok(None) };

@@ -50,6 +50,17 @@ impl Program {
         total
     }
 
+    /// The passes that all of a pixel's loops make together, if none ends early.
+    pub fn total_passes(&self) -> u64 {
+        let mut total = 0u64;
+        self.each_run(&self.fragment, 1, |run| {
+            if let Op::Loop(_) = self[run.id].op {
+                total = total.saturating_add(run.times.saturating_mul(self.passes(run.id, 1) + 1));
+            }
+        });
+        total
+    }
+
     /// Whether loops nest and the counts can change at run time, so that the shader must count passes itself.
     pub fn needs_fuel(&self, schedule: &Schedule) -> bool {
         let (mut nests, mut varies) = (false, false);

@@ -1,7 +1,7 @@
 //! The compiled form of a graph.
 
 use super::{Schedule, Stage};
-use crate::base::{Location, Name, OrderedMap, Problem, Problems, Value};
+use crate::base::{GradientBlend, Location, Name, OrderedMap, Problem, Problems, Value};
 use crate::document::{Blend, Domain, Material};
 use crate::library::{Function, Type};
 use smallvec::SmallVec;
@@ -234,6 +234,15 @@ impl Program {
         (0..used.len()).filter(|callee| used[*callee]).collect()
     }
 
+    /// How the first gradient that an instruction is given blends.
+    pub fn blend_at(&self, id: Id) -> GradientBlend {
+        let gradients = self[id].args.iter().filter(|arg| self[**arg].ty == Type::Gradient);
+        match gradients.filter_map(|arg| self.slot_of(*arg)).map(|slot| &self.slots[slot].value).next() {
+            Some(Value::Gradient(gradient)) => gradient.blend,
+            _ => GradientBlend::Linear,
+        }
+    }
+
     /// The number of an [`Op::Loop`].
     pub fn loop_number(&self, id: Id) -> u32 {
         let Op::Loop(number) = self[id].op else { unreachable!("a loop's result reads its loop") };
@@ -266,6 +275,12 @@ impl Program {
         (self.material.lit, self.material.blend) = (false, Blend::Opaque);
         self.watched.fill(None);
         (self.fragment, self.vertex) = self.schedule(&[color]);
+    }
+
+    /// Whether the fragment shader may drop a pixel, which shadows and depth passes must then do too.
+    pub fn discards(&self) -> bool {
+        let discards = |callee: usize| self.callees[callee].function.discards;
+        self.outputs.alpha_clip.is_some() || self.callees_of([&self.fragment]).into_iter().any(discards)
     }
 
     pub fn is_screen(&self) -> bool {

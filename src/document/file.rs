@@ -3,7 +3,7 @@
 use super::{Frame, Graph, Material, Node, Param, Settings};
 use crate::base::comments::Comments;
 use crate::base::ron_text::{self, inline, unique_keys};
-use crate::base::{Location, Name, OrderedMap, Problem, is_default, write_atomic};
+use crate::base::{Kind, Location, Name, OrderedMap, Problem, is_default, write_atomic};
 use serde::Deserialize;
 use std::path::Path;
 
@@ -38,7 +38,7 @@ impl Graph {
     /// Reads a graph with every name as typed. [`Graph::from_ron`] also forgives letter case.
     pub(crate) fn parse_exact(text: &str, file: &Location) -> Result<Graph, Problem> {
         let GraphFile { name, doc, scene, material, params, nodes, frames, layout, .. } =
-            ron_text::parse_file(text, file, VERSION, |graph: &GraphFile| graph.version)?;
+            ron_text::parse_file(text, (file, Kind::Graph), VERSION, |graph: &GraphFile| graph.version)?;
         if nodes.len() > MAX_NODES {
             let message = format!("the graph has {} nodes, and the limit is {MAX_NODES}", nodes.len());
             return Err(Problem::error(message).in_file(file).at(["nodes"]));

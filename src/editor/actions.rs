@@ -3,8 +3,8 @@
 use super::Editor;
 use super::command::Command;
 use super::command_palette::CommandPalette;
-use super::dialogs::{FileChooser, FileType};
 use super::dock::{self, Panel};
+use super::file_chooser::{FileChooser, FileType};
 use super::files::Work;
 use super::panels::Tool;
 use crate::base::Location;

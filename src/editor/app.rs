@@ -3,6 +3,7 @@
 use super::canvas::CanvasCommand;
 use super::command::Command;
 use super::dialogs::Dialog;
+use super::display::Devices;
 use super::fonts::Fonts;
 use super::jobs::Job;
 use super::panels::{code::CodePanel, parameters::ParametersPanel, viewport::View};
@@ -17,7 +18,8 @@ use super::undo::Links;
 use super::watch::Watcher;
 use super::workspace::Workspace;
 use crate::base::Problem;
-use eframe::egui_wgpu::RenderState;
+use crate::render::Viewport;
+
 use egui::{Context, Key, Modifiers, ViewportCommand};
 use std::path::PathBuf;
 
@@ -62,7 +64,7 @@ pub struct Editor {
 
 impl Editor {
     /// An editor at its start page, offering any work that an earlier one did not save.
-    pub fn new(ctx: &Context, folders: Folders, gpu: Option<RenderState>) -> Editor {
+    pub fn new(ctx: &Context, folders: Folders, devices: Option<Devices>) -> Editor {
         theme::install(ctx);
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         let recovery = Recovery::new(&folders.state);
@@ -73,7 +75,7 @@ impl Editor {
             preferences: Preferences::load(&folders.state),
             folders,
             stages: Stages::new(),
-            preview: gpu.map(|gpu| Preview::new(gpu, recovery.store.clone())),
+            preview: devices.map(|devices| Preview::new(devices, recovery.store.clone())),
             problems: Vec::new(),
             parameters: ParametersPanel::default(),
             code: CodePanel::default(),
@@ -132,6 +134,11 @@ impl Editor {
             self.end_step();
         }
         self.update_preview();
+        // While the adapter draws, its finishing wakes the window, and frames before then would only take its cores.
+        if self.view.playing && self.workspace.active().is_some() && !self.viewport().is_some_and(Viewport::is_drawing)
+        {
+            ctx.request_repaint();
+        }
         self.follow_files();
         self.keep_unsaved_work();
         self.update_title(ctx);

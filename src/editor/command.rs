@@ -2,14 +2,8 @@
 
 use super::canvas::CanvasCommand;
 use super::dock::Panel;
-use egui::{Key, KeyboardShortcut, Modifiers};
-
-const NONE: Modifiers = Modifiers::NONE;
-const SHIFT: Modifiers = Modifiers::SHIFT;
-const ALT: Modifiers = Modifiers::ALT;
-const CTRL: Modifiers = Modifiers::COMMAND;
-const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
-const CTRL_ALT: Modifiers = CTRL.plus(ALT);
+use super::keys::*;
+use egui::{Key, KeyboardShortcut};
 
 macro_rules! commands {
     ($($name:ident $label:literal $($modifiers:ident+$key:ident)*,)*) => {

@@ -1,7 +1,8 @@
 //! The Export dialog, and exporting again.
 
 use super::Editor;
-use super::dialogs::{Dialog, FileChooser, buttons, modal};
+use super::dialogs::{Dialog, buttons, modal};
+use super::file_chooser::FileChooser;
 use super::sheet::SheetId;
 use super::stage::Stage;
 use super::status::count;

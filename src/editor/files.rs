@@ -1,13 +1,14 @@
 //! New, Open, Save, Save As and Close, for graphs and for scenes.
 
 use super::Editor;
-use super::dialogs::{FileChooser, FileType, Question, Then};
+use super::dialogs::{Question, Then};
+use super::file_chooser::{FileChooser, FileType};
 use super::sheet::{Fingerprint, Opened, SheetId};
 use super::stage::Stage;
 use super::undo::edit_uses;
 use crate::base::{Location, write_atomic};
 use crate::document::{Edit, Graph, Settings};
-use crate::scene::Scene;
+use crate::scene::{DEFAULT_SCENE, Scene};
 use std::path::{Path, PathBuf};
 
 /// Something that can be saved.
@@ -239,7 +240,7 @@ impl Editor {
     /// Has a graph shown in another scene.
     pub(super) fn set_scene(&mut self, id: SheetId, scene: &Location) {
         let Some(sheet) = self.workspace.get_mut(id) else { return };
-        let scene = Some(sheet.file.refer_to(scene)).filter(|written| written != crate::render::DEFAULT_SCENE);
+        let scene = Some(sheet.file.refer_to(scene)).filter(|written| written != DEFAULT_SCENE);
         sheet.document.apply(Edit::Settings(Settings { scene, ..sheet.graph().settings.clone() }));
     }
 

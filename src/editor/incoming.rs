@@ -1,7 +1,8 @@
 //! Files that are dropped on the window or brought in from a menu: graphs, scenes, models, images and Unity graphs.
 
 use super::Editor;
-use super::dialogs::{FileChooser, FileType, Question};
+use super::dialogs::Question;
+use super::file_chooser::{FileChooser, FileType};
 use super::theme::Palette;
 use crate::base::{Location, Problem};
 use crate::import::{self, Imported};

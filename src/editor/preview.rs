@@ -2,18 +2,16 @@
 
 use super::Editor;
 use super::canvas::Live;
-use super::command::Command;
-use super::dialogs::{FileChooser, FileType};
-use super::dock::Panel;
+use super::display::{Devices, Display};
 use super::recovery::Store;
 use super::sheet::SheetId;
 use super::subject::{Subject, WireMap};
-use crate::base::{Location, Name, Problem, write_atomic};
+use crate::base::{Location, Name};
 use crate::document::{Graph, Wire};
 use crate::edit::metrics::THUMBNAIL;
-use crate::render::{Gpu, Shot, Viewport};
+use crate::render::{Shot, Viewport};
 use crate::scene::{BakedVolume, Scene};
-use eframe::egui_wgpu::{RenderState, WgpuConfiguration};
+
 use egui::{Rect, TextureId, Vec2, pos2};
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;
@@ -21,32 +19,6 @@ use std::sync::Arc;
 
 /// Thumbnails need the scene drawn even while the viewport is hidden, but not large.
 const HIDDEN_SIZE: Vec2 = Vec2::new(64.0, 36.0);
-
-pub fn configuration() -> WgpuConfiguration {
-    let device_descriptor = Arc::new(Gpu::descriptor);
-    WgpuConfiguration { supported_backends: Gpu::BACKENDS, device_descriptor, ..Default::default() }
-}
-
-/// A texture of the renderer's that egui knows by an id.
-#[derive(Default)]
-struct Shared(Option<(Arc<wgpu::TextureView>, TextureId)>);
-
-impl Shared {
-    fn show(&mut self, state: &RenderState, view: &Arc<wgpu::TextureView>) -> TextureId {
-        if let Some((_, id)) = self.0.as_ref().filter(|(known, _)| Arc::ptr_eq(known, view)) {
-            return *id;
-        }
-        let (mut renderer, filter) = (state.renderer.write(), wgpu::FilterMode::Linear);
-        let id = match self.0.take() {
-            Some((_, id)) => {
-                renderer.update_egui_texture_from_wgpu_texture(&state.device, view, filter, id);
-                id
-            }
-            None => renderer.register_native_texture(&state.device, view, filter),
-        };
-        self.0.insert((view.clone(), id)).1
-    }
-}
 
 /// What a [`Subject`] was made from.
 #[derive(Clone)]
@@ -68,14 +40,13 @@ struct Showing {
 }
 
 pub struct Preview {
-    state: RenderState,
-    gpu: Gpu,
+    devices: Devices,
     showing: Option<Showing>,
-    picture: Shared,
-    atlas: Shared,
+    picture: Display<()>,
+    atlas: Display<FxHashMap<Wire, [f32; 4]>>,
     is_drawn: bool,
     /// Where the picture is to be saved once it is at its best.
-    saving: Option<PathBuf>,
+    pub saving: Option<PathBuf>,
     /// For the canvas of this graph.
     live: (Option<SheetId>, Findings),
 }
@@ -103,12 +74,12 @@ fn same<T>(a: Option<&Arc<T>>, b: Option<&Arc<T>>) -> bool {
 }
 
 impl Preview {
-    pub fn new(state: RenderState, unsaved: Arc<Store>) -> Preview {
+    pub fn new(devices: Devices, unsaved: Arc<Store>) -> Preview {
         // eframe panics on a lost device, at times in a way that runs no destructor.
-        state.device.set_device_lost_callback(move |_, _| drop(unsaved.flush()));
-        let gpu = Gpu::from_parts(&state.adapter, state.device.clone(), state.queue.clone());
+        devices.window().device.set_device_lost_callback(move |_, _| drop(unsaved.flush()));
+
         let (showing, picture, atlas, is_drawn, saving, live) = Default::default();
-        Preview { state, gpu, showing, picture, atlas, is_drawn, saving, live }
+        Preview { devices, showing, picture, atlas, is_drawn, saving, live }
     }
 
     pub fn viewport(&self) -> Option<&Viewport> {
@@ -121,12 +92,7 @@ impl Preview {
             return Live::default();
         }
         Live {
-            thumbnails: self
-                .atlas
-                .0
-                .as_ref()
-                .filter(|_| !findings.tiles.is_empty())
-                .map(|(_, id)| (*id, &findings.tiles)),
+            thumbnails: self.atlas.id().filter(|_| !findings.tiles.is_empty()).map(|id| (id, &findings.tiles)),
             readings: findings.readings.as_ref().map(|readings| &readings.0),
             first_non_finite: findings.first_non_finite.as_ref(),
         }
@@ -184,7 +150,7 @@ impl Editor {
                 let (subject, ctx) = (Subject::of(&mut self.workspace, stage, &asked.wires)?, self.ctx.clone());
                 let wake = move || ctx.request_repaint();
                 let viewport = Viewport::new(
-                    &preview.gpu,
+                    preview.devices.renderer(),
                     subject.project.clone(),
                     subject.scene(stage),
                     stage.file.clone(),
@@ -227,8 +193,10 @@ impl Editor {
         let shot = Shot { camera: self.stage()?.camera, size: pixels(size), time: self.view.time };
         let preview = self.preview.as_mut()?;
         preview.is_drawn = true;
-        let drawn = preview.showing.as_mut()?.viewport.draw(&shot)?;
-        Some(preview.picture.show(&preview.state, &drawn.view))
+        let viewport = &mut preview.showing.as_mut()?.viewport;
+        let picture = viewport.draw(&shot)?.picture.clone();
+        preview.picture.show(&preview.devices, viewport, picture, ());
+        preview.picture.id()
     }
 
     /// Call once the panels have been drawn.
@@ -258,16 +226,17 @@ impl Editor {
         let [for_thumbnails, for_readings] = self.wanted()?.map(<[Wire]>::to_vec);
         let scale = self.ctx.pixels_per_point();
         let size = if is_hidden { HIDDEN_SIZE } else { self.view.picture_rect.size() * scale };
-        let Preview { state, atlas, showing, .. } = self.preview.as_mut()?;
+        let Preview { devices, atlas, showing, .. } = self.preview.as_mut()?;
         let Showing { viewport, subject: Subject { wires, .. }, .. } = showing.as_mut()?;
         let outer = |wanted: &[Wire]| wanted.iter().filter_map(|wire| wires.outer(wire)).collect::<Vec<_>>();
 
+        let thumbnails = viewport.thumbnails(&outer(&for_thumbnails), pixels(Vec2::splat(THUMBNAIL * scale)));
+        let thumbnails = thumbnails.map(|thumbnails| (thumbnails.atlas.clone(), thumbnails.tiles.clone()));
         let tiles =
-            viewport.thumbnails(&outer(&for_thumbnails), pixels(Vec2::splat(THUMBNAIL * scale))).map(|thumbnails| {
-                atlas.show(state, &thumbnails.atlas);
+            thumbnails.and_then(|(picture, tiles)| atlas.show(devices, viewport, picture, tiles)).map(|tiles| {
                 let rect =
                     |&[left, top, right, bottom]: &[f32; 4]| Rect::from_min_max(pos2(left, top), pos2(right, bottom));
-                wires.inner(&for_thumbnails, &thumbnails.tiles, rect)
+                wires.inner(&for_thumbnails, &tiles, rect)
             });
         let readings = self.view.inspected.and_then(|(uv, _)| {
             let pixel = (uv * glam::UVec2::from(pixels(size)).as_vec2()).as_uvec2().to_array();
@@ -279,32 +248,6 @@ impl Editor {
         });
         let first_non_finite = viewport.first_non_finite().filter(|_| matches!(wires, WireMap::Same)).cloned();
         Some(Findings { tiles: tiles.unwrap_or_default(), readings, first_non_finite })
-    }
-
-    pub(super) fn ask_to_save_picture(&mut self) -> Option<()> {
-        self.view.playing = false;
-        self.queue.push(Command::Show(Panel::Viewport));
-        let suggested = self.folder().join(format!("{}.png", self.workspace.root()?.file.stem()));
-        self.open_dialog(FileChooser::save("Save the picture", FileType::PICTURE, &suggested, |editor, path| {
-            editor.preview.iter_mut().for_each(|preview| preview.saving = Some(path.clone()));
-        }));
-        Some(())
-    }
-
-    fn save_picture_when_ready(&mut self) -> Option<()> {
-        let is_ready = self.viewport()?.is_settled() && self.stage()?.baker.progress().is_none();
-        let path = self.preview.as_mut()?.saving.take_if(|_| is_ready)?;
-        let picture = self.viewport()?.read_picture();
-        let write = move || {
-            let (file, mut png) = (Location::new(&path), std::io::Cursor::new(Vec::new()));
-            let picture = picture.ok_or_else(|| Problem::error("the viewport has no picture"))?;
-            picture
-                .write_to(&mut png, image::ImageFormat::Png)
-                .map_err(|error| Problem::error(error.to_string()).in_file(&file))?;
-            write_atomic(&path, png.get_ref()).map(|()| file)
-        };
-        self.in_background("Saving the picture", write, |editor, file| editor.status.tell(format!("Saved {file}")));
-        Some(())
     }
 }
 

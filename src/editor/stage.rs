@@ -3,8 +3,8 @@
 use super::baker::Baker;
 use super::sheet::{Fingerprint, Sheet, SheetId};
 use crate::base::{Kind, Location, Problem};
-use crate::render::{DEFAULT_SCENE, scene_of};
-use crate::scene::{Camera, Scene};
+use crate::scene::{Camera, DEFAULT_SCENE, Material, Mesh, Object, Scene, scene_of};
+use glam::Vec3;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -99,6 +99,35 @@ impl Stage {
         if scene != *self.scene {
             self.set(Arc::new(scene));
         }
+        Ok(())
+    }
+
+    pub(super) fn remove_selected(&mut self) -> Option<()> {
+        let item = self.selected.take()?;
+        let remove = |scene: &mut Scene| match item {
+            Item::Object(index) => _ = scene.objects.remove(index),
+            Item::Light(index) => _ = scene.lights.remove(index),
+        };
+        self.edit(remove).ok()
+    }
+
+    /// Adds a model that wears the graph, in the middle of the picture and at a size that fits it.
+    pub(super) fn add_model(&mut self, model: &Location, (low, high): (Vec3, Vec3)) -> Result<(), Problem> {
+        // A plain scene exists to show one mesh, so the model takes its place.
+        let is_plain = self.file.path().is_none() && self.scene().objects.len() <= 2;
+        let size = if is_plain { 1.0 } else { self.camera.view_height() * 0.4 };
+        let scale = size / (high - low).max_element().max(1e-3);
+        let object = Object {
+            name: model.stem().into_owned(),
+            at: self.camera.target - (low + high) / 2.0 * scale,
+            scale: Vec3::splat(scale),
+            ..Object::new(Mesh::Gltf(self.file.refer_to(model)), Material::This)
+        };
+        self.edit(|scene| {
+            scene.objects.retain(|object| !is_plain || object.material != Material::This);
+            scene.objects.push(object);
+        })?;
+        self.selected = Some(Item::Object(self.scene().objects.len() - 1));
         Ok(())
     }
 

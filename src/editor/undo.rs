@@ -3,10 +3,10 @@
 use super::Editor;
 use super::sheet::SheetId;
 use super::stage::Moment;
-use crate::base::Location;
-use crate::document::{Document, Edit, Node};
+use crate::base::{Location, Name};
+use crate::document::{Document, Edit, Input, Node, Wire};
 use crate::edit;
-use crate::library::Signature;
+use crate::library::{Port, Signature};
 use crate::project::Imports;
 
 const MOST_LINKS: usize = 1000;
@@ -31,13 +31,8 @@ impl Editor {
         self.workspace.active().map(|sheet| (sheet.id, sheet.document.state()))
     }
 
-    /// Ends the gesture. If it took a port from a subgraph, the open graphs that use the port let go of it.
+    /// Ends the gesture. If it renamed or removed a port of a subgraph, the open graphs that use the port follow.
     pub(super) fn end_step(&mut self) {
-        self.end_step_with(|_, _, _| {});
-    }
-
-    /// `follow` makes whatever else the step means for each open graph that uses the active one.
-    fn end_step_with(&mut self, follow: impl Fn(&mut Document, &Location, &Location)) {
         self.workspace.sheets.iter_mut().for_each(|sheet| sheet.document.end_step());
         let (Some(moment), Some(sheet)) = (self.moment(), self.workspace.active()) else { return };
         self.stages.values_mut().for_each(|stage| stage.end_step(moment));
@@ -51,7 +46,7 @@ impl Editor {
                 || old.outputs.iter().any(|port| ports.output(&port.name).is_none()))
         {
             let mut link = self.edit_users(id, &file, |document, user, imports| {
-                follow(document, user, &file);
+                follow_renamed_ports(document, user, &file, [&old, &ports]);
                 edit::drop_dead_ports(document, user, imports);
             });
             link.push(Part { sheet: id, states: [state, moment.1] });
@@ -80,20 +75,6 @@ impl Editor {
         }
         parts.retain(|part| part.states[0] != part.states[1]);
         parts
-    }
-
-    /// Renames a parameter of the active graph, and the port that it is on the nodes that use the graph.
-    pub(super) fn rename_param(&mut self, from: &str, to: &str) {
-        self.end_step();
-        let Some(sheet) = self.workspace.active_mut() else { return };
-        if let Err(problem) = edit::rename_param(&mut sheet.document, from, to) {
-            return self.status.warn(problem.message);
-        }
-        self.end_step_with(|document, user, file| {
-            edit_uses(document, user, file, |node| {
-                node.inputs.iter_mut().filter(|(port, _)| port == from).for_each(|(port, _)| *port = to.into());
-            });
-        });
     }
 
     /// Whether the next step to undo or redo is the scene's, not the graph's.
@@ -153,4 +134,37 @@ pub fn edit_uses(document: &mut Document, user: &Location, file: &Location, chan
         change(&mut node);
         document.apply(Edit::Node(id, Some(node)));
     }
+}
+
+/// A port counts as renamed if a new name stands in its place.
+fn follow_renamed_ports(document: &mut Document, user: &Location, file: &Location, [old, new]: [&Signature; 2]) {
+    let renamed = |old: &[Port], new: &[Port], name: &mut Name| {
+        let has = |ports: &[Port], name: &str| ports.iter().any(|port| port.name.eq_ignore_ascii_case(name));
+        let place = old.iter().position(|port| port.name.eq_ignore_ascii_case(name));
+        if let Some(port) = place.filter(|_| old.len() == new.len()).map(|place| &new[place])
+            && !has(new, name)
+            && !has(old, &port.name)
+        {
+            *name = port.name.clone();
+        }
+    };
+    edit_uses(document, user, file, |node| {
+        node.inputs.iter_mut().for_each(|(port, _)| renamed(&old.inputs, &new.inputs, port))
+    });
+    let nodes = &document.graph().nodes;
+    let is_from_use = |wire: &Wire| nodes.get(&wire.node).is_some_and(|node| is_use_of(node, user, file));
+    let mut edits = Vec::new();
+    for (id, node) in nodes.iter().filter(|(_, node)| node.inputs.wires().any(|(_, wire)| is_from_use(wire))) {
+        let mut node = node.clone();
+        for (_, input) in node.inputs.iter_mut() {
+            if let Input::Wire(wire) = input
+                && is_from_use(wire)
+                && let Some(port) = &mut wire.port
+            {
+                renamed(&old.outputs, &new.outputs, port);
+            }
+        }
+        edits.push(Edit::Node(id.clone(), Some(node)));
+    }
+    edits.into_iter().for_each(|edit| document.apply(edit));
 }

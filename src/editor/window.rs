@@ -1,7 +1,7 @@
 //! Opens the system's window and runs the editor in it.
 
 use super::sheet::Opened;
-use super::{Editor, Folders, examples, preferences, preview, start};
+use super::{Devices, Editor, Folders, display, examples, preferences, start};
 use crate::base::{Location, Problem};
 use crate::render::Gpu;
 use eframe::egui_wgpu::WgpuError;
@@ -17,11 +17,12 @@ pub fn run(file: Option<Location>) -> Result<(), Problem> {
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([720.0, 440.0])
         .with_maximized(true);
-    let options = eframe::NativeOptions { viewport, wgpu_options: preview::configuration(), ..Default::default() };
+    let options = eframe::NativeOptions { viewport, wgpu_options: display::configuration(), ..Default::default() };
     let create = |context: &eframe::CreationContext| {
         let folders =
             Folders { state: preferences::state_folder(), start: std::env::current_dir().unwrap_or_default() };
-        let mut editor = Editor::new(&context.egui_ctx, folders, context.wgpu_render_state.clone());
+        let mut editor =
+            Editor::new(&context.egui_ctx, folders, context.wgpu_render_state.clone().map(Devices::for_window));
         editor.adopt(opened);
         Ok(Box::new(Window { editor, frames: 0 }) as Box<dyn eframe::App>)
     };

@@ -5,7 +5,7 @@ use crate::base::{Location, Name, OrderedMap, Problem, Value, closest};
 use crate::compile::{Options, Program, compile};
 use crate::library::Type;
 use crate::project::Project;
-use crate::scene::{Image, Material, Mesh, Scene};
+use crate::scene::{Material, Mesh, Meshes, Reading, Scene};
 use rustc_hash::FxHashMap;
 
 /// An object or a screen pass of a scene file.
@@ -60,18 +60,10 @@ pub(crate) fn missing_volume(needs: Needs, scene: &Scene, scene_file: &Location)
     (needs.light_volume && scene.light_volume.is_none()).then(|| Problem::error(message).in_file(scene_file))
 }
 
-fn image_fault(value: &Value, file: &Location) -> Option<Problem> {
-    match value {
-        Value::Texture(texture) => Image::load_texture(file, texture.srgb).err(),
-        Value::Volume(volume) => Image::load_volume(file, volume.slices).err(),
-        _ => None,
-    }
-}
-
 /// The compiler's problems, and the images that cannot be decoded.
 pub fn audit_graph(program: &Program, file: &Location) -> Vec<Problem> {
     let faults = program.slots.iter().enumerate().filter_map(|(index, slot)| {
-        Some(program.at_slot(image_fault(&slot.value, slot.image.as_ref()?)?.seen_from(file), index))
+        Some(program.at_slot(Reading::of(&slot.value).load(slot.image.as_ref()?).err()?.seen_from(file), index))
     });
     program.problems.0.iter().cloned().chain(faults).collect()
 }
@@ -81,24 +73,18 @@ pub fn audit_scene(scene: &Scene, scene_file: &Location, this: Option<(&Program,
     let mut problems = Vec::new();
     let mut needs = this.map(|(program, _)| Needs::of(program)).unwrap_or_default();
     let mut programs: FxHashMap<Location, Result<Program, Problem>> = FxHashMap::default();
-    let mut meshes = FxHashMap::default();
+    let mut meshes = Meshes::default();
     let objects = scene.objects.iter().enumerate().map(|(index, object)| (index, &object.material, Some(object)));
     for (index, material, object) in
         objects.chain(scene.post.iter().enumerate().map(|(index, material)| (index, material, None)))
     {
         let part = Part { scene_file, is_object: object.is_some(), index };
-        if let Some(mesh @ Mesh::Gltf(path)) = object.map(|object| &object.mesh) {
-            problems.extend(
-                meshes
-                    .entry(path)
-                    .or_insert_with(|| mesh.build(scene_file).err())
-                    .iter()
-                    .map(|problem| part.blame(problem, "mesh")),
-            );
+        if let Some(mesh @ Mesh::Gltf(_)) = object.map(|object| &object.mesh) {
+            problems.extend(meshes.get(mesh, scene_file).err().map(|problem| part.blame(problem, "mesh")));
         }
         let set = object.map(|object| object.set.clone()).unwrap_or_default();
         for (name, value) in &set {
-            let fault = value.path().and_then(|path| image_fault(value, &scene_file.join(path)));
+            let fault = value.path().and_then(|path| Reading::of(value).load(&scene_file.join(path)).err());
             problems.extend(fault.map(|problem| part.place(problem.seen_from(scene_file), &["set", name])));
         }
         let other = if let Material::Graph(path) = material { Some(scene_file.join(path)) } else { None };

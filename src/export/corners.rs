@@ -28,7 +28,7 @@ pub(super) fn faces_camera(project: &Project) -> Result<bool, Problem> {
     let Some(written) = &project.graph.settings.scene else { return Ok(false) };
     let file = project.file.join(written);
     let text = file.read_text(Kind::Scene).map_err(|problem| problem.seen_from(&project.file).at(["scene"]))?;
-    let scene: Scene = ron_text::parse_file(&text, &file, 1, |scene: &Scene| scene.version)?;
+    let scene: Scene = ron_text::parse_file(&text, (&file, Kind::Scene), 1, |scene: &Scene| scene.version)?;
     Ok(scene.objects.iter().any(|Object { mesh, material }| {
         let wears_it = match material {
             Material::Graph(path) => file.join(path) == project.file,

@@ -29,7 +29,7 @@ struct Slot {
 /// Adds the shader's files, and names them in the manifest.
 pub(super) fn add_shader(bundle: &mut Bundle, target: Target, files: &mut Files) -> Result<(), Problem> {
     let (module, info) = (&bundle.effect.module, &bundle.effect.info);
-    let slots = slots(module)?;
+    let slots = slots(module);
     let mut stages = STAGES.map(|(_, entry)| json!({"file": files.main_name(), "entry_point": entry}));
     let mut translate = || -> Result<(), Box<dyn Error>> {
         match target {
@@ -61,7 +61,7 @@ pub(super) fn add_shader(bundle: &mut Bundle, target: Target, files: &mut Files)
 }
 
 /// In the order of the manifest's bindings.
-fn slots(module: &Module) -> Result<Vec<Slot>, Problem> {
+fn slots(module: &Module) -> Vec<Slot> {
     let mut slots: Vec<Slot> = Vec::new();
     for (binding, _, variable) in super::bundle::resources(module) {
         let resource = match module.types[variable.ty].inner {
@@ -69,11 +69,10 @@ fn slots(module: &Module) -> Result<Vec<Slot>, Problem> {
             TypeInner::Sampler { .. } => Resource::Sampler,
             _ => Resource::Buffer,
         };
-        let number = slots.iter().filter(|slot| slot.resource == resource).count().try_into();
-        let number = number.map_err(|_| Problem::error("the graph reads more than 256 textures"))?;
+        let number = slots.iter().filter(|slot| slot.resource == resource).count() as u8;
         slots.push(Slot { binding, resource, number });
     }
-    Ok(slots)
+    slots
 }
 
 fn to_glsl(module: &Module, info: &ModuleInfo, slots: &[Slot], stage: usize) -> Result<String, glsl::Error> {

@@ -72,6 +72,13 @@ impl Files {
             if let Some(input) = path.canonicalize().ok().and_then(|existing| inputs.get(&existing)) {
                 return refuse("the output would overwrite this input", input);
             }
+            let name = path.to_string_lossy().to_lowercase();
+            if name.ends_with(".ron") || name.ends_with(".nodes.wgsl") {
+                return refuse(
+                    "a file of this name holds a graph, a scene or nodes, not an export",
+                    &Location::new(path),
+                );
+            }
             if *path != self.path && is_users_own(path) {
                 return refuse("the export would overwrite this file, which is not from Fogwire", &Location::new(path));
             }

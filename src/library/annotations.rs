@@ -87,6 +87,7 @@ pub fn signature(
             outputs: outputs.iter().map(|port| port.ty).collect(),
             fields: returned.iter().flat_map(|returned| &returned.fields).map(|field| field.0.into()).collect(),
             derivatives: item.derivatives,
+            discards: item.discards,
             operations: item.operations,
             texture_reads: item.texture_reads,
             is_typed: false,

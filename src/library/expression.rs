@@ -58,6 +58,7 @@ pub fn expression_function(code: &str, inputs: &[(&str, u8)]) -> Result<Function
         outputs: vec![Type::with_width(width)],
         fields: Vec::new(),
         derivatives: item.derivatives,
+        discards: false,
         operations: item.operations,
         texture_reads: 0,
         is_typed: true,

@@ -124,7 +124,7 @@ fn check_unwired(signature: &Signature) -> Result<(), Problem> {
 /// Validates every item, and ties an error to its line, since linking keeps lines but not columns.
 fn check_items(module: &Module, source: &str, width: u8) -> Result<(), Problem> {
     let mut linker = Linker::new(&Library::builtin().module, [module]);
-    let variant = Variant { width, flat: false };
+    let variant = Variant { width, ..Variant::PLAIN };
     let linked: Vec<_> = module.items.keys().filter_map(|name| Some((linker.require(name, variant)?, name))).collect();
     let mut shader = String::new();
     let mut places = Vec::new();

@@ -201,6 +201,7 @@ pub struct Function {
     /// The field of the returned struct for each output; empty if it returns a plain value.
     pub fields: Vec<Name>,
     pub derivatives: bool,
+    pub discards: bool,
     pub operations: u32,
     pub texture_reads: u32,
     /// Whether it is the text of an Expression node, which is written where it is used.

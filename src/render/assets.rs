@@ -3,7 +3,7 @@
 use super::Gpu;
 use super::jobs::{Job, Jobs};
 use crate::base::{Filter, Location, Problem, Value, Wrap, ron_text};
-use crate::scene::{Geometry, Image, Mesh, PixelFormat};
+use crate::scene::{Geometry, Image, Mesh, PixelFormat, Reading};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -20,11 +20,7 @@ pub struct GpuMesh {
 }
 
 impl GpuMesh {
-    fn new(gpu: &Gpu, mut geometry: Geometry, mirrored: bool) -> GpuMesh {
-        // A mirroring transform turns front faces into back faces, unless they face the camera anyway.
-        if mirrored && !geometry.faces_camera() {
-            geometry.indices.chunks_mut(3).for_each(<[u32]>::reverse);
-        }
+    fn new(gpu: &Gpu, geometry: Geometry) -> GpuMesh {
         GpuMesh {
             vertices: gpu.buffer(bytemuck::cast_slice(&geometry.vertices), wgpu::BufferUsages::VERTEX),
             indices: gpu.buffer(bytemuck::cast_slice(&geometry.indices), wgpu::BufferUsages::INDEX),
@@ -32,13 +28,6 @@ impl GpuMesh {
             bounds: geometry.bounds(),
         }
     }
-}
-
-/// How a file is read: as a texture, in sRGB or not, or as a volume with this many slices.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Reading {
-    Texture { srgb: bool },
-    Volume { slices: u32 },
 }
 
 pub struct Assets {
@@ -58,20 +47,12 @@ impl Assets {
 
     /// The image of a texture or volume value, and its sampler.
     pub fn image(&mut self, file: &Location, value: &Value) -> (ImageJob, Arc<wgpu::Sampler>) {
-        let (reading, wrap, filter) = match value {
-            Value::Volume(volume) => (Reading::Volume { slices: volume.slices }, Wrap::Clamp, Filter::Linear),
-            Value::Texture(texture) => (Reading::Texture { srgb: texture.srgb }, texture.wrap, texture.filter),
-            _ => unreachable!("only textures and volumes have images"),
-        };
+        let (reading, (wrap, filter)) = (Reading::of(value), value.sampling());
         let job = self.images.entry((file.clone(), reading)).or_insert_with(|| {
             let (gpu, file) = (self.gpu.clone(), file.clone());
             self.jobs.start(move || {
-                let image = match reading {
-                    Reading::Texture { srgb } => Image::load_texture(&file, srgb),
-                    Reading::Volume { slices } => Image::load_volume(&file, slices),
-                }?;
-                gpu.checked(|| upload(&gpu, &image, matches!(reading, Reading::Volume { .. })))
-                    .map_err(|problem| problem.in_file(&file))
+                let image = reading.load(&file)?;
+                gpu.checked(|| upload(&gpu, &image, reading.is_volume())).map_err(|problem| problem.in_file(&file))
             })
         });
         (
@@ -85,7 +66,8 @@ impl Assets {
         let job = self.meshes.entry((ron_text::inline(mesh), file, mirrored)).or_insert_with(|| {
             let (gpu, mesh, scene_file) = (self.gpu.clone(), mesh.clone(), scene_file.clone());
             self.jobs.start(move || {
-                mesh.build(&scene_file).and_then(|geometry| gpu.checked(|| GpuMesh::new(&gpu, geometry, mirrored)))
+                mesh.build(&scene_file)
+                    .and_then(|geometry| gpu.checked(|| GpuMesh::new(&gpu, geometry.wound_for(mirrored))))
             })
         });
         job.clone()

@@ -36,13 +36,16 @@ impl Gpu {
         };
         let adapter = match std::env::var("WGPU_ADAPTER_NAME") {
             Ok(name) => {
-                let is_named =
-                    |adapter: &wgpu::Adapter| adapter.get_info().name.to_lowercase().contains(&name.to_lowercase());
-                instance.enumerate_adapters(Gpu::BACKENDS).into_iter().find(is_named)
+                let mut adapters = instance.enumerate_adapters(Gpu::BACKENDS);
+                let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+                let Some(index) = names.iter().position(|own| own.to_lowercase().contains(&name.to_lowercase())) else {
+                    let problem = Problem::error(format!("no adapter is named `{name}`, as WGPU_ADAPTER_NAME asks"));
+                    return Err(problem.offer(&name, names.iter().map(String::as_str)));
+                };
+                adapters.swap_remove(index)
             }
-            Err(_) => pollster::block_on(instance.request_adapter(&options)),
+            Err(_) => pollster::block_on(instance.request_adapter(&options)).ok_or_else(Gpu::missing)?,
         };
-        let adapter = adapter.ok_or_else(Gpu::missing)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Gpu::descriptor(&adapter), None))
             .map_err(|error| Problem::error(format!("cannot open the graphics adapter: {error}")))?;
         Ok(Gpu::from_parts(&adapter, Arc::new(device), Arc::new(queue)))
@@ -83,7 +86,7 @@ impl Gpu {
 
     /// Group 0 must have a uniform of zeros at `zero_binding`, for the sake of [`mesa`].
     pub(super) fn shader(&self, source: &str, zero_binding: usize) -> Result<wgpu::ShaderModule, Problem> {
-        let changed = (self.info.driver == "llvmpipe").then(|| mesa::hide_uniforms(source, zero_binding));
+        let changed = mesa::is_driver(self).then(|| mesa::hide_uniforms(source, zero_binding));
         let source = wgpu::ShaderSource::Wgsl(changed.as_deref().unwrap_or(source).into());
         self.checked(|| self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }))
     }
@@ -133,27 +136,13 @@ impl Gpu {
     /// Waits for all submitted work, and reads a rectangle of a texture as tightly packed rows.
     pub fn read_texture(&self, texture: &wgpu::Texture, [x, y, width, height]: [u32; 4]) -> Vec<u8> {
         let row = (width * texture.format().block_copy_size(None).expect("a colour format")) as usize;
-        let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+        let stride = Readback::layout(texture, width).bytes_per_row.unwrap_or_default() as usize;
         let mut pixels = Vec::with_capacity(row * height as usize);
         // In bands, since a large float picture exceeds what some adapters allow in one buffer.
         let band = ((64 << 20) / stride) as u32;
         for top in (0..height).step_by(band as usize) {
-            let rows = band.min(height - top);
-            let readback = Readback::new(self, stride * rows as usize);
-            let mut encoder = self.encoder();
-            encoder.copy_texture_to_buffer(
-                wgpu::ImageCopyTexture { origin: wgpu::Origin3d { x, y: y + top, z: 0 }, ..texture.as_image_copy() },
-                wgpu::ImageCopyBuffer {
-                    buffer: &readback.buffer,
-                    layout: wgpu::ImageDataLayout {
-                        offset: 0,
-                        bytes_per_row: Some(stride as u32),
-                        rows_per_image: None,
-                    },
-                },
-                wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 },
-            );
-            self.queue.submit([encoder.finish()]);
+            let (readback, commands) = Readback::of_texture(self, texture, [x, y + top, width, band.min(height - top)]);
+            self.queue.submit([commands]);
             readback.request();
             self.finish();
             // Another thread's poll may be the one that runs the callback.
@@ -183,6 +172,36 @@ impl Readback {
             buffer: gpu.empty_buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST),
             mapped: Arc::default(),
         }
+    }
+
+    /// How rows of this many of a texture's pixels lie in a buffer.
+    pub fn layout(texture: &wgpu::Texture, width: u32) -> wgpu::ImageDataLayout {
+        let row = width * texture.format().block_copy_size(None).expect("a colour format");
+        wgpu::ImageDataLayout {
+            bytes_per_row: Some(row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)),
+            ..Default::default()
+        }
+    }
+
+    /// For a rectangle of a texture, with the commands that copy it.
+    pub fn of_texture(
+        gpu: &Gpu,
+        texture: &wgpu::Texture,
+        [x, y, width, height]: [u32; 4],
+    ) -> (Readback, wgpu::CommandBuffer) {
+        let layout = Readback::layout(texture, width);
+        let readback = Readback::new(gpu, layout.bytes_per_row.unwrap_or_default() as usize * height as usize);
+        let mut encoder = gpu.encoder();
+        encoder.copy_texture_to_buffer(
+            wgpu::ImageCopyTexture { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() },
+            wgpu::ImageCopyBuffer { buffer: &readback.buffer, layout },
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        );
+        (readback, encoder.finish())
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.mapped.get().is_some()
     }
 
     /// Call once, after submitting the copy.

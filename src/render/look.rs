@@ -23,7 +23,7 @@ pub struct Look {
 pub fn shadow_purpose(program: &Program) -> Option<Purpose> {
     match &program.outputs {
         _ if program.material.blend != Blend::Opaque || program.is_screen() => None,
-        outputs if outputs.alpha_clip.is_some() => Some(Purpose::ClippedShadow),
+        _ if program.discards() => Some(Purpose::ClippedShadow),
         outputs => outputs.offset.map(|_| Purpose::Shadow),
     }
 }

@@ -1,14 +1,20 @@
-//! A change to shaders for Mesa's software driver.
-//!
-//! That driver builds the values of uniform buffers into a shader. So it compiles again at every draw, and version
-//! 22.3 can overflow a stack while doing it. Storage buffers are no way out: there they read as 0 in the pixels just
-//! outside a triangle, which spoils derivatives. But it leaves alone what is read at an index it cannot know.
+//! What Mesa's software driver needs, or does, that others do not.
 
+use super::Gpu;
+use crate::base::Problem;
+use crate::compile::Program;
 use crate::wgsl::{Module, TokenKind, tokens};
+
+/// It ends a shader's loops after this many passes in all.
+pub const MOST_PASSES: u64 = 65_535;
 
 const ZERO: &str = "unknown_zero";
 
 /// Makes each uniform an array of one, read at an index from a uniform of zeros at this binding of group 0.
+///
+/// The driver builds the values of uniform buffers into a shader. So it compiles again at every draw, and version
+/// 22.3 can overflow a stack while doing it. Storage buffers are no way out: there they read as 0 in the pixels just
+/// outside a triangle, which spoils derivatives. But it leaves alone what is read at an index it cannot know.
 pub fn hide_uniforms(source: &str, zero_binding: usize) -> String {
     let items = Module::split(source);
     let uniforms: Vec<_> =
@@ -31,4 +37,15 @@ pub fn hide_uniforms(source: &str, zero_binding: usize) -> String {
         text.push('\n');
     }
     text
+}
+
+pub fn is_driver(gpu: &Gpu) -> bool {
+    gpu.info.driver == "llvmpipe"
+}
+
+pub fn loop_warning(gpu: &Gpu, program: &Program) -> Option<Problem> {
+    let passes = is_driver(gpu).then(|| program.total_passes()).filter(|passes| *passes > MOST_PASSES)?;
+    let message =
+        format!("the loops can make {passes} passes, and this software driver stops them after {MOST_PASSES}");
+    Some(Problem::warning(message).with_help("the picture may differ from a GPU's; exports are not affected"))
 }

@@ -5,33 +5,37 @@
 
 mod assets;
 mod capture;
+mod courier;
 mod frame;
 mod gpu;
 mod host;
+mod inspector;
 mod interpreter;
 mod jobs;
 mod look;
 mod mesa;
 mod pacing;
 mod painter;
+mod picture;
 mod pipelines;
 mod post;
-mod previews;
 mod shading;
 mod stage;
 mod targets;
+mod thumbnails;
 mod timer;
 mod viewport;
+mod watch;
 
-pub use crate::export::Needs;
-pub use crate::export::audit::{audit_graph, audit_scene};
-pub use crate::scene::{DEFAULT_SCENE, scene_of};
+use crate::export::Needs;
 pub use capture::{Evaluator, check_size};
 pub use frame::Shot;
 pub use gpu::Gpu;
+pub use inspector::Readings;
 pub use painter::Drawn;
-pub use previews::{Readings, Thumbnails};
+pub use picture::{Ferry, Picture};
 pub use stage::{Stage, flat_scene};
+pub use thumbnails::Thumbnails;
 pub use viewport::Viewport;
 
 /// The longest side of a picture, in pixels.

@@ -1,10 +1,12 @@
 //! Draws the viewport's picture: coarsely while things move, and in full, a piece at a time, once they are still.
 
 use super::Stage;
+use super::courier::Courier;
 use super::frame::{Draw, Frame, Framing, Shot};
 use super::gpu::Readback;
-use super::pacing::{Courier, Pacer, Work};
-use super::targets::{DISPLAY, Target, Targets};
+use super::pacing::{Pacer, Work};
+use super::picture::Picture;
+use super::targets::Targets;
 use super::timer::Timer;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -21,15 +23,13 @@ const KEPT_TARGETS: usize = 3;
 
 /// The picture to show.
 pub struct Drawn {
-    /// `Rgba8UnormSrgb`. It is another `Arc` whenever it is another texture.
-    pub view: Arc<wgpu::TextureView>,
+    pub picture: Picture,
     /// The share of the viewport's resolution that it was drawn at.
     pub scale: f32,
     /// Whether the graph was interpreted, since its pipeline was not ready.
     pub interpreted: bool,
     /// Whether it shows the graph as last set, rather than the last one that could be drawn.
     pub is_current: bool,
-    pub(super) target: Target,
 }
 
 /// A picture whose commands are recorded, and not all submitted yet.
@@ -87,24 +87,26 @@ impl Painter {
 
         let known = self.targets.iter().position(|targets| targets.size() == size_at(scale));
         let targets = known.map_or_else(|| Targets::new(gpu, size_at(scale)), |at| self.targets.remove(at));
-        let mut drawn = self.drawn.take().filter(|drawn| drawn.target.size() == shot.size).unwrap_or_else(|| {
-            let target = Target::new(gpu, shot.size, DISPLAY);
-            let view = Arc::new(target.texture.create_view(&Default::default()));
-            Drawn { view, scale: 0.0, interpreted: false, is_current: false, target }
-        });
+        let last_scale = self.drawn.as_ref().map_or(0.0, |drawn| drawn.scale);
+        let picture = Picture::reusing(self.drawn.take().map(|drawn| drawn.picture), gpu, shot.size);
         let is_current =
             |draw: Draw| draw.actor.graph.is_some() || Arc::ptr_eq(&draw.bound.shading.program, stage.program());
-        (drawn.interpreted, drawn.is_current) = (is_interpreted, stage.draws().all(is_current));
+        let drawn = Drawn {
+            picture,
+            scale: last_scale,
+            interpreted: is_interpreted,
+            is_current: stage.draws().all(is_current),
+        };
 
         let bands = pacer.bands(work, pacer.frame_seconds * if is_final { PIECE_FRAMES } else { 10.0 });
         let mut frame = Frame::new(stage, &targets, shot, Framing { bands, ..Framing::default() });
         frame.timer = (self.is_timed && !is_interpreted && is_warm).then(|| Timer::new(gpu)).flatten();
         frame.picture();
-        stage.post.display(&mut frame.encoder, &stage.scene, &targets.color, &drawn.target);
+        stage.post.display(&mut frame.encoder, &stage.scene, &targets.color, &drawn.picture.target);
         let non_finite = self.marks_non_finite.then(|| {
             let found = gpu.empty_buffer(16, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
             let readback = Readback::new(gpu, 16);
-            stage.post.mark_non_finite(&mut frame.encoder, &targets.color, &drawn.target, &found);
+            stage.post.mark_non_finite(&mut frame.encoder, &targets.color, &drawn.picture.target, &found);
             frame.encoder.copy_buffer_to_buffer(&found, 0, &readback.buffer, 0, 16);
             readback
         });
@@ -136,6 +138,7 @@ impl Painter {
         courier.submit(commands, lesson, || readbacks.for_each(Readback::request));
         if let (Some(finished), Some(drawn)) = (finished, &mut self.drawn) {
             drawn.scale = finished.scale as f32 / 16.0;
+            drawn.picture.count_drawing();
             self.timer = finished.timer.or(self.timer.take());
             self.non_finite = finished.non_finite;
         }
@@ -151,7 +154,7 @@ impl Painter {
         if let Some([x, y, _, found]) = self.non_finite.as_ref().and_then(read) {
             (self.non_finite_pixel, self.non_finite) = ((found != 0.0).then_some([x as u32, y as u32]), None);
         }
-        let [width, height] = drawn.target.size();
+        let [width, height] = drawn.picture.target.size();
         self.non_finite_pixel =
             self.non_finite_pixel.filter(|[x, y]| self.marks_non_finite && *x < width && *y < height);
     }

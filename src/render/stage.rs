@@ -8,7 +8,7 @@ use super::pipelines::{Description, PipelineJob, Purpose};
 use super::post::Post;
 use super::shading::{Bound, Shading, Workshop};
 use super::targets::{DEPTH, Target};
-use super::{Gpu, Needs};
+use super::{Gpu, Needs, mesa};
 use crate::base::{Location, Name, OrderedMap, Problem, Problems, Value};
 use crate::compile::{Goal, Options, Program, compile};
 use crate::document::Graph;
@@ -198,9 +198,8 @@ impl Stage {
         let mut before = std::mem::take(&mut self.actors).into_iter();
         let castings = scene.cast(&self.scene_file, self.this.program.material.domain, &self.project.file);
         for Casting { index, object, graph, set } in castings {
-            let mirrored = |scale: Vec3| scale.element_product() < 0.0;
             let mesh =
-                object.map(|object| self.workshop.assets.mesh(&object.mesh, &self.scene_file, mirrored(object.scale)));
+                object.map(|object| self.workshop.assets.mesh(&object.mesh, &self.scene_file, object.is_mirrored()));
             let old = before.next().filter(|old| old.graph == graph && old.mesh.is_some() == mesh.is_some());
             let is_stale = old.as_ref().is_none_or(|old| old.is_stale || old.set != set);
             let (bound, loading) = old.map(|old| (old.bound, old.loading)).unwrap_or_default();
@@ -320,6 +319,9 @@ impl Stage {
             problems.extend(part.wearing(&look.program, &actor.set, actor.graph.is_none()));
             problems.extend(actor.bound.iter().flat_map(|bound| bound.image_problems(file)));
         }
+        problems.extend(
+            mesa::loop_warning(self.gpu(), &self.this.program).map(|problem| problem.in_file(&self.project.file)),
+        );
         problems.extend(missing_volume(self.needs(), &self.scene, &self.scene_file));
         if self.actors.iter().all(|actor| actor.graph.is_some()) {
             let problem =

@@ -1,36 +1,28 @@
 //! The editor's view of a stage. No call waits for the driver, a file or the GPU.
 
+use super::courier::Courier;
 use super::frame::{Attachments, Frame, Framing, Shot};
+use super::inspector::{Inspector, Readings};
 use super::interpreter::{Interpreter, Routine};
 use super::jobs::Jobs;
-use super::pacing::{Courier, Pacer};
+use super::pacing::Pacer;
 use super::painter::{Drawn, Painter};
-use super::previews::{Inspection, Readings, Thumbnails, Watch};
+use super::picture::{Ferry, Picture};
 use super::targets::Targets;
+use super::thumbnails::Thumbnails;
+use super::watch::Watch;
 use super::{Gpu, MAX_PICTURE_SIDE, Stage};
 use crate::base::{Location, Name, Problem};
 use crate::compile::{Goal, Options};
 use crate::document::Wire;
 use crate::project::Project;
 use crate::scene::{BakedVolume, Scene};
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// How long nothing must change before a coarse picture is drawn again in full.
 const STILL: Duration = Duration::from_millis(120);
-/// The search for the first non-finite value reads this many wires at most.
-const MOST_SEARCHED: usize = 4096;
-
-/// Reads wires at a pixel, again whenever something has changed.
-#[derive(Default)]
-struct Inspector {
-    watch: Option<Watch>,
-    asked: Option<(Shot, [u32; 2], u64)>,
-    inspection: Option<Inspection>,
-    readings: Option<Readings>,
-}
-
 pub struct Viewport {
     stage: Stage,
     solo: Option<Wire>,
@@ -39,18 +31,17 @@ pub struct Viewport {
     painter: Painter,
     shot: Option<Shot>,
     changed_at: Instant,
-    /// Grows whenever the scene, its light or its files change.
-    scenery: u64,
     is_stale: bool,
     is_prepared: bool,
     failure: Option<Problem>,
     thumbnail_watch: Option<Watch>,
     thumbnails: Option<Thumbnails>,
-    thumbnails_drawn: Option<(Shot, u64, Instant)>,
+    thumbnails_drawn: Option<(Shot, Instant)>,
+    thumbnails_receipt: Option<Arc<OnceLock<Instant>>>,
     thumbnails_are_late: bool,
-    /// For the pointer, and for the search for the first non-finite value.
-    inspectors: [Inspector; 2],
-    inspector_targets: Option<Targets>,
+    inspector: Inspector,
+    /// Searches for the first non-finite value.
+    searcher: Inspector,
 }
 
 impl Viewport {
@@ -74,7 +65,7 @@ impl Viewport {
             painter: Painter::default(),
             shot: None,
             changed_at: Instant::now(),
-            scenery: 0,
+
             is_stale: true,
             is_prepared: false,
             failure: None,
@@ -82,8 +73,9 @@ impl Viewport {
             thumbnails: None,
             thumbnails_drawn: None,
             thumbnails_are_late: false,
-            inspectors: Default::default(),
-            inspector_targets: None,
+            thumbnails_receipt: None,
+            inspector: Inspector::default(),
+            searcher: Inspector::default(),
         }
     }
 
@@ -96,7 +88,7 @@ impl Viewport {
     pub fn set_graph(&mut self, project: Project) {
         // Another graph's nodes may have the same ids.
         if project.file != self.stage.project.file {
-            (self.thumbnails, self.inspectors) = Default::default();
+            (self.thumbnails, self.inspector, self.searcher) = Default::default();
         }
         // A software adapter draws on the cores that would build the pipeline, and the interpreted frame goes first.
         if self.stage.gpu().is_software() {
@@ -152,7 +144,7 @@ impl Viewport {
 
     /// While they are marked, the first node that is infinite or NaN at some such pixel.
     pub fn first_non_finite(&self) -> Option<&Name> {
-        self.painter.non_finite_pixel.and(self.inspectors[1].readings.as_ref())?.first_non_finite.as_ref()
+        self.painter.non_finite_pixel.and(self.searcher.readings.as_ref())?.first_non_finite.as_ref()
     }
 
     /// What is wrong with the scene, its images and its pipelines. The compiler reports the graph's own problems.
@@ -206,8 +198,10 @@ impl Viewport {
             self.stage.workshop.jobs.hold(Duration::ZERO);
         }
         let gpu = self.stage.gpu().clone();
+        // A software adapter's frames are long, so one that waited behind another would show the past.
+        let most_in_flight = if gpu.is_software() { 1 } else { 3 };
         let outcome = gpu.checked(|| {
-            if self.is_stale && self.stage.can_draw() && in_flight < 3 {
+            if self.is_stale && self.stage.can_draw() && in_flight < most_in_flight {
                 (self.is_stale, self.changed_at) = (false, Instant::now());
                 self.painter.paint(&self.stage, &shot, false, &self.pacer, &mut self.courier);
             } else if !self.is_stale && in_flight == 0 {
@@ -215,7 +209,7 @@ impl Viewport {
             }
             self.painter.collect();
             if let Some(pixel) = self.painter.non_finite_pixel {
-                self.run_inspector(1, pixel, None);
+                self.searcher.run(&mut self.stage, &mut self.courier, shot, pixel, None);
             }
         });
         self.failure = outcome.err().or(self.failure.take().filter(|_| !has_moved));
@@ -237,15 +231,18 @@ impl Viewport {
                 ..shot
             };
             let last = self.thumbnails_drawn;
-            let is_stale = last.is_none_or(|(last, scenery, _)| last != shot || scenery != self.scenery);
+            let is_stale = last.is_none_or(|(last, _)| last != shot);
             // While things only move, the viewport comes first.
             let rest = Duration::from_secs_f64(
                 self.pacer.frame_seconds * if self.stage.gpu().is_software() { 10.0 } else { 2.0 },
             );
-            self.thumbnails_are_late = is_stale && last.is_some_and(|(.., at)| at.elapsed() < rest);
-            if is_stale && !self.thumbnails_are_late {
+            self.thumbnails_are_late = is_stale && last.is_some_and(|(_, at)| at.elapsed() < rest);
+            // One set at a time, and never ahead of a picture that is waiting for its turn.
+            let has_turn = !self.is_stale && self.thumbnails_receipt.as_ref().is_none_or(|done| done.get().is_some());
+            if is_stale && !self.thumbnails_are_late && has_turn {
                 watch.draw_thumbnails(&self.stage, &shot, size, (&self.pacer, &mut self.courier), &mut self.thumbnails);
-                self.thumbnails_drawn = Some((shot, self.scenery, Instant::now()));
+                self.thumbnails_drawn = Some((shot, Instant::now()));
+                self.thumbnails_receipt = self.courier.last_receipt();
             }
         }
         self.thumbnails.as_ref()
@@ -253,15 +250,28 @@ impl Viewport {
 
     /// The wires' values at a pixel of the last shot. They take a frame or so to come; until then, the last stay.
     pub fn inspect(&mut self, pixel: [u32; 2], wires: &[Wire]) -> Option<&Readings> {
-        self.run_inspector(0, pixel, Some(wires));
-        self.inspectors[0].readings.as_ref()
+        self.inspector.run(&mut self.stage, &mut self.courier, self.shot?, pixel, Some(wires));
+        self.inspector.readings.as_ref()
+    }
+
+    /// Copies one of its pictures to the device `to`, and gives the latest that has got there. Call it every frame.
+    pub fn carry<'a, T>(
+        &mut self,
+        ferry: &'a mut Ferry<T>,
+        picture: (&Picture, T),
+        to: &Gpu,
+    ) -> Option<&'a (Picture, T)> {
+        ferry.carry(&mut self.courier, picture, to)
+    }
+
+    /// Whether the adapter has work whose end will call `wake`.
+    pub fn is_drawing(&self) -> bool {
+        self.courier.last_receipt().is_some_and(|done| done.get().is_none())
     }
 
     /// Waits for the picture last drawn, and reads it back.
     pub fn read_picture(&self) -> Option<image::RgbaImage> {
-        let target = &self.painter.drawn.as_ref()?.target;
-        let [width, height] = target.size();
-        image::RgbaImage::from_raw(width, height, self.stage.gpu().read_texture(&target.texture, [0, 0, width, height]))
+        Some(self.painter.drawn.as_ref()?.picture.read(self.stage.gpu()))
     }
 
     fn picture_moves(&self) -> bool {
@@ -269,14 +279,15 @@ impl Viewport {
     }
 
     fn scenery_changed(&mut self) {
-        (self.scenery, self.is_stale) = (self.scenery + 1, true);
+        self.is_stale = true;
         self.drop_watches();
     }
 
     fn drop_watches(&mut self) {
         self.thumbnail_watch = None;
         self.thumbnails.iter_mut().for_each(|thumbnails| thumbnails.is_current = false);
-        self.inspectors.iter_mut().for_each(|inspector| inspector.watch = None);
+        self.inspector.outdate();
+        self.searcher.outdate();
     }
 
     /// Uses an idle GPU: first to sharpen the picture, then to get ready for the next edit.
@@ -310,40 +321,6 @@ impl Viewport {
         let depth = (!shading.program.is_screen()).then_some((&targets.depth, Some(0.0)));
         frame.pass(Attachments { color: Some((&targets.color, None)), depth }, &self.stage.wearers(&bound), None);
         self.courier.submit(frame.finish().0, None, || {});
-    }
-
-    /// With no wires given, it reads all of the graph's.
-    fn run_inspector(&mut self, which: usize, pixel: [u32; 2], wires: Option<&[Wire]>) {
-        let inspector = &mut self.inspectors[which];
-        if let Some(readings) = inspector.inspection.as_ref().and_then(Inspection::readings) {
-            (inspector.readings, inspector.inspection) = (Some(readings), None);
-        }
-        let Some(shot) =
-            self.shot.filter(|shot| pixel[0] < shot.size[0] && pixel[1] < shot.size[1] && self.stage.can_draw())
-        else {
-            return;
-        };
-        if inspector.watch.as_ref().is_none_or(|watch| wires.is_some_and(|wires| watch.wires != wires)) {
-            let all = self
-                .stage
-                .project
-                .graph
-                .nodes
-                .values()
-                .flat_map(|node| node.inputs.wires())
-                .map(|(_, wire)| wire.clone());
-            let wires = wires.map_or_else(|| all.take(MOST_SEARCHED).collect(), <[Wire]>::to_vec);
-            (inspector.watch, inspector.asked) = (Some(Watch::new(&self.stage, &wires, false)), None);
-        }
-        let (Some(watch), None) = (&mut inspector.watch, &inspector.inspection) else { return };
-        let question = Some((shot, pixel, self.scenery));
-        if inspector.asked != question && watch.get_ready(&mut self.stage) {
-            let targets = self.inspector_targets.take().filter(|targets| targets.size() == shot.size);
-            let targets =
-                self.inspector_targets.insert(targets.unwrap_or_else(|| Targets::new(self.stage.gpu(), shot.size)));
-            (inspector.inspection, inspector.asked) =
-                (Some(watch.inspect(&self.stage, &shot, pixel, targets, &mut self.courier)), question);
-        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Traces a scene's lights and shadows into a volume.
 
 use super::check::{Checked, between, require, vector};
-use super::{Image, MAX_IMAGE_SIDE, MAX_VOLUME_SIDE, Material, Object, PixelFormat, Scene};
-use crate::base::{Kind, Location, Problem, write_atomic};
+use super::{Image, MAX_IMAGE_SIDE, MAX_VOLUME_SIDE, Material, Meshes, Object, PixelFormat, Scene};
+use crate::base::{Kind, Location, Problem, srgb_from_linear, write_atomic};
 use crate::document::{Blend, Graph};
 use glam::{Mat3, UVec3, Vec3, Vec3A};
 use image::{DynamicImage, ImageFormat, Rgb32FImage, RgbImage};
@@ -14,8 +14,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-/// The most voxels in a scene's light volume.
-pub const MAX_VOXELS: u64 = 1 << 25;
+/// The most triangles that cast shadows in a bake. Each object counts its own, and takes about 200 bytes for each.
+pub const MAX_BAKED_TRIANGLES: usize = 10_000_000;
 
 /// The box to bake, and how finely.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,13 +51,7 @@ impl LightVolume {
         vector("max", self.max)?;
         require(self.max.cmpgt(self.min).all(), "max", "must be above `min` on every axis")?;
         between("resolution", self.resolution, 1..=MAX_VOLUME_SIDE)?;
-        between("slices", self.slices, 1..=MAX_VOLUME_SIDE.min(MAX_IMAGE_SIDE / self.resolution))?;
-        let voxels = u64::from(self.resolution).pow(2) * u64::from(self.slices);
-        require(
-            voxels <= MAX_VOXELS,
-            "resolution",
-            format_args!("gives {voxels} voxels, and the limit is {MAX_VOXELS}"),
-        )
+        between("slices", self.slices, 1..=MAX_VOLUME_SIDE.min(MAX_IMAGE_SIDE / self.resolution))
     }
 }
 
@@ -95,7 +89,7 @@ impl BakedVolume {
     /// The strip in sRGB, clipped at 1.
     pub fn to_srgb_strip(&self) -> RgbImage {
         let strip = self.to_strip();
-        let bytes = strip.par_iter().map(|&light| (super::srgb_from_linear(light) * 255.0 + 0.5) as u8).collect();
+        let bytes = strip.par_iter().map(|&light| (srgb_from_linear(light) * 255.0 + 0.5) as u8).collect();
         RgbImage::from_raw(strip.width(), strip.height(), bytes).expect("there is a byte for each number")
     }
 
@@ -166,16 +160,28 @@ struct Blockers {
 
 impl Blockers {
     fn of(scene: &Scene, file: &Location) -> Result<Blockers, Problem> {
-        let mut triangles = Vec::new();
+        let (mut meshes, mut solids, mut count) = (Meshes::default(), Vec::new(), 0);
         for (index, object) in scene.objects.iter().enumerate() {
             let located = |problem: Problem| problem.seen_from(file).at(["objects", &index.to_string()]);
             if !is_solid(object, file).map_err(located)? {
                 continue;
             }
-            let geometry = object.mesh.build(file).map_err(located)?;
+            let geometry = meshes.get(&object.mesh, file).map_err(|problem| located(problem.clone()))?;
             if !geometry.faces_camera() {
-                triangles.extend(geometry.triangles(object.world_from_local(0.0), Mat3::ZERO).map(sealed));
+                count += geometry.indices.len() / 3;
+                solids.push(object);
             }
+            if count > MAX_BAKED_TRIANGLES {
+                let problem = Problem::error(format!(
+                    "with this object, the triangles that cast shadows pass a bake's limit of {MAX_BAKED_TRIANGLES}"
+                ));
+                return Err(located(problem.with_help("give small objects `shadow: false`")));
+            }
+        }
+        let mut triangles = Vec::with_capacity(count);
+        for object in solids {
+            let geometry = meshes.get(&object.mesh, file).expect("it was counted");
+            triangles.extend(geometry.triangles(object.world_from_local(0.0), Mat3::ZERO).map(sealed));
         }
         let tree = build_bvh2_from_tris(&triangles, BvhBuildParams::fast_build(), &mut Duration::default());
         let triangles = tree.primitive_indices.iter().map(|&index| triangles[index as usize]).collect();

@@ -83,7 +83,7 @@ impl Scene {
     }
 
     pub fn from_ron(text: &str, file: &Location) -> Result<Scene, Problem> {
-        let scene: Scene = ron_text::parse_file(text, file, VERSION, |scene: &Scene| scene.version)?;
+        let scene: Scene = ron_text::parse_file(text, (file, Kind::Scene), VERSION, |scene: &Scene| scene.version)?;
         scene.check().map_err(|problem| problem.in_file(file))?;
         Ok(Scene { comments: Comments::collect(text), ..scene })
     }

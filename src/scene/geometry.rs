@@ -48,6 +48,14 @@ impl Geometry {
         self.vertices.iter().any(|vertex| vertex.corner != [0.0; 3])
     }
 
+    /// Undoes a mirroring transform's turning of front faces into back faces. Those that face the camera do not turn.
+    pub fn wound_for(mut self, is_mirrored: bool) -> Geometry {
+        if is_mirrored && !self.faces_camera() {
+            self.indices.chunks_exact_mut(3).for_each(<[u32]>::reverse);
+        }
+        self
+    }
+
     /// Each triangle in world space. `corner_axes` are the camera's axes times the object's scale.
     pub(super) fn triangles(&self, world_from_local: Mat4, corner_axes: Mat3) -> impl Iterator<Item = [Vec3; 3]> {
         self.indices.as_chunks().0.iter().map(move |triangle| {
@@ -100,11 +108,7 @@ impl Geometry {
             vertex.position = transform.transform_point3(vertex.position.into()).into();
             vertex.normal = (for_normals * Vec3::from(vertex.normal)).normalize_or(Vec3::Y).into();
         }
-        // A mirror would turn the faces inside out.
-        if transform.determinant() < 0.0 {
-            self.indices.chunks_exact_mut(3).for_each(<[u32]>::reverse);
-        }
-        self
+        self.wound_for(transform.determinant() < 0.0)
     }
 
     pub(super) fn append(&mut self, other: Geometry) {

@@ -1,6 +1,6 @@
 //! Textures and volumes, decoded and ready to upload.
 
-use crate::base::{Kind, Location, Problem};
+use crate::base::{Kind, Location, Problem, Value, linear_from_srgb, srgb_from_linear};
 use glam::Vec4;
 use half::f16;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
@@ -12,14 +12,6 @@ use std::sync::LazyLock;
 pub const MAX_IMAGE_SIDE: u32 = 16_384;
 /// The most voxels along each side of a volume.
 pub const MAX_VOLUME_SIDE: u32 = 2048;
-
-pub fn linear_from_srgb(encoded: f32) -> f32 {
-    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
-}
-
-pub fn srgb_from_linear(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PixelFormat {
@@ -54,6 +46,34 @@ impl PixelFormat {
                 PixelFormat::Rgba8Srgb if lane < 3 => pixel[lane] = (srgb_from_linear(value) * 255.0 + 0.5) as u8,
                 _ => pixel[lane] = (value * 255.0 + 0.5) as u8,
             }
+        }
+    }
+}
+
+/// How a file becomes an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reading {
+    Texture { srgb: bool },
+    Volume { slices: u32 },
+}
+
+impl Reading {
+    /// For a value that has a path.
+    pub fn of(value: &Value) -> Reading {
+        match value {
+            Value::Volume(volume) => Reading::Volume { slices: volume.slices },
+            value => Reading::Texture { srgb: matches!(value, Value::Texture(texture) if texture.srgb) },
+        }
+    }
+
+    pub fn is_volume(self) -> bool {
+        matches!(self, Reading::Volume { .. })
+    }
+
+    pub fn load(self, file: &Location) -> Result<Image, Problem> {
+        match self {
+            Reading::Texture { srgb } => Image::load_texture(file, srgb),
+            Reading::Volume { slices } => Image::load_volume(file, slices),
         }
     }
 }

@@ -13,14 +13,14 @@ mod object;
 mod pick;
 mod shadow;
 
-pub use self::image::{Image, MAX_IMAGE_SIDE, MAX_VOLUME_SIDE, PixelFormat, linear_from_srgb, srgb_from_linear};
-pub use bake::{BakedVolume, LightVolume, MAX_VOXELS, bake};
+pub use self::image::{Image, MAX_IMAGE_SIDE, MAX_VOLUME_SIDE, PixelFormat, Reading};
+pub use bake::{BakedVolume, LightVolume, MAX_BAKED_TRIANGLES, bake};
 pub use camera::{Camera, Lens, NEAR, Ray};
 pub use cast::{Casting, DEFAULT_SCENE, scene_of};
 pub use file::{Fog, MAX_OBJECTS, Scene, ToneMap, VERSION};
 pub use geometry::{Geometry, MAX_TRIANGLES, Vertex, box_corners, transformed_box};
 pub use light::{IncomingLight, Light, MAX_LIGHTS};
-pub use mesh::{Emitter, MAX_PARTICLES, Mesh};
+pub use mesh::{Emitter, MAX_PARTICLES, Mesh, Meshes};
 pub use object::{Material, Object};
 pub use pick::pick;
 pub use shadow::{SHADOW_SIDE, SunView};

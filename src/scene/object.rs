@@ -59,6 +59,10 @@ impl Object {
         Object { name, mesh, at, rotate, scale: unscaled(), spin, material, set, shadow: true }
     }
 
+    pub fn is_mirrored(&self) -> bool {
+        self.scale.element_product() < 0.0
+    }
+
     /// `rotate`, without the spin.
     pub fn rotation(&self) -> Quat {
         let [x, y, z] = self.rotate.to_array().map(f32::to_radians);

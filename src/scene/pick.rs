@@ -1,7 +1,7 @@
 //! Finds the object under the pointer.
 
 use super::bake::sealed;
-use super::{Ray, Scene};
+use super::{Meshes, Ray, Scene};
 use crate::base::Location;
 use glam::{Mat3, Vec3};
 
@@ -11,8 +11,10 @@ pub fn pick(scene: &Scene, file: &Location, time: f32, ray: Ray) -> Option<usize
     let right = Vec3::Y.cross(-ray.direction).normalize_or(Vec3::X);
     let axes = Mat3::from_cols(right, right.cross(ray.direction), -ray.direction);
     let probe = obvhs::ray::Ray::new_inf(ray.origin.into(), ray.direction.into());
+    let mut meshes = Meshes::default();
     let hits = scene.objects.iter().enumerate().filter_map(|(index, object)| {
-        let geometry = object.mesh.animate(time, Vec3::ZERO).or_else(|| object.mesh.build(file).ok())?;
+        let moved = object.mesh.animate(time, Vec3::ZERO);
+        let geometry = moved.as_ref().or_else(|| meshes.get(&object.mesh, file).ok())?;
         let triangles = geometry.triangles(object.world_from_local(time), axes * Mat3::from_diagonal(object.scale));
         let nearest = triangles.map(|corners| sealed(corners).intersect(&probe)).fold(f32::INFINITY, f32::min);
         nearest.is_finite().then_some((index, nearest))

@@ -1,6 +1,6 @@
 //! Top-level WGSL declarations, with their doc comments and what they refer to.
 
-use super::linker::{DERIVATIVES, split_width};
+use super::linker::{BLEND_STOPS, DERIVATIVES, split_width};
 use super::{Token, TokenKind, tokens};
 use crate::base::{Name, OrderedMap};
 use std::ops::Range;
@@ -22,6 +22,10 @@ pub struct Item {
     pub generic: bool,
     /// Whether it, or anything it uses, takes screen-space derivatives.
     pub derivatives: bool,
+    /// Whether it, or anything it uses, blends the stops of a gradient.
+    pub blends: bool,
+    /// Whether it, or anything it uses, has a `discard`.
+    pub discards: bool,
     /// Operators and calls, those of the functions it calls included.
     pub operations: u32,
     pub texture_reads: u32,
@@ -70,6 +74,11 @@ impl<'a> Header<'a> {
         None
     }
 
+    /// The parameters that are gradients or curves.
+    pub fn gradients(&self) -> impl Iterator<Item = &'a str> {
+        self.fields.iter().filter(|(_, ty)| matches!(*ty, "Gradient" | "Curve")).map(|(param, _)| *param)
+    }
+
     /// The expression, if the body does nothing but return one.
     pub fn expression(&self) -> Option<&'a str> {
         let expression = self.body.trim().strip_prefix("return ")?.strip_suffix(';')?;
@@ -107,6 +116,8 @@ impl Item {
         }
         let locals: rustc_hash::FxHashSet<&Name> = item.locals.iter().collect();
         item.mentions.retain(|name| !locals.contains(name));
+        item.blends = item.mentions.iter().any(|name| name == BLEND_STOPS);
+        item.discards = item.mentions.iter().any(|name| name == "discard");
         item.generic = item.mentions.iter().any(|name| name == "T");
         item.derivatives = item.mentions.iter().any(|name| DERIVATIVES.contains(&name.as_str()));
         item
@@ -184,6 +195,8 @@ impl Module {
             let Some(used) = exact.or_else(|| find(split_width(name).0)) else { continue };
             item.generic |= used.generic && exact.is_some();
             item.derivatives |= used.derivatives;
+            item.blends |= used.blends;
+            item.discards |= used.discards;
             item.operations = item.operations.saturating_add(used.operations);
             item.texture_reads = item.texture_reads.saturating_add(used.texture_reads);
         }

@@ -1,7 +1,7 @@
 //! Collects the declarations that some code uses, with `T` and the port types filled in.
 
 use super::{Header, Item, Module, Token, TokenKind, comment_text, number_type, tokens};
-use crate::base::Name;
+use crate::base::{GradientBlend, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::format_smolstr;
 use std::collections::VecDeque;
@@ -30,6 +30,9 @@ const PORT_TYPES: [(&str, &str); 5] = [
     ("Volume", "texture_3d<f32>"),
 ];
 
+/// Stands for the function that blends two stops of the gradient in use.
+pub(super) const BLEND_STOPS: &str = "blend_stops";
+
 const WIDTH_SUFFIXES: [&str; 4] = ["_f32", "_vec2", "_vec3", "_vec4"];
 
 /// `safe_divide_vec3` is `safe_divide` at width 3.
@@ -45,10 +48,28 @@ pub struct Variant {
     pub width: u8,
     /// For loops and vertex shaders: derivatives are 0 and textures are read at their finest level.
     pub flat: bool,
+    /// How the gradient that it is given blends.
+    pub blend: GradientBlend,
 }
 
 impl Variant {
-    pub const PLAIN: Variant = Variant { width: 1, flat: false };
+    pub const PLAIN: Variant = Variant { width: 1, flat: false, blend: GradientBlend::Linear };
+
+    /// The name of this copy of a declaration.
+    pub fn name_of(self, item: &Item) -> Name {
+        let width = if item.generic { WIDTH_SUFFIXES[usize::from(self.width) - 1] } else { "" };
+        let flat = if item.derivatives && self.flat { "_flat" } else { "" };
+        format_smolstr!("{}{width}{flat}{}", item.name, if item.blends { self.blend_suffix() } else { "" })
+    }
+
+    fn blend_suffix(self) -> &'static str {
+        match self.blend {
+            GradientBlend::Linear => "",
+            GradientBlend::Steps => "_steps",
+            GradientBlend::Oklab => "_oklab",
+            GradientBlend::Srgb => "_srgb",
+        }
+    }
 }
 
 /// Ties a function's parameter to something in the shader.
@@ -108,18 +129,21 @@ impl<'a> Linker<'a> {
     /// Links a declaration and gives its name in the shader, or `None` if there is none of this name.
     pub fn require(&mut self, name: &str, variant: Variant) -> Option<Name> {
         let (item, variant) = self.resolve(name, variant)?;
-        let width = if item.generic { WIDTH_SUFFIXES[usize::from(variant.width) - 1] } else { "" };
-        let flat = if item.derivatives && variant.flat { "_flat" } else { "" };
-        let linked = format_smolstr!("{}{width}{flat}", item.name);
+        let linked = variant.name_of(item);
         if self.names.insert(linked.clone()) {
             self.queue.push_back((item, variant, linked.clone()));
         }
         Some(linked)
     }
 
-    /// Links a copy of a function under `name`, with parameters bound and the functions in `swaps` exchanged.
-    pub fn specialise(&mut self, item: &Item, variant: Variant, name: &str, bound: &[Binding], swaps: &[(&str, &str)]) {
-        let Some(header) = Header::parse(&item.text).filter(|_| self.names.insert(name.into())) else { return };
+    /// Links a copy of a function under `name`, with parameters bound.
+    pub fn specialise(&mut self, item: &Item, variant: Variant, name: &str, bound: &[Binding]) {
+        if let Some(header) = Header::parse(&item.text).filter(|_| self.names.insert(name.into())) {
+            self.link_bound(item, &header, variant, name, bound);
+        }
+    }
+
+    fn link_bound(&mut self, item: &Item, header: &Header, variant: Variant, name: &str, bound: &[Binding]) {
         let binding = |param: &str| bound.iter().find(|binding| binding.param == param);
         let params = header.fields.iter().filter_map(|&(param, ty)| {
             let ty = binding(param).map_or(Some(ty), |binding| binding.retype)?;
@@ -129,10 +153,10 @@ impl<'a> Linker<'a> {
         let mut body: String = bound.iter().map(|binding| binding.prelude.as_str()).collect();
         body.extend(tokens(header.body).map(|token| match (token.kind, binding(token.text)) {
             (TokenKind::Word, Some(binding)) => binding.expression.as_str(),
-            (TokenKind::Word, None) => swaps.iter().find(|swap| swap.0 == token.text).map_or(token.text, |swap| swap.1),
             _ => token.text,
         }));
-        let text = format!("fn {name}({params}) -> {} {{{body}}}", header.returns.unwrap_or_default());
+        let returns = header.returns.map(|ty| format!("-> {ty} ")).unwrap_or_default();
+        let text = format!("fn {name}({params}) {returns}{{{body}}}");
         let text = self.rewrite(&text, &item.locals, variant);
         self.linked.push((name.into(), with_summary(item, text)));
     }
@@ -150,6 +174,10 @@ impl<'a> Linker<'a> {
             match (kind, word) {
                 (TokenKind::Word, _) if locals.iter().any(|local| local == word) => text += word,
                 (TokenKind::Word, "T") => text += number_type(variant.width),
+                (TokenKind::Word, BLEND_STOPS) if variant.blend == GradientBlend::Linear => text += "mix",
+                (TokenKind::Word, BLEND_STOPS) => {
+                    text.extend(self.require(&format!("{word}{}", variant.blend_suffix()), variant).as_deref())
+                }
                 (TokenKind::Word, _) if variant.flat && DERIVATIVES.contains(&word) => {
                     let (start, end) = match word {
                         "textureSample" => ("textureSampleLevel", ", 0.0"),
@@ -197,6 +225,19 @@ impl<'a> Linker<'a> {
     /// Links everything that has been asked for, and what that uses in turn.
     pub fn flush(&mut self) {
         while let Some((item, variant, name)) = self.queue.pop_front() {
+            let takes_stops =
+                item.text.starts_with("fn") && item.mentions.iter().any(|ty| ty == "Gradient" || ty == "Curve");
+            if let Some(header) = takes_stops.then(|| Header::parse(&item.text)).flatten() {
+                // naga indexes only a variable by a computed number, and a parameter is not one.
+                let copy = |param| Binding {
+                    param,
+                    retype: Some("Gradient"),
+                    expression: format!("{param}_copy"),
+                    prelude: format!(" var {param}_copy = {param};"),
+                };
+                self.link_bound(item, &header, variant, &name, &header.gradients().map(copy).collect::<Vec<_>>());
+                continue;
+            }
             // Rewriting renames the item itself too, since its name resolves as it did when it was asked for.
             let text = self.rewrite(&item.text, &item.locals, variant);
             self.linked.push((name, with_summary(item, text)));

@@ -2,12 +2,15 @@
 
 use super::{Token, tokens};
 use crate::base::Problem;
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{CallError, Capabilities, ExpressionError, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use std::error::Error;
 use std::ops::Range;
 
 /// naga recurses on brackets and on runs of operators, and Chrome refuses deep nesting anyway.
 const DEEPEST: usize = 100;
+
+const NO_WIDENING: &str =
+    "WGSL does not change a width or a number's kind by itself: write `vec3f(x)`, `x.xy` or `f32(x)`";
 
 /// Why naga refuses a shader, and at which bytes of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,16 +50,38 @@ impl Invalid {
 
 pub fn validate(source: &str) -> Result<(naga::Module, ModuleInfo), Invalid> {
     let module = naga::front::wgsl::parse_str(source).map_err(|error| Invalid {
-        message: error.message().to_owned(),
+        message: if error.message().contains(" { ") {
+            format!("the types here do not fit. {NO_WIDENING}")
+        } else {
+            error.message().to_owned()
+        },
         span: error.labels().find_map(|(span, _)| span.to_range()),
     })?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(|error| {
-        // The outer errors name handles; the innermost gives the cause.
-        let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |&error| error.source());
-        Invalid {
-            message: causes.last().map(ToString::to_string).unwrap_or_default(),
-            span: error.spans().filter_map(|(span, _)| span.to_range()).last(),
-        }
+        Invalid { message: cause(error.as_inner()), span: error.spans().filter_map(|(span, _)| span.to_range()).last() }
     })?;
     Ok((module, info))
+}
+
+/// The innermost error, since the outer ones only name handles. So do those about types, which get other words.
+fn cause(error: &ValidationError) -> String {
+    let causes = || std::iter::successors(Some(error as &dyn Error), |&error| error.source());
+    let fault = match (causes().find_map(|error| error.downcast_ref()), causes().find_map(|error| error.downcast_ref()))
+    {
+        (Some(ExpressionError::InvalidBinaryOperandTypes(..)), _) => "the two sides of this operator do not fit".into(),
+        (Some(ExpressionError::InvalidArgumentType(_, index, _)), _) => {
+            format!("argument {} of this function does not fit", index + 1)
+        }
+        (_, Some(CallError::ArgumentType { index, .. })) => {
+            return format!(
+                "argument {} of a call has the wrong type; a function of `T` takes its width from its name, as in `node_divide_f32`",
+                index + 1
+            );
+        }
+        _ => match causes().last().map(ToString::to_string).unwrap_or_default() {
+            words if words.contains(['[', '{']) => "the types here do not fit".into(),
+            words => return words,
+        },
+    };
+    format!("{fault}. {NO_WIDENING}")
 }

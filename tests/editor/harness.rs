@@ -5,7 +5,7 @@ use egui::epaint::{ClippedShape, Shape};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, ViewportCommand, ViewportId, vec2};
 use fogwire::base::Location;
 use fogwire::document::Graph;
-use fogwire::editor::{Editor, Folders, Sheet};
+use fogwire::editor::{Devices, Editor, Folders, Sheet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -58,7 +58,7 @@ impl Harness {
     pub fn start(folder: Arc<TempDir>, gpu: Option<RenderState>) -> Harness {
         let ctx = egui::Context::default();
         let folders = Folders { state: folder.path().join("state"), start: folder.path().to_owned() };
-        let editor = Editor::new(&ctx, folders, gpu);
+        let editor = Editor::new(&ctx, folders, gpu.map(Devices::shared));
         let (modifiers, clipboard, title, closed, shapes, repaint_after, time) = Default::default();
         let size = vec2(1280.0, 720.0);
         let mut harness =

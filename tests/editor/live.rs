@@ -3,8 +3,8 @@
 use crate::harness::{CTRL, Harness, NONE, gpu};
 use crate::samples::{DOUBLE, GLOW, USES_DOUBLE};
 use egui::{Key, vec2};
+use fogwire::base::srgb_from_linear;
 use fogwire::document::Wire;
-use fogwire::scene::srgb_from_linear;
 use std::sync::Arc;
 use std::time::Duration;
 

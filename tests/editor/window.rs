@@ -5,6 +5,7 @@ use crate::harness::{CTRL, Harness, NONE};
 use crate::recovery::copies;
 use crate::samples::GLOW;
 use egui::{Key, Pos2, vec2};
+use fogwire::base::srgb_from_linear;
 use fogwire::document::{Blend, Graph, Wire};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -36,6 +37,8 @@ fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
 struct Window {
     editor: Running,
     display: String,
+    /// Where the server keeps its screen, as a file.
+    screen: TempDir,
     _server: Running,
 }
 
@@ -44,13 +47,15 @@ impl Window {
     fn open(folder: &Path, arguments: &[&str]) -> Window {
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]).stdout(Stdio::piped());
+        let screen = TempDir::new().unwrap();
+        server.arg("-fbdir").arg(screen.path());
         let mut server = Running(server.stderr(Stdio::null()).spawn().expect("the test needs Xvfb"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
         let mut editor = Command::new(env!("CARGO_BIN_EXE_fogwire"));
         editor.args(arguments).current_dir(folder).env("XDG_STATE_HOME", folder).env("WINIT_X11_SCALE_FACTOR", "1");
         let editor = Running(editor.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").spawn().unwrap());
-        let window = Window { editor, display, _server: server };
+        let window = Window { editor, display, screen, _server: server };
         wait_until("the window has the keyboard", || window.title().ends_with("- Fogwire"));
         window
     }
@@ -67,6 +72,19 @@ impl Window {
     #[track_caller]
     fn wait_for_title(&self, name: &str) {
         wait_until(&format!("the title shows {name}"), || self.title() == format!("{name} - Fogwire"));
+    }
+
+    /// Whether the screen shows this linear colour at a point.
+    fn shows(&self, at: Pos2, linear: [f32; 3]) -> bool {
+        let dump = std::fs::read(self.screen.path().join("Xvfb_screen0")).unwrap();
+        // An XWD file: a header of big-endian numbers, a colour table, and rows of blue, green, red and a spare byte.
+        let [header, row, colors] = [0, 12, 19].map(|field| u32::from_be_bytes(dump.as_chunks().0[field]) as usize);
+        let pixel = &dump[header + 12 * colors + at.y as usize * row + at.x as usize * 4..][..3];
+        pixel
+            .iter()
+            .rev()
+            .zip(linear)
+            .all(|(&shown, light)| (f32::from(shown) - srgb_from_linear(light) * 255.0).abs() < 3.0)
     }
 
     /// How often the window's thread has stopped running, which it does at least once a frame.
@@ -198,4 +216,16 @@ fn a_killed_editors_work_is_offered_back_while_another_editor_runs() {
     wait_until("only the running editor's copy is left", || copies(&state).len() == 1);
     assert!(std::fs::read_to_string(&copies(&state)[0]).unwrap().contains("survivor.ron"));
     assert_eq!(survivor.title(), "survivor.ron* - Fogwire");
+}
+
+#[test]
+fn the_picture_and_the_thumbnails_reach_the_screen_and_follow_an_edit() {
+    let map = Harness::new().staging(GLOW);
+    let window = Window::open(map.folder.path(), &["graph.ron"]);
+    let node = map.sheet().canvas.node_rect("glow").unwrap();
+    let places = [map.on_picture(0.0, 0.0), node.left_bottom() + vec2(48.0, -45.0)];
+    wait_until("both show the colour", || places.iter().all(|&at| window.shows(at, [0.5, 0.25, 0.125])));
+    window.click(egui::pos2(map.panel_rect().right() - 100.0, map.in_panel("strength").y));
+    window.enter("1");
+    wait_until("both show the new colour", || places.iter().all(|&at| window.shows(at, [1.0, 0.5, 0.25])));
 }

@@ -88,6 +88,22 @@ fn renaming_a_subgraphs_parameter_keeps_its_wire() {
 }
 
 #[test]
+fn renaming_a_subgraphs_output_keeps_its_wire() {
+    let mut app = Harness::new();
+    app.write("double.ron", DOUBLE);
+    app.write("graph.ron", USES_DOUBLE.replace("Wire(\"part\")", "Wire(\"part.doubled\")"));
+    app.open("graph.ron");
+    app.double_click(app.node_title("part"));
+    let color = |app: &Harness| app.editor.workspace.root().unwrap().graph().nodes["out"].inputs.get("color").cloned();
+    app.click_with(app.node_title("doubled"), egui::PointerButton::Secondary, 1);
+    app.click_text("Rename Input");
+    app.enter("twofold");
+    assert_eq!(color(&app), Some(Input::wire("part.twofold")));
+    app.key(CTRL, Key::Z);
+    assert_eq!(color(&app), Some(Input::wire("part.doubled")));
+}
+
+#[test]
 fn a_subgraphs_input_can_read_the_surface_when_unwired() {
     let mut app = inside_subgraph();
     app.click(app.in_panel("amount"));
@@ -218,8 +234,7 @@ fn the_theme_scale_panels_and_recent_files_are_remembered() {
 #[test]
 fn a_damaged_preferences_file_gives_the_defaults() {
     let app = Harness::new();
-    let other = app.twin();
-    drop(other);
+
     app.write("state/preferences.ron", "(theme: Lig");
     assert!(app.twin().ctx.style().visuals.dark_mode);
 }

@@ -131,6 +131,10 @@ fn bad_input_is_explained_and_overwrites_nothing() {
         ("fmt new.ron", 1, "version 9"),
         ("export bad.ron -o keep.png", 1, "did you mean `multiply`"),
         ("export fog.ron -o fog.ron", 1, "overwrite"),
+        ("export fog.ron -o bad.ron", 1, "not an export"),
+        ("export fog.ron -o out/", 1, "ends in a slash"),
+        ("check lighthouse_beam", 1, "did you mean `builtin:lighthouse_beam`"),
+        ("chekc fog.ron", 2, "did you mean `check`"),
         ("render bad.ron -o keep.png", 1, "multipy"),
         ("render strip.ron -o keep.png", 1, "strip.png"),
         ("render fog.ron -o keep.png --scene model.ron", 1, "fog.ron"),
@@ -163,9 +167,19 @@ fn a_machine_without_an_adapter_or_a_display_is_told_what_to_do() {
         let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
         (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
     };
-    assert!(matches!(run("render fog.ron -o a.png"), (1, message) if message.contains("mesa-vulkan-drivers")));
+    assert!(matches!(run("render fog.ron -o a.png"), (1, message) if message.contains("WGPU_ADAPTER_NAME")));
     assert_eq!([run("check fog.ron").0, run("export fog.ron").0], [0, 0]);
     if cfg!(target_os = "linux") {
         assert!(matches!(run("fog.ron"), (1, message) if message.contains("no display")));
+        let mut driverless = Command::new(env!("CARGO_BIN_EXE_fogwire"));
+        driverless
+            .args(["probe", "builtin:vertical_fog", "--at", "0,0"])
+            .env("VK_DRIVER_FILES", "none")
+            .env("VK_ICD_FILENAMES", "none");
+        assert!(
+            String::from_utf8(driverless.env_remove("WGPU_ADAPTER_NAME").output().unwrap().stderr)
+                .unwrap()
+                .contains("mesa-vulkan-drivers")
+        );
     }
 }

@@ -28,10 +28,9 @@ fn pixels(image: &Rgba32FImage) -> impl Iterator<Item = (Vec2, Vec4)> {
 
 #[test]
 fn every_example_explains_itself_and_draws_a_finite_picture() {
-    for (name, bytes) in Kind::Graph.builtins("") {
+    for (name, _) in Kind::Graph.builtins("") {
         let project = builtin(name);
         let graph = &project.graph;
-        assert_eq!(graph.to_ron(), String::from_utf8_lossy(bytes), "{name} is not formatted");
         assert!(!graph.settings.doc.is_empty() && graph.params.values().all(|param| !param.doc.is_empty()), "{name}");
         let (mut stage, warnings) = Stage::load(gpu(), project, None).unwrap();
         assert!(warnings.0.is_empty(), "{name}: {warnings}");

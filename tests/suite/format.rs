@@ -1,7 +1,7 @@
 //! Graph files: what is read, what is written, and that nothing is lost between.
 
 use crate::random_graph::Generator;
-use fogwire::base::{Kind, Location, Problem, Value, ron_text};
+use fogwire::base::{Location, Problem, Value, ron_text};
 use fogwire::document::{Graph, Input};
 use fogwire::library::Library;
 
@@ -39,11 +39,8 @@ fn a_formatted_file_is_written_back_byte_for_byte() {
 
 #[test]
 fn shipped_graphs_are_formatted() {
-    for folder in ["", "nodes", "parts"] {
-        for (name, bytes) in Kind::Graph.builtins(folder) {
-            let text = std::str::from_utf8(bytes).unwrap();
-            assert_eq!(read(text).unwrap().to_ron(), text, "run `fogwire fmt` on graphs/{folder}/{name}.ron");
-        }
+    for (name, text) in crate::support::shipped_graphs() {
+        assert_eq!(read(text).unwrap().to_ron(), text, "run `fogwire fmt` on graphs/{name}.ron");
     }
 }
 
@@ -140,7 +137,7 @@ fn what_is_not_a_graph_is_refused_with_its_cause() {
         (CLEAN.replace("    name", "<<<<<<< ours\n    name"), "merge conflict"),
         (" \n".into(), "empty"),
         (CLEAN.replace("220", "NaN"), "not a finite number"),
-        (format!("(version: 1, nodes: {}", "{\"a\": (op: \"b\", inputs: ".repeat(100_000)), "Expected"),
+        (format!("(version: 1, nodes: {}", "{\"a\": (op: \"b\", inputs: ".repeat(100_000)), "a name must come first"),
     ];
     for (text, cause) in cases {
         let problem = read(&text).expect_err(cause).to_string();
@@ -181,4 +178,29 @@ fn ports_and_defaults_are_pinned() {
     let mut lines: Vec<String> = lines.collect();
     lines.sort();
     insta::assert_snapshot!(lines.concat());
+}
+
+#[test]
+fn common_slips_get_help_that_names_the_right_form() {
+    let input = |typed: &str| format!("(version: 1, nodes: {{\"n\": (op: \"sin\", inputs: {{\"x\": {typed}}})}})");
+    let mesh = |typed: &str| {
+        format!("(version: 1, camera: (eye: (0, 0, 1), target: (0, 0, 0)), objects: [(mesh: {typed}, material: This)])")
+    };
+    let scene = |text: &str| fogwire::scene::Scene::from_ron(text, &Location::new("scene.ron")).unwrap_err();
+    let cases = [
+        (read(&input("1.0")).unwrap_err(), "`Float(1.0)`"),
+        (read(&input("-2")).unwrap_err(), "`Float(1.0)`"),
+        (read(&input("(1, 2, 3)")).unwrap_err(), "`Vec3(0, 1, 0)`"),
+        (read(&input("\"view\"")).unwrap_err(), "`Wire(\"id\")`"),
+        (read(&input("Texture(\"a.png\")")).unwrap_err(), "`Texture(path:"),
+        (read(&input("Texture(path: \"art\\sky.png\")")).unwrap_err(), "write `/`"),
+        (read("(version: 1,\n# Why.\nnodes: {})").unwrap_err(), "`//`"),
+        (read(&mesh("Cube")).unwrap_err(), "this is a scene"),
+        (read("{\"m_Type\": \"UnityEditor.ShaderGraph.GraphData\"}").unwrap_err(), "fogwire import"),
+        (scene(&mesh("Slices")), "`Slices()`"),
+        (scene(&mesh("Sphere()")), "no brackets"),
+        (scene(CLEAN), "this is a graph"),
+    ];
+    let unhelpful: Vec<_> = cases.iter().filter(|(problem, help)| !problem.to_string().contains(help)).collect();
+    assert!(unhelpful.is_empty(), "{unhelpful:#?}");
 }

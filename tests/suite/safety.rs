@@ -126,6 +126,8 @@ fn each_limit_is_refused_within_a_cap_on_time_and_memory() {
     write("grid.ron", &with_mesh("Grid(cells: 100000)"));
     write("grids.ron", &with_mesh(&format!("{}Plane", "Grid(cells: 1000), material: This), (mesh: ".repeat(900))));
     write("objects.ron", &with_mesh(&format!("{}Plane", "Cube, material: This), (mesh: ".repeat(10_000))));
+    let balls = with_mesh(&format!("{}Plane", "Sphere, material: Flat(0, 0, 0)), (mesh: ".repeat(9_000)));
+    write("balls.ron", &balls.replace("objects:", "light_volume: (min: (0, 0, 0), max: (1, 1, 1)), objects:"));
     for level in 0..30 {
         let inner = format!("(op: \"{}.ron\")", level + 1);
         write(
@@ -151,6 +153,7 @@ fn each_limit_is_refused_within_a_cap_on_time_and_memory() {
         ("check grid.ron", "cells"),
         ("check grids.ron", "limit is 10000000"),
         ("check objects.ron", "10000"),
+        ("bake balls.ron -o a.exr", "limit of 10000000"),
         ("check 0.ron", "limit of 1000000"),
         ("render builtin:vertical_fog --size 100000x100000 -o a.png", "8192"),
     ];

@@ -1,6 +1,6 @@
 //! What the tests share: an adapter, small graphs and scenes, the program itself, and outside validators.
 
-use fogwire::base::Location;
+use fogwire::base::{Kind, Location};
 use fogwire::compile::{Options, Program, compile};
 use fogwire::document::{Graph, Wire};
 use fogwire::project::Project;
@@ -95,4 +95,12 @@ pub fn assert_valid_wgsl(shaders: impl IntoIterator<Item = (String, String)>) {
         faults.join("\n"),
         String::from_utf8_lossy(&output.stderr)
     );
+}
+
+/// The name after `builtin:` of every shipped graph, library nodes and parts included, and its text.
+pub fn shipped_graphs() -> impl Iterator<Item = (String, &'static str)> {
+    ["", "nodes/", "parts/"].into_iter().flat_map(|folder| {
+        let graphs = Kind::Graph.builtins(folder.trim_end_matches('/'));
+        graphs.map(move |(name, bytes)| (format!("{folder}{name}"), std::str::from_utf8(bytes).unwrap()))
+    })
 }

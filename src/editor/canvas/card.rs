@@ -1,6 +1,7 @@
 //! Paints nodes, in as much detail as the zoom lets anyone read.
 
-use super::gesture::{Gesture, Hit};
+use super::gesture::Gesture;
+use super::hit::Hit;
 use super::ink::Ink;
 use super::plug::End;
 use super::rows::Change;

@@ -1,7 +1,8 @@
 //! The canvas's commands, with their labels and keys.
 
 use super::Canvas;
-use egui::{Key, KeyboardShortcut, Modifiers};
+use crate::editor::keys::*;
+use egui::{Key, KeyboardShortcut};
 
 /// The menu that lists a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,11 +12,6 @@ pub enum CanvasMenu {
     Arrange,
     View,
 }
-
-const PLAIN: Modifiers = Modifiers::NONE;
-const SHIFT: Modifiers = Modifiers::SHIFT;
-const CTRL: Modifiers = Modifiers::COMMAND;
-const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
 /// Each line gives a command, its menu, its label, how many nodes must be selected, and its keys.
 macro_rules! commands {
@@ -54,35 +50,35 @@ commands! {
     Copy, Edit, "Copy", 1, [CTRL + C];
     Paste, Edit, "Paste", 0, [CTRL + V];
     Duplicate, Edit, "Duplicate", 1, [CTRL + D, SHIFT + D];
-    Delete, Edit, "Delete", 1, [PLAIN + Delete, PLAIN + Backspace, PLAIN + X];
+    Delete, Edit, "Delete", 1, [NONE + Delete, NONE + Backspace, NONE + X];
     Dissolve, Edit, "Delete and Reconnect", 1, [CTRL + Delete, CTRL + Backspace];
     SelectAll, Edit, "Select All", 0, [CTRL + A];
-    SelectUpstream, Edit, "Select Upstream", 1, [PLAIN + OpenBracket];
-    SelectDownstream, Edit, "Select Downstream", 1, [PLAIN + CloseBracket];
+    SelectUpstream, Edit, "Select Upstream", 1, [NONE + OpenBracket];
+    SelectDownstream, Edit, "Select Downstream", 1, [NONE + CloseBracket];
     Find, Edit, "Find Node…", 0, [CTRL + F];
-    AddNode, Node, "Add Node…", 0, [PLAIN + Space, SHIFT + A];
-    Note, Node, "Add Note", 0, [PLAIN + N];
-    Rename, Node, "Rename", 1, [PLAIN + F2];
-    Mute, Node, "Mute", 1, [PLAIN + M];
-    Solo, Node, "Show Alone", 0, [PLAIN + P];
+    AddNode, Node, "Add Node…", 0, [NONE + Space, SHIFT + A];
+    Note, Node, "Add Note", 0, [NONE + N];
+    Rename, Node, "Rename", 1, [NONE + F2];
+    Mute, Node, "Mute", 1, [NONE + M];
+    Solo, Node, "Show Alone", 0, [NONE + P];
     Frame, Node, "Put in a Frame", 1, [CTRL + J];
     Unframe, Node, "Take out of Its Frame", 1, [CTRL_SHIFT + J];
     MakeSubgraph, Node, "Make Subgraph…", 1, [CTRL + G];
-    Enter, Node, "Enter Subgraph", 1, [PLAIN + Enter];
-    Grab, Arrange, "Move with the Pointer", 1, [PLAIN + G];
-    Tidy, Arrange, "Tidy", 0, [PLAIN + L];
+    Enter, Node, "Enter Subgraph", 1, [NONE + Enter];
+    Grab, Arrange, "Move with the Pointer", 1, [NONE + G];
+    Tidy, Arrange, "Tidy", 0, [NONE + L];
     AlignLeft, Arrange, "Align Left", 2, [SHIFT + ArrowLeft];
     AlignRight, Arrange, "Align Right", 2, [SHIFT + ArrowRight];
     AlignTop, Arrange, "Align Top", 2, [SHIFT + ArrowUp];
     AlignBottom, Arrange, "Align Bottom", 2, [SHIFT + ArrowDown];
     SpreadAcross, Arrange, "Spread Across", 3, [];
     SpreadDown, Arrange, "Spread Down", 3, [];
-    FrameAll, View, "View All Nodes", 0, [PLAIN + Home, PLAIN + A];
-    FrameSelection, View, "View Selection", 0, [PLAIN + F];
-    ZoomIn, View, "Zoom In", 0, [PLAIN + Plus, SHIFT + Plus, PLAIN + Equals];
-    ZoomOut, View, "Zoom Out", 0, [PLAIN + Minus];
+    FrameAll, View, "View All Nodes", 0, [NONE + Home, NONE + A];
+    FrameSelection, View, "View Selection", 0, [NONE + F];
+    ZoomIn, View, "Zoom In", 0, [NONE + Plus, SHIFT + Plus, NONE + Equals];
+    ZoomOut, View, "Zoom Out", 0, [NONE + Minus];
     Minimap, View, "Minimap", 0, [];
-    Heat, View, "Colour by Cost", 0, [PLAIN + H];
+    Heat, View, "Colour by Cost", 0, [NONE + H];
 }
 
 impl CanvasCommand {

@@ -1,5 +1,6 @@
 //! The canvas's colours in the dark and the light theme.
 
+use crate::editor::theme::rgb;
 use crate::library::{Primitive, Signature};
 use egui::{Color32, Visuals};
 
@@ -18,11 +19,6 @@ pub struct Ink {
     pub accent: Color32,
     pub error: Color32,
     pub warning: Color32,
-}
-
-pub const fn rgb(hex: u32) -> Color32 {
-    let [_, r, g, b] = hex.to_be_bytes();
-    Color32::from_rgb(r, g, b)
 }
 
 impl Ink {

@@ -1,6 +1,6 @@
 //! The menus that a right click opens.
 
-use super::gesture::Hit;
+use super::hit::Hit;
 use super::palette::Purpose;
 use super::regions::frame_color;
 use super::typing::Subject;

@@ -5,6 +5,7 @@ mod card;
 mod catalog;
 mod command;
 mod gesture;
+mod hit;
 mod ink;
 mod menu;
 mod minimap;
@@ -12,6 +13,7 @@ mod palette;
 mod perform;
 mod plug;
 mod regions;
+mod remarks;
 mod rows;
 mod typing;
 mod view;
@@ -54,11 +56,6 @@ pub struct Live<'a> {
     /// Each output's lanes at the inspected pixel.
     pub readings: Option<&'a FxHashMap<Wire, Vec<f32>>>,
     pub first_non_finite: Option<&'a Name>,
-}
-
-#[derive(Default)]
-pub struct CanvasOutput {
-    pub requests: Vec<CanvasRequest>,
 }
 
 /// What only the window around the canvas can do.
@@ -112,7 +109,7 @@ pub struct Canvas {
 
 impl Canvas {
     /// Fills the rest of `ui`.
-    pub fn show(&mut self, ui: &mut Ui, input: CanvasInput) -> CanvasOutput {
+    pub fn show(&mut self, ui: &mut Ui, input: CanvasInput) -> Vec<CanvasRequest> {
         let CanvasInput { document, file, imports, program, live, keys } = input;
         let editing = &mut Editing { document, file, imports };
         let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::click_and_drag());
@@ -144,7 +141,7 @@ impl Canvas {
         if editing.document.revision() != revision || !self.errands.is_empty() {
             ui.ctx().request_repaint();
         }
-        CanvasOutput { requests: std::mem::take(&mut self.requests) }
+        std::mem::take(&mut self.requests)
     }
 
     fn refresh(&mut self, editing: &Editing, program: &Arc<Program>) {

@@ -1,7 +1,7 @@
 //! Carries out commands, keys and drops.
 
 use super::board::{to_egui, to_glam};
-use super::gesture::Hit;
+use super::hit::Hit;
 use super::palette::Purpose;
 use super::typing::Subject;
 use super::view::ZOOM_STEP;

@@ -2,7 +2,7 @@
 
 use super::Canvas;
 use super::board::Board;
-use super::gesture::Hit;
+use super::hit::Hit;
 use super::palette::Purpose;
 use crate::base::{Name, Problem};
 use crate::document::{Document, Graph, Wire};

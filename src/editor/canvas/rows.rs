@@ -1,14 +1,13 @@
-//! The controls on a node: its values, its code, and what it has to say or to offer.
+//! The controls on a node: its values and its code.
 
-use super::card::{Detail, Drawing, TEXT_SIZE};
-use super::gesture::Hit;
+use super::card::Drawing;
 use super::{Canvas, CanvasRequest};
 use crate::base::{Name, Place, Value};
-use crate::document::{Blend, Cull, Domain, Input, Material, Node, Wire};
-use crate::edit::metrics::{PADDING, ROW, TITLE};
+use crate::document::{Input, Material, Node, Wire};
+use crate::edit::metrics::{PADDING, ROW};
 use crate::edit::{self, Editing};
 use crate::editor::widgets::{Edited, Field, Hints, value_editor_in};
-use crate::library::{Primitive, Type, expression_function};
+use crate::library::{Type, expression_function};
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align2, FontId, Margin, Rect, Sense, Stroke, TextEdit, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
@@ -72,7 +71,7 @@ fn wire_to_output(editing: &mut Editing, volume: &Name) {
 }
 
 impl Drawing<'_> {
-    fn claim(&mut self, rect: Rect) {
+    pub fn claim(&mut self, rect: Rect) {
         self.is_claimed |= self.pointer.is_some_and(|pointer| rect.contains(pointer));
     }
 
@@ -184,100 +183,5 @@ impl Drawing<'_> {
         });
         ui.data_mut(|data| data.insert_temp(slot, (key, fault.clone())));
         fault
-    }
-
-    /// A material that would suit this node better, and the words that offer it.
-    fn offer(&self, index: usize) -> Option<(&'static str, Material)> {
-        let (material, node) = (self.graph.settings.material, &self.graph.nodes[index]);
-        let blend = if material.blend == Blend::Opaque { Blend::Alpha } else { material.blend };
-        let is_output = self.canvas.board.nodes[index].shape.signature.primitive() == Some(Primitive::Output);
-        let warns_of_alpha =
-            self.problems(index).iter().any(|problem| problem.port().is_some_and(|port| port == "alpha"));
-        let is_drawn =
-            || material.domain == Domain::Surface && self.graph.nodes.values().any(|node| node.op == "output");
-        if is_output && warns_of_alpha && blend != material.blend {
-            Some(("Use Alpha blending", Material { blend, ..material }))
-        } else if node.op == "raymarch" && (material.cull != Cull::Front || material.depth_test) && is_drawn() {
-            Some(("Draw as a volume", Material { blend, cull: Cull::Front, depth_test: false, ..material }))
-        } else {
-            None
-        }
-    }
-
-    /// Above a node, its cost. Below it, its problem and its offer.
-    pub fn remarks(&mut self, ui: &mut Ui, index: usize) {
-        let (board, view) = (&self.canvas.board, &self.canvas.view);
-        let rect = view.screen_rect(board.nodes[index].rect);
-        let font = FontId::proportional(self.font(12.0).size.max(9.0));
-        if let Some(cost) =
-            self.canvas.shows_heat.then(|| board.costs().get(index)).flatten().filter(|cost| cost.operations > 0)
-        {
-            let reads = if cost.texture_reads > 0 { format!(", {} tex", cost.texture_reads) } else { String::new() };
-            let text = format!("{} op{}{reads}", cost.operations, if cost.operations == 1 { "" } else { "s" });
-            self.tag(ui, rect.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, &text, font.clone(), self.ink.text);
-        }
-        let non_finite =
-            (self.live.first_non_finite == Some(board.id(index))).then_some(("first NaN or infinity", self.ink.error));
-        let problem = self.worst_problem(index).map(|problem| (problem.message.as_str(), self.problem_color(problem)));
-        let mut corner = rect.left_bottom() + vec2(0.0, 5.0);
-        if let Some((message, color)) = non_finite.or(problem.filter(|_| self.detail == Detail::Rows)) {
-            let mut job =
-                LayoutJob::simple(format!("{} {message}", icon::WARNING), font.clone(), color, rect.width() - 8.0);
-            job.wrap.max_rows = 3;
-            let galley = ui.painter().layout_job(job);
-            let plate = Rect::from_min_size(corner, vec2(rect.width(), galley.size().y + 6.0));
-            ui.painter().rect_filled(plate, 4.0, self.ink.paper.lerp_to_gamma(color, 0.14));
-            ui.painter().galley(corner + vec2(4.0, 3.0), galley, color);
-            corner.y = plate.bottom() + 4.0;
-        }
-        if let Some((words, material)) = self.offer(index) {
-            let size = vec2(rect.width().max(font.size * 10.0), font.size + 10.0);
-            let button = ui.interact(Rect::from_min_size(corner, size), self.id.with((index, "offer")), Sense::click());
-            let fill = self.ink.card.lerp_to_gamma(self.ink.accent, if button.hovered() { 0.55 } else { 0.35 });
-            ui.painter().rect(button.rect, 5.0, fill, Stroke::new(1.0_f32, self.ink.accent));
-            ui.painter().text(button.rect.center(), Align2::CENTER_CENTER, words, font, self.ink.strong);
-            self.changes.extend(button.clicked().then(|| Change::Material(board.id(index).clone(), material)));
-            self.claim(button.rect);
-        }
-    }
-
-    /// Explains the title or the port under the pointer.
-    pub fn tooltip(&self, ui: &Ui) {
-        let (board, Some(pointer)) = (&self.canvas.board, self.canvas.pointer) else { return };
-        let typed =
-            |port: &crate::library::Port, ty: Type| (format!("{} ({})", port.name, ty.name()), port.doc.clone());
-        let (index, (heading, doc)) = match self.hover {
-            Hit::Input(index, row) | Hit::Row(index, row) if row < board.nodes[index].inputs.len() => {
-                (index, typed(board.nodes[index].shape.port(row), board.nodes[index].inputs[row].ty))
-            }
-            Hit::Output(index, output) => (
-                index,
-                typed(&board.nodes[index].shape.signature.outputs[output], board.nodes[index].outputs[output].ty),
-            ),
-            Hit::Node(index) if self.part(index, egui::Vec2::ZERO, vec2(1e3, 2.0 * TITLE)).contains(pointer) => {
-                let signature = &board.nodes[index].shape.signature;
-                (index, (signature.title.clone(), signature.doc.clone()))
-            }
-            _ => return,
-        };
-        let is_row = matches!(self.hover, Hit::Row(..));
-        if is_row && doc.is_empty()
-            || self.canvas.is_busy()
-            || ui.memory(|m| m.any_popup_open() || m.focused().is_some())
-        {
-            return;
-        }
-        let spot = Rect::from_center_size(pointer, vec2(TEXT_SIZE, 2.0 * TEXT_SIZE));
-        ui.interact(spot, self.id.with("tooltip"), Sense::hover()).on_hover_ui(|ui| {
-            ui.set_max_width(300.0);
-            ui.strong(heading);
-            if !doc.is_empty() {
-                ui.label(doc.replace('`', ""));
-            }
-            for problem in self.problems(index).iter().take(4).filter(|_| !is_row) {
-                let help = problem.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();
-                ui.colored_label(self.problem_color(problem), format!("{}{help}", problem.message));
-            }
-        });
     }
 }

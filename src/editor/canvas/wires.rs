@@ -2,7 +2,8 @@
 
 use super::board::Link;
 use super::card::{Detail, Drawing, MOST_WATCHED};
-use super::gesture::{Gesture, Hit};
+use super::gesture::Gesture;
+use super::hit::Hit;
 use super::plug::End;
 use crate::document::Wire;
 use crate::editor::widgets::{short_number, type_color};

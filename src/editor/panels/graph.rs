@@ -4,7 +4,7 @@ use crate::base::Location;
 use crate::edit;
 use crate::editor::canvas::{CanvasCommand, CanvasInput, CanvasRequest};
 use crate::editor::command::Command;
-use crate::editor::dialogs::{FileChooser, FileType};
+use crate::editor::file_chooser::{FileChooser, FileType};
 use crate::editor::sheet::SheetId;
 use crate::editor::{Editor, theme};
 use egui::{Align, Layout, RichText, Ui};
@@ -36,8 +36,8 @@ impl Editor {
         let (sheet, imports) = self.workspace.with_imports(id)?;
         let input = CanvasInput { document: &mut sheet.document, file: &sheet.file, imports, program, live, keys };
         self.view.canvas_rect = ui.available_rect_before_wrap();
-        let output = ui.push_id(id, |ui| sheet.canvas.show(ui, input)).inner;
-        output.requests.into_iter().for_each(|request| self.answer_canvas(id, request));
+        let requests = ui.push_id(id, |ui| sheet.canvas.show(ui, input)).inner;
+        requests.into_iter().for_each(|request| self.answer_canvas(id, request));
         Some(())
     }
 

@@ -42,7 +42,7 @@ pub struct ParametersPanel {
 }
 
 enum Action {
-    Add(&'static str, Type),
+    Add(Type),
     Set(Name, Param),
     Rename(Name, String),
     Move(Name, usize),
@@ -80,7 +80,7 @@ impl Editor {
             ui.menu_button(format!("{} Add parameter", icon::PLUS), |ui| {
                 for (label, ty) in KINDS {
                     if ui.button(label).clicked() {
-                        actions.push(Action::Add(label, ty));
+                        actions.push(Action::Add(ty));
                         ui.close_menu();
                     }
                 }
@@ -97,10 +97,9 @@ impl Editor {
     fn change_parameters(&mut self, action: Action) -> Option<()> {
         let sheet = self.workspace.active_mut()?;
         match action {
-            Action::Add(label, ty) => {
+            Action::Add(ty) => {
                 let value = if ty == Type::Color { Value::Color([1.0; 4]) } else { ty.zero() };
-                let stem = label.split(' ').next()?.to_lowercase();
-                self.parameters.open = Some(edit::add_param(&mut sheet.document, &stem, value));
+                self.parameters.open = Some(edit::add_param(&mut sheet.document, ty.name(), value));
                 self.parameters.naming = true;
             }
             Action::Set(name, param) => edit::set_param(&mut sheet.document, &name, param),
@@ -108,10 +107,13 @@ impl Editor {
             Action::Remove(name) => edit::remove_param(&mut sheet.document, &name),
             Action::Reveal(nodes) => sheet.canvas.reveal(nodes),
             Action::Rename(from, to) => {
-                self.rename_param(&from, &to);
-                if !self.workspace.active()?.graph().params.contains_key(&from) {
-                    self.parameters.open = Some(to.into());
+                // A step of its own, so that the graphs that use this one can tell it from a removal.
+                self.end_step();
+                match edit::rename_param(&mut self.workspace.active_mut()?.document, &from, &to) {
+                    Ok(()) => self.parameters.open = Some(to.into()),
+                    Err(problem) => self.status.warn(problem.message),
                 }
+                self.end_step();
             }
             Action::Browse(name) => self.choose_image(move |editor, image| {
                 if let Some(sheet) = editor.workspace.active_mut()

@@ -5,7 +5,7 @@ use crate::base::location::BUILTIN;
 use crate::base::{Kind, Location, Value};
 use crate::editor::Editor;
 use crate::editor::command::Command;
-use crate::editor::stage::{Item, Stage};
+use crate::editor::stage::Item;
 use crate::editor::theme::{self, choice, field, number};
 use crate::editor::widgets::{Hints, value_editor};
 use crate::scene::{Camera, Fog, Light, LightVolume, Material, Mesh, Object, Scene, ToneMap};
@@ -109,41 +109,6 @@ impl Editor {
         if button.on_disabled_hover_text("Turn on the light volume, under World, to bake").clicked() {
             self.queue.push(Command::Bake);
         }
-    }
-}
-
-impl Stage {
-    pub(in crate::editor) fn remove_selected(&mut self) -> Option<()> {
-        let item = self.selected.take()?;
-        let remove = |scene: &mut Scene| match item {
-            Item::Object(index) => _ = scene.objects.remove(index),
-            Item::Light(index) => _ = scene.lights.remove(index),
-        };
-        self.edit(remove).ok()
-    }
-
-    /// Adds a model that wears the graph, in the middle of the picture and at a size that fits it.
-    pub(in crate::editor) fn add_model(
-        &mut self,
-        model: &Location,
-        (low, high): (Vec3, Vec3),
-    ) -> Result<(), crate::base::Problem> {
-        // A plain scene exists to show one mesh, so the model takes its place.
-        let is_plain = self.file.path().is_none() && self.scene().objects.len() <= 2;
-        let size = if is_plain { 1.0 } else { self.camera.view_height() * 0.4 };
-        let scale = size / (high - low).max_element().max(1e-3);
-        let object = Object {
-            name: model.stem().into_owned(),
-            at: self.camera.target - (low + high) / 2.0 * scale,
-            scale: Vec3::splat(scale),
-            ..Object::new(Mesh::Gltf(self.file.refer_to(model)), Material::This)
-        };
-        self.edit(|scene| {
-            scene.objects.retain(|object| !is_plain || object.material != Material::This);
-            scene.objects.push(object);
-        })?;
-        self.selected = Some(Item::Object(self.scene().objects.len() - 1));
-        Ok(())
     }
 }
 

@@ -29,6 +29,8 @@ pub struct View {
     /// A point of the picture, 0 to 1, and whether a click has fixed it there.
     pub(in crate::editor) inspected: Option<(glam::Vec2, bool)>,
     timeline: f32,
+    /// When the clock last advanced, while it runs.
+    last_tick: Option<f64>,
     gizmo: transform_gizmo_egui::Gizmo,
 }
 
@@ -48,6 +50,7 @@ impl Default for View {
             points_at_scene: false,
             inspected,
             timeline,
+            last_tick: None,
             gizmo,
         }
     }
@@ -134,9 +137,10 @@ impl Editor {
             if !slider.is_pointer_button_down_on() {
                 view.timeline = TIMELINE * (view.time / TIMELINE).max(1.0).log2().ceil().exp2();
             }
-            if view.playing && !slider.is_pointer_button_down_on() && !typed.dragged() && !typed.has_focus() {
-                view.time += ui.input(|input| input.stable_dt).min(1.0);
-                ui.ctx().request_repaint();
+            let runs = view.playing && !slider.is_pointer_button_down_on() && !typed.dragged() && !typed.has_focus();
+            let now = runs.then(|| ui.input(|input| input.time));
+            if let Some((last, now)) = std::mem::replace(&mut view.last_tick, now).zip(now) {
+                view.time += ((now - last) as f32).min(1.0);
             }
         });
     }

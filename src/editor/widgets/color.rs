@@ -3,6 +3,7 @@
 use super::Hints;
 use super::field::{Field, popup};
 use super::number::{number, short_number};
+use crate::editor::theme::rgb;
 use crate::library::Type;
 use egui::color_picker::show_color_at;
 use egui::ecolor::{Hsva, HsvaGamma, gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
@@ -20,8 +21,7 @@ pub fn type_color(ty: Type, dark: bool) -> Color32 {
         Type::Texture | Type::Volume => [0xff9470, 0xd4552a],
         Type::Zone => [0x5cc2a6, 0x1f8f72],
     };
-    let [_, r, g, b] = if dark { on_dark } else { on_light }.to_be_bytes();
-    Color32::from_rgb(r, g, b)
+    rgb(if dark { on_dark } else { on_light })
 }
 
 fn intensity(color: [f32; 4]) -> f32 {

@@ -7,23 +7,11 @@ use super::number::number;
 use crate::base::value::MAX_STOPS;
 use crate::base::{Gradient, GradientBlend};
 use egui::color_picker::show_color_at;
-use egui::ecolor::{gamma_from_linear, linear_from_gamma};
+
 use egui::{Button, Color32, Id, Mesh, Painter, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 use egui_phosphor::regular as icon;
-use glam::{Mat3, Vec3, Vec4};
+use glam::Vec4;
 
-/// From linear sRGB to the cone responses whose cube roots Oklab mixes linearly.
-const CONES_FROM_RGB: Mat3 = Mat3::from_cols_array(&[
-    0.412_221_47,
-    0.211_903_5,
-    0.088_302_46,
-    0.536_332_55,
-    0.680_699_5,
-    0.281_718_85,
-    0.051_445_995,
-    0.107_396_96,
-    0.629_978_7,
-]);
 const HANDLE: egui::Vec2 = vec2(13.0, 16.0);
 
 /// The colour of the bar at `t`, given the stops in order.
@@ -33,16 +21,8 @@ fn color_at(stops: &[(f32, [f32; 4])], blend: GradientBlend, t: f32) -> [f32; 4]
         return stops.get(next.saturating_sub(1)).map_or([0.0; 4], |stop| stop.1);
     };
     let (a, b, share) = (Vec4::from(a), Vec4::from(b), (t - from) / (to - from));
-    let mixed_in = |encode: fn(Vec3) -> Vec3| encode(a.truncate()).lerp(encode(b.truncate()), share);
-    let rgb = match blend {
-        GradientBlend::Steps => return a.into(),
-        GradientBlend::Linear => mixed_in(|rgb| rgb),
-        GradientBlend::Srgb => mixed_in(|rgb| rgb.map(gamma_from_linear)).map(linear_from_gamma),
-        GradientBlend::Oklab => {
-            CONES_FROM_RGB.inverse() * mixed_in(|rgb| (CONES_FROM_RGB * rgb).map(f32::cbrt)).map(|x| x.powi(3))
-        }
-    };
-    rgb.extend(a.lerp(b, share).w).into()
+    let alpha = if blend == GradientBlend::Steps { a.w } else { a.lerp(b, share).w };
+    blend.mix(a.truncate(), b.truncate(), share).extend(alpha).into()
 }
 
 fn paint_bar(painter: &Painter, rect: Rect, gradient: &Gradient) {

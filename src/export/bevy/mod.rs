@@ -47,7 +47,7 @@ pub(super) fn add_module(bundle: &Bundle, project: &Project, target: Target, fil
     check(program, project)?;
     let mesh = bundle.assets.values().find_map(|asset| if let Asset::Meshes(all) = asset { all.first() } else { None });
     let (needs, material) = (Needs::of(program), program.material);
-    let changes_shape = program.outputs.offset.is_some() || program.outputs.alpha_clip.is_some();
+    let changes_shape = program.outputs.offset.is_some() || program.discards();
     let phase = match material.blend {
         _ if needs.color => Phase::Transmissive,
         Blend::Alpha | Blend::Additive => Phase::Transparent,

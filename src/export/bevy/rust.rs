@@ -46,10 +46,7 @@ pub(super) fn write(plan: &Plan, shader: &Wgsl, files: &[(String, Vec<u8>)]) -> 
     }
     for (index, (image, (file, bytes))) in shader.images.iter().zip(textures).enumerate() {
         let slot = &program.slots[image.slot];
-        let (wrap, filter) = match &slot.value {
-            Value::Texture(texture) => (texture.wrap, texture.filter),
-            _ => (Wrap::Clamp, Filter::Linear),
-        };
+        let (wrap, filter) = slot.value.sampling();
         let wrap = match wrap {
             Wrap::Repeat => "Repeat",
             Wrap::Clamp => "ClampToEdge",
@@ -93,7 +90,7 @@ pub(super) fn write(plan: &Plan, shader: &Wgsl, files: &[(String, Vec<u8>)]) -> 
         (Phase::Transparent, Blend::Additive) => "Add",
         (Phase::Transparent, _) => "Blend",
         // The shader discards by its own threshold; this makes Bevy run it in the depth passes.
-        (Phase::OpaqueWithPrepass, _) if program.outputs.alpha_clip.is_some() => "Mask(0.5)",
+        (Phase::OpaqueWithPrepass, _) if program.discards() => "Mask(0.5)",
         _ => "Opaque",
     };
     let blend = match material.blend {

@@ -25,7 +25,9 @@ pub(super) fn write(plan: &Plan, is_prepass: bool) -> Result<String, Problem> {
     let mut linker = linker(program, Some(&host));
     let core = Core::write(program, &mut linker);
     let template = [VERTEX, if is_prepass { PREPASS } else { FRAGMENT }].concat();
-    let entry = Entry::from_template(&template, &mut linker, &core.interface, &EntryOptions::of(program, true));
+    // Bevy applies its own fog.
+    let options = EntryOptions { fog: false, ..EntryOptions::of(program, true) };
+    let entry = Entry::from_template(&template, &mut linker, &core.interface, &options);
     if let Some(binding) = entry.bindings.first() {
         let problem = Problem::error(format!("this reads the binding `{}`, which Bevy does not have", binding.name));
         return Err(at_user_of(problem, program, &binding.name));

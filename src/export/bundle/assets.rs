@@ -1,8 +1,8 @@
 //! The files that a manifest names, decoded and each under one name.
 
-use crate::base::{Filter, Kind, Location, OrderedMap, Problem, Value, Wrap, ron_text};
+use crate::base::{Filter, Location, OrderedMap, Problem, Value, Wrap, ron_text};
 use crate::export::formats::picture_extension;
-use crate::scene::{Geometry, Image, Mesh, Object, PixelFormat};
+use crate::scene::{Geometry, Image, Mesh, Object, PixelFormat, Reading};
 use crate::wgsl::Namer;
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
@@ -38,8 +38,7 @@ pub struct Assets {
     pub inputs: Vec<Location>,
     stem: String,
     namer: Namer,
-    /// By file, whether it is sRGB, and a volume's slices.
-    images: FxHashMap<(Location, bool, Option<u32>), Json>,
+    images: FxHashMap<(Location, Reading), Json>,
     /// By the mesh's text, and whether it is mirrored.
     meshes: FxHashMap<(Owner, String, bool), PlacedMesh>,
 }
@@ -63,17 +62,12 @@ impl Assets {
 
     /// The manifest's value for the binding of a texture or volume.
     pub fn image(&mut self, owner: Owner, file: &Location, value: &Value) -> Result<Json, Problem> {
-        let (srgb, slices) = match value {
-            Value::Volume(volume) => (true, Some(volume.slices)),
-            value => (matches!(value, Value::Texture(texture) if texture.srgb), None),
-        };
-        let key = (file.clone(), srgb, slices);
+        let reading = Reading::of(value);
+        let key = (file.clone(), reading);
         if let Some(known) = self.images.get(&key) {
             return Ok(known.clone());
         }
-        let image =
-            slices.map_or_else(|| Image::load_texture(file, srgb), |slices| Image::load_volume(file, slices))?;
-        let described = self.add_image(owner, &file.stem(), image, slices.is_some());
+        let described = self.add_image(owner, &file.stem(), reading.load(file)?, reading.is_volume());
         self.inputs.push(file.clone());
         self.images.insert(key, described.clone());
         Ok(described)
@@ -95,21 +89,14 @@ impl Assets {
         scene_file: &Location,
         eye: glam::Vec3,
     ) -> Result<PlacedMesh, Problem> {
-        let mirrored = object.scale.element_product() < 0.0;
-        let key = (owner, ron_text::inline(&object.mesh), mirrored);
+        let key = (owner, ron_text::inline(&object.mesh), object.is_mirrored());
         if let Some(known) = self.meshes.get(&key).filter(|_| !matches!(object.mesh, Mesh::Particles(_))) {
             return Ok(known.clone());
         }
         let particles = object.mesh.animate(0.0, object.world_from_local(0.0).inverse().transform_point3(eye));
-        let mut geometry = particles.map_or_else(|| object.mesh.build(scene_file), Ok)?;
-        if let Mesh::Gltf(path) = &object.mesh {
-            self.inputs.extend(buffer_files(&scene_file.join(path)).into_iter().flatten());
-        }
+        let geometry = particles.map_or_else(|| object.mesh.build(scene_file), Ok)?.wound_for(object.is_mirrored());
+        self.inputs.extend(object.mesh.files(scene_file));
         let (bounds, faces_camera) = (geometry.bounds(), geometry.faces_camera());
-        // A mirroring transform turns front faces into back faces, unless they face the camera anyway.
-        if mirrored && !faces_camera {
-            geometry.indices.chunks_mut(3).for_each(<[u32]>::reverse);
-        }
         let file = self.path(owner, "mesh.glb");
         let Asset::Meshes(meshes) = self.files.entry(file.clone()).or_insert(Asset::Meshes(Vec::new())) else {
             unreachable!("only meshes have this extension")
@@ -122,21 +109,8 @@ impl Assets {
     }
 }
 
-/// The files that hold the buffers of a glTF file that has already been read without fault.
-fn buffer_files(file: &Location) -> Option<Vec<Location>> {
-    let bytes = file.read(Kind::Mesh).ok()?;
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    let buffers = gltf::Gltf::from_slice_without_validation(text).ok()?.document.into_json().buffers;
-    let uris = buffers.into_iter().filter_map(|buffer| buffer.uri).filter(|uri| !uri.starts_with("data:"));
-    Some(uris.map(|uri| file.join(&percent_encoding::percent_decode_str(&uri).decode_utf8_lossy())).collect())
-}
-
 /// The manifest's value for the sampler of a texture or volume, in WebGPU's words.
-pub fn sampler(value: Option<&Value>) -> Json {
-    let (wrap, filter) = match value {
-        Some(Value::Texture(texture)) => (texture.wrap, texture.filter),
-        _ => (Wrap::Clamp, Filter::Linear),
-    };
+pub fn sampler((wrap, filter): (Wrap, Filter)) -> Json {
     let address_mode = match wrap {
         Wrap::Repeat => "repeat",
         Wrap::Clamp => "clamp-to-edge",

@@ -2,7 +2,7 @@
 
 use super::assets::{Assets, Owner, sampler};
 use super::reflect;
-use crate::base::{Location, Name, OrderedMap, Problem, Value};
+use crate::base::{Filter, Location, Name, OrderedMap, Problem, Value, Wrap};
 
 use crate::document::{Blend, Cull};
 use crate::export::Needs;
@@ -53,7 +53,7 @@ pub fn describe(
         "blend": blend,
         "cull": cull,
         "depth": {"test": is_surface && material.depth_test, "write": is_surface && material.blend == Blend::Opaque},
-        "discards": program.outputs.alpha_clip.is_some(),
+        "discards": program.discards(),
         "attributes": attributes.collect::<Json>(),
         "params": params(compiled),
         "bindings": bindings(compiled, file, owner, assets)?,
@@ -81,15 +81,15 @@ fn params(Compiled { program, shader, .. }: &Compiled) -> Json {
 fn bindings(compiled: &Compiled, file: &Location, owner: Owner, assets: &mut Assets) -> Result<Vec<Json>, Problem> {
     let Compiled { program, shader, module, info, .. } = compiled;
     let mut values = Map::new();
-    values.insert("scene_sampler".into(), sampler(None));
-    values.insert("shadow_sampler".into(), sampler(None));
+    values.insert("scene_sampler".into(), sampler((Wrap::Clamp, Filter::Linear)));
+    values.insert("shadow_sampler".into(), sampler((Wrap::Clamp, Filter::Linear)));
     for image in &shader.images {
         let slot = &program.slots[image.slot];
         let described = assets
             .image(owner, slot.image.as_ref().expect("an image has a file"), &slot.value)
             .map_err(|problem| program.at_slot(problem.seen_from(file), image.slot))?;
         values.insert(image.texture.to_string(), described);
-        values.insert(image.sampler.to_string(), sampler(Some(&slot.value)));
+        values.insert(image.sampler.to_string(), sampler(slot.value.sampling()));
     }
     let mut bindings = reflect::bindings(module, info);
     for binding in &mut bindings {
@@ -119,7 +119,7 @@ pub fn own_values(
         if let Some(value) = program.slots[image.slot].overridden(set) {
             let file = scene_file.join(value.path().unwrap_or_default());
             values[image.texture.as_str()] = assets.image(owner, &file, &value)?;
-            values[image.sampler.as_str()] = sampler(Some(&value));
+            values[image.sampler.as_str()] = sampler(value.sampling());
         }
     }
     Ok(values)

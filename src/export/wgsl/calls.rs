@@ -3,7 +3,7 @@
 use super::body::vector_literal;
 use super::core::{Names, free_name};
 use super::params::stops;
-use crate::base::{GradientBlend, Name, Value};
+use crate::base::Name;
 use crate::compile::{Id, Op, Program, Schedule};
 use crate::library::{Argument, Function, Type};
 use crate::wgsl::{Binding, Header, Linker, Namer, Token, TokenKind, Variant, float_literal, tokens};
@@ -60,7 +60,8 @@ impl Calls {
         for id in schedule.instructions() {
             let Some(key) = key(program, schedule, id).filter(|key| !self.forms.contains_key(key)) else { continue };
             let callee = &program.callees[key.0 as usize];
-            let (function, variant) = (&*callee.function, Variant { width: callee.width, flat: key.1 });
+            let (function, variant) =
+                (&*callee.function, Variant { width: callee.width, flat: key.1, blend: program.blend_at(id) });
             let (item, variant) = linker.resolve(&function.name, variant).expect("a node's function is in its module");
             let header = Header::parse(&item.text).expect("a node is a function");
             let form = if key.2.is_empty() {
@@ -72,10 +73,9 @@ impl Calls {
                 let slots: Vec<usize> = key.2.iter().map(|&slot| slot as usize).collect();
                 let stem = format!("sample_{}", crate::wgsl::snake_case(&program.slots[slots[0]].name));
                 let name = free_name(top_level, linker, &stem);
-                let gradients = header.fields.iter().filter(|(_, ty)| matches!(*ty, "Gradient" | "Curve"));
                 let bound: Vec<_> =
-                    gradients.zip(&slots).map(|((param, _), &slot)| bind(program, names, param, slot)).collect();
-                linker.specialise(item, variant, &name, &bound, gradient_swaps(&program.slots[slots[0]].value));
+                    header.gradients().zip(&slots).map(|(param, &slot)| bind(program, names, param, slot)).collect();
+                linker.specialise(item, variant, &name, &bound);
                 Form::Call(call(function, &name, true))
             };
             self.forms.insert(key, form);
@@ -98,17 +98,6 @@ fn key(program: &Program, schedule: &Schedule, id: Id) -> Option<Key> {
         }
     }
     Some((callee, function.derivatives && schedule.is_flat(program, id), slots))
-}
-
-/// The function that takes the place of `blend_stops` for this gradient.
-pub fn gradient_swaps(gradient: &Value) -> &'static [(&'static str, &'static str)] {
-    let Value::Gradient(gradient) = gradient else { return &[] };
-    match gradient.blend {
-        GradientBlend::Linear => &[("blend_stops", "mix")],
-        GradientBlend::Steps => &[("blend_stops", "blend_stops_steps")],
-        GradientBlend::Oklab => &[("blend_stops", "blend_stops_oklab")],
-        GradientBlend::Srgb => &[("blend_stops", "blend_stops_srgb")],
-    }
 }
 
 /// Turns a gradient parameter into an index into `gradients`.

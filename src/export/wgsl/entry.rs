@@ -92,7 +92,7 @@ impl Entry {
             vertex_stage.extend(varyings().map(|name| format!("v.{name} = result.{name};\n")));
             vertex_stage += if interface.has_offset { "v.position += result.offset;\n" } else { "" };
         }
-        let vertex_pixel = linker.fields("v").iter().any(|field| field == "clip");
+        let read_per_vertex = linker.fields("v");
         let mut fragment_inputs = fill_inputs(linker, &interface.fragment_inputs, !interface.varyings.is_empty());
         fragment_inputs.extend(varyings().map(|name| format!("in.{name} = v.{name};\n")));
         let varying_fields = interface.varyings.iter().zip(FIRST_VARYING..);
@@ -105,7 +105,9 @@ impl Entry {
             "corner" => options.faces_camera,
             "lit" => options.lit,
             "fog" => options.fog,
-            "vertex_pixel" => vertex_pixel,
+            "to_eye" if options.fog => true,
+            "vertex_to_eye" => read_per_vertex.iter().any(|field| field == "to_eye"),
+            "vertex_pixel" => read_per_vertex.iter().any(|field| field == "clip"),
             "front_face" => options.lit || linker.names().contains("is_front_face"),
             "sample_index" => linker.names().contains("depth_sample"),
             field => fields.iter().any(|used| used == field),
@@ -114,6 +116,7 @@ impl Entry {
         let attributes = Attribute::ALL.iter().filter(is_read).copied().collect();
         let values = [
             ("varying_fields", varying_fields.as_str()),
+            ("eye_location", &(FIRST_VARYING + interface.varyings.len()).to_string()),
             ("vertex_stage", &vertex_stage),
             ("fragment_inputs", &fragment_inputs),
             ("sample_index", if is_set("sample_index") { ", @builtin(sample_index) index: u32" } else { "" }),

@@ -76,15 +76,15 @@ fn describe<'a>(program: &Program, shader: &'a Wgsl, binding: MaterialBinding) -
         (MaterialBinding::Volume(_), Value::Volume(volume)) => {
             (&image.texture, format!("{file}, a strip of {} slices, each one layer of a 3D texture.", volume.slices))
         }
-        (_, Value::Texture(texture)) => {
-            let filter = if texture.filter == Filter::Linear { "Linear" } else { "Nearest" };
-            let wrap = match texture.wrap {
+        _ => {
+            let (wrap, filter) = value.sampling();
+            let filter = if filter == Filter::Linear { "Linear" } else { "Nearest" };
+            let wrap = match wrap {
                 Wrap::Repeat => "repeating",
                 Wrap::Clamp => "clamped",
                 Wrap::Mirror => "mirrored",
             };
             (&image.sampler, format!("{filter} and {wrap}."))
         }
-        _ => (&image.sampler, "Linear and clamped.".into()),
     }
 }

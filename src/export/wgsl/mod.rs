@@ -7,7 +7,7 @@ mod entry;
 mod header;
 mod params;
 
-pub use calls::{gradient_binding, gradient_swaps};
+pub use calls::gradient_binding;
 pub use core::{Core, Image, Interface};
 pub use entry::{Attribute, Entry, EntryOptions, HostBinding};
 use params::GRADIENT_BYTES;
@@ -155,7 +155,7 @@ pub fn link_callees(program: &Program, callees: impl IntoIterator<Item = usize>)
     let callees: Vec<_> = callees.into_iter().map(|callee| &program.callees[callee]).collect();
     let mut linker = linker_for(callees.iter().map(|callee| &*callee.function), None);
     for callee in callees {
-        linker.require(&callee.function.name, Variant { width: callee.width, flat: false });
+        linker.require(&callee.function.name, Variant { width: callee.width, ..Variant::PLAIN });
     }
     linker
 }

@@ -5,27 +5,14 @@ use super::convert::Converter;
 use super::file::{lanes, list, number};
 use super::properties::color;
 use crate::base::{Gradient, GradientBlend, Value};
-use crate::scene::{linear_from_srgb, srgb_from_linear};
-use glam::{Mat3, Vec3};
+
+use glam::Vec3;
 use serde_json::Value as Json;
 
 /// Unity's limit for each list, which keeps the two together within ours.
 const MOST_KEYS: usize = 8;
 /// In Fixed mode a key's colour lasts up to and including its time, so the next starts just after.
 const JUST_AFTER: f32 = 1e-5;
-
-/// Linear sRGB to Oklab's cone responses.
-const CONES: Mat3 = Mat3::from_cols_array(&[
-    0.41222147,
-    0.2119035,
-    0.08830246,
-    0.53633254,
-    0.6806995,
-    0.28171884,
-    0.051445993,
-    0.10739696,
-    0.6299787,
-]);
 
 /// A time and a linear colour. An alpha key has its alpha in every lane.
 type Key = (f32, Vec3);
@@ -50,7 +37,8 @@ impl Converter<'_> {
 
     /// Reads the engine's own form of a gradient, or the lists that a Gradient node keeps.
     pub fn saved_gradient(&self, json: &Json) -> Gradient {
-        let rgb = |key: &Json| Vec3::from_slice(&color(key, false));
+        // Only the first version of Sample Gradient takes the keys as sRGB.
+        let rgb = |key: &Json| Vec3::from_slice(&color(key, self.gradient_blend != GradientBlend::Srgb));
         let (colors, alphas, mode): (Vec<Key>, Vec<Key>, _) = if json["m_SerializableColorKeys"].is_array() {
             let keys = |name: &str| list(&json[name]).iter().take(MOST_KEYS);
             let colors = keys("m_SerializableColorKeys").map(|key| (lanes(key)[3], rgb(key)));
@@ -110,14 +98,5 @@ fn values_at(keys: &[Key], time: f32, blend: GradientBlend) -> Vec<Vec3> {
     }
     let ((start, a), (end, b)) = (keys[before.saturating_sub(1)], keys[after.min(keys.len() - 1)]);
     let share = if start < end { (time - start) / (end - start) } else { 0.0 };
-    vec![match blend {
-        _ if share == 0.0 => a,
-        GradientBlend::Steps => a,
-        GradientBlend::Linear => a.lerp(b, share),
-        GradientBlend::Srgb => a.map(srgb_from_linear).lerp(b.map(srgb_from_linear), share).map(linear_from_srgb),
-        GradientBlend::Oklab => {
-            CONES.inverse()
-                * (CONES * a).map(f32::cbrt).lerp((CONES * b).map(f32::cbrt), share).map(|root| root.powi(3))
-        }
-    }]
+    vec![if share == 0.0 { a } else { blend.mix(a, b, share) }]
 }

@@ -28,8 +28,9 @@ enum Mode {
 struct State<'a>(Vec<&'a Object>);
 
 impl State<'_> {
+    /// The most particular object counts: a sub-target's data comes after the target.
     fn get(&self, field: &str) -> Option<i32> {
-        self.0.iter().find_map(|object| object.number(field)).map(|value| value as i32)
+        self.0.iter().rev().find_map(|object| object.number(field)).map(|value| value as i32)
     }
 
     fn is_on(&self, field: &str) -> bool {
@@ -44,7 +45,7 @@ impl State<'_> {
         use Mode::*;
         let pick = |modes: &[Mode], index: i32| modes.get(index as usize).copied().unwrap_or(Alpha);
         if self.has_class("Fullscreen") {
-            pick(&[Opaque, Alpha, Premultiply, Additive, Multiply], self.get("m_Blendmode").unwrap_or(0))
+            pick(&[Opaque, Alpha, Premultiply, Additive, Multiply], self.get("m_BlendMode").unwrap_or(0))
         } else if !self.is_on("m_SurfaceType") && !self.is_flat() {
             Opaque
         } else if let Some(index) = self.get("m_BlendMode") {
@@ -261,6 +262,7 @@ impl<'a> Converter<'a> {
                 mode == Mode::Premultiply && !material.lit,
                 "premultiplied blending became Alpha, which adds nothing where alpha is 0",
             ),
+            (state.has_class("Fullscreen") && state.get("m_BlendMode") == Some(5), "its custom blending became Alpha"),
             (mode == Mode::Multiply, "multiplying blending became Alpha, and darkens only the opaque scene"),
             (material.lit && is_specular, "the specular workflow became the metallic one"),
             (

@@ -4,10 +4,10 @@ use super::assets;
 use super::builder::{Outcome, Term};
 use super::convert::{Converter, unique};
 use super::file::{MAX_SLOTS, Object, asset_guid, label, lanes, list, text};
-use crate::base::{Filter, Location, Texture, Value, Volume, Wrap};
+use crate::base::{Filter, Location, Texture, Value, Volume, Wrap, linear_from_srgb};
 use crate::document::Param;
 use crate::library::Type;
-use crate::scene::linear_from_srgb;
+
 use serde_json::Value as Json;
 
 /// The plain textures, in the order of Unity's defaults, and whether each is sRGB.

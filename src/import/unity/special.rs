@@ -26,7 +26,7 @@ impl Converter<'_> {
             "RedirectNodeData" | "Preview" => self.reroute(),
             "Multiply" => return self.matrix_product(),
             "Swizzle" => self.swizzle(),
-            "Append" => self.append(),
+            "AppendVector" => self.append(),
             "SamplerState" => Ok(sampler(&object.json)),
             "Color" => {
                 // Before version 1 an HDR colour was taken as sRGB too.
@@ -98,7 +98,7 @@ impl Converter<'_> {
 
     fn swizzle(&mut self) -> Outcome {
         let object = &self.node.object;
-        let mask = ["convertedMask", "_maskInput"].iter().find_map(|field| object.json[field].as_str());
+        let mask = ["_maskInput", "convertedMask"].iter().find_map(|field| object.json[field].as_str());
         let lanes: Vec<usize> = match mask.filter(|_| object.setting("m_SGVersion") > 0) {
             Some(mask) => {
                 let lane = |letter: char| "xyzwrgba".find(letter.to_ascii_lowercase()).map(|index| index % 4);
@@ -123,7 +123,7 @@ impl Converter<'_> {
         let mut all = Vec::new();
         for slot in &self.node.inputs {
             let side = self.wired(slot).cloned().unwrap_or(Term::float(lanes(&slot.object.json["m_Value"])[0]));
-            all.extend(self.builder.lanes(&side)?);
+            all.extend(self.builder.lanes(&side)?.into_iter().take(3));
         }
         all.truncate(4);
         if all.len() < 2 { Err("it has too few inputs".into()) } else { self.builder.vector(&all) }

@@ -26,8 +26,8 @@ use vocabulary::Vocabulary;
 
 /// How many vocabularies are kept, beside the complete one.
 const KEPT: usize = 6;
-/// Mesa's software driver ends a shader's loops after 65,535 passes in all.
-const MOST_SOFTWARE_STEPS: u64 = 60_000;
+/// Leaves some passes for the loops inside nodes.
+const MOST_SOFTWARE_STEPS: u64 = super::mesa::MOST_PASSES - 5_000;
 /// The operations that reading and dispatching a step take.
 const STEP_OPERATIONS: f64 = 60.0;
 

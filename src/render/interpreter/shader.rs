@@ -9,7 +9,7 @@ use crate::export::wgsl::{
     linker_for,
 };
 use crate::library::{Argument, Type};
-use crate::wgsl::{Header, Linker, Module, Variant, expand, number_type};
+use crate::wgsl::{Header, Linker, Module, Variant, expand};
 use smol_str::format_smolstr;
 
 const MAIN: &str = include_str!("../../../shaders/render/interpreter.wgsl");
@@ -123,7 +123,7 @@ fn call(
     linker: &mut Linker,
 ) -> String {
     let function = &*opcode.function;
-    let variant = Variant { width: opcode.width, flat: opcode.flat || is_vertex };
+    let variant = Variant { width: opcode.width, flat: opcode.flat || is_vertex, blend: opcode.blend };
     let is_image = |ty: &&Type| matches!(ty, Type::Texture | Type::Volume);
     let image = |input: usize| {
         let index = usize::from(opcode.images[function.inputs[..input].iter().filter(is_image).count()]);
@@ -149,23 +149,12 @@ fn call(
 
     let (item, variant) = linker.resolve(&function.name, variant).expect("a node's function is in its module");
     let header = Header::parse(&item.text).expect("a node is a function");
-    let gradients: Vec<_> = header
-        .fields
-        .iter()
-        .filter(|(_, ty)| matches!(*ty, "Gradient" | "Curve"))
-        .map(|(param, _)| gradient_binding(param))
-        .collect();
+    let gradients: Vec<_> = header.gradients().map(gradient_binding).collect();
     let name = if gradients.is_empty() {
         linker.require(&function.name, variant).expect("it was resolved")
     } else {
-        let blend = opcode.swaps.first().map_or("", |swap| swap.1);
-        let name = format_smolstr!(
-            "{}_{}_{}_{blend}",
-            function.name,
-            number_type(opcode.width),
-            variant.flat && item.derivatives
-        );
-        linker.specialise(item, variant, &name, &gradients, opcode.swaps);
+        let name = format_smolstr!("tape_{}", variant.name_of(item));
+        linker.specialise(item, variant, &name, &gradients);
         name
     };
     let field = function.fields.get(opcode.output as usize).map(|field| format!(".{field}")).unwrap_or_default();

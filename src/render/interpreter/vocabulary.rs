@@ -2,9 +2,9 @@
 
 use super::code::{Action, Code, Resources};
 use super::tape::Tape;
-use crate::base::{Gradient, GradientBlend, Value};
+use crate::base::GradientBlend;
 use crate::compile::{Id, MAX_TEXTURES, Op, Program};
-use crate::export::wgsl::{Space, Table, gradient_swaps};
+use crate::export::wgsl::{Space, Table};
 use crate::library::{Body, Function, Library, Type};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -46,7 +46,7 @@ pub struct Opcode {
     pub flat: bool,
     /// For each image input, its index among the textures or among the volumes.
     pub images: SmallVec<[u8; 4]>,
-    pub swaps: &'static [(&'static str, &'static str)],
+    pub blend: GradientBlend,
 }
 
 impl Opcode {
@@ -57,20 +57,20 @@ impl Opcode {
             program[id].args.iter().filter(|arg| program[**arg].width() == 0).filter_map(|arg| program.slot_of(*arg))
         };
         let image = |slot| resources.textures.binary_search(&slot).or(resources.volumes.binary_search(&slot)).ok();
-        let gradient = slots().find(|slot| program.slots[*slot].image.is_none());
+
         Opcode {
             // The library's nodes give the same lanes at width 4 when the others are 0, which a test holds them to.
             width: if callee.function.module.is_some() { callee.width } else { 4 },
             flat: flat && callee.function.derivatives,
             images: slots().filter_map(image).map(|index| index as u8).collect(),
-            swaps: gradient.map_or(&[], |slot| gradient_swaps(&program.slots[slot].value)),
+            blend: program.blend_at(id),
             function: callee.function.clone(),
             output,
         }
     }
 
     fn key(&self) -> impl Hash + Eq {
-        (&self.function.name, self.width, self.output, self.flat, &self.images, self.swaps)
+        (&self.function.name, self.width, self.output, self.flat, &self.images, self.blend)
     }
 }
 
@@ -156,14 +156,13 @@ impl Vocabulary {
                     .flat_map(|list| (0..count as u8).map(move |image| list.iter().copied().chain([image]).collect()))
                     .collect()
             });
-            let swaps_for = |blend| gradient_swaps(&Value::Gradient(Gradient { stops: Vec::new(), blend }));
-            let swaps = if function.inputs.contains(&Type::Gradient) {
-                GradientBlend::ALL.map(swaps_for).to_vec()
+            let blends = if function.inputs.contains(&Type::Gradient) {
+                &GradientBlend::ALL[..]
             } else {
-                vec![&[][..]]
+                &[GradientBlend::Linear]
             };
             for output in 0..function.outputs.len() as u32 {
-                for (images, swaps) in images.iter().flat_map(|images| swaps.iter().map(move |swaps| (images, *swaps)))
+                for (images, blend) in images.iter().flat_map(|images| blends.iter().map(move |blend| (images, *blend)))
                 {
                     let opcode = Opcode {
                         function: function.clone(),
@@ -171,7 +170,7 @@ impl Vocabulary {
                         output,
                         flat: false,
                         images: images.clone(),
-                        swaps,
+                        blend,
                     };
                     self.opcodes.extend([Opcode { flat: function.derivatives, ..opcode.clone() }, opcode]);
                 }

@@ -66,8 +66,19 @@ fn buffer_bytes<'a>(gltf: &'a Gltf, buffer: &gltf::Buffer, file: &Location) -> R
         let decoded = base64::engine::general_purpose::STANDARD.decode(encoded);
         return decoded.map(Cow::Owned).map_err(|error| format!("buffer {} is damaged: {error}", buffer.index()));
     }
-    let beside = file.join(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+    let beside = buffer_file(file, uri);
     beside.read(Kind::Mesh).map_err(|problem| format!("{beside}: {}", problem.message))
+}
+
+fn buffer_file(file: &Location, uri: &str) -> Location {
+    file.join(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
+}
+
+/// The other files that hold this one's buffers.
+pub(super) fn buffer_files(file: &Location) -> Option<Vec<Location>> {
+    let buffers = parse(&file.read(Kind::Mesh).ok()?).ok()?.document.into_json().buffers;
+    let uris = buffers.into_iter().filter_map(|buffer| buffer.uri).filter(|uri| !uri.starts_with("data:"));
+    Some(uris.map(|uri| buffer_file(file, &uri)).collect())
 }
 
 fn within_limit(corners: usize) -> Result<(), String> {

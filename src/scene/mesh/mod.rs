@@ -9,8 +9,9 @@ pub use particles::{Emitter, MAX_PARTICLES};
 use super::Geometry;
 use super::check::{Checked, between, finite, not_negative, positive, require};
 use super::file::one;
-use crate::base::{Location, Problem};
+use crate::base::{Location, Problem, ron_text};
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// Each is centred on its origin, but for the cone, the lathe and the crag.
@@ -105,6 +106,13 @@ impl Mesh {
         })
     }
 
+    /// The files that `build` reads.
+    pub fn files(&self, scene_file: &Location) -> Vec<Location> {
+        let Mesh::Gltf(path) = self else { return Vec::new() };
+        let file = scene_file.join(path);
+        gltf::buffer_files(&file).into_iter().flatten().chain([file]).collect()
+    }
+
     /// The particles at `time`, farthest from `eye` first, in as many vertices as `build` gave. `eye` is in local space.
     pub fn animate(&self, time: f32, eye: Vec3) -> Option<Geometry> {
         let Mesh::Particles(emitter) = self else { return None };
@@ -147,5 +155,15 @@ impl Mesh {
             Mesh::Particles(ref emitter) => emitter.check(),
             _ => Ok(()),
         }
+    }
+}
+
+/// The meshes of one scene, each built once however many objects have it.
+#[derive(Default)]
+pub struct Meshes(FxHashMap<String, Result<Geometry, Problem>>);
+
+impl Meshes {
+    pub fn get(&mut self, mesh: &Mesh, scene_file: &Location) -> Result<&Geometry, &Problem> {
+        self.0.entry(ron_text::inline(mesh)).or_insert_with(|| mesh.build(scene_file)).as_ref()
     }
 }

@@ -3,7 +3,7 @@
 use super::body;
 use crate::random_graph::Generator;
 use crate::support::{PLANE, assert_valid_wgsl, builtin, nodes, probe_centre, program, project, stage};
-use fogwire::base::{Kind, Location, Value};
+use fogwire::base::{Location, Value};
 use fogwire::compile::{Options, compile};
 use fogwire::document::{Graph, Input, Node, Param};
 use fogwire::export::wgsl::{wgsl, wgsl_for};
@@ -31,11 +31,8 @@ fn an_export_reads_as_written_by_hand() {
 
 #[test]
 fn shipped_graphs_are_valid_everywhere() {
-    let graphs = ["", "nodes", "parts"]
-        .into_iter()
-        .flat_map(|folder| Kind::Graph.builtins(folder).map(move |(name, _)| format!("{folder}/{name}")));
-    assert_valid_wgsl(graphs.flat_map(|name| {
-        let program = program(&builtin(name.trim_start_matches('/')));
+    assert_valid_wgsl(crate::support::shipped_graphs().flat_map(|(name, _)| {
+        let program = program(&builtin(&name));
         assert!(program.problems.0.is_empty(), "{name}: {:?}", program.problems.0);
         [false, true].map(|faces_camera| (format!("{name}_{faces_camera}"), wgsl_for(&program, faces_camera).text))
     }));

@@ -1,7 +1,7 @@
 //! Expressions and WGSL files of nodes.
 
 use super::{files, problem_at};
-use crate::support::{PLANE, assert_valid_wgsl, nodes, probe_centre, program, stage};
+use crate::support::{PLANE, assert_close, assert_valid_wgsl, nodes, probe_centre, program, stage};
 use fogwire::base::{Location, Place, Value};
 use fogwire::document::Wire;
 use fogwire::library::{NodeFile, expression_function};
@@ -122,7 +122,7 @@ fn a_loop_in_a_file_cannot_run_for_ever() {
     assert_valid_wgsl([("bounded".into(), shader)]);
     let mut stage = stage(project, PLANE);
     assert_eq!(probe_centre(&mut stage, "few"), [5.0]);
-    assert!(probe_centre(&mut stage, "endless")[0] <= 65536.0);
+    assert!((65535.0..=65536.0).contains(&probe_centre(&mut stage, "endless")[0]));
 }
 
 #[test]
@@ -169,4 +169,51 @@ fn a_float_in_a_vector_port_stays_a_vector_beside_a_float() {
         "n": (op: "a.wgsl#scale", inputs: {"tint": Param("two"), "by": Param("two")})})"#;
     let (project, _folder) = files(&[("main.ron", main), ("a.wgsl", file)]);
     assert_eq!(probe_centre(&mut stage(project, PLANE), "n"), [4.0; 3]);
+}
+
+#[test]
+fn a_file_can_index_a_gradient_and_hand_it_to_the_library() {
+    let file = "fn node_quarter(ramp: Gradient) -> Color { return node_gradient_sample(ramp, 0.25); }
+        fn node_last(ramp: Gradient) -> f32 { return ramp.stops[ramp.count - 1u].position; }";
+    let ramp = |blend| {
+        format!(r#"inputs: {{"ramp": Gradient(stops: [(0, (0, 0, 0, 1)), (0.5, (1, 1, 1, 1))], blend: {blend})}}"#)
+    };
+    let main = format!(
+        r#"(version: 1, nodes: {{"even": (op: "a.wgsl#quarter", {0}), "root": (op: "a.wgsl#quarter", {1}),
+        "last": (op: "a.wgsl#last", {0}), "all": (op: "combine", inputs: {{"x": Wire("even"), "y": Wire("root"), "z": Wire("last")}}),
+        "out": (op: "output", inputs: {{"color": Wire("all")}})}})"#,
+        ramp("Linear"),
+        ramp("Oklab")
+    );
+    let (project, _folder) = files(&[("main.ron", &main), ("a.wgsl", file)]);
+    assert_valid_wgsl([("gradient".into(), fogwire::export::wgsl(&program(&project)).text)]);
+    let mut stage = stage(project, PLANE);
+    for evaluator in [Evaluator::Compiled, Evaluator::Interpreted] {
+        // Oklab blends the cube roots of greys.
+        let values = stage.values(&stage.shot([1, 1], 0.0), None, evaluator).unwrap();
+        assert_close(&values[(0, 0)].0[..3], &[0.5, 0.125, 0.5], 1e-3);
+    }
+}
+
+#[test]
+fn a_node_that_discards_cuts_its_shadow_too() {
+    let file = "fn node_cut(x: f32) -> f32 { if x < 0.5 { discard; } return x; }";
+    let main = |color| {
+        format!(
+            r#"(version: 1, nodes: {{"n": (op: "a.wgsl#cut"), "out": (op: "output", inputs: {{"color": {color}}})}})"#
+        )
+    };
+    let discards = |color| program(&files(&[("main.ron", &main(color)), ("a.wgsl", file)]).0).discards();
+    assert_eq!([r#"Wire("n")"#, "Float(1)"].map(discards), [true, false]);
+}
+
+#[test]
+fn types_that_do_not_fit_are_explained_in_words() {
+    for (code, cause) in [("a * b", "two sides"), ("step(0.5, b)", "argument 2"), ("dot(c, c)", "fit")] {
+        let message = expression_function(code, &[("a", 2), ("b", 3), ("c", 1)]).unwrap_err().message;
+        assert!(message.contains(cause) && !message.contains(['[', '{']), "{message}");
+    }
+    let file = "fn node_half(a: f32) -> vec3f { return node_divide_vec3(a, 2.0); }";
+    let message = NodeFile::parse(file, &Location::new("a.wgsl")).unwrap_err().message;
+    assert!(message.contains("argument 1"), "{message}");
 }

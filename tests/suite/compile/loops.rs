@@ -177,3 +177,17 @@ fn a_uniform_medium_follows_beers_law() {
     }
     assert_eq!(probe_centre(&mut stage(graph(-1.0), &scene(5.0, "Perspective(40)", -3.0)), "march.alpha"), [0.0]);
 }
+
+#[test]
+fn a_driver_that_would_cut_the_loops_short_is_named() {
+    let graph = nodes(
+        r#""a": (op: "repeat", inputs: {"count": Float(256), "n": Float(0)}),
+        "b": (op: "repeat", inputs: {"count": Float(256), "n": Wire("a.n")}), "up": (op: "add", inputs: {"a": Wire("b.n"), "b": Float(1)}),
+        "b_end": (op: "repeat_end", inputs: {"zone": Wire("b.zone"), "n": Wire("up")}),
+        "a_end": (op: "repeat_end", inputs: {"zone": Wire("a.zone"), "n": Wire("b_end")}),
+        "out": (op: "output", inputs: {"color": Wire("a_end")})"#,
+    );
+    let mut stage = stage(graph, PLANE);
+    let is_warned = stage.problems().iter().any(|problem| problem.message.contains("stops them after 65535"));
+    assert!(is_warned || probe_centre(&mut stage, "a_end") == [65536.0]);
+}

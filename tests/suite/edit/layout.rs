@@ -2,7 +2,7 @@
 
 use super::Desk;
 use crate::random_graph::Generator;
-use fogwire::base::{Kind, Location, Name};
+use fogwire::base::{Location, Name};
 use fogwire::document::{Frame, Graph, Input, Node};
 use fogwire::edit::layout::{self, Block, Positions};
 use fogwire::edit::metrics::Shape;
@@ -42,11 +42,9 @@ fn framed(seed: u64) -> Project {
 
 #[test]
 fn shipped_and_random_graphs_have_no_overlaps() {
-    let folders = ["", "nodes/", "parts/"].into_iter();
-    let names = folders.flat_map(|folder| {
-        Kind::Graph.builtins(folder.trim_end_matches('/')).map(move |(name, _)| format!("builtin:{folder}{name}"))
-    });
-    for project in names.map(|name| Project::load(&Location::new(name)).unwrap()).chain((0..60).map(framed)) {
+    for project in
+        crate::support::shipped_graphs().map(|(name, _)| crate::support::builtin(&name)).chain((0..60).map(framed))
+    {
         let (source, positions) = (project.source(), layout::complete(project.source()));
         assert_apart(source, &positions);
         for (id, node) in project.graph.nodes.iter().filter(|_| project.graph.frames.is_empty()) {

@@ -3,9 +3,10 @@
 use super::{SIZE, Shipped, open, root, run};
 use crate::support::{project, scene};
 use fogwire::base::Location;
+use fogwire::base::srgb_from_linear;
 use fogwire::export::{Options, Target, files};
 use fogwire::project::Project;
-use fogwire::scene::{Mesh, srgb_from_linear};
+use fogwire::scene::Mesh;
 use image::RgbaImage;
 use std::path::{Path, PathBuf};
 use std::process::Command;

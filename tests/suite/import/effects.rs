@@ -1,7 +1,7 @@
 //! Whole graphs: their pictures beside our own, their outputs and their render state.
 
 use super::fixture::{LAYOUTS, Layout, Unity, texture_reference, warnings, write_asset};
-use crate::nodes::rig::{decode_srgb, encode_srgb};
+use crate::nodes::rig::decode_srgb;
 use crate::support::{PLANE, assert_close, builtin, probe_centre, stage};
 use fogwire::base::{Kind, Location, Value};
 use fogwire::document::{Blend, Cull, Domain, Material};
@@ -70,8 +70,7 @@ fn the_beam_matches_ours() {
     let (Value::Gradient(edge), &[r, g, b, _]) = (&params["edge"].value, params["color"].value.lanes()) else {
         panic!()
     };
-    let keys: Vec<Json> =
-        edge.stops.iter().map(|(time, color)| json!({"x": encode_srgb(color[0]), "w": time})).collect();
+    let keys: Vec<Json> = edge.stops.iter().map(|(time, color)| json!({"x": color[0], "w": time})).collect();
 
     let mut unity = Unity::default();
     let [view, normal] = ["ViewDirection", "NormalVector"].map(|class| {

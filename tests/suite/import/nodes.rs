@@ -103,6 +103,11 @@ fn math() -> Sheet {
         vec3(0.4, -0.84f32.sqrt(), 0.0),
     );
     sheet.is("Refract Incident=0,-1,0 Normal=0,1,0 IORSource=1 IORMedium=1.5 > Intensity:Vector1", 0.96);
+    // Leaving glass at 53 degrees is past the critical angle. Head-on, Unity gives the share that is reflected.
+    let leaving = "Refract Incident=0.8,-0.6,0 Normal=0,1,0 IORSource=1.5 IORMedium=1 > Refracted:Vector3";
+    sheet.set(leaving, json!({"m_RefractMode": 0}), vec3(0.8, 0.6, 0.0));
+    sheet.set(leaving, json!({"m_RefractMode": 1}), vec3(1.2, 0.0, 0.0));
+    sheet.is("Refract Incident=0,-1,0 Normal=0,1,0 IORSource=1.5 IORMedium=1 > Intensity:Vector1", 0.04);
     sheet.set(
         "RotateAboutAxis In=1,2,3 Axis=0,0,2 Rotation=90 > Out:Vector3",
         json!({"m_Unit": 1}),
@@ -119,7 +124,7 @@ fn math() -> Sheet {
     sheet.is("Split In~1,2 > G:Vector1", 2.0);
     sheet.is("Split In~1,2,3 > A:Vector1", 0.0);
     sheet.is("Combine R=1 G=2 B=3 A=4 > RGB:Vector3", vec3(1.0, 2.0, 3.0));
-    sheet.is("Append A~1,2 B~3,4,5", vec4(1.0, 2.0, 3.0, 4.0));
+    sheet.is("AppendVector A~1,2 B~3,4,5", vec4(1.0, 2.0, 3.0, 4.0));
     sheet.set("Swizzle In~1,2,3 > Out:Vector2", json!({"m_SGVersion": 1, "_maskInput": "bx"}), vec2(3.0, 1.0));
     sheet.set(
         "Swizzle In~1,2,3",
@@ -341,7 +346,9 @@ fn input() -> Sheet {
         transform(0, 1, 0),
         in_view(left(model.transform_point3(point)) - EYE),
     );
-    sheet.at("Transform In=1,2,3 > Out:Vector3", transform(3, 2, 1), move |at| left(at.tangent_to_world(point)));
+    sheet.at("Transform In=1,2,3 > Out:Vector3", transform(3, 2, 1), move |at| {
+        left(at.tangent_to_world(point)).normalize()
+    });
     let matrix = sheet.unity.add("TransformationMatrix > Out:Matrix4", json!({"m_MatrixType": 0}), &[]);
     sheet.wired("Multiply <A~ B~1,2,3,2", Json::Null, &[matrix], move |_| model * point.extend(2.0));
     sheet.at("UV > Out:Vector4", Json::Null, |at| upward(at.uv));

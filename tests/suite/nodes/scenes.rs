@@ -2,7 +2,7 @@
 
 use crate::support::{PLANE, assert_close, assert_valid_wgsl, nodes, probe_centre, program, project, stage};
 use fogwire::base::Location;
-use fogwire::document::{Graph, Input, Node};
+use fogwire::document::{Graph, Input, Node, Wire};
 use fogwire::library::{Library, Type};
 use fogwire::project::Project;
 use glam::{Vec3, vec3};
@@ -175,4 +175,23 @@ fn every_node_with_its_defaults_is_valid_in_every_stage() {
         (format!("width_{width}"), shader.text)
     };
     assert_valid_wgsl((1..=4).map(sums));
+}
+
+#[test]
+fn screen_nodes_follow_the_place_and_the_pictures_shape() {
+    let graph = nodes(
+        r#""right": (op: "scene_color_at", inputs: {"screen_uv": Vec2(0.9, 0.5)}),
+        "square": (op: "square_screen_uv", inputs: {"screen_uv": Vec2(1, 1)})"#,
+    );
+    let objects = "(mesh: Plane, material: This), (mesh: Plane, at: (0.8, -1, 0), material: Flat(0, 1, 0))";
+    let mut stage = stage(graph, &from_above(objects, ""));
+    let [right, square] =
+        ["right", "square"].map(|node| stage.probe(&stage.shot([64, 32], 0.0), [32, 16], &Wire::parse(node)).unwrap());
+    assert_close(&[right, square].concat(), &[0.0, 1.0, 0.0, 1.5, 1.0], 1e-3);
+}
+
+#[test]
+fn bias_keeps_its_ends_at_the_extremes() {
+    let graph = nodes(r#""ends": (op: "bias", inputs: {"x": Vec4(0, 1, 0, 1), "middle": Vec4(0, 0, 1, 1)})"#);
+    assert_eq!(probe_centre(&mut stage(graph, PLANE), "ends"), [0.0, 1.0, 0.0, 1.0]);
 }

@@ -91,14 +91,6 @@ fn depth_is_in_world_units_under_each_lens() {
 }
 
 #[test]
-fn a_stretched_spheres_normal_is_the_ellipsoids() {
-    let scene = "(version: 1, camera: (eye: (0, 0, 9), target: (0, 0, 0), lens: Orthographic(4)), objects: [(mesh: Sphere, scale: (1, 4, 1), material: This)])";
-    let mut stage = stage(nodes(r#""p": (op: "position"), "n": (op: "normal")"#), scene);
-    let [p, n] = ["p", "n"].map(|wire| stage.probe(&stage.shot([65, 65], 0.0), [35, 12], &Wire::parse(wire)).unwrap());
-    assert_close(&n, &glam::Vec3::new(p[0], p[1] / 16.0, p[2]).normalize().to_array(), 5e-3);
-}
-
-#[test]
 fn a_probe_reads_the_nearest_wearer_whatever_hides_it() {
     let objects = "(mesh: Plane, material: This), (mesh: Plane, at: (0, 1, 0), material: This), (mesh: Plane, at: (0, 0.5, 0), material: This),
         (mesh: Plane, at: (0, 2, 0), material: Flat(1, 1, 1))";

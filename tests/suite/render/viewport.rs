@@ -120,7 +120,7 @@ fn thumbnails_show_each_nodes_value() {
     let mut window = Window::open(showing(r#"Wire("red")"#));
     let wires = ["uv", "diff", "blue", "ramp"].map(Wire::parse);
     let (atlas, tiles) = window.until(|viewport| {
-        viewport.thumbnails(&wires, [16, 16]).map(|thumbnails| (thumbnails.read(gpu()), thumbnails.tiles.clone()))
+        viewport.thumbnails(&wires, [16, 16]).map(|thumbnails| (thumbnails.atlas.read(gpu()), thumbnails.tiles.clone()))
     });
     let at = |wire: &Wire, corner: usize| {
         let [x, y] = [tiles[wire][corner] * atlas.width() as f32, tiles[wire][corner + 1] * atlas.height() as f32];

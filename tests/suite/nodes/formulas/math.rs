@@ -117,6 +117,7 @@ pub fn cases() -> Vec<Case> {
         lanewise("not", |x: f32| x == 0.0),
         lanewise("not", |x: f32| x == 0.0).fixed("x", zero()),
         case("any", |x: Vec4| x != Vec4::ZERO).fixed("x", Value::Vec4([0.0, 0.0, -2.0, 2.0])),
+        case("any", |_: Vec4| false).fixed("x", Value::Vec4([0.0; 4])),
         case("choose", |index: f32, a: Vec4, b: Vec4, c: Vec4, d: Vec4| [a, b, c, d][(index as usize).min(3)])
             .within("index", -1.0, 5.0),
         case("branch", |condition: f32, yes: Vec4, no: Vec4| if condition != 0.0 { yes } else { no }),
@@ -132,6 +133,12 @@ pub fn cases() -> Vec<Case> {
         // Both ends of a two-point curve have the slope of the line between them.
         case("curve_sample", |_: Vec4, t: f32| lerp(3.0, -1.0, ramp(0.25, 0.75, t)))
             .fixed("curve", Value::Curve(Curve { points: vec![[0.75, -1.0], [0.25, 3.0]] })),
+        // A peak is level, so each half is the cubic from a slope of 2 at the end to 0 there.
+        case("curve_sample", |_: Vec4, t: f32| {
+            let s = 1.0 - (2.0 * t.clamp(0.0, 1.0) - 1.0).abs();
+            s + s * s - s * s * s
+        })
+        .fixed("curve", Value::Curve(Curve { points: vec![[0.0, 0.0], [0.5, 1.0], [1.0, 0.0]] })),
     ];
     cases.extend(logic("and", |a, b| a && b));
     cases.extend(logic("or", |a, b| a || b));

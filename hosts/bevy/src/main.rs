@@ -67,7 +67,7 @@ fn main() -> Result<AppExit> {
         expected,
         least_decibels: least.parse()?,
         msaa,
-        output: file("bevy.png"),
+        output: file(if flags.is_empty() { "bevy.png" } else { "msaa.png" }),
     })
     .add_systems(Startup, stage)
     .add_systems(Update, capture);

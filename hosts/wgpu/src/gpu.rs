@@ -162,11 +162,10 @@ impl Gpu {
         for _ in 1..mip_level_count {
             let size = above.map(|side| (side / 2).max(1));
             for at in 0..size[0] * size[1] {
-                let corner = |i: u32| {
-                    let (x, y) = (at % size[0] * 2 + i % 2, at / size[0] * 2 + i / 2);
-                    texels[(start + y.min(above[1] - 1) * above[0] + x.min(above[0] - 1)) as usize]
-                };
-                texels.push((0..4).map(corner).sum::<Vec4>() / 4.0);
+                let [across, down] =
+                    [(at % size[0], 0), (at / size[0], 1)].map(|(i, axis)| shares(i, above[axis], size[axis]));
+                let covered = down.iter().flat_map(|y| across.iter().map(move |x| (y.0 * above[0] + x.0, x.1 * y.1)));
+                texels.push(covered.map(|(texel, share)| texels[(start + texel) as usize] * share).sum());
             }
             (start, above) = (start + above[0] * above[1], size);
         }
@@ -240,4 +239,10 @@ fn texture(
         view_formats: &[],
         texture_binding_view_dimension: None,
     }
+}
+
+/// The texels of a row of `from` that one of a row of `to` covers, and the share of each. An odd row gives three.
+fn shares(texel: u32, from: u32, to: u32) -> Vec<(u32, f32)> {
+    let (low, high) = (texel * from, (texel + 1) * from);
+    (low / to..high.div_ceil(to)).map(|i| (i, (high.min(i * to + to) - low.max(i * to)) as f32 / from as f32)).collect()
 }

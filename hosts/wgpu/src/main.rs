@@ -39,7 +39,11 @@ fn run() -> Result<()> {
     let options = Options {
         size: [width.parse()?, height.parse()?],
         time: flags.remove("--time").unwrap_or("0").parse()?,
-        is_reversed: flags.remove("--depth") != Some("standard"),
+        is_reversed: match flags.remove("--depth") {
+            None | Some("reversed") => true,
+            Some("standard") => false,
+            Some(_) => return Err(USAGE.into()),
+        },
         far: flags.remove("--far").map(str::parse).transpose()?,
         samples: flags.remove("--samples").unwrap_or("1").parse()?,
     };

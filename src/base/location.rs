@@ -46,6 +46,14 @@ impl Kind {
             .filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents())))
     }
 
+    /// How to write the embedded file with this stem, in whichever folder it is.
+    fn builtin_named(self, stem: &str) -> Option<String> {
+        let folders = self.embedded()?.dirs().filter_map(|folder| folder.path().to_str());
+        let folder =
+            [""].into_iter().chain(folders).find(|folder| self.builtins(folder).any(|(name, _)| name == stem))?;
+        Some(format!("{BUILTIN}{}", format!("{folder}/{stem}").trim_start_matches('/')))
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Kind::Graph => "graph",
@@ -142,9 +150,12 @@ impl Location {
                 let (folder, stem) = name.rsplit_once('/').unwrap_or(("", name));
                 let found = kind.builtins(folder).find(|(builtin, _)| *builtin == stem);
                 found.map(|(_, bytes)| Cow::Borrowed(bytes)).ok_or_else(|| {
-                    Problem::error(format!("there is no built-in {} named `{name}`", kind.noun()))
-                        .in_file(self)
-                        .offer(stem, kind.builtins(folder).map(|(builtin, _)| builtin))
+                    let problem = Problem::error(format!("there is no built-in {} named `{name}`", kind.noun()));
+                    match kind.builtin_named(stem) {
+                        Some(meant) => problem.suggest(Some(&meant)),
+                        None => problem.offer(stem, kind.builtins(folder).map(|(builtin, _)| builtin)),
+                    }
+                    .in_file(self)
                 })
             }
         }
@@ -162,8 +173,7 @@ impl Location {
 
     fn unreadable(&self, kind: Kind, error: &io::Error) -> Problem {
         let cause = if error.kind() == io::ErrorKind::NotFound { "no such file".into() } else { error.to_string() };
-        let shipped =
-            kind.builtins("").find(|(name, _)| *name == self.stem()).map(|(name, _)| format!("{BUILTIN}{name}"));
+        let shipped = kind.builtin_named(&self.stem());
         Problem::error(format!("cannot read the {}: {cause}", kind.noun())).in_file(self).suggest(shipped.as_deref())
     }
 }

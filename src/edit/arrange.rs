@@ -2,13 +2,15 @@
 
 use super::layout::{Block, REACH};
 use super::metrics::Shape;
-use super::{Editing, downstream, upstream};
+use super::{Editing, Ids, downstream, upstream};
 use crate::base::Name;
 use crate::document::{Document, Edit};
 use glam::Vec2;
 
 /// The least room that lining up leaves between two nodes.
 const GAP: f32 = 20.0;
+/// With this many nodes in the box around some new ones, they are taken to collide.
+const MOST_COMPARED: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alignment {
@@ -55,15 +57,41 @@ pub fn align(document: &mut Document, mut nodes: Vec<(Name, Block)>, alignment: 
 }
 
 impl Editing<'_> {
+    /// Moves new nodes, together, off the `others`. An output in their way moves on to the right, as the graph grows.
+    pub fn make_way(&mut self, new: &Ids, mut others: Vec<(Name, Block)>) {
+        let blocks: Vec<_> = new.iter().filter_map(|id| Some((id.clone(), self.block(id)?))).collect();
+        let Some(bounds) = blocks.iter().map(|(_, block)| *block).reduce(Block::union) else { return };
+        let is_end =
+            |id: &Name| self.graph().nodes.get(id).is_some_and(|node| matches!(node.op.as_str(), "output" | "result"));
+        let is_covered = |block: &Block| blocks.iter().any(|(_, new)| new.overlaps(*block));
+        let end = others
+            .iter()
+            .position(|(id, block)| block.overlaps(bounds) && is_end(id) && is_covered(block))
+            .map(|at| others.swap_remove(at));
+        let mut taken: Vec<_> = others.into_iter().map(|(_, block)| block).collect();
+        // A loop's two ends may well stand on either side of other nodes.
+        let near: Vec<_> = taken.iter().filter(|other| other.overlaps(bounds)).take(MOST_COMPARED).collect();
+        let is_clear = near.len() < MOST_COMPARED && !near.into_iter().any(is_covered);
+        let step = if is_clear { Vec2::ZERO } else { bounds.way_out(&taken) };
+        place(self.document, blocks.into_iter().map(|(id, block)| (id, block.min + step)));
+        let bounds = Block { min: bounds.min + step, ..bounds };
+        if let Some((id, mut block)) = end.filter(|(_, block)| block.overlaps(bounds)) {
+            block.min.x = bounds.max().x + 2.0 * GAP;
+            taken.push(bounds);
+            place(self.document, [(id, block.min + block.way_out(&taken))]);
+        }
+    }
+
+    /// Where a node with a saved position stands.
+    fn block(&self, id: &Name) -> Option<Block> {
+        let graph = self.graph();
+        Some(Block { min: (*graph.layout.get(id)?).into(), size: Shape::of(self.source(), graph.nodes.get(id)?).size })
+    }
+
     /// Pushes what feeds a node to the left, and what it feeds to the right, until the node fits between them.
     pub fn make_room(&mut self, id: &Name) {
         let graph = self.graph();
-        let block = |id: &Name| {
-            Some(Block {
-                min: (*graph.layout.get(id)?).into(),
-                size: Shape::of(self.source(), graph.nodes.get(id)?).size,
-            })
-        };
+        let block = |id: &Name| self.block(id);
         let Some(middle) = block(id) else { return };
         let mut moves = Vec::new();
         for (side, way) in [(upstream(graph, [id.clone()]), -1.0), (downstream(graph, [id.clone()]), 1.0)] {

@@ -92,7 +92,7 @@ impl Command {
             Command::Canvas(command) => command.shortcut(),
             _ => self.own_shortcuts().first().copied(),
         };
-        shortcut.map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
+        shortcut_text(ctx, shortcut)
     }
 
     /// The label with the shortcut, for a button that shows only an icon.

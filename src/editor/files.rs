@@ -11,6 +11,8 @@ use crate::document::{Edit, Graph, Settings};
 use crate::scene::{DEFAULT_SCENE, Scene};
 use std::path::{Path, PathBuf};
 
+const LOST_UNLESS_SAVED: &str = "Its changes are lost unless you save them.";
+
 /// Something that can be saved.
 #[derive(Clone, PartialEq)]
 pub enum Work {
@@ -244,14 +246,34 @@ impl Editor {
         sheet.document.apply(Edit::Settings(Settings { scene, ..sheet.graph().settings.clone() }));
     }
 
+    /// Asks first about the graph's scene, if no other open graph is in it, and then about the graph.
     pub(super) fn close(&mut self, id: SheetId) {
+        self.end_step();
+        let Some(file) = self.workspace.get(id).map(Stage::file_for) else { return };
+        let is_shared = self.workspace.sheets.iter().any(|other| other.id != id && Stage::file_for(other) == file);
+        if is_shared || self.stages.get(&file).is_none_or(Stage::is_saved) {
+            return self.close_graph(id);
+        }
+        // Saving a scene anew makes the graph in front name it.
+        self.workspace.activate(Some(id));
+        let work = Work::Scene(file.clone());
+        let question = Question::new(format!("Save {}?", self.name_of(&work)), LOST_UNLESS_SAVED)
+            .answer("Save", move |editor| editor.save(work, Box::new(move |editor| editor.close_graph(id))))
+            .answer("Don't save", move |editor| {
+                editor.stages.remove(&file);
+                editor.close_graph(id);
+            });
+        self.open_dialog(question.cancel("Cancel"));
+    }
+
+    fn close_graph(&mut self, id: SheetId) {
         self.end_step();
         let Some(sheet) = self.workspace.get(id) else { return };
         if sheet.document.is_saved() {
             return self.workspace.remove(id);
         }
         let remove = move |editor: &mut Editor| editor.workspace.remove(id);
-        let question = Question::new(format!("Save {}?", sheet.name()), "Its changes are lost unless you save them.")
+        let question = Question::new(format!("Save {}?", sheet.name()), LOST_UNLESS_SAVED)
             .answer("Save", move |editor| {
                 editor.after_subgraphs(id, move |editor| editor.save(Work::Graph(id), Box::new(remove)))
             })

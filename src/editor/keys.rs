@@ -1,6 +1,6 @@
-//! Short names for the modifiers in the tables of commands.
+//! Shortcuts: short names for the tables of commands, and how one is written.
 
-use egui::Modifiers;
+use egui::{Context, KeyboardShortcut, Modifiers};
 
 pub const NONE: Modifiers = Modifiers::NONE;
 pub const SHIFT: Modifiers = Modifiers::SHIFT;
@@ -8,3 +8,9 @@ pub const ALT: Modifiers = Modifiers::ALT;
 pub const CTRL: Modifiers = Modifiers::COMMAND;
 pub const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 pub const CTRL_ALT: Modifiers = CTRL.plus(ALT);
+
+/// As this system writes it.
+pub fn shortcut_text(ctx: &Context, shortcut: Option<KeyboardShortcut>) -> String {
+    let text = shortcut.map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default();
+    text.replace("OpenBracket", "[").replace("CloseBracket", "]")
+}

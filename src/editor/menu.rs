@@ -4,7 +4,7 @@ use super::canvas::{CanvasCommand, CanvasMenu};
 use super::command::Command::{self, *};
 use super::dock::Panel;
 use super::theme::{self, Palette};
-use super::{Editor, examples};
+use super::{Editor, Stage, examples};
 use crate::base::Location;
 use egui::{Align, Color32, Layout, Margin, Rect, Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
@@ -161,7 +161,9 @@ impl Editor {
             };
             ui.painter().rect_filled(rect, 5.0, fill);
             ui.painter().galley(rect.left_center() + vec2(10.0, -name.size().y / 2.0), name, color);
-            if !sheet.document.is_saved() && !close.hovered() {
+            let is_saved =
+                sheet.document.is_saved() && self.stages.get(&Stage::file_for(sheet)).is_none_or(Stage::is_saved);
+            if !is_saved && !close.hovered() {
                 ui.painter().circle_filled(corner.center(), 3.5, palette.accent);
             } else if is_active || hovered {
                 let color = if close.hovered() { palette.strong } else { palette.weak };

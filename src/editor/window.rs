@@ -5,6 +5,7 @@ use super::{Devices, Editor, Folders, display, examples, preferences, start};
 use crate::base::{Location, Problem};
 use crate::render::Gpu;
 use eframe::egui_wgpu::WgpuError;
+use egui::Event;
 
 /// Opens the editor on a graph, or on the lighthouse, and returns when its window has closed.
 pub fn run(file: Option<Location>) -> Result<(), Problem> {
@@ -24,7 +25,7 @@ pub fn run(file: Option<Location>) -> Result<(), Problem> {
         let mut editor =
             Editor::new(&context.egui_ctx, folders, context.wgpu_render_state.clone().map(Devices::for_window));
         editor.adopt(opened);
-        Ok(Box::new(Window { editor, frames: 0 }) as Box<dyn eframe::App>)
+        Ok(Box::new(Window { editor, frames: 0, held_back: Vec::new() }) as Box<dyn eframe::App>)
     };
     eframe::run_native("Fogwire", options, Box::new(create)).map_err(|error| match error {
         eframe::Error::Wgpu(WgpuError::NoSuitableAdapterFound | WgpuError::CreateSurfaceError(_)) => Gpu::missing(),
@@ -35,9 +36,24 @@ pub fn run(file: Option<Location>) -> Result<(), Problem> {
 struct Window {
     editor: Editor,
     frames: u64,
+    /// Input that waits for the next frame.
+    held_back: Vec<Event>,
 }
 
 impl eframe::App for Window {
+    /// egui misses a press whose release is in the same frame, as a tap's is, so each gets a frame of its own.
+    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        input.events.splice(..0, self.held_back.drain(..));
+        let is_button =
+            |event: &Event, down: bool| matches!(event, Event::PointerButton { pressed, .. } if *pressed == down);
+        if let Some(press) = input.events.iter().position(|event| is_button(event, true))
+            && let Some(later) = input.events[press..].iter().position(|event| is_button(event, false))
+        {
+            self.held_back = input.events.split_off(press + later);
+            ctx.request_repaint();
+        }
+    }
+
     fn update(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
         // The window is hidden until its first frame has been drawn, and a hidden one cannot take the keyboard.
         match self.frames {

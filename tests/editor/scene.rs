@@ -220,3 +220,23 @@ fn dropped_files_are_used_for_what_they_are() {
     app.drop_file(&app.path("sail.bin"));
     assert!(app.shows("unknown kind of file"));
 }
+
+#[test]
+fn closing_the_last_graph_of_an_edited_scene_asks_about_the_scene() {
+    let mut app = Harness::new().staging(GLOW);
+    app.click_text("Scene");
+    app.click_text("Other");
+    app.press_in_panel("Remove");
+    app.key(CTRL, Key::W);
+    assert!(app.shows("Save the scene scene?"));
+    app.click_text("Don't save");
+    app.open("graph.ron");
+    assert_eq!((app.editor.stage().unwrap().scene().objects.len(), app.read("scene.ron").as_str()), (2, SCENE));
+}
+
+#[test]
+fn a_missing_scene_is_one_problem_with_a_hint() {
+    let app = Harness::with_graph(&GLOW.replace("version: 1,", "version: 1, scene: \"builtin:cone\","));
+    let [only] = app.editor.problems() else { panic!("{:?}", app.editor.problems()) };
+    assert!(only.to_string().contains("`builtin:plain/cone`"), "{only}");
+}

@@ -50,6 +50,29 @@ impl Block {
         self
     }
 
+    /// The shortest step up, down, left or right after which this overlaps none of the others.
+    pub fn way_out(self, others: &[Block]) -> Vec2 {
+        let step = |(axis, sign): (usize, f32)| {
+            // Along the axis and seen from behind, each block in the way is a span.
+            let span = |block: &Block| {
+                if sign > 0.0 { (block.min[axis], block.max()[axis]) } else { (-block.max()[axis], -block.min[axis]) }
+            };
+            let across = 1 - axis;
+            let in_line = others
+                .iter()
+                .filter(|other| other.min[across] < self.max()[across] && self.min[across] < other.max()[across]);
+            let mut spans: Vec<_> = in_line.map(span).collect();
+            spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let start = span(&self).0;
+            let pass = |at: f32, (low, high): (f32, f32)| {
+                if at < high && low < at + self.size[axis] { high + GAP[axis] } else { at }
+            };
+            Vec2::AXES[axis] * sign * (spans.into_iter().fold(start, pass) - start)
+        };
+        let steps = [(1, 1.0), (1, -1.0), (0, 1.0), (0, -1.0)].map(step);
+        steps.into_iter().min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default()
+    }
+
     /// The frame around this.
     pub fn framed(self) -> Block {
         let before = vec2(FRAME_MARGIN, FRAME_MARGIN / 2.0 + FRAME_TITLE);

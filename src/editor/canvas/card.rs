@@ -23,6 +23,8 @@ use egui_phosphor::regular as icon;
 pub const MOST_WATCHED: usize = 256;
 /// With more nodes than this in view, they are plain boxes.
 const MOST_CARDS: usize = 600;
+/// From further out, a title has room for two or three letters.
+const LEAST_TITLE_ZOOM: f32 = 0.18;
 const ROUNDING: f32 = 7.0;
 const PORT_RADIUS: f32 = 5.0;
 pub const TEXT_SIZE: f32 = 13.0;
@@ -247,6 +249,9 @@ impl<'a> Drawing<'a> {
         let rounding = Rounding { sw: 0.0, se: 0.0, ..Rounding::same(ROUNDING * zoom) };
         ui.painter().rect_filled(bar, rounding, self.title_color(index));
 
+        if zoom < LEAST_TITLE_ZOOM {
+            return bar;
+        }
         let mut room = bar.shrink2(vec2(9.0 * zoom, 0.0));
         let mut write = |align: Align2, text: &str, font: FontId, color: Color32| {
             let used = fit_text(ui.painter(), room, align, text, font, color) + 6.0 * zoom;

@@ -8,6 +8,7 @@ use super::{Canvas, CanvasCommand};
 use crate::base::Name;
 use crate::document::{Edit, Frame, Input};
 use crate::edit::{self, Editing};
+use crate::editor::keys::shortcut_text;
 use crate::library::Type;
 use egui::{Align, Area, Button, Id, Key, Layout, Modifiers, Order, Pos2, Rect, ScrollArea, Ui, vec2};
 
@@ -103,7 +104,7 @@ impl Canvas {
                 ui.separator();
             }
             for &command in group.iter().filter(|&&command| self.is_enabled(command)) {
-                let keys = command.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+                let keys = shortcut_text(ui.ctx(), command.shortcut());
                 chosen =
                     chosen.or(ui.add(Button::new(command.label()).shortcut_text(keys)).clicked().then_some(command));
             }

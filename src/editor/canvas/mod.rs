@@ -94,6 +94,8 @@ pub struct Canvas {
     last_press: Option<(f64, Pos2)>,
     /// Where the pointer is, if it is over the canvas.
     pointer: Option<Pos2>,
+    /// Where it was at the last edit. A tooltip there would cover what was just made.
+    edited_at: Option<Pos2>,
     palette: Option<palette::Palette>,
     menu: Option<menu::Menu>,
     typing: Option<typing::Typing>,
@@ -138,6 +140,9 @@ impl Canvas {
         self.take_dropped_param(ui, editing);
         self.show_menu(ui, editing);
         self.show_palette(ui, editing);
+        if editing.document.revision() != revision {
+            self.edited_at = ui.input(|input| input.pointer.hover_pos());
+        }
         if editing.document.revision() != revision || !self.errands.is_empty() {
             ui.ctx().request_repaint();
         }

@@ -321,6 +321,8 @@ impl Canvas {
         edit::place(editing.document, corners);
         if matches!(palette.purpose, Purpose::Splice(..)) {
             editing.make_room(&id);
+        } else {
+            self.make_way(editing);
         }
         if offer.node.op == "note" {
             self.start_typing(editing, super::typing::Subject::Note(id));

@@ -86,19 +86,25 @@ impl Canvas {
         }
     }
 
+    /// Adds and selects a node, as near to `corner` as there is room.
+    fn add_nearby(&mut self, editing: &mut Editing, node: Node, corner: glam::Vec2) -> Name {
+        let id = self.add(editing, node, corner);
+        self.make_way(editing);
+        id
+    }
+
+    /// Keeps the selection, which is new, from covering other nodes.
+    pub(super) fn make_way(&self, editing: &mut Editing) {
+        let others = self.board.nodes.iter().filter(|(id, _)| !self.selection.contains(*id));
+        editing.make_way(&self.selection, others.map(|(id, node)| (id.clone(), node.block())).collect());
+    }
+
     /// Adds and selects a node. One that lands in a frame joins it.
     pub(super) fn add(&mut self, editing: &mut Editing, node: Node, corner: glam::Vec2) -> Name {
         self.board.pin(editing);
         let ids = editing.add(node, corner);
         self.selection = ids.iter().cloned().collect();
         self.errands.push(Errand::Follow);
-        // The user chose where a loop starts, but not where it ends.
-        if let Some(end) = ids.get(1) {
-            let size = edit::metrics::Shape::of(editing.source(), &editing.graph().nodes[end]).size;
-            let wished = layout::Block { min: editing.graph().layout[end].into(), size };
-            let free = wished.clear_of(&mut self.board.nodes.values().map(|node| node.block()).collect::<Vec<_>>());
-            edit::place(editing.document, [(end.clone(), free.min)]);
-        }
         if let Some(frame) = self.board.frames.iter().rfind(|frame| frame.rect.contains(to_egui(corner).to_pos2())) {
             edit::join_frame(editing.document, &frame.id, &self.selection);
         }
@@ -112,6 +118,7 @@ impl Canvas {
                 self.selection = ids;
                 self.errands.push(Errand::Follow);
                 self.board.pin(editing);
+                self.make_way(editing);
             }
             Err(problem) => self.tell(problem),
         }
@@ -154,7 +161,7 @@ impl Canvas {
             Errand::Reveal => self.view.reveal(self.board.bounds_of(&self.selection)),
             Errand::Follow => self.view.follow(self.board.bounds_of(&self.selection).expand(8.0)),
             Errand::Drop(file) => match catalog::node_for_file(editing, &file) {
-                Ok(node) => drop(self.add(editing, node, to_glam(self.view.board(self.spot())))),
+                Ok(node) => drop(self.add_nearby(editing, node, to_glam(self.view.board(self.spot())))),
                 Err(problem) => self.tell(problem),
             },
         }
@@ -201,7 +208,7 @@ impl Canvas {
                 );
             }
             Note => {
-                let note = self.add(editing, Node::new("note"), to_glam(self.view.board(self.spot())));
+                let note = self.add_nearby(editing, Node::new("note"), to_glam(self.view.board(self.spot())));
                 self.start_typing(editing, Subject::Note(note));
             }
             Rename => {
@@ -289,7 +296,11 @@ impl Canvas {
                     false => self.tell(Problem::error(format!("`{port}` does not take a {}", ty.name()))),
                 }
             }
-            _ => drop(self.add(editing, catalog::node_for_param(&dragged.0, ty), to_glam(self.view.board(pointer)))),
+            _ => drop(self.add_nearby(
+                editing,
+                catalog::node_for_param(&dragged.0, ty),
+                to_glam(self.view.board(pointer)),
+            )),
         }
         editing.document.end_step();
     }

@@ -87,6 +87,7 @@ impl Drawing<'_> {
         let is_row = matches!(self.hover, Hit::Row(..));
         if is_row && doc.is_empty()
             || self.canvas.is_busy()
+            || self.canvas.edited_at == Some(pointer)
             || ui.memory(|m| m.any_popup_open() || m.focused().is_some())
         {
             return;

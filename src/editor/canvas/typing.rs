@@ -72,6 +72,9 @@ impl Canvas {
         let Some(rect) = typing.subject.rect(&self.board).map(|rect| self.view.screen_rect(rect)) else { return false };
         let (id, rect) =
             (ui.id().with("typing"), Rect::from_min_size(rect.min, rect.size().max(Vec2::new(130.0, 20.0))));
+        let rect = rect.translate(
+            (self.view.rect.max - rect.max).min(Vec2::ZERO) + (self.view.rect.min - rect.min).max(Vec2::ZERO),
+        );
         let is_note = matches!(typing.subject, Subject::Note(_));
         if std::mem::take(&mut typing.is_new) {
             ui.memory_mut(|memory| memory.request_focus(id));

@@ -7,6 +7,7 @@ mod material;
 pub mod parameters;
 mod problems;
 mod scene;
+mod scene_fields;
 pub mod viewport;
 
 pub use gizmo::Tool;

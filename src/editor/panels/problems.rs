@@ -1,6 +1,6 @@
 //! What is wrong with the graph and its scene. A click leads to the cause.
 
-use crate::base::{Problem, Problems};
+use crate::base::{Kind, Problem, Problems};
 use crate::editor::Editor;
 use crate::editor::command::Command;
 use crate::editor::dock::Panel;
@@ -20,7 +20,13 @@ impl Editor {
             problems.extend(program.problems.0.iter().take(MOST_SHOWN * 10).cloned());
         }
         problems.extend(
-            self.stage().into_iter().flat_map(|stage| [&stage.problem, &stage.baker.problem]).flatten().cloned(),
+            // The compiler has reported a scene that is missing.
+            self.stage()
+                .filter(|stage| stage.fingerprint.is_some() || stage.file.check(Kind::Scene).is_ok())
+                .into_iter()
+                .flat_map(|stage| [&stage.problem, &stage.baker.problem])
+                .flatten()
+                .cloned(),
         );
         problems
             .extend(self.workspace.active().and(self.viewport()).into_iter().flat_map(|viewport| viewport.problems()));

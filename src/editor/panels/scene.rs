@@ -1,30 +1,18 @@
 //! The scene that the graph is shown in: choosing it, its objects and lights, and its surroundings.
 
 use super::gizmo::light_icon;
+use super::scene_fields::{MESHES, light_fields, object_fields, variant_name, world_fields};
 use crate::base::location::BUILTIN;
-use crate::base::{Kind, Location, Value};
+use crate::base::{Kind, Location};
 use crate::editor::Editor;
 use crate::editor::command::Command;
 use crate::editor::stage::Item;
-use crate::editor::theme::{self, choice, field, number};
-use crate::editor::widgets::{Hints, value_editor};
-use crate::scene::{Camera, Fog, Light, LightVolume, Material, Mesh, Object, Scene, ToneMap};
+use crate::editor::theme;
+use crate::scene::{Camera, Light, Material, Object, Scene};
 use egui::{Align, Layout, Ui};
 use egui_phosphor::regular as icon;
 use glam::Vec3;
 use heck::ToTitleCase;
-
-const MESHES: [Mesh; 9] = [
-    Mesh::Sphere,
-    Mesh::Cube,
-    Mesh::Plane,
-    Mesh::Grid { cells: 64 },
-    Mesh::Cylinder,
-    Mesh::Cone { start: 0.1, end: 0.5, length: 1.0 },
-    Mesh::Torus,
-    Mesh::Billboard,
-    Mesh::Slices { count: 10, gap: 0.1, size: 1.0 },
-];
 
 impl Editor {
     /// The name of the scene, which opens a menu of others.
@@ -112,11 +100,6 @@ impl Editor {
     }
 }
 
-/// What a scene file calls this kind of mesh or light.
-fn variant_name(part: &impl serde::Serialize) -> String {
-    crate::base::ron_text::inline(part).chars().take_while(char::is_ascii_alphabetic).collect()
-}
-
 fn add_menu(ui: &mut Ui, scene: &mut Scene, camera: &Camera, selected: &mut Option<Item>) {
     let size = (camera.view_height() * 0.25).max(0.1);
     let (position, direction, range) = (camera.target + Vec3::Y * size, Vec3::NEG_Y, size * 20.0);
@@ -166,7 +149,14 @@ fn item_list(ui: &mut Ui, scene: &Scene, selected: &mut Option<Item>) {
     };
     let rows = 1 + scene.lights.len() + scene.objects.len();
     egui::Frame::none().inner_margin(egui::Margin::symmetric(6.0, 2.0)).show(ui, |ui| {
-        egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, 20.0, rows, |ui, rows| {
+        let mut area = egui::ScrollArea::vertical().auto_shrink(false);
+        // What was picked in the viewport is brought into view, once.
+        let listed = ui.id().with("listed");
+        if ui.data(|data| data.get_temp::<Option<Item>>(listed)).flatten() != *selected {
+            let row = (0..rows).position(|row| item(row).0 == *selected).unwrap_or(0);
+            area = area.vertical_scroll_offset(row.saturating_sub(2) as f32 * 20.0);
+        }
+        area.show_rows(ui, 20.0, rows, |ui, rows| {
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
                 for (item, label) in rows.map(item) {
                     if ui.add(egui::Button::new(label).truncate().selected(*selected == item)).clicked() {
@@ -175,122 +165,6 @@ fn item_list(ui: &mut Ui, scene: &Scene, selected: &mut Option<Item>) {
                 }
             });
         });
+        ui.data_mut(|data| data.insert_temp(listed, *selected));
     });
-}
-
-fn vector(ui: &mut Ui, label: &str, vector: &mut Vec3) {
-    let mut value = Value::Vec3(vector.to_array());
-    field(ui, label, |ui| value_editor(ui, ui.id().with(label), &mut value, Hints::default()));
-    *vector = Vec3::from_slice(value.lanes());
-}
-
-fn color(ui: &mut Ui, label: &str, color: &mut Vec3) {
-    let mut value = Value::Color(color.extend(1.0).to_array());
-    field(ui, label, |ui| {
-        value_editor(ui, ui.id().with(label), &mut value, Hints { opaque: true, ..Hints::default() })
-    });
-    *color = Vec3::from_slice(value.lanes());
-}
-
-/// Gives the material, if the user asked for its graph.
-fn object_fields(ui: &mut Ui, object: &mut Object) -> Option<Material> {
-    vector(ui, "Position", &mut object.at);
-    vector(ui, "Rotation", &mut object.rotate);
-    vector(ui, "Scale", &mut object.scale);
-    field(ui, "Mesh", |ui| {
-        egui::ComboBox::from_id_salt("mesh").selected_text(variant_name(&object.mesh)).show_ui(ui, |ui| {
-            MESHES
-                .into_iter()
-                .for_each(|mesh| drop(ui.selectable_value(&mut object.mesh, mesh.clone(), variant_name(&mesh))));
-        });
-    });
-    let name = |material: &Material| match material {
-        Material::This => "This graph".to_owned(),
-        Material::Graph(path) => Location::new(path).stem().into_owned(),
-        Material::Flat(..) => "Flat colour".to_owned(),
-        Material::Matte(..) => "Lit colour".to_owned(),
-    };
-    let open = field(ui, "Wears", |ui| {
-        egui::ComboBox::from_id_salt("material").selected_text(name(&object.material)).truncate().show_ui(ui, |ui| {
-            for material in [Material::This, Material::Matte(0.5, 0.5, 0.5), Material::Flat(0.5, 0.5, 0.5)] {
-                ui.selectable_value(&mut object.material, material.clone(), name(&material));
-            }
-        });
-        matches!(object.material, Material::Graph(_)) && ui.button("Open").clicked()
-    });
-    if let Material::Flat(r, g, b) | Material::Matte(r, g, b) = &mut object.material {
-        let mut rgb = Vec3::new(*r, *g, *b);
-        color(ui, "Colour", &mut rgb);
-        (*r, *g, *b) = rgb.into();
-    }
-    field(ui, "Spin", |ui| {
-        ui.add(number(&mut object.spin, -3600.0..=3600.0).speed(0.2).suffix("°/s"));
-        ui.checkbox(&mut object.shadow, "Casts shadow");
-    });
-    field(ui, "Name", |ui| ui.add(egui::TextEdit::singleline(&mut object.name).desired_width(f32::INFINITY)));
-    open.then(|| object.material.clone())
-}
-
-fn light_fields(ui: &mut Ui, light: &mut Light) {
-    let (Light::Sun { color: rgb, .. } | Light::Point { color: rgb, .. } | Light::Spot { color: rgb, .. }) = light;
-    color(ui, "Colour", rgb);
-    if let Light::Point { position, range, .. } | Light::Spot { position, range, .. } = light {
-        vector(ui, "Position", position);
-        field(ui, "Range", |ui| ui.add(number(range, 0.01..=1e6)));
-    }
-    if let Light::Sun { direction, .. } | Light::Spot { direction, .. } = light {
-        vector(ui, "Direction", direction);
-    }
-    if let Light::Spot { angle, softness, .. } = light {
-        field(ui, "Cone", |ui| {
-            ui.add(number(angle, 0.1..=180.0).suffix("°"));
-            ui.add(number(softness, 0.0..=1.0).prefix("softness "));
-        });
-    }
-}
-
-fn world_fields(ui: &mut Ui, scene: &mut Scene, camera: &Camera) {
-    color(ui, "Background", &mut scene.background);
-    color(ui, "Ambient", &mut scene.ambient);
-    let tone_maps = [
-        (ToneMap::None, "None", "Clips light above 1."),
-        (ToneMap::Neutral, "Neutral", "Keeps colours, and rolls off only the highlights."),
-        (ToneMap::Aces, "ACES", "A filmic curve with strong contrast."),
-        (ToneMap::Reinhard, "Reinhard", "A soft curve that never clips."),
-    ];
-    field(ui, "Tone map", |ui| ui.horizontal_wrapped(|ui| choice(ui, &mut scene.tone_map, &tone_maps)));
-    field(ui, "Exposure", |ui| ui.add(number(&mut scene.exposure, 0.0..=1e3)));
-    field(ui, "Quality", |ui| {
-        ui.checkbox(&mut scene.antialias, "Smooth");
-        ui.checkbox(&mut scene.shadows, "Shadows");
-    });
-    let usual = Fog { color: scene.background, density: 0.02 };
-    if let Some(fog) = optional(ui, "Distance fog", &mut scene.fog, usual) {
-        color(ui, "Fog colour", &mut fog.color);
-        field(ui, "Density", |ui| ui.add(number(&mut fog.density, 0.0..=100.0).speed(0.0005)));
-    }
-    let reach = Vec3::splat(camera.view_height().ceil());
-    let usual = LightVolume {
-        min: camera.target.round() - reach,
-        max: camera.target.round() + reach,
-        resolution: 128,
-        slices: 16,
-    };
-    if let Some(volume) = optional(ui, "Light volume", &mut scene.light_volume, usual) {
-        vector(ui, "From", &mut volume.min);
-        vector(ui, "To", &mut volume.max);
-    }
-    let keep = field(ui, "Camera", |ui| ui.add_enabled(scene.camera != *camera, egui::Button::new("Keep this view")));
-    if keep.on_hover_text("Make it the view that the scene opens with").clicked() {
-        scene.camera = *camera;
-    }
-}
-
-/// A tick box for a part that a scene may lack.
-fn optional<'a, T>(ui: &mut Ui, label: &str, part: &'a mut Option<T>, usual: T) -> Option<&'a mut T> {
-    let mut present = part.is_some();
-    if field(ui, label, |ui| ui.checkbox(&mut present, "")).changed() {
-        *part = present.then_some(usual);
-    }
-    part.as_mut()
 }

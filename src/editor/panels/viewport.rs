@@ -181,6 +181,11 @@ impl Editor {
                 }
             });
         }
+        if self.workspace.active().is_some_and(|sheet| sheet.canvas.trial().is_some()) {
+            plate(ui, bottom.translate(vec2(0.0, -30.0)), Layout::left_to_right(Align::Min), |ui| {
+                drop(ui.label(" Preview of this edit "))
+            });
+        }
         if self.view.inspecting {
             plate(ui, bottom, Layout::right_to_left(Align::Min), |ui| {
                 ui.add_space(4.0);
@@ -207,7 +212,7 @@ impl Editor {
 fn plate(ui: &mut Ui, within: Rect, layout: Layout, contents: impl FnOnce(&mut Ui)) {
     let row = within.shrink(2.0).with_max_y(within.top() + 24.0);
     let builder = UiBuilder::new().max_rect(row).layout(layout.with_cross_align(Align::Center));
-    let mut child = ui.new_child(builder.id_salt((layout.prefer_right_to_left(), within.height() < 30.0)));
+    let mut child = ui.new_child(builder.id_salt((layout.prefer_right_to_left(), within.top() as i32)));
     let plate = child.painter().add(egui::Shape::Noop);
     child.spacing_mut().item_spacing.x = 2.0;
     child.spacing_mut().interact_size.y = 22.0;

@@ -48,7 +48,7 @@ fn editor(ui: &mut Ui, id: Id, curve: &mut Curve) {
     let mut chosen = ui.data(|data| data.get_temp::<usize>(id)).unwrap_or(0);
     let area = Field::row(ui, id.with("plot"), 200.0);
     let response = ui.interact(area.rect, area.id, Sense::click_and_drag());
-    let response = response.on_hover_text("Click to add a point, drag to move it, right-click to remove it");
+    ui.small("Click to add, drag to move, right-click to remove");
     let to_screen = screen_from_curve(curve, area.rect.shrink(8.0));
     if let Some(pointer) = response.interact_pointer_pos() {
         let at = to_screen.inverse().transform_pos_clamped(pointer);

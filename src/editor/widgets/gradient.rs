@@ -84,7 +84,7 @@ fn stops(ui: &mut Ui, id: Id, gradient: &mut Gradient, chosen: &mut usize) {
     let area = Field::row(ui, id.with("stops"), 34.0 + HANDLE.y);
     let bar = area.rect.shrink2(vec2(HANDLE.x / 2.0, 0.0)).with_max_y(area.rect.bottom() - HANDLE.y);
     let response = ui.interact(area.rect, area.id, Sense::click_and_drag());
-    let response = response.on_hover_text("Click to add a stop, drag to move it, right-click to remove it");
+    ui.small("Click to add, drag to move, right-click to remove");
     let x_of = |t: f32| bar.lerp_inside(vec2(t.clamp(0.0, 1.0), 0.0)).x;
     if let Some(pointer) = response.interact_pointer_pos() {
         let t = rounded(((pointer.x - bar.left()) / bar.width()).clamp(0.0, 1.0));

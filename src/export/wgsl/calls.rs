@@ -3,11 +3,11 @@
 use super::body::vector_literal;
 use super::core::{Names, free_name};
 use super::params::stops;
-use crate::base::Name;
+use crate::base::{Name, OrderedMap};
 use crate::compile::{Id, Op, Program, Schedule};
 use crate::library::{Argument, Function, Type};
 use crate::wgsl::{Binding, Header, Linker, Namer, Token, TokenKind, Variant, float_literal, tokens};
-use rustc_hash::FxHashMap;
+
 use smallvec::SmallVec;
 
 /// With constant arguments these are checked when the shader is compiled, and a graph's values may fail the check.
@@ -44,7 +44,9 @@ type Key = (u32, bool, SmallVec<[u32; 2]>);
 
 #[derive(Default)]
 pub struct Calls {
-    forms: FxHashMap<Key, Form>,
+    forms: OrderedMap<Key, Form>,
+    /// For a callee that is always written alike, as most are, its index among the forms.
+    only_forms: Vec<Option<u32>>,
 }
 
 impl Calls {
@@ -57,7 +59,11 @@ impl Calls {
         top_level: &mut Namer,
         linker: &mut Linker,
     ) {
+        self.only_forms.resize(program.callees.len(), None);
         for id in schedule.instructions() {
+            if self.only_form(program, id).is_some() {
+                continue;
+            }
             let Some(key) = key(program, schedule, id).filter(|key| !self.forms.contains_key(key)) else { continue };
             let callee = &program.callees[key.0 as usize];
             let (function, variant) =
@@ -78,16 +84,24 @@ impl Calls {
                 linker.specialise(item, variant, &name, &bound);
                 Form::Call(call(function, &name, true))
             };
+            if key.2.is_empty() && !function.derivatives {
+                self.only_forms[key.0 as usize] = Some(self.forms.len() as u32);
+            }
             self.forms.insert(key, form);
         }
     }
 
     pub fn form(&self, program: &Program, schedule: &Schedule, id: Id) -> &Form {
-        &self.forms[&key(program, schedule, id).expect("the instruction is a call")]
+        self.only_form(program, id)
+            .unwrap_or_else(|| &self.forms[&key(program, schedule, id).expect("the instruction is a call")])
+    }
+
+    fn only_form(&self, program: &Program, id: Id) -> Option<&Form> {
+        let Op::Call { callee, .. } = program[id].op else { return None };
+        self.only_forms[callee as usize].map(|index| &self.forms[index as usize])
     }
 }
 
-#[inline]
 fn key(program: &Program, schedule: &Schedule, id: Id) -> Option<Key> {
     let Op::Call { callee, .. } = program[id].op else { return None };
     let function = &program.callees[callee as usize].function;

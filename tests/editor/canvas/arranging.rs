@@ -185,3 +185,32 @@ fn deleting_everything_leaves_the_output() {
     h.one_step(|h| h.key(NONE, Key::Delete));
     assert!(h.graph().nodes.keys().eq(["out"]));
 }
+
+#[test]
+fn new_nodes_cover_no_others() {
+    let mut app = Harness::with_graph(PULSE);
+    let output = app.graph().layout["out"];
+    for (place, name) in
+        [(app.bare(), "uv"), (app.bare(), "time"), (app.grip("wave"), "repeat"), (app.grip("out"), "cos")]
+    {
+        app.hover(place);
+        app.one_step(|app| {
+            app.key(NONE, Key::Space);
+            app.enter(name);
+        });
+    }
+    // The view has followed the new nodes.
+    app.key(NONE, Key::Home);
+    app.click(app.grip("clock"));
+    app.key(CTRL, Key::C);
+    app.one_step(|app| app.key(CTRL, Key::D));
+    app.key(NONE, Key::Home);
+    app.hover(app.grip("spare"));
+    app.one_step(|app| app.key(CTRL, Key::V));
+    let cards: Vec<_> = app.graph().nodes.keys().map(|id| (id, app.card(id))).collect();
+    for (index, (id, card)) in cards.iter().enumerate() {
+        let covered = cards[..index].iter().find(|(_, other)| other.shrink(1.0).intersects(*card));
+        assert_eq!(covered, None, "{id}");
+    }
+    assert!(cards.len() == 11 && app.graph().layout["out"][0] >= output[0]);
+}

@@ -68,7 +68,7 @@ fn edited(base: &Project, (id, port): (&str, Option<&str>), edit: usize) -> Proj
 fn settle(viewport: &mut Viewport, shot: &Shot, mut also: impl FnMut(&mut Viewport) -> bool) {
     loop {
         viewport.draw(shot);
-        gpu().finish();
+        viewport.finish();
         if also(viewport) && viewport.is_settled() && !viewport.is_preparing() {
             return;
         }
@@ -98,7 +98,7 @@ fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (
                     None => std::thread::sleep(Duration::from_micros(200)),
                 }
             }
-            gpu().finish();
+            viewport.finish();
         });
 
         settle(&mut viewport, &shot, |_| true);
@@ -136,7 +136,7 @@ fn thumbnails((scene, file): (Arc<Scene>, Location)) {
             while !is_current(&mut viewport) {
                 std::thread::sleep(Duration::from_micros(200));
             }
-            gpu().finish();
+            viewport.finish();
         });
         let size = viewport.thumbnails(&wires, THUMBNAIL).map(|thumbnails| thumbnails.size);
         assert_eq!(size, Some(THUMBNAIL), "the thumbnails must be as large as the baseline's");

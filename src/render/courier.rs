@@ -1,14 +1,32 @@
 //! Submits work, and notices when it ends without anyone waiting for it.
 
 use super::Gpu;
+use super::gpu::Readback;
 use super::pacing::{Pacer, Work};
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
+/// Set when a submission has ended.
+pub type Receipt = Arc<OnceLock<Instant>>;
+
+struct Parcel {
+    commands: Vec<wgpu::CommandBuffer>,
+    readbacks: Vec<Readback>,
+    done: Receipt,
+}
+
+impl Parcel {
+    fn send(self, gpu: &Gpu) {
+        gpu.queue.submit(self.commands);
+        self.readbacks.iter().for_each(Readback::request);
+        gpu.queue.on_submitted_work_done(move || _ = self.done.set(Instant::now()));
+    }
+}
+
 struct Flight {
     submitted: Instant,
-    done: Arc<OnceLock<Instant>>,
+    done: Receipt,
     /// The work and its budget in seconds, if this submission's time is typical.
     work: Option<(Work, f64)>,
 }
@@ -19,19 +37,21 @@ pub struct Courier {
     last_done: Instant,
     /// How long the submission that ended last took.
     pub last_took: Duration,
-    watcher: mpsc::Sender<Arc<OnceLock<Instant>>>,
+    /// Takes each receipt, with its parcel if that has yet to be sent.
+    watcher: mpsc::Sender<(Receipt, Option<Parcel>)>,
 }
 
 impl Courier {
     pub fn new(gpu: &Gpu, wake: Arc<dyn Fn() + Send + Sync>) -> Courier {
-        let (watcher, watched) = mpsc::channel::<Arc<OnceLock<Instant>>>();
-        let device = gpu.device.clone();
+        let (watcher, watched) = mpsc::channel::<(Receipt, Option<Parcel>)>();
+        let watched_gpu = gpu.clone();
         std::thread::spawn(move || {
-            for done in watched {
+            for (done, held) in watched {
+                held.into_iter().for_each(|parcel| parcel.send(&watched_gpu));
                 // Polling, since in wgpu 22 a thread that waits keeps all others from submitting.
                 while done.get().is_none() {
                     std::thread::sleep(Duration::from_micros(500));
-                    device.poll(wgpu::Maintain::Poll);
+                    watched_gpu.device.poll(wgpu::Maintain::Poll);
                 }
                 wake();
             }
@@ -49,24 +69,33 @@ impl Courier {
         &self.gpu
     }
 
-    /// Set once the submission made last has ended.
-    pub fn last_receipt(&self) -> Option<Arc<OnceLock<Instant>>> {
+    /// That of the submission made last.
+    pub fn last_receipt(&self) -> Option<Receipt> {
         self.flights.back().map(|flight| flight.done.clone())
     }
 
-    /// `after` runs once the commands are in the queue: the place to ask for buffers to be mapped.
-    pub fn submit(
+    /// When the oldest submission that has not ended was made.
+    pub fn busy_since(&self) -> Option<Instant> {
+        self.flights.iter().find(|flight| flight.done.get().is_none()).map(|flight| flight.submitted)
+    }
+
+    /// `readbacks` are those that the commands fill.
+    pub(super) fn submit(
         &mut self,
-        commands: impl IntoIterator<Item = wgpu::CommandBuffer>,
+        commands: Vec<wgpu::CommandBuffer>,
         work: Option<(Work, f64)>,
-        after: impl FnOnce(),
+        readbacks: Vec<Readback>,
     ) {
-        let (submitted, done) = (Instant::now(), Arc::new(OnceLock::new()));
-        self.gpu.queue.submit(commands);
-        after();
-        let report = done.clone();
-        self.gpu.queue.on_submitted_work_done(move || _ = report.set(Instant::now()));
-        _ = self.watcher.send(done.clone());
+        let (submitted, done) = (Instant::now(), Receipt::default());
+        let parcel = Parcel { commands, readbacks, done: done.clone() };
+        // llvmpipe makes whoever submits wait for the submission before, which may be compiling for a minute.
+        let held = if self.gpu.is_software() && self.busy_since().is_some() {
+            Some(parcel)
+        } else {
+            parcel.send(&self.gpu);
+            None
+        };
+        _ = self.watcher.send((done.clone(), held));
         self.flights.push_back(Flight { submitted, done, work });
     }
 

@@ -161,15 +161,16 @@ impl Gpu {
 }
 
 /// A buffer to copy results into, which can be read some time after the copy is submitted.
+#[derive(Clone)]
 pub(super) struct Readback {
-    pub buffer: wgpu::Buffer,
+    pub buffer: Arc<wgpu::Buffer>,
     mapped: Arc<std::sync::OnceLock<bool>>,
 }
 
 impl Readback {
     pub fn new(gpu: &Gpu, size: usize) -> Readback {
         Readback {
-            buffer: gpu.empty_buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST),
+            buffer: Arc::new(gpu.empty_buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)),
             mapped: Arc::default(),
         }
     }

@@ -97,7 +97,7 @@ impl Watch {
         let readback = Readback::new(gpu, bytes + TEXEL_BYTES);
         frame.encoder.copy_buffer_to_buffer(&results, 0, &readback.buffer, 0, bytes as u64);
         frame.encoder.copy_buffer_to_buffer(&nearest, 0, &readback.buffer, bytes as u64, nearest.size());
-        courier.submit(frame.finish().0, None, || readback.request());
+        courier.submit(frame.finish().0, None, vec![readback.clone()]);
         Inspection { wires: self.wires.clone(), program: self.program.clone(), readback }
     }
 }

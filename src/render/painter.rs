@@ -135,7 +135,7 @@ impl Painter {
         let finished = self.pending.take_if(|pending| pending.commands.is_empty());
         let readbacks =
             finished.iter().flat_map(|last| last.timer.iter().map(|timer| &timer.readback).chain(&last.non_finite));
-        courier.submit(commands, lesson, || readbacks.for_each(Readback::request));
+        courier.submit(commands, lesson, readbacks.cloned().collect());
         if let (Some(finished), Some(drawn)) = (finished, &mut self.drawn) {
             drawn.scale = finished.scale as f32 / 16.0;
             drawn.picture.count_drawing();

@@ -77,7 +77,7 @@ impl<T> Ferry<T> {
             let size @ [width, height] = picture.target.size();
             let (readback, commands) =
                 Readback::of_texture(courier.gpu(), &picture.target.texture, [0, 0, width, height]);
-            courier.submit([commands], None, || readback.request());
+            courier.submit(vec![commands], None, vec![readback.clone()]);
             (self.sent, self.on_the_way) = (picture.drawing, Some((readback, size, about)));
         }
         self.arrived.as_ref()

@@ -71,7 +71,8 @@ impl Watch {
         }
         let mut encoder = gpu.encoder();
         stage.post.tiles(&mut encoder, &results, size, &stage.workshop.host.no_color, &atlas.target);
-        courier.submit(commands.into_iter().chain([encoder.finish()]), work, || {});
+        commands.push(encoder.finish());
+        courier.submit(commands, work, Vec::new());
         atlas.count_drawing();
 
         // Half a texel in, so that filtering does not reach the next tile.

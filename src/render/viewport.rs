@@ -1,6 +1,6 @@
-//! The editor's view of a stage. No call waits for the driver, a file or the GPU.
+//! The editor's view of a stage. No call waits for the driver, a file or the GPU, unless it says so.
 
-use super::courier::Courier;
+use super::courier::{Courier, Receipt};
 use super::frame::{Attachments, Frame, Framing, Shot};
 use super::inspector::{Inspector, Readings};
 use super::interpreter::{Interpreter, Routine};
@@ -17,12 +17,13 @@ use crate::compile::{Goal, Options};
 use crate::document::Wire;
 use crate::project::Project;
 use crate::scene::{BakedVolume, Scene};
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// How long nothing must change before a coarse picture is drawn again in full.
 const STILL: Duration = Duration::from_millis(120);
+
 pub struct Viewport {
     stage: Stage,
     solo: Option<Wire>,
@@ -31,13 +32,14 @@ pub struct Viewport {
     painter: Painter,
     shot: Option<Shot>,
     changed_at: Instant,
+    edited_at: Instant,
     is_stale: bool,
     is_prepared: bool,
     failure: Option<Problem>,
     thumbnail_watch: Option<Watch>,
     thumbnails: Option<Thumbnails>,
     thumbnails_drawn: Option<(Shot, Instant)>,
-    thumbnails_receipt: Option<Arc<OnceLock<Instant>>>,
+    thumbnails_receipt: Option<Receipt>,
     thumbnails_are_late: bool,
     inspector: Inspector,
     /// Searches for the first non-finite value.
@@ -65,7 +67,7 @@ impl Viewport {
             painter: Painter::default(),
             shot: None,
             changed_at: Instant::now(),
-
+            edited_at: Instant::now(),
             is_stale: true,
             is_prepared: false,
             failure: None,
@@ -95,7 +97,7 @@ impl Viewport {
             self.stage.workshop.jobs.hold(Duration::from_secs_f64(self.pacer.frame_seconds));
         }
         self.stage.set_graph(project, &options(self.solo.clone()));
-        self.is_prepared = false;
+        (self.is_prepared, self.edited_at) = (false, Instant::now());
         self.painter.drawn.iter_mut().for_each(|drawn| drawn.is_current = false);
         self.drop_watches();
     }
@@ -266,11 +268,25 @@ impl Viewport {
 
     /// Whether the adapter has work whose end will call `wake`.
     pub fn is_drawing(&self) -> bool {
-        self.courier.last_receipt().is_some_and(|done| done.get().is_none())
+        self.courier.busy_since().is_some()
+    }
+
+    /// How long it has been waiting for the driver or a file, if it is.
+    pub fn waited(&self) -> Option<Duration> {
+        let is_behind = !self.stage.is_loaded() && !self.painter.drawn.as_ref().is_some_and(|drawn| drawn.is_current);
+        is_behind.then_some(self.edited_at).or(self.courier.busy_since()).map(|since| since.elapsed())
+    }
+
+    /// Waits for all that it has started to draw.
+    pub fn finish(&self) {
+        while self.is_drawing() {
+            self.stage.gpu().finish();
+        }
     }
 
     /// Waits for the picture last drawn, and reads it back.
     pub fn read_picture(&self) -> Option<image::RgbaImage> {
+        self.finish();
         Some(self.painter.drawn.as_ref()?.picture.read(self.stage.gpu()))
     }
 
@@ -320,7 +336,7 @@ impl Viewport {
         let mut frame = Frame::new(&self.stage, &targets, shot, Framing::default());
         let depth = (!shading.program.is_screen()).then_some((&targets.depth, Some(0.0)));
         frame.pass(Attachments { color: Some((&targets.color, None)), depth }, &self.stage.wearers(&bound), None);
-        self.courier.submit(frame.finish().0, None, || {});
+        self.courier.submit(frame.finish().0, None, Vec::new());
     }
 }
 

@@ -5,13 +5,17 @@ use crate::editor::Editor;
 use crate::editor::command::Command;
 use crate::editor::stage::{Item, Stage};
 use crate::editor::theme::{self, Palette};
+use crate::render::Viewport;
 use crate::scene::{self, Camera, Material};
 use egui::{Align, Color32, Layout, PointerButton, Pos2, Rect, Response, Sense, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
+use std::time::Duration;
 
 const RADIANS_PER_POINT: f32 = 0.008;
 /// The seconds that the time slider covers at first. It doubles as time passes its end.
 const TIMELINE: f32 = 20.0;
+/// A longer wait for the picture is explained.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct View {
     /// Seconds.
@@ -181,10 +185,15 @@ impl Editor {
                 }
             });
         }
-        if self.workspace.active().is_some_and(|sheet| sheet.canvas.trial().is_some()) {
-            plate(ui, bottom.translate(vec2(0.0, -30.0)), Layout::left_to_right(Align::Min), |ui| {
-                drop(ui.label(" Preview of this edit "))
-            });
+        let is_trial = self.workspace.active().is_some_and(|sheet| sheet.canvas.trial().is_some());
+        let waited = self.viewport().and_then(Viewport::waited);
+        if let Some(left) = waited.and_then(|waited| PATIENCE.checked_sub(waited)) {
+            ui.ctx().request_repaint_after(left);
+        }
+        let note =
+            if waited > Some(PATIENCE) { Some(" Compiling… ") } else { is_trial.then_some(" Preview of this edit ") };
+        if let Some(note) = note {
+            plate(ui, bottom.translate(vec2(0.0, -30.0)), Layout::left_to_right(Align::Min), |ui| drop(ui.label(note)));
         }
         if self.view.inspecting {
             plate(ui, bottom, Layout::right_to_left(Align::Min), |ui| {

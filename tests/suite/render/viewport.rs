@@ -47,7 +47,7 @@ impl Window {
 
     fn settle(&mut self) {
         self.until(|viewport| (viewport.is_settled() && !viewport.is_preparing()).then_some(()));
-        gpu().finish();
+        self.viewport.finish();
     }
 
     /// One frame, and the colour at its middle.
@@ -120,8 +120,10 @@ fn thumbnails_show_each_nodes_value() {
     let mut window = Window::open(showing(r#"Wire("red")"#));
     let wires = ["uv", "diff", "blue", "ramp"].map(Wire::parse);
     let (atlas, tiles) = window.until(|viewport| {
-        viewport.thumbnails(&wires, [16, 16]).map(|thumbnails| (thumbnails.atlas.read(gpu()), thumbnails.tiles.clone()))
+        viewport.thumbnails(&wires, [16, 16]).map(|thumbnails| (thumbnails.atlas.clone(), thumbnails.tiles.clone()))
     });
+    window.viewport.finish();
+    let atlas = atlas.read(gpu());
     let at = |wire: &Wire, corner: usize| {
         let [x, y] = [tiles[wire][corner] * atlas.width() as f32, tiles[wire][corner + 1] * atlas.height() as f32];
         atlas[(x as u32, y as u32)].0

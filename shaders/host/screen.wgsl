@@ -32,7 +32,7 @@ fn fs_main(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     v.position = host_scene_position(clip.xy / view.size);
 #endif
 #if to_eye
-    v.to_eye = view.world_from_view[3].xyz - host_scene_position(clip.xy / view.size);
+    v.to_eye = view.world_from_view[3].xyz - v.position;
 #endif
 #if normal
     v.normal = view.world_from_view[2].xyz;

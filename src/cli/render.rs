@@ -3,7 +3,6 @@
 use super::view::{View, number};
 use crate::base::{Location, Problem, Problems, srgb_from_linear, write_atomic};
 use crate::render::{Evaluator, Shot, Stage};
-
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, Frame, ImageFormat, RgbaImage};
 use std::path::{Path, PathBuf};

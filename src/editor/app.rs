@@ -19,7 +19,6 @@ use super::watch::Watcher;
 use super::workspace::Workspace;
 use crate::base::Problem;
 use crate::render::Viewport;
-
 use egui::{Context, Key, Modifiers, ViewportCommand};
 use std::path::PathBuf;
 

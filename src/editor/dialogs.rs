@@ -2,7 +2,6 @@
 
 use super::Editor;
 use super::theme::{self, Palette};
-
 use crate::base::{Place, Problem, Problems};
 use egui::{Align, Align2, Color32, Id, Key, Layout, Modifiers, Order, Sense, Ui, vec2};
 

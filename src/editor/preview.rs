@@ -11,7 +11,6 @@ use crate::document::{Graph, Wire};
 use crate::edit::metrics::THUMBNAIL;
 use crate::render::{Shot, Viewport};
 use crate::scene::{BakedVolume, Scene};
-
 use egui::{Rect, TextureId, Vec2, pos2};
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;

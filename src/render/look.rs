@@ -1,9 +1,9 @@
 //! A graph on its way to the screen: compiled if its pipeline is ready, and until then interpreted.
 
-use super::Needs;
 use super::interpreter::{Interpreter, Routine};
 use super::pipelines::{Description, Pipeline, PipelineJob, Purpose};
 use super::shading::{Code, Shading, Workshop};
+use super::{Needs, mesa};
 use crate::base::Problem;
 use crate::compile::Program;
 use crate::document::Blend;
@@ -13,6 +13,8 @@ use std::sync::Arc;
 pub struct Look {
     pub program: Arc<Program>,
     pub needs: Needs,
+    /// Kept, since the editor asks for problems in every frame.
+    pub loop_warning: Option<Problem>,
     shader: Wgsl,
     pipeline: PipelineJob,
     shadow: Option<PipelineJob>,
@@ -47,7 +49,8 @@ impl Look {
         };
         let pipeline = request(purpose);
         let shadow = shadow_purpose(&program).filter(|_| purpose == Purpose::Picture).map(request);
-        Look { needs: Needs::of(&program), program, shader, pipeline, shadow, shading: None }
+        let loop_warning = mesa::loop_warning(&workshop.gpu, &program);
+        Look { needs: Needs::of(&program), loop_warning, program, shader, pipeline, shadow, shading: None }
     }
 
     /// Whether nothing more is to come from the driver.

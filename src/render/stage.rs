@@ -8,7 +8,7 @@ use super::pipelines::{Description, PipelineJob, Purpose};
 use super::post::Post;
 use super::shading::{Bound, Shading, Workshop};
 use super::targets::{DEPTH, Target};
-use super::{Gpu, Needs, mesa};
+use super::{Gpu, Needs};
 use crate::base::{Location, Name, OrderedMap, Problem, Problems, Value};
 use crate::compile::{Goal, Options, Program, compile};
 use crate::document::Graph;
@@ -319,9 +319,7 @@ impl Stage {
             problems.extend(part.wearing(&look.program, &actor.set, actor.graph.is_none()));
             problems.extend(actor.bound.iter().flat_map(|bound| bound.image_problems(file)));
         }
-        problems.extend(
-            mesa::loop_warning(self.gpu(), &self.this.program).map(|problem| problem.in_file(&self.project.file)),
-        );
+        problems.extend(self.this.loop_warning.clone().map(|problem| problem.in_file(&self.project.file)));
         problems.extend(missing_volume(self.needs(), &self.scene, &self.scene_file));
         if self.actors.iter().all(|actor| actor.graph.is_some()) {
             let problem =

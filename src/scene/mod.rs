@@ -20,7 +20,7 @@ pub use cast::{Casting, DEFAULT_SCENE, scene_of};
 pub use file::{Fog, MAX_OBJECTS, Scene, ToneMap, VERSION};
 pub use geometry::{Geometry, MAX_TRIANGLES, Vertex, box_corners, transformed_box};
 pub use light::{IncomingLight, Light, MAX_LIGHTS};
-pub use mesh::{Emitter, MAX_PARTICLES, Mesh, Meshes};
+pub use mesh::{Emitter, MAX_CELLS, MAX_PARTICLES, MAX_SLICES, Mesh, Meshes};
 pub use object::{Material, Object};
 pub use pick::pick;
 pub use shadow::{SHADOW_SIDE, SunView};

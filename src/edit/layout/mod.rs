@@ -39,37 +39,30 @@ impl Block {
         self.min.cmplt(other.max()).all() && other.min.cmplt(self.max()).all()
     }
 
-    /// This, moved down until it overlaps none of the others.
-    pub fn clear_of(mut self, others: &mut [Block]) -> Block {
-        others.sort_by(|a, b| a.min.y.total_cmp(&b.min.y));
-        for other in others {
+    /// This, moved along an axis, forward or back, until it overlaps none of the others.
+    fn slid_clear(mut self, others: &[Block], axis: usize, is_forward: bool) -> Block {
+        let across = 1 - axis;
+        let is_in_line =
+            |other: &&Block| other.min[across] < self.max()[across] && self.min[across] < other.max()[across];
+        let mut in_line: Vec<_> = others.iter().filter(is_in_line).collect();
+        let met_at = |block: &Block| if is_forward { block.min[axis] } else { -block.max()[axis] };
+        in_line.sort_by(|a, b| met_at(a).total_cmp(&met_at(b)));
+        for other in in_line {
             if other.overlaps(self) {
-                self.min.y = other.max().y + GAP.y;
+                self.min[axis] = if is_forward {
+                    other.max()[axis] + GAP[axis]
+                } else {
+                    other.min[axis] - GAP[axis] - self.size[axis]
+                };
             }
         }
         self
     }
 
-    /// The shortest step up, down, left or right after which this overlaps none of the others.
+    /// The shortest step down, up, right or left after which this overlaps none of the others.
     pub fn way_out(self, others: &[Block]) -> Vec2 {
-        let step = |(axis, sign): (usize, f32)| {
-            // Along the axis and seen from behind, each block in the way is a span.
-            let span = |block: &Block| {
-                if sign > 0.0 { (block.min[axis], block.max()[axis]) } else { (-block.max()[axis], -block.min[axis]) }
-            };
-            let across = 1 - axis;
-            let in_line = others
-                .iter()
-                .filter(|other| other.min[across] < self.max()[across] && self.min[across] < other.max()[across]);
-            let mut spans: Vec<_> = in_line.map(span).collect();
-            spans.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let start = span(&self).0;
-            let pass = |at: f32, (low, high): (f32, f32)| {
-                if at < high && low < at + self.size[axis] { high + GAP[axis] } else { at }
-            };
-            Vec2::AXES[axis] * sign * (spans.into_iter().fold(start, pass) - start)
-        };
-        let steps = [(1, 1.0), (1, -1.0), (0, 1.0), (0, -1.0)].map(step);
+        let step = |(axis, is_forward)| self.slid_clear(others, axis, is_forward).min - self.min;
+        let steps = [(1, true), (1, false), (0, true), (0, false)].map(step);
         steps.into_iter().min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default()
     }
 
@@ -148,7 +141,7 @@ pub fn place_missing(source: Source, positions: &mut Positions) {
         let before = readers.find_map(|(reader, _)| placed(reader)).map(|to| to.min - vec2(new.size.x + GAP.x, 0.0));
         let after = graph.nodes[&id].inputs.wires().find_map(|(_, wire)| placed(&wire.node));
         new.min = before.or(after.map(|from| vec2(from.max().x + GAP.x, from.min.y))).unwrap_or(below + new.min);
-        new = new.clear_of(&mut taken);
+        new = new.slid_clear(&taken, 1, true);
         taken.push(new);
         positions.insert(id, new.min.into());
     }

@@ -3,7 +3,9 @@
 use crate::base::{Location, Value, ron_text};
 use crate::editor::theme::{choice, field, number};
 use crate::editor::widgets::{Hints, value_editor};
-use crate::scene::{Camera, Fog, Light, LightVolume, MAX_PARTICLES, Material, Mesh, Object, Scene, ToneMap};
+use crate::scene::{
+    Camera, Fog, Light, LightVolume, MAX_CELLS, MAX_PARTICLES, MAX_SLICES, Material, Mesh, Object, Scene, ToneMap,
+};
 use egui::{DragValue, Ui};
 use glam::Vec3;
 
@@ -86,14 +88,14 @@ fn mesh_fields(ui: &mut Ui, mesh: &mut Mesh) {
         _ = field(ui, label, |ui| ui.add(number(length, least..=1e6)))
     };
     match mesh {
-        Mesh::Grid { cells } => count(ui, "Cells", cells, 1024),
+        Mesh::Grid { cells } => count(ui, "Cells", cells, MAX_CELLS),
         Mesh::Cone { start, end, length: reach } => {
             length(ui, "Start radius", start, 0.0);
             length(ui, "End radius", end, 0.0);
             length(ui, "Length", reach, 1e-3);
         }
         Mesh::Slices { count: slices, gap, size } => {
-            count(ui, "Count", slices, 4096);
+            count(ui, "Count", slices, MAX_SLICES);
             length(ui, "Gap", gap, 0.0);
             length(ui, "Size", size, 1e-3);
         }

@@ -7,7 +7,6 @@ use super::number::number;
 use crate::base::value::MAX_STOPS;
 use crate::base::{Gradient, GradientBlend};
 use egui::color_picker::show_color_at;
-
 use egui::{Button, Color32, Id, Mesh, Painter, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 use egui_phosphor::regular as icon;
 use glam::Vec4;

@@ -3,7 +3,6 @@
 use super::assets::{Assets, Owner, sampler};
 use super::reflect;
 use crate::base::{Filter, Location, Name, OrderedMap, Problem, Value, Wrap};
-
 use crate::document::{Blend, Cull};
 use crate::export::Needs;
 use crate::export::formats::gltf_semantic;

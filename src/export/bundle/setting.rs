@@ -2,7 +2,6 @@
 
 use super::assets::{Asset, Assets, Owner};
 use super::reflect;
-
 use crate::scene::{Lens, NEAR, SHADOW_SIDE, Scene, SunView};
 use crate::wgsl::{Linker, Module, Variant, validate};
 use glam::{Mat4, Vec3};

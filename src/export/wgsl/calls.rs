@@ -7,7 +7,6 @@ use crate::base::{Name, OrderedMap};
 use crate::compile::{Id, Op, Program, Schedule};
 use crate::library::{Argument, Function, Type};
 use crate::wgsl::{Binding, Header, Linker, Namer, Token, TokenKind, Variant, float_literal, tokens};
-
 use smallvec::SmallVec;
 
 /// With constant arguments these are checked when the shader is compiled, and a graph's values may fail the check.
@@ -166,14 +165,18 @@ fn inline(function: &Function, header: &Header, variant: Variant, linker: &mut L
         let mut pieces = Vec::new();
         for token in tokens(&linker.rewrite(part, &params, variant)) {
             let param = params.iter().position(|param| token.kind == TokenKind::Word && param == token.text);
-            match (param.map_or_else(|| Piece::Text(token.text.into()), |param| piece(function.arguments[param])), pieces.last_mut()) {
+            let next = param.map_or_else(|| Piece::Text(token.text.into()), |param| piece(function.arguments[param]));
+            match (next, pieces.last_mut()) {
                 (Piece::Text(more), Some(Piece::Text(text))) => *text += &more,
                 (piece, _) => pieces.push(piece),
             }
         }
-        let is_operator = matches!(&pieces[..], [Piece::Input(_), Piece::Text(text), Piece::Input(_)] if matches!(text.trim(), "+" | "-" | "*"));
+        let is_operator = match &pieces[..] {
+            [Piece::Input(_), Piece::Text(text), Piece::Input(_)] => matches!(text.trim(), "+" | "-" | "*"),
+            _ => false,
+        };
         let compound = (operations > 1).then(|| params.clone());
-Expression { pieces, computes: operations > 0 && !part.starts_with("vec"), is_operator, compound }
+        Expression { pieces, computes: operations > 0 && !part.starts_with("vec"), is_operator, compound }
     });
     Some(Form::Inline(expressions.collect()))
 }

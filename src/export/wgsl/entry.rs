@@ -101,11 +101,12 @@ impl Entry {
             .collect();
 
         let fields = linker.fields("v");
+        let to_eye = options.fog || fields.iter().any(|field| field == "to_eye");
         let is_set = |flag: &str| match flag {
             "corner" => options.faces_camera,
             "lit" => options.lit,
             "fog" => options.fog,
-            "to_eye" if options.fog => true,
+            "to_eye" | "position" if to_eye => true,
             "vertex_to_eye" => read_per_vertex.iter().any(|field| field == "to_eye"),
             "vertex_pixel" => read_per_vertex.iter().any(|field| field == "clip"),
             "front_face" => options.lit || linker.names().contains("is_front_face"),

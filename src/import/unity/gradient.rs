@@ -5,7 +5,6 @@ use super::convert::Converter;
 use super::file::{lanes, list, number};
 use super::properties::color;
 use crate::base::{Gradient, GradientBlend, Value};
-
 use glam::Vec3;
 use serde_json::Value as Json;
 

@@ -7,7 +7,6 @@ use super::file::{MAX_SLOTS, Object, asset_guid, label, lanes, list, text};
 use crate::base::{Filter, Location, Texture, Value, Volume, Wrap, linear_from_srgb};
 use crate::document::Param;
 use crate::library::Type;
-
 use serde_json::Value as Json;
 
 /// The plain textures, in the order of Unity's defaults, and whether each is sRGB.

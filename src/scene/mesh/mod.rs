@@ -14,6 +14,10 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+/// Along one side of a grid.
+pub const MAX_CELLS: u32 = 1024;
+pub const MAX_SLICES: u32 = 4096;
+
 /// Each is centred on its origin, but for the cone, the lathe and the crag.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -133,7 +137,7 @@ impl Mesh {
 
     pub(super) fn check(&self) -> Checked {
         match *self {
-            Mesh::Grid { cells } => between("cells", cells, 1..=1024),
+            Mesh::Grid { cells } => between("cells", cells, 1..=MAX_CELLS),
             Mesh::Cone { start, end, length } => {
                 not_negative("start", &[start])?;
                 not_negative("end", &[end])?;
@@ -147,7 +151,7 @@ impl Mesh {
                 between("sides", sides, 3..=1024)
             }
             Mesh::Slices { count, gap, size } => {
-                between("count", count, 1..=4096)?;
+                between("count", count, 1..=MAX_SLICES)?;
                 not_negative("gap", &[gap])?;
                 positive("size", size)
             }

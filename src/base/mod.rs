@@ -15,7 +15,7 @@ pub use location::{Kind, Location};
 pub use problem::{Place, Problem, Problems, Severity, closest};
 pub use stack::on_large_stack;
 pub use value::{Curve, Filter, Gradient, GradientBlend, Texture, Value, Volume, Wrap};
-pub use write::{holds, is_stream, write_all, write_atomic};
+pub use write::{follow_links, holds, is_stream, refuse_inputs, write_all, write_atomic};
 
 /// A node id, op, port or parameter name. Short ones need no allocation.
 pub type Name = smol_str::SmolStr;

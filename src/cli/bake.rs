@@ -1,7 +1,8 @@
 //! `fogwire bake`: writes a scene's light volume as a strip.
 
-use super::{check_not_input, progress_bar, report};
-use crate::base::{Location, Problems};
+use super::{progress_bar, report};
+use crate::base::{Location, Problems, refuse_inputs};
+use crate::export::bake_input_files;
 use crate::scene::{BakedVolume, Scene, bake};
 use std::path::PathBuf;
 
@@ -19,8 +20,8 @@ pub struct Arguments {
 pub fn run(Arguments { scene, output }: Arguments) -> Result<(), Problems> {
     let file = Location::new(scene);
     BakedVolume::format_for(&output)?;
-    check_not_input(&output, [&file])?;
     let scene = Scene::load(&file)?;
+    refuse_inputs([&output], &bake_input_files(None, &scene, &file))?;
     let bar = progress_bar(TICKS, "Baking");
     let baked = bake(&scene, &file, |share| {
         bar.set_position((share * TICKS as f32) as u64);

@@ -41,6 +41,9 @@ pub struct Arguments {
     /// The scene to take the mesh, camera and lights from, instead of the graph's own
     #[arg(long, requires = "output")]
     scene: Option<PathBuf>,
+    /// Also replace files beside the named one that Fogwire did not write, or that were changed since
+    #[arg(short, long)]
+    force: bool,
     /// Add a JSON line on stderr with the node count and the time each stage took
     #[arg(long)]
     stats: bool,
@@ -73,7 +76,11 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
     let scene = arguments.scene.as_ref().map(Location::new);
     let scene = scene.map(|file| Scene::load(&file).map(|scene| (Arc::new(scene), file))).transpose()?;
     let mut files = files(&project, &Options { target, function, multisampled, effect_only, scene }, path)?;
-    files.write()?;
+    if arguments.force {
+        files.overwrite()?;
+    } else {
+        files.write()?;
+    }
     files.warnings.0.extend(misleading_name(path, target));
     report(&files.warnings, files.timings);
     Ok(())

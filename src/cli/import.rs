@@ -17,11 +17,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
     let imported = crate::import::unity(&arguments.file, &arguments.output)?;
-    let is_refused = !arguments.force && !imported.conflicts().is_empty();
-    imported.write(arguments.force).map_err(|problem| match is_refused {
-        true => problem.with_help("add --force to replace it, or choose another place with -o"),
-        false => problem,
-    })?;
+    imported.write(arguments.force)?;
     super::report(&imported.warnings);
     Ok(())
 }

@@ -135,20 +135,3 @@ fn progress_bar(length: u64, message: &'static str) -> indicatif::ProgressBar {
     let style = indicatif::ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}").expect("a valid template");
     indicatif::ProgressBar::new(length).with_style(style).with_message(message)
 }
-
-/// Refuses an output that is one of the command's own inputs.
-fn check_not_input<'a>(
-    output: &std::path::Path,
-    inputs: impl IntoIterator<Item = &'a Location>,
-) -> Result<(), Problem> {
-    let Ok(existing) = output.canonicalize() else { return Ok(()) };
-    match inputs
-        .into_iter()
-        .find(|input| input.path().and_then(|path| path.canonicalize().ok()).as_ref() == Some(&existing))
-    {
-        Some(input) => Err(Problem::error("the output would overwrite this input")
-            .with_help("choose another name with -o")
-            .in_file(input)),
-        None => Ok(()),
-    }
-}

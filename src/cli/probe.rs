@@ -21,7 +21,7 @@ fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
-    let (mut stage, shot) = arguments.view.open(false)?;
+    let (mut stage, shot) = arguments.view.open(false, &[])?;
     let lanes = match &arguments.node {
         Some(node) => stage.probe(&shot, arguments.at, &Wire::parse(node))?,
         None => stage.probe_pixel(&shot, arguments.at)?.to_vec(),

@@ -53,8 +53,12 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
         return Err(Problem::error(format!("--until must be after --time, by {MAX_FRAMES} frames at most")).into());
     }
 
-    let (mut stage, shot) = view.open(arguments.flat)?;
-    super::check_not_input(output, &stage.files())?;
+    let outputs: Vec<PathBuf> = if until.is_some() && format != ImageFormat::Gif {
+        (0..frames as u32).map(|frame| numbered(output, frame)).collect()
+    } else {
+        vec![output.clone()]
+    };
+    let (mut stage, shot) = view.open(arguments.flat, &outputs)?;
     let bar = if until.is_some() {
         super::progress_bar(frames as u64, "Rendering")
     } else {
@@ -81,7 +85,7 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
                 _ => picture.write_to(&mut bytes, format),
             }
             .map_err(unwritable)?;
-            write_atomic(&if until.is_some() { numbered(output, frame) } else { output.clone() }, bytes.get_ref())?;
+            write_atomic(&outputs[frame as usize], bytes.get_ref())?;
         }
     }
     bar.finish_and_clear();

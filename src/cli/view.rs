@@ -1,8 +1,9 @@
 //! The options that `render` and `probe` share, and the stage that they describe.
 
-use crate::base::{Location, Problem, Problems, Value};
+use crate::base::{Location, Problem, Problems, Value, refuse_inputs};
 use crate::compile::{Options, compile};
 use crate::document::Graph;
+use crate::export::input_files;
 use crate::project::Project;
 use crate::render::{Gpu, Shot, Stage};
 use crate::scene::{Scene, scene_of};
@@ -52,7 +53,9 @@ fn setting(text: &str) -> Result<(String, Value), String> {
 
 impl View {
     /// Loads everything and reports the warnings. With `flat`, the graph fills the picture, as on a square of cloth.
-    pub fn open(&self, flat: bool) -> Result<(Stage, Shot), Problems> {
+    ///
+    /// It fails, before any other work, if one of `outputs` is a file that the view uses.
+    pub fn open(&self, flat: bool, outputs: &[PathBuf]) -> Result<(Stage, Shot), Problems> {
         crate::render::check_size(self.size)?;
         let file = Location::new(&self.graph);
         let mut graph = Graph::load(&file)?;
@@ -60,15 +63,19 @@ impl View {
             .iter()
             .try_for_each(|(name, value)| set(&mut graph, name, value).map_err(|problem| problem.in_file(&file)))?;
         let scene_file = self.scene.as_ref().map_or_else(|| scene_of(&graph, &file), Location::new);
-        if self.scene.is_some() || flat {
-            graph.settings.scene = None;
-        }
         if flat {
             graph.settings.material.cull = crate::document::Cull::Off;
         }
-        let project = Project::new(graph, file);
+        let mut project = Project::new(graph, file);
 
         let scene = if flat { crate::render::flat_scene(self.size) } else { Scene::load(&scene_file)? };
+        if !outputs.is_empty() {
+            refuse_inputs(outputs, &input_files(&project, &scene, &scene_file))?;
+        }
+        // The graph's own scene is not shown then, so it is no error if it is missing.
+        if self.scene.is_some() || flat {
+            Arc::make_mut(&mut project.graph).settings.scene = None;
+        }
         // What is wrong with the graph matters more than whether this machine has an adapter.
         let graph_first = |missing: Problem| {
             compile(project.source(), &Options::default()).problems.into_result().err().unwrap_or(missing.into())

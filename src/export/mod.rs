@@ -15,17 +15,23 @@ mod corners;
 mod formats;
 mod function;
 #[cfg(feature = "gpu")]
+mod inputs;
+#[cfg(feature = "gpu")]
 mod native;
 mod needs;
 #[cfg(feature = "gpu")]
 mod output;
 #[cfg(feature = "gpu")]
 mod page;
+#[cfg(feature = "gpu")]
+mod record;
 mod shader;
 #[cfg(feature = "gpu")]
 mod target;
 pub mod wgsl;
 
+#[cfg(feature = "gpu")]
+pub use inputs::{bake_input_files, input_files};
 pub use needs::Needs;
 #[cfg(feature = "gpu")]
 pub use output::Files;

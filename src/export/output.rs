@@ -1,32 +1,72 @@
-//! An export's files in memory, and the step that writes all of them or none.
+//! An export's files in memory, and the step that writes them without replacing anyone's work.
 
-use super::Timings;
-use crate::base::{Location, Problem, Problems, is_stream, write_all, write_atomic};
-use rustc_hash::{FxHashMap, FxHashSet};
+use super::record::{Digest, Entry, Record};
+use super::shader::Timings;
+use crate::base::{
+    Location, Problem, Problems, follow_links, holds, is_stream, refuse_inputs, write_all, write_atomic,
+};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-/// How far into a manifest or a Rust module its first lines name Fogwire.
-const SIGNATURE_BYTES: u64 = 64;
+/// Follows the main file's name to make its record's.
+const RECORD_ENDING: &str = ".fogwire";
+/// The record of an export that is a folder.
+const FOLDER_RECORD: &str = "fogwire.record";
 
+/// What this process last wrote in each export that is one file, since no record is put beside those.
+static SINGLE_FILES: Mutex<BTreeMap<Location, Digest>> = Mutex::new(BTreeMap::new());
+
+/// Given the stem of the main file's name, whether Fogwire could have chosen this name for another of its files.
+pub(super) type IsChosen = fn(stem: &str, name: &str) -> bool;
+
+/// An export, made by [`files`](super::files) and not yet written.
 #[derive(Debug)]
 pub struct Files {
-    /// The main one first.
+    /// Each file's path and contents, the main one first.
     pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// What the user should hear of, although the export works.
     pub warnings: Problems,
+    /// How long the graph's shader took to make.
     pub timings: Timings,
-    /// What the user asked for: the main file, or the folder.
-    path: PathBuf,
+    /// The file that the user named, unless the export is a folder.
+    main: Option<PathBuf>,
     folder: PathBuf,
+    is_chosen: IsChosen,
     inputs: Vec<Location>,
 }
 
+/// The records in an export's folder that can list its files.
+struct Records {
+    own: Option<Record>,
+    /// Those of exports whose names have the same stem, and so share files with this one: `fog.wgsl` and `fog.hlsl`.
+    siblings: Vec<(PathBuf, Record)>,
+}
+
+impl Records {
+    fn have(&self, name: &str, digest: Digest) -> bool {
+        let siblings = self.siblings.iter().map(|(_, record)| record);
+        self.own.iter().chain(siblings).any(|record| record.has(name, digest))
+    }
+}
+
 impl Files {
-    pub(super) fn new(path: &Path, is_folder: bool) -> Files {
-        let folder = if is_folder { path } else { path.parent().unwrap_or(path) }.to_owned();
-        let (files, warnings, timings, inputs) = Default::default();
-        Files { files, warnings, timings, path: path.to_owned(), folder, inputs }
+    pub(super) fn beside(main: &Path, is_chosen: IsChosen) -> Files {
+        Files { main: Some(main.to_owned()), ..Files::in_folder(main.parent().unwrap_or(main), is_chosen) }
+    }
+
+    pub(super) fn in_folder(folder: &Path, is_chosen: IsChosen) -> Files {
+        Files {
+            files: Vec::new(),
+            warnings: Problems::default(),
+            timings: Timings::default(),
+            main: None,
+            folder: folder.to_owned(),
+            is_chosen,
+            inputs: Vec::new(),
+        }
     }
 
     pub(super) fn made_from(self, inputs: Vec<Location>, warnings: Problems, timings: Timings) -> Files {
@@ -35,63 +75,257 @@ impl Files {
 
     /// Adds the file that the user named.
     pub(super) fn add_main(&mut self, bytes: impl Into<Vec<u8>>) {
-        self.files.push((self.path.clone(), bytes.into()));
+        let path = self.main.clone().expect("a target that is a folder has no main file");
+        self.files.push((path, bytes.into()));
     }
 
     pub(super) fn main_name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        let name = self.main.as_deref().and_then(Path::file_name);
+        name.unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// Adds a file beside the main one, or in the export's folder.
     pub(super) fn add(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
+        debug_assert!(self.could_have(name), "`{name}` could never be removed");
         self.files.push((self.folder.join(name), bytes.into()));
     }
 
-    /// Writes every file, or on failure none. A file that already has the right bytes is not touched.
+    /// Writes every file, or on failure none, and removes the unchanged files that only the last export had.
+    ///
+    /// It replaces the main file, whatever that holds. It fails if there are [conflicts](Files::conflicts), or if a
+    /// file is one that the graph or its scene uses. A file that already has the right bytes is not touched.
     pub fn write(&self) -> Result<(), Problem> {
-        // A device or a pipe has no place beside it for the other files.
-        if (is_stream(&self.path) || self.path.parent() == Some(Path::new("/dev"))) && self.files[0].0 == self.path {
-            return write_atomic(&self.path, &self.files[0].1);
-        }
-        self.check()?;
-        // The main file goes last, so that an engine that watches it finds the rest in place.
-        write_all(self.files.iter().rev().map(|(path, bytes)| (path.as_path(), &bytes[..])))
+        self.write_unless(|records| self.conflicts_with(records))
     }
 
-    fn check(&self) -> Result<(), Problem> {
-        let inputs: FxHashMap<PathBuf, &Location> =
-            self.inputs.iter().filter_map(|input| Some((input.path()?.canonicalize().ok()?, input))).collect();
-        let mut seen = FxHashSet::default();
-        for (path, _) in &self.files {
-            let refuse = |message: &str, file: &Location| {
-                Err(Problem::error(message).with_help("choose another name for the output").in_file(file))
-            };
-            if !seen.insert(path) {
-                return refuse("two of the export's files would have this name", &Location::new(path));
+    /// Like [`Files::write`], but it also replaces the [conflicts](Files::conflicts). It still replaces no input.
+    pub fn overwrite(&self) -> Result<(), Problem> {
+        self.write_unless(|_| Vec::new())
+    }
+
+    /// The files, other than the main one, that writing would replace although Fogwire did not write them, or they
+    /// were changed since.
+    pub fn conflicts(&self) -> Vec<PathBuf> {
+        if self.stream().is_some() { Vec::new() } else { self.conflicts_with(&self.read_records()) }
+    }
+
+    /// Whether writing would lose what the main file holds: it exists, and is not as Fogwire last wrote it.
+    ///
+    /// An export that is one file has no record, so only the process that wrote it knows it for its own.
+    pub fn main_file_changed(&self) -> bool {
+        let Some((path, bytes)) = self.main_file() else { return false };
+        if !path.is_file() {
+            return false;
+        }
+        let last_written = lock_single_files().get(&Location::new(path)).copied();
+        Digest::of_file(path).is_none_or(|found| {
+            found != Digest::of(bytes)
+                && Some(found) != last_written
+                && !self.read_records().have(&self.main_name(), found)
+        })
+    }
+
+    fn write_unless(&self, conflicts: impl Fn(&Records) -> Vec<PathBuf>) -> Result<(), Problem> {
+        refuse_inputs(self.files.iter().map(|(path, _)| path), &self.inputs)?;
+        if let Some((path, bytes)) = self.stream() {
+            return write_atomic(path, bytes);
+        }
+        self.check_names()?;
+        let records = self.read_records();
+        refuse_conflicts(&conflicts(&records))?;
+
+        let entries =
+            self.files.iter().map(|(path, bytes)| Entry { name: self.name_of(path), digest: Digest::of(bytes) });
+        let written = Record { entries: entries.collect() };
+        let old = records.own.clone().unwrap_or_default();
+        let record_path = self.record_path();
+        // Until every file is in place the records have the old contents and the new, so a cut anywhere is harmless.
+        let mut during = Vec::new();
+        let mut after = Vec::new();
+        if self.needs_record() {
+            refuse_inputs([&record_path], &self.inputs)?;
+            during.push((&record_path, old.union(&written).to_text()));
+            after.push((&record_path, written.to_text()));
+        }
+        for (path, sibling) in &records.siblings {
+            let updated = sibling.updated_by(&written);
+            if updated != *sibling {
+                during.push((path, sibling.union(&updated).to_text()));
+                after.push((path, updated.to_text()));
             }
-            if let Some(input) = path.canonicalize().ok().and_then(|existing| inputs.get(&existing)) {
-                return refuse("the output would overwrite this input", input);
+        }
+
+        // The main file goes last, so that an engine that watches it finds the rest in place.
+        let real_path = |path: &PathBuf| if self.is_main(path) { follow_links(path) } else { path.clone() };
+        let contents: Vec<_> = self.files.iter().rev().map(|(path, bytes)| (real_path(path), bytes)).collect();
+        write_all(as_files(&during).chain(contents.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice()))))?;
+        for entry in &old.entries {
+            if !written.lists(&entry.name) && !records.siblings.iter().any(|(_, record)| record.lists(&entry.name)) {
+                self.remove_if_unchanged(entry)?;
             }
-            let name = path.to_string_lossy().to_lowercase();
-            if name.ends_with(".ron") || name.ends_with(".nodes.wgsl") {
-                return refuse(
-                    "a file of this name holds a graph, a scene or nodes, not an export",
-                    &Location::new(path),
-                );
-            }
-            if *path != self.path && is_users_own(path) {
-                return refuse("the export would overwrite this file, which is not from Fogwire", &Location::new(path));
+        }
+        write_all(as_files(&after))?;
+        if let Some((path, bytes)) = self.main_file().filter(|_| !self.needs_record()) {
+            lock_single_files().insert(Location::new(path), Digest::of(bytes));
+            if records.own.is_some() {
+                remove(&record_path)?;
             }
         }
         Ok(())
     }
+
+    fn check_names(&self) -> Result<(), Problem> {
+        let mut seen = FxHashSet::default();
+        for (path, _) in &self.files {
+            let name = path.to_string_lossy().to_lowercase();
+            let message = if !seen.insert(path) {
+                "two of the export's files would have this name"
+            } else if name.ends_with(".ron") || name.ends_with(".nodes.wgsl") {
+                "a file of this name holds a graph, a scene or nodes, not an export"
+            } else {
+                continue;
+            };
+            let problem = Problem::error(message).with_help("choose another name for the output");
+            return Err(problem.in_file(&Location::new(path)));
+        }
+        Ok(())
+    }
+
+    fn conflicts_with(&self, records: &Records) -> Vec<PathBuf> {
+        let is_conflict = |path: &Path, bytes: &[u8]| {
+            if self.is_main(path) || holds(path, bytes) {
+                return false;
+            }
+            // Fogwire makes no links, so one is the user's whatever it leads to.
+            if self.is_linked(path) {
+                return true;
+            }
+            let is_ours = |found| found == Digest::of(bytes) || records.have(&self.name_of(path), found);
+            path.is_file() && !Digest::of_file(path).is_some_and(is_ours)
+        };
+        let files = self.files.iter().filter(|(path, bytes)| is_conflict(path, bytes));
+        let mut conflicts: Vec<PathBuf> = files.map(|(path, _)| path.clone()).collect();
+        let record = self.record_path();
+        if self.needs_record() && records.own.is_none() && (record.is_file() || record.is_symlink()) {
+            conflicts.push(record);
+        }
+        conflicts
+    }
+
+    /// Keeps a file that the graph now uses, or that is one of the new files on a disk that ignores letter case.
+    fn remove_if_unchanged(&self, entry: &Entry) -> Result<(), Problem> {
+        let path = self.folder.join(&entry.name);
+        if self.is_linked(&path) || Digest::of_file(&path) != Some(entry.digest) {
+            return Ok(());
+        }
+        let namesakes = self.files.iter().filter(|(new, _)| new.as_os_str().eq_ignore_ascii_case(&path));
+        let namesakes: Vec<_> = namesakes.map(|(new, _)| Location::new(new)).collect();
+        if refuse_inputs([&path], &self.inputs).is_err() || refuse_inputs([&path], &namesakes).is_err() {
+            return Ok(());
+        }
+        remove(&path)?;
+        if let Some((subfolder, _)) = entry.name.rsplit_once('/') {
+            // This fails, as it should, unless the folder is now empty.
+            _ = fs::remove_dir(self.folder.join(subfolder));
+        }
+        Ok(())
+    }
+
+    fn read_records(&self) -> Records {
+        let own_path = self.record_path();
+        let mut own = Record::read(&own_path);
+        if let Some(record) = &mut own {
+            record.entries.retain(|entry| self.could_have(&entry.name));
+        }
+        let main_name = self.main_name();
+        let is_sibling = |name: &str| {
+            let other = name.strip_suffix(RECORD_ENDING);
+            self.main.is_some() && other.is_some_and(|other| other != main_name && stem(other) == stem(&main_name))
+        };
+        let listing = fs::read_dir(Path::new(".").join(&self.folder)).into_iter().flatten().flatten();
+        let names = listing.filter_map(|entry| entry.file_name().into_string().ok());
+        // On a disk that ignores letter case, the export's own record may be listed in another spelling.
+        let names = names.filter(|name| is_sibling(name) && !name.eq_ignore_ascii_case(&self.name_of(&own_path)));
+        let siblings =
+            names.map(|name| self.folder.join(name)).filter_map(|path| Some((path.clone(), Record::read(&path)?)));
+        Records { own, siblings: siblings.collect() }
+    }
+
+    /// Whether any export to this place could have a file of this name. A record has no say over any other.
+    fn could_have(&self, name: &str) -> bool {
+        let main_name = self.main_name();
+        (self.main.is_some() && name == main_name) || (self.is_chosen)(stem(&main_name), name)
+    }
+
+    fn record_path(&self) -> PathBuf {
+        match self.main {
+            Some(_) => self.folder.join(self.main_name() + RECORD_ENDING),
+            None => self.folder.join(FOLDER_RECORD),
+        }
+    }
+
+    fn needs_record(&self) -> bool {
+        self.files.iter().any(|(path, _)| !self.is_main(path))
+    }
+
+    fn is_main(&self, path: &Path) -> bool {
+        self.main.as_deref() == Some(path)
+    }
+
+    fn main_file(&self) -> Option<&(PathBuf, Vec<u8>)> {
+        self.files.iter().find(|(path, _)| self.is_main(path))
+    }
+
+    /// The main file if it is a device or a pipe, which has no place beside it for the other files.
+    fn stream(&self) -> Option<&(PathBuf, Vec<u8>)> {
+        self.main_file().filter(|(path, _)| is_stream(path) || self.folder == Path::new("/dev"))
+    }
+
+    /// Whether the file is a link, or lies in a subfolder of the export that is one.
+    fn is_linked(&self, path: &Path) -> bool {
+        path.ancestors().take_while(|part| *part != self.folder).any(Path::is_symlink)
+    }
+
+    /// A file's name as a record has it.
+    fn name_of(&self, path: &Path) -> String {
+        let parts = path.strip_prefix(&self.folder).unwrap_or(path).iter();
+        parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    }
 }
 
-/// Whether this is someone's own `package.json` or `mod.rs`, which the export's name only happens to match.
-fn is_users_own(path: &Path) -> bool {
-    let mut start = Vec::new();
-    path.extension().is_some_and(|extension| extension == "json" || extension == "rs")
-        && path.is_file()
-        && fs::File::open(path).and_then(|file| file.take(SIGNATURE_BYTES).read_to_end(&mut start)).is_ok()
-        && !String::from_utf8_lossy(&start).contains("Fogwire")
+/// Whether a name is an identifier, a dot, and one of `extensions`.
+pub(super) fn is_identifier_with(name: &str, extensions: &[&str]) -> bool {
+    name.split_once('.').is_some_and(|(identifier, extension)| {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        !identifier.is_empty() && identifier.bytes().all(is_plain) && extensions.contains(&extension)
+    })
+}
+
+fn stem(name: &str) -> &str {
+    Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+fn as_files<'a>(records: &'a [(&PathBuf, String)]) -> impl Iterator<Item = (&'a Path, &'a [u8])> {
+    records.iter().map(|(path, text)| (path.as_path(), text.as_bytes()))
+}
+
+fn lock_single_files() -> std::sync::MutexGuard<'static, BTreeMap<Location, Digest>> {
+    SINGLE_FILES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn refuse_conflicts(conflicts: &[PathBuf]) -> Result<(), Problem> {
+    let cause = match conflicts.len() {
+        0 => return Ok(()),
+        1 => "a file that is not from Fogwire, or was changed since",
+        _ => "files that are not from Fogwire, or were changed since",
+    };
+    let names: Vec<_> = conflicts.iter().map(|path| format!("`{}`", path.display())).collect();
+    let problem = Problem::error(format!("the export would replace {cause}: {}", names.join(", ")));
+    Err(problem.with_help("nothing was written; choose another name, or add --force"))
+}
+
+fn remove(path: &Path) -> Result<(), Problem> {
+    fs::remove_file(path).map_err(|error| {
+        Problem::error(format!("cannot remove this file of the last export: {error}")).in_file(&Location::new(path))
+    })
 }

@@ -1,7 +1,8 @@
 //! The targets, and the one call that makes any of them.
 
 use super::bundle::Bundle;
-use super::output::Files;
+use super::inputs::export_input_files;
+use super::output::{Files, is_identifier_with};
 use super::shader::{Shader, ShaderOptions};
 use super::{bevy, native, page};
 use crate::base::{Location, Problem, Problems, on_large_stack};
@@ -101,11 +102,15 @@ pub struct Options {
 /// Makes an export in memory. `path` is its main file, or its folder; the other files are named after it.
 pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files, Problems> {
     let target = options.target;
-    let mut files = Files::new(path, target.extension().is_none());
+    let mut files = match target.extension() {
+        Some(_) => Files::beside(path, is_chosen_beside),
+        None => Files::in_folder(path, |_, name| bevy::is_chosen(name)),
+    };
+    let inputs = export_input_files(project, options.scene.as_ref().map(|(scene, file)| (&**scene, file)));
     if target == Target::Wgsl && options.function {
         let shader = Shader::new(project, &ShaderOptions { function: true, ..ShaderOptions::default() })?;
         files.add_main(shader.text);
-        return Ok(files.made_from(shader.inputs, shader.warnings, shader.timings));
+        return Ok(files.made_from(inputs, shader.warnings, shader.timings));
     }
     let stem = match path.file_stem() {
         // These show no file name, so that they are the same wherever they are written.
@@ -121,6 +126,15 @@ pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files,
             _ => native::add_shader(&mut bundle, target, &mut files).and_then(|()| bundle.add_companions(&mut files)),
         };
         written.map_err(|problem| problem.in_file(&project.file))?;
-        Ok(files.made_from(bundle.inputs, bundle.warnings, bundle.effect.timings))
+        Ok(files.made_from(inputs, bundle.warnings, bundle.effect.timings))
     })
+}
+
+/// Whether some target could give this name to a file beside a main file with this stem.
+fn is_chosen_beside(stem: &str, name: &str) -> bool {
+    let Some(ending) = name.strip_prefix(stem).and_then(|rest| rest.strip_prefix('.')) else { return false };
+    match ending.strip_prefix("scene/") {
+        Some(inner) => inner == "mesh.glb" || is_identifier_with(inner, &["wgsl", "png", "exr"]),
+        None => matches!(ending, "json" | "mesh.glb" | "vert" | "frag") || is_identifier_with(ending, &["png", "exr"]),
+    }
 }

@@ -6,7 +6,7 @@ mod unity;
 
 pub use unity::{MAX_FILE_BYTES, MAX_NODES, MAX_PROPERTIES, MAX_SUBGRAPHS, is_unity_file, unity};
 
-use crate::base::{Location, Problem, Problems, holds, write_all};
+use crate::base::{Location, Problem, Problems, follow_links, holds, refuse_inputs, write_all};
 use crate::document::Graph;
 use crate::project::{Imports, Project};
 use std::path::{Path, PathBuf};
@@ -21,6 +21,8 @@ pub struct Imported {
     pub subgraphs: Vec<(PathBuf, Graph)>,
     /// Whatever could not be carried over as it was.
     pub warnings: Problems,
+    /// The files that it was converted from, and those that they use. Writing never replaces one.
+    pub inputs: Vec<Location>,
 }
 
 impl Imported {
@@ -40,11 +42,18 @@ impl Imported {
 
     /// Saves every file. Unless `overwrite` is set, a conflict is an error and nothing is written.
     pub fn write(&self, overwrite: bool) -> Result<(), Problem> {
-        if let Some(path) = self.conflicts().pop().filter(|_| !overwrite) {
-            return Err(Problem::error("the file already exists, so nothing was written").in_file(&Location::new(path)));
+        refuse_inputs(self.files().map(|(path, _)| path), &self.inputs)?;
+        let conflicts = self.conflicts();
+        if !overwrite && !conflicts.is_empty() {
+            let names: Vec<_> = conflicts.iter().map(|path| format!("`{}`", Location::new(path))).collect();
+            let message = format!("importing would replace {}, so nothing was written", names.join(", "));
+            return Err(Problem::error(message).with_help("choose another place, or add --force"));
         }
-        let texts: Vec<_> = self.files().map(|(path, graph)| (path, graph.to_ron())).collect();
-        write_all(texts.iter().map(|(path, text)| (*path, text.as_bytes())))
+        // Only the file that the user named is written through a link.
+        let destination = follow_links(&self.destination);
+        let mut texts: Vec<_> = self.subgraphs.iter().map(|(path, graph)| (path, graph.to_ron())).collect();
+        texts.push((&destination, self.graph.to_ron()));
+        write_all(texts.iter().map(|(path, text)| (path.as_path(), text.as_bytes())))
     }
 
     /// The graph with its subgraphs, as it will be once it is written.

@@ -7,7 +7,7 @@ mod shader;
 use super::blame::user_of;
 use super::bundle::{Asset, Bundle};
 use super::formats::ktx2;
-use super::output::Files;
+use super::output::{Files, is_identifier_with};
 use super::{Needs, Target};
 use crate::base::Problem;
 use crate::compile::Program;
@@ -74,6 +74,12 @@ pub(super) fn add_module(bundle: &Bundle, project: &Project, target: Target, fil
     embedded.extend(mesh.map(|mesh| ("mesh.bin".into(), mesh_bytes(mesh))));
     embedded.into_iter().for_each(|(name, bytes)| files.add(&name, bytes));
     Ok(())
+}
+
+/// Whether a file of the module could have this name.
+pub(super) fn is_chosen(name: &str) -> bool {
+    let fixed = ["mod.rs", "mesh.bin", "shader.wgsl", "shader.wesl", "prepass.wgsl", "prepass.wesl"];
+    fixed.contains(&name) || is_identifier_with(name, &["ktx2"])
 }
 
 /// Refuses what a Bevy material has no way to do.

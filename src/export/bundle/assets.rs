@@ -34,8 +34,6 @@ pub struct PlacedMesh {
 pub struct Assets {
     /// By the path from the manifest.
     pub files: OrderedMap<String, Asset>,
-    /// The users' files that were read.
-    pub inputs: Vec<Location>,
     stem: String,
     namer: Namer,
     images: FxHashMap<(Location, Reading), Json>,
@@ -68,7 +66,6 @@ impl Assets {
             return Ok(known.clone());
         }
         let described = self.add_image(owner, &file.stem(), reading.load(file)?, reading.is_volume());
-        self.inputs.push(file.clone());
         self.images.insert(key, described.clone());
         Ok(described)
     }
@@ -95,7 +92,6 @@ impl Assets {
         }
         let particles = object.mesh.animate(0.0, object.world_from_local(0.0).inverse().transform_point3(eye));
         let geometry = particles.map_or_else(|| object.mesh.build(scene_file), Ok)?.wound_for(object.is_mirrored());
-        self.inputs.extend(object.mesh.files(scene_file));
         let (bounds, faces_camera) = (geometry.bounds(), geometry.faces_camera());
         let file = self.path(owner, "mesh.glb");
         let Asset::Meshes(meshes) = self.files.entry(file.clone()).or_insert(Asset::Meshes(Vec::new())) else {

@@ -16,7 +16,7 @@ use super::{Needs, Options, Target};
 use crate::base::{Location, Name, OrderedMap, Problem, Problems, Value};
 use crate::document::Blend;
 use crate::project::Project;
-use crate::scene::{Image, Material, Mesh, Object, Scene, bake, box_corners, scene_of, transformed_box};
+use crate::scene::{Image, Mesh, Object, Scene, bake, box_corners, scene_of, transformed_box};
 use assets::{Assets, Owner, PlacedMesh};
 use serde_json::{Value as Json, json};
 use std::sync::Arc;
@@ -31,7 +31,6 @@ pub(super) struct Bundle {
     pub manifest: Json,
     /// By the path from the manifest. The effect's own shader is not among them.
     pub assets: OrderedMap<String, Asset>,
-    pub inputs: Vec<Location>,
     pub warnings: Problems,
 }
 
@@ -65,7 +64,7 @@ impl Bundle {
         let mut assets = Assets::new(stem);
         let roles = cast(project, (&scene, &scene_file), with_scenery, &mut assets)?;
         let multisampled = options.multisampled && !options.target.is_self_contained();
-        let (mut inputs, mut problems) = (scene_inputs(&scene, &scene_file), Vec::new());
+        let mut problems = Vec::new();
 
         // The effect comes first, so that an image that it shares with the scenery lies beside it.
         let mut graphs: OrderedMap<Option<Location>, (Compiled, Json)> = OrderedMap::default();
@@ -86,7 +85,6 @@ impl Bundle {
                 _ => assets.add(owner, &source.file.stem(), "wgsl", Asset::Shader(compiled.shader.text.clone())),
             };
             let described = material::describe(&compiled, &shader, &source.file, owner, &mut assets)?;
-            inputs.extend(compiled.inputs.iter().cloned());
             graphs.insert(graph, (compiled, described));
         }
 
@@ -145,8 +143,7 @@ impl Bundle {
             "effect": effect_described,
             "scene": described,
         });
-        inputs.extend(assets.inputs);
-        Ok(Bundle { stem: stem.to_owned(), effect, manifest, assets: assets.files, inputs, warnings: problems })
+        Ok(Bundle { stem: stem.to_owned(), effect, manifest, assets: assets.files, warnings: problems })
     }
 
     /// The pixels for one of the effect's bindings.
@@ -194,19 +191,4 @@ fn cast<'a>(
         roles.push(role);
     }
     Ok(roles)
-}
-
-/// The scene's file and every file that it names, whether or not this export reads them.
-fn scene_inputs(scene: &Scene, scene_file: &Location) -> Vec<Location> {
-    let mut files = vec![scene_file.clone()];
-    for material in scene.objects.iter().map(|object| &object.material).chain(&scene.post) {
-        files.extend(if let Material::Graph(path) = material { Some(scene_file.join(path)) } else { None });
-    }
-    for object in &scene.objects {
-        files.extend(object.set.values().filter_map(Value::path).map(|path| scene_file.join(path)));
-        files.extend(if let Mesh::Gltf(path) = &object.mesh { Some(scene_file.join(path)) } else { None });
-    }
-    files.sort();
-    files.dedup();
-    files
 }

@@ -2,6 +2,7 @@
 
 use crate::base::{Filter, Texture, Wrap};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
@@ -16,6 +17,8 @@ const MOST_ELSEWHERE: usize = 20_000;
 
 pub struct Assets {
     found: FxHashMap<String, PathBuf>,
+    /// The files that a search has given.
+    used: BTreeSet<PathBuf>,
     /// The files not looked at yet, likeliest first. A search reads on only until it finds its GUID.
     unread: Box<dyn Iterator<Item = DirEntry>>,
 }
@@ -48,7 +51,7 @@ impl Assets {
             .into_iter()
             .flat_map(move |walk| walk.follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible));
         let limit = if project.is_some() { MOST_IN_PROJECT } else { MOST_ELSEWHERE };
-        Assets { found: FxHashMap::default(), unread: Box::new(entries.take(limit).flatten()) }
+        Assets { found: FxHashMap::default(), used: BTreeSet::new(), unread: Box::new(entries.take(limit).flatten()) }
     }
 
     pub fn find(&mut self, guid: &str) -> Option<PathBuf> {
@@ -60,7 +63,14 @@ impl Assets {
                 self.found.entry(own.into()).or_insert(path);
             }
         }
-        self.found.get(guid).cloned()
+        let path = self.found[guid].clone();
+        self.used.insert(path.clone());
+        Some(path)
+    }
+
+    /// Every file that a search has given, and its `.meta` file.
+    pub fn used(&self) -> impl Iterator<Item = PathBuf> {
+        self.used.iter().flat_map(|path| [path.clone(), meta_of(path)])
     }
 }
 

@@ -18,7 +18,7 @@ mod special;
 mod table;
 
 use super::Imported;
-use crate::base::{Location, Name, OrderedMap, Problem, Problems};
+use crate::base::{Location, Name, OrderedMap, Problem, Problems, follow_links};
 use crate::document::Graph;
 use crate::library::Type;
 use crate::project::{Imports, MAX_NESTING, Source};
@@ -45,16 +45,14 @@ pub fn is_unity_file(path: &Path) -> bool {
 
 /// Converts a graph or a subgraph that is to be saved as `destination`, with its own subgraphs beside it.
 pub fn unity(file: &Path, destination: &Path) -> Result<Imported, Problem> {
-    let absolute = |path: &Path| match Location::new(path) {
-        Location::File(path) => Ok(path),
-        builtin => Err(Problem::error("importing needs a file on disk").in_file(&builtin)),
+    let absolute = |path: &Path| {
+        let location = Location::new(path);
+        let on_disk = location.path().map(Path::to_owned);
+        on_disk.ok_or_else(|| Problem::error("importing needs a file on disk").in_file(&location))
     };
     let (file, destination) = (absolute(file)?, absolute(destination)?);
-    let real_destination = destination.canonicalize().unwrap_or_else(|_| destination.clone());
-    if is_unity_file(&real_destination)
-        || assets::extension(&real_destination) == "meta"
-        || file.canonicalize().is_ok_and(|source| source == real_destination)
-    {
+    let real_destination = follow_links(&destination);
+    if is_unity_file(&real_destination) || assets::extension(&real_destination) == "meta" {
         let problem = Problem::error("importing never writes over Unity's files").with_help("name a `.ron` file");
         return Err(problem.in_file(&Location::new(destination)));
     }
@@ -70,7 +68,8 @@ pub fn unity(file: &Path, destination: &Path) -> Result<Imported, Problem> {
     };
     let (graph, _) = importer.convert(&file)?;
     let warnings = Problems(importer.warnings.into_keys().collect());
-    Ok(Imported { graph, destination, subgraphs: importer.subgraphs, warnings })
+    let inputs = importer.assets.used().chain([file]).map(Location::new).collect();
+    Ok(Imported { graph, destination, subgraphs: importer.subgraphs, warnings, inputs })
 }
 
 /// What a node needs to know of the subgraph that it uses.

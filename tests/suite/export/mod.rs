@@ -5,6 +5,7 @@ mod bundle;
 mod languages;
 mod library;
 mod page;
+mod replacing;
 mod wgpu;
 mod writing;
 

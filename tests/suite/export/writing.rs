@@ -10,7 +10,7 @@ use tempfile::TempDir;
 const SECRET: &[u8] = b"not for publication";
 
 /// A graph that reads `paint.png`, in a scene that has a glTF file with a buffer beside it.
-fn folder() -> TempDir {
+pub fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();
     write("paint.png", &[include_bytes!("../../../assets/textures/checker.png"), SECRET].concat());
@@ -35,13 +35,13 @@ fn folder() -> TempDir {
 }
 
 /// Every file and folder, by its path from `folder`.
-fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+pub fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let paths = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
     paths.map(|path| (path.strip_prefix(folder).unwrap().to_owned(), fs::read(&path).unwrap_or_default())).collect()
 }
 
 #[track_caller]
-fn assert_refused(folder: &TempDir, arguments: &[&str], status: i32, cause: &str) {
+pub fn assert_refused(folder: &TempDir, arguments: &[&str], status: i32, cause: &str) {
     let before = contents(folder.path());
     let output = fogwire(folder.path(), &[&["export", "graph.ron"], arguments].concat());
     let message = String::from_utf8_lossy(&output.stderr);
@@ -82,7 +82,7 @@ fn no_input_is_overwritten() {
     let folder = folder();
     for input in ["graph.ron", "scene.ron", "paint.png", "model.gltf", "model.bin"] {
         assert_refused(&folder, &["-o", input], 1, "overwrite this input");
-        assert_refused(&folder, &["--target", "html", "-o", input], 1, "overwrite this input");
+        assert_refused(&folder, &["--force", "--target", "html", "-o", input], 1, "overwrite this input");
     }
     assert_refused(&folder, &["--function", "-o", "paint.png"], 1, "overwrite this input");
     #[cfg(unix)]
@@ -90,6 +90,86 @@ fn no_input_is_overwritten() {
         std::os::unix::fs::symlink("paint.png", folder.path().join("out.paint.png")).unwrap();
         assert_refused(&folder, &["-o", "out.wgsl"], 1, "overwrite this input");
     }
+}
+
+/// Adds files that the picture does not need, each reached in another way, and gives their names.
+fn add_distant_inputs(folder: &Path) -> [&'static str; 7] {
+    let images = ["unused.png", "in_part.png", "in_set.png", "in_other.png", "in_post_part.png", "default.png"];
+    for name in images {
+        fs::copy(folder.join("paint.png"), folder.join(name)).unwrap();
+    }
+    let sample = |image: &str| format!(r#"(op: "texture_sample", inputs: {{"texture": Texture(path: "{image}")}})"#);
+    let part = |image| {
+        format!(r#"(version: 1, nodes: {{"idle": {}, "r": (op: "result", inputs: {{"x": Float(1)}})}})"#, sample(image))
+    };
+    let graph = r#"(version: 1, scene: "scene.ron", params: {"map": (value: Texture(path: "unused.png"))},
+        nodes: {"out": (op: "output"), "part": (op: "part.ron"), "own": (op: "own.wgsl#size")})"#;
+    let nodes = "/// The width.\n/// @param image = Texture(path:\"default.png\")\n\
+        fn node_size(image: Texture, image_sampler: sampler) -> f32 { return 1.0; }";
+    let scene = r#"(version: 1, camera: (eye: (0, 0, 3), target: (0, 0, 0)), post: [Graph("post.ron")], objects: [
+        (mesh: Gltf("model.gltf"), material: This, set: {"map": Texture(path: "in_set.png")}),
+        (mesh: Cube, material: Graph("other.ron"))], light_volume: (min: (0, 0, 0), max: (1, 1, 1), resolution: 2, slices: 2))"#;
+    let post =
+        r#"(version: 1, material: (domain: Screen), nodes: {"out": (op: "output"), "part": (op: "post_part.ron")})"#;
+    let other = format!(r#"(version: 1, nodes: {{"out": (op: "output"), "idle": {}}})"#, sample("in_other.png"));
+    for (name, text) in [
+        ("graph.ron", graph),
+        ("part.ron", &part("in_part.png")),
+        ("own.wgsl", nodes),
+        ("scene.ron", scene),
+        ("other.ron", &other),
+        ("post.ron", post),
+        ("post_part.ron", &part("in_post_part.png")),
+    ] {
+        fs::write(folder.join(name), text).unwrap();
+    }
+    ["unused.png", "in_part.png", "default.png", "in_set.png", "in_other.png", "in_post_part.png", "model.bin"]
+}
+
+#[cfg(unix)]
+#[test]
+fn no_command_replaces_an_input_under_any_name() {
+    let folder = folder();
+    let at = |name: &str| folder.path().join(name);
+    let inputs = add_distant_inputs(folder.path());
+    let assert_kept = |line: &str| {
+        let before = contents(folder.path());
+        let output = fogwire(folder.path(), &line.split(' ').collect::<Vec<_>>());
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(1) && message.contains("overwrite this input"), "{line}: {message}");
+        assert!(contents(folder.path()) == before, "{line} changed the folder");
+    };
+    for (index, input) in inputs.into_iter().enumerate() {
+        std::os::unix::fs::symlink(input, at("soft.png")).unwrap();
+        fs::hard_link(at(input), at("hard_0002.png")).unwrap();
+        assert_kept("export graph.ron --force --function -o soft.png");
+        assert_kept("export graph.ron --force --scene builtin:stage -o hard_0002.png");
+        assert_kept("render graph.ron --flat -o soft.png");
+        assert_kept("render graph.ron -o hard.png --until 0.1");
+        // A bake is of the scene, which does not name the graph that is shown in it.
+        if index >= 3 {
+            assert_kept("bake scene.ron -o soft.png");
+        }
+        fs::remove_file(at("soft.png")).unwrap();
+        fs::remove_file(at("hard_0002.png")).unwrap();
+    }
+    assert_kept("export graph.ron --force -o own.wgsl");
+}
+
+#[test]
+fn a_bake_replaces_the_last_one_that_the_scenes_graphs_read() {
+    let folder = folder();
+    add_distant_inputs(folder.path());
+    let bake_over_volume = |slices: u32| {
+        let volume = format!(r#"{{"light": (value: Volume(path: "light.png", slices: {slices}))}}"#);
+        let graph = format!(r#"(version: 1, params: {volume}, nodes: {{"out": (op: "output")}})"#);
+        fs::write(folder.path().join("other.ron"), graph).unwrap();
+        fs::write(folder.path().join("light.png"), "before").unwrap();
+        fogwire(folder.path(), &["bake", "scene.ron", "-o", "light.png"]);
+        fs::read(folder.path().join("light.png")).unwrap()
+    };
+    assert!(bake_over_volume(2).starts_with(b"\x89PNG"));
+    assert_eq!(bake_over_volume(64), b"before");
 }
 
 #[test]

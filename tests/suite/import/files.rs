@@ -263,6 +263,29 @@ fn contents(folder: &Path) -> Vec<(std::ffi::OsString, Vec<u8>)> {
 }
 
 #[test]
+fn no_file_that_an_import_uses_is_replaced_even_by_force() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    write_asset(&at("paint.png"), b"pixels", "");
+    scaler(3.0).save(Layout::New, &at("triple.shadersubgraph"));
+    let mut unity = Unity::default();
+    unity.property("Texture2D", "paint", json!({"m_Value": texture_reference("paint")}), "Texture2D");
+    let two = unity.vector(&[2.0]);
+    let color = scale(&mut unity, "triple", two);
+    showing(&mut unity, Layout::New, color).save(Layout::New, &at("Top.shadergraph"));
+    let assert_refused = |destination| {
+        let before = contents(folder.path());
+        let problem = import::unity(&at("Top.shadergraph"), &at(destination)).unwrap().write(true).unwrap_err();
+        assert!(problem.message.contains("overwrite this input") && contents(folder.path()) == before, "{problem}");
+    };
+    assert_refused("paint.png");
+    std::fs::hard_link(at("Top.shadergraph"), at("linked.ron")).unwrap();
+    assert_refused("linked.ron");
+    std::fs::hard_link(at("triple.shadersubgraph"), at("triple.ron")).unwrap();
+    assert_refused("top.ron");
+}
+
+#[test]
 fn the_command_overwrites_nothing_without_consent() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();

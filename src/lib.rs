@@ -3,6 +3,7 @@
 pub mod base;
 #[cfg(feature = "gpu")]
 pub mod cli;
+pub mod codegen;
 pub mod compile;
 pub mod document;
 pub mod edit;

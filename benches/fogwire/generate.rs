@@ -2,8 +2,8 @@
 
 use crate::graphs::{Shape, maths, project};
 use crate::measure::{report, side_by_side, time, wanted};
+use fogwire::codegen::wgsl;
 use fogwire::compile::{Options, compile};
-use fogwire::export::wgsl;
 
 pub fn run() {
     for (shape, count) in

@@ -2,8 +2,8 @@
 
 use crate::base::{Kind, Location, Problem, Problems, ron_text};
 use crate::compile::{Options, compile};
-use crate::export::audit::{audit_graph, audit_scene};
 use crate::project::Project;
+use crate::scene::validate::{audit_graph, audit_scene};
 use crate::scene::{Scene, scene_of};
 use std::path::PathBuf;
 

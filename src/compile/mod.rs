@@ -12,7 +12,7 @@ mod schedule;
 
 pub use cost::Cost;
 pub use program::{Callee, Id, Instruction, LoopParts, Op, Outputs, Program, Slot};
-pub use schedule::{Schedule, Stage};
+pub use schedule::{Schedule, ShaderStage};
 
 use crate::document::Wire;
 use crate::project::Source;

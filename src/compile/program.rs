@@ -1,6 +1,6 @@
 //! The compiled form of a graph.
 
-use super::{Schedule, Stage};
+use super::{Schedule, ShaderStage};
 use crate::base::{GradientBlend, Location, Name, OrderedMap, Problem, Problems, Value};
 use crate::document::{Blend, Domain, Material};
 use crate::library::{Function, Type};
@@ -289,8 +289,9 @@ impl Program {
 
     /// Schedules `roots` for the fragment stage, and what they and the offset need for the vertex stage.
     pub fn schedule(&self, roots: &[Id]) -> (Schedule, Schedule) {
-        let fragment = Schedule::new(self, roots, if self.is_screen() { Stage::Screen } else { Stage::Fragment });
-        let vertex = Schedule::new(self, &self.vertex_roots(&fragment), Stage::Vertex);
+        let fragment =
+            Schedule::new(self, roots, if self.is_screen() { ShaderStage::Screen } else { ShaderStage::Fragment });
+        let vertex = Schedule::new(self, &self.vertex_roots(&fragment), ShaderStage::Vertex);
         (fragment, vertex)
     }
 

@@ -8,7 +8,7 @@ const DEEPEST_BRANCH: usize = 12;
 const UNUSED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Stage {
+pub enum ShaderStage {
     #[default]
     Fragment,
     /// A full-screen pass, which has no vertices to compute anything at.
@@ -29,7 +29,7 @@ struct Block {
 /// The instructions that some values need, in blocks. Block 0 is the function's own.
 #[derive(Clone, Debug, Default)]
 pub struct Schedule {
-    pub stage: Stage,
+    pub stage: ShaderStage,
     blocks: Vec<Block>,
     /// For a loop, its body; for a branch, its first side, which the second follows.
     inner: FxHashMap<Id, u32>,
@@ -38,7 +38,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(program: &Program, roots: &[Id], stage: Stage) -> Schedule {
+    pub fn new(program: &Program, roots: &[Id], stage: ShaderStage) -> Schedule {
         let mut schedule = Schedule { stage, blocks: vec![Block::default()], ..Schedule::default() };
         // For each instruction, the innermost block around all of its uses so far.
         let mut places = vec![UNUSED; roots.iter().max().map_or(0, |last| last.index() + 1)];
@@ -51,7 +51,7 @@ impl Schedule {
             let takes_derivatives = matches!(instruction.op, Op::Call { callee, .. } if program.callees[callee as usize].function.derivatives);
             let block = match instruction.loops.last() {
                 // Derivatives need all of a pixel's neighbours, so these stay out of branches.
-                None if takes_derivatives && stage != Stage::Vertex => 0,
+                None if takes_derivatives && stage != ShaderStage::Vertex => 0,
                 innermost => schedule.hoist(places[id.index()], innermost.copied()),
             };
             schedule.blocks[block as usize].instructions.push(id);
@@ -62,7 +62,7 @@ impl Schedule {
                 Op::Branch if schedule.blocks[block as usize].depth < DEEPEST_BRANCH => {
                     (1, [schedule.open(id, block, None), schedule.open(id, block, None)])
                 }
-                Op::PerVertex if stage == Stage::Fragment => {
+                Op::PerVertex if stage == ShaderStage::Fragment => {
                     schedule.varyings.insert(0, id);
                     continue;
                 }
@@ -134,6 +134,6 @@ impl Schedule {
 
     /// Whether an instruction runs where derivatives cannot be taken.
     pub fn is_flat(&self, program: &Program, id: Id) -> bool {
-        self.stage == Stage::Vertex || !program[id].loops.is_empty()
+        self.stage == ShaderStage::Vertex || !program[id].loops.is_empty()
     }
 }

@@ -111,7 +111,7 @@ impl Editor {
 
     pub(super) fn copy_code(&mut self) -> Option<()> {
         let program = self.workspace.program(self.exported()?)?;
-        let write = move || program.problems.clone().into_result().map(|_| export::wgsl(&program).text);
+        let write = move || program.problems.clone().into_result().map(|_| crate::codegen::wgsl(&program).text);
         self.in_background("Copying the WGSL", write, |editor, text| {
             editor.ctx.copy_text(text);
             editor.status.tell("Copied the WGSL");

@@ -1,9 +1,8 @@
 //! A graph as validated WGSL: the call for build scripts, and the first step of every target.
 
 use super::corners::faces_camera;
-use super::function::function;
-use super::wgsl::{Wgsl, wgsl_with};
 use crate::base::{Location, Problem, Problems, on_large_stack};
+use crate::codegen::{Wgsl, function, wgsl_with};
 use crate::compile::{self, Program};
 use crate::project::Project;
 use crate::wgsl::{Module, validate};

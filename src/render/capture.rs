@@ -11,7 +11,7 @@ use super::{MAX_PICTURE_SIDE, Stage};
 use crate::base::{Problem, Problems};
 use crate::compile::{Goal, Program};
 use crate::document::Wire;
-use crate::export::audit::missing_volume;
+use crate::scene::validate::missing_volume;
 use image::{Rgba32FImage, RgbaImage};
 use std::sync::Arc;
 

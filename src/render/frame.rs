@@ -1,6 +1,6 @@
 //! Records the passes of one picture.
 
-use super::Needs;
+use super::ShaderRequirements;
 use super::assets::GpuMesh;
 use super::host::{LightsUniform, ObjectUniform, Surroundings, ViewUniform};
 use super::pipelines::Pipeline;
@@ -52,12 +52,12 @@ pub(super) struct Framing {
     /// Into how many command buffers each pass is cut, so that none keeps the GPU long.
     pub bands: u32,
     /// What graphs that are drawn beside the stage's own will read.
-    pub needs: Needs,
+    pub needs: ShaderRequirements,
 }
 
 impl Default for Framing {
     fn default() -> Self {
-        Framing { crop: Mat4::IDENTITY, scissor: None, bands: 1, needs: Needs::default() }
+        Framing { crop: Mat4::IDENTITY, scissor: None, bands: 1, needs: ShaderRequirements::default() }
     }
 }
 
@@ -231,7 +231,9 @@ impl<'a> Frame<'a> {
         };
         self.pass(cleared, &early, None);
         if with_late && !late.is_empty() {
-            self.expose(late.iter().fold(Needs::default(), |needs, draw| needs | draw.bound.shading.needs));
+            self.expose(
+                late.iter().fold(ShaderRequirements::default(), |needs, draw| needs | draw.bound.shading.needs),
+            );
             self.pass(
                 Attachments { color: Some((&targets.color, None)), depth: Some((&targets.depth, None)) },
                 &late,
@@ -248,7 +250,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Copies what has been drawn to where shaders can read it.
-    fn expose(&mut self, needs: Needs) {
+    fn expose(&mut self, needs: ShaderRequirements) {
         let (gpu, targets) = (self.stage.gpu(), self.targets);
         let copies = [
             needs.depth.then(|| (&targets.depth, targets.depth_copy(gpu))),

@@ -3,16 +3,16 @@
 use super::interpreter::{Interpreter, Routine};
 use super::pipelines::{Description, Pipeline, PipelineJob, Purpose};
 use super::shading::{Code, Shading, Workshop};
-use super::{Needs, mesa};
+use super::{ShaderRequirements, mesa};
 use crate::base::Problem;
+use crate::codegen::{Wgsl, wgsl_for};
 use crate::compile::Program;
 use crate::document::Blend;
-use crate::export::wgsl::{Wgsl, wgsl_for};
 use std::sync::Arc;
 
 pub struct Look {
     pub program: Arc<Program>,
-    pub needs: Needs,
+    pub needs: ShaderRequirements,
     /// Kept, since the editor asks for problems in every frame.
     pub loop_warning: Option<Problem>,
     shader: Wgsl,
@@ -50,7 +50,7 @@ impl Look {
         let pipeline = request(purpose);
         let shadow = shadow_purpose(&program).filter(|_| purpose == Purpose::Picture).map(request);
         let loop_warning = mesa::loop_warning(&workshop.gpu, &program);
-        Look { needs: Needs::of(&program), loop_warning, program, shader, pipeline, shadow, shading: None }
+        Look { needs: ShaderRequirements::of(&program), loop_warning, program, shader, pipeline, shadow, shading: None }
     }
 
     /// Whether nothing more is to come from the driver.

@@ -27,7 +27,7 @@ mod timer;
 mod viewport;
 mod watch;
 
-use crate::export::Needs;
+use crate::codegen::ShaderRequirements;
 pub use capture::{Evaluator, check_size};
 pub use frame::Shot;
 pub use gpu::Gpu;

@@ -5,10 +5,10 @@ use super::host::Host;
 use super::interpreter::Tape;
 use super::jobs::Jobs;
 use super::pipelines::{Pipeline, Pipelines};
-use super::{Gpu, Needs};
+use super::{Gpu, ShaderRequirements};
 use crate::base::{Location, Name, OrderedMap, Problem, Value};
+use crate::codegen::{MaterialBinding, ParamLayout, Space, Table, UNIFORM_BYTES, gradient_bytes};
 use crate::compile::Program;
-use crate::export::wgsl::{MaterialBinding, ParamLayout, Space, Table, UNIFORM_BYTES, gradient_bytes};
 use std::sync::Arc;
 use wgpu::BindingResource;
 
@@ -41,7 +41,7 @@ pub enum Code {
 
 pub struct Shading {
     pub program: Arc<Program>,
-    pub needs: Needs,
+    pub needs: ShaderRequirements,
     pub code: Code,
     /// The slot of each of the pipeline's images; `None` for one that this program leaves unused.
     pub images: Vec<Option<usize>>,

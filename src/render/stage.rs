@@ -8,13 +8,13 @@ use super::pipelines::{Description, PipelineJob, Purpose};
 use super::post::Post;
 use super::shading::{Bound, Shading, Workshop};
 use super::targets::{DEPTH, Target};
-use super::{Gpu, Needs};
+use super::{Gpu, ShaderRequirements};
 use crate::base::{Location, Name, OrderedMap, Problem, Problems, Value};
+use crate::codegen::{Wgsl, wgsl_for};
 use crate::compile::{Goal, Options, Program, compile};
 use crate::document::Graph;
-use crate::export::audit::{Part, missing_volume};
-use crate::export::wgsl::{Wgsl, wgsl_for};
 use crate::project::{Imports, Project, Source};
+use crate::scene::validate::{Part, missing_volume};
 use crate::scene::{BakedVolume, Camera, Casting, Lens, Material, Mesh, Object, SHADOW_SIDE, Scene, scene_of};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -184,7 +184,7 @@ impl Stage {
     }
 
     /// What the scene's graphs read, all together.
-    pub fn needs(&self) -> Needs {
+    pub fn needs(&self) -> ShaderRequirements {
         self.others.values().flat_map(|other| &other.look).fold(self.this.needs, |needs, look| needs | look.needs)
     }
 
@@ -291,7 +291,7 @@ impl Stage {
         Problems([self.this.program.problems.0.clone(), self.problems()].concat()).into_result()
     }
 
-    pub(super) fn bake_for(&mut self, needs: Needs) -> Result<(), Problem> {
+    pub(super) fn bake_for(&mut self, needs: ShaderRequirements) -> Result<(), Problem> {
         if needs.light_volume && self.light_volume.is_none() && self.scene.light_volume.is_some() {
             self.set_light_volume(&crate::scene::bake(&self.scene, &self.scene_file, |_| true)?);
         }

@@ -8,7 +8,7 @@ use super::pipelines::{Purpose, results_layout};
 use super::shading::{Bound, Shading};
 use super::stage::Actor;
 use super::targets::Targets;
-use super::{Needs, Stage};
+use super::{ShaderRequirements, Stage};
 use crate::compile::{Goal, Id, Op, Program};
 use crate::document::{Cull, Wire};
 use crate::scene::Mesh;
@@ -93,8 +93,8 @@ impl Watch {
         Some(())
     }
 
-    pub fn needs(&self) -> Needs {
-        self.shadings.iter().flatten().fold(Needs::default(), |needs, shading| needs | shading.needs)
+    pub fn needs(&self) -> ShaderRequirements {
+        self.shadings.iter().flatten().fold(ShaderRequirements::default(), |needs, shading| needs | shading.needs)
     }
 
     pub fn work(&self) -> Work {
@@ -133,7 +133,7 @@ pub fn store(
 /// For each instruction, whether it reads more of the surface or the scene than `uv` and the time.
 fn reads_geometry(program: &Program) -> Vec<bool> {
     let callees: Vec<bool> =
-        (0..program.callees.len()).map(|callee| Needs::of_callees(program, [callee]).geometry).collect();
+        (0..program.callees.len()).map(|callee| ShaderRequirements::of_callees(program, [callee]).geometry).collect();
     let mut reads = Vec::with_capacity(program.instructions.len());
     for instruction in &program.instructions {
         let own = matches!(instruction.op, Op::Call { callee, .. } if callees[callee as usize])

@@ -12,6 +12,7 @@ mod mesh;
 mod object;
 mod pick;
 mod shadow;
+pub mod validate;
 
 pub use self::image::{Image, MAX_IMAGE_SIDE, MAX_VOLUME_SIDE, PixelFormat, Reading};
 pub use bake::{BakedVolume, LightVolume, MAX_BAKED_TRIANGLES, bake};

@@ -128,7 +128,7 @@ fn graphs() {
             Project::new(graph, file.clone()).source(),
             &Options { live: text.len() % 2 == 0, ..Options::default() },
         );
-        fogwire::wgsl::validate(&fogwire::export::wgsl(&program).text).unwrap();
+        fogwire::wgsl::validate(&fogwire::codegen::wgsl(&program).text).unwrap();
     });
 }
 
@@ -173,7 +173,7 @@ fn node_files_and_expressions() {
             let file = Location::new(folder.path().join("a.ron"));
             let program =
                 compile(Project::new(Graph::from_ron(&graph, &file).unwrap(), file).source(), &Options::default());
-            fogwire::wgsl::validate(&fogwire::export::wgsl(&program).text).unwrap();
+            fogwire::wgsl::validate(&fogwire::codegen::wgsl(&program).text).unwrap();
         }
     });
 }

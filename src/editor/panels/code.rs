@@ -1,6 +1,7 @@
 //! The WGSL that an export would hold, tied line by line to the nodes.
 
 use crate::base::Name;
+use crate::codegen;
 use crate::compile::Program;
 use crate::editor::Editor;
 use crate::editor::command::Command;
@@ -8,7 +9,6 @@ use crate::editor::sheet::SheetId;
 use crate::editor::status::count;
 use crate::editor::task::Task;
 use crate::editor::theme::{self, Palette, rgb};
-use crate::export;
 use crate::wgsl::{TokenKind, is_reserved, tokens};
 use egui::text::LayoutJob;
 use egui::{Align, Align2, Color32, FontId, Layout, Sense, TextFormat, Ui, vec2};
@@ -35,7 +35,7 @@ struct Listing {
 
 impl Listing {
     fn new(sheet: SheetId, program: &Program) -> Listing {
-        let export::Wgsl { text, node_lines, .. } = export::wgsl(program);
+        let codegen::Wgsl { text, node_lines, .. } = codegen::wgsl(program);
         let range = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
         let mut lines: Vec<_> =
             text.lines().map(|line| Line { bytes: range(line)..range(line) + line.len(), node: None }).collect();

@@ -4,12 +4,12 @@ mod dialect;
 mod rust;
 mod shader;
 
-use super::blame::user_of;
+use super::Target;
 use super::bundle::{Asset, Bundle};
 use super::formats::ktx2;
 use super::output::{Files, is_identifier_with};
-use super::{Needs, Target};
 use crate::base::Problem;
+use crate::codegen::{ShaderRequirements, user_of};
 use crate::compile::Program;
 use crate::document::Blend;
 use crate::project::Project;
@@ -33,7 +33,7 @@ enum Phase {
 struct Plan<'a> {
     program: &'a Program,
     dialect: Dialect,
-    needs: Needs,
+    needs: ShaderRequirements,
     phase: Phase,
     mesh: Option<&'a Geometry>,
     /// The binding of the mesh's box, which Bevy does not give to shaders, if the graph reads it.
@@ -46,7 +46,7 @@ pub(super) fn add_module(bundle: &Bundle, project: &Project, target: Target, fil
     let (program, shader) = (&bundle.effect.program, &bundle.effect.shader);
     check(program, project)?;
     let mesh = bundle.assets.values().find_map(|asset| if let Asset::Meshes(all) = asset { all.first() } else { None });
-    let (needs, material) = (Needs::of(program), program.material);
+    let (needs, material) = (ShaderRequirements::of(program), program.material);
     let changes_shape = program.outputs.offset.is_some() || program.discards();
     let phase = match material.blend {
         _ if needs.color => Phase::Transmissive,

@@ -2,10 +2,10 @@
 
 use super::{Phase, Plan};
 use crate::base::{Filter, Name, Value, Wrap};
+use crate::codegen::Wgsl;
+use crate::codegen::{MaterialBinding, stops};
 use crate::compile::Slot;
 use crate::document::{Blend, Cull};
-use crate::export::Wgsl;
-use crate::export::wgsl::{MaterialBinding, stops};
 use crate::scene::{Geometry, PixelFormat};
 use crate::wgsl::{Namer, comment_text, expand, snake_case};
 use heck::ToUpperCamelCase;

@@ -2,9 +2,9 @@
 
 use super::Plan;
 use crate::base::Problem;
+use crate::codegen::at_user_of;
+use crate::codegen::{Core, Entry, EntryOptions, MaterialBinding, declare_bindings, linker};
 use crate::document::Blend;
-use crate::export::blame::at_user_of;
-use crate::export::wgsl::{Core, Entry, EntryOptions, MaterialBinding, declare_bindings, linker};
 use crate::wgsl::{Module, comment_text, expand};
 
 const IMPORTS: &str = include_str!("../../../shaders/bevy/imports.wgsl");

@@ -3,11 +3,11 @@
 use super::assets::{Assets, Owner, sampler};
 use super::reflect;
 use crate::base::{Filter, Location, Name, OrderedMap, Problem, Value, Wrap};
+use crate::codegen::ShaderRequirements;
+use crate::codegen::stops;
 use crate::document::{Blend, Cull};
-use crate::export::Needs;
 use crate::export::formats::gltf_semantic;
 use crate::export::shader::Compiled;
-use crate::export::wgsl::stops;
 use crate::library::Type;
 use serde_json::{Map, Value as Json, json};
 
@@ -23,7 +23,7 @@ pub fn describe(
     let is_surface = !program.is_screen();
     let pass = match material.blend {
         _ if !is_surface => "screen",
-        Blend::Opaque if !Needs::of(program).scene() => "opaque",
+        Blend::Opaque if !ShaderRequirements::of(program).scene() => "opaque",
         _ => "late",
     };
     let factors = |source, target| json!({"srcFactor": source, "dstFactor": target, "operation": "add"});

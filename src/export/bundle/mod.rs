@@ -8,14 +8,15 @@ mod setting;
 pub(super) use assets::Asset;
 pub(super) use reflect::resources;
 
-use super::audit::{Part, missing_volume};
 use super::formats::{glb, json_text, picture};
 use super::output::Files;
 use super::shader::{Compiled, ShaderOptions};
-use super::{Needs, Options, Target};
+use super::{Options, Target};
 use crate::base::{Location, Name, OrderedMap, Problem, Problems, Value};
+use crate::codegen::ShaderRequirements;
 use crate::document::Blend;
 use crate::project::Project;
+use crate::scene::validate::{Part, missing_volume};
 use crate::scene::{Image, Mesh, Object, Scene, bake, box_corners, scene_of, transformed_box};
 use assets::{Assets, Owner, PlacedMesh};
 use serde_json::{Value as Json, json};
@@ -88,7 +89,9 @@ impl Bundle {
             graphs.insert(graph, (compiled, described));
         }
 
-        let needs = graphs.values().fold(Needs::default(), |needs, (compiled, _)| needs | Needs::of(&compiled.program));
+        let needs = graphs.values().fold(ShaderRequirements::default(), |needs, (compiled, _)| {
+            needs | ShaderRequirements::of(&compiled.program)
+        });
         let (mut objects, mut post, mut casters) = (Vec::new(), Vec::new(), Vec::new());
         for role in &roles {
             let (index, _, (compiled, _)) = graphs.get_full(&role.graph).expect("every graph has been compiled");
@@ -114,7 +117,7 @@ impl Bundle {
         }
         // Bevy has no binding for it, and says so at the node.
         let reads_bake = needs.light_volume && !matches!(options.target, Target::Bevy | Target::BevyWesl);
-        problems.extend(missing_volume(Needs { light_volume: reads_bake, ..needs }, &scene, &scene_file));
+        problems.extend(missing_volume(ShaderRequirements { light_volume: reads_bake, ..needs }, &scene, &scene_file));
         if roles.iter().all(|role| role.graph.is_some()) {
             let problem = Problem::warning("nothing in the scene wears the graph, so the export has no mesh");
             problems.push(problem.with_help("give an object `material: This`").in_file(&scene_file).at(["objects"]));

@@ -1,6 +1,6 @@
 //! Writes meshes as binary glTF.
 
-use crate::export::wgsl::Attribute;
+use crate::codegen::Attribute;
 use crate::scene::{Geometry, Vertex};
 use glam::Vec3;
 use serde_json::{Map, Value, json};

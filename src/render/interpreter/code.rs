@@ -1,7 +1,7 @@
 //! Flattens a scheduled program into steps over a few registers.
 
 use super::vocabulary::Opcode;
-use crate::compile::{Id, Op, Program, Schedule, Stage};
+use crate::compile::{Id, Op, Program, Schedule, ShaderStage};
 use crate::library::Type;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -201,7 +201,7 @@ impl Writer<'_> {
             Op::Call { .. } => {
                 let is_image = |arg: &&Id| matches!(self.program[**arg].ty, Type::Texture | Type::Volume);
                 let operands = args.iter().filter(|arg| !is_image(arg)).map(|arg| self.value(*arg)).collect();
-                let flat = self.schedule.stage != Stage::Vertex && self.schedule.is_flat(self.program, id);
+                let flat = self.schedule.stage != ShaderStage::Vertex && self.schedule.is_flat(self.program, id);
                 self.compute(Action::Call(Opcode::of(self.program, id, flat, self.resources)), width, operands)
             }
             Op::Branch => {

@@ -10,14 +10,14 @@ mod vocabulary;
 
 pub use tape::Tape;
 
-use super::Needs;
+use super::ShaderRequirements;
 use super::look::shadow_purpose;
 use super::pipelines::{Description, Pipeline, PipelineJob, Pipelines, Purpose};
 use super::shading::{self, Shading, Workshop};
 use crate::base::{Problem, Value};
+use crate::codegen::EntryOptions;
 use crate::compile::{Id, Program, Schedule};
 use crate::document::{Blend, Material};
-use crate::export::wgsl::EntryOptions;
 use code::{Code, Operand, Resources};
 use rustc_hash::FxHashMap;
 use shader::{Duties, MOST_STEPS};
@@ -64,7 +64,7 @@ struct Plan {
     results: Vec<Operand>,
     needed: Vocabulary,
     duties: Duties,
-    needs: Needs,
+    needs: ShaderRequirements,
     operations: u64,
 }
 
@@ -253,7 +253,7 @@ impl Plan {
         let needed = Vocabulary::for_codes([&codes[0], &codes[1]], &resources)
             .filter(|_| codes.iter().all(|code| code.runs <= most_steps))?;
         let duties = duties(routine, !vertex.is_empty());
-        let mut needs = Needs::of_schedules(program, [fragment, vertex]);
+        let mut needs = ShaderRequirements::of_schedules(program, [fragment, vertex]);
         needs.shadow |= duties.entry.lit;
         Some(Plan {
             operations: program.worst_cost(fragment).operations,

@@ -3,11 +3,11 @@
 use super::tape::{FIRST_CALL, FIRST_VARYING};
 use super::vocabulary::{Opcode, Vocabulary};
 use crate::base::Name;
-use crate::compile::{MAX_PASSES, MAX_VARYINGS};
-use crate::export::wgsl::{
+use crate::codegen::{
     Entry, EntryOptions, Image, Interface, MaterialBinding, Space, Table, declare_bindings, gradient_binding,
     linker_for,
 };
+use crate::compile::{MAX_PASSES, MAX_VARYINGS};
 use crate::library::{Argument, Type};
 use crate::wgsl::{Header, Linker, Module, Variant, expand};
 use smol_str::format_smolstr;

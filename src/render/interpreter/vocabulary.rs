@@ -3,8 +3,8 @@
 use super::code::{Action, Code, Resources};
 use super::tape::Tape;
 use crate::base::GradientBlend;
+use crate::codegen::{Space, Table};
 use crate::compile::{Id, MAX_TEXTURES, Op, Program};
-use crate::export::wgsl::{Space, Table};
 use crate::library::{Body, Function, Library, Type};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

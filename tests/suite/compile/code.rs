@@ -4,9 +4,9 @@ use super::body;
 use crate::random_graph::Generator;
 use crate::support::{PLANE, assert_valid_wgsl, builtin, nodes, probe_centre, program, project, stage};
 use fogwire::base::{Location, Value};
+use fogwire::codegen::{wgsl, wgsl_for};
 use fogwire::compile::{Options, compile};
 use fogwire::document::{Graph, Input, Node, Param};
-use fogwire::export::wgsl::{wgsl, wgsl_for};
 use fogwire::project::Project;
 
 #[test]

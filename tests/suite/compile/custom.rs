@@ -32,7 +32,7 @@ fn a_file_of_functions_adds_nodes() {
         "b": (op: "my.nodes.wgsl#sorted", inputs: {"lanes": Wire("a")}), "s": (op: "smoothstep", inputs: {"x": Wire("b")}),
         "out": (op: "output", inputs: {"color": Wire("s")})})"#;
     let (project, _folder) = files(&[("main.ron", main), ("my.nodes.wgsl", FILE)]);
-    assert_valid_wgsl([("custom".into(), fogwire::export::wgsl(&program(&project)).text)]);
+    assert_valid_wgsl([("custom".into(), fogwire::codegen::wgsl(&program(&project)).text)]);
     let mut stage = stage(project, PLANE);
     assert_eq!(
         ["a", "b.high", "s"].map(|wire| probe_centre(&mut stage, wire)),
@@ -84,7 +84,7 @@ fn an_expression_takes_its_width_from_its_value() {
         "test": (op: "expression", text: "v > vec3f(3.0)", inputs: {"v": Wire("e")}), "one": (op: "expression", text: "1"),
         "out": (op: "output", inputs: {"color": Wire("test")})"#,
     );
-    assert_valid_wgsl([("expression".into(), fogwire::export::wgsl(&program(&graph)).text)]);
+    assert_valid_wgsl([("expression".into(), fogwire::codegen::wgsl(&program(&graph)).text)]);
     let mut stage = stage(graph, PLANE);
     assert_eq!(
         ["e", "test", "one"].map(|wire| probe_centre(&mut stage, wire)),
@@ -117,7 +117,7 @@ fn a_loop_in_a_file_cannot_run_for_ever() {
     let main = r#"(version: 1, nodes: {"few": (op: "a.wgsl#count", inputs: {"limit": Float(5)}),
         "endless": (op: "a.wgsl#count", inputs: {"limit": Float(-1)}), "out": (op: "output", inputs: {"color": Wire("endless")})})"#;
     let (project, _folder) = files(&[("main.ron", main), ("a.wgsl", file)]);
-    let shader = fogwire::export::wgsl(&program(&project)).text;
+    let shader = fogwire::codegen::wgsl(&program(&project)).text;
     assert!(shader.contains("take_loop_pass() && ("));
     assert_valid_wgsl([("bounded".into(), shader)]);
     let mut stage = stage(project, PLANE);
@@ -133,7 +133,7 @@ fn inputs_are_found_however_a_file_reads_them() {
         fn node_vector(in: vec2f) -> f32 { return in.x; }";
     assert_valid_wgsl(["spaced", "renamed", "unread", "vector"].map(|op| {
         let main = format!(r#"(version: 1, nodes: {{"n": (op: "a.wgsl#{op}"), "out": (op: "output", inputs: {{"color": Wire("n")}})}})"#);
-        (op.into(), fogwire::export::wgsl(&program(&files(&[("main.ron", &main), ("a.wgsl", file)]).0)).text)
+        (op.into(), fogwire::codegen::wgsl(&program(&files(&[("main.ron", &main), ("a.wgsl", file)]).0)).text)
     }));
 }
 
@@ -148,7 +148,7 @@ fn an_expression_is_written_where_it_is_used() {
     let expected =
         ["let wave_low = -1.0;", "let wave_top = 2.0;", "let wave = p-wave_low + wave_top / (wave_low + 1.0);"];
     assert_eq!(super::body(&graph)[1..4].iter().map(|line| line.trim()).collect::<Vec<_>>(), expected);
-    assert_valid_wgsl([("in_place".into(), fogwire::export::wgsl(&program(&graph)).text)]);
+    assert_valid_wgsl([("in_place".into(), fogwire::codegen::wgsl(&program(&graph)).text)]);
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn a_file_can_index_a_gradient_and_hand_it_to_the_library() {
         ramp("Oklab")
     );
     let (project, _folder) = files(&[("main.ron", &main), ("a.wgsl", file)]);
-    assert_valid_wgsl([("gradient".into(), fogwire::export::wgsl(&program(&project)).text)]);
+    assert_valid_wgsl([("gradient".into(), fogwire::codegen::wgsl(&program(&project)).text)]);
     let mut stage = stage(project, PLANE);
     for evaluator in [Evaluator::Compiled, Evaluator::Interpreted] {
         // Oklab blends the cube roots of greys.

@@ -2,8 +2,8 @@
 
 use super::{body, problem_at};
 use crate::support::{PLANE, assert_close, assert_valid_wgsl, nodes, probe_centre, program, project, stage};
+use fogwire::codegen::wgsl;
 use fogwire::document::Wire;
-use fogwire::export::wgsl;
 use fogwire::render::Evaluator;
 
 /// The value of a node on the plane, which the compiled shader and the interpreter must both give.

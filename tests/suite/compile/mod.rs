@@ -22,7 +22,7 @@ pub fn files(files: &[(&str, &str)]) -> (Project, tempfile::TempDir) {
 #[track_caller]
 fn problem_at(project: &Project, node: &str, cause: &str) -> Problem {
     let program = compile(project.source(), &Options::default());
-    fogwire::wgsl::validate(&fogwire::export::wgsl(&program).text).unwrap();
+    fogwire::wgsl::validate(&fogwire::codegen::wgsl(&program).text).unwrap();
     let is_it = |problem: &&Problem| {
         problem.file.as_ref() == Some(&project.file)
             && problem.node().is_some_and(|id| id.starts_with(node))
@@ -39,7 +39,7 @@ fn problem_at(project: &Project, node: &str, cause: &str) -> Problem {
 
 /// The statements of the fragment function.
 fn body(project: &Project) -> Vec<String> {
-    let text = fogwire::export::wgsl(&crate::support::program(project)).text;
+    let text = fogwire::codegen::wgsl(&crate::support::program(project)).text;
     text.lines()
         .skip_while(|line| !line.contains("_fragment("))
         .skip(1)

@@ -102,7 +102,7 @@ fn imported_graphs_are_tidy_valid_and_repeatable() {
         }
         assert_eq!(Graph::from_ron(&text, &Location::new("test.ron")).unwrap().to_ron(), text);
         assert_eq!(unity.import(Layout::New).graph.to_ron(), text);
-        (format!("sample_{index}"), fogwire::export::wgsl(&program(&project)).text)
+        (format!("sample_{index}"), fogwire::codegen::wgsl(&program(&project)).text)
     });
     assert_valid_wgsl(shaders);
 }

@@ -171,7 +171,7 @@ fn every_node_with_its_defaults_is_valid_in_every_stage() {
             }
         }
         graph.nodes.insert("out".into(), Node::new("output").with("color", sum.clone()).with("offset", sum));
-        let shader = fogwire::export::wgsl(&program(&Project::new(graph, Location::new("all.ron"))));
+        let shader = fogwire::codegen::wgsl(&program(&Project::new(graph, Location::new("all.ron"))));
         (format!("width_{width}"), shader.text)
     };
     assert_valid_wgsl((1..=4).map(sums));

@@ -4,12 +4,14 @@ mod body;
 mod calls;
 mod core;
 mod entry;
+mod function;
 mod header;
 mod params;
 
 pub use calls::gradient_binding;
 pub use core::{Core, Image, Interface};
 pub use entry::{Attribute, Entry, EntryOptions, HostBinding};
+pub use function::function;
 use params::GRADIENT_BYTES;
 pub use params::{ParamField, ParamLayout, gradient_bytes, stops};
 

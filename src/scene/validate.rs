@@ -1,7 +1,7 @@
 //! Finds, without a GPU, what would keep a scene or a graph from being drawn.
 
-use super::Needs;
 use crate::base::{Location, Name, OrderedMap, Problem, Value, closest};
+use crate::codegen::ShaderRequirements;
 use crate::compile::{Options, Program, compile};
 use crate::library::Type;
 use crate::project::Project;
@@ -55,7 +55,7 @@ impl Part<'_> {
     }
 }
 
-pub(crate) fn missing_volume(needs: Needs, scene: &Scene, scene_file: &Location) -> Option<Problem> {
+pub(crate) fn missing_volume(needs: ShaderRequirements, scene: &Scene, scene_file: &Location) -> Option<Problem> {
     let message = "a graph reads `baked_light`, and this scene has no `light_volume` to bake";
     (needs.light_volume && scene.light_volume.is_none()).then(|| Problem::error(message).in_file(scene_file))
 }
@@ -71,7 +71,7 @@ pub fn audit_graph(program: &Program, file: &Location) -> Vec<Problem> {
 /// The problems of a scene's meshes and graphs. `this` is the graph being shown, whose own problems are left out.
 pub fn audit_scene(scene: &Scene, scene_file: &Location, this: Option<(&Program, &Location)>) -> Vec<Problem> {
     let mut problems = Vec::new();
-    let mut needs = this.map(|(program, _)| Needs::of(program)).unwrap_or_default();
+    let mut needs = this.map(|(program, _)| ShaderRequirements::of(program)).unwrap_or_default();
     let mut programs: FxHashMap<Location, Result<Program, Problem>> = FxHashMap::default();
     let mut meshes = Meshes::default();
     let objects = scene.objects.iter().enumerate().map(|(index, object)| (index, &object.material, Some(object)));
@@ -93,7 +93,7 @@ pub fn audit_scene(scene: &Scene, scene_file: &Location, this: Option<(&Program,
                 let program = programs.entry(file.clone()).or_insert_with(|| {
                     let program = compile(Project::load(&file)?.source(), &Options::default());
                     problems.extend(audit_graph(&program, &file).into_iter().filter(Problem::is_error));
-                    needs = needs | Needs::of(&program);
+                    needs = needs | ShaderRequirements::of(&program);
                     Ok(program)
                 });
                 problems.extend(program.as_ref().map_or_else(

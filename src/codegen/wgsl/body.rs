@@ -4,7 +4,7 @@ use super::calls::{Calls, Expression, Form, Piece};
 use super::core::Names;
 use crate::base::Name;
 use crate::base::value::widen;
-use crate::compile::{Id, MAX_NESTED_PASSES, MAX_PASSES, Op, Program, Schedule, Stage};
+use crate::compile::{Id, MAX_NESTED_PASSES, MAX_PASSES, Op, Program, Schedule, ShaderStage};
 use crate::wgsl::{Namer, float_literal, number_type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -93,7 +93,7 @@ impl<'a> Body<'a> {
                 .filter(|slot| !slot.is_variable)
                 .map(|slot| widen(slot.value.lanes()))?,
             Op::Convert => self.constant(instruction.args[0])?,
-            Op::PerVertex if self.schedule.stage != Stage::Fragment => self.constant(instruction.args[0])?,
+            Op::PerVertex if self.schedule.stage != ShaderStage::Fragment => self.constant(instruction.args[0])?,
             _ => return None,
         };
         (instruction.width() > 0).then(|| widen(&lanes[..instruction.width().into()]))
@@ -137,7 +137,7 @@ impl<'a> Body<'a> {
                     self.loops[&self.program.loop_number(instruction.args[0])][1 + index as usize].clone()
                 }
                 Op::Branch => self.branch(id),
-                Op::PerVertex if self.schedule.stage == Stage::Fragment => {
+                Op::PerVertex if self.schedule.stage == ShaderStage::Fragment => {
                     format_smolstr!("in.{}", self.names.varyings[&id])
                 }
                 Op::PerVertex => self.atom(instruction.args[0]),

@@ -1,10 +1,10 @@
 //! What a graph reads of its surroundings, and so what must be drawn before it.
 
+use super::wgsl::link_callees;
 use crate::compile::{Program, Schedule};
-use crate::export::wgsl::link_callees;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Needs {
+pub struct ShaderRequirements {
     pub depth: bool,
     pub color: bool,
     pub bloom: bool,
@@ -17,24 +17,27 @@ pub struct Needs {
     pub geometry: bool,
 }
 
-impl Needs {
-    pub fn of(program: &Program) -> Needs {
-        let needs = Needs::of_schedules(program, [&program.fragment, &program.vertex]);
-        Needs { shadow: needs.shadow || program.material.lit, ..needs }
+impl ShaderRequirements {
+    pub fn of(program: &Program) -> ShaderRequirements {
+        let needs = ShaderRequirements::of_schedules(program, [&program.fragment, &program.vertex]);
+        ShaderRequirements { shadow: needs.shadow || program.material.lit, ..needs }
     }
 
-    pub fn of_schedules<'a>(program: &Program, schedules: impl IntoIterator<Item = &'a Schedule>) -> Needs {
-        Needs::of_callees(program, program.callees_of(schedules))
+    pub fn of_schedules<'a>(
+        program: &Program,
+        schedules: impl IntoIterator<Item = &'a Schedule>,
+    ) -> ShaderRequirements {
+        ShaderRequirements::of_callees(program, program.callees_of(schedules))
     }
 
-    pub fn of_callees(program: &Program, callees: impl IntoIterator<Item = usize>) -> Needs {
+    pub fn of_callees(program: &Program, callees: impl IntoIterator<Item = usize>) -> ShaderRequirements {
         let mut linker = link_callees(program, callees);
         let fields = linker.fields("in");
         let other_pixels = linker.names().iter().any(|name| name.starts_with("host_scene") || name == "host_bloom");
         let looks_up = linker.names().iter().any(|name| name.starts_with("host_"));
         linker.require_inputs();
         let reads = |name: &str| linker.names().contains(name);
-        Needs {
+        ShaderRequirements {
             depth: reads("scene_depth_texture")
                 || program.is_screen() && fields.iter().any(|field| field != "scene_color"),
             color: reads("scene_color_texture"),
@@ -53,11 +56,11 @@ impl Needs {
     }
 }
 
-impl std::ops::BitOr for Needs {
-    type Output = Needs;
+impl std::ops::BitOr for ShaderRequirements {
+    type Output = ShaderRequirements;
 
-    fn bitor(self, other: Needs) -> Needs {
-        Needs {
+    fn bitor(self, other: ShaderRequirements) -> ShaderRequirements {
+        ShaderRequirements {
             depth: self.depth | other.depth,
             color: self.color | other.color,
             bloom: self.bloom | other.bloom,

@@ -5,7 +5,7 @@ use crate::base::{Name, Problem};
 use crate::compile::{Op, Program, Schedule};
 
 /// The id of the first node in `schedules` whose code leads to the library's declaration `name`.
-pub(super) fn user_of<'a>(program: &'a Program, schedules: &[&Schedule], name: &str) -> Option<&'a Name> {
+pub fn user_of<'a>(program: &'a Program, schedules: &[&Schedule], name: &str) -> Option<&'a Name> {
     let uses = |callee: &usize| {
         let mut linker = link_callees(program, [*callee]);
         linker.require_inputs();
@@ -18,7 +18,7 @@ pub(super) fn user_of<'a>(program: &'a Program, schedules: &[&Schedule], name: &
 }
 
 /// Places a problem at the first node that leads to `name`.
-pub(super) fn at_user_of(problem: Problem, program: &Program, name: &str) -> Problem {
+pub fn at_user_of(problem: Problem, program: &Program, name: &str) -> Problem {
     user_of(program, &[&program.fragment, &program.vertex], name)
         .into_iter()
         .fold(problem, |problem, id| problem.at_node(id))

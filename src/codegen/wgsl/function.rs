@@ -1,16 +1,16 @@
 //! A graph as plain WGSL functions with no bindings, for pasting into another shader.
 
-use super::blame::at_user_of;
-use super::wgsl::{Core, linker, stops};
+use super::{Core, linker, stops};
 use crate::base::value::MAX_STOPS;
 use crate::base::{Problem, Value};
+use crate::codegen::blame::at_user_of;
 use crate::compile::Program;
 use crate::wgsl::{Module, comment_text, float_literal, number_type};
 
-const LOOKUPS: &str = include_str!("../../shaders/export/function.wgsl");
+const LOOKUPS: &str = include_str!("../../../shaders/export/function.wgsl");
 
 /// The text, and a warning for each lookup in the scene that is left for the user to answer.
-pub(super) fn function(program: &Program) -> Result<(String, Vec<Problem>), Problem> {
+pub fn function(program: &Program) -> Result<(String, Vec<Problem>), Problem> {
     let lookups = Module::parse(LOOKUPS);
     let mut linker = linker(program, Some(&lookups));
     let core = Core::write(program, &mut linker);

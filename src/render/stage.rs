@@ -15,7 +15,9 @@ use crate::compile::{Goal, Options, Program, compile};
 use crate::document::Graph;
 use crate::project::{Imports, Project, Source};
 use crate::scene::validate::{Part, missing_volume};
-use crate::scene::{BakedVolume, Camera, Casting, Lens, Material, Mesh, Object, SHADOW_SIDE, Scene, scene_of};
+use crate::scene::{
+    BakedVolume, Camera, Lens, Material, MaterialAssignment, Mesh, Object, SHADOW_SIDE, Scene, scene_of,
+};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
@@ -196,8 +198,8 @@ impl Stage {
     fn cast(&mut self) {
         let scene = self.scene.clone();
         let mut before = std::mem::take(&mut self.actors).into_iter();
-        let castings = scene.cast(&self.scene_file, self.this.program.material.domain, &self.project.file);
-        for Casting { index, object, graph, set } in castings {
+        let castings = scene.assign_materials(&self.scene_file, self.this.program.material.domain, &self.project.file);
+        for MaterialAssignment { index, object, graph, set } in castings {
             let mesh =
                 object.map(|object| self.workshop.assets.mesh(&object.mesh, &self.scene_file, object.is_mirrored()));
             let old = before.next().filter(|old| old.graph == graph && old.mesh.is_some() == mesh.is_some());

@@ -1,6 +1,6 @@
 //! The camera: its matrices, its rays, and the gestures that move it.
 
-use super::check::{Checked, SMALLEST, between, positive, require, vector};
+use super::ranges::{Checked, SMALLEST, between, positive, require, vector};
 use glam::camera::rh::proj::directx;
 use glam::{Mat4, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,11 @@
 //! A scene, and how its file is read and written.
 
-use super::{Camera, Light, LightVolume, Material, Mesh, Object};
+use super::camera::Camera;
+use super::light::{Light, MAX_LIGHTS};
+use super::light_volume::LightVolume;
+use super::mesh::Mesh;
+use super::object::{Material, Object};
+use super::ranges::{each, inside, not_negative, one, require, vector};
 use crate::base::comments::Comments;
 use crate::base::ron_text::{self, inline};
 use crate::base::{Kind, Location, Problem, is_default, yes};
@@ -11,6 +16,8 @@ use serde::{Deserialize, Serialize};
 pub const VERSION: u32 = 1;
 /// The most objects in one scene.
 pub const MAX_OBJECTS: usize = 10_000;
+/// The most triangles that a scene's grids, lathes, crags, slices and particles have together.
+const MAX_MADE_TRIANGLES: u64 = 10_000_000;
 
 /// Right-handed, Y up, with colours in linear light.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -49,10 +56,6 @@ pub struct Scene {
     comments: Comments,
 }
 
-pub(super) fn one() -> f32 {
-    1.0
-}
-
 /// Distance fog, which lets `exp(-density * distance)` of a surface's light through.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -86,6 +89,27 @@ impl Scene {
         let scene: Scene = ron_text::parse_file(text, (file, Kind::Scene), VERSION, |scene: &Scene| scene.version)?;
         scene.check().map_err(|problem| problem.in_file(file))?;
         Ok(Scene { comments: Comments::collect(text), ..scene })
+    }
+
+    /// The first value that is out of range, with its place in the file.
+    pub fn check(&self) -> Result<(), Problem> {
+        inside("camera", self.camera.check())?;
+        vector("background", self.background)?;
+        vector("ambient", self.ambient)?;
+        if let Some(fog) = self.fog {
+            inside("fog", vector("color", fog.color).and_then(|()| not_negative("density", &[fog.density])))?;
+        }
+        not_negative("exposure", &[self.exposure])?;
+        not_negative("bloom_threshold", &[self.bloom_threshold])?;
+        each("lights", &self.lights, MAX_LIGHTS, |light| light.check())?;
+        each("objects", &self.objects, MAX_OBJECTS, |object| object.check())?;
+        let triangles: u64 = self.objects.iter().map(|object| object.mesh.asked_triangles()).sum();
+        let excess = format_args!("would make about {triangles} triangles, and the limit is {MAX_MADE_TRIANGLES}");
+        require(triangles <= MAX_MADE_TRIANGLES, "objects", excess)?;
+        each("post", &self.post, 64, |_| Ok(()))?;
+        let all_graphs = self.post.iter().all(|pass| matches!(pass, Material::This | Material::Graph(_)));
+        require(all_graphs, "post", "takes only screen graphs: `This` or `Graph(\"path\")`")?;
+        inside("light_volume", self.light_volume.map_or(Ok(()), |volume| volume.check()))
     }
 
     /// The file's text: one light or object a line, without defaults.

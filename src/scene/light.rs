@@ -1,6 +1,6 @@
 //! Suns, point lights and spots. Their fall-off is that of `light_at` in the lighting shader.
 
-use super::check::{Checked, SMALLEST, between, positive, require, vector};
+use super::ranges::{Checked, SMALLEST, between, positive, require, vector};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
-//! A mesh placed in the scene, and what it wears.
+//! A mesh placed in the scene, and its material.
 
-use super::Mesh;
-use super::check::{Checked, SMALLEST, finite, inside, require, vector};
+use super::mesh::Mesh;
+use super::ranges::{Checked, SMALLEST, finite, inside, require, vector};
 use crate::base::ron_text::unique_keys;
 use crate::base::{Name, OrderedMap, Problem, Value, is_default, is_yes, yes};
 use glam::{EulerRot, Mat4, Quat, Vec3};

@@ -1,7 +1,9 @@
 //! Finds the object under the pointer.
 
-use super::bake::sealed;
-use super::{Meshes, Ray, Scene};
+use super::assets::bake::sealed;
+use super::camera::Ray;
+use super::file::Scene;
+use super::mesh::Meshes;
 use crate::base::Location;
 use glam::{Mat3, Vec3};
 

@@ -1,6 +1,8 @@
 //! Picks the main light, and aims its shadow map.
 
-use super::{Camera, Light, MAX_LIGHTS, Scene};
+use super::camera::Camera;
+use super::file::Scene;
+use super::light::{Light, MAX_LIGHTS};
 use glam::camera::rh::proj::directx;
 use glam::{Mat4, Vec2, Vec3};
 

@@ -181,7 +181,7 @@ fn cast<'a>(
     assets: &mut Assets,
 ) -> Result<Vec<Role<'a>>, Problem> {
     let mut roles = Vec::new();
-    for casting in scene.cast(scene_file, project.graph.settings.material.domain, &project.file) {
+    for casting in scene.assign_materials(scene_file, project.graph.settings.material.domain, &project.file) {
         if !with_scenery && casting.graph.is_some() {
             continue;
         }

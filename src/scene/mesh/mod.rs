@@ -1,14 +1,13 @@
 //! The meshes that a scene file can name.
 
-mod gltf;
 mod particles;
 mod shapes;
 
 pub use particles::{Emitter, MAX_PARTICLES};
 
-use super::Geometry;
-use super::check::{Checked, between, finite, not_negative, positive, require};
-use super::file::one;
+use super::assets::gltf;
+use super::geometry::Geometry;
+use super::ranges::{Checked, between, finite, not_negative, one, positive, require};
 use crate::base::{Location, Problem, ron_text};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;

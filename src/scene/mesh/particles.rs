@@ -1,7 +1,7 @@
 //! A seeded particle emitter. It keeps no state, so time can be scrubbed and any frame drawn alone.
 
-use crate::scene::check::{Checked, between, finite, not_negative, positive, vector};
-use crate::scene::{Geometry, Vertex};
+use crate::scene::geometry::{Geometry, Vertex};
+use crate::scene::ranges::{Checked, between, finite, not_negative, positive, vector};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};

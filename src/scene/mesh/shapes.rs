@@ -1,6 +1,6 @@
 //! The meshes that come from formulas.
 
-use crate::scene::{Geometry, Vertex};
+use crate::scene::geometry::{Geometry, Vertex};
 use glam::{Mat4, Quat, Vec2, Vec2Swizzles, Vec3};
 use std::f32::consts::{PI, TAU};
 

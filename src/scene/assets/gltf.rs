@@ -1,7 +1,7 @@
 //! Reads the triangles of a glTF file as one mesh.
 
 use crate::base::{Kind, Location, Problem};
-use crate::scene::{Geometry, MAX_TRIANGLES, Vertex};
+use crate::scene::geometry::{Geometry, MAX_TRIANGLES, Vertex};
 use base64::Engine;
 use glam::{Mat4, Vec2, Vec3};
 use gltf::accessor::{DataType, Dimensions};
@@ -9,7 +9,7 @@ use gltf::mesh::Mode;
 use gltf::{Accessor, Gltf, Primitive, Semantic};
 use std::borrow::Cow;
 
-pub(super) fn load(file: &Location) -> Result<Geometry, Problem> {
+pub fn load(file: &Location) -> Result<Geometry, Problem> {
     let bytes = file.read(Kind::Mesh)?;
     read(&bytes, file).map_err(|cause| Problem::error(format!("cannot read the glTF file: {cause}")).in_file(file))
 }
@@ -75,7 +75,7 @@ fn buffer_file(file: &Location, uri: &str) -> Location {
 }
 
 /// The other files that hold this one's buffers.
-pub(super) fn buffer_files(file: &Location) -> Option<Vec<Location>> {
+pub fn buffer_files(file: &Location) -> Option<Vec<Location>> {
     let buffers = parse(&file.read(Kind::Mesh).ok()?).ok()?.document.into_json().buffers;
     let uris = buffers.into_iter().filter_map(|buffer| buffer.uri).filter(|uri| !uri.starts_with("data:"));
     Some(uris.map(|uri| buffer_file(file, &uri)).collect())

@@ -1,6 +1,7 @@
-//! Which graph each object and screen pass of a scene wears.
+//! Which graph each object and screen pass of a scene uses.
 
-use super::{Material, Object, Scene};
+use super::file::Scene;
+use super::object::{Material, Object};
 use crate::base::{Location, Name, OrderedMap, Value};
 use crate::document::{Domain, Graph};
 
@@ -15,8 +16,8 @@ pub fn scene_of(graph: &Graph, file: &Location) -> Location {
     file.join(graph.settings.scene.as_deref().unwrap_or(DEFAULT_SCENE))
 }
 
-/// An object, or a screen graph's pass.
-pub struct Casting<'a> {
+/// The graph that an object or a screen pass is drawn with.
+pub struct MaterialAssignment<'a> {
     /// Its index among the scene's objects, or among its screen graphs if it has no object.
     pub index: usize,
     pub object: Option<&'a Object>,
@@ -28,7 +29,7 @@ pub struct Casting<'a> {
 
 impl Scene {
     /// The objects in order, then the screen passes in theirs, while the graph in `this_file` is being shown.
-    pub fn cast(&self, file: &Location, this: Domain, this_file: &Location) -> Vec<Casting<'_>> {
+    pub fn assign_materials(&self, file: &Location, this: Domain, this_file: &Location) -> Vec<MaterialAssignment<'_>> {
         let graph_of = |material: &Material| match material {
             Material::This => None,
             Material::Graph(path) => Some(file.join(path)).filter(|graph| graph != this_file),
@@ -40,7 +41,7 @@ impl Scene {
         let post = self.post.iter().chain(is_unlisted.then_some(&Material::This));
         let objects = self.objects.iter().enumerate().map(|(index, object)| (index, &object.material, Some(object)));
         let parts = objects.chain(post.enumerate().map(|(index, material)| (index, material, None)));
-        let castings = parts.filter_map(|(index, material, object)| {
+        let assignments = parts.filter_map(|(index, material, object)| {
             // One scene can serve surface and screen graphs: where the graph does not fit, `This` is plain grey or absent.
             let material = match (graph_of(material), object) {
                 (None, Some(_)) if is_screen => &Material::Matte(0.6, 0.6, 0.6),
@@ -53,8 +54,8 @@ impl Scene {
                 }
                 _ => object.map(|object| object.set.clone()).unwrap_or_default(),
             };
-            Some(Casting { index, object, graph: graph_of(material), set })
+            Some(MaterialAssignment { index, object, graph: graph_of(material), set })
         });
-        castings.collect()
+        assignments.collect()
     }
 }

@@ -1,13 +1,10 @@
-//! Refuses scenes that cannot be drawn, so that later code may trust every number.
+//! The ranges of a scene's numbers. They are checked on loading, so that later code may trust every one.
 
-use super::{MAX_LIGHTS, MAX_OBJECTS, Material, Scene};
 use crate::base::{Place, Problem};
 use glam::Vec3;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-/// The most triangles that a scene's grids, lathes, crags, slices and particles have together.
-const MAX_MADE_TRIANGLES: u64 = 10_000_000;
 /// Squared distances between points this far out still fit a 32-bit float with room to spare.
 const LARGEST: f32 = 1e9;
 /// The smallest length, scale or angle that is not taken for zero.
@@ -53,30 +50,12 @@ pub(super) fn inside(key: impl Display, checked: Checked) -> Checked {
     })
 }
 
-fn each<T>(field: &str, items: &[T], limit: usize, check: impl Fn(&T) -> Checked) -> Checked {
+pub(super) fn each<T>(field: &str, items: &[T], limit: usize, check: impl Fn(&T) -> Checked) -> Checked {
     require(items.len() <= limit, field, format_args!("has {} entries, and the limit is {limit}", items.len()))?;
     inside(field, items.iter().enumerate().try_for_each(|(index, item)| inside(index, check(item))))
 }
 
-impl Scene {
-    /// The first value that is out of range, with its place in the file.
-    pub fn check(&self) -> Result<(), Problem> {
-        inside("camera", self.camera.check())?;
-        vector("background", self.background)?;
-        vector("ambient", self.ambient)?;
-        if let Some(fog) = self.fog {
-            inside("fog", vector("color", fog.color).and_then(|()| not_negative("density", &[fog.density])))?;
-        }
-        not_negative("exposure", &[self.exposure])?;
-        not_negative("bloom_threshold", &[self.bloom_threshold])?;
-        each("lights", &self.lights, MAX_LIGHTS, |light| light.check())?;
-        each("objects", &self.objects, MAX_OBJECTS, |object| object.check())?;
-        let triangles: u64 = self.objects.iter().map(|object| object.mesh.asked_triangles()).sum();
-        let excess = format_args!("would make about {triangles} triangles, and the limit is {MAX_MADE_TRIANGLES}");
-        require(triangles <= MAX_MADE_TRIANGLES, "objects", excess)?;
-        each("post", &self.post, 64, |_| Ok(()))?;
-        let all_graphs = self.post.iter().all(|pass| matches!(pass, Material::This | Material::Graph(_)));
-        require(all_graphs, "post", "takes only screen graphs: `This` or `Graph(\"path\")`")?;
-        inside("light_volume", self.light_volume.map_or(Ok(()), |volume| volume.check()))
-    }
+/// The default of a field that scales something.
+pub(super) fn one() -> f32 {
+    1.0
 }

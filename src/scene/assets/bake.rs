@@ -1,59 +1,23 @@
 //! Traces a scene's lights and shadows into a volume.
 
-use super::check::{Checked, between, require, vector};
-use super::{Image, MAX_IMAGE_SIDE, MAX_VOLUME_SIDE, Material, Meshes, Object, PixelFormat, Scene};
+use super::image::{Image, PixelFormat};
 use crate::base::{Kind, Location, Problem, srgb_from_linear, write_atomic};
 use crate::document::{Blend, Graph};
+use crate::scene::file::Scene;
+use crate::scene::light_volume::LightVolume;
+use crate::scene::mesh::Meshes;
+use crate::scene::object::{Material, Object};
 use glam::{Mat3, UVec3, Vec3, Vec3A};
 use image::{DynamicImage, ImageFormat, Rgb32FImage, RgbImage};
 use obvhs::bvh2::{Bvh2, builder::build_bvh2_from_tris};
 use obvhs::{BvhBuildParams, ray::Ray, triangle::Triangle};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 /// The most triangles that cast shadows in a bake. Each object counts its own, and takes about 200 bytes for each.
 pub const MAX_BAKED_TRIANGLES: usize = 10_000_000;
-
-/// The box to bake, and how finely.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LightVolume {
-    pub min: Vec3,
-    pub max: Vec3,
-    /// Voxels along X and along Z.
-    #[serde(default = "usual_resolution")]
-    pub resolution: u32,
-    /// Voxels along Y.
-    #[serde(default = "usual_slices")]
-    pub slices: u32,
-}
-
-fn usual_resolution() -> u32 {
-    256
-}
-
-fn usual_slices() -> u32 {
-    16
-}
-
-impl LightVolume {
-    /// The world position of a voxel's centre.
-    pub fn centre(&self, voxel: UVec3) -> Vec3 {
-        let counts = UVec3::new(self.resolution, self.slices, self.resolution).as_vec3();
-        self.min + (self.max - self.min) * (voxel.as_vec3() + 0.5) / counts
-    }
-
-    pub(super) fn check(&self) -> Checked {
-        vector("min", self.min)?;
-        vector("max", self.max)?;
-        require(self.max.cmpgt(self.min).all(), "max", "must be above `min` on every axis")?;
-        between("resolution", self.resolution, 1..=MAX_VOLUME_SIDE)?;
-        between("slices", self.slices, 1..=MAX_VOLUME_SIDE.min(MAX_IMAGE_SIDE / self.resolution))
-    }
-}
 
 /// The light that reaches each voxel's centre from all directions.
 #[derive(Clone, Debug, PartialEq)]
@@ -205,7 +169,7 @@ impl Blockers {
 }
 
 /// A hair larger than the triangle, so that no ray slips along the edge between two.
-pub(super) fn sealed(corners: [Vec3; 3]) -> Triangle {
+pub(in crate::scene) fn sealed(corners: [Vec3; 3]) -> Triangle {
     let centre = corners.iter().sum::<Vec3>() / 3.0;
     let [v0, v1, v2] = corners.map(|corner| Vec3A::from(corner + (corner - centre) * 1e-4));
     Triangle { v0, v1, v2 }

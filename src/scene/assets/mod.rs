@@ -1,0 +1,5 @@
+//! What a scene reads from other files, or computes once and keeps: images, models and baked light.
+
+pub(super) mod bake;
+pub(super) mod gltf;
+pub(super) mod image;

@@ -18,4 +18,6 @@ pub mod project;
 pub mod render;
 #[cfg(feature = "gpu")]
 pub mod scene;
+#[cfg(feature = "gpu")]
+pub mod task;
 pub mod wgsl;

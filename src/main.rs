@@ -6,5 +6,6 @@ fn main() -> std::process::ExitCode {
         // SAFETY: no other thread exists yet.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
+    env_logger::init_from_env(env_logger::Env::new().filter_or("FOGWIRE_LOG", "off"));
     fogwire::cli::main()
 }

@@ -1,9 +1,10 @@
 //! Where a file lives, on disk or in the binary, and how it is read.
 
 use super::Problem;
+use super::file_path::FilePath;
 use include_dir::{Dir, include_dir};
 use std::borrow::Cow;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 use std::{fmt, fs, io};
 
 /// The prefix that names a file embedded in the binary.
@@ -65,37 +66,29 @@ impl Kind {
     }
 }
 
-/// A file on disk or in the binary. Two ways of spelling one path give equal locations.
+/// A file on disk or in the binary. All paths that lead to one file give equal locations, through links too.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Location {
     /// The name after `builtin:`.
     Builtin(String),
-    /// An absolute path.
-    File(PathBuf),
+    /// A file on disk, which need not exist.
+    File(FilePath),
 }
 
 impl Location {
     /// A path as given on the command line: `builtin:NAME`, or relative to the working folder.
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
-        if let Some(name) = path.to_str().and_then(|text| text.strip_prefix(BUILTIN)) {
-            return Location::Builtin(name.to_owned());
+        match path.to_str().and_then(|text| text.strip_prefix(BUILTIN)) {
+            Some(name) => Location::Builtin(name.to_owned()),
+            None => Location::File(FilePath::new(path)),
         }
-        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        // Only the file system knows where `..` leads when a folder is a link.
-        if absolute.components().any(|part| part == Component::ParentDir)
-            && let (Some(folder), Some(name)) = (absolute.parent(), absolute.file_name())
-            && let Ok(folder) = folder.canonicalize()
-        {
-            return Location::File(folder.join(name));
-        }
-        Location::File(absolute)
     }
 
-    /// Resolves a path written inside this file.
+    /// Resolves a path written inside this file. Through a link, it starts beside the file that the link leads to.
     pub fn join(&self, written: &str) -> Location {
         let written = written.replace('\\', "/");
-        match self.path().and_then(Path::parent) {
+        match self.folder() {
             Some(folder) if !written.starts_with(BUILTIN) => Location::new(folder.join(written)),
             _ => Location::new(written),
         }
@@ -103,22 +96,37 @@ impl Location {
 
     /// How this file would write the path of `target`: the inverse of [`Location::join`].
     pub fn refer_to(&self, target: &Location) -> String {
-        let Location::File(path) = target else { return target.to_string() };
-        let relative = self.path().and_then(Path::parent).and_then(|folder| pathdiff::diff_paths(path, folder));
-        relative.as_deref().unwrap_or(path).to_string_lossy().replace('\\', "/")
+        let Location::File(target) = target else { return target.to_string() };
+        let path = self.folder().map_or_else(|| target.given().to_owned(), |folder| target.relative_to(folder));
+        let written = path.to_string_lossy().replace('\\', "/");
+        if written.starts_with(BUILTIN) { format!("./{written}") } else { written }
     }
 
+    /// The absolute path that the file was reached by, links included. `None` for a built-in file.
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Location::File(path) => Some(path),
+            Location::File(path) => Some(path.given()),
             Location::Builtin(_) => None,
         }
+    }
+
+    /// The absolute path with no link in it.
+    pub fn real_path(&self) -> Option<&Path> {
+        match self {
+            Location::File(path) => Some(path.real()),
+            Location::Builtin(_) => None,
+        }
+    }
+
+    /// The folder that the paths inside this file start from.
+    pub fn folder(&self) -> Option<&Path> {
+        self.real_path()?.parent()
     }
 
     /// The name without folder or extension.
     pub fn stem(&self) -> Cow<'_, str> {
         let path = match self {
-            Location::File(path) => path,
+            Location::File(path) => path.given(),
             Location::Builtin(name) => Path::new(name),
         };
         path.file_stem().unwrap_or_default().to_string_lossy()
@@ -126,7 +134,7 @@ impl Location {
 
     /// Says why the file cannot be read, without reading it.
     pub fn check(&self, kind: Kind) -> Result<(), Problem> {
-        let Location::File(path) = self else { return self.read(kind).map(drop) };
+        let Some(path) = self.path() else { return self.read(kind).map(drop) };
         let metadata = fs::metadata(path).map_err(|error| self.unreadable(kind, &error))?;
         let limit = if matches!(kind, Kind::Texture | Kind::Mesh) { MAX_ASSET_BYTES } else { MAX_TEXT_BYTES };
         // A device or a pipe could be read for ever.
@@ -144,7 +152,7 @@ impl Location {
         match self {
             Location::File(path) => {
                 self.check(kind)?;
-                fs::read(path).map(Cow::Owned).map_err(|error| self.unreadable(kind, &error))
+                fs::read(path.given()).map(Cow::Owned).map_err(|error| self.unreadable(kind, &error))
             }
             Location::Builtin(name) => {
                 let (folder, stem) = name.rsplit_once('/').unwrap_or(("", name));
@@ -183,6 +191,7 @@ impl fmt::Display for Location {
         match self {
             Location::Builtin(name) => write!(f, "{BUILTIN}{name}"),
             Location::File(path) => {
+                let path = path.given();
                 let here = std::env::current_dir().unwrap_or_default();
                 path.strip_prefix(here).ok().filter(|rest| *rest != Path::new("")).unwrap_or(path).display().fmt(f)
             }

@@ -2,11 +2,13 @@
 
 mod color;
 pub mod comments;
+mod file_path;
 pub mod location;
 pub(crate) mod outline;
 pub mod problem;
 pub mod ron_text;
 mod stack;
+mod stamp;
 pub mod value;
 mod write;
 
@@ -14,6 +16,7 @@ pub use color::{linear_from_srgb, srgb_from_linear};
 pub use location::{Kind, Location};
 pub use problem::{Place, Problem, Problems, Severity, closest};
 pub use stack::on_large_stack;
+pub use stamp::Stamp;
 pub use value::{Curve, Filter, Gradient, GradientBlend, Texture, Value, Volume, Wrap};
 pub use write::{follow_links, holds, is_stream, refuse_inputs, write_all, write_atomic};
 

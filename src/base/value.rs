@@ -89,6 +89,15 @@ impl Value {
         Some(fitted)
     }
 
+    /// Whether a live shader that reads this value from a buffer can read `other` there instead.
+    pub fn can_change_to(&self, other: &Value) -> bool {
+        let is_same_kind = match (self, other) {
+            (Value::Gradient(own), Value::Gradient(other)) => own.blend == other.blend,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.path().is_none(),
+        };
+        is_same_kind && self.fault().is_none() && other.fault().is_none()
+    }
+
     pub fn is_finite(&self) -> bool {
         match self {
             Value::Gradient(gradient) => gradient.stops.iter().all(|(t, color)| t.is_finite() && all_finite(color)),

@@ -1,105 +1,72 @@
 //! A graph being edited, with undo and redo.
 
-use super::{Frame, Graph, Node, Param, Settings};
-use crate::base::comments::Comments;
-use crate::base::{Location, Name, OrderedMap};
-use rustc_hash::FxHashSet;
-use std::collections::VecDeque;
-use std::mem::{Discriminant, discriminant, swap};
+use super::change::{Edit, Rename, Target, ValueKey};
+use super::graph::Graph;
+use super::snapshot::Snapshot;
+use crate::base::{Location, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 /// How many steps can be undone.
 const UNDO_DEPTH: usize = 1000;
 
-/// Replaces one part of a graph; `None` removes it. Every larger action is a series of these.
-#[derive(Clone, Debug)]
-pub enum Edit {
-    Node(Name, Option<Node>),
-    Position(Name, Option<[f32; 2]>),
-    Frame(Name, Option<Frame>),
-    Params(OrderedMap<Name, Param>),
-    Settings(Settings),
-    Comments(Comments),
-}
-
-impl Edit {
-    /// Trades contents with the graph, which turns the edit into its own inverse.
-    pub fn exchange(&mut self, graph: &mut Graph) {
-        fn trade<V>(map: &mut OrderedMap<Name, V>, key: &Name, value: &mut Option<V>) {
-            *value = match value.take() {
-                Some(new) => map.insert(key.clone(), new),
-                None => map.swap_remove(key),
-            };
-        }
-        match self {
-            Edit::Node(id, node) => trade(&mut graph.nodes, id, node),
-            Edit::Position(id, position) => trade(&mut graph.layout, id, position),
-            Edit::Frame(id, frame) => trade(&mut graph.frames, id, frame),
-            Edit::Params(params) => swap(&mut graph.params, params),
-            Edit::Settings(settings) => swap(&mut graph.settings, settings),
-            Edit::Comments(comments) => swap(&mut graph.comments, comments),
-        }
-    }
-
-    fn changes(&self, graph: &Graph) -> bool {
-        match self {
-            Edit::Node(id, node) => graph.nodes.get(id) != node.as_ref(),
-            Edit::Position(id, position) => graph.layout.get(id) != position.as_ref(),
-            Edit::Frame(id, frame) => graph.frames.get(id) != frame.as_ref(),
-            Edit::Params(params) => graph.params.as_slice() != params.as_slice(),
-            Edit::Settings(settings) => graph.settings != *settings,
-            Edit::Comments(comments) => graph.comments != *comments,
-        }
-    }
-
-    fn target(&self) -> (Discriminant<Edit>, Name) {
-        match self {
-            Edit::Node(id, _) | Edit::Position(id, _) | Edit::Frame(id, _) => (discriminant(self), id.clone()),
-            _ => (discriminant(self), Name::default()),
-        }
-    }
-
-    fn affects_shader(&self) -> bool {
-        matches!(self, Edit::Node(..) | Edit::Params(_) | Edit::Settings(_))
-    }
-}
-
-/// The edits that lead back to an earlier state. No two of them have the same target.
+/// The edits that lead to another state. No two of them have the same target.
 #[derive(Debug)]
 struct Step {
     edits: Vec<Edit>,
     state: u64,
 }
 
+/// When each part of the graph last changed.
+#[derive(Debug, Default)]
+struct ChangeLog {
+    by_revision: BTreeMap<u64, Target>,
+    by_target: FxHashMap<Target, u64>,
+}
+
+impl ChangeLog {
+    fn record(&mut self, target: Target, revision: u64) {
+        if let Some(earlier) = self.by_target.insert(target.clone(), revision) {
+            self.by_revision.remove(&earlier);
+        }
+        self.by_revision.insert(revision, target);
+    }
+
+    fn since(&self, revision: u64) -> impl Iterator<Item = &Target> {
+        self.by_revision.range(revision + 1..).map(|(_, target)| target)
+    }
+}
+
 /// Edits gather in an open step until [`Document::end_step`], so a whole gesture is undone at once.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Document {
     graph: Graph,
     undo: VecDeque<Step>,
     redo: Vec<Step>,
     open: Vec<Edit>,
-    open_targets: FxHashSet<(Discriminant<Edit>, Name)>,
+    open_targets: FxHashSet<Target>,
     /// The revision at which the last finished step was first made.
     state: u64,
     saved_state: Option<u64>,
     revision: u64,
     shader_revision: u64,
+    structure_revision: u64,
+    /// The revision at which each value last changed, since the structure did.
+    changed_values: FxHashMap<ValueKey, u64>,
+    renames: Vec<Rename>,
+    log: ChangeLog,
+    /// The latest snapshot whose graph has been copied, and the latest of all.
+    base: Option<Snapshot>,
+    latest: Option<Snapshot>,
+    /// The revision at which paths were last rewritten, which the log does not record.
+    relocated_at: u64,
 }
 
 impl Document {
     /// A document that counts as saved.
     pub fn new(graph: Graph) -> Self {
-        let (undo, redo, open, open_targets) = Default::default();
-        Document {
-            graph,
-            undo,
-            redo,
-            open,
-            open_targets,
-            state: 0,
-            saved_state: Some(0),
-            revision: 0,
-            shader_revision: 0,
-        }
+        Document { graph, saved_state: Some(0), ..Document::default() }
     }
 
     pub fn graph(&self) -> &Graph {
@@ -114,6 +81,45 @@ impl Document {
     /// Like [`Document::revision`], but blind to positions, frames and comments.
     pub fn shader_revision(&self) -> u64 {
         self.shader_revision
+    }
+
+    /// Like [`Document::shader_revision`], but also blind to a value that changes to another of its kind.
+    pub fn structure_revision(&self) -> u64 {
+        self.structure_revision
+    }
+
+    /// The values that have changed after this [`Document::revision`], and since the structure last did.
+    pub fn changed_values_since(&self, revision: u64) -> impl Iterator<Item = &ValueKey> {
+        self.changed_values.iter().filter(move |(_, changed_at)| **changed_at > revision).map(|(key, _)| key)
+    }
+
+    /// The values that differ from a snapshot's; `None` if more than values has changed that a shader depends on.
+    pub fn values_changed_from(&self, snapshot: &Snapshot) -> Option<Vec<(ValueKey, Value)>> {
+        if snapshot.revision() < self.relocated_at {
+            return None;
+        }
+        let mut values = Vec::new();
+        for target in self.log.since(snapshot.revision()).filter(|target| target.affects_shader()) {
+            let changes = target.copy_from(&self.graph).value_changes(snapshot.graph())?;
+            values.extend(changes.into_iter().map(|change| (change.key, change.value)));
+        }
+        Some(values)
+    }
+
+    /// The graph as it is now. Only the first snapshot copies it on this thread.
+    pub fn snapshot(&mut self) -> Snapshot {
+        if let Some(latest) = &self.latest {
+            if latest.revision() == self.revision {
+                return latest.clone();
+            }
+            if let Some(graph) = latest.copied_graph() {
+                self.base = Some(Snapshot::new(latest.revision(), graph.clone(), Vec::new()));
+            }
+        }
+        let base =
+            self.base.get_or_insert_with(|| Snapshot::new(self.revision, Arc::new(self.graph.clone()), Vec::new()));
+        let edits = self.log.since(base.revision()).map(|target| target.copy_from(&self.graph)).collect();
+        self.latest.insert(Snapshot::new(self.revision, base.graph().clone(), edits)).clone()
     }
 
     /// Names the last finished step. Undo and redo bring back the number that a state had.
@@ -133,6 +139,10 @@ impl Document {
         }
         self.revision += 1;
         self.shader_revision += 1;
+        self.structure_revision += 1;
+        self.relocated_at = self.revision;
+        self.base = None;
+        self.latest = None;
     }
 
     pub fn apply(&mut self, mut edit: Edit) {
@@ -144,6 +154,27 @@ impl Document {
         if self.open_targets.insert(edit.target()) {
             self.open.push(edit);
         }
+    }
+
+    /// Records a rename that has been applied, for the graphs and scenes that use this graph to follow.
+    pub fn note_rename(&mut self, rename: Rename) {
+        let joined = self.renames.last().and_then(|last| last.then(&rename));
+        if joined.is_some() {
+            self.renames.pop();
+        }
+        let rename = joined.unwrap_or(rename);
+        if rename != rename.reversed() {
+            self.renames.push(rename);
+        }
+    }
+
+    /// Those noted since [`Document::clear_renames`], in order. A name typed letter by letter is one.
+    pub fn renames(&self) -> &[Rename] {
+        &self.renames
+    }
+
+    pub fn clear_renames(&mut self) {
+        self.renames.clear();
     }
 
     /// Ends the gesture. One that left everything as it was makes no step.
@@ -160,6 +191,15 @@ impl Document {
         self.undo.push_back(Step { edits, state: self.state });
         self.redo.clear();
         self.state = self.revision;
+    }
+
+    /// Takes back the edits of the open step, and the renames noted with them.
+    pub fn cancel_step(&mut self) {
+        for mut edit in std::mem::take(&mut self.open) {
+            self.exchange(&mut edit);
+        }
+        self.open_targets.clear();
+        self.renames.clear();
     }
 
     pub fn can_undo(&self) -> bool {
@@ -186,13 +226,33 @@ impl Document {
         }
     }
 
+    /// Undoes or redoes one step if that leads to `state`, and tells whether it did.
+    pub fn step_to(&mut self, state: u64) -> bool {
+        self.end_step();
+        if self.undo.back().is_some_and(|step| step.state == state) {
+            self.undo();
+        } else if self.redo.last().is_some_and(|step| step.state == state) {
+            self.redo();
+        }
+        self.state == state
+    }
+
+    pub fn clear_redo(&mut self) {
+        self.redo.clear();
+    }
+
     pub fn is_saved(&self) -> bool {
         self.open.is_empty() && self.saved_state == Some(self.state)
     }
 
     pub fn mark_saved(&mut self) {
         self.end_step();
-        self.saved_state = Some(self.state);
+        self.mark_saved_at(self.state);
+    }
+
+    /// For a file that was written in the background, while the user may have gone on editing.
+    pub fn mark_saved_at(&mut self, state: u64) {
+        self.saved_state = Some(state);
     }
 
     /// For a graph that no file holds, such as one recovered after a crash.
@@ -201,13 +261,31 @@ impl Document {
     }
 
     fn replay(&mut self, step: &mut Step) {
-        step.edits.iter_mut().for_each(|edit| self.exchange(edit));
-        swap(&mut self.state, &mut step.state);
+        for edit in &mut step.edits {
+            self.exchange(edit);
+        }
+        std::mem::swap(&mut self.state, &mut step.state);
     }
 
     fn exchange(&mut self, edit: &mut Edit) {
-        edit.exchange(&mut self.graph);
         self.revision += 1;
-        self.shader_revision += u64::from(edit.affects_shader());
+        let target = edit.target();
+        if target.affects_shader() {
+            self.shader_revision += 1;
+            match edit.value_changes(&self.graph).filter(|all| all.iter().all(|change| !change.replaces_default)) {
+                Some(changes) => {
+                    self.changed_values.extend(changes.into_iter().map(|change| (change.key, self.revision)))
+                }
+                None => {
+                    self.structure_revision += 1;
+                    self.changed_values.clear();
+                }
+            }
+        }
+        // Before the first snapshot nobody asks what has changed.
+        if self.base.is_some() {
+            self.log.record(target, self.revision);
+        }
+        edit.exchange(&mut self.graph);
     }
 }

@@ -122,7 +122,7 @@ fn lead_out<'a>(
     // Beside the original, so that its paths lead where they did.
     let copy = match &project.file {
         Location::Builtin(name) => Location::Builtin(format!("{name}.shown")),
-        Location::File(path) => Location::File(path.with_added_extension("shown.ron")),
+        Location::File(path) => Location::new(path.real().with_added_extension("shown.ron")),
     };
     project.imports.replace(&copy, Arc::new(used));
     let mut graph = Graph::clone(&user.snapshot);

@@ -1,6 +1,6 @@
 //! Loads, once each, the subgraphs and WGSL files that graphs use as nodes.
 
-use crate::base::{Location, Problem};
+use crate::base::{Location, Name, Problem, Stamp};
 use crate::document::Graph;
 use crate::library::{Library, NodeFile, Signature};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,6 +21,10 @@ pub struct Subgraph {
 pub struct Imports {
     graphs: FxHashMap<Location, Result<Subgraph, Problem>>,
     node_files: FxHashMap<Location, Result<Arc<NodeFile>, Problem>>,
+    /// Of each file that was read from disk, from just before that.
+    stamps: FxHashMap<Location, Stamp>,
+    /// Where the paths that each graph writes lead. Asking the file system for every node would be slow.
+    locations: FxHashMap<Location, FxHashMap<Name, Location>>,
 }
 
 impl Imports {
@@ -34,7 +38,11 @@ impl Imports {
             for node in graph.nodes.values() {
                 let (subgraph, custom) = (node.subgraph(), node.custom());
                 let Some(written) = subgraph.or(custom.map(|custom| custom.0)) else { continue };
-                let Some(location) = ops.insert(written).then(|| file.join(written)) else { continue };
+                if !ops.insert(written) {
+                    continue;
+                }
+                let known = imports.locations.entry(file.clone()).or_default();
+                let location = known.entry(written.into()).or_insert_with(|| file.join(written)).clone();
                 if !seen.insert(location.clone()) {
                     continue;
                 }
@@ -56,29 +64,64 @@ impl Imports {
     }
 
     pub fn load_subgraph(&mut self, file: &Location) -> Result<&Subgraph, &Problem> {
-        let load = || Graph::load(file).map(|graph| subgraph(Arc::new(graph), file));
+        let load = || {
+            self.stamps.insert(file.clone(), Stamp::of(file));
+            Graph::load(file).map(|graph| subgraph(Arc::new(graph), file))
+        };
         self.graphs.entry(file.clone()).or_insert_with(load).as_ref()
     }
 
     pub fn load_node_file(&mut self, file: &Location) -> Result<&Arc<NodeFile>, &Problem> {
-        self.node_files.entry(file.clone()).or_insert_with(|| NodeFile::load(file).map(Arc::new)).as_ref()
+        let load = || {
+            self.stamps.insert(file.clone(), Stamp::of(file));
+            NodeFile::load(file).map(Arc::new)
+        };
+        self.node_files.entry(file.clone()).or_insert_with(load).as_ref()
+    }
+
+    /// [`Location::join`] for the path of a subgraph or a node file, as it led when it was loaded.
+    pub fn locate(&self, file: &Location, written: &str) -> Location {
+        let known = self.locations.get(file).and_then(|known| known.get(written));
+        known.cloned().unwrap_or_else(|| file.join(written))
     }
 
     /// Uses `graph` in place of the file's contents, so that unsaved edits show in the graphs that use it.
     pub fn replace(&mut self, file: &Location, graph: Arc<Graph>) {
-        self.graphs.insert(file.clone(), Ok(subgraph(graph, file)));
+        if !self
+            .graphs
+            .get(file)
+            .is_some_and(|known| known.as_ref().is_ok_and(|known| Arc::ptr_eq(&known.graph, &graph)))
+        {
+            self.graphs.insert(file.clone(), Ok(subgraph(graph, file)));
+            self.stamps.remove(file);
+        }
     }
 
     /// Takes over all that `other` has loaded or replaced.
     pub fn extend(&mut self, other: &Imports) {
         self.graphs.extend(other.graphs.clone());
         self.node_files.extend(other.node_files.clone());
+        self.stamps.extend(other.stamps.clone());
+        self.locations.extend(other.locations.clone());
     }
 
     /// Drops a file that changed, so that the next [`Imports::load_for`] reads it again.
     pub fn forget(&mut self, file: &Location) {
-        self.graphs.remove(file);
-        self.node_files.remove(file);
+        self.retain(|known| known != file);
+        // The change may have been to a link on the way there.
+        self.locations.clear();
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&Location) -> bool) {
+        self.graphs.retain(|file, _| keep(file));
+        self.node_files.retain(|file, _| keep(file));
+        self.stamps.retain(|file, _| keep(file));
+        self.locations.retain(|file, known| keep(file) && known.values().all(&keep));
+    }
+
+    /// The files that were read from disk, each as it was just before.
+    pub fn stamps(&self) -> &FxHashMap<Location, Stamp> {
+        &self.stamps
     }
 
     pub fn subgraph(&self, file: &Location) -> Result<&Subgraph, Problem> {

@@ -51,10 +51,10 @@ impl Source<'_> {
 
     fn imported_signature(&self, node: &Node) -> Result<Arc<Signature>, Problem> {
         if let Some(written) = node.subgraph() {
-            return Ok(self.imports.subgraph(&self.file.join(written))?.signature.clone());
+            return Ok(self.imports.subgraph(&self.imports.locate(self.file, written))?.signature.clone());
         }
         if let Some((written, name)) = node.custom() {
-            let signatures = &self.imports.node_file(&self.file.join(written))?.signatures;
+            let signatures = &self.imports.node_file(&self.imports.locate(self.file, written))?.signatures;
             return signatures.get(name).cloned().ok_or_else(|| {
                 Problem::error(format!("`{written}` has no function `node_{name}`"))
                     .suggest(closest(name, signatures.keys().map(|name| name.as_str())))

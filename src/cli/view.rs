@@ -62,7 +62,12 @@ impl View {
         self.set
             .iter()
             .try_for_each(|(name, value)| set(&mut graph, name, value).map_err(|problem| problem.in_file(&file)))?;
-        let scene_file = self.scene.as_ref().map_or_else(|| scene_of(&graph, &file), Location::new);
+        let scene_file = match &self.scene {
+            Some(path) => Location::new(path),
+            // The flat scene is in no file, and must not be taken for the graph's own.
+            None if flat => file.clone(),
+            None => scene_of(&graph, &file),
+        };
         if flat {
             graph.settings.material.cull = crate::document::Cull::Off;
         }

@@ -1,5 +1,6 @@
 //! The smallest changes to a graph, and which of them change only a value.
 
+use super::file_order::FileOrder;
 use super::graph::{Frame, Graph, Node, Param, Settings};
 use super::input::Input;
 use crate::base::comments::Comments;
@@ -15,6 +16,7 @@ pub enum Edit {
     Params(OrderedMap<Name, Param>),
     Settings(Settings),
     Comments(Comments),
+    FileOrder(FileOrder),
 }
 
 /// The part of a graph that an [`Edit`] replaces.
@@ -26,6 +28,7 @@ pub(super) enum Target {
     Params,
     Settings,
     Comments,
+    FileOrder,
 }
 
 /// Where a graph holds a value.
@@ -87,6 +90,7 @@ impl Edit {
             Edit::Params(params) => swap(&mut graph.params, params),
             Edit::Settings(settings) => swap(&mut graph.settings, settings),
             Edit::Comments(comments) => swap(&mut graph.comments, comments),
+            Edit::FileOrder(order) => swap(&mut graph.file_order, order),
         }
     }
 
@@ -98,6 +102,7 @@ impl Edit {
             Edit::Params(params) => graph.params.as_slice() != params.as_slice(),
             Edit::Settings(settings) => graph.settings != *settings,
             Edit::Comments(comments) => graph.comments != *comments,
+            Edit::FileOrder(order) => !graph.file_order.is_identical(order),
         }
     }
 
@@ -109,6 +114,7 @@ impl Edit {
             Edit::Params(_) => Target::Params,
             Edit::Settings(_) => Target::Settings,
             Edit::Comments(_) => Target::Comments,
+            Edit::FileOrder(_) => Target::FileOrder,
         }
     }
 
@@ -122,7 +128,7 @@ impl Edit {
             },
             Edit::Params(params) => param_changes(&graph.params, params),
             Edit::Settings(settings) => (graph.settings == *settings).then(Vec::new),
-            Edit::Position(..) | Edit::Frame(..) | Edit::Comments(_) => Some(Vec::new()),
+            Edit::Position(..) | Edit::Frame(..) | Edit::Comments(_) | Edit::FileOrder(_) => Some(Vec::new()),
         }
     }
 }
@@ -137,6 +143,7 @@ impl Target {
             Target::Params => Edit::Params(graph.params.clone()),
             Target::Settings => Edit::Settings(graph.settings.clone()),
             Target::Comments => Edit::Comments(graph.comments.clone()),
+            Target::FileOrder => Edit::FileOrder(graph.file_order.clone()),
         }
     }
 

@@ -1,12 +1,13 @@
 //! A graph: nodes, parameters and material settings. It may be broken; the compiler finds out.
 
-use super::{Input, Inputs};
+use super::file_order::FileOrder;
+use super::input::{Input, Inputs};
 use crate::base::comments::Comments;
 use crate::base::location::BUILTIN;
 use crate::base::{Location, Name, OrderedMap, Value, is_default, is_yes, yes};
 use serde::{Deserialize, Serialize};
 
-/// Starts the random part of a new node's id, which keeps two people's additions apart in a merge.
+/// Starts the random part of a new node's id, so that two people's additions have different ids.
 const ID_SUFFIX: char = '~';
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,6 +21,7 @@ pub struct Graph {
     /// Top-left corners on the canvas. A node without one is placed automatically.
     pub layout: OrderedMap<Name, [f32; 2]>,
     pub comments: Comments,
+    pub file_order: FileOrder,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -83,16 +85,15 @@ pub enum Domain {
     Screen,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Param {
     pub value: Value,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default")]
     pub range: Option<(f32, f32)>,
     /// In a subgraph: the `op` or `op.port` that this input reads when nothing is wired to it.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default")]
     pub unwired: Option<Name>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default")]
     pub doc: String,
 }
 
@@ -102,18 +103,14 @@ impl Param {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
     /// A library node, a graph file, or `file.wgsl#name`.
     pub op: Name,
-    #[serde(default)]
     pub inputs: Inputs,
     /// The words of a note, the code of an expression, or what a placeholder stands for.
-    #[serde(default)]
     pub text: String,
     /// A muted node passes its first input through.
-    #[serde(default)]
     pub muted: bool,
 }
 
@@ -158,11 +155,6 @@ pub struct Frame {
 }
 
 impl Graph {
-    /// What New starts with: an output and nothing else.
-    pub fn blank() -> Graph {
-        Graph { nodes: [("out".into(), Node::new("output"))].into_iter().collect(), ..Graph::default() }
-    }
-
     /// An id that no node or frame has, such as `mix~k3f9`.
     pub fn fresh_id(&self, stem: &str) -> Name {
         let stem = display_name(stem).replace('.', "_");
@@ -177,8 +169,12 @@ impl Graph {
 
     /// Rewrites every path for a move from one file to another, so that it leads where it did.
     pub fn relocate(&mut self, from: &Location, to: &Location) {
-        let moved = |written: &str| to.refer_to(&from.join(written));
-        self.settings.scene = self.settings.scene.as_deref().map(moved);
+        self.map_paths(|written| to.refer_to(&from.join(written)));
+    }
+
+    /// Replaces the path of each file that the graph names: its scene, subgraphs, node files and images.
+    pub fn map_paths(&mut self, mut moved: impl FnMut(&str) -> String) {
+        self.settings.scene = self.settings.scene.as_deref().map(&mut moved);
         for node in self.nodes.values_mut() {
             if let Some(path) = node.subgraph() {
                 node.op = moved(path).into();
@@ -199,4 +195,9 @@ impl Graph {
 /// An id without the random part that [`Graph::fresh_id`] gave it.
 pub fn display_name(id: &str) -> &str {
     id.bytes().rposition(|byte| byte == ID_SUFFIX as u8).map_or(id, |at| &id[..at])
+}
+
+/// Whether [`Graph::fresh_id`] made this id.
+pub(super) fn is_generated(id: &str) -> bool {
+    id.contains(ID_SUFFIX)
 }

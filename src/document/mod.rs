@@ -1,15 +1,18 @@
 //! Graphs as plain data: the file format, edits and undo.
 
 mod change;
-mod file;
+mod file_order;
 mod graph;
 mod history;
 mod input;
+mod read;
 mod snapshot;
+mod write;
 
 pub use change::{Edit, Rename, ValueKey};
-pub use file::{MAX_NODES, VERSION};
+pub use file_order::FileOrder;
 pub use graph::{Blend, Cull, Domain, Frame, Graph, Material, Node, Param, Settings, display_name};
 pub use history::Document;
 pub use input::{Input, Inputs, Wire};
+pub use read::{MAX_NODES, VERSION};
 pub use snapshot::Snapshot;

@@ -1,8 +1,9 @@
 //! Moves nodes and lines them up.
 
+use super::editing::{Editing, Ids};
 use super::layout::{Block, REACH};
 use super::metrics::Shape;
-use super::{Editing, Ids, downstream, upstream};
+use super::query::{downstream, is_sink, upstream};
 use crate::base::Name;
 use crate::document::{Document, Edit};
 use glam::Vec2;
@@ -61,8 +62,9 @@ impl Editing<'_> {
     pub fn make_way(&mut self, new: &Ids, mut others: Vec<(Name, Block)>) {
         let blocks: Vec<_> = new.iter().filter_map(|id| Some((id.clone(), self.block(id)?))).collect();
         let Some(bounds) = blocks.iter().map(|(_, block)| *block).reduce(Block::union) else { return };
-        let is_end =
-            |id: &Name| self.graph().nodes.get(id).is_some_and(|node| matches!(node.op.as_str(), "output" | "result"));
+        // Saving a position for an output that has none would save every other too.
+        let graph = self.graph();
+        let is_end = |id: &Name| graph.nodes.get(id).is_some_and(is_sink) && graph.layout.contains_key(id);
         let is_covered = |block: &Block| blocks.iter().any(|(_, new)| new.overlaps(*block));
         let end = others
             .iter()

@@ -1,7 +1,9 @@
 //! Copies and pastes nodes as the text of a graph file.
 
-use super::nodes::with_zone_partners;
-use super::{Editing, Ids, arrange, layout, unused_name};
+use super::editing::{Editing, Ids};
+use super::params::param_uses;
+use super::query::{unused_name, wires_where, with_zone_partners};
+use super::{arrange, layout};
 use crate::base::{Location, Name, Problem};
 use crate::document::{Document, Edit, Frame, Graph, Input, MAX_NODES};
 use crate::library::Type;
@@ -21,9 +23,11 @@ impl Editing<'_> {
         let mut part = Graph::default();
         for (id, node) in graph.nodes.iter().filter(|(id, _)| ids.contains(*id)) {
             part.nodes.insert(id.clone(), node.clone());
-            part.layout.extend(position(id).map(|position| (id.clone(), position.round().into())));
+            if let Some(position) = position(id) {
+                part.layout.insert(id.clone(), position.round().into());
+            }
         }
-        let uses = super::param_uses(&part);
+        let uses = param_uses(&part);
         let params = graph.params.iter().filter(|(name, _)| uses.contains_key(*name));
         part.params = params.map(|(name, param)| (name.clone(), param.clone())).collect();
         let is_whole = |frame: &Frame| !frame.nodes.is_empty() && frame.nodes.iter().all(|id| ids.contains(id));
@@ -75,13 +79,14 @@ impl Editing<'_> {
     }
 
     fn without_dangling_wires(&mut self, part: Graph, file: &Location) -> Graph {
-        let is_dangling = |input: &Input| matches!(input, Input::Wire(wire) if !part.nodes.contains_key(&wire.node));
-        let dangling = super::inputs_where(&part, |_, input| is_dangling(input));
+        let dangling = wires_where(&part, |_, wire| !part.nodes.contains_key(&wire.node));
         if dangling.is_empty() {
             return part;
         }
         let mut editing = Editing { document: &mut Document::new(part), file, imports: self.imports };
-        dangling.iter().for_each(|(id, port, _)| editing.disconnect(id, port));
+        for input in dangling {
+            editing.disconnect(&input.node, &input.port);
+        }
         editing.graph().clone()
     }
 
@@ -92,8 +97,11 @@ impl Editing<'_> {
         let mut new_ids = Ids::default();
         let mut ids = FxHashMap::default();
         for old in part.nodes.keys() {
-            let fresh = std::iter::repeat_with(|| self.graph().fresh_id(old)).find(|id| new_ids.insert(id.clone()));
-            ids.extend(fresh.map(|fresh| (old.clone(), fresh)));
+            let mut fresh = self.graph().fresh_id(old);
+            while !new_ids.insert(fresh.clone()) {
+                fresh = self.graph().fresh_id(old);
+            }
+            ids.insert(old.clone(), fresh);
         }
         let params = self.merge_params(&part);
         for (id, mut node) in part.nodes {

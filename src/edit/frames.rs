@@ -1,6 +1,6 @@
 //! Frames: titled boxes around nodes. A node is in one frame at most.
 
-use super::Ids;
+use super::editing::Ids;
 use crate::base::Name;
 use crate::document::{Document, Edit, Frame};
 
@@ -14,16 +14,19 @@ pub fn add_frame(document: &mut Document, title: &str, members: &Ids) -> Name {
 pub fn join_frame(document: &mut Document, id: &str, members: &Ids) {
     let Some(mut frame) = document.graph().frames.get(id).cloned() else { return };
     leave_frames(document, members);
-    frame.nodes.extend(members.iter().cloned());
-    frame.nodes.sort_unstable();
-    frame.nodes.dedup();
+    // The others keep their order, and so their text in the file.
+    let present: Ids = frame.nodes.iter().cloned().collect();
+    let mut joining: Vec<_> = members.difference(&present).cloned().collect();
+    joining.sort_unstable();
+    frame.nodes.extend(joining);
     document.apply(Edit::Frame(id.into(), Some(frame)));
 }
 
 /// A frame goes when its last node leaves.
 pub fn leave_frames(document: &mut Document, members: &Ids) {
     let frames = document.graph().frames.iter().filter(|(_, frame)| frame.nodes.iter().any(|id| members.contains(id)));
-    for (id, mut frame) in frames.map(|(id, frame)| (id.clone(), frame.clone())).collect::<Vec<_>>() {
+    let frames: Vec<_> = frames.map(|(id, frame)| (id.clone(), frame.clone())).collect();
+    for (id, mut frame) in frames {
         frame.nodes.retain(|id| !members.contains(id));
         document.apply(Edit::Frame(id, (!frame.nodes.is_empty()).then_some(frame)));
     }

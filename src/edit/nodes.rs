@@ -1,8 +1,11 @@
 //! Adds, removes, renames and mutes nodes.
 
-use super::{Editing, Ids, arrange, frames, inputs_where, update_node};
+use super::editing::{Editing, Ids};
+use super::graph::{rename_comments, update_node, write_input};
+use super::query::{WiredInput, wires_out_of, wires_where, with_zone_partners};
+use super::{arrange, frames, metrics};
 use crate::base::{Name, Problem, Value};
-use crate::document::{Document, Edit, Graph, Input, Node, Wire, display_name};
+use crate::document::{Document, Edit, Input, Node, Wire, display_name};
 use glam::{Vec2, vec2};
 use rustc_hash::FxHashMap;
 
@@ -34,7 +37,7 @@ impl Editing<'_> {
         self.document.apply(Edit::Node(id.clone(), Some(node)));
         arrange::place(self.document, [(id.clone(), position)]);
         if is_imported {
-            self.load_imports();
+            self.imports.load_for(self.document.graph(), self.file);
         }
         id
     }
@@ -42,8 +45,8 @@ impl Editing<'_> {
     /// Removes nodes and their wires. One end of a loop takes the other with it.
     pub fn remove(&mut self, ids: &Ids) {
         let ids = with_zone_partners(self.graph(), ids);
-        for (id, port, _) in wires_out_of(self.graph(), &ids) {
-            self.disconnect(&id, &port);
+        for reader in wires_out_of(self.graph(), &ids) {
+            self.disconnect(&reader.node, &reader.port);
         }
         frames::leave_frames(self.document, &ids);
         for id in ids {
@@ -56,12 +59,11 @@ impl Editing<'_> {
     pub fn dissolve(&mut self, ids: &Ids) {
         let ids = with_zone_partners(self.graph(), ids);
         let mut origins = FxHashMap::default();
-        for (id, port, input) in wires_out_of(self.graph(), &ids) {
-            if let Input::Wire(wire) = input
-                && let Some(origin) = self.origin(wire, &ids, &mut origins)
-                && self.fits(&origin, &id, &port).is_ok()
+        for WiredInput { node, port, wire } in wires_out_of(self.graph(), &ids) {
+            if let Some(origin) = self.origin(wire, &ids, &mut origins)
+                && self.fits(&origin, &node, &port).is_ok()
             {
-                update_node(self.document, &id, |node| node.inputs.set(&port, Input::Wire(origin)));
+                write_input(self.document, &node, &port, Input::Wire(origin));
             }
         }
         self.remove(&ids);
@@ -81,7 +83,7 @@ impl Editing<'_> {
             known.insert(wire.node.clone(), None);
             path.push(wire.node.clone());
             let Some(node) = self.graph().nodes.get(&wire.node) else { break None };
-            let signature = super::metrics::signature(self.source(), node);
+            let signature = metrics::signature(self.source(), node);
             let wired = signature.inputs.iter().filter_map(|port| match node.inputs.get(&port.name) {
                 Some(Input::Wire(wire)) => Some((port, wire)),
                 _ => None,
@@ -98,29 +100,17 @@ impl Editing<'_> {
 
 /// What a node is called until its user renames it.
 pub fn id_stem(node: &Node) -> String {
-    let file_stem = |path: &str| path.rsplit(['/', '\\', ':']).next().unwrap_or(path).trim_end_matches(".ron").into();
-    node.subgraph().map(file_stem).unwrap_or_else(|| node.custom().map_or(node.op.as_str(), |custom| custom.1).into())
-}
-
-/// The inputs outside `ids` that are wired to a node inside.
-pub(super) fn wires_out_of(graph: &Graph, ids: &Ids) -> Vec<(Name, Name, Input)> {
-    inputs_where(graph, |id, input| matches!(input, Input::Wire(wire) if ids.contains(&wire.node)) && !ids.contains(id))
-}
-
-/// The nodes of `ids` that exist, and the other end of each loop among them.
-pub(super) fn with_zone_partners(graph: &Graph, ids: &Ids) -> Ids {
-    let mut all = ids.clone();
-    for (end, node) in &graph.nodes {
-        if let Some(start) = node.zone_start().filter(|start| ids.contains(*start) || ids.contains(end)) {
-            all.extend([start.clone(), end.clone()]);
-        }
+    if let Some(path) = node.subgraph() {
+        let file_name = path.rsplit(['/', '\\', ':']).next().unwrap_or(path);
+        return file_name.trim_end_matches(".ron").into();
     }
-    all.retain(|id| graph.nodes.contains_key(id));
-    all
+    node.custom().map_or(node.op.as_str(), |(_, function)| function).into()
 }
 
 pub fn set_muted(document: &mut Document, ids: &Ids, muted: bool) {
-    ids.iter().for_each(|id| update_node(document, id, |node| node.muted = muted));
+    for id in ids {
+        update_node(document, id, |node| node.muted = muted);
+    }
 }
 
 pub fn set_text(document: &mut Document, id: &str, text: &str) {
@@ -129,15 +119,18 @@ pub fn set_text(document: &mut Document, id: &str, text: &str) {
 
 /// Gives the node's new id, which has a hidden suffix if another node has that name. An empty name restores the op's.
 pub fn rename_node(document: &mut Document, from: &str, name: &str) -> Result<Name, Problem> {
-    let (graph, name) = (document.graph(), name.trim());
+    let graph = document.graph();
+    let name = name.trim();
     let node = graph.nodes.get(from).cloned().ok_or_else(|| Problem::error(format!("there is no node `{from}`")))?;
     if name.contains(['.', '~']) {
         return Err(Problem::error("a node's name cannot have `.` or `~` in it"));
     }
+    // A broken wire must not find the node by its new name.
+    let is_awaited = || !wires_where(graph, |_, wire| wire.node == name).is_empty();
     let to = match name {
         "" => graph.fresh_id(&id_stem(&node)),
         _ if name == display_name(from) => return Ok(from.into()),
-        _ if graph.nodes.contains_key(name) || graph.frames.contains_key(name) => graph.fresh_id(name),
+        _ if graph.nodes.contains_key(name) || graph.frames.contains_key(name) || is_awaited() => graph.fresh_id(name),
         _ => name.into(),
     };
     let position = graph.layout.get(from).copied();
@@ -146,16 +139,16 @@ pub fn rename_node(document: &mut Document, from: &str, name: &str) -> Result<Na
     document.apply(Edit::Position(from.into(), None));
     document.apply(Edit::Node(to.clone(), Some(node)));
     document.apply(Edit::Position(to.clone(), position));
-    let is_from = |_: &Name, input: &Input| matches!(input, Input::Wire(wire) if wire.node == from);
-    for (id, port, input) in inputs_where(document.graph(), is_from) {
-        let Input::Wire(wire) = input else { continue };
-        update_node(document, &id, |node| node.inputs.set(&port, Input::Wire(Wire { node: to.clone(), ..wire })));
+    for WiredInput { node, port, wire } in wires_where(document.graph(), |_, wire| wire.node == from) {
+        write_input(document, &node, &port, Input::Wire(Wire { node: to.clone(), ..wire }));
     }
     for id in frames {
         frames::update_frame(document, &id, |frame| {
-            frame.nodes.iter_mut().filter(|member| *member == from).for_each(|member| *member = to.clone());
+            for member in frame.nodes.iter_mut().filter(|member| *member == from) {
+                *member = to.clone();
+            }
         });
     }
-    super::rename_comments(document, &["nodes", "layout"], from, &to);
+    rename_comments(document, &["nodes", "layout"], from, &to);
     Ok(to)
 }

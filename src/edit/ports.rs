@@ -1,9 +1,12 @@
 //! The inputs that users name: those of `result`, `repeat` and `expression`.
 
-use super::{Editing, inputs_where, set_text, unused_name, update_node};
+use super::editing::Editing;
+use super::graph::{update_node, write_input};
+use super::nodes::set_text;
+use super::query::{WiredInput, output_index, unused_name, wires_where};
 use crate::base::{Location, Name, Problem, Value};
-use crate::document::{Document, Input, Wire};
-use crate::library::Library;
+use crate::document::{Document, Input, Rename, Wire};
+use crate::library::{Library, expression_function};
 use crate::project::Imports;
 use crate::wgsl::{TokenKind, tokens};
 
@@ -36,38 +39,49 @@ impl Editing<'_> {
         if to.is_empty() || to.contains('.') {
             return Err(Problem::error("an input needs a name, with no dot in it"));
         }
-        let ends = self.zone_ends(id);
-        let has_port =
-            |owner: &str| self.signature(owner).is_some_and(|own| own.input(to).or(own.output(to)).is_some());
-        if !to.eq_ignore_ascii_case(from) && (has_port(id) || ends.iter().any(|end| has_port(end))) {
+        let owners = self.port_owners(id);
+        let clashes = |owner: &Name| {
+            let Some(signature) = self.signature(owner) else { return false };
+            let mut others = signature.inputs.iter().chain(&signature.outputs).filter(|port| port.name != from);
+            others.any(|port| port.name.eq_ignore_ascii_case(to))
+        };
+        if owners.iter().any(clashes) {
             return Err(Problem::error(format!("the node already has a port `{to}`")));
         }
         let node = &self.graph().nodes[id];
-        if node.op == "expression" {
-            let is_input = |kind, text| kind == TokenKind::Word && text == from;
-            let renamed =
-                tokens(&node.text).map(|token| if is_input(token.kind, token.text) { to } else { token.text });
-            let code: String = renamed.collect();
-            set_text(self.document, id, &code);
-        }
-        for owner in ends.into_iter().chain([id.into()]) {
-            update_node(self.document, &owner, |node| {
-                node.inputs.iter_mut().filter(|(port, _)| port == from).for_each(|(port, _)| *port = to.into());
-            });
-            for (reader, port, _) in self.readers_of(&owner, from) {
-                let wire = Wire { node: owner.clone(), port: Some(to.into()) };
-                update_node(self.document, &reader, |node| node.inputs.set(&port, Input::Wire(wire)));
+        match node.op.as_str() {
+            "expression" => {
+                let code = with_input_renamed(&node.text, from, to)?;
+                set_text(self.document, id, &code);
             }
+            "result" => self.document.note_rename(Rename::Output { from: from.into(), to: to.into() }),
+            _ => {}
+        }
+        // Found first, since an end's ports follow its start's.
+        let readers: Vec<_> = owners.iter().flat_map(|owner| self.readers_of(owner, from)).collect();
+        let written: Vec<_> = owners.iter().map(|owner| self.written_port(owner, from)).collect();
+        for WiredInput { node, port, wire } in readers {
+            write_input(self.document, &node, &port, Input::Wire(Wire { port: Some(to.into()), ..wire }));
+        }
+        for (owner, written) in owners.iter().zip(written) {
+            update_node(self.document, owner, |node| {
+                if let Some((port, _)) = node.inputs.iter_mut().find(|(port, _)| *port == written) {
+                    *port = to.into();
+                }
+            });
         }
         Ok(())
     }
 
     pub fn remove_port(&mut self, id: &str, name: &str) {
-        for owner in self.zone_ends(id).into_iter().chain([id.into()]) {
-            for (reader, port, _) in self.readers_of(&owner, name) {
-                self.disconnect(&reader, &port);
+        for owner in self.port_owners(id) {
+            for reader in self.readers_of(&owner, name) {
+                self.disconnect(&reader.node, &reader.port);
             }
-            update_node(self.document, &owner, |node| drop(node.inputs.remove(name)));
+            let written = self.written_port(&owner, name);
+            update_node(self.document, &owner, |node| {
+                node.inputs.remove(&written);
+            });
         }
     }
 
@@ -76,12 +90,38 @@ impl Editing<'_> {
         ends.map(|(id, _)| id.clone()).collect()
     }
 
-    /// The inputs wired to the value that a loop carries under this name.
-    fn readers_of(&self, id: &str, name: &str) -> Vec<(Name, Name, Input)> {
-        let is_loop = self.graph().nodes.get(id).is_some_and(|node| node.op.starts_with("repeat"));
-        let is_read = |wire: &Wire| is_loop && wire.node == id && wire.port.as_deref() == Some(name);
-        inputs_where(self.graph(), |_, input| matches!(input, Input::Wire(wire) if is_read(wire)))
+    /// The nodes that have the ports named on this one: a loop's ends, and then the node itself.
+    fn port_owners(&self, id: &str) -> Vec<Name> {
+        let mut owners = self.zone_ends(id);
+        owners.push(id.into());
+        owners
     }
+
+    /// The inputs wired, by name, to the value that a loop carries under this name.
+    fn readers_of(&self, id: &str, name: &str) -> Vec<WiredInput> {
+        let Some(signature) = self.signature(id).filter(|own| matches!(own.op.as_str(), "repeat" | "repeat_end"))
+        else {
+            return Vec::new();
+        };
+        let carried = signature.output(name);
+        let is_read =
+            |wire: &Wire| wire.port.is_some() && carried.is_some() && output_index(&signature, wire) == carried;
+        wires_where(self.graph(), |_, wire| wire.node == id && is_read(wire))
+    }
+}
+
+/// An expression's code, unless the new name would change what it means.
+fn with_input_renamed(code: &str, from: &str, to: &str) -> Result<String, Problem> {
+    expression_function("0.0", &[(to, 1)])?;
+    let mut renamed = String::new();
+    for token in tokens(code) {
+        let is_word = token.kind == TokenKind::Word;
+        if is_word && token.text == to {
+            return Err(Problem::error(format!("the code already uses `{to}` for something else")));
+        }
+        renamed += if is_word && token.text == from { to } else { token.text };
+    }
+    Ok(renamed)
 }
 
 /// Removes the wires and values on ports that the graph's subgraphs no longer have.
@@ -92,13 +132,16 @@ pub fn drop_dead_ports(document: &mut Document, file: &Location, imports: &mut I
         let node = source.graph.nodes.get(id).filter(|node| node.subgraph().is_some())?;
         source.signature(node).ok()
     };
-    let is_dead = |wire: &Wire| {
-        subgraph(&wire.node)
-            .is_some_and(|from| wire.port.as_ref().map_or(from.outputs.is_empty(), |port| from.output(port).is_none()))
-    };
-    let mut dead = inputs_where(source.graph, |_, input| matches!(input, Input::Wire(wire) if is_dead(wire)));
-    let on_subgraphs = inputs_where(source.graph, |id, _| source.graph.nodes[id].subgraph().is_some());
-    let is_gone = |id: &str, port: &str| subgraph(id).is_some_and(|signature| signature.input(port).is_none());
-    dead.extend(on_subgraphs.into_iter().filter(|(id, port, _)| is_gone(id, port)));
-    dead.iter().for_each(|(id, port, _)| editing.disconnect(id, port));
+    let is_dead = |wire: &Wire| subgraph(&wire.node).is_some_and(|from| output_index(&from, wire).is_none());
+    let dead_wires = wires_where(source.graph, |_, wire| is_dead(wire));
+    let mut dead: Vec<_> = dead_wires.into_iter().map(|input| (input.node, input.port)).collect();
+    for (id, node) in &source.graph.nodes {
+        if let Some(signature) = subgraph(id) {
+            let gone = node.inputs.iter().filter(|(port, _)| signature.input(port).is_none());
+            dead.extend(gone.map(|(port, _)| (id.clone(), port.clone())));
+        }
+    }
+    for (id, port) in dead {
+        editing.disconnect(&id, &port);
+    }
 }

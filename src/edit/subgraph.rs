@@ -1,96 +1,241 @@
 //! Turns a selection into a graph file of its own.
+//!
+//! The edit is first made on a copy, and kept only if the copy compiles to the same program as the original.
 
-use super::metrics::WIDTH;
-use super::nodes::{wires_out_of, with_zone_partners};
-use super::{Editing, Ids, inputs_where, unused_name, upstream};
+use super::editing::{Editing, Ids};
+use super::equivalence::are_equivalent;
+use super::graph::write_input;
+use super::metrics::{REROUTE, ROW, WIDTH};
+use super::query::{WiredInput, is_sink, output_index, unused_name, unused_port_name, upstream};
+use super::query::{wires_out_of, wires_where, with_zone_partners};
+use super::wire_types::wire_types;
 use crate::base::{Location, Name, OrderedMap, Problem};
-use crate::document::{Input, Node, Param, Wire, display_name};
+use crate::compile::{Options, Program, compile};
+use crate::document::{Document, Graph, Input, Node, Param, Wire, display_name};
 use crate::library::Type;
 use glam::{Vec2, vec2};
 use std::path::Path;
+use std::sync::Arc;
+
+/// A subgraph, and how it takes the place of its nodes.
+struct Grouping {
+    members: Ids,
+    file: Location,
+    subgraph: Graph,
+    /// The node that uses the subgraph.
+    node: Node,
+    position: Vec2,
+    /// The outputs of the members that the rest of the graph reads, and the subgraph's name for each.
+    outputs: OrderedMap<Wire, Name>,
+}
 
 impl Editing<'_> {
-    /// The nodes that a subgraph of `ids` would hold, or why there can be none.
-    pub fn subgraph_members(&self, ids: &Ids) -> Result<Ids, Problem> {
-        let graph = self.graph();
-        let mut ids = with_zone_partners(graph, ids);
-        ids.retain(|id| !matches!(graph.nodes[id].op.as_str(), "output" | "result"));
-        if ids.is_empty() {
-            return Err(Problem::error("select the nodes that the subgraph should hold"));
-        }
-        let sources = ids.iter().flat_map(|id| graph.nodes[id].inputs.wires()).map(|(_, wire)| &wire.node);
-        if !upstream(graph, sources.filter(|id| !ids.contains(*id)).cloned()).is_disjoint(&ids) {
-            let problem = Problem::error("a wire leaves the selection and comes back into it");
-            return Err(problem.with_help("select the nodes in between as well"));
-        }
-        Ok(ids)
+    /// Says why these nodes cannot become a subgraph, before the user is asked for its file.
+    pub fn can_make_subgraph(&self, ids: &Ids) -> Result<(), Problem> {
+        let unused = self.file.join(&format!("{}.ron", self.graph().fresh_id("subgraph")));
+        self.plan_grouping(ids, unused, |_| None).map(drop)
     }
 
-    /// Writes the nodes to `path` and puts one node in their place, whose id it gives. `type_of` says what a wire carries.
+    /// Writes the nodes to `path` and puts one node in their place, whose id it gives.
     pub fn make_subgraph(
         &mut self,
         ids: &Ids,
         path: &Path,
         position: impl Fn(&Name) -> Option<Vec2>,
-        type_of: impl Fn(&Wire) -> Type,
     ) -> Result<Name, Problem> {
-        let (ids, location) = (self.subgraph_members(ids)?, Location::new(path));
-        if location == *self.file || self.imports.load_for(self.document.graph(), self.file).contains(&location) {
-            return Err(Problem::error("this graph uses that file: choose another name").in_file(&location));
+        let file = Location::new(path);
+        if self.uses_file(&file) {
+            return Err(Problem::error("this graph uses that file: choose another name").in_file(&file));
         }
-        let mut part = self.excerpt(&ids, position);
-        let mut outer = Node::new(self.file.refer_to(&location));
-        part.params.keys().for_each(|name| outer.inputs.set(name, Input::Param(name.clone())));
+        if file.path().is_none() || Node::new(self.file.refer_to(&file)).subgraph().is_none() {
+            return Err(Problem::error("a subgraph needs a file whose name ends in `.ron`").in_file(&file));
+        }
+        let grouping = self.plan_grouping(ids, file, position)?;
+        grouping.subgraph.save(path)?;
+        self.imports.forget(&grouping.file);
+        Ok(self.replace_members(&grouping))
+    }
 
-        let mut incoming = OrderedMap::<Wire, Name>::default();
-        for (id, port, input) in inputs_where(&part, |_, input| matches!(input, Input::Wire(_))) {
-            let Input::Wire(wire) = input else { continue };
-            if ids.contains(&wire.node) {
-                continue;
-            }
-            let name = incoming.entry(wire).or_insert_with_key(|wire| {
-                let name = port_name(wire, |name| part.params.keys().any(|taken| taken.eq_ignore_ascii_case(name)));
-                part.params.insert(name.clone(), Param::new(type_of(wire).zero()));
-                outer.inputs.set(&name, Input::Wire(wire.clone()));
+    /// Whether it is the graph's own file, or one that the graph or any of its subgraphs names.
+    fn uses_file(&mut self, file: &Location) -> bool {
+        let names_it = |graph: &Graph, own: &Location| {
+            let mut is_named = own == file;
+            graph.clone().map_paths(|written| {
+                is_named |= own.join(written) == *file;
+                written.into()
+            });
+            is_named
+        };
+        let used = self.imports.load_for(self.document.graph(), self.file);
+        let mut subgraphs = used.iter().filter_map(|used| self.imports.graph(used));
+        names_it(self.graph(), self.file) || subgraphs.any(|(own, graph)| names_it(graph, own))
+    }
+
+    fn subgraph_members(&self, ids: &Ids) -> Result<Ids, Problem> {
+        let graph = self.graph();
+        let mut members = with_zone_partners(graph, ids);
+        members.retain(|id| !is_sink(&graph.nodes[id]));
+        if members.is_empty() {
+            return Err(Problem::error("select the nodes that the subgraph should hold"));
+        }
+        if !self.outside_upstream_of(&members).is_disjoint(&members) {
+            let problem = Problem::error("a wire leaves the selection and comes back into it");
+            return Err(problem.with_help("select the nodes in between as well"));
+        }
+        Ok(members)
+    }
+
+    /// The other nodes that feed these, and all that they read.
+    fn outside_upstream_of(&self, members: &Ids) -> Ids {
+        let sources = members.iter().flat_map(|id| self.graph().nodes[id].inputs.wires()).map(|(_, wire)| &wire.node);
+        upstream(self.graph(), sources.filter(|id| !members.contains(*id)).cloned())
+    }
+
+    fn plan_grouping(
+        &self,
+        ids: &Ids,
+        file: Location,
+        position: impl Fn(&Name) -> Option<Vec2>,
+    ) -> Result<Grouping, Problem> {
+        let members = self.subgraph_members(ids)?;
+        let mut subgraph = self.excerpt(&members, position);
+        let corners = || subgraph.layout.values().map(|&corner| Vec2::from(corner));
+        let least = corners().reduce(Vec2::min).unwrap_or_default();
+        let most = corners().reduce(Vec2::max).unwrap_or_default();
+
+        let mut node = Node::new(self.file.refer_to(&file));
+        for name in subgraph.params.keys() {
+            node.inputs.set(name, Input::Param(name.clone()));
+        }
+        self.add_subgraph_inputs(&members, &mut subgraph, &mut node);
+
+        let outputs = self.subgraph_outputs(&members);
+        let inputs = outputs.iter().map(|(wire, name)| (name.clone(), Input::Wire(wire.clone()))).collect();
+        // A broken wire must not find the new node by its name.
+        let is_taken = |id: &str| members.contains(id) || !wires_where(&subgraph, |_, wire| wire.node == id).is_empty();
+        let result = unused_name("result", is_taken);
+        subgraph.layout.insert(result.clone(), vec2(most.x + 2.0 * WIDTH, least.y.midpoint(most.y).round()).into());
+        subgraph.nodes.insert(result, Node { inputs, ..Node::new("result") });
+        subgraph.settings.material.domain = self.graph().settings.material.domain;
+        subgraph.relocate(self.file, &file);
+
+        let grouping = Grouping { members, file, subgraph, node, position: least.midpoint(most), outputs };
+        self.verify(&grouping)?;
+        Ok(grouping)
+    }
+
+    /// The one spelling of the output that a wire names. `None` if the wire is broken.
+    fn resolved(&self, wire: &Wire) -> Option<Wire> {
+        let signature = self.source().signature(self.graph().nodes.get(&wire.node)?).ok()?;
+        self.wire_from(&wire.node, output_index(&signature, wire)?)
+    }
+
+    /// Makes a parameter of each wire that comes in.
+    fn add_subgraph_inputs(&self, members: &Ids, subgraph: &mut Graph, node: &mut Node) {
+        let comes_in = |wire: &Wire| !members.contains(&wire.node) && self.graph().nodes.contains_key(&wire.node);
+        let incoming = wires_where(subgraph, |_, wire| comes_in(wire));
+        let types = wire_types(self.source(), &incoming);
+        let mut names = OrderedMap::<(Wire, Type), Name>::default();
+        for (row, (WiredInput { node: reader, port, wire }, ty)) in incoming.into_iter().zip(types).enumerate() {
+            let wire = self.resolved(&wire).unwrap_or(wire);
+            let name = names.entry((wire.clone(), ty)).or_insert_with(|| {
+                let name = unused_port_name(port_stem(&wire), subgraph.params.keys());
+                subgraph.params.insert(name.clone(), Param::new(ty.zero()));
+                node.inputs.set(&name, Input::Wire(wire));
                 name
             });
-            part.nodes[&id].inputs.set(&port, Input::Param(name.clone()));
+            let mut input = Input::Param(name.clone());
+            // A muted node passes on its first wired input, so that must stay a wire.
+            if subgraph.nodes[&reader].muted {
+                let reroute = subgraph.fresh_id("reroute");
+                if let Some(&corner) = subgraph.layout.get(&reader) {
+                    let offset = vec2(-2.0 * REROUTE, ROW * (1 + row % 4) as f32);
+                    subgraph.layout.insert(reroute.clone(), (Vec2::from(corner) + offset).into());
+                }
+                subgraph.nodes.insert(reroute.clone(), Node::new("reroute").with("x", input));
+                input = Input::wire(&reroute);
+            }
+            subgraph.nodes[&reader].inputs.set(&port, input);
         }
+    }
 
-        let mut outgoing = OrderedMap::<Wire, Name>::default();
-        let mut readers = Vec::new();
-        for (id, port, input) in wires_out_of(self.graph(), &ids) {
-            let Input::Wire(wire) = input else { continue };
-            let fresh = port_name(&wire, |name| outgoing.values().any(|taken| taken.eq_ignore_ascii_case(name)));
-            readers.push((id, port, outgoing.entry(wire).or_insert(fresh).clone()));
+    /// What the rest of the graph reads, or else the value of a member that nothing reads.
+    fn subgraph_outputs(&self, members: &Ids) -> OrderedMap<Wire, Name> {
+        let mut outputs = OrderedMap::<Wire, Name>::default();
+        for WiredInput { wire, .. } in wires_out_of(self.graph(), members) {
+            let wire = self.resolved(&wire).unwrap_or(wire);
+            let name = unused_port_name(port_stem(&wire), outputs.values());
+            outputs.entry(wire).or_insert(name);
         }
-        if outgoing.is_empty() {
-            let read: Ids =
-                part.nodes.values().flat_map(|node| node.inputs.wires()).map(|w| w.1.node.clone()).collect();
-            let last = part.nodes.keys().filter(|id| !read.contains(*id)).find_map(|id| self.wire_from(id, 0));
-            outgoing.extend(last.map(|wire| (wire, "value".into())));
+        if outputs.is_empty() {
+            let inner = wires_where(self.graph(), |reader, _| members.contains(reader));
+            let read: Ids = inner.into_iter().map(|input| input.wire.node).collect();
+            let mut unread = self.graph().nodes.keys().filter(|id| members.contains(*id) && !read.contains(*id));
+            if let Some(wire) = unread.find_map(|id| self.wire_from(id, 0)) {
+                outputs.insert(wire, "value".into());
+            }
         }
-        let inputs = outgoing.into_iter().map(|(wire, name)| (name, Input::Wire(wire))).collect();
+        outputs
+    }
 
-        let corners = || part.layout.values().map(|&corner| Vec2::from(corner));
-        let (least, most) = (corners().reduce(Vec2::min).unwrap_or_default(), corners().reduce(Vec2::max));
-        let (most, result) = (most.unwrap_or_default(), unused_name("result", |id| part.nodes.contains_key(id)));
-        part.layout.insert(result.clone(), vec2(most.x + 2.0 * WIDTH, least.y.midpoint(most.y).round()).into());
-        part.nodes.insert(result, Node { inputs, ..Node::new("result") });
-        part.settings.material.domain = self.graph().settings.material.domain;
-        part.relocate(self.file, &location);
-        part.save(path)?;
-
-        self.imports.forget(&location);
-        let id = self.add(outer, least.midpoint(most)).remove(0);
-        for (reader, port, output) in readers {
-            self.set_input(&reader, &port, Input::Wire(Wire { node: id.clone(), port: Some(output) }));
+    fn replace_members(&mut self, grouping: &Grouping) -> Name {
+        let readers = wires_out_of(self.graph(), &grouping.members);
+        let id = self.add(grouping.node.clone(), grouping.position).remove(0);
+        for WiredInput { node, port, wire } in readers {
+            let output = grouping.outputs[&self.resolved(&wire).unwrap_or(wire)].clone();
+            write_input(self.document, &node, &port, Input::Wire(Wire { node: id.clone(), port: Some(output) }));
         }
-        self.remove(&ids);
-        Ok(id)
+        self.remove(&grouping.members);
+        id
+    }
+
+    /// Refuses a grouping that would change the picture, what the graph gives as a node, or a value that it passes on.
+    fn verify(&self, grouping: &Grouping) -> Result<(), Problem> {
+        let mut imports = self.imports.clone();
+        imports.replace(&grouping.file, Arc::new(grouping.subgraph.clone()));
+        let document = &mut Document::new(self.graph().clone());
+        let mut copy = Editing { document, file: self.file, imports: &mut imports };
+        copy.replace_members(grouping);
+
+        let mut compared = wires_where(self.graph(), |reader, _| self.graph().nodes[reader].op == "result");
+        // A watched value is seen from outside its loop, where a carried float has not widened yet.
+        let upstream = self.outside_upstream_of(&grouping.members);
+        if !upstream.iter().filter_map(|id| self.graph().nodes.get(id)).any(|node| node.op == "repeat") {
+            compared.extend(wires_out_of(self.graph(), &grouping.members));
+        }
+        let before = self.compile_watching(&compared);
+        let after = copy.compile_watching(&compared);
+        let has_new_error = after.problems.has_errors() && !before.problems.has_errors();
+        if are_equivalent(&before, &after) && !has_new_error {
+            return Ok(());
+        }
+        let first_error = |program: &Program| program.problems.0.iter().find(|problem| problem.is_error()).cloned();
+        Err(match (first_error(&before), first_error(&after)) {
+            (Some(error), _) => {
+                let place = error.node().map(|id| format!(" on `{}`", display_name(id))).unwrap_or_default();
+                Problem::error(format!("mend the error{place} before making a subgraph")).with_help(error.message)
+            }
+            (None, Some(error)) if error.message.contains("sideways") => {
+                Problem::error("the selection is partly inside a loop and partly outside it")
+                    .with_help("select the whole loop, or only nodes inside it")
+            }
+            (None, Some(error)) => Problem::error("as a subgraph these nodes would fail").with_help(error.message),
+            (None, None) => Problem::error("a wire into the selection changes its width as a loop runs")
+                .with_help("a subgraph's inputs have fixed widths, so select the whole loop"),
+        })
+    }
+
+    fn compile_watching(&self, inputs: &[WiredInput]) -> Program {
+        let wire_at = |input: &WiredInput| match self.graph().nodes[&input.node].inputs.get(&input.port) {
+            Some(Input::Wire(wire)) => Some(wire.clone()),
+            _ => None,
+        };
+        compile(self.source(), &Options { watch: inputs.iter().filter_map(wire_at).collect(), ..Options::default() })
     }
 }
 
-fn port_name(wire: &Wire, is_taken: impl Fn(&str) -> bool) -> Name {
-    unused_name(wire.port.as_deref().unwrap_or(display_name(&wire.node)), is_taken)
+/// What to call the port that stands for a wire.
+fn port_stem(wire: &Wire) -> &str {
+    let stem = wire.port.as_deref().unwrap_or(display_name(&wire.node));
+    if stem.trim().is_empty() { "value" } else { stem }
 }

@@ -1,10 +1,12 @@
 //! Wires and unwires ports, and sets their values.
 
-use super::{Editing, Ids, metrics, update_node};
-use crate::base::{Name, Problem, Value};
-use crate::document::{Graph, Input, Wire, display_name};
-use crate::library::{Body, Port, Signature, Type};
-use rustc_hash::FxHashMap;
+use super::editing::Editing;
+use super::graph::{update_node, write_input};
+use super::metrics;
+use super::query::{output_index, upstream};
+use crate::base::{Location, Name, Problem, Value};
+use crate::document::{Document, Input, Node, Wire, display_name};
+use crate::library::{Body, Library, Port, Signature, Type};
 use std::sync::Arc;
 
 impl Editing<'_> {
@@ -21,15 +23,16 @@ impl Editing<'_> {
         Some(Wire { node: id.into(), port: is_named.then(|| port.name.clone()) })
     }
 
-    /// The declared type of what a wire carries. `None` if that is open, as behind a loose reroute.
+    /// The declared type of what a wire carries. `None` if that is open, as behind a loose reroute or a subgraph.
     pub fn carried(&self, wire: &Wire) -> Option<Type> {
-        let (graph, mut wire) = (self.graph(), wire);
+        let graph = self.graph();
+        let mut wire = wire;
         for _ in 0..graph.nodes.len() {
             let node = graph.nodes.get(&wire.node)?;
             if node.op != "reroute" {
                 let signature = self.source().signature(node).ok()?;
-                let output = wire.port.as_ref().map_or(Some(0), |port| signature.output(port))?;
-                return Some(signature.outputs.get(output)?.ty);
+                let ty = signature.outputs[output_index(&signature, wire)?].ty;
+                return node.subgraph().is_none().then_some(ty);
             }
             wire = node.inputs.wires().next()?.1;
         }
@@ -71,17 +74,23 @@ impl Editing<'_> {
     pub fn disconnect(&mut self, id: &str, port: &str) {
         let is_named = self.is_named_input(id, port);
         let port = self.written_port(id, port);
-        update_node(self.document, id, |node| match is_named {
-            true => node.inputs.set(&port, Value::Float(0.0).into()),
-            false => drop(node.inputs.remove(&port)),
+        update_node(self.document, id, |node| {
+            if is_named {
+                node.inputs.set(&port, Value::Float(0.0).into());
+            } else {
+                node.inputs.remove(&port);
+            }
         });
     }
 
     /// Files leave defaults out, so setting one removes the input.
     pub fn set_value(&mut self, id: &str, port: &str, value: Value) {
         let known = self.graph().nodes.get(id).and_then(|node| self.source().signature(node).ok());
-        let declared = known.as_ref().and_then(|signature| Some(&signature.inputs[signature.input(port)?]));
-        if declared.is_some_and(|port| port.unwired.is_none() && port.default == value) {
+        let is_default = |signature: Arc<Signature>| {
+            let declared = signature.input(port).map(|index| &signature.inputs[index]);
+            declared.is_some_and(|port| port.unwired.is_none() && default_value(&signature, port, self.file) == value)
+        };
+        if known.is_some_and(is_default) {
             self.disconnect(id, port);
         } else {
             self.set_input(id, port, value.into());
@@ -90,11 +99,11 @@ impl Editing<'_> {
 
     pub fn set_input(&mut self, id: &str, port: &str, input: Input) {
         let port = self.written_port(id, port);
-        update_node(self.document, id, |node| node.inputs.set(&port, input));
+        write_input(self.document, id, &port, input);
     }
 
     /// The port as the node spells it: a file may give a subgraph's input in another letter case.
-    fn written_port(&self, id: &str, port: &str) -> Name {
+    pub(super) fn written_port(&self, id: &str, port: &str) -> Name {
         let written = self.signature(id).and_then(|signature| {
             let index = signature.input(port)?;
             let inputs = &self.graph().nodes[id].inputs;
@@ -105,18 +114,22 @@ impl Editing<'_> {
 
     /// Puts `middle` into the wire that ends at this input.
     pub fn splice(&mut self, middle: &str, id: &str, port: &str) -> Result<(), Problem> {
-        let (from, input, onward) = self.plan_splice(middle, id, port)?;
+        let Splice { from, input, onward } = self.plan_splice(middle, id, port)?;
         self.set_input(middle, &input, Input::Wire(from));
         self.set_input(id, port, Input::Wire(onward));
         Ok(())
     }
 
-    /// The wire that is cut, the input of `middle` that takes it, and the wire that goes on.
-    pub fn plan_splice(&self, middle: &str, id: &str, port: &str) -> Result<(Wire, Name, Wire), Problem> {
+    pub fn can_splice(&self, middle: &str, id: &str, port: &str) -> bool {
+        self.plan_splice(middle, id, port).is_ok()
+    }
+
+    fn plan_splice(&self, middle: &str, id: &str, port: &str) -> Result<Splice, Problem> {
         let plan = || {
             let written = self.graph().nodes.get(id)?.inputs.get(&self.written_port(id, port));
             let Some(Input::Wire(from)) = written else { return None };
-            let (signature, target) = (self.signature(middle)?, self.signature(id)?);
+            let signature = self.signature(middle)?;
+            let target = self.signature(id)?;
             let (input, output) = match signature.op.as_str() {
                 "reroute" => (signature.inputs.first()?, 0),
                 _ => (
@@ -124,13 +137,49 @@ impl Editing<'_> {
                     best_output(&signature, target.inputs[target.input(port)?].ty)?,
                 ),
             };
-            Some((from.clone(), input.name.clone(), self.wire_from(middle, output)?))
+            Some(Splice { from: from.clone(), input: input.name.clone(), onward: self.wire_from(middle, output)? })
         };
-        let (from, input, onward) = plan().ok_or_else(|| Problem::error("the node does not fit in that wire"))?;
-        self.can_connect(&from, middle, &input)?;
-        self.can_connect(&onward, id, port)?;
-        Ok((from, input, onward))
+        let splice = plan().ok_or_else(|| Problem::error("the node does not fit in that wire"))?;
+        self.can_connect(&splice.from, middle, &splice.input)?;
+        self.can_connect(&splice.onward, id, port)?;
+        Ok(splice)
     }
+}
+
+struct Splice {
+    /// The wire that is cut.
+    from: Wire,
+    /// The input that takes it.
+    input: Name,
+    /// The wire that goes on.
+    onward: Wire,
+}
+
+/// An input's default as the graph in `file` would write it: a subgraph's image is named from the subgraph's folder.
+pub fn default_value(signature: &Signature, port: &Port, file: &Location) -> Value {
+    let mut value = port.default.clone();
+    if let (Body::Subgraph(subgraph), Some(path)) = (&signature.body, value.path_mut()) {
+        *path = file.refer_to(&subgraph.join(path));
+    }
+    value
+}
+
+/// Points a texture or volume input at another file, and keeps how it is sampled.
+pub fn set_image(document: &mut Document, file: &Location, node: &str, port: &str, image: &Location) {
+    let default_of = |node: &Node| {
+        let signature = Library::builtin().signature(&node.op)?;
+        Some(signature.inputs[signature.input(port)?].default.clone())
+    };
+    update_node(document, node, |node| {
+        let mut value = match node.inputs.get(port) {
+            Some(Input::Value(value)) if value.path().is_some() => value.clone(),
+            _ => default_of(node).unwrap_or_else(|| Type::Texture.zero()),
+        };
+        if let Some(path) = value.path_mut() {
+            *path = file.refer_to(image);
+        }
+        node.inputs.set(port, value.into());
+    });
 }
 
 /// Why a wire cannot go to a node that feeds its source.
@@ -149,31 +198,4 @@ pub fn best_output(signature: &Signature, wanted: Type) -> Option<usize> {
     let fitting = signature.outputs.iter().enumerate().filter(|(_, port)| wanted.accepts(port.ty));
     let suits = |port: &Port| port.ty == Type::Any || port.ty.width() == wanted.width();
     fitting.min_by_key(|(_, port)| !suits(port)).map(|(index, _)| index)
-}
-
-/// These nodes and all that they read, directly or not.
-pub fn upstream(graph: &Graph, starts: impl IntoIterator<Item = Name>) -> Ids {
-    let sources = |id: &Name| graph.nodes.get(id).into_iter().flat_map(|node| node.inputs.wires());
-    reachable(starts, |id| sources(id).map(|(_, wire)| &wire.node))
-}
-
-/// These nodes and all that read them, directly or not.
-pub fn downstream(graph: &Graph, starts: impl IntoIterator<Item = Name>) -> Ids {
-    let mut readers: FxHashMap<&Name, Vec<&Name>> = FxHashMap::default();
-    for (id, node) in &graph.nodes {
-        node.inputs.wires().for_each(|(_, wire)| readers.entry(&wire.node).or_default().push(id));
-    }
-    reachable(starts, |id| readers.get(id).into_iter().flatten().copied())
-}
-
-fn reachable<'a, Next: Iterator<Item = &'a Name>>(
-    starts: impl IntoIterator<Item = Name>,
-    next: impl Fn(&Name) -> Next,
-) -> Ids {
-    let mut stack: Vec<_> = starts.into_iter().collect();
-    let mut seen: Ids = stack.iter().cloned().collect();
-    while let Some(id) = stack.pop() {
-        stack.extend(next(&id).filter(|&next| seen.insert(next.clone())).cloned());
-    }
-    seen
 }

@@ -4,6 +4,7 @@ mod layered;
 mod overlap;
 
 use super::metrics::{FRAME_MARGIN, FRAME_TITLE, Look, Shape};
+use super::query::is_sink;
 use crate::base::{Name, OrderedMap};
 use crate::project::Source;
 use glam::{Vec2, vec2};
@@ -14,6 +15,10 @@ const GAP: Vec2 = vec2(48.0, 24.0);
 pub const REACH: f32 = 1e8;
 /// More new nodes than this are laid out as a graph of their own, not one by one.
 const FEW: usize = 32;
+/// With more added nodes than this, keeping the others clear of each would take too long.
+const MANY: usize = 500;
+/// How many nodes that are left out of a layout a wire is followed through.
+const MOST_SKIPPED: usize = 8;
 
 /// Top-left corners by node id.
 pub type Positions = OrderedMap<Name, [f32; 2]>;
@@ -119,7 +124,9 @@ pub fn remove_overlaps(source: Source) -> Positions {
 pub fn place_missing(source: Source, positions: &mut Positions) {
     let graph = source.graph;
     positions.retain(|id, _| graph.nodes.contains_key(id));
-    positions.values_mut().flatten().for_each(|coordinate| *coordinate = coordinate.clamp(-REACH, REACH));
+    for coordinate in positions.values_mut().flatten() {
+        *coordinate = coordinate.clamp(-REACH, REACH);
+    }
     let missing = graph.nodes.len() - positions.len();
     if missing == 0 {
         return;
@@ -128,9 +135,29 @@ pub fn place_missing(source: Source, positions: &mut Positions) {
     let block =
         |id: &Name, corner: [f32; 2]| Block { min: corner.into(), size: Shape::of(source, &graph.nodes[id]).size };
     let mut taken: Vec<_> = positions.iter().map(|(id, &corner)| block(id, corner)).collect();
-    let bounds = taken.iter().copied().reduce(Block::union);
-    let below = bounds.map_or(Vec2::ZERO, |bounds| vec2(bounds.min.x, bounds.max().y + 3.0 * GAP.y));
-    if bounds.is_none() || missing > FEW {
+    let Some(bounds) = taken.iter().copied().reduce(Block::union) else { return positions.extend(fresh) };
+    // Nodes that were added to a graph with no layout leave the others where they were.
+    if positions.keys().all(graph.file_order.is_added_node()) && taken.len() <= MANY {
+        let mut covered = Vec::new();
+        let added = taken.clone();
+        for (id, corner) in fresh {
+            let new = block(&id, corner);
+            if added.iter().any(|other| other.overlaps(new)) {
+                covered.push((id, new));
+            } else {
+                taken.push(new);
+                positions.insert(id, corner);
+            }
+        }
+        for (id, new) in covered {
+            let new = new.slid_clear(&taken, 1, true);
+            taken.push(new);
+            positions.insert(id, new.min.into());
+        }
+        return;
+    }
+    let below = vec2(bounds.min.x, bounds.max().y + 3.0 * GAP.y);
+    if missing > FEW {
         return positions.extend(fresh.into_iter().map(|(id, corner)| (id, (below + Vec2::from(corner)).into())));
     }
     // From right to left, so that each finds its reader in place.
@@ -156,8 +183,13 @@ struct Plan<'a> {
 impl<'a> Plan<'a> {
     fn new(source: Source<'a>, positions: &Positions, is_included: impl Fn(&Name) -> bool) -> Self {
         let mut included: Vec<_> = source.graph.nodes.iter().filter(|(id, _)| is_included(id)).collect();
-        included.sort_unstable_by_key(|(id, node)| (!matches!(node.op.as_str(), "output" | "result"), *id));
+        included.sort_unstable_by_key(|(id, node)| (!is_sink(node), *id));
         let index: OrderedMap<_, _> = included.iter().map(|(id, _)| (*id, ())).collect();
+        // A node that was put into a wire leaves the wire's ends as they stood.
+        let included_source = |id: &Name| {
+            let first_source = |id: &&Name| Some(&source.graph.nodes.get(*id)?.inputs.wires().next()?.1.node);
+            std::iter::successors(Some(id), first_source).take(1 + MOST_SKIPPED).find_map(|id| index.get_index_of(id))
+        };
         let mut nodes = Group::default();
         for (to, (id, node)) in included.into_iter().enumerate() {
             let shape = Shape::of(source, node);
@@ -166,7 +198,7 @@ impl<'a> Plan<'a> {
             nodes.links.extend(node.inputs.wires().filter_map(|(port, wire)| {
                 // Only enough to keep the sources in the order of their ports.
                 let drop = shape.signature.input(port).unwrap_or(0) as f32 / 64.0;
-                Some(Link { from: index.get_index_of(&wire.node)?, to, drop, slack: 0.0 })
+                Some(Link { from: included_source(&wire.node)?, to, drop, slack: 0.0 })
             }));
         }
         Plan { index, nodes }

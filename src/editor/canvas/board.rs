@@ -228,6 +228,12 @@ impl Board {
         positions.into_iter().map(|(id, _)| id).collect()
     }
 
+    /// [`Board::pin`], if one of the nodes that are about to move has no saved position.
+    /// Otherwise the file gains no lines, which another person's edit could conflict with.
+    pub fn pin_before_moving<'a>(&self, editing: &mut Editing, mut ids: impl Iterator<Item = &'a Name>) -> Vec<Name> {
+        if ids.all(|id| editing.graph().layout.contains_key(id)) { Vec::new() } else { self.pin(editing) }
+    }
+
     /// Keeps a node with no saved position where it is under its new id.
     pub fn follow_rename(&mut self, from: &Name, to: &Name) {
         self.automatic.extend(self.automatic.get(from).map(|&corner| (to.clone(), corner)));

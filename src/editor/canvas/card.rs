@@ -7,7 +7,7 @@ use super::plug::End;
 use super::rows::Change;
 use super::widget::{self, Mirror};
 use super::{Canvas, Live};
-use crate::base::Problem;
+use crate::base::{Location, Problem};
 use crate::document::{Graph, Node, Wire, display_name};
 use crate::edit::id_stem;
 use crate::edit::metrics::{Look, NOTE_MARGIN, PADDING, THUMBNAIL, TITLE};
@@ -51,6 +51,7 @@ impl Detail {
 pub struct Drawing<'a> {
     pub canvas: &'a Canvas,
     pub graph: &'a Graph,
+    pub file: &'a Location,
     pub live: Live<'a>,
     pub ink: Ink,
     pub detail: Detail,
@@ -74,12 +75,13 @@ pub fn title<'a>(id: &'a str, node: &Node, signature: &'a Signature) -> &'a str 
 }
 
 impl<'a> Drawing<'a> {
-    pub fn new(canvas: &'a Canvas, ui: &Ui, graph: &'a Graph, live: Live<'a>) -> Self {
+    pub fn new(canvas: &'a Canvas, ui: &Ui, graph: &'a Graph, file: &'a Location, live: Live<'a>) -> Self {
         let is_idle = matches!(canvas.gesture, Gesture::None);
         let costs = canvas.shows_heat.then(|| canvas.board.costs().iter());
         Drawing {
             canvas,
             graph,
+            file,
             live,
             ink: Ink::of(ui.visuals()),
             detail: Detail::at(canvas.view.zoom),

@@ -4,7 +4,7 @@ use super::board::to_glam;
 use super::hit::{Hit, crosses};
 use super::palette::Purpose;
 use super::plug::{End, WireDrag};
-use super::typing::Subject;
+use super::typing::TextTarget;
 use super::{Canvas, CanvasCommand, wires};
 use crate::base::Name;
 use crate::document::{Edit, Input, Node};
@@ -199,7 +199,7 @@ impl Canvas {
     }
 
     pub(super) fn start_move(&self, editing: &mut Editing, grab: Pos2, ends_on_click: bool) -> Gesture {
-        let pinned = self.board.pin(editing);
+        let pinned = self.board.pin_before_moving(editing, self.selection.iter());
         let nodes = || self.selection.iter().map(|id| (id, &self.board.nodes[id]));
         let is_wired = nodes().any(|(_, node)| node.inputs.iter().chain(&node.outputs).any(|socket| socket.is_wired));
         let corners = nodes().map(|(id, node)| (id.clone(), node.rect.min)).collect();
@@ -250,7 +250,7 @@ impl Canvas {
         let link = moving.is_loose.then(|| self.wire_near(rect.center(), rect.size().min_elem() / 2.0)).flatten();
         let input = link.map(|link| board.input(link.to, link.row));
         if input != moving.splice {
-            moving.splice = input.filter(|(id, port)| editing.plan_splice(first, id, port).is_ok());
+            moving.splice = input.filter(|(id, port)| editing.can_splice(first, id, port));
         }
         match &moving.splice {
             Some(input @ (id, port)) => {
@@ -264,7 +264,7 @@ impl Canvas {
         if let (Some((id, port)), [(middle, _)]) = (&moving.splice, &moving.corners[..])
             && editing.splice(middle, id, port).is_ok()
         {
-            editing.make_room(middle);
+            self.make_room(editing, middle);
         }
         if let Some(frame) = &moving.frame {
             edit::join_frame(editing.document, frame, &self.selection);
@@ -292,7 +292,9 @@ impl Canvas {
     fn double_click(&mut self, editing: &mut Editing, at: Pos2) {
         match self.hit(at) {
             Hit::Nothing => self.open_palette(editing, at, Purpose::Add),
-            Hit::FrameTitle(frame) => self.start_typing(editing, Subject::Frame(self.board.frames[frame].id.clone())),
+            Hit::FrameTitle(frame) => {
+                self.start_text(editing, TextTarget::FrameTitle(self.board.frames[frame].id.clone()))
+            }
             Hit::Wire(node, row) => self.add_reroute(editing, self.board.input(node, row), self.view.board(at)),
             Hit::Node(node) | Hit::Row(node, _) => match self.board.nodes[node].shape.signature.body {
                 Body::Subgraph(_) => self.run(CanvasCommand::Enter),

@@ -3,7 +3,7 @@
 use super::hit::Hit;
 use super::palette::Purpose;
 use super::regions::frame_color;
-use super::typing::Subject;
+use super::typing::{RenameTarget, TextTarget};
 use super::{Canvas, CanvasCommand};
 use crate::base::Name;
 use crate::document::{Edit, Frame, Input};
@@ -122,7 +122,7 @@ impl Canvas {
             Some(Input::Param(name)) => {
                 editing.graph().params.get(name).map_or(&declared.default, |param| &param.value).clone()
             }
-            _ => declared.default.clone(),
+            _ => edit::default_value(&node.shape.signature, &declared, editing.file),
         };
         let mut is_chosen = false;
         let mut item = |ui: &mut Ui, is_shown: bool, label: &str| {
@@ -131,15 +131,14 @@ impl Canvas {
             is_clicked
         };
         let (is_wired, is_param) = (matches!(written, Some(Input::Wire(_))), matches!(written, Some(Input::Param(_))));
-        if item(ui, !is_wired && !is_param && declared.ty != Type::Zone, "Expose as Parameter") {
+        if item(ui, editing.plain_value(id, port).is_some(), "Expose as Parameter") {
             let name = editing.expose(id, port)?;
-            editing.document.end_step();
-            self.start_typing(editing, Subject::Param { node: id.clone(), port: port.clone(), name });
+            self.start_renaming(editing, RenameTarget::Param { node: id.clone(), port: port.clone() }, &name);
         }
         if let Some(Input::Param(name)) = written.clone()
             && item(ui, true, "Rename Parameter")
         {
-            self.start_typing(editing, Subject::Param { node: id.clone(), port: port.clone(), name });
+            self.start_renaming(editing, RenameTarget::Param { node: id.clone(), port: port.clone() }, &name);
         }
         if item(ui, is_param || written.is_none() && declared.unwired.is_some(), "Use a Plain Value") {
             editing.set_value(id, port, value.clone());
@@ -148,7 +147,7 @@ impl Canvas {
             editing.disconnect(id, port);
         }
         if item(ui, editing.is_named_input(id, port), "Rename Input") {
-            self.start_typing(editing, Subject::Port(id.clone(), port.clone()));
+            self.start_renaming(editing, RenameTarget::Port(id.clone()), port);
         }
         if item(ui, editing.is_named_input(id, port), "Remove Input") {
             editing.remove_port(id, port);
@@ -196,7 +195,7 @@ impl Canvas {
         let color = ui.horizontal(|ui| FRAME_COLORS.map(|color| swatch(ui, color))).inner.into_iter().flatten().next();
         ui.separator();
         match (["Rename Frame", "Remove Frame, Keep Nodes"].map(|label| ui.button(label).clicked()), color) {
-            ([true, _], _) => self.start_typing(editing, Subject::Frame(id.clone())),
+            ([true, _], _) => self.start_text(editing, TextTarget::FrameTitle(id.clone())),
             ([_, true], _) => editing.document.apply(Edit::Frame(id.clone(), None)),
             (_, Some(color)) => edit::update_frame(editing.document, id, |frame| frame.color = color),
             _ => return false,

@@ -28,6 +28,7 @@ use crate::compile::Program;
 use crate::document::{Document, Graph, Wire};
 use crate::edit::{Editing, Ids};
 use crate::project::Imports;
+use crate::scene::{Material, Scene, scene_of};
 use board::Board;
 use card::Drawing;
 use egui::{Pos2, Rect, Sense, TextureId, Ui, UiBuilder};
@@ -159,7 +160,7 @@ impl Canvas {
 
     /// Gives whether a control on a node is under the pointer.
     fn draw(&mut self, ui: &mut Ui, editing: &mut Editing, live: Live) -> bool {
-        let mut drawing = Drawing::new(self, ui, editing.graph(), live);
+        let mut drawing = Drawing::new(self, ui, editing.graph(), editing.file, live);
         drawing.backdrop(ui);
         let wires = drawing.wires(ui);
         let thumbnails = drawing.nodes(ui);
@@ -203,12 +204,21 @@ impl Canvas {
         imports: &mut Imports,
         path: &Path,
     ) -> Result<(), Problem> {
-        let (board, mut editing) = (&self.board, Editing { document, file, imports });
-        let id = editing.make_subgraph(&self.selection, path, |id| board.position(id), |wire| board.type_of(wire))?;
+        let mut editing = Editing { document, file, imports };
+        let subgraph = Location::new(path);
+        if scene_uses(editing.graph(), file, &subgraph) {
+            return Err(Problem::error("this graph's scene uses that file: choose another name").in_file(&subgraph));
+        }
+        let id = editing.make_subgraph(&self.selection, path, |id| self.board.position(id))?;
         self.selection = Ids::from_iter([id]);
         self.board.pin(&mut editing);
         editing.document.end_step();
         Ok(())
+    }
+
+    /// Closes the text field that is open on the canvas, if any, and ends its undo step. What was typed stays.
+    pub fn finish_typing(&mut self, document: &mut Document, file: &Location, imports: &mut Imports) {
+        self.end_typing(&mut Editing { document, file, imports });
     }
 
     pub fn selection(&self) -> &Ids {
@@ -267,4 +277,12 @@ impl Canvas {
         let (node, output) = self.board.output_of(wire)?;
         Some(self.view.screen(self.board.nodes[node].output_port(output)))
     }
+}
+
+/// Whether the scene that a graph is shown in has `other` as a material.
+fn scene_uses(graph: &Graph, file: &Location, other: &Location) -> bool {
+    let scene_file = scene_of(graph, file);
+    let Ok(scene) = Scene::load(&scene_file) else { return false };
+    let mut materials = scene.objects.iter().map(|object| &object.material).chain(&scene.post);
+    materials.any(|material| matches!(material, Material::Graph(path) if scene_file.join(path) == *other))
 }

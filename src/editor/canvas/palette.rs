@@ -282,7 +282,9 @@ impl Canvas {
                 .filter(|_| !is_dismissed)
                 .into_iter()
                 .for_each(|entry| self.take(editing, &palette, entry));
-            editing.document.end_step();
+            if self.typing.is_none() {
+                editing.document.end_step();
+            }
             return ui.ctx().request_repaint();
         }
         match (palette.chosen().map(|entry| &entry.choice), &palette.purpose) {
@@ -320,12 +322,12 @@ impl Canvas {
         let corners: Vec<_> = corners.collect();
         edit::place(editing.document, corners);
         if matches!(palette.purpose, Purpose::Splice(..)) {
-            editing.make_room(&id);
+            self.make_room(editing, &id);
         } else {
             self.make_way(editing);
         }
         if offer.node.op == "note" {
-            self.start_typing(editing, super::typing::Subject::Note(id));
+            self.start_text(editing, super::typing::TextTarget::Note(id));
         }
     }
 }

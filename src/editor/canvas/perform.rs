@@ -3,7 +3,7 @@
 use super::board::{to_egui, to_glam};
 use super::hit::Hit;
 use super::palette::Purpose;
-use super::typing::Subject;
+use super::typing::TextTarget;
 use super::view::ZOOM_STEP;
 use super::{Canvas, CanvasCommand, CanvasRequest, Errand, ParamDrag, catalog};
 use crate::base::{Location, Name, Problem};
@@ -80,10 +80,8 @@ impl Canvas {
     }
 
     fn place(&self, editing: &mut Editing, corners: Vec<(Name, glam::Vec2)>) {
-        if !corners.is_empty() {
-            self.board.pin(editing);
-            edit::place(editing.document, corners);
-        }
+        self.board.pin_before_moving(editing, corners.iter().map(|(id, _)| id));
+        edit::place(editing.document, corners);
     }
 
     /// Adds and selects a node, as near to `corner` as there is room.
@@ -99,9 +97,18 @@ impl Canvas {
         editing.make_way(&self.selection, others.map(|(id, node)| (id.clone(), node.block())).collect());
     }
 
+    /// Fits the selected node into the wire that it was put in. Among automatic positions, only it moves.
+    pub(super) fn make_room(&self, editing: &mut Editing, id: &Name) {
+        let graph = editing.graph();
+        if graph.nodes.keys().all(|id| graph.layout.contains_key(id)) {
+            editing.make_room(id);
+        } else {
+            self.make_way(editing);
+        }
+    }
+
     /// Adds and selects a node. One that lands in a frame joins it.
     pub(super) fn add(&mut self, editing: &mut Editing, node: Node, corner: glam::Vec2) -> Name {
-        self.board.pin(editing);
         let ids = editing.add(node, corner);
         self.selection = ids.iter().cloned().collect();
         self.errands.push(Errand::Follow);
@@ -117,7 +124,6 @@ impl Canvas {
             Ok(ids) => {
                 self.selection = ids;
                 self.errands.push(Errand::Follow);
-                self.board.pin(editing);
                 self.make_way(editing);
             }
             Err(problem) => self.tell(problem),
@@ -209,12 +215,14 @@ impl Canvas {
             }
             Note => {
                 let note = self.add_nearby(editing, Node::new("note"), to_glam(self.view.board(self.spot())));
-                self.start_typing(editing, Subject::Note(note));
+                self.start_text(editing, TextTarget::Note(note));
             }
             Rename => {
-                let node = self.only_selected().map(|node| Subject::of_node(board, node));
-                let subject = node.or_else(|| self.selected_frame().cloned().map(Subject::Frame));
-                subject.into_iter().for_each(|subject| self.start_typing(editing, subject));
+                if let Some(node) = self.only_selected() {
+                    self.start_typing_on(editing, node);
+                } else if let Some(frame) = self.selected_frame() {
+                    self.start_text(editing, TextTarget::FrameTitle(frame.clone()));
+                }
             }
             Mute => {
                 let is_any_live = selection.iter().any(|id| !editing.graph().nodes[id].muted);
@@ -225,13 +233,12 @@ impl Canvas {
                 None => self.solo = None,
             },
             Frame => {
-                board.pin(editing);
                 let frame = edit::add_frame(editing.document, "Frame", selection);
-                self.start_typing(editing, Subject::Frame(frame));
+                self.start_text(editing, TextTarget::FrameTitle(frame));
             }
             Unframe => edit::leave_frames(editing.document, selection),
-            MakeSubgraph => match editing.subgraph_members(selection) {
-                Ok(_) => self.requests.push(CanvasRequest::MakeSubgraph),
+            MakeSubgraph => match editing.can_make_subgraph(selection) {
+                Ok(()) => self.requests.push(CanvasRequest::MakeSubgraph),
                 Err(problem) => self.tell(problem),
             },
             Enter => self.requests.extend(self.selected_subgraph().cloned().map(CanvasRequest::Enter)),
@@ -268,7 +275,7 @@ impl Canvas {
     }
 
     fn align(&self, editing: &mut Editing, alignment: Alignment) {
-        self.board.pin(editing);
+        self.board.pin_before_moving(editing, self.selection.iter());
         let blocks = self.selection.iter().map(|id| (id.clone(), self.board.nodes[id].block())).collect();
         edit::align(editing.document, blocks, alignment);
     }

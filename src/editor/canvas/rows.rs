@@ -36,8 +36,13 @@ impl Canvas {
         let mut is_finished = true;
         match change {
             Change::Value { node, port, value, edited } => {
-                if edited.changed {
+                if edited.cancelled {
+                    editing.document.cancel_step();
+                } else if edited.finished {
                     editing.set_value(&node, &port, value);
+                } else if edited.changed {
+                    // Written even if it is the default, since removing the input would be a change of structure.
+                    editing.set_input(&node, &port, value.into());
                 }
                 self.requests.extend(edited.browse.then_some(CanvasRequest::PickImage { node, port }));
                 is_finished = edited.finished;
@@ -92,7 +97,7 @@ impl Drawing<'_> {
         let color = self.port_problem(index, row).map_or(self.ink.text, |problem| self.problem_color(problem));
         let mut value = match (board.written(self.graph, index, row), &port.unwired) {
             (Some(Input::Value(value)), _) => value.clone(),
-            (None, None) if port.ty != Type::Zone => port.default.clone(),
+            (None, None) if port.ty != Type::Zone => edit::default_value(&shape.signature, port, self.file),
             (written, unwired) => {
                 let used = field.text(ui, Align2::LEFT_CENTER, &label, color);
                 let rest = Field { rect: rect.with_min_x(rect.left() + used + rect.height() * 0.6), ..field };

@@ -1,8 +1,9 @@
 //! Colours: linear in the graph, sRGB on the screen, with an intensity for light brighter than white.
 
 use super::Hints;
-use super::field::{Field, popup};
+use super::field::{Field, popup, select_all};
 use super::number::{number, short_number};
+use super::typing::Typing;
 use crate::editor::theme::rgb;
 use crate::library::Type;
 use egui::color_picker::show_color_at;
@@ -88,16 +89,20 @@ pub(super) fn picker(ui: &mut Ui, id: Id, color: &mut [f32; 4], opaque: bool) {
     let (left, right) = row.rect.split_left_right_at_fraction(0.64);
     let hints = Hints { label: "Intensity", range: Some((1.0, 16.0)), ..Hints::default() };
     number(ui, Field { rect: left.with_max_x(left.right() - 6.0), ..row }, &mut intensity, hints);
-    hex(ui, Field { id: id.with("hex"), rect: right }, &mut tint);
+    let restored = hex(ui, Field { id: id.with("hex"), rect: right }, &mut tint, *color);
     if !opaque {
         let row = Field::row(ui, id.with("alpha"), ui.spacing().interact_size.y);
         number(ui, row, &mut tint.a, Hints { label: "Alpha", range: Some((0.0, 1.0)), ..hints });
     }
 
     let mut picked = Picked { tint, intensity, ..before };
-    if picked != before {
+    if let Some(original) = restored {
+        *color = original;
+        picked = Picked::of(ui, id, original);
+    } else if picked != before {
         let [r, g, b] = Hsva::from(tint).to_rgb().map(|lane| (lane * 1e4).round() / 1e4 * intensity);
-        (*color, picked.color) = ([r, g, b, tint.a], [r, g, b, tint.a]);
+        *color = [r, g, b, tint.a];
+        picked.color = *color;
     }
     ui.data_mut(|data| data.insert_temp(id, picked));
 }
@@ -128,19 +133,43 @@ fn pad(ui: &Ui, field: Field, x: &mut f32, y: Option<&mut f32>, color_at: impl F
     pointer.is_some()
 }
 
-fn hex(ui: &mut Ui, field: Field, tint: &mut HsvaGamma) {
-    let typed = ui.data(|data| data.get_temp::<String>(field.id)).filter(|_| ui.memory(|m| m.has_focus(field.id)));
+/// The hex field while it has the focus.
+#[derive(Clone)]
+struct TypedHex {
+    text: String,
+    /// What Escape restores.
+    original: [f32; 4],
+}
+
+/// The tint follows each keystroke that leaves six digits. After Escape, gives the colour that the typing began with.
+fn hex(ui: &mut Ui, field: Field, tint: &mut HsvaGamma, color: [f32; 4]) -> Option<[f32; 4]> {
+    let stored = ui.data(|data| data.get_temp::<TypedHex>(field.id));
+    let was_typing = stored.is_some();
     let [r, g, b] = Hsva::from(*tint).to_srgb();
-    let mut text = typed.unwrap_or_else(|| format!("#{r:02X}{g:02X}{b:02X}"));
+    let mut typed = stored.unwrap_or_else(|| TypedHex { text: format!("#{r:02X}{g:02X}{b:02X}"), original: color });
     let mut output = ui.new_child(egui::UiBuilder::new().max_rect(field.rect));
-    let response = output.add(TextEdit::singleline(&mut text).id(field.id).font(egui::TextStyle::Monospace));
+    let response = output.add(TextEdit::singleline(&mut typed.text).id(field.id).font(egui::TextStyle::Monospace));
     if response.gained_focus() {
-        super::field::select_all(ui.ctx(), field.id, &text);
+        select_all(ui.ctx(), field.id, &typed.text);
     }
-    let digits = text.trim().trim_start_matches('#');
-    if let (true, 6, Ok(packed)) = (response.changed(), digits.len(), u32::from_str_radix(digits, 16)) {
+    let digits = typed.text.trim().trim_start_matches('#');
+    if response.changed()
+        && digits.len() == 6
+        && let Ok(packed) = u32::from_str_radix(digits, 16)
+    {
         let [_, r, g, b] = packed.to_be_bytes().map(linear_f32_from_gamma_u8);
         *tint = Hsva::from_rgba_unmultiplied(r, g, b, tint.a).into();
     }
-    ui.data_mut(|data| data.insert_temp(field.id, text));
+    if ui.memory(|memory| memory.has_focus(field.id)) {
+        Typing::Continues.report(ui);
+        ui.data_mut(|data| data.insert_temp(field.id, typed));
+        return None;
+    }
+    if !was_typing {
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<TypedHex>(field.id));
+    let typing = Typing::on_leaving(ui);
+    typing.report(ui);
+    (typing == Typing::Cancelled).then_some(typed.original)
 }

@@ -1,6 +1,7 @@
 //! Chooses the image of a texture or a volume, and how it is read.
 
 use super::field::{Field, POPUP_WIDTH, popup, segments};
+use super::typing::Typing;
 use crate::base::location::BUILTIN;
 use crate::base::{Filter, Kind, Texture, Volume, Wrap};
 use egui::{Align, Align2, DragValue, Layout, ScrollArea, Sense, Ui};
@@ -17,7 +18,13 @@ pub(super) fn texture_button(ui: &mut Ui, field: Field, texture: &mut Texture) -
 
 pub(super) fn volume_button(ui: &mut Ui, field: Field, volume: &mut Volume) -> bool {
     button(ui, field, icon::CUBE, &mut volume.path, |ui| {
-        ui.add(DragValue::new(&mut volume.slices).range(1..=256).clamp_existing_to_range(false).suffix(" slices"));
+        let slices = DragValue::new(&mut volume.slices).range(1..=256).clamp_existing_to_range(false);
+        let response = ui.add(slices.suffix(" slices"));
+        if response.has_focus() {
+            Typing::Continues.report(ui);
+        } else if response.lost_focus() {
+            Typing::on_leaving(ui).report(ui);
+        }
     })
 }
 

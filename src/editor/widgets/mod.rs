@@ -7,14 +7,18 @@ mod field;
 pub mod fuzzy;
 mod gradient;
 mod image;
+mod name_field;
 mod number;
+mod typing;
 
 pub use color::{display_color, type_color};
 pub use field::{Field, fit_text, select_all};
+pub use name_field::NameField;
 pub use number::short_number;
 
 use crate::base::{Name, Value};
 use egui::{Id, Ui, vec2};
+use typing::Typing;
 
 /// What a port or parameter says about how its value is edited.
 #[derive(Clone, Copy, Default)]
@@ -33,6 +37,8 @@ pub struct Edited {
     pub changed: bool,
     /// The gesture is over, and with it the undo step.
     pub finished: bool,
+    /// Escape was pressed while a number or a colour was being typed, and the value is as it was before.
+    pub cancelled: bool,
     /// The user asks for an image file.
     pub browse: bool,
 }
@@ -47,6 +53,7 @@ pub fn value_editor(ui: &mut Ui, id: Id, value: &mut Value, hints: Hints) -> Edi
 pub fn value_editor_in(ui: &mut Ui, field: Field, value: &mut Value, hints: Hints) -> Edited {
     let before = value.clone();
     let mut browse = false;
+    Typing::take(ui);
     match value {
         Value::Float(index) if !hints.choices.is_empty() => number::choice(ui, field, index, hints),
         Value::Float(x) => number::number(ui, field, x, hints),
@@ -59,7 +66,12 @@ pub fn value_editor_in(ui: &mut Ui, field: Field, value: &mut Value, hints: Hint
     }
     // A file may hold NaN, which is unequal to itself.
     let changed = *value != before && format!("{value:?}") != format!("{before:?}");
-    let is_held = ui.input(|input| input.pointer.any_down());
+    let typing = Typing::take(ui);
+    let is_held = match typing {
+        Some(Typing::Continues) => true,
+        Some(Typing::Cancelled) => false,
+        Some(Typing::Finished) | None => ui.input(|input| input.pointer.any_down()),
+    };
     let unfinished = field.id.with("unfinished");
     let finished = ui.data_mut(|data| {
         if changed && is_held {
@@ -67,5 +79,5 @@ pub fn value_editor_in(ui: &mut Ui, field: Field, value: &mut Value, hints: Hint
         }
         !is_held && (data.remove_temp::<bool>(unfinished).is_some() || changed)
     });
-    Edited { changed, finished, browse }
+    Edited { changed, finished, cancelled: typing == Some(Typing::Cancelled), browse }
 }

@@ -3,7 +3,8 @@
 use super::Hints;
 use super::arithmetic::evaluate;
 use super::field::{Field, popup, select_all};
-use egui::{Align, CursorIcon, Key, Layout, Margin, Rect, Sense, TextEdit, Ui, UiBuilder, vec2};
+use super::typing::Typing;
+use egui::{Align, CursorIcon, Layout, Margin, Rect, Sense, TextEdit, Ui, UiBuilder, vec2};
 
 /// A number in about `room` characters.
 pub fn short_number(x: f32, room: usize) -> String {
@@ -28,11 +29,9 @@ pub(super) fn number(ui: &mut Ui, field: Field, x: &mut f32, hints: Hints) {
     if has_focus {
         return typed(ui, field, x);
     }
-    // The focus went elsewhere with a number half typed.
-    if let Some(typed) = ui.data_mut(|data| data.remove_temp::<String>(field.id))
-        && !ui.input(|input| input.key_pressed(Key::Escape))
-    {
-        *x = evaluate(&typed).unwrap_or(*x);
+    // The focus went elsewhere before this frame.
+    if let Some(typed) = ui.data(|data| data.get_temp::<TypedNumber>(field.id)) {
+        typed.leave(ui, field, x);
     }
     let response = field.interact(ui, Sense::click_and_drag()).on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
     let range = hints.range.filter(|(low, high)| low < high && (high - low).is_finite());
@@ -69,20 +68,51 @@ fn dragged(ui: &Ui, field: Field, x: &mut f32, range: Option<(f32, f32)>, pixels
     }
 }
 
+/// A number's field while it has the focus.
+#[derive(Clone)]
+struct TypedNumber {
+    text: String,
+    /// What Escape restores.
+    original: f32,
+}
+
+impl TypedNumber {
+    fn leave(&self, ui: &Ui, field: Field, x: &mut f32) {
+        let typing = Typing::on_leaving(ui);
+        if typing == Typing::Cancelled {
+            *x = self.original;
+        }
+        typing.report(ui);
+        ui.data_mut(|data| data.remove::<TypedNumber>(field.id));
+    }
+}
+
+/// The value follows each keystroke. Text that is no number leaves it as it was.
 fn typed(ui: &mut Ui, field: Field, x: &mut f32) {
-    let mut text = ui.data(|data| data.get_temp::<String>(field.id)).unwrap_or_else(|| {
+    let stored = ui.data(|data| data.get_temp::<TypedNumber>(field.id));
+    let mut typed = stored.unwrap_or_else(|| {
         let text = format!("{x:?}").trim_end_matches(".0").to_owned();
         select_all(ui.ctx(), field.id, &text);
-        text
+        TypedNumber { text, original: *x }
     });
-    let editor = TextEdit::singleline(&mut text).id(field.id).margin(Margin::symmetric(3.0, 0.0));
+    let editor = TextEdit::singleline(&mut typed.text).id(field.id).margin(Margin::symmetric(3.0, 0.0));
     let layout = Layout::centered_and_justified(egui::Direction::LeftToRight);
     let mut inside = ui.new_child(UiBuilder::new().max_rect(field.rect).layout(layout));
-    if inside.add(editor.vertical_align(Align::Center)).lost_focus() {
-        *x = evaluate(&text).unwrap_or(*x);
-        ui.data_mut(|data| data.remove::<String>(field.id));
+    let response = inside.add(editor.vertical_align(Align::Center));
+    if response.changed()
+        && let Some(number) = evaluate(&typed.text)
+    {
+        *x = number;
+    }
+    if response.lost_focus() {
+        // What only began as a number, such as `1/0`, was not meant as its beginning.
+        if evaluate(&typed.text).is_none() {
+            *x = typed.original;
+        }
+        typed.leave(ui, field, x);
     } else {
-        ui.data_mut(|data| data.insert_temp(field.id, text));
+        Typing::Continues.report(ui);
+        ui.data_mut(|data| data.insert_temp(field.id, typed));
     }
 }
 

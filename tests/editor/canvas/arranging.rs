@@ -116,7 +116,7 @@ fn a_frame_takes_moves_and_gives_up_nodes() {
     h.one_step(|h| h.drag(title, title + vec2(0.0, -20.0)));
     assert!(h.graph().layout["clock"][1] < -19.0 && h.graph().layout["clock"][1] == h.graph().layout["wave"][1]);
     h.drag(h.grip("spare"), h.card("clock").center_bottom() + vec2(0.0, 22.0));
-    assert_eq!(h.graph().frames[0].nodes, ["clock", "spare", "wave"]);
+    assert_eq!(h.graph().frames[0].nodes, ["clock", "wave", "spare"]);
     h.key(CTRL_SHIFT, Key::J);
     assert_eq!(h.graph().frames[0].nodes, ["clock", "wave"]);
 }

@@ -1,6 +1,7 @@
 //! The canvas, by pointer and keys.
 
 mod arranging;
+mod typing;
 mod values;
 mod wiring;
 

@@ -4,7 +4,6 @@ use super::{Desk, ids};
 use fogwire::base::{Texture, Value};
 use fogwire::document::{Graph, Input, Node, Wire, display_name};
 use fogwire::edit;
-use fogwire::library::Type;
 use glam::Vec2;
 
 const CHAIN: &str = r#"
@@ -129,8 +128,8 @@ fn pasted_paths_lead_to_the_same_files_and_parameters_keep_their_kind() {
 fn a_selection_becomes_a_subgraph_whose_ports_can_go_and_come_back() {
     let folder = tempfile::tempdir().unwrap();
     let (mut desk, path) = (Desk::at(folder.path().join("main.ron"), CHAIN), folder.path().join("pulse.ron"));
-    assert!(desk.edit().subgraph_members(&ids(&["t", "loud"])).is_err(), "the wave is in between");
-    let id = desk.edit().make_subgraph(&ids(&["wave", "loud"]), &path, |_| None, |_| Type::Float).unwrap();
+    assert!(desk.edit().can_make_subgraph(&ids(&["t", "loud"])).is_err(), "the wave is in between");
+    let id = desk.edit().make_subgraph(&ids(&["wave", "loud"]), &path, |_| None).unwrap();
     desk.document.end_step();
     assert_eq!(desk.input(&id, "t"), Some(Input::wire("t")));
     assert_eq!(desk.input(&id, "gain"), Some(Input::Param("gain".into())));

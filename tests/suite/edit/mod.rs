@@ -2,6 +2,8 @@
 
 mod actions;
 mod layout;
+mod meaning;
+mod merge;
 mod random;
 
 use fogwire::base::Location;

@@ -6,7 +6,7 @@ use fogwire::base::Location;
 use fogwire::compile::{Goal, Options};
 use fogwire::document::{Graph, Input, Node, Wire};
 use fogwire::project::Project;
-use fogwire::render::{Shot, Stage, Viewport};
+use fogwire::render::{SceneRenderer, View, Viewport};
 use fogwire::scene::{Scene, scene_of};
 use std::sync::Arc;
 use std::time::Duration;
@@ -65,9 +65,9 @@ fn edited(base: &Project, (id, port): (&str, Option<&str>), edit: usize) -> Proj
 }
 
 /// Lets the viewport finish all its background work, as it does between a user's edits.
-fn settle(viewport: &mut Viewport, shot: &Shot, mut also: impl FnMut(&mut Viewport) -> bool) {
+fn settle(viewport: &mut Viewport, view: &View, mut also: impl FnMut(&mut Viewport) -> bool) {
     loop {
-        viewport.draw(shot);
+        viewport.draw(view);
         viewport.finish();
         if also(viewport) && viewport.is_settled() && !viewport.is_preparing() {
             return;
@@ -81,19 +81,19 @@ fn live(goal: Goal) -> Options {
 }
 
 fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (Arc<Scene>, Location)) {
-    let shot = Shot { camera: scene.camera, size: SIZE, time: 0.0 };
+    let view = View { camera: scene.camera, size: SIZE, time: 0.0 };
     let mut viewport = Viewport::new(gpu(), base.clone(), scene.clone(), file.clone(), || {});
-    let mut stage = Stage::new(gpu(), base.clone(), scene, file);
-    let warm_up = time(|| settle(&mut viewport, &shot, |_| true));
+    let mut stage = SceneRenderer::new(gpu(), base.clone(), scene, file);
+    let warm_up = time(|| settle(&mut viewport, &view, |_| true));
     let (mut own_edits, mut other_edits) = (0.., 13..);
     let mut coarsest = f32::MAX;
     let ours = || {
         let edit = edited(base, at, own_edits.next().unwrap_or(0));
-        settle(&mut viewport, &shot, |_| true);
+        settle(&mut viewport, &view, |_| true);
         let took = time(|| {
             viewport.set_graph(edit);
             loop {
-                match viewport.draw(&shot).filter(|drawn| drawn.is_current) {
+                match viewport.draw(&view).filter(|drawn| drawn.is_current) {
                     Some(drawn) => break coarsest = coarsest.min(drawn.scale),
                     None => std::thread::sleep(Duration::from_micros(200)),
                 }
@@ -101,14 +101,14 @@ fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (
             viewport.finish();
         });
 
-        settle(&mut viewport, &shot, |_| true);
+        settle(&mut viewport, &view, |_| true);
         took
     };
     let baseline = || {
         let edit = edited(base, at, other_edits.next().unwrap_or(0));
         time(|| {
             stage.set_graph(edit, &live(Goal::Output));
-            stage.frame_drawer(&shot)();
+            stage.frame_drawer(&view)();
         })
     };
     let times = side_by_side(7, ours, baseline);
@@ -121,16 +121,16 @@ fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (
 fn thumbnails((scene, file): (Arc<Scene>, Location)) {
     let (base, at) = (project(maths(50, 2, Shape::Deep)), ("start", None));
     let wires: Vec<Wire> = (0..50).map(|index| Wire::parse(&format!("n{index}"))).collect();
-    let shot = Shot { camera: scene.camera, size: [64, 64], time: 0.0 };
+    let view = View { camera: scene.camera, size: [64, 64], time: 0.0 };
     let mut viewport = Viewport::new(gpu(), base.clone(), scene.clone(), file.clone(), || {});
-    let mut stage = Stage::new(gpu(), base.clone(), scene, file);
+    let mut stage = SceneRenderer::new(gpu(), base.clone(), scene, file);
     let (mut own_edits, mut other_edits) = (0.., 13..);
     let is_current = |viewport: &mut Viewport| {
         viewport.thumbnails(&wires, THUMBNAIL).is_some_and(|thumbnails| thumbnails.is_current)
     };
     let ours = || {
         let edit = edited(&base, at, own_edits.next().unwrap_or(0));
-        settle(&mut viewport, &shot, is_current);
+        settle(&mut viewport, &view, is_current);
         let took = time(|| {
             viewport.set_graph(edit);
             while !is_current(&mut viewport) {
@@ -140,7 +140,7 @@ fn thumbnails((scene, file): (Arc<Scene>, Location)) {
         });
         let size = viewport.thumbnails(&wires, THUMBNAIL).map(|thumbnails| thumbnails.size);
         assert_eq!(size, Some(THUMBNAIL), "the thumbnails must be as large as the baseline's");
-        settle(&mut viewport, &shot, is_current);
+        settle(&mut viewport, &view, is_current);
         took
     };
     let baseline = || {
@@ -148,7 +148,7 @@ fn thumbnails((scene, file): (Arc<Scene>, Location)) {
         time(|| {
             for wire in &wires {
                 stage.set_graph(edit.clone(), &live(Goal::Show(wire.clone())));
-                stage.frame_drawer(&Shot { size: THUMBNAIL, ..shot })();
+                stage.frame_drawer(&View { size: THUMBNAIL, ..view })();
             }
         })
     };

@@ -5,7 +5,7 @@
 use crate::measure::{gpu, median, report, side_by_side, time, wanted};
 use fogwire::base::Location;
 use fogwire::project::Project;
-use fogwire::render::{Evaluator, Stage};
+use fogwire::render::{Evaluator, SceneRenderer};
 use fogwire::scene::{Material, Scene, bake, scene_of};
 use image::Rgba32FImage;
 use std::sync::Arc;
@@ -52,14 +52,14 @@ fn clouds() {
 }
 
 /// A shipped graph in its own scene, with no anti-aliasing or screen graphs, and the objects that `keep` accepts.
-fn stage(graph: &str, by_hand: Option<&str>, keep: fn(&Material) -> bool) -> Stage {
+fn stage(graph: &str, by_hand: Option<&str>, keep: fn(&Material) -> bool) -> SceneRenderer {
     let project = Project::load(&Location::new(format!("builtin:{graph}"))).unwrap();
     let file = scene_of(&project.graph, &project.file);
     let mut scene = Scene::load(&file).unwrap();
     scene.objects.retain(|object| keep(&object.material));
     scene.post.clear();
     scene.antialias = false;
-    let mut stage = Stage::new(gpu(), project, Arc::new(scene), file);
+    let mut stage = SceneRenderer::new(gpu(), project, Arc::new(scene), file);
     if let Some(text) = by_hand {
         stage.replace_shader(&[SHARED, text].concat());
     }
@@ -67,12 +67,12 @@ fn stage(graph: &str, by_hand: Option<&str>, keep: fn(&Material) -> bool) -> Sta
     stage
 }
 
-fn bare_stage(graph: &str, by_hand: Option<&str>) -> Stage {
+fn bare_stage(graph: &str, by_hand: Option<&str>) -> SceneRenderer {
     stage(graph, by_hand, |material| *material == Material::This)
 }
 
-fn picture(stage: &mut Stage) -> Rgba32FImage {
-    stage.linear_picture(&stage.shot([320, 180], TIME), Evaluator::Compiled).unwrap()
+fn picture(stage: &mut SceneRenderer) -> Rgba32FImage {
+    stage.linear_picture(&stage.view([320, 180], TIME), Evaluator::Compiled).unwrap()
 }
 
 fn rms_difference(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
@@ -80,10 +80,10 @@ fn rms_difference(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
     (lanes.map(|difference| difference * difference).sum::<f64>() / f64::from(3 * a.width() * a.height())).sqrt()
 }
 
-fn frame_times(mut stages: [Stage; 2]) -> [f64; 2] {
+fn frame_times(mut stages: [SceneRenderer; 2]) -> [f64; 2] {
     // A GPU needs a large picture before the shader outweighs the cost of a submission.
     let size = if gpu().is_software() { [960, 540] } else { [3840, 2160] };
-    let shot = stages[0].shot(size, TIME);
-    let [ours, baseline] = stages.each_mut().map(|stage| stage.frame_drawer(&shot));
+    let view = stages[0].view(size, TIME);
+    let [ours, baseline] = stages.each_mut().map(|stage| stage.frame_drawer(&view));
     side_by_side(ROUNDS, || time(&ours), || time(&baseline))
 }

@@ -1,13 +1,13 @@
 //! `fogwire probe`.
 
-use super::view::{View, pair};
+use super::view::{ViewArguments, pair};
 use crate::base::{Problem, Problems};
 use crate::document::Wire;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    view: View,
+    view: ViewArguments,
     /// The pixel; 0,0 is the top left
     #[arg(long, value_name = "X,Y", value_parser = pixel)]
     at: [u32; 2],
@@ -21,10 +21,10 @@ fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
-    let (mut stage, shot) = arguments.view.open(false, &[])?;
+    let (mut renderer, shot) = arguments.view.open(false, &[])?;
     let lanes = match &arguments.node {
-        Some(node) => stage.probe(&shot, arguments.at, &Wire::parse(node))?,
-        None => stage.probe_pixel(&shot, arguments.at)?.to_vec(),
+        Some(node) => renderer.probe(&shot, arguments.at, &Wire::parse(node))?,
+        None => renderer.probe_pixel(&shot, arguments.at)?.to_vec(),
     };
     if !lanes.iter().all(|lane| lane.is_finite()) {
         super::report(

@@ -1,8 +1,8 @@
 //! `fogwire render`.
 
-use super::view::{View, number};
+use super::view::{ViewArguments, number};
 use crate::base::{Location, Problem, Problems, srgb_from_linear, write_atomic};
-use crate::render::{Evaluator, Shot, Stage};
+use crate::render::{Evaluator, SceneRenderer, View};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, Frame, ImageFormat, RgbaImage};
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ const GIF_SPEED: i32 = 10;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    view: View,
+    view: ViewArguments,
     /// A .png, .jpg or .gif as the viewport shows it, or an .exr in linear light before tone mapping
     #[arg(short, long, value_name = "IMAGE")]
     output: PathBuf,
@@ -58,7 +58,7 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
     } else {
         vec![output.clone()]
     };
-    let (mut stage, shot) = view.open(arguments.flat, &outputs)?;
+    let (mut renderer, shot) = view.open(arguments.flat, &outputs)?;
     let bar = if until.is_some() {
         super::progress_bar(frames as u64, "Rendering")
     } else {
@@ -70,7 +70,7 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
     animation.iter_mut().try_for_each(|encoder| encoder.set_repeat(Repeat::Infinite)).map_err(unwritable)?;
     for frame in bar.wrap_iter(0..frames as u32) {
         let picture =
-            draw(&mut stage, &Shot { time: shot.time + frame as f32 / *fps as f32, ..shot }, &arguments, format)?;
+            draw(&mut renderer, &View { time: shot.time + frame as f32 / *fps as f32, ..shot }, &arguments, format)?;
         if let Some(encoder) = &mut animation {
             // A GIF counts in hundredths of a second; rounding each end keeps the whole at the right speed.
             let ends_at = |frame: u32| (frame * 100 + fps / 2) / fps * 10;
@@ -93,13 +93,18 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
     Ok(if format == ImageFormat::Gif { write_atomic(output, &gif) } else { Ok(()) }?)
 }
 
-fn draw(stage: &mut Stage, shot: &Shot, arguments: &Arguments, format: ImageFormat) -> Result<DynamicImage, Problems> {
+fn draw(
+    renderer: &mut SceneRenderer,
+    shot: &View,
+    arguments: &Arguments,
+    format: ImageFormat,
+) -> Result<DynamicImage, Problems> {
     Ok(match (arguments.flat, format) {
-        (false, ImageFormat::OpenExr) => stage.linear_picture(shot, Evaluator::Compiled)?.into(),
-        (false, _) => stage.picture(shot)?.into(),
-        (true, ImageFormat::OpenExr) => stage.values(shot, None, Evaluator::Compiled)?.into(),
+        (false, ImageFormat::OpenExr) => renderer.linear_picture(shot, Evaluator::Compiled)?.into(),
+        (false, _) => renderer.picture(shot)?.into(),
+        (true, ImageFormat::OpenExr) => renderer.values(shot, None, Evaluator::Compiled)?.into(),
         (true, _) => {
-            let values = stage.values(shot, None, Evaluator::Compiled)?;
+            let values = renderer.values(shot, None, Evaluator::Compiled)?;
             let encode =
                 |lane: usize, value: f32| if lane == 3 || arguments.data { value } else { srgb_from_linear(value) };
             let bytes = values

@@ -1,17 +1,17 @@
-//! The options that `render` and `probe` share, and the stage that they describe.
+//! The options that `render` and `probe` share, and the renderer that they describe.
 
 use crate::base::{Location, Problem, Problems, Value, refuse_inputs};
 use crate::compile::{Options, compile};
 use crate::document::Graph;
 use crate::export::input_files;
 use crate::project::Project;
-use crate::render::{Gpu, Shot, Stage};
+use crate::render::{Gpu, SceneRenderer, View};
 use crate::scene::{Scene, scene_of};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(clap::Args)]
-pub struct View {
+pub struct ViewArguments {
     graph: PathBuf,
     /// The scene to show the graph in, instead of its own
     #[arg(long)]
@@ -51,11 +51,11 @@ fn setting(text: &str) -> Result<(String, Value), String> {
     Ok((name.to_owned(), Value::from_lanes(&lanes).ok_or("give one to four numbers")?))
 }
 
-impl View {
+impl ViewArguments {
     /// Loads everything and reports the warnings. With `flat`, the graph fills the picture, as on a square of cloth.
     ///
     /// It fails, before any other work, if one of `outputs` is a file that the view uses.
-    pub fn open(&self, flat: bool, outputs: &[PathBuf]) -> Result<(Stage, Shot), Problems> {
+    pub fn open(&self, flat: bool, outputs: &[PathBuf]) -> Result<(SceneRenderer, View), Problems> {
         crate::render::check_size(self.size)?;
         let file = Location::new(&self.graph);
         let mut graph = Graph::load(&file)?;
@@ -85,10 +85,10 @@ impl View {
         let graph_first = |missing: Problem| {
             compile(project.source(), &Options::default()).problems.into_result().err().unwrap_or(missing.into())
         };
-        let mut stage = Stage::new(&Gpu::new().map_err(graph_first)?, project, Arc::new(scene), scene_file);
-        super::report(&stage.finish_loading()?);
-        let shot = stage.shot(self.size, self.time);
-        Ok((stage, shot))
+        let mut renderer = SceneRenderer::new(&Gpu::new().map_err(graph_first)?, project, Arc::new(scene), scene_file);
+        super::report(&renderer.finish_loading()?);
+        let shot = renderer.view(self.size, self.time);
+        Ok((renderer, shot))
     }
 }
 

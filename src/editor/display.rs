@@ -1,6 +1,6 @@
 //! Which device the renderer draws on, and how its pictures become egui's textures.
 
-use crate::render::{Ferry, Gpu, Picture, Viewport};
+use crate::render::{CrossDeviceCopy, Gpu, Picture, Viewport};
 use eframe::egui_wgpu::{RenderState, WgpuConfiguration};
 use egui::TextureId;
 use std::sync::Arc;
@@ -46,7 +46,7 @@ impl Devices {
 /// One of the renderer's pictures, which egui knows by an id, and what describes it.
 #[derive(Default)]
 pub struct Display<T> {
-    ferry: Ferry<T>,
+    ferry: CrossDeviceCopy<T>,
     shown: Option<(Picture, TextureId)>,
 }
 

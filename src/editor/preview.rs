@@ -9,7 +9,7 @@ use super::subject::{Subject, WireMap};
 use crate::base::{Location, Name};
 use crate::document::{Graph, Wire};
 use crate::edit::metrics::THUMBNAIL;
-use crate::render::{Shot, Viewport};
+use crate::render::{View, Viewport};
 use crate::scene::{BakedVolume, Scene};
 use egui::{Rect, TextureId, Vec2, pos2};
 use rustc_hash::FxHashMap;
@@ -189,7 +189,7 @@ impl Editor {
     /// Draws the scene at a size in pixels, if anything has changed.
     pub(super) fn draw_preview(&mut self, size: Vec2) -> Option<TextureId> {
         self.synchronise()?;
-        let shot = Shot { camera: self.stage()?.camera, size: pixels(size), time: self.view.time };
+        let shot = View { camera: self.stage()?.camera, size: pixels(size), time: self.view.time };
         let preview = self.preview.as_mut()?;
         preview.is_drawn = true;
         let viewport = &mut preview.showing.as_mut()?.viewport;
@@ -200,7 +200,7 @@ impl Editor {
 
     /// Call once the panels have been drawn.
     pub(super) fn update_preview(&mut self) -> Option<()> {
-        let wants_light = self.viewport().is_some_and(|viewport| viewport.stage().needs().light_volume);
+        let wants_light = self.viewport().is_some_and(|viewport| viewport.renderer().needs().light_volume);
         let (ctx, dragging) = (self.ctx.clone(), self.is_dragging());
         let stage = self.stage_mut()?;
         let scene = stage.scene().clone();

@@ -13,7 +13,7 @@ impl Editor {
             .files()
             .chain(self.stages.keys())
             .cloned()
-            .chain(self.viewport().into_iter().flat_map(|viewport| viewport.stage().files()));
+            .chain(self.viewport().into_iter().flat_map(|viewport| viewport.renderer().files()));
         self.watcher.watch(files.filter_map(|file| file.path().map(ToOwned::to_owned)).collect());
         // Changes wait in the watcher until the user has finished what they are doing.
         if self.is_mid_gesture() || self.is_asking() {

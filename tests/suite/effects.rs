@@ -3,7 +3,7 @@
 use crate::support::{assert_close, builtin, fogwire, gpu, stage};
 use fogwire::base::{Kind, Location};
 use fogwire::document::Wire;
-use fogwire::render::{Evaluator, Stage};
+use fogwire::render::{Evaluator, SceneRenderer};
 use fogwire::scene::{Image, Scene, bake};
 use glam::{Vec2, Vec3, Vec4};
 use image::Rgba32FImage;
@@ -13,12 +13,12 @@ const SIDE: u32 = 48;
 const HALF_FLOAT: f32 = 2e-3;
 
 /// A graph in a scene whose camera looks at the origin from `eye`.
-fn shown(graph: &str, eye: &str, lens: &str, fields: &str) -> Stage {
+fn shown(graph: &str, eye: &str, lens: &str, fields: &str) -> SceneRenderer {
     stage(builtin(graph), &format!("(version: 1, camera: (eye: {eye}, target: (0, 0, 0), lens: {lens}), {fields})"))
 }
 
-fn picture(stage: &mut Stage, time: f32) -> Rgba32FImage {
-    stage.linear_picture(&stage.shot([SIDE; 2], time), Evaluator::Compiled).unwrap()
+fn picture(stage: &mut SceneRenderer, time: f32) -> Rgba32FImage {
+    stage.linear_picture(&stage.view([SIDE; 2], time), Evaluator::Compiled).unwrap()
 }
 
 /// Each pixel's centre, from 0 to 1, and its value.
@@ -32,7 +32,7 @@ fn every_example_explains_itself_and_draws_a_finite_picture() {
         let project = builtin(name);
         let graph = &project.graph;
         assert!(!graph.settings.doc.is_empty() && graph.params.values().all(|param| !param.doc.is_empty()), "{name}");
-        let (mut stage, warnings) = Stage::load(gpu(), project, None).unwrap();
+        let (mut stage, warnings) = SceneRenderer::load(gpu(), project, None).unwrap();
         assert!(warnings.0.is_empty(), "{name}: {warnings}");
         let picture = picture(&mut stage, 1.0);
         assert!(picture.iter().all(|lane| lane.is_finite()), "{name}");
@@ -143,7 +143,7 @@ fn a_cloud_slice_follows_its_formula() {
         set: {"size": Float(2), "seed": Float(0.7)})]"#;
     let mut stage = shown("sliced_clouds", "(0, 0, 5)", "Orthographic(4)", objects);
     // Large enough that a pixel covers less than a texel, so no mip level is read.
-    let picture = stage.linear_picture(&stage.shot([600; 2], time), Evaluator::Compiled).unwrap();
+    let picture = stage.linear_picture(&stage.view([600; 2], time), Evaluator::Compiled).unwrap();
     let noise = Image::load_texture(&Location::new("builtin:billows"), false).unwrap();
     let n = |a: f32, b: f32| bilinear(&noise, (seed + time / 8.0 + Vec2::new(a, b) / size).map(f32::sin));
     for (x, y, color) in picture.enumerate_pixels().step_by(97) {
@@ -186,7 +186,7 @@ fn a_blend_of_0_or_1_is_that_bake_alone() {
     let light = |graph, set: &str| {
         let objects = format!("objects: [(mesh: Billboard, scale: (40, 40, 40), material: This, set: {{{set}}})]");
         let mut stage = shown(graph, "(0, 0, 30)", "Orthographic(40)", &objects);
-        stage.values(&stage.shot([SIDE; 2], 0.0), Some(&Wire::parse("light")), Evaluator::Compiled).unwrap()
+        stage.values(&stage.view([SIDE; 2], 0.0), Some(&Wire::parse("light")), Evaluator::Compiled).unwrap()
     };
     let [first, second] = [(0, "hall_daylight"), (1, "hall_light")].map(|(blend, strip)| {
         let alone = light("lit_particles", &format!(r#""volume": Volume(path: "builtin:{strip}")"#));

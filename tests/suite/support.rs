@@ -4,7 +4,7 @@ use fogwire::base::{Kind, Location};
 use fogwire::compile::{Options, Program, compile};
 use fogwire::document::{Graph, Wire};
 use fogwire::project::Project;
-use fogwire::render::{Gpu, Stage};
+use fogwire::render::{Gpu, SceneRenderer};
 use fogwire::scene::Scene;
 use std::path::Path;
 use std::process::{Command, Output};
@@ -48,15 +48,15 @@ pub fn scene(text: &str) -> Arc<Scene> {
 }
 
 /// Fails the test if the graph or the scene has an error.
-pub fn stage(project: Project, scene_text: &str) -> Stage {
-    let mut stage = Stage::new(gpu(), project, scene(scene_text), Location::new("scene.ron"));
+pub fn stage(project: Project, scene_text: &str) -> SceneRenderer {
+    let mut stage = SceneRenderer::new(gpu(), project, scene(scene_text), Location::new("scene.ron"));
     stage.finish_loading().unwrap_or_else(|problems| panic!("{:#?}", problems.0));
     stage
 }
 
 /// The value of `id` or `id.port` at the middle of the picture.
-pub fn probe_centre(stage: &mut Stage, wire: &str) -> Vec<f32> {
-    stage.probe(&stage.shot([33, 33], 0.0), [16, 16], &Wire::parse(wire)).unwrap()
+pub fn probe_centre(stage: &mut SceneRenderer, wire: &str) -> Vec<f32> {
+    stage.probe(&stage.view([33, 33], 0.0), [16, 16], &Wire::parse(wire)).unwrap()
 }
 
 #[track_caller]

@@ -5,29 +5,28 @@
 
 mod code;
 mod shader;
-mod tape;
+pub mod tape;
 mod vocabulary;
 
-pub use tape::Tape;
-
-use super::ShaderRequirements;
-use super::look::shadow_purpose;
-use super::pipelines::{Description, Pipeline, PipelineJob, Pipelines, Purpose};
-use super::shading::{self, Shading, Workshop};
+use super::materials::material_pipeline::shadow_purpose;
+use super::materials::pipelines::{Description, Pipeline, PipelineJob, Pipelines, Purpose};
+use super::materials::variant::{self, MaterialVariant, RenderContext};
 use crate::base::{Problem, Value};
 use crate::codegen::EntryOptions;
+use crate::codegen::ShaderRequirements;
 use crate::compile::{Id, Program, Schedule};
 use crate::document::{Blend, Material};
 use code::{Code, Operand, Resources};
 use rustc_hash::FxHashMap;
 use shader::{Duties, MOST_STEPS};
 use std::sync::Arc;
+use tape::Tape;
 use vocabulary::Vocabulary;
 
 /// How many vocabularies are kept, beside the complete one.
 const KEPT: usize = 6;
 /// Leaves some passes for the loops inside nodes.
-const MOST_SOFTWARE_STEPS: u64 = super::mesa::MOST_PASSES - 5_000;
+const MOST_SOFTWARE_STEPS: u64 = crate::render::device::mesa::MOST_PASSES - 5_000;
 /// The operations that reading and dispatching a step take.
 const STEP_OPERATIONS: f64 = 60.0;
 
@@ -85,13 +84,13 @@ pub struct Interpreter {
 
 impl Interpreter {
     /// `None` if no pipeline for it is ready, which starts one, or if the routine is too large.
-    pub fn shading(&mut self, workshop: &mut Workshop, routine: &Routine) -> Option<Shading> {
-        let (program, software) = (&routine.program, workshop.gpu.is_software());
+    pub fn variant(&mut self, context: &mut RenderContext, routine: &Routine) -> Option<MaterialVariant> {
+        let (program, software) = (&routine.program, context.gpu.is_software());
         let plan = Plan::of(routine, if software { MOST_SOFTWARE_STEPS } else { MOST_STEPS })?;
         let machine = self.machine(&plan, routine);
-        let pipeline = machine.pipeline(workshop, plan.duties, routine.purpose, program.material)?;
+        let pipeline = machine.pipeline(context, plan.duties, routine.purpose, program.material)?;
         let shadow = shadow_purpose(program).filter(|_| routine.purpose == Purpose::Picture);
-        let shadow = shadow.and_then(|purpose| machine.pipeline(workshop, plan.duties, purpose, program.material));
+        let shadow = shadow.and_then(|purpose| machine.pipeline(context, plan.duties, purpose, program.material));
 
         let (vocabulary, [fragment, vertex]) = (&machine.vocabulary, &plan.codes);
         let all_cases: f64 = vocabulary.opcodes.iter().map(|opcode| 4.0 + f64::from(opcode.function.operations)).sum();
@@ -104,10 +103,10 @@ impl Interpreter {
             padded(&plan.resources.volumes, vocabulary.volumes),
         ]
         .concat();
-        Some(Shading {
+        Some(MaterialVariant {
             program: program.clone(),
             needs: plan.needs,
-            code: shading::Code::Interpreted(tape),
+            code: variant::Code::Interpreted(tape),
             images,
             pipeline,
             shadow,
@@ -115,15 +114,15 @@ impl Interpreter {
     }
 
     /// Starts building what later edits of this routine's graph will run on.
-    pub fn prepare(&mut self, workshop: &mut Workshop, routine: &Routine) {
-        if !workshop.gpu.is_software() {
+    pub fn prepare(&mut self, context: &mut RenderContext, routine: &Routine) {
+        if !context.gpu.is_software() {
             let complete = self.complete.get_or_insert_with(|| Machine {
                 vocabulary: Vocabulary::complete(),
                 is_complete: true,
                 pipelines: FxHashMap::default(),
             });
             let duties = duties(routine, !routine.program.vertex.is_empty());
-            complete.pipeline(workshop, duties, routine.purpose, routine.program.material);
+            complete.pipeline(context, duties, routine.purpose, routine.program.material);
         }
     }
 
@@ -183,7 +182,7 @@ fn key(duties: Duties, purpose: Purpose, material: Material) -> (Duties, Purpose
 impl Machine {
     fn pipeline(
         &mut self,
-        workshop: &mut Workshop,
+        context: &mut RenderContext,
         duties: Duties,
         purpose: Purpose,
         material: Material,
@@ -192,9 +191,9 @@ impl Machine {
         let job = self.pipelines.entry(key).or_insert_with(|| {
             let (source, bindings) = shader::write(&self.vocabulary, duties);
             let request = if self.is_complete { Pipelines::request_aside } else { Pipelines::request };
-            request(&mut workshop.pipelines, Description { source: source.into(), bindings, purpose, material: key.2 })
+            request(&mut context.pipelines, Description { source: source.into(), bindings, purpose, material: key.2 })
         });
-        workshop.jobs.get(job)?.as_ref().ok().cloned()
+        context.jobs.get(job)?.as_ref().ok().cloned()
     }
 }
 

@@ -39,7 +39,7 @@ fn a_file_of_functions_adds_nodes() {
         [vec![10.5, 5.5], vec![105.0], vec![1.0]]
     );
     assert_eq!(
-        stage.values(&stage.shot([1, 1], 0.0), Some(&Wire::parse("b")), Evaluator::Interpreted).unwrap()[(0, 0)][0],
+        stage.values(&stage.view([1, 1], 0.0), Some(&Wire::parse("b")), Evaluator::Interpreted).unwrap()[(0, 0)][0],
         55.0
     );
 }
@@ -190,7 +190,7 @@ fn a_file_can_index_a_gradient_and_hand_it_to_the_library() {
     let mut stage = stage(project, PLANE);
     for evaluator in [Evaluator::Compiled, Evaluator::Interpreted] {
         // Oklab blends the cube roots of greys.
-        let values = stage.values(&stage.shot([1, 1], 0.0), None, evaluator).unwrap();
+        let values = stage.values(&stage.view([1, 1], 0.0), None, evaluator).unwrap();
         assert_close(&values[(0, 0)].0[..3], &[0.5, 0.125, 0.5], 1e-3);
     }
 }

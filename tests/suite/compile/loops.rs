@@ -11,7 +11,7 @@ use fogwire::render::Evaluator;
 fn assert_gives(entries: &str, wire: &str, expected: &[f32]) {
     let mut stage = stage(nodes(entries), PLANE);
     assert_close(&probe_centre(&mut stage, wire), expected, 1e-5);
-    let values = stage.values(&stage.shot([3, 3], 0.0), Some(&Wire::parse(wire)), Evaluator::Interpreted).unwrap();
+    let values = stage.values(&stage.view([3, 3], 0.0), Some(&Wire::parse(wire)), Evaluator::Interpreted).unwrap();
     assert_close(&values[(1, 1)].0[..expected.len()], expected, 1e-5);
 }
 

@@ -4,7 +4,7 @@ use super::{files, problem_at};
 use crate::support::{PLANE, assert_close, gpu, nodes, project, scene};
 use fogwire::base::Location;
 use fogwire::compile::{Options, compile};
-use fogwire::render::Stage;
+use fogwire::render::SceneRenderer;
 
 #[test]
 fn each_fault_marks_its_node_and_port() {
@@ -62,8 +62,8 @@ fn the_rest_of_a_broken_graph_still_draws() {
         r#""bad": (op: "nonsense"), "sum": (op: "add", inputs: {"a": Wire("bad.any"), "b": Vec3(0.25, 0.5, 1)}),
         "out": (op: "output", inputs: {"color": Wire("sum")})"#,
     );
-    let mut stage = Stage::new(gpu(), broken, scene(PLANE), Location::new("scene.ron"));
-    assert_close(&stage.probe_pixel(&stage.shot([3, 3], 0.0), [1, 1]).unwrap(), &[0.25, 0.5, 1.0, 1.0], 1e-3);
+    let mut stage = SceneRenderer::new(gpu(), broken, scene(PLANE), Location::new("scene.ron"));
+    assert_close(&stage.probe_pixel(&stage.view([3, 3], 0.0), [1, 1]).unwrap(), &[0.25, 0.5, 1.0, 1.0], 1e-3);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::support::{builtin, gpu, project};
 use fogwire::base::{Kind, Location};
 use fogwire::export::{Files, Options, Target, files};
 use fogwire::project::Project;
-use fogwire::render::Stage;
+use fogwire::render::SceneRenderer;
 use fogwire::scene::{Scene, scene_of};
 use image::RgbaImage;
 use serde_json::Value;
@@ -48,9 +48,9 @@ impl Shipped {
 
     /// Fails unless the file is within 35 dB of what `fogwire render` draws.
     fn assert_drawn_in(&self, picture: &Path, time: f32) {
-        let mut stage = Stage::new(gpu(), self.project.clone(), self.scene.0.clone(), self.scene.1.clone());
+        let mut stage = SceneRenderer::new(gpu(), self.project.clone(), self.scene.0.clone(), self.scene.1.clone());
         stage.finish_loading().unwrap();
-        let decibels = decibels(&stage.picture(&stage.shot(SIZE, time)).unwrap(), &open(picture));
+        let decibels = decibels(&stage.picture(&stage.view(SIZE, time)).unwrap(), &open(picture));
         println!("{}: {decibels:.1} dB", self.name);
         assert!(decibels >= 35.0, "{}: {decibels:.1} dB", self.name);
     }

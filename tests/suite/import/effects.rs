@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 fn picture(project: Project, scene: &str) -> Vec<f32> {
     let mut stage = stage(project, scene);
-    stage.linear_picture(&stage.shot([48, 48], 0.0), Evaluator::Compiled).unwrap().into_raw()
+    stage.linear_picture(&stage.view([48, 48], 0.0), Evaluator::Compiled).unwrap().into_raw()
 }
 
 fn assert_same_picture(imported: Project, ours: Project, scene: &str) {

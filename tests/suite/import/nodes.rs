@@ -537,7 +537,7 @@ fn noises_have_unitys_scale_and_range() {
             .import(Layout::New)
             .project();
         let mut stage = crate::support::stage(project, crate::support::PLANE);
-        let picture = stage.values(&stage.shot([128; 2], 0.0), None, Evaluator::Compiled).unwrap();
+        let picture = stage.values(&stage.view([128; 2], 0.0), None, Evaluator::Compiled).unwrap();
         let average =
             |of: &dyn Fn(f32) -> f32| picture.pixels().map(|pixel| of(pixel[0])).sum::<f32>() / 128f32.powi(2);
         crate::support::assert_close(

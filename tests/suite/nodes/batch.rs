@@ -10,7 +10,7 @@ use fogwire::base::{Location, Value};
 use fogwire::document::{Graph, Input, Node, Wire};
 use fogwire::library::{Library, Port, Signature, Type};
 use fogwire::project::Project;
-use fogwire::render::{Evaluator, Stage};
+use fogwire::render::{Evaluator, SceneRenderer};
 use glam::{Vec2, Vec4, vec2};
 use image::Rgba32FImage;
 
@@ -204,9 +204,9 @@ pub fn values_in_rig(graph: Graph, wire: &Wire, evaluator: Evaluator) -> Rgba32F
     rig::write_files(folder.path());
     let project = Project::new(graph, Location::new(folder.path().join("graph.ron")));
     let scene = Location::new(folder.path().join("rig.scene.ron"));
-    let (mut stage, _) = Stage::load(crate::support::gpu(), project, Some(&scene)).unwrap();
-    let shot = stage.shot([SIDE; 2], rig::TIME);
-    stage.values(&shot, Some(wire), evaluator).unwrap()
+    let (mut stage, _) = SceneRenderer::load(crate::support::gpu(), project, Some(&scene)).unwrap();
+    let view = stage.view([SIDE; 2], rig::TIME);
+    stage.values(&view, Some(wire), evaluator).unwrap()
 }
 
 /// Draws the tiles with the inputs that [`Tile::inputs`] gives.

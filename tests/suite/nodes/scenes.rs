@@ -18,7 +18,7 @@ fn from_above(objects: &str, more: &str) -> String {
 
 fn centre_pixel(project: Project, scene: &str) -> [f32; 4] {
     let mut stage = stage(project, scene);
-    stage.probe_pixel(&stage.shot([33, 33], 0.0), [16, 16]).unwrap()
+    stage.probe_pixel(&stage.view([33, 33], 0.0), [16, 16]).unwrap()
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn screen_nodes_follow_the_place_and_the_pictures_shape() {
     let objects = "(mesh: Plane, material: This), (mesh: Plane, at: (0.8, -1, 0), material: Flat(0, 1, 0))";
     let mut stage = stage(graph, &from_above(objects, ""));
     let [right, square] =
-        ["right", "square"].map(|node| stage.probe(&stage.shot([64, 32], 0.0), [32, 16], &Wire::parse(node)).unwrap());
+        ["right", "square"].map(|node| stage.probe(&stage.view([64, 32], 0.0), [32, 16], &Wire::parse(node)).unwrap());
     assert_close(&[right, square].concat(), &[0.0, 1.0, 0.0, 1.5, 1.0], 1e-3);
 }
 

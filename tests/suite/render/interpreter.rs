@@ -6,7 +6,7 @@ use fogwire::base::{Kind, Location, Value};
 use fogwire::document::{Graph, Input, Node, Wire};
 use fogwire::library::{Body, Library, Signature, Type};
 use fogwire::project::Project;
-use fogwire::render::{Evaluator, Stage};
+use fogwire::render::{Evaluator, SceneRenderer};
 use image::Rgba32FImage;
 
 /// The share of pixels at which the two differ by more than `tolerance`, relative to large values.
@@ -16,9 +16,9 @@ fn share_differing([a, b]: &[Rgba32FImage; 2], tolerance: f32) -> f32 {
         / a.pixels().len() as f32
 }
 
-fn both(stage: &mut Stage, size: [u32; 2], wire: Option<&Wire>) -> [Rgba32FImage; 2] {
+fn both(stage: &mut SceneRenderer, size: [u32; 2], wire: Option<&Wire>) -> [Rgba32FImage; 2] {
     [Evaluator::Compiled, Evaluator::Interpreted]
-        .map(|evaluator| stage.values(&stage.shot(size, 1.5), wire, evaluator).unwrap())
+        .map(|evaluator| stage.values(&stage.view(size, 1.5), wire, evaluator).unwrap())
 }
 
 /// Adds a node with varied inputs at each width, and gives a wire from each output.
@@ -99,9 +99,9 @@ fn every_node_agrees() {
 #[test]
 fn every_shipped_graph_agrees() {
     for (name, _) in Kind::Graph.builtins("") {
-        let (mut stage, _) = Stage::load(gpu(), builtin(name), None).unwrap();
+        let (mut stage, _) = SceneRenderer::load(gpu(), builtin(name), None).unwrap();
         let pictures = [Evaluator::Compiled, Evaluator::Interpreted]
-            .map(|evaluator| stage.linear_picture(&stage.shot([48, 28], 1.5), evaluator).unwrap());
+            .map(|evaluator| stage.linear_picture(&stage.view([48, 28], 1.5), evaluator).unwrap());
         // A pixel right on a threshold may fall to either side.
         assert!(share_differing(&pictures, 0.01) <= 0.005, "{name}: {}", share_differing(&pictures, 0.01));
     }

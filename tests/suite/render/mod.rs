@@ -6,7 +6,7 @@ mod pictures;
 mod viewport;
 
 use fogwire::project::Project;
-use fogwire::render::Stage;
+use fogwire::render::SceneRenderer;
 
 /// A graph with this material whose output node has these inputs.
 fn surface(material: &str, inputs: &str, nodes: &str) -> Project {
@@ -23,6 +23,6 @@ fn from_above(settings: &str, objects: &str) -> String {
 }
 
 /// The linear RGB at the middle of the picture.
-fn centre(stage: &mut Stage) -> Vec<f32> {
-    stage.probe_pixel(&stage.shot([33, 33], 0.0), [16, 16]).unwrap()[..3].to_vec()
+fn centre(stage: &mut SceneRenderer) -> Vec<f32> {
+    stage.probe_pixel(&stage.view([33, 33], 0.0), [16, 16]).unwrap()[..3].to_vec()
 }

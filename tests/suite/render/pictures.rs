@@ -5,7 +5,7 @@ use crate::compile::files;
 use crate::support::{PLANE, assert_close, gpu, nodes, probe_centre, project, stage};
 use fogwire::base::Location;
 use fogwire::document::Wire;
-use fogwire::render::{Evaluator, Stage};
+use fogwire::render::{Evaluator, SceneRenderer};
 
 const OVER_A_FLOOR: &str =
     "(mesh: Plane, material: This), (mesh: Plane, at: (0, -1, 0), scale: (9, 1, 9), material: Flat(0.2, 0.4, 0.8))";
@@ -50,7 +50,7 @@ fn transparent_objects_draw_back_to_front_unless_ordered() {
     );
     for (order, expected) in [(0, [0.5, 0.0, 0.25]), (1, [0.25, 0.0, 0.5])] {
         let (project, _folder) = files(&[("main.ron", &tinted(0)), ("low.ron", &tinted(order)), ("scene.ron", &scene)]);
-        assert_close(&centre(&mut Stage::load(gpu(), project, None).unwrap().0), &expected, 1e-3);
+        assert_close(&centre(&mut SceneRenderer::load(gpu(), project, None).unwrap().0), &expected, 1e-3);
     }
 }
 
@@ -78,8 +78,8 @@ fn depth_is_in_world_units_under_each_lens() {
     for lens in ["Orthographic(2)", "Perspective(30)"] {
         let scene = |objects| from_above("", objects).replace("Orthographic(2)", lens);
         let mut floored = stage(nodes(graph), &scene(OVER_A_FLOOR));
-        let shot = floored.shot([40, 30], 0.0);
-        let mut at = |wire: &str| floored.probe(&shot, [24, 11], &Wire::parse(wire)).unwrap();
+        let view = floored.view([40, 30], 0.0);
+        let mut at = |wire: &str| floored.probe(&view, [24, 11], &Wire::parse(wire)).unwrap();
         let (position, spread) = (at("p"), if lens.starts_with('P') { 1.25 } else { 1.0 });
         assert_close(&[at("diff"), at("eye"), at("color")].concat(), &[1.0, 4.0, 0.2, 0.4, 0.8], 1e-3);
         assert_close(&at("behind"), &[position[0] * spread, -1.0, position[2] * spread], 1e-3);
@@ -99,7 +99,7 @@ fn a_probe_reads_the_nearest_wearer_whatever_hides_it() {
     assert_close(&probe_centre(&mut stage, "p"), &[0.0, 1.0, 0.0], 1e-5);
     assert!(
         stage
-            .probe(&stage.shot([33, 33], 0.0), [0, 0], &Wire::parse("p"))
+            .probe(&stage.view([33, 33], 0.0), [0, 0], &Wire::parse("p"))
             .unwrap_err()
             .to_string()
             .contains("no surface")
@@ -120,7 +120,7 @@ fn mid_grey_is_the_same_as_a_constant_a_parameter_and_a_texel() {
             fogwire::project::Project::new((*project(&text).graph).clone(), Location::new(folder.path().join("a.ron")));
         let mut stage = stage(graph, PLANE);
         assert_close(&centre(&mut stage), &[0.216; 3], 1e-3);
-        assert_eq!(stage.picture(&stage.shot([3, 3], 0.0)).unwrap()[(1, 1)].0, [128, 128, 128, 255]);
+        assert_eq!(stage.picture(&stage.view([3, 3], 0.0)).unwrap()[(1, 1)].0, [128, 128, 128, 255]);
     }
 }
 
@@ -142,7 +142,7 @@ fn the_vertex_stage_moves_and_interpolates() {
     for (wire, expected) in [("far", 0.75), ("coarse", 0.5_f32.sqrt())] {
         for evaluator in [Evaluator::Compiled, Evaluator::Interpreted] {
             assert_close(
-                &[stage.values(&stage.shot([3, 3], 0.0), Some(&Wire::parse(wire)), evaluator).unwrap()[(1, 1)][0]],
+                &[stage.values(&stage.view([3, 3], 0.0), Some(&Wire::parse(wire)), evaluator).unwrap()[(1, 1)][0]],
                 &[expected],
                 1e-5,
             );
@@ -173,7 +173,7 @@ fn bloom_spreads_what_is_above_the_threshold_and_keeps_its_energy() {
         let scene =
             from_above("", &format!("(mesh: Plane, scale: (0.25, 1, 0.25), material: Flat({brightness}, 0, 0))"));
         let mut stage = stage(surface("domain: Screen", r#""color": Wire("b")"#, r#""b": (op: "bloom")"#), &scene);
-        stage.linear_picture(&stage.shot([128, 128], 0.0), Evaluator::Compiled).unwrap()
+        stage.linear_picture(&stage.view([128, 128], 0.0), Evaluator::Compiled).unwrap()
     };
     assert!(bloom(0.9).pixels().all(|pixel| pixel[0] == 0.0));
     let picture = bloom(5.0);
@@ -194,7 +194,7 @@ fn tone_maps_follow_their_curves() {
     {
         let scene = from_above(&format!("tone_map: {tone_map}, exposure: 3,"), "(mesh: Plane, material: This)");
         let mut stage = stage(surface("", r#""color": Float(0.5)"#, ""), &scene);
-        let shown = stage.picture(&stage.shot([3, 3], 0.0)).unwrap()[(1, 1)][0];
+        let shown = stage.picture(&stage.view([3, 3], 0.0)).unwrap()[(1, 1)][0];
         assert_close(&[f32::from(shown) / 255.0], &[1.055 * expected.powf(1.0 / 2.4) - 0.055], 0.005);
     }
 }
@@ -215,7 +215,7 @@ fn a_parameter_that_scales_uvs_leaves_no_seam_between_triangles() {
         "slope": (op: "expression", text: "dpdx(p.x)", inputs: {"p": Wire("tiled")})})"#,
     );
     let mut stage = stage(graph, PLANE);
-    let slopes = stage.values(&stage.shot([16, 16], 0.0), Some(&Wire::parse("slope")), Evaluator::Compiled).unwrap();
+    let slopes = stage.values(&stage.view([16, 16], 0.0), Some(&Wire::parse("slope")), Evaluator::Compiled).unwrap();
     slopes.pixels().for_each(|pixel| assert_close(&pixel.0[..1], &[0.5 / 16.0], 1e-5));
 }
 

@@ -5,7 +5,7 @@ use crate::support::{assert_close, gpu, scene};
 use fogwire::base::Location;
 use fogwire::document::Wire;
 use fogwire::project::Project;
-use fogwire::render::{Gpu, Shot, Viewport};
+use fogwire::render::{Gpu, View, Viewport};
 use std::time::{Duration, Instant};
 
 const NODES: &str = r#""uv": (op: "uv"), "p": (op: "position"), "diff": (op: "depth_diff"), "ramp": (op: "gradient"),
@@ -13,7 +13,7 @@ const NODES: &str = r#""uv": (op: "uv"), "p": (op: "position"), "diff": (op: "de
 
 struct Window {
     viewport: Viewport,
-    shot: Shot,
+    view: View,
 }
 
 impl Window {
@@ -26,8 +26,8 @@ impl Window {
         let objects = "(mesh: Plane, at: (0, 0.6, 0), scale: (2, 1, 2), material: This), (mesh: Plane, at: (0, 0.25, 0), scale: (2, 1, 2), material: This),
             (mesh: Plane, scale: (9, 1, 9), material: Flat(0, 1, 0))";
         let scene = scene(&from_above("", objects));
-        let shot = Shot { camera: scene.camera, size: [32, 32], time: 0.0 };
-        let mut window = Window { viewport: Viewport::new(gpu, graph, scene, Location::new("scene.ron"), || {}), shot };
+        let view = View { camera: scene.camera, size: [32, 32], time: 0.0 };
+        let mut window = Window { viewport: Viewport::new(gpu, graph, scene, Location::new("scene.ron"), || {}), view };
         window.settle();
         window
     }
@@ -36,7 +36,7 @@ impl Window {
     fn until<T>(&mut self, mut look: impl FnMut(&mut Viewport) -> Option<T>) -> T {
         let start = Instant::now();
         loop {
-            self.viewport.draw(&self.shot);
+            self.viewport.draw(&self.view);
             if let Some(found) = look(&mut self.viewport) {
                 return found;
             }
@@ -52,7 +52,7 @@ impl Window {
 
     /// One frame, and the colour at its middle.
     fn next_frame(&mut self) -> [u8; 4] {
-        self.viewport.draw(&self.shot);
+        self.viewport.draw(&self.view);
         self.viewport.read_picture().unwrap()[(16, 16)].0
     }
 }
@@ -69,7 +69,7 @@ fn a_rewiring_shows_in_the_next_frame_and_undoing_it_builds_nothing() {
     assert_eq!(window.next_frame(), [0, 0, 255, 255]);
     window.settle();
     assert_eq!(window.next_frame(), [0, 0, 255, 255]);
-    assert!(!window.viewport.draw(&window.shot).unwrap().interpreted);
+    assert!(!window.viewport.draw(&window.view).unwrap().interpreted);
 
     let built = window.viewport.pipelines_built();
     window.viewport.set_graph(showing(r#"Wire("red")"#));
@@ -174,7 +174,7 @@ fn a_heavy_graph_is_drawn_coarsely_while_the_camera_moves() {
     let nodes =
         r#""n": (op: "fractal_noise"), "m": (op: "raymarch", inputs: {"density": Wire("n"), "steps": Float(1000)})"#;
     let mut window = Window::open(surface("", r#""color": Wire("m.alpha")"#, nodes));
-    let huge = Shot { size: [4000, 4000], ..window.shot };
+    let huge = View { size: [4000, 4000], ..window.view };
     assert!(window.viewport.draw(&huge).unwrap().scale < 1.0);
 }
 

@@ -1,14 +1,13 @@
 //! A small picture of each node's value.
 
-use super::Stage;
-use super::courier::Courier;
-use super::frame::{Draw, Frame, Framing, Shot};
-use super::pacing::Pacer;
 use super::picture::Picture;
-use super::stage::FLAT_CAMERA;
-use super::targets::Targets;
-use super::watch::{TEXEL_BYTES, Watch, store};
 use crate::document::Wire;
+use crate::render::capture::values::{TEXEL_BYTES, ValueCapture, store};
+use crate::render::device::pacing::Pacer;
+use crate::render::device::submitter::Submitter;
+use crate::render::device::targets::Targets;
+use crate::render::scene::frame::{Draw, Frame, FrameOptions, View};
+use crate::render::scene::renderer::{FLAT_CAMERA, SceneRenderer};
 use glam::{Mat4, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
@@ -26,17 +25,17 @@ pub struct Thumbnails {
     pub is_current: bool,
 }
 
-impl Watch {
+impl ValueCapture {
     /// Draws thumbnails of at most `size`, as large as a frame has time for.
     pub fn draw_thumbnails(
         &self,
-        stage: &Stage,
-        shot: &Shot,
+        renderer: &SceneRenderer,
+        view: &View,
         size: [u32; 2],
-        (pacer, courier): (&Pacer, &mut Courier),
+        (pacer, submitter): (&Pacer, &mut Submitter),
         thumbnails: &mut Option<Thumbnails>,
     ) {
-        let gpu = stage.gpu();
+        let gpu = renderer.gpu();
         let sizes = [4, 3, 2, 1].map(|quarters| size.map(|side| (side * quarters / 4).max(1)));
         let in_time =
             |size: &[u32; 2], frames: f64| pacer.seconds(self.work().over(*size)) <= pacer.frame_seconds * frames;
@@ -49,30 +48,35 @@ impl Watch {
         let atlas_size = [size[0] * COLUMNS, size[1] * rows];
         let mut atlas = Picture::reusing(thumbnails.take().map(|old| old.atlas), gpu, atlas_size);
         let results = gpu.empty_buffer((atlas_size[0] * atlas_size[1]) as usize * TEXEL_BYTES, BufferUsages::STORAGE);
-        let (targets, shot, work) = (
+        let (targets, view, work) = (
             Targets::new(gpu, size),
-            Shot { size, ..*shot },
+            View { size, ..*view },
             self.is_warm().then(|| (self.work().over(size), pacer.frame_seconds * 2.0)),
         );
         let region = [0, 0, size[0], size[1]];
         let mut commands = Vec::new();
         if !self.on_objects.is_empty() {
-            let framing = Framing { crop: crop_to_wearers(stage, &shot), needs: self.needs(), ..Framing::default() };
-            let mut frame = Frame::new(stage, &targets, &shot, framing);
+            let options = FrameOptions {
+                crop: crop_to_own_objects(renderer, &view),
+                needs: self.needs(),
+                ..FrameOptions::default()
+            };
+            let mut frame = Frame::new(renderer, &targets, &view, options);
             frame.backdrop();
-            store(stage, &mut frame, &targets, &stage.wearers(&self.on_objects), (region, true), &results);
+            store(renderer, &mut frame, &targets, &renderer.own_draws(&self.on_objects), (region, true), &results);
             commands.extend(frame.finish().0);
         }
-        if let Some((actor, bound)) = &self.on_plane {
-            let framing = Framing { crop: Mat4::from_scale(Vec3::new(shot.aspect(), 1.0, 1.0)), ..Framing::default() };
-            let mut frame = Frame::new(stage, &targets, &Shot { camera: FLAT_CAMERA, ..shot }, framing);
-            store(stage, &mut frame, &targets, &[Draw { actor, bound }], (region, true), &results);
+        if let Some((item, instance)) = &self.on_plane {
+            let options =
+                FrameOptions { crop: Mat4::from_scale(Vec3::new(view.aspect(), 1.0, 1.0)), ..FrameOptions::default() };
+            let mut frame = Frame::new(renderer, &targets, &View { camera: FLAT_CAMERA, ..view }, options);
+            store(renderer, &mut frame, &targets, &[Draw { item, instance }], (region, true), &results);
             commands.extend(frame.finish().0);
         }
         let mut encoder = gpu.encoder();
-        stage.post.tiles(&mut encoder, &results, size, &stage.workshop.host.no_color, &atlas.target);
+        renderer.post.tiles(&mut encoder, &results, size, &renderer.context.host.no_color, &atlas.target);
         commands.push(encoder.finish());
-        courier.submit(commands, work, Vec::new());
+        submitter.submit(commands, work, Vec::new());
         atlas.count_drawing();
 
         // Half a texel in, so that filtering does not reach the next tile.
@@ -90,12 +94,12 @@ impl Watch {
 }
 
 /// Enlarges the part of the view that the graph's objects fill.
-fn crop_to_wearers(stage: &Stage, shot: &Shot) -> Mat4 {
-    let clip_from_world = shot.camera.clip_from_view(shot.aspect(), 1.0) * shot.camera.world_from_view().inverse();
-    let placements = stage.placements(shot.time);
-    let wearers = stage.actors.iter().filter(|actor| actor.graph.is_none() && actor.mesh.is_some());
-    let corners: Vec<_> = wearers
-        .flat_map(|actor| placements[actor.index].corners())
+fn crop_to_own_objects(renderer: &SceneRenderer, view: &View) -> Mat4 {
+    let clip_from_world = view.camera.clip_from_view(view.aspect(), 1.0) * view.camera.world_from_view().inverse();
+    let placements = renderer.placements(view.time);
+    let own_draws = renderer.items.iter().filter(|item| item.graph.is_none() && item.mesh.is_some());
+    let corners: Vec<_> = own_draws
+        .flat_map(|item| placements[item.index].corners())
         .map(|corner| clip_from_world * corner.extend(1.0))
         .collect();
     if corners.is_empty() || corners.iter().any(|corner| corner.w <= 0.0) {

@@ -1,7 +1,8 @@
 //! Predicts how long a frame will take, so that none holds up the window or trips the driver's watchdog.
 
-use super::shading::Shading;
-use super::{Gpu, Stage};
+use super::gpu::Gpu;
+use crate::render::materials::variant::MaterialVariant;
+use crate::render::scene::renderer::SceneRenderer;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,16 +20,16 @@ pub struct Work([f64; 2]);
 
 impl Work {
     /// For one pixel, as if each graph covered the picture once.
-    pub fn of<'a>(shadings: impl IntoIterator<Item = &'a Arc<Shading>>) -> Work {
+    pub fn of<'a>(variants: impl IntoIterator<Item = &'a Arc<MaterialVariant>>) -> Work {
         let (mut work, mut seen) = (Work([FIXED_WORK, 0.0]), FxHashSet::default());
-        for shading in shadings.into_iter().filter(|shading| seen.insert(Arc::as_ptr(shading))) {
-            work.0[usize::from(shading.is_interpreted())] += shading.work();
+        for variant in variants.into_iter().filter(|variant| seen.insert(Arc::as_ptr(variant))) {
+            work.0[usize::from(variant.is_interpreted())] += variant.work();
         }
         work
     }
 
-    pub fn of_stage(stage: &Stage) -> Work {
-        Work::of(stage.draws().map(|draw| &draw.bound.shading))
+    pub fn of_stage(renderer: &SceneRenderer) -> Work {
+        Work::of(renderer.draws().map(|draw| &draw.instance.variant))
     }
 
     pub fn over(self, [width, height]: [u32; 2]) -> Work {
@@ -81,9 +82,9 @@ impl Pacer {
         self.frame_seconds * 6.0
     }
 
-    /// Whether a shading can draw a picture of this size at a quarter of the resolution in time.
-    pub fn can_afford(&self, shading: &Arc<Shading>, size: [u32; 2]) -> bool {
-        self.seconds(Work::of([shading]).over(size.map(|side| side / 4))) <= self.coarse_frame_seconds()
+    /// Whether a variant can draw a picture of this size at a quarter of the resolution in time.
+    pub fn can_afford(&self, variant: &Arc<MaterialVariant>, size: [u32; 2]) -> bool {
+        self.seconds(Work::of([variant]).over(size.map(|side| side / 4))) <= self.coarse_frame_seconds()
     }
 
     /// Into how many pieces to cut this work so that each takes at most `seconds`.
@@ -92,7 +93,7 @@ impl Pacer {
     }
 
     /// For a picture that is waited for. A software adapter has no watchdog.
-    pub fn safe_bands(&self, stage: &Stage, size: [u32; 2]) -> u32 {
-        if stage.gpu().is_software() { 1 } else { self.bands(Work::of_stage(stage).over(size), SAFE_SECONDS) }
+    pub fn safe_bands(&self, renderer: &SceneRenderer, size: [u32; 2]) -> u32 {
+        if renderer.gpu().is_software() { 1 } else { self.bands(Work::of_stage(renderer).over(size), SAFE_SECONDS) }
     }
 }

@@ -1,6 +1,6 @@
 //! The textures that a frame is drawn into.
 
-use super::Gpu;
+use super::gpu::Gpu;
 use std::sync::OnceLock;
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -12,6 +12,8 @@ pub const EXACT: TextureFormat = TextureFormat::Rgba32Float;
 /// What a person sees.
 pub const DISPLAY: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
+/// The longest side of a picture, in pixels.
+pub const MAX_PICTURE_SIDE: u32 = 8192;
 /// The bloom's coarsest level is about this many pixels high, whatever the picture's size.
 const COARSEST_BLOOM: u32 = 8;
 

@@ -1,22 +1,22 @@
 //! Records the passes of one picture.
 
-use super::ShaderRequirements;
-use super::assets::GpuMesh;
-use super::host::{LightsUniform, ObjectUniform, Surroundings, ViewUniform};
-use super::pipelines::Pipeline;
-use super::shading::Bound;
-use super::stage::{Actor, Stage};
-use super::targets::{Target, Targets};
-use super::timer::Timer;
+use super::renderer::{DrawItem, SceneRenderer};
+use crate::codegen::ShaderRequirements;
 use crate::document::Blend;
+use crate::render::device::targets::{Target, Targets};
+use crate::render::device::timer::Timer;
+use crate::render::materials::assets::GpuMesh;
+use crate::render::materials::host::{LightsUniform, ObjectUniform, ViewTextures, ViewUniform};
+use crate::render::materials::pipelines::Pipeline;
+use crate::render::materials::variant::MaterialInstance;
 use crate::scene::{Camera, SHADOW_SIDE};
 use glam::{Mat4, UVec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::Ordering;
 
-/// What to draw a stage as.
+/// What to draw a renderer as.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shot {
+pub struct View {
     pub camera: Camera,
     /// In pixels.
     pub size: [u32; 2],
@@ -24,48 +24,48 @@ pub struct Shot {
     pub time: f32,
 }
 
-impl Shot {
+impl View {
     pub fn aspect(&self) -> f32 {
         self.size[0] as f32 / self.size[1] as f32
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Draw<'a> {
-    pub actor: &'a Actor,
-    pub bound: &'a Bound,
+pub(crate) struct Draw<'a> {
+    pub item: &'a DrawItem,
+    pub instance: &'a MaterialInstance,
 }
 
 /// Where a pass draws. A clear value applies to the first use only.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Attachments<'a> {
+pub(crate) struct Attachments<'a> {
     pub color: Option<(&'a Target, Option<wgpu::Color>)>,
     pub depth: Option<(&'a Target, Option<f32>)>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Framing {
+pub(crate) struct FrameOptions {
     /// Applied after the projection, to enlarge a part of the picture.
     pub crop: Mat4,
     /// Left, top, width and height of the only pixels to draw.
     pub scissor: Option<[u32; 4]>,
     /// Into how many command buffers each pass is cut, so that none keeps the GPU long.
     pub bands: u32,
-    /// What graphs that are drawn beside the stage's own will read.
+    /// What graphs that are drawn beside the renderer's own will read.
     pub needs: ShaderRequirements,
 }
 
-impl Default for Framing {
+impl Default for FrameOptions {
     fn default() -> Self {
-        Framing { crop: Mat4::IDENTITY, scissor: None, bands: 1, needs: ShaderRequirements::default() }
+        FrameOptions { crop: Mat4::IDENTITY, scissor: None, bands: 1, needs: ShaderRequirements::default() }
     }
 }
 
-pub(super) struct Frame<'a> {
-    stage: &'a Stage,
+pub(crate) struct Frame<'a> {
+    renderer: &'a SceneRenderer,
     targets: &'a Targets,
-    shot: Shot,
-    pub framing: Framing,
+    view: View,
+    pub options: FrameOptions,
     pub encoder: wgpu::CommandEncoder,
     /// Times the passes of the graph being shown.
     pub timer: Option<Timer>,
@@ -78,16 +78,16 @@ pub(super) struct Frame<'a> {
     particles: FxHashMap<usize, wgpu::Buffer>,
 }
 
-fn mesh(actor: &Actor) -> Option<&GpuMesh> {
-    actor.mesh.as_ref()?.peek()?.as_ref().ok()
+fn mesh(item: &DrawItem) -> Option<&GpuMesh> {
+    item.mesh.as_ref()?.peek()?.as_ref().ok()
 }
 
-impl Stage {
+impl SceneRenderer {
     /// Each object's transform and bounds, and then the identity.
-    pub(super) fn placements(&self, time: f32) -> Vec<ObjectUniform> {
-        let objects = self.scene.objects.iter().zip(&self.actors);
-        let placed = objects.map(|(object, actor)| {
-            (object.world_from_local(time), mesh(actor).map(|mesh| mesh.bounds).unwrap_or_default())
+    pub(crate) fn placements(&self, time: f32) -> Vec<ObjectUniform> {
+        let objects = self.scene.objects.iter().zip(&self.items);
+        let placed = objects.map(|(object, item)| {
+            (object.world_from_local(time), mesh(item).map(|mesh| mesh.bounds).unwrap_or_default())
         });
         placed
             .chain([(Mat4::IDENTITY, (Vec3::splat(-0.5), Vec3::splat(0.5)))])
@@ -96,81 +96,83 @@ impl Stage {
     }
 
     fn casts_shadow(&self, draw: &Draw) -> bool {
-        draw.actor.mesh.is_some()
-            && self.scene.objects[draw.actor.index].shadow
-            && draw.bound.shading.program.material.blend == Blend::Opaque
+        draw.item.mesh.is_some()
+            && self.scene.objects[draw.item.index].shadow
+            && draw.instance.variant.program.material.blend == Blend::Opaque
     }
 
-    pub(super) fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
-        self.actors.iter().filter_map(|actor| Some(Draw { actor, bound: actor.bound.as_deref()? }))
+    pub(crate) fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
+        self.items.iter().filter_map(|item| Some(Draw { item, instance: item.instance.as_deref()? }))
     }
 }
 
 impl<'a> Frame<'a> {
-    /// The shot gives the picture's shape, and the targets its resolution.
-    pub fn new(stage: &'a Stage, targets: &'a Targets, shot: &Shot, framing: Framing) -> Frame<'a> {
-        let (gpu, host, scene, camera) = (stage.gpu(), &stage.workshop.host, &*stage.scene, shot.camera);
-        let needs = stage.draws().fold(framing.needs, |needs, draw| needs | draw.bound.shading.needs);
-        let objects = stage.placements(shot.time);
+    /// The view gives the picture's shape, and the targets its resolution.
+    pub fn new(renderer: &'a SceneRenderer, targets: &'a Targets, view: &View, options: FrameOptions) -> Frame<'a> {
+        let (gpu, host, scene, camera) = (renderer.gpu(), &renderer.context.host, &*renderer.scene, view.camera);
+        let needs = renderer.draws().fold(options.needs, |needs, draw| needs | draw.instance.variant.needs);
+        let objects = renderer.placements(view.time);
         // An orthographic lens needs a far plane, and the nearer that is, the finer its depth.
         let farthest = objects
             .iter()
             .flat_map(ObjectUniform::corners)
             .map(|corner| (camera.eye - corner).dot(camera.axes()[2]))
             .fold(1.0, f32::max);
-        let clip_from_view = framing.crop * camera.clip_from_view(shot.aspect(), farthest * 2.0);
-        let view = ViewUniform {
+        let clip_from_view = options.crop * camera.clip_from_view(view.aspect(), farthest * 2.0);
+        let uniform = ViewUniform {
             clip_from_world: clip_from_view * camera.world_from_view().inverse(),
             view_from_clip: clip_from_view.as_dmat4().inverse().as_mat4(),
             world_from_view: camera.world_from_view(),
             size: UVec2::from(targets.size()).as_vec2(),
-            time: shot.time,
+            time: view.time,
             sky_depth: 0.0,
             fog: scene.fog.map_or(Vec4::ZERO, |fog| fog.color.extend(fog.density)),
         };
 
         let mut lights = LightsUniform::of(scene);
-        let casters =
-            stage.draws().filter(|draw| stage.casts_shadow(draw)).flat_map(|draw| objects[draw.actor.index].corners());
+        let casters = renderer
+            .draws()
+            .filter(|draw| renderer.casts_shadow(draw))
+            .flat_map(|draw| objects[draw.item.index].corners());
         let sun = needs.shadow.then(|| scene.sun_view(casters, &camera)).flatten();
         let sun_group = sun.map(|sun| {
             // Only the projection is the sun's: billboards and view-dependent graphs cast the shadow of what is seen.
-            let view = ViewUniform {
+            let uniform = ViewUniform {
                 clip_from_world: sun.clip_from_world(),
                 size: UVec2::splat(SHADOW_SIDE).as_vec2(),
-                ..view
+                ..uniform
             };
             let group = host.bind_view(
                 gpu,
-                &view,
+                &uniform,
                 &lights,
-                Surroundings { light_volume: stage.light_volume.as_ref(), ..Default::default() },
+                ViewTextures { light_volume: renderer.light_volume.as_ref(), ..Default::default() },
             );
             (lights.shadow_from_world, lights.shadow_texel) = (sun.shadow_from_world(), sun.texel);
             group
         });
-        let around = Surroundings {
+        let around = ViewTextures {
             depth: needs.depth.then(|| targets.depth_copy(gpu)),
             color: needs.color.then(|| targets.color_copy(gpu)),
             bloom: needs.bloom.then(|| &targets.bloom(gpu)[0]),
-            shadow: sun_group.as_ref().map(|_| stage.shadow_map()),
-            light_volume: stage.light_volume.as_ref(),
+            shadow: sun_group.as_ref().map(|_| renderer.shadow_map()),
+            light_volume: renderer.light_volume.as_ref(),
         };
         let particles = scene.objects.iter().zip(&objects).enumerate().filter_map(|(index, (object, placed))| {
-            let moved = object.mesh.animate(shot.time, placed.local_point(camera.eye))?;
+            let moved = object.mesh.animate(view.time, placed.local_point(camera.eye))?;
             Some((index, gpu.buffer(bytemuck::cast_slice(&moved.vertices), wgpu::BufferUsages::VERTEX)))
         });
         Frame {
             particles: particles.collect(),
-            view_group: host.bind_view(gpu, &view, &lights, around),
+            view_group: host.bind_view(gpu, &uniform, &lights, around),
             object_group: host.bind_objects(gpu, &objects),
             encoder: gpu.encoder(),
-            shot: *shot,
+            view: *view,
             timer: None,
             finished: Vec::new(),
-            stage,
+            renderer,
             targets,
-            framing,
+            options,
             objects,
             sun_group,
         }
@@ -184,10 +186,10 @@ impl<'a> Frame<'a> {
 
     /// What the graph being shown can read: the opaque scene without it, or for a screen graph the picture before it.
     pub fn backdrop(&mut self) {
-        let needs = self.framing.needs;
+        let needs = self.options.needs;
         let place =
-            self.stage.draws().filter(|draw| draw.actor.mesh.is_none()).position(|draw| draw.actor.graph.is_none());
-        if self.stage.this.program.is_screen() {
+            self.renderer.draws().filter(|draw| draw.item.mesh.is_none()).position(|draw| draw.item.graph.is_none());
+        if self.renderer.this.program.is_screen() {
             self.surfaces(true, true);
             self.screen_graphs(place.unwrap_or(usize::MAX));
         } else if needs.scene() {
@@ -206,16 +208,16 @@ impl<'a> Frame<'a> {
 
     fn surfaces(&mut self, with_this: bool, with_late: bool) {
         self.shadows();
-        let (targets, camera) = (self.targets, self.shot.camera);
+        let (targets, camera) = (self.targets, self.view.camera);
         let draws =
-            self.stage.draws().filter(|draw| draw.actor.mesh.is_some() && (with_this || draw.actor.graph.is_some()));
-        let material = |draw: &Draw| draw.bound.shading.program.material;
+            self.renderer.draws().filter(|draw| draw.item.mesh.is_some() && (with_this || draw.item.graph.is_some()));
+        let material = |draw: &Draw| draw.instance.variant.program.material;
         let is_late = |draw: &Draw| {
-            let shading = &draw.bound.shading;
-            material(draw).blend != Blend::Opaque || shading.needs.scene() || shading.program.is_preview
+            let variant = &draw.instance.variant;
+            material(draw).blend != Blend::Opaque || variant.needs.scene() || variant.program.is_preview
         };
         let (mut late, mut early): (Vec<_>, Vec<_>) = draws.partition(is_late);
-        let object = |draw: &Draw| &self.objects[draw.actor.index];
+        let object = |draw: &Draw| &self.objects[draw.item.index];
         // Small and near things first, so that the depth test spares the sky and the ground most of their pixels.
         let reach =
             |draw: &Draw| object(draw).corners().iter().map(|corner| corner.distance(camera.eye)).fold(0.0, f32::max);
@@ -224,7 +226,7 @@ impl<'a> Frame<'a> {
         let nearness = |draw: &Draw| object(draw).centre().dot(camera.axes()[2]);
         late.sort_by(|a, b| rank(a).cmp(&rank(b)).then(nearness(a).total_cmp(&nearness(b))));
 
-        let [r, g, b] = self.stage.scene.background.as_dvec3().to_array();
+        let [r, g, b] = self.renderer.scene.background.as_dvec3().to_array();
         let cleared = Attachments {
             color: Some((&targets.color, Some(wgpu::Color { r, g, b, a: 1.0 }))),
             depth: Some((&targets.depth, Some(0.0))),
@@ -232,7 +234,7 @@ impl<'a> Frame<'a> {
         self.pass(cleared, &early, None);
         if with_late && !late.is_empty() {
             self.expose(
-                late.iter().fold(ShaderRequirements::default(), |needs, draw| needs | draw.bound.shading.needs),
+                late.iter().fold(ShaderRequirements::default(), |needs, draw| needs | draw.instance.variant.needs),
             );
             self.pass(
                 Attachments { color: Some((&targets.color, None)), depth: Some((&targets.depth, None)) },
@@ -243,15 +245,15 @@ impl<'a> Frame<'a> {
     }
 
     fn screen_graphs(&mut self, count: usize) {
-        for draw in self.stage.draws().filter(|draw| draw.actor.mesh.is_none()).take(count) {
-            self.expose(draw.bound.shading.needs);
+        for draw in self.renderer.draws().filter(|draw| draw.item.mesh.is_none()).take(count) {
+            self.expose(draw.instance.variant.needs);
             self.pass(Attachments { color: Some((&self.targets.color, None)), depth: None }, &[draw], None);
         }
     }
 
     /// Copies what has been drawn to where shaders can read it.
     fn expose(&mut self, needs: ShaderRequirements) {
-        let (gpu, targets) = (self.stage.gpu(), self.targets);
+        let (gpu, targets) = (self.renderer.gpu(), self.targets);
         let copies = [
             needs.depth.then(|| (&targets.depth, targets.depth_copy(gpu))),
             needs.color.then(|| (&targets.color, targets.color_copy(gpu))),
@@ -264,22 +266,22 @@ impl<'a> Frame<'a> {
             );
         }
         if needs.bloom {
-            self.stage.post.bloom(&mut self.encoder, &self.stage.scene, &targets.color, targets.bloom(gpu));
+            self.renderer.post.bloom(&mut self.encoder, &self.renderer.scene, &targets.color, targets.bloom(gpu));
         }
     }
 
     fn shadows(&mut self) {
-        let (stage, Some(group)) = (self.stage, self.sun_group.take()) else { return };
-        let Some(Ok(plain)) = stage.plain_shadow.peek() else { return };
-        let no_material = stage.gpu().bind(&plain.material_layout, []);
-        let depth_stencil_attachment = Some(stage.shadow_map().depth(Some(1.0)));
+        let (renderer, Some(group)) = (self.renderer, self.sun_group.take()) else { return };
+        let Some(Ok(plain)) = renderer.plain_shadow.peek() else { return };
+        let no_material = renderer.gpu().bind(&plain.material_layout, []);
+        let depth_stencil_attachment = Some(renderer.shadow_map().depth(Some(1.0)));
         let descriptor = wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() };
         let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();
         pass.set_bind_group(0, &group, &[]);
-        for draw in stage.draws().filter(|draw| stage.casts_shadow(draw)) {
-            match &draw.bound.shading.shadow {
-                Some(own) => self.draw(&mut pass, draw.actor, own, &draw.bound.group),
-                None => self.draw(&mut pass, draw.actor, plain, &no_material),
+        for draw in renderer.draws().filter(|draw| renderer.casts_shadow(draw)) {
+            match &draw.instance.variant.shadow {
+                Some(own) => self.draw(&mut pass, draw.item, own, &draw.instance.group),
+                None => self.draw(&mut pass, draw.item, plain, &no_material),
             }
         }
     }
@@ -287,9 +289,9 @@ impl<'a> Frame<'a> {
     /// Draws in order. `results` is group 3, for the interpreter's results.
     pub fn pass(&mut self, mut into: Attachments, draws: &[Draw], results: Option<&wgpu::BindGroup>) {
         let [width, height] = self.targets.size();
-        let [left, top, width, height] = self.framing.scissor.unwrap_or([0, 0, width, height]);
-        let band = height.div_ceil(self.framing.bands.clamp(1, height));
-        let is_timed = |draw: &Draw| self.timer.is_some() && draw.actor.graph.is_none();
+        let [left, top, width, height] = self.options.scissor.unwrap_or([0, 0, width, height]);
+        let band = height.div_ceil(self.options.bands.clamp(1, height));
+        let is_timed = |draw: &Draw| self.timer.is_some() && draw.item.graph.is_none();
         // A timed graph gets passes of its own.
         let mut runs: Vec<(bool, &[Draw])> =
             draws.chunk_by(|a, b| is_timed(a) == is_timed(b)).map(|run| (is_timed(&run[0]), run)).collect();
@@ -307,28 +309,29 @@ impl<'a> Frame<'a> {
                 pass.set_scissor_rect(left, top + band_top, width, band.min(height - band_top));
                 pass.set_bind_group(0, &self.view_group, &[]);
                 results.inspect(|results| pass.set_bind_group(3, results, &[]));
-                run.iter()
-                    .for_each(|draw| self.draw(&mut pass, draw.actor, &draw.bound.shading.pipeline, &draw.bound.group));
+                run.iter().for_each(|draw| {
+                    self.draw(&mut pass, draw.item, &draw.instance.variant.pipeline, &draw.instance.group)
+                });
             }
-            if self.framing.bands > 1 {
-                self.finished.push(std::mem::replace(&mut self.encoder, self.stage.gpu().encoder()).finish());
+            if self.options.bands > 1 {
+                self.finished.push(std::mem::replace(&mut self.encoder, self.renderer.gpu().encoder()).finish());
             }
         }
     }
 
-    fn draw(&self, pass: &mut wgpu::RenderPass, actor: &Actor, pipeline: &Pipeline, material: &wgpu::BindGroup) {
-        let object = if actor.mesh.is_some() { actor.index } else { self.objects.len() - 1 };
+    fn draw(&self, pass: &mut wgpu::RenderPass, item: &DrawItem, pipeline: &Pipeline, material: &wgpu::BindGroup) {
+        let object = if item.mesh.is_some() { item.index } else { self.objects.len() - 1 };
         pipeline.was_drawn.store(true, Ordering::Relaxed);
         pass.set_pipeline(&pipeline.pipeline);
         pass.set_bind_group(1, &self.object_group, &[(object * size_of::<ObjectUniform>()) as u32]);
         pass.set_bind_group(2, material, &[]);
-        match mesh(actor) {
+        match mesh(item) {
             Some(mesh) if mesh.index_count > 0 => {
                 pass.set_vertex_buffer(0, self.particles.get(&object).unwrap_or(&mesh.vertices).slice(..));
                 pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
                 pass.draw_indexed(0..mesh.index_count, 0, 0..1);
             }
-            _ if actor.mesh.is_none() => pass.draw(0..3, 0..1),
+            _ if item.mesh.is_none() => pass.draw(0..3, 0..1),
             _ => {}
         }
     }

@@ -1,8 +1,8 @@
 //! The fixed passes of `shaders/render/post.wgsl`.
 
-use super::Gpu;
-use super::host::{self, FILTERED};
-use super::targets::{DISPLAY, EXACT, HDR, Target};
+use crate::render::device::gpu::Gpu;
+use crate::render::device::targets::{DISPLAY, EXACT, HDR, Target};
+use crate::render::materials::host::{self, FILTERED};
 use crate::scene::Scene;
 use bytemuck::{Pod, Zeroable};
 use std::sync::OnceLock;
@@ -53,7 +53,7 @@ impl Post {
         Post {
             gpu: gpu.clone(),
             module: gpu
-                .shader(include_str!("../../shaders/render/post.wgsl"), bindings.len() - 1)
+                .shader(include_str!("../../../shaders/render/post.wgsl"), bindings.len() - 1)
                 .expect("the shipped shader is valid"),
             layout: host::layout(gpu, bindings),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {

@@ -1,29 +1,28 @@
 //! A finished picture, and its way to another device.
 
-use super::Gpu;
-use super::courier::Courier;
-use super::gpu::Readback;
-use super::targets::{DISPLAY, Target};
+use crate::render::device::gpu::{Gpu, Readback};
+use crate::render::device::submitter::Submitter;
+use crate::render::device::targets::{DISPLAY, Target};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// An sRGB texture for a person to see.
 #[derive(Clone)]
 pub struct Picture {
-    pub(super) target: Arc<Target>,
+    pub(crate) target: Arc<Target>,
     /// Differs for each drawing of any picture; 0 before the first.
     drawing: u64,
 }
 
 impl Picture {
     /// `old` if it has this size, or else a new one.
-    pub(super) fn reusing(old: Option<Picture>, gpu: &Gpu, size: [u32; 2]) -> Picture {
+    pub(crate) fn reusing(old: Option<Picture>, gpu: &Gpu, size: [u32; 2]) -> Picture {
         let new = || Picture { target: Arc::new(Target::new(gpu, size, DISPLAY)), drawing: 0 };
         old.filter(|old| old.target.size() == size).unwrap_or_else(new)
     }
 
     /// Call once all that draws it has been submitted.
-    pub(super) fn count_drawing(&mut self) {
+    pub(crate) fn count_drawing(&mut self) {
         static DRAWINGS: AtomicU64 = AtomicU64::new(1);
         self.drawing = DRAWINGS.fetch_add(1, Ordering::Relaxed);
     }
@@ -46,17 +45,17 @@ impl Picture {
 
 /// Copies each new drawing of a picture to another device, together with what describes it, and never waits.
 #[derive(Default)]
-pub struct Ferry<T> {
+pub struct CrossDeviceCopy<T> {
     sent: u64,
     on_the_way: Option<(Readback, [u32; 2], T)>,
     arrived: Option<(Picture, T)>,
 }
 
-impl<T> Ferry<T> {
+impl<T> CrossDeviceCopy<T> {
     /// Gives the latest that has reached `to`.
-    pub(super) fn carry(
+    pub(crate) fn carry(
         &mut self,
-        courier: &mut Courier,
+        submitter: &mut Submitter,
         (picture, about): (&Picture, T),
         to: &Gpu,
     ) -> Option<&(Picture, T)> {
@@ -76,8 +75,8 @@ impl<T> Ferry<T> {
         if self.on_the_way.is_none() && picture.drawing > self.sent {
             let size @ [width, height] = picture.target.size();
             let (readback, commands) =
-                Readback::of_texture(courier.gpu(), &picture.target.texture, [0, 0, width, height]);
-            courier.submit(vec![commands], None, vec![readback.clone()]);
+                Readback::of_texture(submitter.gpu(), &picture.target.texture, [0, 0, width, height]);
+            submitter.submit(vec![commands], None, vec![readback.clone()]);
             (self.sent, self.on_the_way) = (picture.drawing, Some((readback, size, about)));
         }
         self.arrived.as_ref()

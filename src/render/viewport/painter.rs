@@ -1,13 +1,13 @@
 //! Draws the viewport's picture: coarsely while things move, and in full, a piece at a time, once they are still.
 
-use super::Stage;
-use super::courier::Courier;
-use super::frame::{Draw, Frame, Framing, Shot};
-use super::gpu::Readback;
-use super::pacing::{Pacer, Work};
 use super::picture::Picture;
-use super::targets::Targets;
-use super::timer::Timer;
+use crate::render::device::gpu::Readback;
+use crate::render::device::pacing::{Pacer, Work};
+use crate::render::device::submitter::Submitter;
+use crate::render::device::targets::Targets;
+use crate::render::device::timer::Timer;
+use crate::render::scene::frame::{Draw, Frame, FrameOptions, View};
+use crate::render::scene::renderer::SceneRenderer;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -43,7 +43,7 @@ struct Pending {
 }
 
 #[derive(Default)]
-pub(super) struct Painter {
+pub(crate) struct Painter {
     pub drawn: Option<Drawn>,
     /// Whether the last picture recorded is as good as it will get.
     pub is_refined: bool,
@@ -66,11 +66,18 @@ impl Painter {
     }
 
     /// Starts a picture: a quick one that is submitted at once, or the final one, in pieces.
-    pub fn paint(&mut self, stage: &Stage, shot: &Shot, is_final: bool, pacer: &Pacer, courier: &mut Courier) {
-        let (gpu, work) = (stage.gpu(), Work::of_stage(stage));
-        let best = 16 * stage.supersampling(shot.size);
-        let size_at = |scale: u32| shot.size.map(|side| (side * scale).div_ceil(16));
-        let is_interpreted = stage.draws().any(|draw| draw.bound.shading.is_interpreted());
+    pub fn paint(
+        &mut self,
+        renderer: &SceneRenderer,
+        view: &View,
+        is_final: bool,
+        pacer: &Pacer,
+        submitter: &mut Submitter,
+    ) {
+        let (gpu, work) = (renderer.gpu(), Work::of_stage(renderer));
+        let best = 16 * renderer.supersampling(view.size);
+        let size_at = |scale: u32| view.size.map(|side| (side * scale).div_ceil(16));
+        let is_interpreted = renderer.draws().any(|draw| draw.instance.variant.is_interpreted());
         let budget = |scale: u32| match scale {
             _ if is_final => LONGEST_PICTURE,
             ..=4 => pacer.coarse_frame_seconds(),
@@ -82,31 +89,31 @@ impl Painter {
         let scale = SCALES.into_iter().find(fits).unwrap_or(1);
         let work = work.over(size_at(scale));
         // The first draw's time includes a software driver's compiling, so timing waits for another.
-        let is_warm = stage.draws().all(|draw| draw.bound.shading.pipeline.was_drawn.load(Ordering::Relaxed));
+        let is_warm = renderer.draws().all(|draw| draw.instance.variant.pipeline.was_drawn.load(Ordering::Relaxed));
         self.is_refined = is_interpreted || (is_final || scale == best) && (is_warm || !self.is_timed);
 
         let known = self.targets.iter().position(|targets| targets.size() == size_at(scale));
         let targets = known.map_or_else(|| Targets::new(gpu, size_at(scale)), |at| self.targets.remove(at));
         let last_scale = self.drawn.as_ref().map_or(0.0, |drawn| drawn.scale);
-        let picture = Picture::reusing(self.drawn.take().map(|drawn| drawn.picture), gpu, shot.size);
+        let picture = Picture::reusing(self.drawn.take().map(|drawn| drawn.picture), gpu, view.size);
         let is_current =
-            |draw: Draw| draw.actor.graph.is_some() || Arc::ptr_eq(&draw.bound.shading.program, stage.program());
+            |draw: Draw| draw.item.graph.is_some() || Arc::ptr_eq(&draw.instance.variant.program, renderer.program());
         let drawn = Drawn {
             picture,
             scale: last_scale,
             interpreted: is_interpreted,
-            is_current: stage.draws().all(is_current),
+            is_current: renderer.draws().all(is_current),
         };
 
         let bands = pacer.bands(work, pacer.frame_seconds * if is_final { PIECE_FRAMES } else { 10.0 });
-        let mut frame = Frame::new(stage, &targets, shot, Framing { bands, ..Framing::default() });
+        let mut frame = Frame::new(renderer, &targets, view, FrameOptions { bands, ..FrameOptions::default() });
         frame.timer = (self.is_timed && !is_interpreted && is_warm).then(|| Timer::new(gpu)).flatten();
         frame.picture();
-        stage.post.display(&mut frame.encoder, &stage.scene, &targets.color, &drawn.picture.target);
+        renderer.post.display(&mut frame.encoder, &renderer.scene, &targets.color, &drawn.picture.target);
         let non_finite = self.marks_non_finite.then(|| {
             let found = gpu.empty_buffer(16, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
             let readback = Readback::new(gpu, 16);
-            stage.post.mark_non_finite(&mut frame.encoder, &targets.color, &drawn.picture.target, &found);
+            renderer.post.mark_non_finite(&mut frame.encoder, &targets.color, &drawn.picture.target, &found);
             frame.encoder.copy_buffer_to_buffer(&found, 0, &readback.buffer, 0, 16);
             readback
         });
@@ -118,24 +125,24 @@ impl Painter {
         let batch = if is_final { 1 } else { commands.len() };
         let lesson = (is_warm && batch == commands.len()).then_some((work, budget(scale)));
         self.pending = Some(Pending { commands: commands.into(), batch, scale, timer, non_finite });
-        self.submit(courier, lesson);
+        self.submit(submitter, lesson);
     }
 
     /// Submits more of the pending picture: more at once if the last pieces were quick, and fewer if not.
-    pub fn go_on(&mut self, pacer: &Pacer, courier: &mut Courier) {
+    pub fn go_on(&mut self, pacer: &Pacer, submitter: &mut Submitter) {
         let Some(pending) = &mut self.pending else { return };
-        let is_quick = courier.last_took.as_secs_f64() < pacer.frame_seconds * PIECE_FRAMES;
+        let is_quick = submitter.last_took.as_secs_f64() < pacer.frame_seconds * PIECE_FRAMES;
         pending.batch = if is_quick { pending.batch * 2 } else { pending.batch.div_ceil(2) };
-        self.submit(courier, None);
+        self.submit(submitter, None);
     }
 
-    fn submit(&mut self, courier: &mut Courier, lesson: Option<(Work, f64)>) {
+    fn submit(&mut self, submitter: &mut Submitter, lesson: Option<(Work, f64)>) {
         let Some(pending) = &mut self.pending else { return };
         let commands: Vec<_> = pending.commands.drain(..pending.batch.min(pending.commands.len())).collect();
         let finished = self.pending.take_if(|pending| pending.commands.is_empty());
         let readbacks =
             finished.iter().flat_map(|last| last.timer.iter().map(|timer| &timer.readback).chain(&last.non_finite));
-        courier.submit(commands, lesson, readbacks.cloned().collect());
+        submitter.submit(commands, lesson, readbacks.cloned().collect());
         if let (Some(finished), Some(drawn)) = (finished, &mut self.drawn) {
             drawn.scale = finished.scale as f32 / 16.0;
             drawn.picture.count_drawing();

@@ -1,16 +1,16 @@
 //! Pictures and values that are waited for: what `render` and `probe` print, and what tests compare.
 
-use super::frame::{Attachments, Draw, Frame, Framing, Shot};
-use super::interpreter::{Interpreter, Routine};
-use super::look::Look;
-use super::pacing::Pacer;
-use super::pipelines::Purpose;
-use super::shading::{Bound, Shading};
-use super::targets::{DISPLAY, EXACT, Target, Targets};
-use super::{MAX_PICTURE_SIDE, Stage};
 use crate::base::{Problem, Problems};
 use crate::compile::{Goal, Program};
 use crate::document::Wire;
+use crate::render::device::pacing::Pacer;
+use crate::render::device::targets::{DISPLAY, EXACT, MAX_PICTURE_SIDE, Target, Targets};
+use crate::render::interpreter::{Interpreter, Routine};
+use crate::render::materials::material_pipeline::MaterialPipeline;
+use crate::render::materials::pipelines::Purpose;
+use crate::render::materials::variant::{MaterialInstance, MaterialVariant};
+use crate::render::scene::frame::{Attachments, Draw, Frame, FrameOptions, View};
+use crate::render::scene::renderer::SceneRenderer;
 use crate::scene::validate::missing_volume;
 use image::{Rgba32FImage, RgbaImage};
 use std::sync::Arc;
@@ -36,42 +36,42 @@ pub fn check_size(size: [u32; 2]) -> Result<(), Problem> {
     }
 }
 
-impl Stage {
+impl SceneRenderer {
     /// The scene through its own camera.
-    pub fn shot(&self, size: [u32; 2], time: f32) -> Shot {
-        Shot { camera: self.scene.camera, size, time }
+    pub fn view(&self, size: [u32; 2], time: f32) -> View {
+        View { camera: self.scene.camera, size, time }
     }
 
     /// The tone-mapped sRGB picture, as the viewport shows it.
-    pub fn picture(&mut self, shot: &Shot) -> Result<RgbaImage, Problem> {
-        self.dress();
-        let pixels = self.capture(shot, None, DISPLAY)?;
-        Ok(RgbaImage::from_raw(shot.size[0], shot.size[1], pixels).expect("a pixel for each"))
+    pub fn picture(&mut self, view: &View) -> Result<RgbaImage, Problem> {
+        self.bind_materials();
+        let pixels = self.capture(view, None, DISPLAY)?;
+        Ok(RgbaImage::from_raw(view.size[0], view.size[1], pixels).expect("a pixel for each"))
     }
 
     /// The linear picture before exposure and tone mapping.
-    pub fn linear_picture(&mut self, shot: &Shot, evaluator: Evaluator) -> Result<Rgba32FImage, Problem> {
+    pub fn linear_picture(&mut self, view: &View, evaluator: Evaluator) -> Result<Rgba32FImage, Problem> {
         match evaluator {
-            Evaluator::Compiled => self.dress(),
+            Evaluator::Compiled => self.bind_materials(),
             Evaluator::Interpreted => {
-                let shading = self.interpret(&Routine::picture(&self.this.program))?;
-                self.dress_with(Some(shading))
+                let variant = self.interpret(&Routine::picture(&self.this.program))?;
+                self.bind_materials_with(Some(variant))
             }
         };
-        Ok(float_image(shot.size, &self.capture(shot, None, EXACT)?))
+        Ok(float_image(view.size, &self.capture(view, None, EXACT)?))
     }
 
-    /// One pixel of [`Stage::linear_picture`].
-    pub fn probe_pixel(&mut self, shot: &Shot, pixel: [u32; 2]) -> Result<[f32; 4], Problem> {
-        self.dress();
-        Ok(bytemuck::pod_read_unaligned(&self.capture(shot, Some(pixel), EXACT)?))
+    /// One pixel of [`SceneRenderer::linear_picture`].
+    pub fn probe_pixel(&mut self, view: &View, pixel: [u32; 2]) -> Result<[f32; 4], Problem> {
+        self.bind_materials();
+        Ok(bytemuck::pod_read_unaligned(&self.capture(view, Some(pixel), EXACT)?))
     }
 
     /// A node's value, a number for each lane, on the nearest surface that wears the graph at a pixel.
-    pub fn probe(&mut self, shot: &Shot, pixel: [u32; 2], wire: &Wire) -> Result<Vec<f32>, Problems> {
+    pub fn probe(&mut self, view: &View, pixel: [u32; 2], wire: &Wire) -> Result<Vec<f32>, Problems> {
         let program = self.recompile(Goal::Probe(wire.clone()), Vec::new());
         let value: [f32; 4] =
-            bytemuck::pod_read_unaligned(&self.unblended(shot, Some(pixel), &program, Evaluator::Compiled)?);
+            bytemuck::pod_read_unaligned(&self.unblended(view, Some(pixel), &program, Evaluator::Compiled)?);
         if value == [NOTHING; 4] {
             let problem = Problem::error(format!("no surface wears the graph at pixel {},{}", pixel[0], pixel[1]));
             return Err(problem.in_file(&self.project.file).into());
@@ -81,36 +81,36 @@ impl Stage {
 
     /// For every pixel, a node's value, or the graph's own colour and alpha before blending; 0 where it is not worn.
     /// A float fills all four lanes, and a vector is padded with 0, or 1 for `w`.
-    pub fn values(&mut self, shot: &Shot, wire: Option<&Wire>, evaluator: Evaluator) -> Result<Rgba32FImage, Problems> {
+    pub fn values(&mut self, view: &View, wire: Option<&Wire>, evaluator: Evaluator) -> Result<Rgba32FImage, Problems> {
         let program = wire
             .map_or_else(|| self.this.program.clone(), |wire| self.recompile(Goal::Probe(wire.clone()), Vec::new()));
-        let mut image = float_image(shot.size, &self.unblended(shot, None, &program, evaluator)?);
+        let mut image = float_image(view.size, &self.unblended(view, None, &program, evaluator)?);
         image.pixels_mut().filter(|pixel| pixel.0 == [NOTHING; 4]).for_each(|pixel| pixel.0 = [0.0; 4]);
         Ok(image)
     }
 
     /// Draws a frame and waits for it, reading nothing back. For benchmarks.
-    pub fn frame_drawer(&mut self, shot: &Shot) -> impl Fn() {
-        self.dress();
-        let (targets, shot, stage) = (Targets::new(self.gpu(), shot.size), *shot, &*self);
+    pub fn frame_drawer(&mut self, view: &View) -> impl Fn() {
+        self.bind_materials();
+        let (targets, view, renderer) = (Targets::new(self.gpu(), view.size), *view, &*self);
         move || {
-            let mut frame = Frame::new(stage, &targets, &shot, Framing::default());
+            let mut frame = Frame::new(renderer, &targets, &view, FrameOptions::default());
             frame.picture();
-            stage.gpu().queue.submit(frame.finish().0);
-            stage.gpu().finish();
+            renderer.gpu().queue.submit(frame.finish().0);
+            renderer.gpu().finish();
         }
     }
 
-    fn interpret(&mut self, routine: &Routine) -> Result<Arc<Shading>, Problem> {
+    fn interpret(&mut self, routine: &Routine) -> Result<Arc<MaterialVariant>, Problem> {
         let interpreter = self.interpreter.get_or_insert_with(Interpreter::default);
-        let shading = interpreter.shading(&mut self.workshop, routine).map(Arc::new);
-        shading.ok_or_else(|| {
+        let variant = interpreter.variant(&mut self.context, routine).map(Arc::new);
+        variant.ok_or_else(|| {
             interpreter.problem().unwrap_or_else(|| Problem::error("the graph is too large to interpret"))
         })
     }
 
     /// The scissor and the bands for a picture of `size`, after checking it and the pixel.
-    fn framing(&self, size: [u32; 2], pixel: Option<[u32; 2]>, scale: u32) -> Result<Framing, Problem> {
+    fn options(&self, size: [u32; 2], pixel: Option<[u32; 2]>, scale: u32) -> Result<FrameOptions, Problem> {
         check_size(size)?;
         if let Some([x, y]) = pixel.filter(|[x, y]| *x >= size[0] || *y >= size[1]) {
             return Err(Problem::error(format!("pixel {x},{y} is outside the {}x{} picture", size[0], size[1])));
@@ -119,23 +119,23 @@ impl Stage {
             pixel.filter(|_| !self.needs().other_pixels).map(|[x, y]| [x, y, 1, 1].map(|value| value * scale));
         let bands =
             if scissor.is_some() { 1 } else { Pacer::new(self.gpu()).safe_bands(self, size.map(|side| side * scale)) };
-        Ok(Framing { scissor, bands, ..Framing::default() })
+        Ok(FrameOptions { scissor, bands, ..FrameOptions::default() })
     }
 
     /// How many samples a pixel has along each side in a finished picture.
-    pub(super) fn supersampling(&self, size: [u32; 2]) -> u32 {
+    pub(crate) fn supersampling(&self, size: [u32; 2]) -> u32 {
         if self.scene.antialias && size.iter().all(|side| *side <= MAX_PICTURE_SIDE / 2) { 2 } else { 1 }
     }
 
-    fn capture(&self, shot: &Shot, pixel: Option<[u32; 2]>, format: wgpu::TextureFormat) -> Result<Vec<u8>, Problem> {
-        let scale = self.supersampling(shot.size);
-        let framing = self.framing(shot.size, pixel, scale)?;
+    fn capture(&self, view: &View, pixel: Option<[u32; 2]>, format: wgpu::TextureFormat) -> Result<Vec<u8>, Problem> {
+        let scale = self.supersampling(view.size);
+        let options = self.options(view.size, pixel, scale)?;
         self.gpu().checked(|| {
             let (targets, result) = (
-                Targets::new(self.gpu(), shot.size.map(|side| side * scale)),
-                Target::new(self.gpu(), shot.size, format),
+                Targets::new(self.gpu(), view.size.map(|side| side * scale)),
+                Target::new(self.gpu(), view.size, format),
             );
-            let mut frame = Frame::new(self, &targets, shot, framing);
+            let mut frame = Frame::new(self, &targets, view, options);
             frame.picture();
             match format {
                 DISPLAY => self.post.display(&mut frame.encoder, &self.scene, &targets.color, &result),
@@ -147,39 +147,39 @@ impl Stage {
 
     fn unblended(
         &mut self,
-        shot: &Shot,
+        view: &View,
         pixel: Option<[u32; 2]>,
         program: &Arc<Program>,
         evaluator: Evaluator,
     ) -> Result<Vec<u8>, Problems> {
         program.problems.clone().into_result()?;
-        let shading = match evaluator {
+        let variant = match evaluator {
             Evaluator::Interpreted => {
                 self.interpret(&Routine { purpose: Purpose::Exact, ..Routine::picture(program) })?
             }
             Evaluator::Compiled => {
-                let mut look = Look::new(&mut self.workshop, program.clone(), Purpose::Exact);
-                look.compiled(&self.workshop).ok_or_else(|| Problems(look.problem().into_iter().cloned().collect()))?
+                let mut look = MaterialPipeline::new(&mut self.context, program.clone(), Purpose::Exact);
+                look.compiled(&self.context).ok_or_else(|| Problems(look.problem().into_iter().cloned().collect()))?
             }
         };
-        self.dress();
-        self.bake_for(shading.needs)?;
-        let bound = self.bind_to_wearers(&shading).unwrap_or_default();
-        let unreadable = bound.iter().flat_map(|(_, bound)| bound.image_problems(&self.project.file));
-        Problems(unreadable.chain(missing_volume(shading.needs, &self.scene, &self.scene_file)).take(1).collect())
+        self.bind_materials();
+        self.bake_for(variant.needs)?;
+        let instance = self.bind_to_own_items(&variant).unwrap_or_default();
+        let unreadable = instance.iter().flat_map(|(_, instance)| instance.image_problems(&self.project.file));
+        Problems(unreadable.chain(missing_volume(variant.needs, &self.scene, &self.scene_file)).take(1).collect())
             .into_result()?;
-        let mut framing = Framing { needs: shading.needs, ..self.framing(shot.size, pixel, 1)? };
-        framing.scissor = framing.scissor.filter(|_| !shading.needs.other_pixels);
+        let mut options = FrameOptions { needs: variant.needs, ..self.options(view.size, pixel, 1)? };
+        options.scissor = options.scissor.filter(|_| !variant.needs.other_pixels);
         let pixels = self.gpu().checked(|| {
-            let (targets, result) = (Targets::new(self.gpu(), shot.size), Target::new(self.gpu(), shot.size, EXACT));
-            let mut frame = Frame::new(self, &targets, shot, framing);
+            let (targets, result) = (Targets::new(self.gpu(), view.size), Target::new(self.gpu(), view.size, EXACT));
+            let mut frame = Frame::new(self, &targets, view, options);
             frame.backdrop();
-            frame.framing.scissor = pixel.map(|[x, y]| [x, y, 1, 1]);
+            frame.options.scissor = pixel.map(|[x, y]| [x, y, 1, 1]);
             let [r, g, b, a] = [f64::from(NOTHING); 4];
             let depth = (!program.is_screen()).then_some((&targets.depth, Some(0.0)));
             frame.pass(
                 Attachments { color: Some((&result, Some(wgpu::Color { r, g, b, a }))), depth },
-                &self.wearers(&bound),
+                &self.own_draws(&instance),
                 None,
             );
             self.read(frame, &result, pixel)
@@ -187,19 +187,19 @@ impl Stage {
         Ok(pixels?)
     }
 
-    /// Binds a shading for each actor that wears the graph being shown. `Err` holds the images still loading.
-    pub(super) fn bind_to_wearers(
+    /// Binds a variant for each item that wears the graph being shown. `Err` holds the images still loading.
+    pub(crate) fn bind_to_own_items(
         &mut self,
-        shading: &Arc<Shading>,
-    ) -> Result<Vec<(usize, Bound)>, Vec<super::assets::ImageJob>> {
-        let wearers = self.actors.iter().enumerate().filter(|(_, actor)| actor.graph.is_none());
-        wearers
-            .map(|(index, actor)| Ok((index, shading.bind(&mut self.workshop, (&actor.set, &self.scene_file))?)))
+        variant: &Arc<MaterialVariant>,
+    ) -> Result<Vec<(usize, MaterialInstance)>, Vec<crate::render::materials::assets::ImageJob>> {
+        let own_draws = self.items.iter().enumerate().filter(|(_, item)| item.graph.is_none());
+        own_draws
+            .map(|(index, item)| Ok((index, variant.bind(&mut self.context, (&item.set, &self.scene_file))?)))
             .collect()
     }
 
-    pub(super) fn wearers<'a>(&'a self, bound: &'a [(usize, Bound)]) -> Vec<Draw<'a>> {
-        bound.iter().map(|(index, bound)| Draw { actor: &self.actors[*index], bound }).collect()
+    pub(crate) fn own_draws<'a>(&'a self, instance: &'a [(usize, MaterialInstance)]) -> Vec<Draw<'a>> {
+        instance.iter().map(|(index, instance)| Draw { item: &self.items[*index], instance }).collect()
     }
 
     fn read(&self, frame: Frame, result: &Target, pixel: Option<[u32; 2]>) -> Vec<u8> {

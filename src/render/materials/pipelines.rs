@@ -1,12 +1,12 @@
 //! Render pipelines, pooled by description and built in the background.
 
-use super::Gpu;
 use super::host::{self, FILTERED, Host};
-use super::jobs::{Job, Jobs};
-use super::targets::{DEPTH, EXACT, HDR};
 use crate::base::{OrderedMap, Problem};
 use crate::codegen::{Attribute, MaterialBinding, Space};
 use crate::document::{Blend, Cull, Domain, Material};
+use crate::render::device::gpu::Gpu;
+use crate::render::device::targets::{DEPTH, EXACT, HDR};
+use crate::render::jobs::{Job, Jobs};
 use crate::scene::Vertex;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

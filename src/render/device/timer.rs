@@ -1,7 +1,6 @@
 //! Adds up the GPU time of some of a frame's passes.
 
-use super::Gpu;
-use super::gpu::Readback;
+use super::gpu::{Gpu, Readback};
 use std::time::Duration;
 
 /// Passes after this many go untimed, and the frame has no time.

@@ -1,8 +1,8 @@
 //! Images and meshes on the GPU, each loaded once and in the background.
 
-use super::Gpu;
-use super::jobs::{Job, Jobs};
 use crate::base::{Filter, Location, Problem, Value, Wrap, ron_text};
+use crate::render::device::gpu::Gpu;
+use crate::render::jobs::{Job, Jobs};
 use crate::scene::{Geometry, Image, Mesh, PixelFormat, Reading};
 use glam::Vec3;
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! The engine's side of every shader: bind groups 0 and 1 of `shaders/host/bindings.wgsl`.
 
-use super::Gpu;
-use super::targets::{DEPTH, HDR, Target};
+use crate::render::device::gpu::Gpu;
+use crate::render::device::targets::{DEPTH, HDR, Target};
 use crate::scene::{MAX_LIGHTS, Scene, box_corners, transformed_box};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
@@ -97,7 +97,7 @@ impl ObjectUniform {
 
 /// What a view's shaders can look up. Whatever is `None` reads as black.
 #[derive(Clone, Copy, Default)]
-pub struct Surroundings<'a> {
+pub struct ViewTextures<'a> {
     pub depth: Option<&'a Target>,
     pub color: Option<&'a Target>,
     pub bloom: Option<&'a Target>,
@@ -181,7 +181,7 @@ impl Host {
             no_color: Target::new(gpu, [1, 1], HDR),
             zeros: gpu.uniform_buffer(&[0; 16]),
             no_depth: Target::new(gpu, [1, 1], DEPTH),
-            no_volume: super::assets::upload(gpu, &black, true),
+            no_volume: crate::render::materials::assets::upload(gpu, &black, true),
         }
     }
 
@@ -190,7 +190,7 @@ impl Host {
         gpu: &Gpu,
         view: &ViewUniform,
         lights: &LightsUniform,
-        around: Surroundings,
+        around: ViewTextures,
     ) -> wgpu::BindGroup {
         let [view, lights] =
             [bytemuck::bytes_of(view), bytemuck::bytes_of(lights)].map(|bytes| gpu.uniform_buffer(bytes));

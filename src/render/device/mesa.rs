@@ -1,6 +1,6 @@
 //! What Mesa's software driver needs, or does, that others do not.
 
-use super::Gpu;
+use super::gpu::Gpu;
 use crate::base::Problem;
 use crate::compile::Program;
 use crate::wgsl::{Module, TokenKind, tokens};

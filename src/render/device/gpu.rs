@@ -80,12 +80,12 @@ impl Gpu {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
-    pub(super) fn uniform_buffer(&self, contents: &[u8]) -> wgpu::Buffer {
+    pub(crate) fn uniform_buffer(&self, contents: &[u8]) -> wgpu::Buffer {
         self.buffer(contents, wgpu::BufferUsages::UNIFORM)
     }
 
     /// Group 0 must have a uniform of zeros at `zero_binding`, for the sake of [`mesa`].
-    pub(super) fn shader(&self, source: &str, zero_binding: usize) -> Result<wgpu::ShaderModule, Problem> {
+    pub(crate) fn shader(&self, source: &str, zero_binding: usize) -> Result<wgpu::ShaderModule, Problem> {
         let changed = mesa::is_driver(self).then(|| mesa::hide_uniforms(source, zero_binding));
         let source = wgpu::ShaderSource::Wgsl(changed.as_deref().unwrap_or(source).into());
         self.checked(|| self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }))
@@ -104,12 +104,12 @@ impl Gpu {
         }
     }
 
-    pub(super) fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub(crate) fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
     }
 
     /// A buffer of zeros.
-    pub(super) fn empty_buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub(crate) fn empty_buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: size as u64,
@@ -118,12 +118,12 @@ impl Gpu {
         })
     }
 
-    pub(super) fn encoder(&self) -> wgpu::CommandEncoder {
+    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&Default::default())
     }
 
     /// Binds resources to the numbers 0, 1, 2 and so on.
-    pub(super) fn bind<'a>(
+    pub(crate) fn bind<'a>(
         &self,
         layout: &wgpu::BindGroupLayout,
         resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
@@ -162,7 +162,7 @@ impl Gpu {
 
 /// A buffer to copy results into, which can be read some time after the copy is submitted.
 #[derive(Clone)]
-pub(super) struct Readback {
+pub(crate) struct Readback {
     pub buffer: Arc<wgpu::Buffer>,
     mapped: Arc<std::sync::OnceLock<bool>>,
 }

@@ -1,22 +1,21 @@
 //! Submits work, and notices when it ends without anyone waiting for it.
 
-use super::Gpu;
-use super::gpu::Readback;
+use super::gpu::{Gpu, Readback};
 use super::pacing::{Pacer, Work};
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 /// Set when a submission has ended.
-pub type Receipt = Arc<OnceLock<Instant>>;
+pub type Fence = Arc<OnceLock<Instant>>;
 
-struct Parcel {
+struct Submission {
     commands: Vec<wgpu::CommandBuffer>,
     readbacks: Vec<Readback>,
-    done: Receipt,
+    done: Fence,
 }
 
-impl Parcel {
+impl Submission {
     fn send(self, gpu: &Gpu) {
         gpu.queue.submit(self.commands);
         self.readbacks.iter().for_each(Readback::request);
@@ -24,30 +23,30 @@ impl Parcel {
     }
 }
 
-struct Flight {
+struct InFlight {
     submitted: Instant,
-    done: Receipt,
+    done: Fence,
     /// The work and its budget in seconds, if this submission's time is typical.
     work: Option<(Work, f64)>,
 }
 
-pub struct Courier {
+pub struct Submitter {
     gpu: Gpu,
-    flights: VecDeque<Flight>,
+    flights: VecDeque<InFlight>,
     last_done: Instant,
     /// How long the submission that ended last took.
     pub last_took: Duration,
-    /// Takes each receipt, with its parcel if that has yet to be sent.
-    watcher: mpsc::Sender<(Receipt, Option<Parcel>)>,
+    /// Takes each fence, with its submission if that has yet to be sent.
+    watcher: mpsc::Sender<(Fence, Option<Submission>)>,
 }
 
-impl Courier {
-    pub fn new(gpu: &Gpu, wake: Arc<dyn Fn() + Send + Sync>) -> Courier {
-        let (watcher, watched) = mpsc::channel::<(Receipt, Option<Parcel>)>();
+impl Submitter {
+    pub fn new(gpu: &Gpu, wake: Arc<dyn Fn() + Send + Sync>) -> Submitter {
+        let (watcher, watched) = mpsc::channel::<(Fence, Option<Submission>)>();
         let watched_gpu = gpu.clone();
         std::thread::spawn(move || {
             for (done, held) in watched {
-                held.into_iter().for_each(|parcel| parcel.send(&watched_gpu));
+                held.into_iter().for_each(|submission| submission.send(&watched_gpu));
                 // Polling, since in wgpu 22 a thread that waits keeps all others from submitting.
                 while done.get().is_none() {
                     std::thread::sleep(Duration::from_micros(500));
@@ -56,7 +55,7 @@ impl Courier {
                 wake();
             }
         });
-        Courier {
+        Submitter {
             gpu: gpu.clone(),
             flights: VecDeque::new(),
             last_done: Instant::now(),
@@ -70,7 +69,7 @@ impl Courier {
     }
 
     /// That of the submission made last.
-    pub fn last_receipt(&self) -> Option<Receipt> {
+    pub fn last_fence(&self) -> Option<Fence> {
         self.flights.back().map(|flight| flight.done.clone())
     }
 
@@ -80,23 +79,23 @@ impl Courier {
     }
 
     /// `readbacks` are those that the commands fill.
-    pub(super) fn submit(
+    pub(crate) fn submit(
         &mut self,
         commands: Vec<wgpu::CommandBuffer>,
         work: Option<(Work, f64)>,
         readbacks: Vec<Readback>,
     ) {
-        let (submitted, done) = (Instant::now(), Receipt::default());
-        let parcel = Parcel { commands, readbacks, done: done.clone() };
+        let (submitted, done) = (Instant::now(), Fence::default());
+        let submission = Submission { commands, readbacks, done: done.clone() };
         // llvmpipe makes whoever submits wait for the submission before, which may be compiling for a minute.
         let held = if self.gpu.is_software() && self.busy_since().is_some() {
-            Some(parcel)
+            Some(submission)
         } else {
-            parcel.send(&self.gpu);
+            submission.send(&self.gpu);
             None
         };
         _ = self.watcher.send((done.clone(), held));
-        self.flights.push_back(Flight { submitted, done, work });
+        self.flights.push_back(InFlight { submitted, done, work });
     }
 
     /// Learns from what has ended, and gives how many submissions have not.

@@ -1,14 +1,14 @@
 //! Nodes' values at one pixel.
 
-use super::Stage;
-use super::courier::Courier;
-use super::frame::{Frame, Framing, Shot};
-use super::gpu::Readback;
-use super::targets::Targets;
-use super::watch::{TEXEL_BYTES, Watch, store};
 use crate::base::Name;
 use crate::compile::Program;
 use crate::document::Wire;
+use crate::render::capture::values::{TEXEL_BYTES, ValueCapture, store};
+use crate::render::device::gpu::Readback;
+use crate::render::device::submitter::Submitter;
+use crate::render::device::targets::Targets;
+use crate::render::scene::frame::{Frame, FrameOptions, View};
+use crate::render::scene::renderer::SceneRenderer;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use wgpu::BufferUsages;
@@ -26,9 +26,9 @@ pub struct Readings {
 
 /// Reads wires at a pixel, again whenever something has changed.
 #[derive(Default)]
-pub(super) struct Inspector {
-    watch: Option<Watch>,
-    asked: Option<(Shot, [u32; 2])>,
+pub(crate) struct Inspector {
+    watch: Option<ValueCapture>,
+    asked: Option<(View, [u32; 2])>,
     inspection: Option<Inspection>,
     targets: Option<Targets>,
     pub readings: Option<Readings>,
@@ -43,61 +43,67 @@ impl Inspector {
     /// With no wires given, it reads all of the graph's.
     pub fn run(
         &mut self,
-        stage: &mut Stage,
-        courier: &mut Courier,
-        shot: Shot,
+        renderer: &mut SceneRenderer,
+        submitter: &mut Submitter,
+        view: View,
         pixel: [u32; 2],
         wires: Option<&[Wire]>,
     ) {
         if let Some(readings) = self.inspection.as_ref().and_then(Inspection::readings) {
             (self.readings, self.inspection) = (Some(readings), None);
         }
-        if pixel[0] >= shot.size[0] || pixel[1] >= shot.size[1] || !stage.can_draw() {
+        if pixel[0] >= view.size[0] || pixel[1] >= view.size[1] || !renderer.can_draw() {
             return;
         }
         if self.watch.as_ref().is_none_or(|watch| wires.is_some_and(|wires| watch.wires != wires)) {
-            let all =
-                stage.project.graph.nodes.values().flat_map(|node| node.inputs.wires()).map(|(_, wire)| wire.clone());
+            let all = renderer
+                .project
+                .graph
+                .nodes
+                .values()
+                .flat_map(|node| node.inputs.wires())
+                .map(|(_, wire)| wire.clone());
             let wires = wires.map_or_else(|| all.take(MOST_SEARCHED).collect(), <[Wire]>::to_vec);
-            (self.watch, self.asked) = (Some(Watch::new(stage, &wires, false)), None);
+            (self.watch, self.asked) = (Some(ValueCapture::new(renderer, &wires, false)), None);
         }
         let (Some(watch), None) = (&mut self.watch, &self.inspection) else { return };
-        if self.asked != Some((shot, pixel)) && watch.get_ready(stage) {
-            let targets = self.targets.take().filter(|targets| targets.size() == shot.size);
-            let targets = self.targets.insert(targets.unwrap_or_else(|| Targets::new(stage.gpu(), shot.size)));
+        if self.asked != Some((view, pixel)) && watch.get_ready(renderer) {
+            let targets = self.targets.take().filter(|targets| targets.size() == view.size);
+            let targets = self.targets.insert(targets.unwrap_or_else(|| Targets::new(renderer.gpu(), view.size)));
             (self.inspection, self.asked) =
-                (Some(watch.inspect(stage, &shot, pixel, targets, courier)), Some((shot, pixel)));
+                (Some(watch.inspect(renderer, &view, pixel, targets, submitter)), Some((view, pixel)));
         }
     }
 }
 
-impl Watch {
-    /// Starts reading the wires at one pixel of the shot, which `targets` has the size of.
+impl ValueCapture {
+    /// Starts reading the wires at one pixel of the view, which `targets` has the size of.
     fn inspect(
         &self,
-        stage: &Stage,
-        shot: &Shot,
+        renderer: &SceneRenderer,
+        view: &View,
         [x, y]: [u32; 2],
         targets: &Targets,
-        courier: &mut Courier,
+        submitter: &mut Submitter,
     ) -> Inspection {
-        let (gpu, region) = (stage.gpu(), [x, y, 1, 1]);
+        let (gpu, region) = (renderer.gpu(), [x, y, 1, 1]);
         let bytes = self.wires.len() * TEXEL_BYTES;
         let results = gpu.empty_buffer(bytes.max(TEXEL_BYTES), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let needs = self.needs();
-        let is_local = !(needs.other_pixels || self.program.is_screen() && stage.needs().other_pixels);
+        let is_local = !(needs.other_pixels || self.program.is_screen() && renderer.needs().other_pixels);
         let mut frame = Frame::new(
-            stage,
+            renderer,
             targets,
-            shot,
-            Framing { needs, scissor: is_local.then_some(region), ..Framing::default() },
+            view,
+            FrameOptions { needs, scissor: is_local.then_some(region), ..FrameOptions::default() },
         );
         frame.backdrop();
-        let nearest = store(stage, &mut frame, targets, &stage.wearers(&self.on_objects), (region, false), &results);
+        let nearest =
+            store(renderer, &mut frame, targets, &renderer.own_draws(&self.on_objects), (region, false), &results);
         let readback = Readback::new(gpu, bytes + TEXEL_BYTES);
         frame.encoder.copy_buffer_to_buffer(&results, 0, &readback.buffer, 0, bytes as u64);
         frame.encoder.copy_buffer_to_buffer(&nearest, 0, &readback.buffer, bytes as u64, nearest.size());
-        courier.submit(frame.finish().0, None, vec![readback.clone()]);
+        submitter.submit(frame.finish().0, None, vec![readback.clone()]);
         Inspection { wires: self.wires.clone(), program: self.program.clone(), readback }
     }
 }

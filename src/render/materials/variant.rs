@@ -2,18 +2,19 @@
 
 use super::assets::{Assets, ImageJob};
 use super::host::Host;
-use super::interpreter::Tape;
-use super::jobs::Jobs;
 use super::pipelines::{Pipeline, Pipelines};
-use super::{Gpu, ShaderRequirements};
 use crate::base::{Location, Name, OrderedMap, Problem, Value};
+use crate::codegen::ShaderRequirements;
 use crate::codegen::{MaterialBinding, ParamLayout, Space, Table, UNIFORM_BYTES, gradient_bytes};
 use crate::compile::Program;
+use crate::render::device::gpu::Gpu;
+use crate::render::interpreter::tape::Tape;
+use crate::render::jobs::Jobs;
 use std::sync::Arc;
 use wgpu::BindingResource;
 
-/// What all of a stage's graphs are drawn with.
-pub struct Workshop {
+/// What all of a renderer's graphs are drawn with.
+pub struct RenderContext {
     pub gpu: Gpu,
     pub host: Arc<Host>,
     pub jobs: Jobs,
@@ -21,10 +22,10 @@ pub struct Workshop {
     pub assets: Assets,
 }
 
-impl Workshop {
-    pub fn new(gpu: &Gpu, jobs: Jobs) -> Workshop {
+impl RenderContext {
+    pub fn new(gpu: &Gpu, jobs: Jobs) -> RenderContext {
         let host = Arc::new(Host::new(gpu));
-        Workshop {
+        RenderContext {
             pipelines: Pipelines::new(gpu, &host, &jobs),
             assets: Assets::new(gpu, &jobs),
             gpu: gpu.clone(),
@@ -39,7 +40,7 @@ pub enum Code {
     Interpreted(Tape),
 }
 
-pub struct Shading {
+pub struct MaterialVariant {
     pub program: Arc<Program>,
     pub needs: ShaderRequirements,
     pub code: Code,
@@ -50,9 +51,9 @@ pub struct Shading {
     pub shadow: Option<Arc<Pipeline>>,
 }
 
-/// A shading with one object's values.
-pub struct Bound {
-    pub shading: Arc<Shading>,
+/// A variant with one object's values.
+pub struct MaterialInstance {
+    pub variant: Arc<MaterialVariant>,
     pub group: wgpu::BindGroup,
     /// The images that could not be read, by slot. They show as black.
     problems: Vec<(usize, Problem)>,
@@ -60,22 +61,26 @@ pub struct Bound {
     _images: Vec<ImageJob>,
 }
 
-impl Bound {
+impl MaterialInstance {
     /// Why images could not be read, placed in the graph's file.
     pub fn image_problems(&self, file: &Location) -> impl Iterator<Item = Problem> {
         self.problems
             .iter()
-            .map(move |(slot, problem)| self.shading.program.at_slot(problem.clone().seen_from(file), *slot))
+            .map(move |(slot, problem)| self.variant.program.at_slot(problem.clone().seen_from(file), *slot))
     }
 }
 
 /// An object's own values for its graph's parameters, and the file that gives them.
 pub type Overrides<'a> = (&'a OrderedMap<Name, Value>, &'a Location);
 
-impl Shading {
+impl MaterialVariant {
     /// Gives the images that are still loading, if there are any. Hold them, or their loading is cancelled.
-    pub fn bind(self: &Arc<Self>, workshop: &mut Workshop, (set, set_file): Overrides) -> Result<Bound, Vec<ImageJob>> {
-        let Workshop { gpu, host, jobs, assets, .. } = workshop;
+    pub fn bind(
+        self: &Arc<Self>,
+        context: &mut RenderContext,
+        (set, set_file): Overrides,
+    ) -> Result<MaterialInstance, Vec<ImageJob>> {
+        let RenderContext { gpu, host, jobs, assets, .. } = context;
         let slots = &self.program.slots;
         let own: Vec<_> = self.program.params().iter().map(|param| param.overridden(set)).collect();
         let own = |slot: usize| own.get(slot).and_then(Option::as_ref);
@@ -112,8 +117,8 @@ impl Shading {
             }
         });
         let group = gpu.bind(&self.pipeline.material_layout, resources);
-        Ok(Bound {
-            shading: self.clone(),
+        Ok(MaterialInstance {
+            variant: self.clone(),
             group,
             problems: (0..images.len()).filter_map(failed).collect(),
             _images: held,

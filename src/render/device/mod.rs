@@ -1,0 +1,8 @@
+//! The adapter: its device and targets, submitting to it, and how long its work takes.
+
+pub mod gpu;
+pub mod mesa;
+pub mod pacing;
+pub mod submitter;
+pub mod targets;
+pub mod timer;

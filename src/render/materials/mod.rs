@@ -1,0 +1,7 @@
+//! What a graph is drawn with: pipelines, bind groups, images and meshes.
+
+pub mod assets;
+pub mod host;
+pub mod material_pipeline;
+pub mod pipelines;
+pub mod variant;

@@ -1,0 +1,7 @@
+//! The editor's view of a scene, which never waits: its picture, thumbnails and pixel inspector.
+
+pub mod inspector;
+pub mod painter;
+pub mod picture;
+pub mod state;
+pub mod thumbnails;

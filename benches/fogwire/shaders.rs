@@ -61,7 +61,8 @@ fn stage(graph: &str, by_hand: Option<&str>, keep: fn(&Material) -> bool) -> Sce
     scene.antialias = false;
     let mut stage = SceneRenderer::new(gpu(), project, Arc::new(scene), file);
     if let Some(text) = by_hand {
-        stage.replace_shader(&[SHARED, text].concat());
+        let bindings = fogwire::library::HostBinding::ALL.map(|binding| binding.declaration()).concat();
+        stage.replace_shader(&[SHARED, &bindings, text].concat());
     }
     stage.finish_loading().unwrap();
     stage

@@ -1,19 +1,19 @@
 //! The vertex stage of a Bevy material. The material's `specialize` says which attributes the mesh has.
 struct Vertex {
     @builtin(instance_index) instance: u32,
-    @location(0) position: vec3f,
+    $position_attribute,
 #ifdef HAS_NORMAL
-    @location(1) normal: vec3f,
+    $normal_attribute,
 #endif // HAS_NORMAL
 #ifdef HAS_UV
-    @location(2) uv: vec2f,
+    $uv_attribute,
 #endif // HAS_UV
 #ifdef HAS_COLOR
-    @location(3) color: vec4f,
+    $color_attribute,
 #endif // HAS_COLOR
 #ifdef HAS_CORNER
     // An offset along the camera's right, up and backward axes.
-    @location(4) corner: vec3f,
+    $corner_attribute,
 #endif // HAS_CORNER
 }
 

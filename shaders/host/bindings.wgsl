@@ -1,4 +1,4 @@
-//! What the engine supplies. Group 0 changes with the view and group 1 with the object; the graph's own is group 2.
+//! The uniforms that the engine supplies. `HostBinding` in `src/library/host.rs` declares their variables.
 
 /// The camera and the frame.
 struct View {
@@ -50,24 +50,3 @@ struct Object {
     bounds_min: vec3f,
     bounds_max: vec3f,
 }
-
-/// The camera and the frame.
-@group(0) @binding(0) var<uniform> view: View;
-/// The scene's lights.
-@group(0) @binding(1) var<uniform> lights: Lights;
-/// The opaque scene's depth buffer, bound as an unfilterable float texture.
-@group(0) @binding(2) var scene_depth_texture: texture_2d<f32>;
-/// The linear picture behind this surface.
-@group(0) @binding(3) var scene_color_texture: texture_2d<f32>;
-/// Linear and clamped.
-@group(0) @binding(4) var scene_sampler: sampler;
-/// The picture's bright parts, blurred.
-@group(0) @binding(5) var bloom_texture: texture_2d<f32>;
-/// The main light's depth map.
-@group(0) @binding(6) var shadow_texture: texture_depth_2d;
-/// Linear and clamped, comparing with less-or-equal.
-@group(0) @binding(7) var shadow_sampler: sampler_comparison;
-/// The scene's baked light: X across, Z down, and height through the slices.
-@group(0) @binding(8) var light_volume_texture: texture_3d<f32>;
-/// The object being drawn.
-@group(1) @binding(0) var<uniform> object: Object;

@@ -1,18 +1,18 @@
 //! The entry points of a surface graph. `wgsl::expand` fills this in.
 struct Vertex {
-    @location(0) position: vec3f,
+    $position_attribute,
 #if normal
-    @location(1) normal: vec3f,
+    $normal_attribute,
 #endif
 #if uv
-    @location(2) uv: vec2f,
+    $uv_attribute,
 #endif
 #if color
-    @location(3) color: vec4f,
+    $color_attribute,
 #endif
 #if corner
     // An offset along the camera's right, up and backward axes. With a zero normal, the vertex faces the camera.
-    @location(4) corner: vec3f,
+    $corner_attribute,
 #endif
 }
 

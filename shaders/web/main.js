@@ -25,8 +25,8 @@ async function start() {
   device.lost.then(() => stop("The GPU stopped responding. Reload the page."));
   device.addEventListener("uncapturederror", (event) => stop(`The GPU refused the effect: ${event.error.message}`));
 
-  /** @type {{manifest: Manifest, files: Record<string, EmbeddedFile>}} */
-  const { manifest, files } = JSON.parse(find("#bundle").textContent);
+  /** @type {{manifest: Manifest, files: Record<string, EmbeddedFile>, vertexLayout: VertexLayout}} */
+  const { manifest, files, vertexLayout } = JSON.parse(find("#bundle").textContent);
   const resources = new Resources(device);
   await Promise.all(Object.entries(files).map(([path, file]) => resources.load(path, file)));
   const canvas = /** @type {HTMLCanvasElement} */ (find("canvas"));
@@ -34,7 +34,7 @@ async function start() {
   const format = navigator.gpu.getPreferredCanvasFormat();
   const srgb = /** @type {GPUTextureFormat} */ (`${format}-srgb`);
   context.configure({ device, format, viewFormats: [srgb] });
-  const renderer = new Renderer(resources, manifest);
+  const renderer = new Renderer(resources, manifest, vertexLayout);
   await renderer.prepare(srgb);
 
   let time = Number(address.get("time")) || 0;

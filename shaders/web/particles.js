@@ -17,11 +17,13 @@ function drawLots(seed, index, birth) {
 
 /**
  * Gives a function from a time and the eye, in the emitter's space, to vertices, farthest particle first.
- * @type {(emitter: Emitter) => (time: number, eye: Vector) => Float32Array<ArrayBuffer>}
+ * @type {(emitter: Emitter, layout: VertexLayout) => (time: number, eye: Vector) => Float32Array<ArrayBuffer>}
  */
-export function animator({ count, seed, life, area, velocity, spread, size, turn, color }) {
+export function animator({ count, seed, life, area, velocity, spread, size, turn, color }, { stride, offsets }) {
   const lives = Array.from({ length: count }, () => ({ birth: NaN, lots: [[0]] }));
-  const vertices = new Float32Array(count * 4 * 15);
+  const vertices = new Float32Array(new ArrayBuffer(count * 4 * stride));
+  /** @type {(vertex: number, attribute: string, value: Vector) => void} */
+  const write = (vertex, attribute, value) => vertices.set(value, (vertex * stride + offsets[attribute]) / vertices.BYTES_PER_ELEMENT);
   return (time, eye) => {
     const particles = lives.map((known, index) => {
       const lived = time / life + index / count;
@@ -42,8 +44,11 @@ export function animator({ count, seed, life, area, velocity, spread, size, turn
       for (let corner = 0; corner < 4; corner++) {
         const [u, v] = [corner % 2, corner >> 1];
         const [x, y] = [u - 0.5, 0.5 - v];
-        const vertex = [...centre, 0, 0, 0, u, v, ...tint, cos * x - sin * y, sin * x + cos * y, 0];
-        vertices.set(vertex, (index * 4 + corner) * 15);
+        const vertex = index * 4 + corner;
+        write(vertex, "position", centre);
+        write(vertex, "uv", [u, v]);
+        write(vertex, "color", tint);
+        write(vertex, "corner", [cos * x - sin * y, sin * x + cos * y, 0]);
       }
     });
     return vertices;

@@ -5,8 +5,6 @@ import { animator } from "./particles.js";
 import { pack, present } from "./resources.js";
 
 const [HDR, DEPTH] = /** @type {const} */ (["rgba16float", "depth32float"]);
-/** Where each attribute lies in a vertex of 60 bytes, by its location. */
-const OFFSETS = [0, 12, 24, 32, 48];
 
 /** @typedef {{pipeline: GPURenderPipeline, bindings: Binding[], layouts: GPUBindGroupLayout[]}} Program */
 /** @typedef {Record<string, Packable | GPUTexture | ImageValue | SamplerValue | unknown>} Values */
@@ -24,8 +22,9 @@ export class Renderer {
   /** @type {GPUBuffer[]} Uniforms of the frame being recorded. */
   buffers = [];
 
-  /** @param {import("./resources.js").Resources} resources @param {Manifest} manifest */
-  constructor(resources, manifest) {
+  /** @param {import("./resources.js").Resources} resources @param {Manifest} manifest @param {VertexLayout} vertexLayout */
+  constructor(resources, manifest, vertexLayout) {
+    this.vertexLayout = vertexLayout;
     this.resources = resources;
     this.device = resources.device;
     this.effect = manifest.effect;
@@ -48,18 +47,19 @@ export class Renderer {
       const targets = [{ format: entryPoint.startsWith("display") ? format : HDR, blend }];
       this.finish[entryPoint] = await this.program(bindings, { vertex: { module }, fragment: { module, entryPoint, targets } });
     });
-    for (const object of this.scene.objects) if (object.particles) this.emitters.set(object, animator(object.particles));
+    for (const object of this.scene.objects) if (object.particles) this.emitters.set(object, animator(object.particles, this.vertexLayout));
     await Promise.all([...surfaces, ...passes]);
   }
 
   /** @type {(material: Material, isShadow: boolean) => Promise<Program>} */
   materialProgram({ vertex, pass, blend, cull, depth, discards, attributes, bindings }, isShadow) {
     const module = present(this.resources.shaders.get(vertex.file));
-    const layout = attributes.map(({ location, format }) => ({ shaderLocation: location, format, offset: OFFSETS[location] }));
+    const { stride, offsets } = this.vertexLayout;
+    const layout = attributes.map(({ name, location, format }) => ({ shaderLocation: location, format, offset: offsets[name] }));
     const depthCompare = isShadow ? "less-equal" : depth.test ? "greater-equal" : "always";
     const targets = isShadow ? [] : [{ format: HDR, blend: blend ?? undefined }];
     return this.program(bindings, {
-      vertex: { module, buffers: pass === "screen" ? [] : [{ arrayStride: 60, attributes: layout }] },
+      vertex: { module, buffers: pass === "screen" ? [] : [{ arrayStride: stride, attributes: layout }] },
       fragment: isShadow && !discards ? undefined : { module, targets },
       primitive: { cullMode: (isShadow ? null : cull) ?? "none" },
       depthStencil: pass === "screen" ? undefined : { format: DEPTH, depthWriteEnabled: depth.write, depthCompare },

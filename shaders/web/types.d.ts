@@ -47,7 +47,7 @@ interface Material {
   cull: GPUCullMode | null;
   depth: { test: boolean; write: boolean };
   discards: boolean;
-  attributes: { location: number; format: GPUVertexFormat }[];
+  attributes: { name: string; location: number; format: GPUVertexFormat }[];
   params: Param[];
   bindings: Binding[];
 }
@@ -102,4 +102,10 @@ interface EmbeddedFile {
   code?: string;
   meshes?: { vertices: string; indices: string }[];
   image?: { format: GPUTextureFormat; dimension: GPUTextureDimension; size: Vector; mips: string[] };
+}
+
+/** Where each attribute lies in an embedded mesh's vertices, in bytes. */
+interface VertexLayout {
+  stride: number;
+  offsets: Record<string, number>;
 }

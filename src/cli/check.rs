@@ -3,7 +3,7 @@
 use crate::base::{Kind, Location, Problem, Problems, ron_text};
 use crate::compile::{Options, compile};
 use crate::project::Project;
-use crate::scene::validate::{audit_graph, audit_scene};
+use crate::scene::validate::{Shown, image_problems, load_and_validate};
 use crate::scene::{Scene, scene_of};
 use std::path::PathBuf;
 
@@ -25,19 +25,23 @@ fn check(file: &Location) -> Vec<Problem> {
     let project = match Project::load(file) {
         Ok(project) => project,
         Err(_) if is_scene(file) => {
-            return Scene::load(file).map_or_else(|problem| vec![problem], |scene| audit_scene(&scene, file, None));
+            return Scene::load(file)
+                .map_or_else(|problem| vec![problem], |scene| load_and_validate(&scene, file, None));
         }
         Err(problem) => return vec![problem],
     };
     let program = compile(project.source(), &Options::default());
-    let mut problems = audit_graph(&program, file);
+    let mut problems = program.problems.0.clone();
+    problems.extend(image_problems(&program, file));
     let scene_file = scene_of(&project.graph, file);
     // The compiler has reported a scene that is missing.
     if scene_file.check(Kind::Scene).is_ok() {
-        problems.extend(
-            Scene::load(&scene_file)
-                .map_or_else(|problem| vec![problem], |scene| audit_scene(&scene, &scene_file, Some((&program, file)))),
-        );
+        match Scene::load(&scene_file) {
+            Ok(scene) => {
+                problems.extend(load_and_validate(&scene, &scene_file, Some(Shown { program: &program, file })))
+            }
+            Err(problem) => problems.push(problem),
+        }
     }
     problems
 }

@@ -1,6 +1,6 @@
 //! Finds the node that makes a shader read something that a target cannot give.
 
-use super::wgsl::link_callees;
+use super::link::link_callees;
 use crate::base::{Name, Problem};
 use crate::compile::{Op, Program, Schedule};
 
@@ -19,7 +19,8 @@ pub fn user_of<'a>(program: &'a Program, schedules: &[&Schedule], name: &str) ->
 
 /// Places a problem at the first node that leads to `name`.
 pub fn at_user_of(problem: Problem, program: &Program, name: &str) -> Problem {
-    user_of(program, &[&program.fragment, &program.vertex], name)
-        .into_iter()
-        .fold(problem, |problem, id| problem.at_node(id))
+    match user_of(program, &[&program.fragment, &program.vertex], name) {
+        Some(id) => problem.at_node(id),
+        None => problem,
+    }
 }

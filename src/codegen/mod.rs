@@ -1,9 +1,27 @@
 //! A program as shader text, with what that shader needs of whoever draws it.
+//!
+//! What does not depend on the language is typed data here: [`ShaderRequirements`], [`Binding`], [`ParamLayout`] and
+//! [`VertexAttribute`]. The renderer and every export read those, never the text. `wgsl` writes the text.
 
+mod bindings;
 mod blame;
+mod link;
+mod params;
 mod requirements;
+mod vertex;
 mod wgsl;
 
+pub use crate::library::{BindingType, HostBinding, TextureType};
+pub use bindings::{Binding, Image, MATERIAL_GROUP, MaterialBinding, Resource, Space, Table, UNIFORM_BYTES};
 pub use blame::{at_user_of, user_of};
+pub use link::{linker, linker_for};
+pub use params::{ParamField, ParamLayout, gradient_bytes, stops};
 pub use requirements::ShaderRequirements;
-pub use wgsl::*;
+pub use vertex::VertexAttribute;
+pub use wgsl::calls::indexed_gradient;
+pub use wgsl::core::Core;
+pub use wgsl::declare::{Group, declare_bindings};
+pub use wgsl::entry::{Entry, EntryOptions};
+pub use wgsl::function::function;
+pub use wgsl::interface::{Interface, Varying};
+pub use wgsl::shader::{Wgsl, WgslOptions, wgsl, wgsl_for, wgsl_with};

@@ -1,16 +1,22 @@
 //! What a graph reads of its surroundings, and so what must be drawn before it.
 
-use super::wgsl::link_callees;
+use super::link::link_callees;
 use crate::compile::{Program, Schedule};
+use crate::library::{HostBinding, HostFunction};
+use crate::wgsl::input_function;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ShaderRequirements {
+    /// The opaque scene's depth.
     pub depth: bool,
+    /// The picture behind it.
     pub color: bool,
     pub bloom: bool,
     pub shadow: bool,
     pub light_volume: bool,
     pub time: bool,
+    /// It reads the box around the object.
+    pub bounds: bool,
     /// It reads the picture or its depth at pixels other than its own.
     pub other_pixels: bool,
     /// It reads more of the surface or the scene than `uv` and the time.
@@ -19,8 +25,8 @@ pub struct ShaderRequirements {
 
 impl ShaderRequirements {
     pub fn of(program: &Program) -> ShaderRequirements {
-        let needs = ShaderRequirements::of_schedules(program, [&program.fragment, &program.vertex]);
-        ShaderRequirements { shadow: needs.shadow || program.material.lit, ..needs }
+        let own = ShaderRequirements::of_schedules(program, [&program.fragment, &program.vertex]);
+        ShaderRequirements { shadow: own.shadow || program.material.lit, ..own }
     }
 
     pub fn of_schedules<'a>(
@@ -32,21 +38,25 @@ impl ShaderRequirements {
 
     pub fn of_callees(program: &Program, callees: impl IntoIterator<Item = usize>) -> ShaderRequirements {
         let mut linker = link_callees(program, callees);
-        let fields = linker.fields("in");
-        let other_pixels = linker.names().iter().any(|name| name.starts_with("host_scene") || name == "host_bloom");
-        let looks_up = linker.names().iter().any(|name| name.starts_with("host_"));
+        let inputs = linker.inputs();
+        // The inputs call some of these too, but only for their own pixel.
+        let lookups: Vec<_> =
+            HostFunction::ALL.into_iter().filter(|function| linker.names().contains(function.name())).collect();
         linker.require_inputs();
-        let reads = |name: &str| linker.names().contains(name);
+        let binds = |binding: HostBinding| linker.names().contains(binding.name());
+        let reads = |field: &str| linker.names().contains(&input_function(field));
+        let reads_more_than = |fields: &[&str]| inputs.iter().any(|input| !fields.contains(&input.as_str()));
         ShaderRequirements {
-            depth: reads("scene_depth_texture")
-                || program.is_screen() && fields.iter().any(|field| field != "scene_color"),
-            color: reads("scene_color_texture"),
-            bloom: reads("bloom_texture"),
-            shadow: reads("shadow_texture"),
-            light_volume: reads("light_volume_texture"),
-            time: reads("input_time"),
-            other_pixels,
-            geometry: looks_up || fields.iter().any(|field| !matches!(field.as_str(), "uv" | "time")),
+            // A screen graph has no surface of its own, and finds the scene's from the depth.
+            depth: binds(HostBinding::SceneDepth) || program.is_screen() && reads_more_than(&["scene_color"]),
+            color: binds(HostBinding::SceneColor),
+            bloom: binds(HostBinding::Bloom),
+            shadow: binds(HostBinding::Shadow),
+            light_volume: binds(HostBinding::LightVolume),
+            time: reads("time"),
+            bounds: reads("bounds_min") || reads("bounds_max"),
+            other_pixels: lookups.iter().any(|function| function.reads_pixels()),
+            geometry: !lookups.is_empty() || reads_more_than(&["uv", "time"]),
         }
     }
 
@@ -67,6 +77,7 @@ impl std::ops::BitOr for ShaderRequirements {
             shadow: self.shadow | other.shadow,
             light_volume: self.light_volume | other.light_volume,
             time: self.time | other.time,
+            bounds: self.bounds | other.bounds,
             other_pixels: self.other_pixels | other.other_pixels,
             geometry: self.geometry | other.geometry,
         }

@@ -1,122 +1,17 @@
 //! Resolves every op, port, wire and parameter to an index, and reports those that lead nowhere.
 
-use super::{MAX_EXPANDED, order};
+use super::checked::{Checked, CheckedNode, Feed, no_such_port};
+use super::limits::MAX_EXPANDED;
+use super::order;
 use crate::base::{Kind, Location, Name, Problem, Value, closest};
-use crate::document::{Blend, Domain, Graph, Input, Node, Wire};
-use crate::library::{Body, Library, Port, Primitive, SURFACE_PORTS, Signature, Type};
+use crate::document::{Blend, Domain, Input, Node};
+use crate::library::{Body, Library, Primitive, SURFACE_PORTS, Signature, Type};
 use crate::project::{MAX_NESTING, Source};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// Suggesting a name reads every id, so only the first problems get one.
 const MOST_SUGGESTIONS: usize = 30;
-
-/// What feeds an input. Whatever was broken has become `Default`.
-#[derive(Clone, Copy)]
-pub enum Feed<'a> {
-    Default,
-    Wire { node: u32, output: u32 },
-    Param(u32),
-    Value(&'a Value),
-}
-
-pub struct CheckedNode {
-    /// `None` for a node that cannot run, and gives 0.
-    pub signature: Option<Arc<Signature>>,
-    /// Where its inputs start in [`Checked::feeds`].
-    pub first_input: u32,
-    /// Where its outputs start, counting all nodes' outputs in order.
-    pub first_output: u32,
-    /// For a subgraph, its index among the checked graphs.
-    pub subgraph: u32,
-}
-
-/// A graph with no cycles and no dangling references, which later passes can trust.
-pub struct Checked<'a> {
-    pub graph: &'a Graph,
-    pub file: &'a Location,
-    pub nodes: Vec<CheckedNode>,
-    pub feeds: Vec<Feed<'a>>,
-    pub output_count: u32,
-    pub output: Option<u32>,
-    pub result: Option<u32>,
-    /// Each parameter's value, or a harmless one if it has a fault.
-    pub params: Vec<Value>,
-    /// For each node, the `repeat` nodes whose passes change it. Empty if the graph has no loops.
-    pub zones: Vec<SmallVec<[u32; 2]>>,
-    expanded_size: usize,
-    nesting: usize,
-    first_error: Option<Problem>,
-}
-
-impl<'a> Checked<'a> {
-    #[inline]
-    pub fn id(&self, node: u32) -> &'a Name {
-        self.graph.nodes.get_index(node as usize).expect("a checked index").0
-    }
-
-    pub fn node(&self, node: u32) -> &'a Node {
-        &self.graph.nodes[node as usize]
-    }
-
-    #[inline]
-    pub fn signature(&self, node: u32) -> Option<&Signature> {
-        self.nodes[node as usize].signature.as_deref()
-    }
-
-    pub fn primitive(&self, node: u32) -> Option<Primitive> {
-        self.signature(node)?.primitive()
-    }
-
-    /// The feed of each of the node's inputs.
-    #[inline]
-    pub fn feeds(&self, node: u32) -> &[Feed<'a>] {
-        let first = self.nodes[node as usize].first_input as usize;
-        &self.feeds[first..first + self.signature(node).map_or(0, |signature| signature.inputs.len())]
-    }
-
-    /// The `repeat` node that a `repeat_end` closes.
-    pub fn zone_start(&self, end: u32) -> Option<u32> {
-        let Feed::Wire { node, .. } = self.feeds(end)[0] else { return None };
-        (self.primitive(node) == Some(Primitive::Repeat)).then_some(node)
-    }
-
-    pub fn at_node(&self, problem: Problem, node: u32) -> Problem {
-        problem.in_file(self.file).at_node(self.id(node))
-    }
-
-    pub fn at_port(&self, problem: Problem, node: u32, port: usize) -> Problem {
-        let port = self.signature(node).map_or("", |signature| &signature.inputs[port].name);
-        problem.in_file(self.file).at_port(self.id(node), port)
-    }
-
-    /// The node and output that a wire names. `Ok(None)` if the node has a problem of its own.
-    pub fn resolve(&self, wire: &Wire, suggests: bool) -> Result<Option<(u32, u32)>, Problem> {
-        let Some(node) = self.graph.nodes.get_index_of(&wire.node) else {
-            let ids = self.graph.nodes.keys().map(Name::as_str);
-            let problem = Problem::error(format!("there is no node `{}`", wire.node));
-            if self.graph.params.contains_key(&wire.node) {
-                return Err(problem.with_help(format!("a parameter is read with `Param(\"{}\")`", wire.node)));
-            }
-            return Err(problem.suggest(suggests.then(|| closest(&wire.node, ids)).flatten()));
-        };
-        let Some(signature) = self.signature(node as u32) else { return Ok(None) };
-        let output = match &wire.port {
-            _ if signature.outputs.is_empty() => Err(Problem::error(format!("`{}` has no outputs", wire.node))),
-            Some(port) if signature.primitive() != Some(Primitive::Unsupported) => {
-                signature.output(port).ok_or_else(|| no_such_port(&wire.node, "output", port, &signature.outputs))
-            }
-            _ => Ok(0),
-        };
-        Ok(Some((node as u32, output? as u32)))
-    }
-}
-
-fn no_such_port(owner: &str, side: &str, port: &str, ports: &[Port]) -> Problem {
-    let names = ports.iter().map(|port| port.name.as_str());
-    Problem::error(format!("`{owner}` has no {side} `{port}`")).offer(port, names)
-}
 
 /// Checks a graph and the subgraphs it uses. The graph itself comes last.
 pub fn check(source: Source<'_>) -> (Vec<Checked<'_>>, Vec<Problem>) {
@@ -179,7 +74,9 @@ impl<'a> Checker<'a> {
                 |problem: Problem, field| self.problems.push(problem.in_file(file).at(["params", name, field]));
             let fault = value_fault(&param.value, file);
             values.push(if fault.is_some() { Type::of(&param.value).zero() } else { param.value.clone() });
-            fault.into_iter().for_each(|problem| report(problem, "value"));
+            if let Some(problem) = fault {
+                report(problem, "value");
+            }
             if param.range.is_some_and(|(low, high)| !(low.is_finite() && high.is_finite() && low <= high)) {
                 report(Problem::error("a range is two finite numbers, the lower first"), "range");
             }

@@ -1,7 +1,11 @@
 //! How much work a program does for one pixel, and the limits on it.
 
-use super::{Id, MAX_LOOP_DEPTH, MAX_NESTED_PASSES, MAX_OPERATIONS, MAX_PASSES, MAX_TEXTURES, MAX_VARYINGS};
-use super::{Op, Program, Schedule};
+use super::instruction::{Id, Op};
+use super::limits::{
+    MAX_ITERATIONS, MAX_LOOP_DEPTH, MAX_NESTED_ITERATIONS, MAX_OPERATIONS, MAX_TEXTURES, MAX_VARYINGS,
+};
+use super::program::Program;
+use super::schedule::Schedule;
 use crate::base::{Location, Problem};
 
 /// What a loop is taken to make when its count is computed.
@@ -44,8 +48,8 @@ impl Program {
     /// The work of a schedule if every computed loop count is as high as it can be.
     pub fn worst_cost(&self, schedule: &Schedule) -> Cost {
         let mut total = Cost::default();
-        self.each_run(schedule, MAX_PASSES.into(), |run| {
-            total += self.cost_of(Run { times: run.times.min(MAX_NESTED_PASSES.into()), ..run })
+        self.each_run(schedule, MAX_ITERATIONS.into(), |run| {
+            total += self.cost_of(Run { times: run.times.min(MAX_NESTED_ITERATIONS.into()), ..run })
         });
         total
     }
@@ -91,7 +95,7 @@ impl Program {
     /// How many passes a loop makes, or `unknown` if its count is computed.
     pub fn passes(&self, of_loop: Id, unknown: u64) -> u64 {
         let count = self.slot_of(self[of_loop].loop_parts().count).map(|slot| self.slots[slot].value.lanes()[0]);
-        count.map_or(unknown, |count| (count as u64).min(MAX_PASSES.into()))
+        count.map_or(unknown, |count| (count as u64).min(MAX_ITERATIONS.into()))
     }
 
     fn each_run(&self, schedule: &Schedule, unknown_passes: u64, mut visit: impl FnMut(Run)) {
@@ -145,8 +149,8 @@ impl Program {
                 return;
             } else if is_loop && run.depth >= MAX_LOOP_DEPTH {
                 format!("loops are nested deeper than the limit of {MAX_LOOP_DEPTH}")
-            } else if passes > MAX_NESTED_PASSES.into() {
-                format!("the nested loops would make {passes} passes, and the limit is {MAX_NESTED_PASSES}")
+            } else if passes > MAX_NESTED_ITERATIONS.into() {
+                format!("the nested loops would make {passes} passes, and the limit is {MAX_NESTED_ITERATIONS}")
             } else if total.operations > MAX_OPERATIONS {
                 format!("a pixel would take more than the limit of {MAX_OPERATIONS} operations")
             } else {

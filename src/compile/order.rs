@@ -1,7 +1,7 @@
 //! What follows from the order of a graph's wires: cycles, and which nodes are inside which loop.
 
-use super::MAX_LOOP_DEPTH;
-use super::check::{Checked, Feed};
+use super::checked::{Checked, Feed};
+use super::limits::MAX_LOOP_DEPTH;
 use crate::base::Problem;
 use crate::library::Primitive;
 use smallvec::SmallVec;
@@ -126,7 +126,7 @@ fn sideways(checked: &Checked, sink: u32, start: u32) -> Problem {
         if inside[source as usize] {
             let (source, start) = (checked.id(source), checked.id(start));
             let problem = Problem::error(format!("the wire from `{source}` leaves the loop `{start}` sideways"))
-                .with_help("a value changes with each pass: carry it out through the loop's `repeat_end`");
+                .with_help("a value changes with each iteration: carry it out through the loop's `repeat_end`");
             return checked.at_port(problem, node, port);
         }
         node = source;

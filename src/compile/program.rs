@@ -1,128 +1,17 @@
 //! The compiled form of a graph.
 
-use super::{Schedule, ShaderStage};
-use crate::base::{GradientBlend, Location, Name, OrderedMap, Problem, Problems, Value};
+use super::instruction::{Callee, Id, Instruction, Op};
+use super::schedule::{Schedule, ShaderStage};
+use super::slot::Slot;
+use crate::base::{GradientBlend, Name, Problem, Problems, Value};
 use crate::document::{Blend, Domain, Material};
-use crate::library::{Function, Type};
+use crate::library::Type;
 use smallvec::SmallVec;
-use std::sync::Arc;
-
-/// An instruction, and so its value. An instruction's arguments all come before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Id(pub u32);
-
-impl Id {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Op {
-    /// A parameter or a constant: an index into [`Program::slots`].
-    Slot(u32),
-    /// Its argument at another width: a float fills the lanes, and a vector is cut, or padded with 0 and 1 for `w`.
-    Convert,
-    /// One output of a function in [`Program::callees`], with an argument for each of its inputs.
-    Call { callee: u32, output: u32 },
-    /// A whole loop, with this number. See [`Instruction::loop_parts`].
-    Loop(u32),
-    /// The pass of a loop, counted from 0.
-    Index(u32),
-    /// A carried value at the start of a pass.
-    Carried { of_loop: u32, index: u32 },
-    /// A carried value of the loop that is its argument, after the last pass.
-    LoopResult(u32),
-    /// Condition, value if it is not 0, value if it is.
-    Branch,
-    /// Its argument, computed per vertex and interpolated.
-    PerVertex,
-}
-
-#[derive(Clone, Debug)]
-pub struct Instruction {
-    pub op: Op,
-    pub args: SmallVec<[Id; 4]>,
-    /// Never `Any`, `Rgb` or `Color`.
-    pub ty: Type,
-    /// The index of the node in the compiled graph that it came from, directly or through a subgraph.
-    pub origin: u32,
-    /// What to name its variable after. Empty for the reading of an unwired input.
-    pub label: Name,
-    /// The loops whose passes change it, outermost first.
-    pub loops: SmallVec<[u32; 2]>,
-}
-
-pub struct LoopParts<'a> {
-    pub count: Id,
-    pub first: &'a [Id],
-    /// Computed in each pass, for the next.
-    pub next: &'a [Id],
-    /// Computed in each pass: anything but 0 makes it the last.
-    pub stop: Id,
-}
-
-impl Instruction {
-    /// The lanes of a number; 0 for a gradient, curve, texture or volume.
-    pub fn width(&self) -> u8 {
-        self.ty.width().unwrap_or(0)
-    }
-
-    /// The arguments of an [`Op::Loop`].
-    pub fn loop_parts(&self) -> LoopParts<'_> {
-        let [count, carried @ .., stop] = &self.args[..] else { unreachable!("a loop has a count and a stop") };
-        let (first, next) = carried.split_at(carried.len() / 2);
-        LoopParts { count: *count, first, next, stop: *stop }
-    }
-}
-
-/// A function at the width that `T` has in it.
-#[derive(Clone, Debug)]
-pub struct Callee {
-    pub function: Arc<Function>,
-    pub width: u8,
-}
-
-/// A parameter or a constant.
-#[derive(Clone, Debug)]
-pub struct Slot {
-    /// Finite and complete. For a parameter, its default.
-    pub value: Value,
-    /// A parameter's name; for a constant gradient or image, the name of the node that holds it.
-    pub name: Name,
-    pub is_param: bool,
-    /// Whether its value is read from a buffer, rather than written in the code.
-    pub is_variable: bool,
-    /// The file of a texture or a volume.
-    pub image: Option<Location>,
-    pub range: Option<(f32, f32)>,
-    pub doc: String,
-}
-
-impl Slot {
-    /// What an object's `set` gives this parameter, as a value of its kind.
-    pub fn overridden(&self, set: &OrderedMap<Name, Value>) -> Option<Value> {
-        self.value.replaced_by(set.get(&self.name).filter(|_| self.is_param)?)
-    }
-
-    /// A value that is written in the code.
-    pub(super) fn constant(value: Value) -> Slot {
-        Slot {
-            value,
-            name: Name::default(),
-            is_param: false,
-            is_variable: false,
-            image: None,
-            range: None,
-            doc: String::new(),
-        }
-    }
-}
 
 /// The values that the entry points use.
 #[derive(Clone, Debug)]
 pub struct Outputs {
-    /// Three lanes; four for a probe.
+    /// Three components; four for a probe.
     pub color: Id,
     /// Not yet held to 0..1. `None` if nothing uses it.
     pub alpha: Option<Id>,
@@ -145,7 +34,7 @@ pub struct Program {
     pub outputs: Outputs,
     /// The value of each of `Options::watch`; `None` if it is not there or is not a number.
     pub watched: Vec<Option<Id>>,
-    /// For a probe, the lanes of the node's value.
+    /// For a probe, the components of the node's value.
     pub probe_width: Option<u8>,
     /// Whether it shows one node rather than the graph's output.
     pub is_preview: bool,
@@ -158,12 +47,31 @@ pub struct Program {
     pub(super) ports: PortTypes,
 }
 
-/// The inferred type of every port, a node after another.
+/// The inferred type of every port.
 #[derive(Clone, Debug, Default)]
 pub(super) struct PortTypes {
-    /// Where each node's inputs and outputs start, and a last entry for where they end.
-    pub starts: Vec<[u32; 2]>,
-    pub types: [Vec<Type>; 2],
+    pub inputs: TypesByNode,
+    pub outputs: TypesByNode,
+}
+
+/// The types of one side's ports, a node after another.
+#[derive(Clone, Debug, Default)]
+pub(super) struct TypesByNode {
+    /// Where each node's ports start, and a last entry for where they end.
+    starts: Vec<u32>,
+    pub types: Vec<Type>,
+}
+
+impl TypesByNode {
+    /// All `Any`, for `count` ports of which each node's first has the index that `starts` gives.
+    pub fn new(starts: impl Iterator<Item = u32>, count: u32) -> TypesByNode {
+        TypesByNode { starts: starts.chain([count]).collect(), types: vec![Type::Any; count as usize] }
+    }
+
+    fn get(&self, node: usize, port: usize) -> Type {
+        let Some(&[start, end]) = self.starts.get(node..node + 2) else { return Type::Any };
+        self.types[start as usize..end as usize].get(port).copied().unwrap_or(Type::Any)
+    }
 }
 
 impl std::ops::Index<Id> for Program {
@@ -177,17 +85,12 @@ impl std::ops::Index<Id> for Program {
 impl Program {
     /// The type that an input takes its value as. `Any` if the node is broken.
     pub fn input_type(&self, node: usize, input: usize) -> Type {
-        self.port_type(0, node, input)
+        self.ports.inputs.get(node, input)
     }
 
     /// The type of an output's value. `Any` if the node is broken.
     pub fn output_type(&self, node: usize, output: usize) -> Type {
-        self.port_type(1, node, output)
-    }
-
-    fn port_type(&self, side: usize, node: usize, port: usize) -> Type {
-        let Some([start, end]) = self.ports.starts.get(node..node + 2) else { return Type::Any };
-        self.ports.types[side][start[side] as usize..end[side] as usize].get(port).copied().unwrap_or(Type::Any)
+        self.ports.outputs.get(node, output)
     }
 
     pub fn params(&self) -> &[Slot] {
@@ -260,8 +163,8 @@ impl Program {
     /// Makes the program a plain grey.
     pub(super) fn draw_flat(&mut self) {
         let color = Id(self.instructions.len() as u32);
-        let (op, ty) =
-            (Op::Slot(self.slots.len() as u32), if self.probe_width.is_some() { Type::Vec4 } else { Type::Vec3 });
+        let op = Op::Slot(self.slots.len() as u32);
+        let ty = if self.probe_width.is_some() { Type::Vec4 } else { Type::Vec3 };
         self.slots.push(Slot::constant(ty.zero().replaced_by(&Value::Float(0.5)).expect("both are numbers")));
         self.instructions.push(Instruction {
             op,
@@ -272,7 +175,8 @@ impl Program {
             loops: SmallVec::new(),
         });
         self.outputs = Outputs { color, alpha: None, alpha_clip: None, surface: Vec::new(), offset: None };
-        (self.material.lit, self.material.blend) = (false, Blend::Opaque);
+        self.material.lit = false;
+        self.material.blend = Blend::Opaque;
         self.watched.fill(None);
         (self.fragment, self.vertex) = self.schedule(&[color]);
     }
@@ -289,9 +193,10 @@ impl Program {
 
     /// Schedules `roots` for the fragment stage, and what they and the offset need for the vertex stage.
     pub fn schedule(&self, roots: &[Id]) -> (Schedule, Schedule) {
-        let fragment =
-            Schedule::new(self, roots, if self.is_screen() { ShaderStage::Screen } else { ShaderStage::Fragment });
-        let vertex = Schedule::new(self, &self.vertex_roots(&fragment), ShaderStage::Vertex);
+        let stage = if self.is_screen() { ShaderStage::Screen } else { ShaderStage::Fragment };
+        let fragment = Schedule::new(&self.instructions, &self.callees, roots, stage);
+        let vertex =
+            Schedule::new(&self.instructions, &self.callees, &self.vertex_roots(&fragment), ShaderStage::Vertex);
         (fragment, vertex)
     }
 

@@ -1,6 +1,6 @@
 //! Decides where each instruction runs: under every test that it can be, and outside every loop that it can be.
 
-use super::{Id, Op, Program};
+use super::instruction::{Callee, Id, Instruction, Op};
 use rustc_hash::FxHashMap;
 
 /// Deeper than this, a branch computes both sides: compilers refuse very deep blocks.
@@ -38,17 +38,20 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(program: &Program, roots: &[Id], stage: ShaderStage) -> Schedule {
+    pub fn new(instructions: &[Instruction], callees: &[Callee], roots: &[Id], stage: ShaderStage) -> Schedule {
         let mut schedule = Schedule { stage, blocks: vec![Block::default()], ..Schedule::default() };
         // For each instruction, the innermost block around all of its uses so far.
         let mut places = vec![UNUSED; roots.iter().max().map_or(0, |last| last.index() + 1)];
-        roots.iter().for_each(|root| places[root.index()] = 0);
+        for root in roots {
+            places[root.index()] = 0;
+        }
         for id in (0..places.len() as u32).rev().map(Id) {
             if places[id.index()] == UNUSED {
                 continue;
             }
-            let instruction = &program[id];
-            let takes_derivatives = matches!(instruction.op, Op::Call { callee, .. } if program.callees[callee as usize].function.derivatives);
+            let instruction = &instructions[id.index()];
+            let takes_derivatives =
+                matches!(instruction.op, Op::Call { callee, .. } if callees[callee as usize].function.derivatives);
             let block = match instruction.loops.last() {
                 // Derivatives need all of a pixel's neighbours, so these stay out of branches.
                 None if takes_derivatives && stage != ShaderStage::Vertex => 0,
@@ -57,6 +60,7 @@ impl Schedule {
             schedule.blocks[block as usize].instructions.push(id);
 
             let args = instruction.args.len();
+            // The first `shared` arguments are used in this block, the next in one side, and the rest in the other.
             let (shared, sides) = match instruction.op {
                 Op::Loop(number) => (args / 2, [schedule.open(id, block, Some(number)); 2]),
                 Op::Branch if schedule.blocks[block as usize].depth < DEEPEST_BRANCH => {
@@ -73,7 +77,9 @@ impl Schedule {
                 places[arg.index()] = schedule.around(places[arg.index()], user);
             }
         }
-        schedule.blocks.iter_mut().for_each(|block| block.instructions.reverse());
+        for block in &mut schedule.blocks {
+            block.instructions.reverse();
+        }
         schedule
     }
 
@@ -133,7 +139,7 @@ impl Schedule {
     }
 
     /// Whether an instruction runs where derivatives cannot be taken.
-    pub fn is_flat(&self, program: &Program, id: Id) -> bool {
-        self.stage == ShaderStage::Vertex || !program[id].loops.is_empty()
+    pub fn is_flat(&self, instruction: &Instruction) -> bool {
+        self.stage == ShaderStage::Vertex || !instruction.loops.is_empty()
     }
 }

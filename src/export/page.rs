@@ -2,6 +2,7 @@
 
 use super::bundle::{Asset, Bundle};
 use crate::base::Problem;
+use crate::codegen::VertexAttribute;
 use crate::scene::PixelFormat;
 use crate::wgsl::expand;
 use base64::Engine;
@@ -28,8 +29,13 @@ pub(super) fn page(bundle: &Bundle) -> Result<String, Problem> {
     let mut files: Map<String, Json> =
         bundle.assets.iter().map(|(path, asset)| (path.clone(), embedded(asset))).collect();
     files.insert(format!("{}.wgsl", bundle.stem), json!({"code": bundle.effect.shader.text}));
+    let offsets: Map<String, Json> =
+        VertexAttribute::ALL.iter().map(|attribute| (attribute.name().into(), attribute.offset().into())).collect();
+    let vertex_layout = json!({"stride": VertexAttribute::STRIDE, "offsets": offsets});
     // With no `<` in it, nothing that a user wrote can end the element that holds it.
-    let data = json!({"manifest": bundle.manifest, "files": files}).to_string().replace('<', "\\u003c");
+    let data = json!({"manifest": bundle.manifest, "files": files, "vertexLayout": vertex_layout})
+        .to_string()
+        .replace('<', "\\u003c");
     if data.len() > MAX_PAGE_BYTES {
         let message = format!("the page would be larger than the limit of {} MB", MAX_PAGE_BYTES >> 20);
         return Err(Problem::error(message).with_help("use smaller textures and meshes"));

@@ -2,14 +2,13 @@
 
 use super::corners::faces_camera;
 use crate::base::{Location, Problem, Problems, on_large_stack};
-use crate::codegen::{Wgsl, function, wgsl_with};
+use crate::codegen::{Wgsl, WgslOptions, function, wgsl_with};
 use crate::compile::{self, Program};
 use crate::project::Project;
-use crate::wgsl::{Module, validate};
+use crate::wgsl::validate;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-const MULTISAMPLED: &str = include_str!("../../shaders/export/multisampled.wgsl");
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ShaderOptions {
     /// Write only the graph's function, with no bindings or entry points.
@@ -90,7 +89,7 @@ impl Compiled {
             warnings.0.extend(lookups.into_iter().map(|warning| warning.in_file(&project.file)));
             Wgsl { text, ..Wgsl::default() }
         } else {
-            wgsl_with(&program, faces_camera?, options.multisampled.then(|| Module::parse(MULTISAMPLED)).as_ref())
+            wgsl_with(&program, WgslOptions { faces_camera: faces_camera?, multisampled: options.multisampled })
         };
         let generated = Instant::now();
         let (module, info) = on_large_stack(|| validate(&shader.text))

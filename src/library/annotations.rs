@@ -1,6 +1,6 @@
 //! Reads a node from a WGSL function and its doc comment. `docs/writing-nodes.md` gives the format.
 
-use super::{Argument, Body, Function, Port, Primitive, Signature, Type, Unwired};
+use super::signature::{Argument, Body, Function, Port, Primitive, Signature, Type, Unwired};
 use crate::base::{Name, Problem, Value, closest, ron_text};
 use crate::wgsl::{Header, Item, Module, split_width};
 use heck::ToTitleCase;
@@ -175,10 +175,13 @@ fn annotate_input(port: &mut Port, mut rest: &str) -> Result<(), Problem> {
 }
 
 fn parse_default(text: &str, ty: Type) -> Option<Value> {
-    let lanes: Result<Vec<f32>, _> = text.trim_matches(['(', ')']).split(',').map(|lane| lane.trim().parse()).collect();
-    let value = match lanes {
-        Ok(lanes) if lanes.len() == 1 && matches!(ty, Type::Rgb | Type::Color) => Value::Vec3([lanes[0]; 3]),
-        Ok(lanes) => Value::from_lanes(&lanes)?,
+    let components: Result<Vec<f32>, _> =
+        text.trim_matches(['(', ')']).split(',').map(|number| number.trim().parse()).collect();
+    let value = match components {
+        Ok(components) if components.len() == 1 && matches!(ty, Type::Rgb | Type::Color) => {
+            Value::Vec3([components[0]; 3])
+        }
+        Ok(components) => Value::from_lanes(&components)?,
         Err(_) => ron_text::parse(text).ok()?,
     };
     let value = if ty == Type::Any {

@@ -1,6 +1,6 @@
 //! The WGSL that a user types on an Expression node.
 
-use super::{Argument, Function, Type};
+use super::signature::{Argument, Function, Type};
 use crate::base::Problem;
 use crate::wgsl::{self, Invalid, Item, Module, number_type, snake_case, tokens};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};

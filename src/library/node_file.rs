@@ -1,6 +1,8 @@
 //! A user's WGSL file of annotated functions.
 
-use super::{Library, Signature, annotations};
+use super::annotations;
+use super::builtin::Library;
+use super::signature::Signature;
 use crate::base::{Kind, Location, Name, OrderedMap, Problem};
 use crate::wgsl::{self, Invalid, Item, Linker, Module, Token, TokenKind, Variant, snake_case, tokens};
 use heck::ToTitleCase;

@@ -14,9 +14,9 @@ pub enum Type {
     Vec2,
     Vec3,
     Vec4,
-    /// Three lanes, edited as a colour.
+    /// Three components, edited as a colour.
     Rgb,
-    /// Four lanes, edited as a colour.
+    /// Four components, edited as a colour.
     Color,
     Gradient,
     Curve,
@@ -42,7 +42,7 @@ impl Type {
         [Type::Float, Type::Vec2, Type::Vec3, Type::Vec4][usize::from(width) - 1]
     }
 
-    /// The lanes of a fixed-width number.
+    /// The components of a fixed-width number.
     pub fn width(self) -> Option<u8> {
         match self {
             Type::Float => Some(1),

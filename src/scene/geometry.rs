@@ -1,5 +1,6 @@
 //! Triangles ready to upload.
 
+use crate::codegen::VertexAttribute;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat4, Vec2, Vec3};
 
@@ -19,6 +20,17 @@ pub struct Vertex {
     /// An offset along the camera's right, up and toward-the-viewer.
     pub corner: [f32; 3],
 }
+
+// A slice of vertices is a vertex buffer as it stands.
+const _: () = {
+    use std::mem::offset_of;
+    assert!(size_of::<Vertex>() == VertexAttribute::STRIDE);
+    assert!(offset_of!(Vertex, position) == VertexAttribute::Position.offset());
+    assert!(offset_of!(Vertex, normal) == VertexAttribute::Normal.offset());
+    assert!(offset_of!(Vertex, uv) == VertexAttribute::Uv.offset());
+    assert!(offset_of!(Vertex, color) == VertexAttribute::Color.offset());
+    assert!(offset_of!(Vertex, corner) == VertexAttribute::Corner.offset());
+};
 
 impl Vertex {
     /// A white vertex that is fixed to its object.

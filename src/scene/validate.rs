@@ -1,11 +1,18 @@
-//! Finds, without a GPU, what would keep a scene or a graph from being drawn.
+//! The one judge of whether a scene and its graphs can be drawn together.
+//!
+//! [`validate`] is given what has been loaded, so the renderer and the exports ask it about their own copies.
+//! [`load_and_validate`] loads everything itself, without a GPU. The scene's numbers are checked when it is read.
 
+use super::assets::bake::shadow_casters;
+use super::assets::image::Reading;
+use super::file::Scene;
+use super::mesh::{Mesh, Meshes};
 use crate::base::{Location, Name, OrderedMap, Problem, Value, closest};
 use crate::codegen::ShaderRequirements;
 use crate::compile::{Options, Program, compile};
+use crate::document::Domain;
 use crate::library::Type;
 use crate::project::Project;
-use crate::scene::{Material, Mesh, Meshes, Reading, Scene};
 use rustc_hash::FxHashMap;
 
 /// An object or a screen pass of a scene file.
@@ -17,7 +24,7 @@ pub(crate) struct Part<'a> {
 }
 
 impl Part<'_> {
-    pub fn place(&self, problem: Problem, field: &[&str]) -> Problem {
+    fn place(&self, problem: Problem, field: &[&str]) -> Problem {
         let list = if self.is_object { "objects" } else { "post" };
         problem.in_file(self.scene_file).at([&[list, &self.index.to_string()], field].concat())
     }
@@ -26,85 +33,166 @@ impl Part<'_> {
     pub fn blame(&self, problem: &Problem, field: &str) -> Problem {
         self.place(problem.clone().seen_from(self.scene_file), &[field])
     }
+}
 
-    /// What is wrong with its wearing a graph, given its own values for the parameters.
-    pub fn wearing(&self, program: &Program, set: &OrderedMap<Name, Value>, is_this: bool) -> Vec<Problem> {
-        if program.is_screen() == self.is_object {
-            let message = if self.is_object {
+/// An object or a screen pass, with what came of loading its mesh and its graph.
+pub(crate) struct LoadedPart<'a> {
+    pub part: Part<'a>,
+    /// Its own values for the graph's parameters.
+    pub set: &'a OrderedMap<Name, Value>,
+    /// Whether it uses the graph being shown, whose own problems the compiler has reported.
+    pub uses_this: bool,
+    pub program: Result<&'a Program, &'a Problem>,
+    pub mesh_problem: Option<&'a Problem>,
+}
+
+/// What is wrong with a scene's parts. `requirements` are those of all their graphs together.
+pub(crate) fn validate<'a>(
+    scene: &Scene,
+    scene_file: &Location,
+    parts: impl IntoIterator<Item = LoadedPart<'a>>,
+    requirements: ShaderRequirements,
+) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let mut is_used = false;
+    for loaded in parts {
+        is_used |= loaded.uses_this;
+        loaded.validate(&mut problems);
+    }
+    problems.extend(missing_volume(requirements, scene, scene_file));
+    if !is_used {
+        let problem =
+            Problem::warning("nothing in the scene uses the graph").with_help("give an object `material: This`");
+        problems.push(problem.in_file(scene_file).at(["objects"]));
+    }
+    problems
+}
+
+pub(crate) fn missing_volume(
+    requirements: ShaderRequirements,
+    scene: &Scene,
+    scene_file: &Location,
+) -> Option<Problem> {
+    let message = "a graph reads `baked_light`, and this scene has no `light_volume` to bake";
+    (requirements.light_volume && scene.light_volume.is_none()).then(|| Problem::error(message).in_file(scene_file))
+}
+
+impl LoadedPart<'_> {
+    fn validate(&self, problems: &mut Vec<Problem>) {
+        let part = self.part;
+        problems.extend(self.mesh_problem.map(|problem| part.blame(problem, "mesh")));
+        let program = match self.program {
+            Ok(program) => program,
+            Err(problem) => return problems.push(part.blame(problem, "material")),
+        };
+        if !self.uses_this {
+            problems.extend(program.problems.0.iter().filter(|problem| problem.is_error()).cloned());
+        }
+        if program.is_screen() != part.is_object {
+            for (name, value) in self.set {
+                problems
+                    .extend(self.setting_problem(program, name, value).map(|fault| part.place(fault, &["set", name])));
+            }
+        } else if !self.uses_this {
+            let message = if part.is_object {
                 "a screen graph goes in `post`, not on an object"
             } else {
                 "`post` takes only graphs whose domain is Screen"
             };
-            return Vec::from_iter((!is_this).then(|| self.place(Problem::error(message), &["material"])));
+            problems.push(part.place(Problem::error(message), &["material"]));
         }
-        let fault = |name: &Name, value: &Value| {
-            let Some(param) = program.params().iter().find(|param| param.name == *name) else {
-                // A scene may serve several graphs, so a name that the one being shown lacks is only a warning.
-                let message = format!("the graph has no parameter `{name}`");
-                let problem = if is_this { Problem::warning(message) } else { Problem::error(message) };
-                return Some(problem.suggest(closest(name, program.params().iter().map(|param| param.name.as_str()))));
-            };
-            let kind = Type::of(&param.value).name();
-            param
-                .value
-                .replaced_by(value)
-                .is_none()
-                .then(|| Problem::error(format!("the parameter `{name}` is a {kind}")))
+    }
+
+    fn setting_problem(&self, program: &Program, name: &Name, value: &Value) -> Option<Problem> {
+        let Some(param) = program.params().iter().find(|param| param.name == *name) else {
+            // A scene may serve several graphs, so a name that the one being shown lacks is only a warning.
+            let message = format!("the graph has no parameter `{name}`");
+            let problem = if self.uses_this { Problem::warning(message) } else { Problem::error(message) };
+            return Some(problem.suggest(closest(name, program.params().iter().map(|param| param.name.as_str()))));
         };
-        set.iter().filter_map(|(name, value)| Some(self.place(fault(name, value)?, &["set", name]))).collect()
+        match param.value.replaced_by(value) {
+            Some(_) => None,
+            None => Some(Problem::error(format!("the parameter `{name}` is a {}", Type::of(&param.value).name()))),
+        }
     }
 }
 
-pub(crate) fn missing_volume(needs: ShaderRequirements, scene: &Scene, scene_file: &Location) -> Option<Problem> {
-    let message = "a graph reads `baked_light`, and this scene has no `light_volume` to bake";
-    (needs.light_volume && scene.light_volume.is_none()).then(|| Problem::error(message).in_file(scene_file))
-}
-
-/// The compiler's problems, and the images that cannot be decoded.
-pub fn audit_graph(program: &Program, file: &Location) -> Vec<Problem> {
-    let faults = program.slots.iter().enumerate().filter_map(|(index, slot)| {
-        Some(program.at_slot(Reading::of(&slot.value).load(slot.image.as_ref()?).err()?.seen_from(file), index))
-    });
-    program.problems.0.iter().cloned().chain(faults).collect()
-}
-
-/// The problems of a scene's meshes and graphs. `this` is the graph being shown, whose own problems are left out.
-pub fn audit_scene(scene: &Scene, scene_file: &Location, this: Option<(&Program, &Location)>) -> Vec<Problem> {
+/// The images of the graph in `file` that cannot be decoded.
+pub fn image_problems(program: &Program, file: &Location) -> Vec<Problem> {
     let mut problems = Vec::new();
-    let mut needs = this.map(|(program, _)| ShaderRequirements::of(program)).unwrap_or_default();
-    let mut programs: FxHashMap<Location, Result<Program, Problem>> = FxHashMap::default();
-    let mut meshes = Meshes::default();
-    let objects = scene.objects.iter().enumerate().map(|(index, object)| (index, &object.material, Some(object)));
-    for (index, material, object) in
-        objects.chain(scene.post.iter().enumerate().map(|(index, material)| (index, material, None)))
-    {
-        let part = Part { scene_file, is_object: object.is_some(), index };
-        if let Some(mesh @ Mesh::Gltf(_)) = object.map(|object| &object.mesh) {
-            problems.extend(meshes.get(mesh, scene_file).err().map(|problem| part.blame(problem, "mesh")));
-        }
-        let set = object.map(|object| object.set.clone()).unwrap_or_default();
-        for (name, value) in &set {
-            let fault = value.path().and_then(|path| Reading::of(value).load(&scene_file.join(path)).err());
-            problems.extend(fault.map(|problem| part.place(problem.seen_from(scene_file), &["set", name])));
-        }
-        let other = if let Material::Graph(path) = material { Some(scene_file.join(path)) } else { None };
-        match other.filter(|file| this.is_none_or(|(_, own)| own != file)) {
-            Some(file) => {
-                let program = programs.entry(file.clone()).or_insert_with(|| {
-                    let program = compile(Project::load(&file)?.source(), &Options::default());
-                    problems.extend(audit_graph(&program, &file).into_iter().filter(Problem::is_error));
-                    needs = needs | ShaderRequirements::of(&program);
-                    Ok(program)
-                });
-                problems.extend(program.as_ref().map_or_else(
-                    |problem| vec![part.blame(problem, "material")],
-                    |program| part.wearing(program, &set, false),
-                ));
-            }
-            None if matches!(material, Material::Flat(..) | Material::Matte(..)) => {}
-            None => problems.extend(this.iter().flat_map(|(program, _)| part.wearing(program, &set, true))),
+    for (index, slot) in program.slots.iter().enumerate() {
+        if let Some(image) = &slot.image
+            && let Err(problem) = Reading::of(&slot.value).load(image)
+        {
+            problems.push(program.at_slot(problem.seen_from(file), index));
         }
     }
-    problems.extend(missing_volume(needs, scene, scene_file));
+    problems
+}
+
+/// The graph that a scene is showing.
+#[derive(Clone, Copy)]
+pub struct Shown<'a> {
+    pub program: &'a Program,
+    pub file: &'a Location,
+}
+
+/// Reads a scene's models, images and other graphs, and gives what is wrong with them and with the scene.
+pub fn load_and_validate(scene: &Scene, scene_file: &Location, shown: Option<Shown>) -> Vec<Problem> {
+    let assignments = match shown {
+        Some(Shown { program, file }) => scene.assign_materials(scene_file, program.material.domain, file),
+        None => scene.assign_materials(scene_file, Domain::Surface, scene_file),
+    };
+    let mut problems = Vec::new();
+    let mut requirements = shown.map(|shown| ShaderRequirements::of(shown.program)).unwrap_or_default();
+    let mut programs: FxHashMap<&Location, Result<Program, Problem>> = FxHashMap::default();
+    for file in assignments.iter().filter_map(|assignment| assignment.graph.as_ref()) {
+        programs.entry(file).or_insert_with(|| {
+            let program = compile(Project::load(file)?.source(), &Options::default());
+            problems.extend(image_problems(&program, file));
+            requirements = requirements | ShaderRequirements::of(&program);
+            Ok(program)
+        });
+    }
+    let mut meshes = Meshes::default();
+    let mut mesh_problem = |mesh: &Mesh| match mesh {
+        Mesh::Gltf(_) => meshes.get(mesh, scene_file).err().cloned(),
+        _ => None,
+    };
+    let mesh_problems: Vec<_> = scene.objects.iter().map(|object| mesh_problem(&object.mesh)).collect();
+
+    let mut parts = Vec::new();
+    for assignment in &assignments {
+        let part = Part { scene_file, is_object: assignment.object.is_some(), index: assignment.index };
+        for (name, value) in assignment.object.iter().flat_map(|object| &object.set) {
+            if let Some(path) = value.path()
+                && let Err(problem) = Reading::of(value).load(&scene_file.join(path))
+            {
+                problems.push(part.place(problem.seen_from(scene_file), &["set", name]));
+            }
+        }
+        let mesh_problem = assignment.object.and_then(|_| mesh_problems[assignment.index].as_ref());
+        let program = match (&assignment.graph, shown) {
+            (Some(file), _) => programs[file].as_ref(),
+            (None, Some(shown)) => Ok(shown.program),
+            (None, None) => {
+                problems.extend(mesh_problem.map(|problem| part.blame(problem, "mesh")));
+                continue;
+            }
+        };
+        parts.push(LoadedPart {
+            part,
+            set: &assignment.set,
+            uses_this: assignment.graph.is_none(),
+            program,
+            mesh_problem,
+        });
+    }
+    // Every warning is about the graph being shown.
+    let found = validate(scene, scene_file, parts, requirements);
+    problems.extend(found.into_iter().filter(|problem| shown.is_some() || problem.is_error()));
+    if requirements.light_volume && !problems.iter().any(Problem::is_error) {
+        problems.extend(shadow_casters(scene, scene_file, &mut meshes).err());
+    }
     problems
 }

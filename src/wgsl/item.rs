@@ -1,7 +1,7 @@
 //! Top-level WGSL declarations, with their doc comments and what they refer to.
 
-use super::linker::{BLEND_STOPS, DERIVATIVES, split_width};
-use super::{Token, TokenKind, tokens};
+use super::conventions::{BLEND_STOPS, DERIVATIVES, split_width};
+use super::tokens::{Token, TokenKind, tokens};
 use crate::base::{Name, OrderedMap};
 use std::ops::Range;
 
@@ -29,6 +29,8 @@ pub struct Item {
     /// Operators and calls, those of the functions it calls included.
     pub operations: u32,
     pub texture_reads: u32,
+    /// Whether it is a variable in a bind group.
+    pub is_binding: bool,
 }
 
 /// A function's parameters and result, or a struct's fields.
@@ -96,7 +98,8 @@ impl Item {
             let next = code.get(at + 1).map_or("", |next| next.text);
             match (token.kind, token.text) {
                 (TokenKind::Word, "fn" | "struct" | "alias" | "const" | "override" | "let" | "var") => {
-                    (declares, in_template) = (true, next == "<");
+                    declares = true;
+                    in_template = next == "<";
                 }
                 (_, ">") if in_template => in_template = false,
                 (TokenKind::Word, word) if !in_template => {
@@ -144,8 +147,10 @@ impl Module {
 
     /// The declarations of a file, in order. Text that is not WGSL gives items that naga will refuse.
     pub fn split(source: &str) -> Vec<Item> {
-        let (mut items, mut doc) = (Vec::new(), Vec::new());
-        let (mut start, mut depth) = (None, 0);
+        let mut items = Vec::new();
+        let mut doc = Vec::new();
+        let mut start = None;
+        let mut depth = 0;
         let mut finish = |span: Range<usize>, doc: &mut Vec<_>| {
             items.push(Item { doc: std::mem::take(doc), start: span.start, ..Item::new(&source[span]) });
         };
@@ -160,7 +165,8 @@ impl Module {
             depth += i32::from(token.text == "{") - i32::from(token.text == "}");
             if depth <= 0 && matches!(token.text, ";" | "}") {
                 finish(from..token.end(), &mut doc);
-                (start, depth) = (None, 0);
+                start = None;
+                depth = 0;
             }
         }
         if let Some(from) = start {

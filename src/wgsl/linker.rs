@@ -1,50 +1,18 @@
 //! Collects the declarations that some code uses, with `T` and the port types filled in.
 
-use super::{Header, Item, Module, Token, TokenKind, comment_text, number_type, tokens};
+use super::conventions::{BLEND_STOPS, DERIVATIVES, PORT_TYPES, WIDTH_SUFFIXES, input_function, split_width};
+use super::item::{Header, Item, Module};
+use super::names::{comment_text, number_type};
+use super::tokens::{Token, TokenKind, tokens};
 use crate::base::{GradientBlend, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::format_smolstr;
 use std::collections::VecDeque;
 
-/// Built-in functions that are valid only in a fragment shader's uniform control flow.
-pub(super) const DERIVATIVES: [&str; 11] = [
-    "textureSample",
-    "textureSampleBias",
-    "dpdx",
-    "dpdy",
-    "fwidth",
-    "dpdxFine",
-    "dpdyFine",
-    "fwidthFine",
-    "dpdxCoarse",
-    "dpdyCoarse",
-    "fwidthCoarse",
-];
-
-/// Names that give a port its widget and mean a plain type in a shader.
-const PORT_TYPES: [(&str, &str); 5] = [
-    ("Rgb", "vec3f"),
-    ("Color", "vec4f"),
-    ("Curve", "Gradient"),
-    ("Texture", "texture_2d<f32>"),
-    ("Volume", "texture_3d<f32>"),
-];
-
-/// Stands for the function that blends two stops of the gradient in use.
-pub(super) const BLEND_STOPS: &str = "blend_stops";
-
-const WIDTH_SUFFIXES: [&str; 4] = ["_f32", "_vec2", "_vec3", "_vec4"];
-
-/// `safe_divide_vec3` is `safe_divide` at width 3.
-pub fn split_width(name: &str) -> (&str, Option<u8>) {
-    let split = |(suffix, width)| Some((name.strip_suffix(suffix)?, Some(width)));
-    WIDTH_SUFFIXES.into_iter().zip(1..).find_map(split).unwrap_or((name, None))
-}
-
 /// Which copy of a declaration is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
-    /// The lanes of `T`.
+    /// The components of `T`.
     pub width: u8,
     /// For loops and vertex shaders: derivatives are 0 and textures are read at their finest level.
     pub flat: bool,
@@ -73,7 +41,7 @@ impl Variant {
 }
 
 /// Ties a function's parameter to something in the shader.
-pub struct Binding<'a> {
+pub struct BoundParam<'a> {
     pub param: &'a str,
     /// The parameter's new type, or `None` to remove it.
     pub retype: Option<&'a str>,
@@ -92,8 +60,10 @@ pub struct Linker<'a> {
     queue: VecDeque<(&'a Item, Variant, Name)>,
     /// Finished declarations in the order first used: name and text.
     linked: Vec<(Name, String)>,
-    /// The fields read from variables named `in` (the graph's inputs) and `v` (the varyings), as `in.time`.
-    fields: Vec<Name>,
+    /// The fields read from `in`, the graph's `Inputs`, in the order first read.
+    inputs: Vec<Name>,
+    /// The fields read from `v`, the `Varyings`.
+    varyings: Vec<Name>,
     takes_inputs: bool,
 }
 
@@ -107,7 +77,8 @@ impl<'a> Linker<'a> {
             names: FxHashSet::default(),
             queue: VecDeque::new(),
             linked: Vec::new(),
-            fields: Vec::new(),
+            inputs: Vec::new(),
+            varyings: Vec::new(),
             takes_inputs: false,
         }
     }
@@ -137,13 +108,13 @@ impl<'a> Linker<'a> {
     }
 
     /// Links a copy of a function under `name`, with parameters bound.
-    pub fn specialise(&mut self, item: &Item, variant: Variant, name: &str, bound: &[Binding]) {
+    pub fn specialise(&mut self, item: &Item, variant: Variant, name: &str, bound: &[BoundParam]) {
         if let Some(header) = Header::parse(&item.text).filter(|_| self.names.insert(name.into())) {
             self.link_bound(item, &header, variant, name, bound);
         }
     }
 
-    fn link_bound(&mut self, item: &Item, header: &Header, variant: Variant, name: &str, bound: &[Binding]) {
+    fn link_bound(&mut self, item: &Item, header: &Header, variant: Variant, name: &str, bound: &[BoundParam]) {
         let binding = |param: &str| bound.iter().find(|binding| binding.param == param);
         let params = header.fields.iter().filter_map(|&(param, ty)| {
             let ty = binding(param).map_or(Some(ty), |binding| binding.retype)?;
@@ -193,7 +164,11 @@ impl<'a> Linker<'a> {
                 }
                 (_, ")") => {
                     depth = depth.saturating_sub(1);
-                    text.extend(open_calls.pop_if(|call| call.0 == depth).map(|call| call.1));
+                    if let Some((_, ending)) = open_calls.pop_if(|(opened_at, _)| *opened_at == depth) {
+                        // A last argument may have a comma after it, and now another follows.
+                        text.truncate(text.trim_end().strip_suffix(',').map_or(text.len(), str::len));
+                        text += ending;
+                    }
                     text += word;
                 }
                 _ => {
@@ -213,12 +188,12 @@ impl<'a> Linker<'a> {
 
     /// Code that takes `Inputs` may read them under another name, so there any field of an input's name counts.
     fn note_field(&mut self, owner: &str, field: &str, takes_inputs: bool) {
-        let is_input = (owner == "in" || takes_inputs) && self.item(&format_smolstr!("input_{field}")).is_some();
-        for owner in [is_input.then_some("in"), (owner == "v").then_some("v")].into_iter().flatten() {
-            let field = format_smolstr!("{owner}.{field}");
-            if !self.fields.contains(&field) {
-                self.fields.push(field);
-            }
+        let is_input = (owner == "in" || takes_inputs) && self.item(&input_function(field)).is_some();
+        if is_input && !self.inputs.iter().any(|known| known == field) {
+            self.inputs.push(field.into());
+        }
+        if owner == "v" && !self.varyings.iter().any(|known| known == field) {
+            self.varyings.push(field.into());
         }
     }
 
@@ -229,7 +204,7 @@ impl<'a> Linker<'a> {
                 item.text.starts_with("fn") && item.mentions.iter().any(|ty| ty == "Gradient" || ty == "Curve");
             if let Some(header) = takes_stops.then(|| Header::parse(&item.text)).flatten() {
                 // naga indexes only a variable by a computed number, and a parameter is not one.
-                let copy = |param| Binding {
+                let copy = |param| BoundParam {
                     param,
                     retype: Some("Gradient"),
                     expression: format!("{param}_copy"),
@@ -264,20 +239,26 @@ impl<'a> Linker<'a> {
         self.take_text_if(|_| true)
     }
 
-    /// The fields read so far from `owner`, which is `in` or `v`.
-    pub fn fields(&mut self, owner: &str) -> Vec<Name> {
+    /// The fields of `Inputs` that have been read so far.
+    pub fn inputs(&mut self) -> Vec<Name> {
         self.flush();
         // A function may take `Inputs` and read nothing, and a struct cannot be empty.
-        if self.takes_inputs && !self.fields.iter().any(|field| field.starts_with("in.")) {
-            self.fields.push("in.time".into());
+        if self.takes_inputs && self.inputs.is_empty() {
+            self.inputs.push("time".into());
         }
-        self.fields.iter().filter_map(|field| field.strip_prefix(owner)?.strip_prefix('.')).map(Name::new).collect()
+        self.inputs.clone()
+    }
+
+    /// The fields of `Varyings` that have been read so far.
+    pub fn varyings(&mut self) -> Vec<Name> {
+        self.flush();
+        self.varyings.clone()
     }
 
     /// Links the `input_` function behind each field of `in` that is read, to tell what those read in turn.
     pub fn require_inputs(&mut self) {
-        for field in self.fields("in") {
-            self.require(&format!("input_{field}"), Variant::PLAIN);
+        for field in self.inputs() {
+            self.require(&input_function(&field), Variant::PLAIN);
         }
         self.flush();
     }

@@ -2,6 +2,7 @@
 //!
 //! naga's syntax tree has no comments and no formatting, and both belong in an export.
 
+mod conventions;
 mod item;
 mod linker;
 mod names;
@@ -9,20 +10,10 @@ mod template;
 mod tokens;
 mod validate;
 
+pub use conventions::{input_function, split_width};
 pub use item::{Header, Item, Module};
-pub use linker::{Binding, Linker, Variant, split_width};
-pub use names::{Namer, float_literal, is_reserved, snake_case};
+pub use linker::{BoundParam, Linker, Variant};
+pub use names::{Namer, comment_text, float_literal, is_reserved, number_type, snake_case};
 pub use template::expand;
 pub use tokens::{Token, TokenKind, tokens};
 pub use validate::{Invalid, validate};
-
-/// The type of a number with 1 to 4 lanes.
-pub fn number_type(width: u8) -> &'static str {
-    ["f32", "vec2f", "vec3f", "vec4f"][usize::from(width) - 1]
-}
-
-/// Users' text made safe for a `//` comment. WGSL ends a line at more characters than Rust does.
-pub fn comment_text(text: &str) -> String {
-    let breaks = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{202a}'..='\u{202e}');
-    text.replace(breaks, " ").trim().to_owned()
-}

@@ -70,6 +70,16 @@ impl Namer {
         self.taken.entry(name.into()).or_insert(1);
     }
 
+    /// Like [`Namer::name`], passing over the names that fail a test.
+    pub fn name_where(&mut self, text: &str, is_free: impl Fn(&str) -> bool) -> Name {
+        loop {
+            let name = self.name(text);
+            if is_free(&name) {
+                return name;
+            }
+        }
+    }
+
     pub fn name(&mut self, text: &str) -> Name {
         let mut stem = snake_case(text);
         if is_reserved(&stem) {
@@ -96,4 +106,15 @@ pub fn float_literal(value: f32) -> Name {
     // WGSL reads a literal as a 64-bit float first. That can round twice, and it puts 3.4028235e38 out of range.
     let exact = short.parse::<f64>().is_ok_and(|wide| wide as f32 == value && wide.abs() <= f64::from(f32::MAX));
     if exact { short } else { format_smolstr!("{:?}", f64::from(value)) }
+}
+
+/// The type of a number with 1 to 4 components.
+pub fn number_type(width: u8) -> &'static str {
+    ["f32", "vec2f", "vec3f", "vec4f"][usize::from(width) - 1]
+}
+
+/// Users' text made safe for a `//` comment. WGSL ends a line at more characters than Rust does.
+pub fn comment_text(text: &str) -> String {
+    let breaks = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{202a}'..='\u{202e}');
+    text.replace(breaks, " ").trim().to_owned()
 }

@@ -13,7 +13,9 @@ pub fn expand(template: &str, is_set: impl Fn(&str) -> bool, values: &[(&str, &s
         if let Some(flag) = code.strip_prefix("#if ") {
             conditions.push(is_set(flag));
         } else if code == "#else" {
-            conditions.last_mut().into_iter().for_each(|condition| *condition = !*condition);
+            if let Some(condition) = conditions.last_mut() {
+                *condition = !*condition;
+            }
         } else if code == "#endif" {
             conditions.pop();
         } else if conditions.contains(&false) || code.starts_with("//!") {

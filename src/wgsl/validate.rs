@@ -1,6 +1,6 @@
 //! Checks WGSL with naga.
 
-use super::{Token, tokens};
+use super::tokens::{Token, tokens};
 use crate::base::Problem;
 use naga::valid::{CallError, Capabilities, ExpressionError, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use std::error::Error;

@@ -1,16 +1,50 @@
 //! The statements of a core function: a `let` for each instruction, named after its node.
 
 use super::calls::{Calls, Expression, Form, Piece};
-use super::core::Names;
+use super::names::{Names, vector_literal};
 use crate::base::Name;
 use crate::base::value::widen;
-use crate::compile::{Id, MAX_NESTED_PASSES, MAX_PASSES, Op, Program, Schedule, ShaderStage};
-use crate::wgsl::{Namer, float_literal, number_type};
+use crate::compile::{Id, MAX_ITERATIONS, MAX_NESTED_ITERATIONS, Op, Program, Schedule, ShaderStage};
+use crate::wgsl::{Namer, number_type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::format_smolstr;
 
 const INDENT: &str = "    ";
+
+/// What a function's statements are written from.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub program: &'a Program,
+    pub schedule: &'a Schedule,
+    pub calls: &'a Calls,
+    pub names: &'a Names,
+}
+
+/// A line, counted from 0, and the index of the node that wrote it.
+pub struct NodeLine {
+    pub line: usize,
+    pub node: u32,
+}
+
+#[derive(Default)]
+pub struct Output {
+    pub text: String,
+    pub node_lines: Vec<NodeLine>,
+}
+
+struct LoopNames {
+    counter: Name,
+    carried: Vec<Name>,
+}
+
+/// The calls in one block that share a result, and each read one field of it.
+#[derive(PartialEq, Eq, Hash)]
+struct SharedCall<'a> {
+    block: u32,
+    callee: u32,
+    args: &'a [Id],
+}
 
 pub struct Body<'a> {
     program: &'a Program,
@@ -20,62 +54,40 @@ pub struct Body<'a> {
     namer: Namer,
     /// What to write for each instruction's value: a name, a field or a constructor, which needs no brackets.
     atoms: Vec<Name>,
-    /// For each loop, the names of its counter and then of its carried values.
-    loops: FxHashMap<u32, Vec<Name>>,
-    /// The variable that holds all outputs of a call, by block, callee and arguments.
-    structs: FxHashMap<(u32, u32, &'a [Id]), Name>,
+    /// By the loop's number.
+    loops: FxHashMap<u32, LoopNames>,
+    /// The variable that holds all outputs of a call.
+    structs: FxHashMap<SharedCall<'a>, Name>,
     fuel: Option<Name>,
     depth: usize,
     line: usize,
-    pub text: &'a mut String,
-    /// Line and node index.
-    node_lines: &'a mut Vec<(usize, u32)>,
-}
-
-/// `1.0`, `vec3f(1.0)` or `vec2f(1.0, 2.0)`.
-pub fn vector_literal(lanes: &[f32]) -> Name {
-    let distinct = if lanes.iter().all(|lane| lane.to_bits() == lanes[0].to_bits()) { &lanes[..1] } else { lanes };
-    match lanes {
-        [only] => float_literal(*only),
-        _ => {
-            let literals: Vec<Name> = distinct.iter().copied().map(float_literal).collect();
-            format_smolstr!("{}({})", number_type(lanes.len() as u8), literals.join(", "))
-        }
-    }
+    output: &'a mut Output,
 }
 
 impl<'a> Body<'a> {
-    /// Writes the schedule's statements at the end of `text`.
-    pub fn write(
-        (program, schedule): (&'a Program, &'a Schedule),
-        (calls, names): (&'a Calls, &'a Names),
-        mut namer: Namer,
-        text: &'a mut String,
-        node_lines: &'a mut Vec<(usize, u32)>,
-    ) -> Body<'a> {
+    /// Writes the schedule's statements at the end of the output.
+    pub fn write(scope: Scope<'a>, mut namer: Namer, output: &'a mut Output) -> Body<'a> {
+        let Scope { program, schedule, calls, names } = scope;
         let statements = schedule.block(0).len();
         namer.expect(statements);
-        text.reserve(statements * 48);
+        output.text.reserve(statements * 48);
         let fuel = program.needs_fuel(schedule).then(|| namer.name("passes_left"));
-        let (atoms, line) = (vec![Name::default(); program.instructions.len()], text.lines().count());
-        let (loops, structs) = Default::default();
         let mut body = Body {
             program,
             schedule,
             calls,
             names,
             namer,
-            atoms,
-            loops,
-            structs,
+            atoms: vec![Name::default(); program.instructions.len()],
+            loops: FxHashMap::default(),
+            structs: FxHashMap::default(),
             fuel,
             depth: 1,
-            line,
-            text,
-            node_lines,
+            line: output.text.lines().count(),
+            output,
         };
         if let Some(fuel) = body.fuel.clone() {
-            body.statement(None, &["var ", &fuel, &format!(" = {MAX_NESTED_PASSES};")]);
+            body.statement(None, &["var ", &fuel, &format!(" = {MAX_NESTED_ITERATIONS};")]);
         }
         body.block(0);
         body
@@ -88,7 +100,7 @@ impl<'a> Body<'a> {
     /// The value of a constant that is written in the code.
     pub fn constant(&self, id: Id) -> Option<[f32; 4]> {
         let instruction = &self.program[id];
-        let lanes = match instruction.op {
+        let components = match instruction.op {
             Op::Slot(slot) => Some(&self.program.slots[slot as usize])
                 .filter(|slot| !slot.is_variable)
                 .map(|slot| widen(slot.value.lanes()))?,
@@ -96,19 +108,21 @@ impl<'a> Body<'a> {
             Op::PerVertex if self.schedule.stage != ShaderStage::Fragment => self.constant(instruction.args[0])?,
             _ => return None,
         };
-        (instruction.width() > 0).then(|| widen(&lanes[..instruction.width().into()]))
+        (instruction.width() > 0).then(|| widen(&components[..instruction.width().into()]))
     }
 
     pub fn statement(&mut self, from: Option<Id>, parts: &[&str]) {
         self.open_line(from);
-        self.text.extend(parts.iter().copied());
-        self.text.push('\n');
+        self.output.text.extend(parts.iter().copied());
+        self.output.text.push('\n');
     }
 
     fn open_line(&mut self, from: Option<Id>) {
-        self.node_lines.extend(from.map(|id| (self.line, self.program[id].origin)));
+        if let Some(id) = from {
+            self.output.node_lines.push(NodeLine { line: self.line, node: self.program[id].origin });
+        }
         self.line += 1;
-        self.text.extend(std::iter::repeat_n(INDENT, self.depth));
+        self.output.text.extend(std::iter::repeat_n(INDENT, self.depth));
     }
 
     /// Binds a value to a new variable.
@@ -122,19 +136,19 @@ impl<'a> Body<'a> {
         for &id in self.schedule.block(block) {
             let instruction = &self.program[id];
             self.atoms[id.index()] = match instruction.op {
-                Op::Slot(_) | Op::Convert if let Some(lanes) = self.constant(id) => {
-                    vector_literal(&lanes[..instruction.width().into()])
+                Op::Slot(_) | Op::Convert if let Some(components) = self.constant(id) => {
+                    vector_literal(&components[..instruction.width().into()])
                 }
                 Op::Slot(slot) => self.names.variable(self.program, slot as usize),
                 Op::Convert => self.convert(instruction.args[0], instruction.width()),
                 Op::Call { callee, output } => self.call(block, id, callee, output as usize),
                 Op::Loop(number) => self.repeat(id, number),
                 Op::Index(number) => {
-                    self.bind(id, "let", &instruction.label, &format!("f32({})", self.loops[&number][0]))
+                    self.bind(id, "let", &instruction.label, &format!("f32({})", self.loops[&number].counter))
                 }
-                Op::Carried { of_loop, index } => self.loops[&of_loop][1 + index as usize].clone(),
+                Op::Carried { of_loop, index } => self.loops[&of_loop].carried[index as usize].clone(),
                 Op::LoopResult(index) => {
-                    self.loops[&self.program.loop_number(instruction.args[0])][1 + index as usize].clone()
+                    self.loops[&self.program.loop_number(instruction.args[0])].carried[index as usize].clone()
                 }
                 Op::Branch => self.branch(id),
                 Op::PerVertex if self.schedule.stage == ShaderStage::Fragment => {
@@ -170,7 +184,7 @@ impl<'a> Body<'a> {
             Form::Inline(expressions) => self.expression(id, &expressions[output], &program[id].label),
             Form::Call(call) if fields.is_empty() => self.expression(id, call, &program[id].label),
             Form::Call(call) => {
-                let key = (block, callee, &program[id].args[..]);
+                let key = SharedCall { block, callee, args: &program[id].args };
                 let label = &program[id].label;
                 let whole = self.structs.get(&key).cloned().unwrap_or_else(|| {
                     self.expression(id, call, label.strip_suffix(&format!("_{}", fields[output])).unwrap_or(label))
@@ -213,9 +227,9 @@ impl<'a> Body<'a> {
         let may_narrow = expression.is_operator && bound.is_empty() && inputs().any(is_vector);
         let name = self.namer.name(label);
         self.open_line(Some(id));
-        self.text.extend(["let ", &name, " = "]);
+        self.output.text.extend(["let ", &name, " = "]);
         for piece in &expression.pieces {
-            *self.text += match piece {
+            self.output.text += match piece {
                 Piece::Text(text) => text,
                 Piece::Input(input) if let Some((_, name)) = bound.iter().find(|bound| bound.0 == *input) => name,
                 Piece::Input(input) => match widened(args[*input]).filter(|_| may_narrow) {
@@ -227,7 +241,7 @@ impl<'a> Body<'a> {
                 }
             };
         }
-        *self.text += ";\n";
+        self.output.text += ";\n";
         name
     }
 
@@ -242,7 +256,10 @@ impl<'a> Body<'a> {
                 .any(|id| !matches!(self.program[*id].op, Op::Slot(_) | Op::Convert | Op::Carried { .. }))
         };
         let Some(first) = first.filter(|&first| computes(first) || computes(first + 1)) else {
-            first.into_iter().flat_map(|first| [first, first + 1]).for_each(|side| self.block(side));
+            if let Some(first) = first {
+                self.block(first);
+                self.block(first + 1);
+            }
             let choice = format!("select({}, {}, {condition} != 0.0)", self.atom(sides[1]), self.atom(sides[0]));
             return self.bind(id, "let", &instruction.label, &choice);
         };
@@ -268,24 +285,24 @@ impl<'a> Body<'a> {
     fn repeat(&mut self, id: Id, number: u32) -> Name {
         let (program, label) = (self.program, &self.program[id].label);
         let parts = program[id].loop_parts();
-        let mut names = vec![self.namer.name(&format!("{label}_pass"))];
+        let counter = self.namer.name(&format!("{label}_pass"));
+        let mut carried = Vec::new();
         for (index, first) in parts.first.iter().enumerate() {
             // A loop's results follow it directly, and have the names of the carried values.
-            names.push(self.bind(id, "var", &program[Id(id.0 + 1 + index as u32)].label, &self.atom(*first)));
+            carried.push(self.bind(id, "var", &program[Id(id.0 + 1 + index as u32)].label, &self.atom(*first)));
         }
         let count = match self.constant(parts.count) {
-            Some([count, ..]) => format_smolstr!("{}u", (count as u32).min(MAX_PASSES)),
+            Some([count, ..]) => format_smolstr!("{}u", (count as u32).min(MAX_ITERATIONS)),
             None => self.bind(
                 id,
                 "let",
                 &format!("{label}_count"),
-                &format!("u32(clamp({}, 0.0, {MAX_PASSES}.0))", self.atom(parts.count)),
+                &format!("u32(clamp({}, 0.0, {MAX_ITERATIONS}.0))", self.atom(parts.count)),
             ),
         };
-        let counter = &names[0];
         let fuel = self.fuel.as_ref().map(|fuel| format!(" && {fuel} > 0")).unwrap_or_default();
         self.statement(Some(id), &[&format!("for (var {counter} = 0u; {counter} < {count}{fuel}; {counter}++) {{")]);
-        self.loops.insert(number, names.clone());
+        self.loops.insert(number, LoopNames { counter, carried: carried.clone() });
         self.nested(self.schedule.inner_block(id).expect("a loop has a body"), |body| {
             // A value that is just another carried one must be read before that one is overwritten.
             let mut settled = |value: Id| match body.is_carried(value, number) {
@@ -295,9 +312,11 @@ impl<'a> Body<'a> {
             let is_unchanged =
                 |index: usize| program[parts.next[index]].op == Op::Carried { of_loop: number, index: index as u32 };
             let changed = (0..parts.next.len()).filter(|&index| !is_unchanged(index));
-            let updates: Vec<_> = changed.map(|index| (&names[1 + index], settled(parts.next[index]))).collect();
+            let updates: Vec<_> = changed.map(|index| (&carried[index], settled(parts.next[index]))).collect();
             let stop = settled(parts.stop);
-            updates.iter().for_each(|(name, value)| body.statement(Some(id), &[name, " = ", value, ";"]));
+            for (name, value) in &updates {
+                body.statement(Some(id), &[name, " = ", value, ";"]);
+            }
             if let Some(fuel) = body.fuel.clone().filter(|_| !body.holds_loop(id)) {
                 body.statement(Some(id), &[&fuel, "--;"]);
             }

@@ -1,12 +1,11 @@
 //! How each function is written at its uses: in place if it is typed on a node or is one operation, or else as a call.
 
-use super::body::vector_literal;
-use super::core::{Names, free_name};
-use super::params::stops;
+use super::names::{Names, free_name, vector_literal};
 use crate::base::{Name, OrderedMap};
+use crate::codegen::params::stops;
 use crate::compile::{Id, Op, Program, Schedule};
 use crate::library::{Argument, Function, Type};
-use crate::wgsl::{Binding, Header, Linker, Namer, Token, TokenKind, Variant, float_literal, tokens};
+use crate::wgsl::{BoundParam, Header, Linker, Namer, Token, TokenKind, Variant, float_literal, tokens};
 use smallvec::SmallVec;
 
 /// With constant arguments these are checked when the shader is compiled, and a graph's values may fail the check.
@@ -38,8 +37,15 @@ pub enum Form {
     Call(Expression),
 }
 
-/// A callee, whether it is flat, and the slots of its gradients.
-type Key = (u32, bool, SmallVec<[u32; 2]>);
+/// What decides how a call is written.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    callee: usize,
+    /// See [`Variant::flat`].
+    flat: bool,
+    /// The slots of the gradients and curves that it is given.
+    gradients: SmallVec<[usize; 2]>,
+}
 
 #[derive(Default)]
 pub struct Calls {
@@ -64,27 +70,27 @@ impl Calls {
                 continue;
             }
             let Some(key) = key(program, schedule, id).filter(|key| !self.forms.contains_key(key)) else { continue };
-            let callee = &program.callees[key.0 as usize];
-            let (function, variant) =
-                (&*callee.function, Variant { width: callee.width, flat: key.1, blend: program.blend_at(id) });
+            let callee = &program.callees[key.callee];
+            let function = &*callee.function;
+            let variant = Variant { width: callee.width, flat: key.flat, blend: program.blend_at(id) };
             let (item, variant) = linker.resolve(&function.name, variant).expect("a node's function is in its module");
             let header = Header::parse(&item.text).expect("a node is a function");
-            let form = if key.2.is_empty() {
+            let form = if key.gradients.is_empty() {
                 inline(function, &header, variant, linker).unwrap_or_else(|| {
                     let name = linker.require(&function.name, variant).expect("it was resolved");
                     Form::Call(call(function, &name, false))
                 })
             } else {
-                let slots: Vec<usize> = key.2.iter().map(|&slot| slot as usize).collect();
+                let slots = &key.gradients;
                 let stem = format!("sample_{}", crate::wgsl::snake_case(&program.slots[slots[0]].name));
                 let name = free_name(top_level, linker, &stem);
                 let bound: Vec<_> =
-                    header.gradients().zip(&slots).map(|(param, &slot)| bind(program, names, param, slot)).collect();
+                    header.gradients().zip(slots).map(|(param, &slot)| bind(program, names, param, slot)).collect();
                 linker.specialise(item, variant, &name, &bound);
                 Form::Call(call(function, &name, true))
             };
-            if key.2.is_empty() && !function.derivatives {
-                self.only_forms[key.0 as usize] = Some(self.forms.len() as u32);
+            if key.gradients.is_empty() && !function.derivatives {
+                self.only_forms[key.callee] = Some(self.forms.len() as u32);
             }
             self.forms.insert(key, form);
         }
@@ -104,24 +110,24 @@ impl Calls {
 fn key(program: &Program, schedule: &Schedule, id: Id) -> Option<Key> {
     let Op::Call { callee, .. } = program[id].op else { return None };
     let function = &program.callees[callee as usize].function;
-    let mut slots = SmallVec::new();
+    let mut gradients = SmallVec::new();
     for (ty, arg) in function.inputs.iter().zip(&program[id].args) {
         if matches!(ty, Type::Gradient | Type::Curve) {
-            slots.extend(program.slot_of(*arg).map(|slot| slot as u32));
+            gradients.extend(program.slot_of(*arg));
         }
     }
-    Some((callee, function.derivatives && schedule.is_flat(program, id), slots))
+    Some(Key { callee: callee as usize, flat: function.derivatives && schedule.is_flat(&program[id]), gradients })
 }
 
 /// Turns a gradient parameter into an index into `gradients`.
-pub fn gradient_binding(param: &str) -> Binding<'_> {
-    Binding { param, retype: Some("u32"), expression: format!("gradients[{param}]"), prelude: String::new() }
+pub fn indexed_gradient(param: &str) -> BoundParam<'_> {
+    BoundParam { param, retype: Some("u32"), expression: format!("gradients[{param}]"), prelude: String::new() }
 }
 
-fn bind<'a>(program: &Program, names: &Names, param: &'a str, slot: usize) -> Binding<'a> {
-    let binding = Binding { param, retype: None, expression: param.into(), prelude: String::new() };
+fn bind<'a>(program: &Program, names: &Names, param: &'a str, slot: usize) -> BoundParam<'a> {
+    let binding = BoundParam { param, retype: None, expression: param.into(), prelude: String::new() };
     if program.slots[slot].is_variable {
-        return Binding { expression: names.variable(program, slot).into(), ..binding };
+        return BoundParam { expression: names.variable(program, slot).into(), ..binding };
     }
     let stops = stops(&program.slots[slot].value).unwrap_or_default();
     let mut prelude = format!("\n    var {param}: Gradient;\n    {param}.count = {}u;", stops.len());
@@ -129,7 +135,7 @@ fn bind<'a>(program: &Program, names: &Names, param: &'a str, slot: usize) -> Bi
         prelude +=
             &format!("\n    {param}.stops[{index}] = Stop({}, {});", vector_literal(color), float_literal(*position));
     }
-    Binding { prelude, ..binding }
+    BoundParam { prelude, ..binding }
 }
 
 fn piece(argument: Argument) -> Piece {
@@ -147,7 +153,10 @@ fn call(function: &Function, name: &Name, gradients_are_bound: bool) -> Expressi
     };
     let mut pieces = vec![Piece::Text(format!("{name}("))];
     for (index, argument) in function.arguments.iter().filter(|argument| !is_bound(argument)).enumerate() {
-        pieces.extend((index > 0).then(|| Piece::Text(", ".into())).into_iter().chain([piece(*argument)]));
+        if index > 0 {
+            pieces.push(Piece::Text(", ".into()));
+        }
+        pieces.push(piece(*argument));
     }
     pieces.push(Piece::Text(")".into()));
     Expression { pieces, ..Expression::default() }

@@ -1,9 +1,11 @@
 //! A graph as plain WGSL functions with no bindings, for pasting into another shader.
 
-use super::{Core, linker, stops};
+use super::core::Core;
 use crate::base::value::MAX_STOPS;
 use crate::base::{Problem, Value};
 use crate::codegen::blame::at_user_of;
+use crate::codegen::link::linker;
+use crate::codegen::params::stops;
 use crate::compile::Program;
 use crate::wgsl::{Module, comment_text, float_literal, number_type};
 
@@ -15,7 +17,7 @@ pub fn function(program: &Program) -> Result<(String, Vec<Problem>), Problem> {
     let mut linker = linker(program, Some(&lookups));
     let core = Core::write(program, &mut linker);
     let rest = linker.take();
-    if let Some((name, _)) = rest.iter().find(|(_, item)| item.contains("@group(")) {
+    if let Some((name, _)) = rest.iter().find(|(name, _)| linker.item(name).is_some_and(|item| item.is_binding)) {
         let problem = Problem::error(format!("this reads the binding `{name}`, which a plain function cannot have"));
         return Err(at_user_of(problem, program, name));
     }
@@ -50,7 +52,7 @@ fn literal(value: &Value) -> String {
     format!("Gradient({}u, array<Stop, {MAX_STOPS}>(\n{used}        {unused}\n    ))", stops.len())
 }
 
-fn number(lanes: &[f32]) -> String {
-    let listed = lanes.iter().map(|lane| float_literal(*lane)).collect::<Vec<_>>().join(", ");
-    if lanes.len() == 1 { listed } else { format!("{}({listed})", number_type(lanes.len() as u8)) }
+fn number(components: &[f32]) -> String {
+    let listed = components.iter().copied().map(float_literal).collect::<Vec<_>>().join(", ");
+    if components.len() == 1 { listed } else { format!("{}({listed})", number_type(components.len() as u8)) }
 }

@@ -1,12 +1,14 @@
 //! The comment at the top of an export: all that an engine must set up to draw it.
 
-use super::{MaterialBinding, Wgsl};
 use crate::base::{Filter, Value, Wrap};
+use crate::codegen::bindings::{Binding, Image, MaterialBinding, Resource};
+use crate::codegen::vertex::VertexAttribute;
 use crate::compile::Program;
 use crate::document::{Blend, Cull};
+use crate::library::HostBinding;
 use crate::wgsl::{comment_text, number_type};
 
-pub fn header(program: &Program, shader: &Wgsl) -> String {
+pub fn header(program: &Program, attributes: &[VertexAttribute], bindings: &[Binding], images: &[Image]) -> String {
     let material = program.material;
     let blend = match material.blend {
         Blend::Opaque => "none (opaque)",
@@ -19,10 +21,10 @@ pub fn header(program: &Program, shader: &Wgsl) -> String {
         _ => "none",
     };
     let on = |flag: bool| if flag && !program.is_screen() { "on" } else { "off" };
-    let reads_scene = shader
-        .host_bindings
-        .iter()
-        .any(|binding| binding.name.starts_with("scene_") && binding.name.ends_with("_texture"));
+    let reads_scene = bindings.iter().any(|binding| {
+        use HostBinding::{MultisampledSceneDepth, SceneColor, SceneDepth};
+        matches!(binding.resource, Resource::Host(SceneDepth | MultisampledSceneDepth | SceneColor))
+    });
     let draw = match material.blend {
         _ if program.is_screen() => "3 vertices, over the finished picture and before tone mapping".into(),
         Blend::Opaque if !reads_scene => "with the opaque objects".into(),
@@ -40,51 +42,52 @@ pub fn header(program: &Program, shader: &Wgsl) -> String {
         format!("Cull          {cull}"),
         format!("Depth         test {}, write {}", on(material.depth_test), on(material.blend == Blend::Opaque)),
     ];
-    if !shader.attributes.is_empty() {
-        let attributes =
-            shader.attributes.iter().map(|at| format!("{} {}: {}", at.location, at.name, number_type(at.width)));
-        lines.push(format!("Attributes    {}", attributes.collect::<Vec<_>>().join(", ")));
+    if !attributes.is_empty() {
+        let describe = |attribute: &VertexAttribute| {
+            format!("{} {}: {}", attribute.location(), attribute.name(), number_type(attribute.components()))
+        };
+        lines.push(format!("Attributes    {}", attributes.iter().map(describe).collect::<Vec<_>>().join(", ")));
     }
-    let host = shader.host_bindings.iter().map(|host| (host.group, host.binding, host.name.as_str(), host.doc.clone()));
-    let own = shader.bindings.iter().zip(0..).map(|(binding, number)| {
-        let (name, doc) = describe(program, shader, *binding);
-        (2, number, name, doc)
-    });
-    let bindings: Vec<_> = host.chain(own).collect();
-    let width = bindings.iter().map(|binding| binding.2.len()).max().unwrap_or(0);
-    lines.extend([
-        String::new(),
-        format!("Bindings (group.binding){}", if bindings.is_empty() { ": none" } else { "" }),
-    ]);
-    lines.extend(bindings.iter().map(|(group, number, name, doc)| format!("  {group}.{number}  {name:width$}  {doc}")));
+    lines.push(String::new());
+    lines.push(format!("Bindings (group.binding){}", if bindings.is_empty() { ": none" } else { "" }));
+    let width = bindings.iter().map(|binding| binding.name.len()).max().unwrap_or(0);
+    for Binding { group, index, name, resource, .. } in bindings {
+        lines.push(format!("  {group}.{index}  {:width$}  {}", name.as_str(), describe(program, images, *resource)));
+    }
     lines.iter().map(|line| format!("// {line}").trim_end().to_owned() + "\n").chain(["\n".into()]).collect()
 }
 
-fn describe<'a>(program: &Program, shader: &'a Wgsl, binding: MaterialBinding) -> (&'a str, String) {
-    let (MaterialBinding::Texture(index) | MaterialBinding::Volume(index) | MaterialBinding::Sampler(index)) = binding
-    else {
-        return ("params", "The graph's parameters, below.".into());
-    };
-    let image = &shader.images[index];
-    let value = &program.slots[image.slot].value;
-    // Only the file's name: its folder is of no use on another machine.
-    let file = comment_text(value.path().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default());
-    match (binding, value) {
-        (MaterialBinding::Texture(_), Value::Texture(texture)) => {
-            (&image.texture, format!("{file}, as {}, with mipmaps.", if texture.srgb { "sRGB" } else { "linear data" }))
+fn describe(program: &Program, images: &[Image], resource: Resource) -> String {
+    let value_of = |image: usize| &program.slots[images[image].slot].value;
+    match resource {
+        Resource::Host(binding) => binding.doc().into(),
+        Resource::Material(MaterialBinding::Params | MaterialBinding::Table(..)) => {
+            "The graph's parameters, below.".into()
         }
-        (MaterialBinding::Volume(_), Value::Volume(volume)) => {
-            (&image.texture, format!("{file}, a strip of {} slices, each one layer of a 3D texture.", volume.slices))
+        Resource::Material(MaterialBinding::Texture(image) | MaterialBinding::Volume(image)) => {
+            describe_image(value_of(image))
         }
-        _ => {
-            let (wrap, filter) = value.sampling();
+        Resource::Material(MaterialBinding::Sampler(image)) => {
+            let (wrap, filter) = value_of(image).sampling();
             let filter = if filter == Filter::Linear { "Linear" } else { "Nearest" };
             let wrap = match wrap {
                 Wrap::Repeat => "repeating",
                 Wrap::Clamp => "clamped",
                 Wrap::Mirror => "mirrored",
             };
-            (&image.sampler, format!("{filter} and {wrap}."))
+            format!("{filter} and {wrap}.")
         }
+    }
+}
+
+fn describe_image(value: &Value) -> String {
+    // Only the file's name: its folder is of no use on another machine.
+    let file = comment_text(value.path().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default());
+    match value {
+        Value::Volume(volume) => {
+            format!("{file}, a strip of {} slices, each one layer of a 3D texture.", volume.slices)
+        }
+        Value::Texture(texture) if texture.srgb => format!("{file}, as sRGB, with mipmaps."),
+        _ => format!("{file}, as linear data, with mipmaps."),
     }
 }

@@ -1,7 +1,8 @@
 //! Appends instructions, and hands back the earlier one where an equal one exists.
 
 use crate::base::{Location, Name, Value};
-use crate::compile::{Callee, Id, Instruction, Op, Slot};
+use crate::compile::instruction::{Callee, Id, Instruction, Op};
+use crate::compile::slot::Slot;
 use crate::library::{Function, Type};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -18,6 +19,8 @@ pub enum ConstantKey {
     Text(String, Option<Location>),
     /// The graph, node and input that hold it: a value that can be dragged never merges with another.
     Port(u32, u32, u32),
+    /// The same for the default of an input that was given a value of the wrong kind, which has the key `Port`.
+    Replacement(u32, u32, u32),
 }
 
 #[derive(Default)]
@@ -58,7 +61,9 @@ impl Builder {
         };
         let mut loops: SmallVec<[u32; 2]> = SmallVec::new();
         for arg in &args {
-            self.instructions[arg.index()].loops.iter().for_each(|open| loops.push(*open));
+            for &open in &self.instructions[arg.index()].loops {
+                loops.push(open);
+            }
         }
         match op {
             Op::Index(of_loop) | Op::Carried { of_loop, .. } => loops.push(of_loop),
@@ -116,9 +121,9 @@ impl Builder {
 
     /// A number that is written in the code.
     pub fn number(&mut self, value: &Value) -> Id {
-        let lanes = value.lanes();
-        let bits = std::array::from_fn(|lane| lanes.get(lane).map_or(0, |x| x.to_bits()));
-        self.constant(ConstantKey::Number(bits, lanes.len()), || Slot::constant(value.clone()))
+        let components = value.lanes();
+        let bits = std::array::from_fn(|at| components.get(at).map_or(0, |x| x.to_bits()));
+        self.constant(ConstantKey::Number(bits, components.len()), || Slot::constant(value.clone()))
     }
 
     pub fn zero(&mut self) -> Id {

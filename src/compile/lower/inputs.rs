@@ -1,10 +1,11 @@
 //! The value at a node's input: a wire, a parameter, a constant or a default, fitted to the port.
 
 use super::builder::{Args, ConstantKey};
-use super::{Lowering, Site};
+use super::lowering::{Lowering, Site};
 use crate::base::{Location, Name, Problem, Value, ron_text};
-use crate::compile::check::Feed;
-use crate::compile::{Id, Slot};
+use crate::compile::checked::Feed;
+use crate::compile::instruction::Id;
+use crate::compile::slot::Slot;
 use crate::document::display_name;
 use crate::library::{Body, Library, Port, Primitive, Signature, Type, Unwired};
 
@@ -46,7 +47,7 @@ impl<'a> Lowering<'a> {
                 _ => self.demand(Site { node, ..site }, output)?,
             },
             Feed::Param(param) => self.param(site, param as usize)?,
-            Feed::Value(value) => self.constant(site, index, value, graph.file),
+            Feed::Value(value) => self.constant(site, index, ConstantKey::Port, value, graph.file),
             Feed::Default => self.default(site, index),
         };
         let given_type = self.builder.ty(given);
@@ -70,8 +71,13 @@ impl<'a> Lowering<'a> {
 
     /// The inputs with these indices, asked for all at once.
     pub(super) fn inputs(&mut self, site: Site, indices: std::ops::Range<usize>) -> Option<Args> {
-        let (count, mut values) = (indices.len(), Args::new());
-        indices.filter_map(|index| self.input(site, index)).for_each(|value| values.push(value));
+        let count = indices.len();
+        let mut values = Args::new();
+        for index in indices {
+            if let Some(value) = self.input(site, index) {
+                values.push(value);
+            }
+        }
         (values.len() == count).then_some(values)
     }
 
@@ -80,7 +86,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn fit(&mut self, site: Site, index: usize, value: Id, ty: Type) -> Id {
         let value = self.builder.convert(value, ty);
         if self.origin(site).is_none() {
-            self.ports.types[0][self.root.nodes[site.node as usize].first_input as usize + index] =
+            self.ports.inputs.types[self.root.nodes[site.node as usize].first_input as usize + index] =
                 self.builder.ty(value);
         }
         value
@@ -128,9 +134,8 @@ impl<'a> Lowering<'a> {
             }
             _ => (&port.default, graph.file),
         };
-        // Its own key, since a value of the wrong kind may hold this port's.
-        let is_replacement = !matches!(graph.feeds(site.node)[index], Feed::Default);
-        self.constant(site, if is_replacement { !index } else { index }, value, file)
+        let is_unset = matches!(graph.feeds(site.node)[index], Feed::Default);
+        self.constant(site, index, if is_unset { ConstantKey::Port } else { ConstantKey::Replacement }, value, file)
     }
 
     /// The value of a library node with nothing wired to it.
@@ -142,7 +147,15 @@ impl<'a> Lowering<'a> {
         Some(self.builder.call(function, 1, output as u32, Args::new(), Name::default))
     }
 
-    fn constant(&mut self, site: Site, index: usize, value: &Value, file: &Location) -> Id {
+    /// `port_key` makes its key if it can be dragged.
+    fn constant(
+        &mut self,
+        site: Site,
+        index: usize,
+        port_key: fn(u32, u32, u32) -> ConstantKey,
+        value: &Value,
+        file: &Location,
+    ) -> Id {
         let graph = self.graph(site);
         let is_variable = self.live && (self.origin(site).is_none() || graph.file.path().is_some());
         if !is_variable && !value.lanes().is_empty() {
@@ -152,11 +165,13 @@ impl<'a> Lowering<'a> {
         let key = match &image {
             Some(image) => {
                 let mut settings = value.clone();
-                settings.path_mut().into_iter().for_each(String::clear);
+                if let Some(path) = settings.path_mut() {
+                    path.clear();
+                }
                 ConstantKey::Text(ron_text::inline(&settings), Some(image.clone()))
             }
             None if !is_variable => ConstantKey::Text(ron_text::inline(value), None),
-            None => ConstantKey::Port(self.scopes.scope(site.context).graph, site.node, index as u32),
+            None => port_key(self.scopes.scope(site.context).graph, site.node, index as u32),
         };
         let name = || display_name(graph.id(site.node)).into();
         self.builder.constant(key, || Slot { name: name(), is_variable, image, ..Slot::constant(value.clone()) })

@@ -1,11 +1,12 @@
 //! Repeat zones.
 
 use super::builder::Args;
-use super::scope::{ContextId, ScopeKind};
-use super::{Lowering, Site};
+use super::lowering::{Loop, Lowering, Site};
+use super::scope::ScopeKind;
 use crate::base::Problem;
-use crate::compile::check::Feed;
-use crate::compile::{Id, MAX_PASSES, Op};
+use crate::compile::checked::Feed;
+use crate::compile::instruction::{Id, Op};
+use crate::compile::limits::MAX_ITERATIONS;
 use crate::library::Type;
 use smallvec::smallvec;
 
@@ -16,16 +17,10 @@ const START_OUTPUTS: u32 = 2;
 const END_INPUTS: usize = 2;
 const STOP: usize = 1;
 
-pub struct Loop {
-    body: ContextId,
-    /// The type of each carried value.
-    types: Vec<Type>,
-}
-
 impl Lowering<'_> {
     pub(super) fn loop_start(&mut self, site: Site, output: u32) -> Option<Id> {
         let carried = output.checked_sub(START_OUTPUTS);
-        // Seen from outside its loop, as by a thumbnail, a value is that of the first pass.
+        // Seen from outside its loop, as by a thumbnail, a value is that of the first iteration.
         let Some(of_loop) = self.scopes.enclosing_loop(site.context, site.node) else {
             return match carried {
                 Some(index) => self.input(site, START_INPUTS + index as usize),
@@ -65,7 +60,7 @@ impl Lowering<'_> {
                 .collect();
             let stop = stop.filter(|_| next.len() == carried)?;
             self.open_loops.remove(&site);
-            // A float that is given a vector for the next pass was a vector all along, so the body is built again.
+            // A float that is given a vector for the next iteration was a vector all along, so the body is built again.
             let known = &self.loops[number as usize].types;
             types = known
                 .iter()
@@ -104,8 +99,8 @@ impl Lowering<'_> {
     fn check_count(&mut self, start: Site, count: Id) {
         let Op::Slot(slot) = self.builder.instructions[count.index()].op else { return };
         let passes = self.builder.slots[slot as usize].value.lanes()[0];
-        if passes > MAX_PASSES as f32 {
-            let message = format!("the loop would make {passes} passes, and the limit is {MAX_PASSES}");
+        if passes > MAX_ITERATIONS as f32 {
+            let message = format!("the loop would make {passes} passes, and the limit is {MAX_ITERATIONS}");
             self.report(start, Some(0), Problem::error(message));
         }
     }

@@ -1,11 +1,11 @@
 //! The instruction for one output of one node.
 
 use super::builder::Args;
+use super::lowering::{Lowering, Site};
 use super::scope::ScopeKind;
-use super::{Lowering, Site};
 use crate::base::Problem;
-use crate::compile::check::Feed;
-use crate::compile::{Id, Op};
+use crate::compile::checked::Feed;
+use crate::compile::instruction::{Id, Op};
 use crate::library::{Body, Primitive, Type, expression_function};
 use smallvec::smallvec;
 use std::sync::Arc;

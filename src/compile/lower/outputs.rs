@@ -1,15 +1,17 @@
 //! The values that a program ends in.
 
+use super::lowering::{Lowering, Site};
 use super::scope::ROOT;
-use super::{Lowering, Site};
 use crate::base::{Problem, Value};
-use crate::compile::check::Feed;
-use crate::compile::{Goal, Id, Outputs};
+use crate::compile::checked::Feed;
+use crate::compile::instruction::Id;
+use crate::compile::options::Goal;
+use crate::compile::program::Outputs;
 use crate::document::{Blend, Domain, Material, Wire};
 use crate::library::{SURFACE_PORTS, Type};
 
 impl Lowering<'_> {
-    /// The outputs, the material to draw them with, and for a probe the lanes of its value.
+    /// The outputs, the material to draw them with, and for a probe the components of its value.
     pub(super) fn outputs(&mut self, goal: &Goal) -> (Outputs, Material, Option<u8>) {
         let mut material = self.root.graph.settings.material;
         let is_surface = material.domain == Domain::Surface;

@@ -1,6 +1,6 @@
 //! Where a node is being evaluated: in which use of a subgraph, in which loops, and at which position.
 
-use crate::compile::Id;
+use crate::compile::instruction::Id;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 

@@ -1,5 +1,7 @@
 //! The two syntaxes that Bevy has had for imports and conditions in shaders.
 
+use crate::codegen::Group;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
     /// Bevy 0.19.
@@ -14,8 +16,12 @@ impl Dialect {
         if self == Dialect::Wesl { ("0.20", "wesl") } else { ("0.19", "wgsl") }
     }
 
-    pub fn material_group(self) -> &'static str {
-        if self == Dialect::Wesl { "@group(constants::MATERIAL_BIND_GROUP)" } else { "@group(#{MATERIAL_BIND_GROUP})" }
+    pub fn material_group(self) -> Group {
+        Group::Expression(if self == Dialect::Wesl {
+            "constants::MATERIAL_BIND_GROUP"
+        } else {
+            "#{MATERIAL_BIND_GROUP}"
+        })
     }
 
     /// Rewrites text from `shaders/bevy`, which has WESL's imports and naga_oil's conditions.

@@ -9,7 +9,7 @@ use super::bundle::{Asset, Bundle};
 use super::formats::ktx2;
 use super::output::{Files, is_identifier_with};
 use crate::base::Problem;
-use crate::codegen::{ShaderRequirements, user_of};
+use crate::codegen::{HostBinding, ShaderRequirements, user_of};
 use crate::compile::Program;
 use crate::document::Blend;
 use crate::project::Project;
@@ -55,8 +55,7 @@ pub(super) fn add_module(bundle: &Bundle, project: &Project, target: Target, fil
         Blend::Opaque if changes_shape || mesh.is_some_and(Geometry::faces_camera) => Phase::OpaqueWithPrepass,
         Blend::Opaque => Phase::Opaque,
     };
-    let reads = |name| user_of(program, &[&program.fragment, &program.vertex], name).is_some();
-    let bounds_binding = (reads("input_bounds_min") || reads("input_bounds_max")).then_some(shader.bindings.len());
+    let bounds_binding = needs.bounds.then_some(shader.bindings.len());
     let images = shader.images.iter().map(|image| {
         (format!("{}.ktx2", image.texture), bundle.image(&image.texture).expect("every image has been loaded"))
     });
@@ -93,16 +92,16 @@ fn check(program: &Program, project: &Project) -> Result<(), Problem> {
     let (anywhere, per_vertex) = (&[&program.fragment, &program.vertex][..], &[&program.vertex][..]);
     let per_pixel = "compute this per pixel, and keep it out of the offset";
     let faults = [
-        (anywhere, "bloom_texture", "its bloom", "remove the node, and put `Bloom` on the camera"),
+        (anywhere, HostBinding::Bloom.name(), "its bloom", "remove the node, and put `Bloom` on the camera"),
         (
             anywhere,
-            "light_volume_texture",
+            HostBinding::LightVolume.name(),
             "a scene's bake",
             "run `fogwire bake`, and read the strip with `volume_sample`",
         ),
-        (per_vertex, "scene_depth_texture", "the scene's depth in a vertex shader", per_pixel),
-        (per_vertex, "scene_color_texture", "the scene's colour in a vertex shader", per_pixel),
-        (per_vertex, "lights", "its lights in a vertex shader", per_pixel),
+        (per_vertex, HostBinding::SceneDepth.name(), "the scene's depth in a vertex shader", per_pixel),
+        (per_vertex, HostBinding::SceneColor.name(), "the scene's colour in a vertex shader", per_pixel),
+        (per_vertex, HostBinding::Lights.name(), "its lights in a vertex shader", per_pixel),
         (per_vertex, "input_fog", "its fog in a vertex shader", per_pixel),
     ];
     faults.into_iter().try_for_each(|(schedules, name, what, help)| match user_of(program, schedules, name) {

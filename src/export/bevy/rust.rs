@@ -3,7 +3,7 @@
 use super::{Phase, Plan};
 use crate::base::{Filter, Name, Value, Wrap};
 use crate::codegen::Wgsl;
-use crate::codegen::{MaterialBinding, stops};
+use crate::codegen::{MaterialBinding, VertexAttribute, stops};
 use crate::compile::Slot;
 use crate::document::{Blend, Cull};
 use crate::scene::{Geometry, PixelFormat};
@@ -81,9 +81,8 @@ pub(super) fn write(plan: &Plan, shader: &Wgsl, files: &[(String, Vec<u8>)]) -> 
         "transmissive" => plan.phase == Phase::Transmissive,
         "late" => matches!(plan.phase, Phase::Transmissive | Phase::Transparent),
         "ordered" => material.order != 0,
-        "gradients" => shader.params.fields.iter().any(|field| field.wgsl_type == "Gradient"),
+        "gradients" => shader.params.has_gradients(),
         "mesh" => plan.mesh.is_some(),
-        "corner" => plan.mesh.is_some_and(Geometry::faces_camera),
         _ => flag == "images" && !shader.images.is_empty(),
     };
     let alpha_mode = match (plan.phase, material.blend) {
@@ -103,9 +102,13 @@ pub(super) fn write(plan: &Plan, shader: &Wgsl, files: &[(String, Vec<u8>)]) -> 
         Cull::Front => "Some(Face::Front)",
         Cull::Off => "None",
     };
-    let values: [(&str, &str); 12] = [
+    let values: [(&str, &str); 16] = [
         ("header", &format!("//! Exported by Fogwire, for Bevy {version}: {}", doc_text(&program.name))),
         ("material", &format!("{}Material", snake_case(&program.name).to_upper_camel_case())),
+        ("position_location", &VertexAttribute::Position.location().to_string()),
+        ("optional_attributes", &optional_attributes()),
+        ("vertex_floats", &(VertexAttribute::STRIDE / size_of::<f32>()).to_string()),
+        ("mesh_attributes", &mesh_attributes(plan.mesh.is_some_and(Geometry::faces_camera))),
         ("handles", &parts.handles),
         ("embedded", &parts.embedded),
         ("fields", &parts.fields),
@@ -118,6 +121,36 @@ pub(super) fn write(plan: &Plan, shader: &Wgsl, files: &[(String, Vec<u8>)]) -> 
         ("depth_compare", if material.depth_test { "GreaterEqual" } else { "Always" }),
     ];
     expand(TEMPLATE, is_set, &values)
+}
+
+fn bevy_attribute(attribute: VertexAttribute) -> &'static str {
+    match attribute {
+        VertexAttribute::Position => "Mesh::ATTRIBUTE_POSITION",
+        VertexAttribute::Normal => "Mesh::ATTRIBUTE_NORMAL",
+        VertexAttribute::Uv => "Mesh::ATTRIBUTE_UV_0",
+        VertexAttribute::Color => "Mesh::ATTRIBUTE_COLOR",
+        VertexAttribute::Corner => "ATTRIBUTE_CORNER",
+    }
+}
+
+/// Each attribute that a mesh may lack, with its location and the definition that tells the shader that it is there.
+fn optional_attributes() -> String {
+    let row = |attribute: VertexAttribute| {
+        let definition = attribute.name().to_uppercase();
+        format!("({}, {}, \"HAS_{definition}\"),\n", bevy_attribute(attribute), attribute.location())
+    };
+    VertexAttribute::ALL.into_iter().filter(|attribute| *attribute != VertexAttribute::Position).map(row).collect()
+}
+
+/// The calls that fill a mesh from `mesh.bin`. One that faces the camera has corners in place of normals.
+fn mesh_attributes(faces_camera: bool) -> String {
+    let facing = if faces_camera { VertexAttribute::Corner } else { VertexAttribute::Normal };
+    let insert = |attribute: VertexAttribute| {
+        let column =
+            format!("column::<{}>(vertices, {})", attribute.components(), attribute.offset() / size_of::<f32>());
+        format!(".with_inserted_attribute({}, {column})\n", bevy_attribute(attribute))
+    };
+    [VertexAttribute::Position, facing, VertexAttribute::Uv, VertexAttribute::Color].map(insert).concat()
 }
 
 impl Parts {

@@ -3,7 +3,7 @@
 use super::Plan;
 use crate::base::Problem;
 use crate::codegen::at_user_of;
-use crate::codegen::{Core, Entry, EntryOptions, MaterialBinding, declare_bindings, linker};
+use crate::codegen::{Core, Entry, EntryOptions, declare_bindings, linker};
 use crate::document::Blend;
 use crate::wgsl::{Module, comment_text, expand};
 
@@ -29,21 +29,20 @@ pub(super) fn write(plan: &Plan, is_prepass: bool) -> Result<String, Problem> {
     let options = EntryOptions { fog: false, ..EntryOptions::of(program, true) };
     let entry = Entry::from_template(&template, &mut linker, &core.interface, &options);
     if let Some(binding) = entry.bindings.first() {
-        let problem = Problem::error(format!("this reads the binding `{}`, which Bevy does not have", binding.name));
-        return Err(at_user_of(problem, program, &binding.name));
+        let problem = Problem::error(format!("this reads the binding `{}`, which Bevy does not have", binding.name()));
+        return Err(at_user_of(problem, program, binding.name()));
     }
 
-    let mut bindings = Vec::from_iter((!core.params.fields.is_empty()).then_some(MaterialBinding::Params));
-    bindings.extend(core.images.iter().enumerate().flat_map(|(index, image)| image.bindings(index)));
-    let mut declared = declare_bindings(&bindings, &core.images);
+    let group = plan.dialect.material_group();
+    let mut declared = declare_bindings(group, &core.bindings(), &core.images);
     if let Some(binding) = plan.bounds_binding {
         declared +=
             "// The mesh's box, in its own space.\nstruct BevyBounds {\n    low: vec3f,\n    high: vec3f,\n}\n\n";
-        declared += &format!("@group(2) @binding({binding}) var<uniform> bevy_bounds: BevyBounds;\n\n");
+        declared += &format!("{group} @binding({binding}) var<uniform> bevy_bounds: BevyBounds;\n\n");
     }
     let mut text = format!("// {}: exported by Fogwire, for the material in mod.rs.\n\n", comment_text(&program.name));
     text.extend([plan.dialect.spell(&expand(IMPORTS, is_set, &[])), core.params.declaration(program)]);
-    text += &declared.replace("@group(2)", plan.dialect.material_group());
+    text += &declared;
     let host = linker.take_text();
     text.extend([core.structs, core.functions, core.helpers, plan.dialect.spell((entry.text + &host).trim_end())]);
     Ok(text)

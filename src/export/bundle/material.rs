@@ -3,13 +3,11 @@
 use super::assets::{Assets, Owner, sampler};
 use super::reflect;
 use crate::base::{Filter, Location, Name, OrderedMap, Problem, Value, Wrap};
-use crate::codegen::ShaderRequirements;
-use crate::codegen::stops;
+use crate::codegen::{HostBinding, MaterialBinding, Resource, ShaderRequirements, stops};
 use crate::document::{Blend, Cull};
-use crate::export::formats::gltf_semantic;
 use crate::export::shader::Compiled;
 use crate::library::Type;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 /// `shader` is the path of its WGSL. `file` is the graph's, for problems with its images.
 pub fn describe(
@@ -40,8 +38,8 @@ pub fn describe(
         _ => None,
     };
     let attributes = compiled.shader.attributes.iter().map(|attribute| {
-        let (format, gltf) = (format!("float32x{}", attribute.width), gltf_semantic(attribute));
-        json!({"name": attribute.name, "location": attribute.location, "format": format, "gltf": gltf})
+        let format = format!("float32x{}", attribute.components());
+        json!({"name": attribute.name(), "location": attribute.location(), "format": format, "gltf": attribute.gltf_semantic()})
     });
     Ok(json!({
         "name": program.name,
@@ -79,23 +77,29 @@ fn params(Compiled { program, shader, .. }: &Compiled) -> Json {
 /// Each has a `value` if it is the same for every view and object.
 fn bindings(compiled: &Compiled, file: &Location, owner: Owner, assets: &mut Assets) -> Result<Vec<Json>, Problem> {
     let Compiled { program, shader, module, info, .. } = compiled;
-    let mut values = Map::new();
-    values.insert("scene_sampler".into(), sampler((Wrap::Clamp, Filter::Linear)));
-    values.insert("shadow_sampler".into(), sampler((Wrap::Clamp, Filter::Linear)));
-    for image in &shader.images {
-        let slot = &program.slots[image.slot];
-        let described = assets
-            .image(owner, slot.image.as_ref().expect("an image has a file"), &slot.value)
-            .map_err(|problem| program.at_slot(problem.seen_from(file), image.slot))?;
-        values.insert(image.texture.to_string(), described);
-        values.insert(image.sampler.to_string(), sampler(slot.value.sampling()));
-    }
-    let mut bindings = reflect::bindings(module, info);
-    for binding in &mut bindings {
-        let name = binding["name"].as_str().unwrap_or_default();
-        let host = shader.host_bindings.iter().find(|host| host.name == name);
-        let extras = [("doc", host.map(|host| host.doc.as_str().into())), ("value", values.remove(name))];
-        extras.into_iter().for_each(|(key, extra)| extra.into_iter().for_each(|extra| binding[key] = extra));
+    let mut bindings = Vec::new();
+    for binding in shader.layout() {
+        let mut described = reflect::binding(module, info, &binding);
+        match binding.resource {
+            Resource::Host(host) => {
+                described["doc"] = host.doc().into();
+                if matches!(host, HostBinding::SceneSampler | HostBinding::ShadowSampler) {
+                    described["value"] = sampler((Wrap::Clamp, Filter::Linear));
+                }
+            }
+            Resource::Material(MaterialBinding::Texture(image) | MaterialBinding::Volume(image)) => {
+                let index = shader.images[image].slot;
+                let slot = &program.slots[index];
+                described["value"] = assets
+                    .image(owner, slot.image.as_ref().expect("an image has a file"), &slot.value)
+                    .map_err(|problem| program.at_slot(problem.seen_from(file), index))?;
+            }
+            Resource::Material(MaterialBinding::Sampler(image)) => {
+                described["value"] = sampler(program.slots[shader.images[image].slot].value.sampling());
+            }
+            Resource::Material(MaterialBinding::Params | MaterialBinding::Table(..)) => {}
+        }
+        bindings.push(described);
     }
     Ok(bindings)
 }

@@ -16,7 +16,7 @@ use crate::base::{Location, Name, OrderedMap, Problem, Problems, Value};
 use crate::codegen::ShaderRequirements;
 use crate::document::Blend;
 use crate::project::Project;
-use crate::scene::validate::{Part, missing_volume};
+use crate::scene::validate::{LoadedPart, Part, validate};
 use crate::scene::{Image, Mesh, Object, Scene, bake, box_corners, scene_of, transformed_box};
 use assets::{Assets, Owner, PlacedMesh};
 use serde_json::{Value as Json, json};
@@ -65,7 +65,6 @@ impl Bundle {
         let mut assets = Assets::new(stem);
         let roles = cast(project, (&scene, &scene_file), with_scenery, &mut assets)?;
         let multisampled = options.multisampled && !options.target.is_self_contained();
-        let mut problems = Vec::new();
 
         // The effect comes first, so that an image that it shares with the scenery lies beside it.
         let mut graphs: OrderedMap<Option<Location>, (Compiled, Json)> = OrderedMap::default();
@@ -95,7 +94,6 @@ impl Bundle {
         let (mut objects, mut post, mut casters) = (Vec::new(), Vec::new(), Vec::new());
         for role in &roles {
             let (index, _, (compiled, _)) = graphs.get_full(&role.graph).expect("every graph has been compiled");
-            problems.extend(role.part.wearing(&compiled.program, &role.set, role.graph.is_none()));
             let material = index.checked_sub(1).map_or("effect".into(), Json::from);
             let Some((object, mesh)) = &role.object else {
                 post.push(json!({"material": material, "values": {}}));
@@ -117,11 +115,14 @@ impl Bundle {
         }
         // Bevy has no binding for it, and says so at the node.
         let reads_bake = needs.light_volume && !matches!(options.target, Target::Bevy | Target::BevyWesl);
-        problems.extend(missing_volume(ShaderRequirements { light_volume: reads_bake, ..needs }, &scene, &scene_file));
-        if roles.iter().all(|role| role.graph.is_some()) {
-            let problem = Problem::warning("nothing in the scene wears the graph, so the export has no mesh");
-            problems.push(problem.with_help("give an object `material: This`").in_file(&scene_file).at(["objects"]));
-        }
+        let parts = roles.iter().map(|role| LoadedPart {
+            part: role.part,
+            set: &role.set,
+            uses_this: role.graph.is_none(),
+            program: Ok(&graphs[&role.graph].0.program),
+            mesh_problem: None,
+        });
+        let problems = validate(&scene, &scene_file, parts, ShaderRequirements { light_volume: reads_bake, ..needs });
         let problems = Problems([graphs[0].0.warnings.0.clone(), problems].concat()).into_result()?;
 
         let mut described = setting::describe(&scene, casters);

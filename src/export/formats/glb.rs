@@ -1,6 +1,6 @@
 //! Writes meshes as binary glTF.
 
-use crate::codegen::Attribute;
+use crate::codegen::VertexAttribute;
 use crate::scene::{Geometry, Vertex};
 use glam::Vec3;
 use serde_json::{Map, Value, json};
@@ -9,10 +9,6 @@ const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
-
-pub fn gltf_semantic(attribute: &Attribute) -> &'static str {
-    ["POSITION", "NORMAL", "TEXCOORD_0", "COLOR_0", "_CORNER"][attribute.location as usize]
-}
 
 /// One glTF mesh for each, with its vertices interleaved as they are in [`Vertex`].
 pub fn glb(geometries: &[Geometry]) -> Vec<u8> {
@@ -32,21 +28,20 @@ pub fn glb(geometries: &[Geometry]) -> Vec<u8> {
         let indices = add_view(bytemuck::cast_slice(&geometry.indices), json!({"target": ELEMENT_ARRAY_BUFFER}));
 
         // glTF allows no zero normal, so a mesh that faces the camera has corners in place of normals.
-        let absent = if geometry.faces_camera() { "normal" } else { "corner" };
-        let (mut attributes, mut offset) = (Map::new(), 0);
-        for attribute in Attribute::ALL {
+        let absent = if geometry.faces_camera() { VertexAttribute::Normal } else { VertexAttribute::Corner };
+        let mut attributes = Map::new();
+        for attribute in VertexAttribute::ALL {
             let mut accessor = json!({
-                "bufferView": vertices, "byteOffset": offset, "componentType": FLOAT,
-                "type": format!("VEC{}", attribute.width), "count": geometry.vertices.len(),
+                "bufferView": vertices, "byteOffset": attribute.offset(), "componentType": FLOAT,
+                "type": format!("VEC{}", attribute.components()), "count": geometry.vertices.len(),
             });
-            offset += 4 * attribute.width;
-            if attribute.name == "position" {
+            if attribute == VertexAttribute::Position {
                 let positions = || geometry.vertices.iter().map(|vertex| Vec3::from(vertex.position));
                 accessor["min"] = json!(positions().reduce(Vec3::min));
                 accessor["max"] = json!(positions().reduce(Vec3::max));
             }
-            if attribute.name != absent {
-                attributes.insert(gltf_semantic(&attribute).into(), accessors.len().into());
+            if attribute != absent {
+                attributes.insert(attribute.gltf_semantic().into(), accessors.len().into());
                 accessors.push(accessor);
             }
         }

@@ -201,7 +201,7 @@ impl Writer<'_> {
             Op::Call { .. } => {
                 let is_image = |arg: &&Id| matches!(self.program[**arg].ty, Type::Texture | Type::Volume);
                 let operands = args.iter().filter(|arg| !is_image(arg)).map(|arg| self.value(*arg)).collect();
-                let flat = self.schedule.stage != ShaderStage::Vertex && self.schedule.is_flat(self.program, id);
+                let flat = self.schedule.stage != ShaderStage::Vertex && self.schedule.is_flat(instruction);
                 self.compute(Action::Call(Opcode::of(self.program, id, flat, self.resources)), width, operands)
             }
             Op::Branch => {

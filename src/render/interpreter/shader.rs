@@ -2,12 +2,11 @@
 
 use super::tape::{FIRST_CALL, FIRST_VARYING};
 use super::vocabulary::{Opcode, Vocabulary};
-use crate::base::Name;
 use crate::codegen::{
-    Entry, EntryOptions, Image, Interface, MaterialBinding, Space, Table, declare_bindings, gradient_binding,
-    linker_for,
+    Entry, EntryOptions, Group, Image, Interface, MaterialBinding, Space, Table, Varying, declare_bindings,
+    indexed_gradient, linker_for,
 };
-use crate::compile::{MAX_PASSES, MAX_VARYINGS};
+use crate::compile::{MAX_ITERATIONS, MAX_VARYINGS};
 use crate::library::{Argument, Type};
 use crate::wgsl::{Header, Linker, Module, Variant, expand};
 use smol_str::format_smolstr;
@@ -38,12 +37,12 @@ pub fn write(vocabulary: &Vocabulary, duties: Duties) -> (String, Vec<MaterialBi
     };
     let images: Vec<Image> = (0..vocabulary.textures + vocabulary.volumes).map(image).collect();
     let space = if vocabulary.is_long { Space::Storage } else { Space::Uniform };
-    let mut bindings = [Table::Tape, Table::Gradients].map(|table| MaterialBinding::Table(table, space)).to_vec();
-    bindings.extend(images.iter().flat_map(|image| image.bindings(image.slot)));
+    let tables = [Table::Tape, Table::Gradients].map(|table| MaterialBinding::Table(table, space));
+    let bindings = MaterialBinding::list(tables, &images);
     linker.require("Gradient", Variant::PLAIN);
 
-    let varyings: Vec<(Name, u8)> = (0..if duties.vertex { MAX_VARYINGS } else { 0 })
-        .map(|index| (format_smolstr!("varying_{index}"), 4))
+    let varyings: Vec<Varying> = (0..if duties.vertex { MAX_VARYINGS } else { 0 })
+        .map(|index| Varying { name: format_smolstr!("varying_{index}"), width: 4 })
         .collect();
     let mut code = String::new();
     for (name, is_vertex) in
@@ -54,19 +53,20 @@ pub fn write(vocabulary: &Vocabulary, duties: Duties) -> (String, Vec<MaterialBi
             .iter()
             .map(|opcode| call(opcode, is_vertex, (vocabulary, &images), &mut linker))
             .zip(FIRST_CALL..);
-        let reads = varyings.iter().filter(|_| !is_vertex).map(|(name, _)| format!("in.{name}")).zip(FIRST_VARYING..);
+        let reads =
+            varyings.iter().filter(|_| !is_vertex).map(|varying| format!("in.{}", varying.name)).zip(FIRST_VARYING..);
         let cases: String =
             reads.chain(calls).map(|(value, opcode)| format!("case {opcode}u: {{ out = {value}; }}\n")).collect();
         let values = [
             ("name", name),
             ("cases", &cases),
             ("most_steps", &format!("{MOST_STEPS}u")),
-            ("most_passes", &format!("{MAX_PASSES}.0")),
+            ("most_passes", &format!("{MAX_ITERATIONS}.0")),
         ];
         code += &expand(LOOP, |flag| if flag == "vertex" { is_vertex } else { duties.results && !is_vertex }, &values);
     }
     // `Inputs` needs a field even if no opcode reads one.
-    let mut inputs = linker.fields("in");
+    let mut inputs = linker.inputs();
     inputs.extend(inputs.is_empty().then(|| "time".into()));
     let interface = Interface {
         fragment_call: "interpret_fragment(in, v.clip)".into(),
@@ -107,7 +107,7 @@ pub fn write(vocabulary: &Vocabulary, duties: Duties) -> (String, Vec<MaterialBi
     };
     code.extend(Module::split(&expand(MAIN, is_set, &values)).iter().flat_map(|item| [item.text.as_str(), "\n"]));
     code.extend([
-        declare_bindings(&bindings, &images),
+        declare_bindings(Group::default(), &bindings, &images),
         interface.structs(&linker),
         Entry::write(&mut linker, &interface, &duties.entry).text,
     ]);
@@ -149,7 +149,7 @@ fn call(
 
     let (item, variant) = linker.resolve(&function.name, variant).expect("a node's function is in its module");
     let header = Header::parse(&item.text).expect("a node is a function");
-    let gradients: Vec<_> = header.gradients().map(gradient_binding).collect();
+    let gradients: Vec<_> = header.gradients().map(indexed_gradient).collect();
     let name = if gradients.is_empty() {
         linker.require(&function.name, variant).expect("it was resolved")
     } else {

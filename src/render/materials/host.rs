@@ -1,5 +1,6 @@
-//! The engine's side of every shader: bind groups 0 and 1 of `shaders/host/bindings.wgsl`.
+//! The engine's side of every shader: the groups of [`HostBinding`].
 
+use crate::codegen::{self, HostBinding, TextureType};
 use crate::render::device::gpu::Gpu;
 use crate::render::device::targets::{DEPTH, HDR, Target};
 use crate::scene::{MAX_LIGHTS, Scene, box_corners, transformed_box};
@@ -105,8 +106,10 @@ pub struct ViewTextures<'a> {
     pub light_volume: Option<&'a wgpu::TextureView>,
 }
 
-/// The binding of group 0 that follows those of `bindings.wgsl`, and holds zeros.
-pub const ZERO_BINDING: usize = 9;
+/// The binding of the view's group that follows the host's own, and holds zeros.
+pub fn zero_binding() -> usize {
+    HostBinding::in_group(HostBinding::VIEW_GROUP).count()
+}
 
 pub struct Host {
     pub view_layout: wgpu::BindGroupLayout,
@@ -139,6 +142,24 @@ pub fn texture(sample_type: TextureSampleType, view_dimension: TextureViewDimens
     BindingType::Texture { sample_type, view_dimension, multisampled: false }
 }
 
+pub fn binding_type(ty: codegen::BindingType) -> BindingType {
+    use TextureViewDimension::{D2, D3};
+    const UNFILTERED: TextureSampleType = TextureSampleType::Float { filterable: false };
+    match ty {
+        codegen::BindingType::Uniform => uniform(false),
+        codegen::BindingType::Storage => storage(true),
+        codegen::BindingType::Texture(TextureType::Float2d) => texture(FILTERED, D2),
+        codegen::BindingType::Texture(TextureType::Float3d) => texture(FILTERED, D3),
+        codegen::BindingType::Texture(TextureType::Unfilterable2d) => texture(UNFILTERED, D2),
+        codegen::BindingType::Texture(TextureType::UnfilterableMultisampled2d) => {
+            BindingType::Texture { sample_type: UNFILTERED, view_dimension: D2, multisampled: true }
+        }
+        codegen::BindingType::Texture(TextureType::Depth2d) => texture(TextureSampleType::Depth, D2),
+        codegen::BindingType::Sampler => SAMPLER,
+        codegen::BindingType::ComparisonSampler => BindingType::Sampler(SamplerBindingType::Comparison),
+    }
+}
+
 /// Bindings numbered from 0. Only fragment shaders may write to a buffer.
 pub fn layout(gpu: &Gpu, types: impl IntoIterator<Item = BindingType>) -> wgpu::BindGroupLayout {
     let entry = |(binding, ty)| {
@@ -151,19 +172,8 @@ pub fn layout(gpu: &Gpu, types: impl IntoIterator<Item = BindingType>) -> wgpu::
 
 impl Host {
     pub fn new(gpu: &Gpu) -> Host {
-        use TextureViewDimension::{D2, D3};
-        let view_bindings = [
-            uniform(false),
-            uniform(false),
-            texture(TextureSampleType::Float { filterable: false }, D2),
-            texture(FILTERED, D2),
-            SAMPLER,
-            texture(FILTERED, D2),
-            texture(TextureSampleType::Depth, D2),
-            BindingType::Sampler(SamplerBindingType::Comparison),
-            texture(FILTERED, D3),
-            uniform(false),
-        ];
+        let view_bindings = HostBinding::in_group(HostBinding::VIEW_GROUP).map(|binding| binding_type(binding.ty()));
+        let view_bindings = view_bindings.chain([uniform(false)]);
         let linear = wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
@@ -194,18 +204,21 @@ impl Host {
     ) -> wgpu::BindGroup {
         let [view, lights] =
             [bytemuck::bytes_of(view), bytemuck::bytes_of(lights)].map(|bytes| gpu.uniform_buffer(bytes));
-        let resources = [
-            view.as_entire_binding(),
-            lights.as_entire_binding(),
-            around.depth.unwrap_or(&self.no_depth).binding(),
-            around.color.unwrap_or(&self.no_color).binding(),
-            wgpu::BindingResource::Sampler(&self.sampler),
-            around.bloom.unwrap_or(&self.no_color).binding(),
-            around.shadow.unwrap_or(&self.no_depth).binding(),
-            wgpu::BindingResource::Sampler(&self.shadow_sampler),
-            wgpu::BindingResource::TextureView(around.light_volume.unwrap_or(&self.no_volume)),
-            self.zeros.as_entire_binding(),
-        ];
+        let resources = HostBinding::in_group(HostBinding::VIEW_GROUP).map(|binding| match binding {
+            HostBinding::View => view.as_entire_binding(),
+            HostBinding::Lights => lights.as_entire_binding(),
+            HostBinding::SceneDepth => around.depth.unwrap_or(&self.no_depth).binding(),
+            HostBinding::SceneColor => around.color.unwrap_or(&self.no_color).binding(),
+            HostBinding::SceneSampler => wgpu::BindingResource::Sampler(&self.sampler),
+            HostBinding::Bloom => around.bloom.unwrap_or(&self.no_color).binding(),
+            HostBinding::Shadow => around.shadow.unwrap_or(&self.no_depth).binding(),
+            HostBinding::ShadowSampler => wgpu::BindingResource::Sampler(&self.shadow_sampler),
+            HostBinding::LightVolume => {
+                wgpu::BindingResource::TextureView(around.light_volume.unwrap_or(&self.no_volume))
+            }
+            HostBinding::MultisampledSceneDepth | HostBinding::Object => unreachable!("not in the view's group"),
+        });
+        let resources = resources.chain([self.zeros.as_entire_binding()]);
         gpu.bind(&self.view_layout, resources)
     }
 

@@ -1,13 +1,12 @@
 //! Render pipelines, pooled by description and built in the background.
 
-use super::host::{self, FILTERED, Host};
+use super::host::{self, Host};
 use crate::base::{OrderedMap, Problem};
-use crate::codegen::{Attribute, MaterialBinding, Space};
+use crate::codegen::{MaterialBinding, VertexAttribute};
 use crate::document::{Blend, Cull, Domain, Material};
 use crate::render::device::gpu::Gpu;
 use crate::render::device::targets::{DEPTH, EXACT, HDR};
 use crate::render::jobs::{Job, Jobs};
-use crate::scene::Vertex;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -108,9 +107,10 @@ fn build(
     host: &Host,
     Description { source, bindings, purpose, material }: &Description,
 ) -> Result<Pipeline, Problem> {
-    let module = gpu.shader(source, host::ZERO_BINDING)?;
+    let module = gpu.shader(source, host::zero_binding())?;
     gpu.checked(|| {
-        let material_layout = Arc::new(host::layout(gpu, bindings.iter().map(binding_type)));
+        let material_layout =
+            Arc::new(host::layout(gpu, bindings.iter().map(|binding| host::binding_type(binding.ty()))));
         let results = results_layout(gpu);
         let groups = [&host.view_layout, &host.object_layout, &material_layout, &results];
         let bind_group_layouts = &groups[..if *purpose == Purpose::Results { 4 } else { 3 }];
@@ -119,9 +119,9 @@ fn build(
             .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
 
         let is_surface = material.domain == Domain::Surface;
-        let attributes = vertex_attributes();
+        let attributes = VertexAttribute::ALL.map(vertex_attribute);
         let mesh = [wgpu::VertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
+            array_stride: VertexAttribute::STRIDE as u64,
             step_mode: Default::default(),
             attributes: &attributes,
         }];
@@ -187,24 +187,13 @@ pub fn results_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
     host::layout(gpu, [host::uniform(false), host::storage(false), host::storage(false)])
 }
 
-fn binding_type(binding: &MaterialBinding) -> wgpu::BindingType {
-    match binding {
-        MaterialBinding::Table(_, Space::Storage) => host::storage(true),
-        MaterialBinding::Params | MaterialBinding::Table(_, Space::Uniform) => host::uniform(false),
-        MaterialBinding::Texture(_) => host::texture(FILTERED, wgpu::TextureViewDimension::D2),
-        MaterialBinding::Volume(_) => host::texture(FILTERED, wgpu::TextureViewDimension::D3),
-        MaterialBinding::Sampler(_) => host::SAMPLER,
+fn vertex_attribute(attribute: VertexAttribute) -> wgpu::VertexAttribute {
+    use wgpu::VertexFormat::{Float32, Float32x2, Float32x3, Float32x4};
+    wgpu::VertexAttribute {
+        format: [Float32, Float32x2, Float32x3, Float32x4][usize::from(attribute.components()) - 1],
+        offset: attribute.offset() as u64,
+        shader_location: attribute.location(),
     }
-}
-
-fn vertex_attributes() -> [wgpu::VertexAttribute; 5] {
-    use wgpu::VertexFormat::{Float32x2, Float32x3, Float32x4};
-    let mut end = 0;
-    Attribute::ALL.map(|attribute| {
-        let format = [Float32x2, Float32x3, Float32x4][usize::from(attribute.width) - 2];
-        end += format.size();
-        wgpu::VertexAttribute { format, offset: end - format.size(), shader_location: attribute.location }
-    })
 }
 
 fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {

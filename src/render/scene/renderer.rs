@@ -15,7 +15,7 @@ use crate::render::materials::assets::{ImageJob, MeshJob, upload};
 use crate::render::materials::material_pipeline::MaterialPipeline;
 use crate::render::materials::pipelines::{Description, PipelineJob, Purpose};
 use crate::render::materials::variant::{MaterialInstance, MaterialVariant, RenderContext};
-use crate::scene::validate::{Part, missing_volume};
+use crate::scene::validate::{LoadedPart, Part, validate};
 use crate::scene::{
     BakedVolume, Camera, Lens, Material, MaterialAssignment, Mesh, Object, SHADOW_SIDE, Scene, scene_of,
 };
@@ -307,31 +307,21 @@ impl SceneRenderer {
 
     /// What is wrong with the scene, its other graphs, and the images and pipelines of all. The compiler reports the rest.
     pub fn problems(&self) -> Vec<Problem> {
-        let mut problems: Vec<Problem> = Vec::new();
+        let parts = self.items.iter().map(|item| LoadedPart {
+            part: Part { scene_file: &self.scene_file, is_object: item.mesh.is_some(), index: item.index },
+            set: &item.set,
+            uses_this: item.graph.is_none(),
+            program: self.look_of(item).map(|look| &*look.program),
+            mesh_problem: item.mesh.as_ref().and_then(|mesh| mesh.peek()?.as_ref().err()),
+        });
+        let mut problems = validate(&self.scene, &self.scene_file, parts, self.needs());
         for item in &self.items {
-            let part = Part { scene_file: &self.scene_file, is_object: item.mesh.is_some(), index: item.index };
-            problems.extend(
-                item.mesh
-                    .as_ref()
-                    .and_then(|mesh| mesh.peek()?.as_ref().err())
-                    .map(|problem| part.blame(problem, "mesh")),
-            );
-            let look = self.look_of(item).inspect_err(|problem| problems.push(part.blame(problem, "material")));
-            let (Ok(look), file) = (look, item.graph.as_ref().unwrap_or(&self.project.file)) else { continue };
-            problems.extend(
-                look.program.problems.0.iter().filter(|problem| item.graph.is_some() && problem.is_error()).cloned(),
-            );
+            let Ok(look) = self.look_of(item) else { continue };
+            let file = item.graph.as_ref().unwrap_or(&self.project.file);
             problems.extend(look.problem().map(|problem| problem.clone().in_file(file)));
-            problems.extend(part.wearing(&look.program, &item.set, item.graph.is_none()));
             problems.extend(item.instance.iter().flat_map(|instance| instance.image_problems(file)));
         }
         problems.extend(self.this.loop_warning.clone().map(|problem| problem.in_file(&self.project.file)));
-        problems.extend(missing_volume(self.needs(), &self.scene, &self.scene_file));
-        if self.items.iter().all(|item| item.graph.is_some()) {
-            let problem =
-                Problem::warning("nothing in the scene wears the graph").with_help("give an object `material: This`");
-            problems.push(problem.in_file(&self.scene_file).at(["objects"]));
-        }
         Problems::from_iter(problems).0
     }
 

@@ -115,6 +115,30 @@ pub fn bake(scene: &Scene, file: &Location, progress: impl Fn(f32) -> bool + Syn
     if finished { Ok(BakedVolume { volume, voxels }) } else { Err(Problem::error("the bake was cancelled")) }
 }
 
+/// The objects that cast shadows in a bake, unless they have too many triangles.
+pub fn shadow_casters<'a>(scene: &'a Scene, file: &Location, meshes: &mut Meshes) -> Result<Vec<&'a Object>, Problem> {
+    let mut solids = Vec::new();
+    let mut count = 0;
+    for (index, object) in scene.objects.iter().enumerate() {
+        let located = |problem: Problem| problem.seen_from(file).at(["objects", &index.to_string()]);
+        if !is_solid(object, file).map_err(located)? {
+            continue;
+        }
+        let geometry = meshes.get(&object.mesh, file).map_err(|problem| located(problem.clone()))?;
+        if !geometry.faces_camera() {
+            count += geometry.indices.len() / 3;
+            solids.push(object);
+        }
+        if count > MAX_BAKED_TRIANGLES {
+            let problem = Problem::error(format!(
+                "with this object, the triangles that cast shadows pass a bake's limit of {MAX_BAKED_TRIANGLES}"
+            ));
+            return Err(located(problem.with_help("give small objects `shadow: false`")));
+        }
+    }
+    Ok(solids)
+}
+
 /// The triangles that cast shadows.
 struct Blockers {
     tree: Bvh2,
@@ -124,25 +148,9 @@ struct Blockers {
 
 impl Blockers {
     fn of(scene: &Scene, file: &Location) -> Result<Blockers, Problem> {
-        let (mut meshes, mut solids, mut count) = (Meshes::default(), Vec::new(), 0);
-        for (index, object) in scene.objects.iter().enumerate() {
-            let located = |problem: Problem| problem.seen_from(file).at(["objects", &index.to_string()]);
-            if !is_solid(object, file).map_err(located)? {
-                continue;
-            }
-            let geometry = meshes.get(&object.mesh, file).map_err(|problem| located(problem.clone()))?;
-            if !geometry.faces_camera() {
-                count += geometry.indices.len() / 3;
-                solids.push(object);
-            }
-            if count > MAX_BAKED_TRIANGLES {
-                let problem = Problem::error(format!(
-                    "with this object, the triangles that cast shadows pass a bake's limit of {MAX_BAKED_TRIANGLES}"
-                ));
-                return Err(located(problem.with_help("give small objects `shadow: false`")));
-            }
-        }
-        let mut triangles = Vec::with_capacity(count);
+        let mut meshes = Meshes::default();
+        let solids = shadow_casters(scene, file, &mut meshes)?;
+        let mut triangles = Vec::new();
         for object in solids {
             let geometry = meshes.get(&object.mesh, file).expect("it was counted");
             triangles.extend(geometry.triangles(object.world_from_local(0.0), Mat3::ZERO).map(sealed));

@@ -5,6 +5,7 @@ use crate::base::{Name, Value, ron_text};
 use crate::compile::Program;
 use crate::wgsl::{Namer, comment_text, number_type};
 
+const GRADIENT: &str = "Gradient";
 const STOP_BYTES: usize = 32;
 /// The size of the WGSL struct `Gradient`.
 pub const GRADIENT_BYTES: usize = 16 + MAX_STOPS * STOP_BYTES;
@@ -28,17 +29,23 @@ pub struct ParamLayout {
 
 impl ParamLayout {
     pub fn of(program: &Program) -> ParamLayout {
-        let (mut fields, mut end, mut namer) = (Vec::new(), 0usize, Namer::default());
+        let mut fields = Vec::new();
+        let mut end = 0usize;
+        let mut namer = Namer::default();
         for (slot, param) in program.params().iter().enumerate().filter(|(_, param)| param.image.is_none()) {
             let (wgsl_type, size, align) = match param.value.lanes().len() {
-                0 => ("Gradient", GRADIENT_BYTES, 16),
-                lanes => (number_type(lanes as u8), 4 * lanes, 4 * lanes.next_power_of_two()),
+                0 => (GRADIENT, GRADIENT_BYTES, 16),
+                width => (number_type(width as u8), 4 * width, 4 * width.next_power_of_two()),
             };
             let offset = end.next_multiple_of(align);
             fields.push(ParamField { slot, field: namer.name(&param.name), wgsl_type, offset });
             end = offset + size;
         }
         ParamLayout { fields, size: end.next_multiple_of(16) }
+    }
+
+    pub fn has_gradients(&self) -> bool {
+        self.fields.iter().any(|field| field.wgsl_type == GRADIENT)
     }
 
     pub fn field(&self, slot: usize) -> &ParamField {
@@ -85,7 +92,8 @@ pub fn stops(value: &Value) -> Option<Vec<(f32, [f32; 4])>> {
     }
 }
 
-/// A gradient or a curve as the WGSL struct `Gradient`.
+/// A gradient or a curve as the WGSL struct `Gradient`: its count padded to 16 bytes, then for each stop 16 bytes of
+/// colour and its position padded to 16.
 pub fn gradient_bytes(value: &Value) -> Option<Vec<u8>> {
     let stops = stops(value)?;
     let mut words = vec![stops.len().min(MAX_STOPS) as u32, 0, 0, 0];

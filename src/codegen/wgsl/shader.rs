@@ -1,0 +1,114 @@
+//! A whole shader: its text, and the layout of what it reads.
+
+use super::core::Core;
+use super::declare::{Group, declare_bindings};
+use super::entry::{Entry, EntryOptions};
+use super::header::header;
+use crate::base::Name;
+use crate::codegen::bindings::{Binding, Image, MATERIAL_GROUP, MaterialBinding, Resource, Table};
+use crate::codegen::link::linker;
+use crate::codegen::params::ParamLayout;
+use crate::codegen::vertex::VertexAttribute;
+use crate::compile::Program;
+use crate::library::HostBinding;
+use crate::wgsl::{Module, Variant};
+
+const MULTISAMPLED: &str = include_str!("../../../shaders/export/multisampled.wgsl");
+
+/// A whole shader, with the entry points `vs_main` and `fs_main`.
+#[derive(Clone, Debug, Default)]
+pub struct Wgsl {
+    pub text: String,
+    /// For each line that a node wrote, its number from 0 and that node's id.
+    pub node_lines: Vec<(usize, Name)>,
+    pub params: ParamLayout,
+    pub images: Vec<Image>,
+    /// The material's group.
+    pub bindings: Vec<MaterialBinding>,
+    /// What it reads of the host's groups.
+    pub host_bindings: Vec<HostBinding>,
+    pub attributes: Vec<VertexAttribute>,
+}
+
+impl Wgsl {
+    /// Every binding, by group and index.
+    pub fn layout(&self) -> Vec<Binding> {
+        let material = (0..).zip(&self.bindings).map(|(index, &binding)| Binding {
+            group: MATERIAL_GROUP,
+            index,
+            name: binding.name(&self.images).into(),
+            ty: binding.ty(),
+            resource: Resource::Material(binding),
+        });
+        self.host_bindings.iter().copied().map(Binding::from).chain(material).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WgslOptions {
+    /// The vertices have the `corner` attribute of slices, billboards and particles.
+    pub faces_camera: bool,
+    /// The engine's depth buffer is multisampled.
+    pub multisampled: bool,
+}
+
+/// The shader for an ordinary mesh.
+pub fn wgsl(program: &Program) -> Wgsl {
+    wgsl_with(program, WgslOptions::default())
+}
+
+/// The shader for a mesh that may face the camera.
+pub fn wgsl_for(program: &Program, faces_camera: bool) -> Wgsl {
+    wgsl_with(program, WgslOptions { faces_camera, ..WgslOptions::default() })
+}
+
+pub fn wgsl_with(program: &Program, options: WgslOptions) -> Wgsl {
+    let host = options.multisampled.then(|| {
+        let depth = HostBinding::MultisampledSceneDepth.item();
+        Module::new(Module::split(MULTISAMPLED).into_iter().chain([depth]), None)
+    });
+    let mut linker = linker(program, host.as_ref());
+    let core = Core::write(program, &mut linker);
+    let entry = Entry::write(&mut linker, &core.interface, &EntryOptions::of(program, options.faces_camera));
+
+    let bindings = if program.is_live {
+        linker.require("Gradient", Variant::PLAIN);
+        let table = |table: Table, length| MaterialBinding::Table(table, table.space(length));
+        let values = table(Table::Values, program.slots.len());
+        let gradients = table(Table::Gradients, program.gradient_slots().count());
+        MaterialBinding::list([values, gradients], &core.images)
+    } else {
+        core.bindings()
+    };
+    let host_bindings = entry.bindings.iter().map(|&binding| match binding {
+        HostBinding::SceneDepth if options.multisampled => HostBinding::MultisampledSceneDepth,
+        other => other,
+    });
+    let mut shader = Wgsl {
+        params: core.params,
+        images: core.images,
+        bindings,
+        host_bindings: host_bindings.collect(),
+        attributes: entry.attributes,
+        ..Wgsl::default()
+    };
+
+    let mut text = String::new();
+    // A live shader is only for the driver, and must not change when a default in the comments would.
+    if !program.is_live {
+        text += &header(program, &shader.attributes, &shader.layout(), &shader.images);
+        text += &shader.params.declaration(program);
+    }
+    text += &declare_bindings(Group::default(), &shader.bindings, &shader.images);
+    text += &core.structs;
+    let first_line = text.lines().count();
+    let node_lines = core.node_lines.iter();
+    shader.node_lines = node_lines
+        .map(|written| (first_line + written.line, program.node_ids[written.node as usize].clone()))
+        .collect();
+    text.reserve(core.functions.len() + 8192);
+    text.extend([core.functions, core.helpers, entry.text]);
+    text += &linker.take_text();
+    text.pop();
+    Wgsl { text, ..shader }
+}

@@ -1,0 +1,231 @@
+//! The state of a lowering, and the stack that drives it.
+
+use super::builder::Builder;
+use super::scope::{ContextId, ROOT, ScopeKind, Scopes};
+use crate::base::{Name, Problem, Problems};
+use crate::compile::checked::Checked;
+use crate::compile::instruction::Id;
+use crate::compile::limits::MAX_EXPANDED;
+use crate::compile::options::{Goal, Options};
+use crate::compile::program::{PortTypes, Program, TypesByNode};
+use crate::compile::schedule::Schedule;
+use crate::document::display_name;
+use crate::library::Type;
+use rustc_hash::FxHashMap;
+use smol_str::format_smolstr;
+
+/// A node in a context.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub context: ContextId,
+    pub node: u32,
+}
+
+pub struct Loop {
+    pub body: ContextId,
+    /// The type of each carried value.
+    pub types: Vec<Type>,
+}
+
+pub struct Lowering<'a> {
+    pub graphs: &'a [Checked<'a>],
+    pub root: &'a Checked<'a>,
+    pub live: bool,
+    pub builder: Builder,
+    pub scopes: Scopes,
+    /// The instruction of each parameter of the graph being compiled.
+    pub params: Vec<Id>,
+    /// The outputs that are known in the root context, where nearly all are, and those known in others.
+    root_values: Vec<Option<Id>>,
+    values: FxHashMap<(Site, u32), Id>,
+    stack: Vec<(Site, u32)>,
+    pub loops: Vec<Loop>,
+    /// The loop being built for each `repeat_end`.
+    pub open_loops: FxHashMap<Site, u32>,
+    pub ports: PortTypes,
+    pub problems: Vec<Problem>,
+    is_too_large: bool,
+}
+
+pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Problem>) -> Program {
+    let root = graphs.last().expect("the graph itself is checked last");
+    let mut lowering = Lowering {
+        graphs,
+        root,
+        live: options.live,
+        builder: Builder::with_capacity(root.nodes.len()),
+        scopes: Scopes::new(graphs.len() as u32 - 1),
+        params: Vec::new(),
+        root_values: vec![None; root.output_count as usize],
+        values: FxHashMap::default(),
+        stack: Vec::new(),
+        loops: Vec::new(),
+        open_loops: FxHashMap::default(),
+        ports: PortTypes {
+            inputs: TypesByNode::new(root.nodes.iter().map(|node| node.first_input), root.feeds.len() as u32),
+            outputs: TypesByNode::new(root.nodes.iter().map(|node| node.first_output), root.output_count),
+        },
+        problems,
+        is_too_large: false,
+    };
+    lowering.declare_params();
+    let (outputs, material, probe_width) = lowering.outputs(&options.goal);
+    let watched = options.watch.iter().map(|wire| lowering.number_at(wire).ok()).collect();
+    lowering.visit_the_rest();
+
+    let Lowering { builder, ports, problems, .. } = lowering;
+    let name = &root.graph.settings.name;
+    let mut program = Program {
+        name: if name.is_empty() { root.file.stem().into_owned() } else { name.clone() },
+        material,
+        problems: Problems::from_iter(problems),
+        instructions: builder.instructions,
+        slots: builder.slots,
+        callees: builder.callees,
+        outputs,
+        watched,
+        probe_width,
+        is_preview: options.goal != Goal::Output,
+        is_live: options.live,
+        node_ids: root.graph.nodes.keys().cloned().collect(),
+        fragment: Schedule::default(),
+        vertex: Schedule::default(),
+        ports,
+    };
+    (program.fragment, program.vertex) = program.schedule(&program.outputs.fragment_roots());
+    program
+}
+
+impl<'a> Lowering<'a> {
+    #[inline]
+    pub fn graph(&self, site: Site) -> &'a Checked<'a> {
+        if site.context == ROOT { self.root } else { &self.graphs[self.scopes.scope(site.context).graph as usize] }
+    }
+
+    /// Inside a subgraph, the node of the graph being compiled that leads there.
+    #[inline]
+    pub fn origin(&self, site: Site) -> Option<u32> {
+        if site.context == ROOT { None } else { self.scopes.scope(site.context).origin }
+    }
+
+    /// An output's value if it is known. If not, it is put on the stack.
+    #[inline]
+    pub fn demand(&mut self, mut site: Site, output: u32) -> Option<Id> {
+        // A node that a loop does not change is evaluated outside it, so that it is expanded only once.
+        while site.context != ROOT
+            && let ScopeKind::Loop { start, .. } = self.scopes.scope(site.context).kind
+            && !self.graph(site).zones[site.node as usize].contains(&start)
+        {
+            site.context = self.scopes.leave(site.context);
+        }
+        let known = self.known(site, output);
+        if known.is_none() {
+            self.stack.push((site, output));
+        }
+        known
+    }
+
+    #[inline]
+    pub fn known(&self, site: Site, output: u32) -> Option<Id> {
+        match site.context {
+            ROOT => self.root_values[(self.root.nodes[site.node as usize].first_output + output) as usize],
+            _ => self.values.get(&(site, output)).copied(),
+        }
+    }
+
+    pub fn learn(&mut self, site: Site, output: u32, value: Id) {
+        if self.origin(site).is_none() {
+            let index = (self.root.nodes[site.node as usize].first_output + output) as usize;
+            self.ports.outputs.types[index] = self.builder.ty(value);
+            if site.context == ROOT {
+                self.root_values[index] = Some(value);
+                return;
+            }
+        }
+        self.values.insert((site, output), value);
+    }
+
+    /// Runs `step` until it has all that it asks for.
+    pub fn run<T>(&mut self, step: impl Fn(&mut Self) -> Option<T>) -> T {
+        loop {
+            if let Some(value) = step(self) {
+                return value;
+            }
+            while let Some(&(site, output)) = self.stack.last() {
+                let depth = self.stack.len();
+                if self.known(site, output).is_some() {
+                    self.stack.pop();
+                } else if let Some(value) = self.step(site, output) {
+                    self.learn(site, output, value);
+                    self.stack.truncate(depth - 1);
+                } else {
+                    // The first input should be computed, and so written, first.
+                    self.stack[depth..].reverse();
+                }
+            }
+        }
+    }
+
+    fn step(&mut self, site: Site, output: u32) -> Option<Id> {
+        self.builder.origin = self.origin(site).unwrap_or(site.node);
+        if site.context != ROOT && self.values.len() + self.stack.len() >= MAX_EXPANDED {
+            if !std::mem::replace(&mut self.is_too_large, true) {
+                let message =
+                    format!("subgraphs, loops and `at` expand to more than the limit of {MAX_EXPANDED} nodes");
+                self.problems.push(self.root.at_node(Problem::error(message), self.builder.origin));
+            }
+            return Some(self.builder.zero());
+        }
+        self.node(site, output)
+    }
+
+    /// Evaluates what the goal did not reach, for its types and its problems.
+    fn visit_the_rest(&mut self) {
+        for node in 0..self.root.nodes.len() as u32 {
+            let (site, Some(signature)) = (Site { context: ROOT, node }, self.root.signature(node)) else { continue };
+            let first = self.root.nodes[node as usize].first_output as usize;
+            for (output, port) in signature.outputs.iter().enumerate() {
+                if port.ty == Type::Zone {
+                    self.ports.outputs.types[first + output] = Type::Zone;
+                } else if self.ports.outputs.types[first + output] == Type::Any {
+                    self.run(|lowering| lowering.demand(site, output as u32));
+                }
+            }
+            if signature.outputs.is_empty() {
+                for port in (0..signature.inputs.len()).filter(|&port| signature.inputs[port].ty != Type::Zone) {
+                    self.run(|lowering| lowering.input(site, port));
+                }
+            }
+        }
+    }
+
+    /// Reports a problem with a node, and marks the node that uses its subgraph too.
+    pub fn report(&mut self, site: Site, port: Option<usize>, problem: Problem) {
+        let graph = self.graph(site);
+        if let Some(origin) = self.origin(site) {
+            self.problems.push(self.root.at_node(problem.clone(), origin));
+            if graph.file.path().is_none() {
+                return;
+            }
+        }
+        self.problems.push(match port {
+            Some(port) => graph.at_port(problem, site.node, port),
+            None => graph.at_node(problem, site.node),
+        });
+    }
+
+    /// Gives the name for a variable of this node. It is worked out only if a new instruction needs it.
+    pub fn label(&self, site: Site, port: Option<&'a str>) -> impl FnOnce() -> Name + use<'a> {
+        let (id, caller) = (self.graph(site).id(site.node), self.origin(site).map(|origin| self.root.id(origin)));
+        move || {
+            let own = display_name(id);
+            match (caller.map(|caller| display_name(caller)), port) {
+                (None, None) if own.is_empty() => "value".into(),
+                (None, None) => own.into(),
+                (None, Some(port)) => format_smolstr!("{own}_{port}"),
+                (Some(caller), None) => format_smolstr!("{caller}_{own}"),
+                (Some(caller), Some(port)) => format_smolstr!("{caller}_{own}_{port}"),
+            }
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! What to compile a graph for.
+
+use crate::document::Wire;
+
+/// What the program draws.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Goal {
+    /// The graph's output node.
+    #[default]
+    Output,
+    /// One node's value as an opaque colour.
+    Show(Wire),
+    /// One node's value, with every component untouched.
+    Probe(Wire),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub goal: Goal,
+    /// Keeps the values that a user can drag out of the code, so that changing one leaves the shader as it is.
+    pub live: bool,
+    /// Further values to compute, for thumbnails and the pixel inspector. See `Program::watched`.
+    pub watch: Vec<Wire>,
+}

@@ -11,6 +11,8 @@ pub mod edit;
 pub mod editor;
 pub mod export;
 #[cfg(feature = "gpu")]
+pub mod frame;
+#[cfg(feature = "gpu")]
 pub mod import;
 pub mod library;
 pub mod project;

@@ -95,7 +95,7 @@ impl SceneRenderer {
         let (targets, view, renderer) = (Targets::new(self.gpu(), view.size), *view, &*self);
         move || {
             let mut frame = Frame::new(renderer, &targets, &view, FrameOptions::default());
-            frame.picture();
+            frame.linear_picture();
             renderer.gpu().queue.submit(frame.finish().0);
             renderer.gpu().finish();
         }
@@ -136,10 +136,11 @@ impl SceneRenderer {
                 Target::new(self.gpu(), view.size, format),
             );
             let mut frame = Frame::new(self, &targets, view, options);
-            frame.picture();
-            match format {
-                DISPLAY => self.post.display(&mut frame.encoder, &self.scene, &targets.color, &result),
-                _ => self.post.average(&mut frame.encoder, &targets.color, &result),
+            if format == DISPLAY {
+                frame.picture(&result);
+            } else {
+                frame.linear_picture();
+                self.post.average(&mut frame.encoder, &targets.color, &result);
             }
             self.read(frame, &result, pixel)
         })

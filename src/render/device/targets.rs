@@ -1,6 +1,7 @@
 //! The textures that a frame is drawn into.
 
 use super::gpu::Gpu;
+use crate::frame::COARSEST_BLOOM_HEIGHT;
 use std::sync::OnceLock;
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -14,8 +15,6 @@ pub const DISPLAY: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 /// The longest side of a picture, in pixels.
 pub const MAX_PICTURE_SIDE: u32 = 8192;
-/// The bloom's coarsest level is about this many pixels high, whatever the picture's size.
-const COARSEST_BLOOM: u32 = 8;
 
 pub struct Target {
     pub texture: wgpu::Texture,
@@ -103,7 +102,7 @@ impl Targets {
         self.bloom.get_or_init(|| {
             let halve = |size: [u32; 2]| size.map(|side| side.div_ceil(2));
             let sizes = std::iter::successors(Some(halve(self.size())), |size| {
-                (size[1] > COARSEST_BLOOM).then(|| halve(*size))
+                (size[1] > COARSEST_BLOOM_HEIGHT).then(|| halve(*size))
             });
             sizes.map(|size| Target::new(gpu, size, HDR)).collect()
         })

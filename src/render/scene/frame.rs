@@ -1,8 +1,8 @@
-//! Records the passes of one picture.
+//! Records the passes of one picture, as [`crate::frame`] lists them.
 
 use super::renderer::{DrawItem, SceneRenderer};
 use crate::codegen::ShaderRequirements;
-use crate::document::Blend;
+use crate::frame::{DistanceSort, Drawable, Drawables, Pass, Queue};
 use crate::render::device::targets::{Target, Targets};
 use crate::render::device::timer::Timer;
 use crate::render::materials::assets::GpuMesh;
@@ -70,6 +70,11 @@ pub(crate) struct Frame<'a> {
     /// Times the passes of the graph being shown.
     pub timer: Option<Timer>,
     finished: Vec<wgpu::CommandBuffer>,
+    drawables: Drawables,
+    /// One for each of `drawables.objects`.
+    object_draws: Vec<Draw<'a>>,
+    /// One for each of `drawables.screen_graphs`.
+    screen_draws: Vec<Draw<'a>>,
     /// One for each of the scene's objects, and a last for screen passes.
     objects: Vec<ObjectUniform>,
     object_group: wgpu::BindGroup,
@@ -95,10 +100,15 @@ impl SceneRenderer {
             .collect()
     }
 
-    fn casts_shadow(&self, draw: &Draw) -> bool {
-        draw.item.mesh.is_some()
-            && self.scene.objects[draw.item.index].shadow
-            && draw.instance.variant.program.material.blend == Blend::Opaque
+    fn drawable(&self, draw: &Draw) -> Drawable {
+        let variant = &draw.instance.variant;
+        Drawable {
+            material: variant.program.material,
+            requirements: variant.needs,
+            queue: Queue::of(&variant.program, variant.needs),
+            uses_this: draw.item.graph.is_none(),
+            may_cast_shadow: draw.item.mesh.is_some() && self.scene.objects[draw.item.index].shadow,
+        }
     }
 
     pub(crate) fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
@@ -129,12 +139,18 @@ impl<'a> Frame<'a> {
             fog: scene.fog.map_or(Vec4::ZERO, |fog| fog.color.extend(fog.density)),
         };
 
+        let (object_draws, screen_draws): (Vec<_>, Vec<_>) =
+            renderer.draws().partition(|draw| draw.item.mesh.is_some());
+        let mut drawables = Drawables {
+            objects: object_draws.iter().map(|draw| renderer.drawable(draw)).collect(),
+            screen_graphs: screen_draws.iter().map(|draw| renderer.drawable(draw)).collect(),
+            has_shadow_map: false,
+        };
         let mut lights = LightsUniform::of(scene);
-        let casters = renderer
-            .draws()
-            .filter(|draw| renderer.casts_shadow(draw))
-            .flat_map(|draw| objects[draw.item.index].corners());
+        let casters = drawables.shadow_casters().into_iter();
+        let casters = casters.flat_map(|index| objects[object_draws[index].item.index].corners());
         let sun = needs.shadow.then(|| scene.sun_view(casters, &camera)).flatten();
+        drawables.has_shadow_map = sun.is_some();
         let sun_group = sun.map(|sun| {
             // Only the projection is the sun's: billboards and view-dependent graphs cast the shadow of what is seen.
             let uniform = ViewUniform {
@@ -148,7 +164,8 @@ impl<'a> Frame<'a> {
                 &lights,
                 ViewTextures { light_volume: renderer.light_volume.as_ref(), ..Default::default() },
             );
-            (lights.shadow_from_world, lights.shadow_texel) = (sun.shadow_from_world(), sun.texel);
+            lights.shadow_from_world = sun.shadow_from_world();
+            lights.shadow_texel = sun.texel;
             group
         });
         let around = ViewTextures {
@@ -173,112 +190,110 @@ impl<'a> Frame<'a> {
             renderer,
             targets,
             options,
+            drawables,
+            object_draws,
+            screen_draws,
             objects,
             sun_group,
         }
     }
 
-    /// The whole picture, in the targets' colour.
-    pub fn picture(&mut self) {
-        self.surfaces(true, true);
-        self.screen_graphs(usize::MAX);
+    /// The whole picture: linear in the targets' colour, and tone-mapped in `display`.
+    pub fn picture(&mut self, display: &Target) {
+        self.run(self.drawables.passes(), Some(display));
+    }
+
+    /// The whole picture, in the targets' colour alone.
+    pub fn linear_picture(&mut self) {
+        self.run(self.drawables.passes(), None);
     }
 
     /// What the graph being shown can read: the opaque scene without it, or for a screen graph the picture before it.
     pub fn backdrop(&mut self) {
-        let needs = self.options.needs;
-        let place =
-            self.renderer.draws().filter(|draw| draw.item.mesh.is_none()).position(|draw| draw.item.graph.is_none());
-        if self.renderer.this.program.is_screen() {
-            self.surfaces(true, true);
-            self.screen_graphs(place.unwrap_or(usize::MAX));
-        } else if needs.scene() {
-            self.surfaces(false, false);
-        } else if needs.shadow {
-            self.shadows();
-        }
-        self.expose(needs);
+        let domain = self.renderer.this.program.material.domain;
+        self.run(self.drawables.backdrop_passes(domain, self.options.needs), None);
     }
 
     pub fn finish(mut self) -> (Vec<wgpu::CommandBuffer>, Option<Timer>) {
-        self.timer.iter().for_each(|timer| timer.resolve(&mut self.encoder));
+        if let Some(timer) = &self.timer {
+            timer.resolve(&mut self.encoder);
+        }
         self.finished.push(self.encoder.finish());
         (self.finished, self.timer)
     }
 
-    fn surfaces(&mut self, with_this: bool, with_late: bool) {
-        self.shadows();
-        let (targets, camera) = (self.targets, self.view.camera);
-        let draws =
-            self.renderer.draws().filter(|draw| draw.item.mesh.is_some() && (with_this || draw.item.graph.is_some()));
-        let material = |draw: &Draw| draw.instance.variant.program.material;
-        let is_late = |draw: &Draw| {
-            let variant = &draw.instance.variant;
-            material(draw).blend != Blend::Opaque || variant.needs.scene() || variant.program.is_preview
-        };
-        let (mut late, mut early): (Vec<_>, Vec<_>) = draws.partition(is_late);
-        let object = |draw: &Draw| &self.objects[draw.item.index];
-        // Small and near things first, so that the depth test spares the sky and the ground most of their pixels.
-        let reach =
-            |draw: &Draw| object(draw).corners().iter().map(|corner| corner.distance(camera.eye)).fold(0.0, f32::max);
-        early.sort_by_cached_key(|draw| (material(draw).order, !material(draw).depth_test, reach(draw).to_bits()));
-        let rank = |draw: &Draw| (material(draw).blend != Blend::Opaque, material(draw).order);
-        let nearness = |draw: &Draw| object(draw).centre().dot(camera.axes()[2]);
-        late.sort_by(|a, b| rank(a).cmp(&rank(b)).then(nearness(a).total_cmp(&nearness(b))));
+    /// With no `display`, tone mapping is left out.
+    fn run(&mut self, passes: Vec<Pass>, display: Option<&Target>) {
+        let (renderer, targets) = (self.renderer, self.targets);
+        for pass in passes {
+            match pass {
+                Pass::ShadowMap { objects } => self.draw_shadow_map(&objects),
+                Pass::Objects { clear, sort, groups } => self.draw_objects(clear, sort, &groups),
+                Pass::CopyDepth => self.copy(&targets.depth, targets.depth_copy(renderer.gpu())),
+                Pass::CopyColor => self.copy(&targets.color, targets.color_copy(renderer.gpu())),
+                Pass::Bloom { .. } => {
+                    renderer.post.bloom(
+                        &mut self.encoder,
+                        &renderer.scene,
+                        &targets.color,
+                        targets.bloom(renderer.gpu()),
+                    );
+                }
+                Pass::ScreenGraph { index } => {
+                    let into = Attachments { color: Some((&targets.color, None)), depth: None };
+                    self.pass(into, &[self.screen_draws[index]], None);
+                }
+                Pass::ToneMap => {
+                    if let Some(display) = display {
+                        renderer.post.display(&mut self.encoder, &renderer.scene, &targets.color, display);
+                    }
+                }
+            }
+        }
+    }
 
+    fn draw_objects(&mut self, clear: bool, sort: DistanceSort, groups: &[Vec<usize>]) {
+        let eye = self.view.camera.eye;
+        let [_, _, backward] = self.view.camera.axes();
+        let key = |draw: &Draw| {
+            let object = &self.objects[draw.item.index];
+            match sort {
+                DistanceSort::FrontToBack => {
+                    object.corners().iter().map(|corner| corner.distance(eye)).fold(0.0, f32::max)
+                }
+                DistanceSort::BackToFront => object.centre().dot(backward),
+            }
+        };
+        let mut draws = Vec::new();
+        for group in groups {
+            let mut keyed: Vec<_> =
+                group.iter().map(|&index| self.object_draws[index]).map(|draw| (key(&draw), draw)).collect();
+            keyed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+            draws.extend(keyed.into_iter().map(|(_, draw)| draw));
+        }
         let [r, g, b] = self.renderer.scene.background.as_dvec3().to_array();
-        let cleared = Attachments {
-            color: Some((&targets.color, Some(wgpu::Color { r, g, b, a: 1.0 }))),
-            depth: Some((&targets.depth, Some(0.0))),
+        let into = Attachments {
+            color: Some((&self.targets.color, clear.then_some(wgpu::Color { r, g, b, a: 1.0 }))),
+            depth: Some((&self.targets.depth, clear.then_some(0.0))),
         };
-        self.pass(cleared, &early, None);
-        if with_late && !late.is_empty() {
-            self.expose(
-                late.iter().fold(ShaderRequirements::default(), |needs, draw| needs | draw.instance.variant.needs),
-            );
-            self.pass(
-                Attachments { color: Some((&targets.color, None)), depth: Some((&targets.depth, None)) },
-                &late,
-                None,
-            );
-        }
+        self.pass(into, &draws, None);
     }
 
-    fn screen_graphs(&mut self, count: usize) {
-        for draw in self.renderer.draws().filter(|draw| draw.item.mesh.is_none()).take(count) {
-            self.expose(draw.instance.variant.needs);
-            self.pass(Attachments { color: Some((&self.targets.color, None)), depth: None }, &[draw], None);
-        }
+    fn copy(&mut self, from: &Target, to: &Target) {
+        let size = from.texture.size();
+        self.encoder.copy_texture_to_texture(from.texture.as_image_copy(), to.texture.as_image_copy(), size);
     }
 
-    /// Copies what has been drawn to where shaders can read it.
-    fn expose(&mut self, needs: ShaderRequirements) {
-        let (gpu, targets) = (self.renderer.gpu(), self.targets);
-        let copies = [
-            needs.depth.then(|| (&targets.depth, targets.depth_copy(gpu))),
-            needs.color.then(|| (&targets.color, targets.color_copy(gpu))),
-        ];
-        for (from, to) in copies.into_iter().flatten() {
-            self.encoder.copy_texture_to_texture(
-                from.texture.as_image_copy(),
-                to.texture.as_image_copy(),
-                from.texture.size(),
-            );
-        }
-        if needs.bloom {
-            self.renderer.post.bloom(&mut self.encoder, &self.renderer.scene, &targets.color, targets.bloom(gpu));
-        }
-    }
-
-    fn shadows(&mut self) {
-        let (renderer, Some(group)) = (self.renderer, self.sun_group.take()) else { return };
+    fn draw_shadow_map(&mut self, objects: &[usize]) {
+        let renderer = self.renderer;
+        let Some(group) = &self.sun_group else { return };
         let Some(Ok(plain)) = renderer.plain_shadow.peek() else { return };
         let no_material = renderer.gpu().bind(&plain.material_layout, []);
         let depth_stencil_attachment = Some(renderer.shadow_map().depth(Some(1.0)));
         let descriptor = wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() };
         let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();
-        pass.set_bind_group(0, &group, &[]);
-        for draw in renderer.draws().filter(|draw| renderer.casts_shadow(draw)) {
+        pass.set_bind_group(0, group, &[]);
+        for draw in objects.iter().map(|&index| self.object_draws[index]) {
             match &draw.instance.variant.shadow {
                 Some(own) => self.draw(&mut pass, draw.item, own, &draw.instance.group),
                 None => self.draw(&mut pass, draw.item, plain, &no_material),
@@ -308,10 +323,12 @@ impl<'a> Frame<'a> {
                 let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();
                 pass.set_scissor_rect(left, top + band_top, width, band.min(height - band_top));
                 pass.set_bind_group(0, &self.view_group, &[]);
-                results.inspect(|results| pass.set_bind_group(3, results, &[]));
-                run.iter().for_each(|draw| {
-                    self.draw(&mut pass, draw.item, &draw.instance.variant.pipeline, &draw.instance.group)
-                });
+                if let Some(results) = results {
+                    pass.set_bind_group(3, results, &[]);
+                }
+                for draw in run {
+                    self.draw(&mut pass, draw.item, &draw.instance.variant.pipeline, &draw.instance.group);
+                }
             }
             if self.options.bands > 1 {
                 self.finished.push(std::mem::replace(&mut self.encoder, self.renderer.gpu().encoder()).finish());

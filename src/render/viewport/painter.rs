@@ -108,8 +108,7 @@ impl Painter {
         let bands = pacer.bands(work, pacer.frame_seconds * if is_final { PIECE_FRAMES } else { 10.0 });
         let mut frame = Frame::new(renderer, &targets, view, FrameOptions { bands, ..FrameOptions::default() });
         frame.timer = (self.is_timed && !is_interpreted && is_warm).then(|| Timer::new(gpu)).flatten();
-        frame.picture();
-        renderer.post.display(&mut frame.encoder, &renderer.scene, &targets.color, &drawn.picture.target);
+        frame.picture(&drawn.picture.target);
         let non_finite = self.marks_non_finite.then(|| {
             let found = gpu.empty_buffer(16, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
             let readback = Readback::new(gpu, 16);

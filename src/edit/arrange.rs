@@ -1,8 +1,8 @@
 //! Moves nodes and lines them up.
 
 use super::editing::{Editing, Ids};
-use super::layout::{Block, REACH};
-use super::metrics::Shape;
+use super::layout::{Bounds, REACH};
+use super::metrics::NodeMetrics;
 use super::query::{downstream, is_sink, upstream};
 use crate::base::Name;
 use crate::document::{Document, Edit};
@@ -35,9 +35,9 @@ pub fn place(document: &mut Document, positions: impl IntoIterator<Item = (Name,
 }
 
 /// Nodes that would then overlap move apart along the line.
-pub fn align(document: &mut Document, mut nodes: Vec<(Name, Block)>, alignment: Alignment) {
+pub fn align(document: &mut Document, mut nodes: Vec<(Name, Bounds)>, alignment: Alignment) {
     use Alignment::*;
-    let Some(bounds) = nodes.iter().map(|(_, block)| *block).reduce(Block::union) else { return };
+    let Some(bounds) = nodes.iter().map(|(_, block)| *block).reduce(Bounds::union) else { return };
     let along = usize::from(matches!(alignment, Left | Right | SpreadDown));
     let across = 1 - along;
     nodes.sort_by(|(a_id, a), (b_id, b)| a.min[along].total_cmp(&b.min[along]).then_with(|| a_id.cmp(b_id)));
@@ -59,13 +59,13 @@ pub fn align(document: &mut Document, mut nodes: Vec<(Name, Block)>, alignment: 
 
 impl Editing<'_> {
     /// Moves new nodes, together, off the `others`. An output in their way moves on to the right, as the graph grows.
-    pub fn make_way(&mut self, new: &Ids, mut others: Vec<(Name, Block)>) {
-        let blocks: Vec<_> = new.iter().filter_map(|id| Some((id.clone(), self.block(id)?))).collect();
-        let Some(bounds) = blocks.iter().map(|(_, block)| *block).reduce(Block::union) else { return };
+    pub fn make_way(&mut self, new: &Ids, mut others: Vec<(Name, Bounds)>) {
+        let blocks: Vec<_> = new.iter().filter_map(|id| Some((id.clone(), self.saved_bounds(id)?))).collect();
+        let Some(bounds) = blocks.iter().map(|(_, block)| *block).reduce(Bounds::union) else { return };
         // Saving a position for an output that has none would save every other too.
         let graph = self.graph();
         let is_end = |id: &Name| graph.nodes.get(id).is_some_and(is_sink) && graph.layout.contains_key(id);
-        let is_covered = |block: &Block| blocks.iter().any(|(_, new)| new.overlaps(*block));
+        let is_covered = |block: &Bounds| blocks.iter().any(|(_, new)| new.overlaps(*block));
         let end = others
             .iter()
             .position(|(id, block)| block.overlaps(bounds) && is_end(id) && is_covered(block))
@@ -76,7 +76,7 @@ impl Editing<'_> {
         let is_clear = near.len() < MOST_COMPARED && !near.into_iter().any(is_covered);
         let step = if is_clear { Vec2::ZERO } else { bounds.way_out(&taken) };
         place(self.document, blocks.into_iter().map(|(id, block)| (id, block.min + step)));
-        let bounds = Block { min: bounds.min + step, ..bounds };
+        let bounds = Bounds { min: bounds.min + step, ..bounds };
         if let Some((id, mut block)) = end.filter(|(_, block)| block.overlaps(bounds)) {
             block.min.x = bounds.max().x + 2.0 * GAP;
             taken.push(bounds);
@@ -85,22 +85,25 @@ impl Editing<'_> {
     }
 
     /// Where a node with a saved position stands.
-    fn block(&self, id: &Name) -> Option<Block> {
+    fn saved_bounds(&self, id: &Name) -> Option<Bounds> {
         let graph = self.graph();
-        Some(Block { min: (*graph.layout.get(id)?).into(), size: Shape::of(self.source(), graph.nodes.get(id)?).size })
+        Some(Bounds {
+            min: (*graph.layout.get(id)?).into(),
+            size: NodeMetrics::of(self.source(), graph.nodes.get(id)?).size,
+        })
     }
 
     /// Pushes what feeds a node to the left, and what it feeds to the right, until the node fits between them.
     pub fn make_room(&mut self, id: &Name) {
         let graph = self.graph();
-        let block = |id: &Name| self.block(id);
+        let block = |id: &Name| self.saved_bounds(id);
         let Some(middle) = block(id) else { return };
         let mut moves = Vec::new();
         for (side, way) in [(upstream(graph, [id.clone()]), -1.0), (downstream(graph, [id.clone()]), 1.0)] {
             let blocks: Vec<_> =
                 side.iter().filter(|other| *other != id).filter_map(|id| Some((id, block(id)?))).collect();
             let gap =
-                |other: Block| if way < 0.0 { middle.min.x - other.max().x } else { other.min.x - middle.max().x };
+                |other: Bounds| if way < 0.0 { middle.min.x - other.max().x } else { other.min.x - middle.max().x };
             let push = blocks.iter().map(|(_, other)| 2.0 * GAP - gap(*other)).fold(0.0, f32::max);
             moves.extend(blocks.into_iter().map(|(id, other)| (id.clone(), other.min + Vec2::X * way * push)));
         }

@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 
 /// Compares the outputs and the watched values, and all that they are computed from.
 pub(super) fn are_equivalent(left: &Program, right: &Program) -> bool {
-    let (left_roots, right_roots) = (roots(left), roots(right));
+    let left_roots = roots(left);
+    let right_roots = roots(right);
     if left.material != right.material || left_roots.len() != right_roots.len() {
         return false;
     }
@@ -24,11 +25,13 @@ pub(super) fn are_equivalent(left: &Program, right: &Program) -> bool {
         if !seen.insert((a, b)) {
             continue;
         }
-        let (a, b) = (&left[a], &right[b]);
+        let a = &left[a];
+        let b = &right[b];
         let is_same_op = match (a.op, b.op) {
             (Op::Slot(a), Op::Slot(b)) => is_same_slot(&left.slots[a as usize], &right.slots[b as usize]),
             (Op::Call { callee: a, output: a_output }, Op::Call { callee: b, output: b_output }) => {
-                let (a, b) = (&left.callees[a as usize], &right.callees[b as usize]);
+                let a = &left.callees[a as usize];
+                let b = &right.callees[b as usize];
                 a_output == b_output && a.width == b.width && a.function.name == b.function.name
             }
             (Op::Loop(a), Op::Loop(b)) => {

@@ -30,18 +30,18 @@ const MOST_CODE_LINES: usize = 12;
 const MOST_NOTE_LINES: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Look {
+pub enum NodeStyle {
     /// A title, a row for each input, and the outputs beside a thumbnail.
-    Card,
+    Full,
     Reroute,
     Note,
 }
 
 #[derive(Clone, Debug)]
-pub struct Shape {
+pub struct NodeMetrics {
     /// With a port for every input that the file gives, so that a broken node can be seen and mended.
     pub signature: Arc<Signature>,
-    pub look: Look,
+    pub style: NodeStyle,
     /// The indices of the inputs that have a row.
     pub rows: SmallVec<[u32; 4]>,
     /// The height of the typed code, or 0.
@@ -49,8 +49,8 @@ pub struct Shape {
     pub size: Vec2,
 }
 
-impl Shape {
-    pub fn of(source: Source, node: &Node) -> Shape {
+impl NodeMetrics {
+    pub fn of(source: Source, node: &Node) -> NodeMetrics {
         let signature = signature(source, node);
         let primitive = signature.primitive();
         let is_unlit_output = primitive == Some(Primitive::Output) && !source.graph.settings.material.lit;
@@ -58,26 +58,27 @@ impl Shape {
             !(is_unlit_output && SURFACE_PORTS.contains(&port.name.as_str())) || node.inputs.get(&port.name).is_some()
         };
         let rows = (0..).zip(&signature.inputs).filter(|(_, port)| is_shown(port)).map(|(index, _)| index).collect();
-        let mut shape = Shape { signature, look: Look::Card, rows, code_height: 0.0, size: vec2(WIDTH, 0.0) };
+        let mut metrics =
+            NodeMetrics { signature, style: NodeStyle::Full, rows, code_height: 0.0, size: vec2(WIDTH, 0.0) };
         match primitive {
             Some(Primitive::Note) => {
                 let lines = wrapped_lines(&node.text, NOTE_COLUMNS).min(MOST_NOTE_LINES);
                 let size = vec2(NOTE_WIDTH, lines as f32 * LINE + 2.0 * NOTE_MARGIN);
-                return Shape { look: Look::Note, size, ..shape };
+                return NodeMetrics { style: NodeStyle::Note, size, ..metrics };
             }
             Some(Primitive::Pass) if node.op == "reroute" => {
-                return Shape { look: Look::Reroute, size: Vec2::splat(REROUTE), ..shape };
+                return NodeMetrics { style: NodeStyle::Reroute, size: Vec2::splat(REROUTE), ..metrics };
             }
             Some(Primitive::Expression | Primitive::Unsupported) => {
                 let lines = wrapped_lines(&node.text, CODE_COLUMNS).clamp(2, MOST_CODE_LINES);
-                shape.code_height = lines as f32 * LINE + 2.0 * PADDING;
-                shape.size.x = CODE_WIDTH;
+                metrics.code_height = lines as f32 * LINE + 2.0 * PADDING;
+                metrics.size.x = CODE_WIDTH;
             }
             _ => {}
         }
-        let outputs = shape.signature.outputs.len() as f32 * shape.output_height();
-        shape.size.y = shape.outputs_top() + outputs + shape.code_height + PADDING;
-        shape
+        let outputs = metrics.signature.outputs.len() as f32 * metrics.output_height();
+        metrics.size.y = metrics.outputs_top() + outputs + metrics.code_height + PADDING;
+        metrics
     }
 
     /// The output that the thumbnail shows.
@@ -85,7 +86,9 @@ impl Shape {
         let outputs = &self.signature.outputs;
         // What a loop carries says more than its index.
         let carried = (self.signature.primitive() == Some(Primitive::Repeat) && outputs.len() > 2).then_some(2);
-        carried.or_else(|| outputs.iter().position(|port| port.ty.is_number())).filter(|_| self.look == Look::Card)
+        carried
+            .or_else(|| outputs.iter().position(|port| port.ty.is_number()))
+            .filter(|_| self.style == NodeStyle::Full)
     }
 
     /// The top of a row. A node with open inputs has one more row than inputs, for adding one.
@@ -105,15 +108,15 @@ impl Shape {
 
     /// The centre of a row's port, from the node's top-left corner.
     pub fn input_port(&self, row: usize) -> Vec2 {
-        match self.look {
-            Look::Card => vec2(0.0, self.row_top(row) + ROW / 2.0),
+        match self.style {
+            NodeStyle::Full => vec2(0.0, self.row_top(row) + ROW / 2.0),
             _ => vec2(0.0, self.size.y / 2.0),
         }
     }
 
     pub fn output_port(&self, output: usize) -> Vec2 {
-        match self.look {
-            Look::Card => vec2(self.size.x, self.outputs_top() + (output as f32 + 0.5) * self.output_height()),
+        match self.style {
+            NodeStyle::Full => vec2(self.size.x, self.outputs_top() + (output as f32 + 0.5) * self.output_height()),
             _ => vec2(self.size.x, self.size.y / 2.0),
         }
     }
@@ -165,7 +168,8 @@ fn wrapped_lines(text: &str, columns: usize) -> usize {
             // Scripts past Greek and Cyrillic are mostly twice as wide.
             let length: usize = word.chars().map(|c| if c > '\u{10ff}' { 2 } else { 1 }).sum();
             if used > 0 && used + length > columns {
-                (lines, used) = (lines + 1, 0);
+                lines += 1;
+                used = 0;
             }
             lines += length.saturating_sub(1) / columns;
             used += length.saturating_sub(1) % columns + 2;

@@ -200,10 +200,9 @@ impl Editor {
         let sheets =
             self.workspace.sheets.iter().map(|sheet| (sheet.id, sheet.document.revision(), sheet.document.is_saved()));
         let stage = self.stage().map(|stage| (stage.revision(), stage.selected));
-        let canvas = self
-            .workspace
-            .active()
-            .map(|sheet| (sheet.id, sheet.canvas.solo().cloned(), sheet.canvas.trial().map(std::sync::Arc::as_ptr)));
+        let canvas = self.workspace.active().map(|sheet| {
+            (sheet.id, sheet.canvas.solo().cloned(), sheet.canvas.pending_graph().map(std::sync::Arc::as_ptr))
+        });
         (sheets.collect::<Vec<_>>(), stage, canvas)
     }
 

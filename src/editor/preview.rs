@@ -1,7 +1,7 @@
 //! Joins the renderer to egui: tells it what has changed, and passes its pictures and readings on.
 
 use super::Editor;
-use super::canvas::Live;
+use super::canvas::NodePreviews;
 use super::display::{Devices, Display};
 use super::recovery::Store;
 use super::sheet::SheetId;
@@ -85,12 +85,12 @@ impl Preview {
         self.showing.as_ref().map(|showing| &showing.viewport)
     }
 
-    pub fn live(&self, sheet: SheetId) -> Live<'_> {
+    pub fn live(&self, sheet: SheetId) -> NodePreviews<'_> {
         let (_, findings) = &self.live;
         if self.live.0 != Some(sheet) {
-            return Live::default();
+            return NodePreviews::default();
         }
-        Live {
+        NodePreviews {
             thumbnails: self.atlas.id().filter(|_| !findings.tiles.is_empty()).map(|id| (id, &findings.tiles)),
             readings: findings.readings.as_ref().map(|readings| &readings.0),
             first_non_finite: findings.first_non_finite.as_ref(),
@@ -114,7 +114,7 @@ impl Editor {
     }
 
     /// What the canvas shows of the running graph: thumbnails, and values at the inspected pixel.
-    pub fn live(&self) -> Live<'_> {
+    pub fn live(&self) -> NodePreviews<'_> {
         self.preview.as_ref().zip(self.workspace.active_id()).map(|(preview, id)| preview.live(id)).unwrap_or_default()
     }
 
@@ -138,7 +138,7 @@ impl Editor {
         let asked = Asked {
             generation,
             trail: trail.iter().map(|sheet| sheet.id).collect(),
-            trial: canvas.trial().cloned(),
+            trial: canvas.pending_graph().cloned(),
             wires,
         };
         let stage = self.stages.get(&super::Stage::file_for(trail[0]))?;

@@ -53,7 +53,7 @@ impl Subject {
         let mut imports = workspace.project(root)?.imports;
         let trail = workspace.trail();
         let active = trail.last()?;
-        let graph = active.canvas.trial().unwrap_or(&active.snapshot).clone();
+        let graph = active.canvas.pending_graph().unwrap_or(&active.snapshot).clone();
         imports.load_for(&graph, &active.file);
         imports.replace(&trail[0].file, trail[0].snapshot.clone());
         imports.replace(&active.file, graph.clone());

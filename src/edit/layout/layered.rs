@@ -1,6 +1,7 @@
 //! Lays blocks out from right to left, each as near to its readers as it can stand.
 
-use super::{Block, GAP, Group, Link};
+use super::bounds::{Bounds, GAP};
+use super::group::{Group, Link};
 use glam::{Vec2, vec2};
 
 /// Rows of notes and unwired blocks may be this wide even under a narrower graph.
@@ -8,27 +9,33 @@ const LEAST_ROW: f32 = 720.0;
 
 pub fn arrange(group: &mut Group) {
     let mut is_wired = vec![false; group.blocks.len()];
-    group.links.iter().for_each(|link| (is_wired[link.from], is_wired[link.to]) = (true, true));
+    for link in &group.links {
+        is_wired[link.from] = true;
+        is_wired[link.to] = true;
+    }
     let all = 0..group.blocks.len();
     let (wired, loose): (Vec<_>, Vec<_>) = all.partition(|&block| is_wired[block]);
     let (notes, loose): (Vec<_>, Vec<_>) = loose.into_iter().partition(|&block| group.is_note[block]);
     place_wired(group, &wired);
 
     let blocks = &mut group.blocks;
-    let bounds = wired.iter().map(|&block| blocks[block]).reduce(Block::union);
+    let bounds = wired.iter().map(|&block| blocks[block]).reduce(Bounds::union);
     let area: f32 = loose.iter().map(|&block| (blocks[block].size + GAP).element_product()).sum();
     let width = bounds.map_or(0.0, |bounds| bounds.size.x).max(LEAST_ROW).max(1.3 * area.sqrt());
     let mut top = fill_rows(blocks, &notes, 0.0, width);
     if let Some(bounds) = bounds {
-        wired.iter().for_each(|&block| blocks[block].min += vec2(0.0, top) - bounds.min);
+        for &block in &wired {
+            blocks[block].min += vec2(0.0, top) - bounds.min;
+        }
         top += bounds.size.y + GAP.y;
     }
     fill_rows(blocks, &loose, top, width);
 }
 
 /// Gives the top of the free room below the rows.
-fn fill_rows(blocks: &mut [Block], members: &[usize], top: f32, width: f32) -> f32 {
-    let (mut cursor, mut bottom) = (vec2(0.0, top), top);
+fn fill_rows(blocks: &mut [Bounds], members: &[usize], top: f32, width: f32) -> f32 {
+    let mut cursor = vec2(0.0, top);
+    let mut bottom = top;
     for &member in members {
         let block = &mut blocks[member];
         if cursor.x > 0.0 && cursor.x + block.size.x > width {
@@ -44,7 +51,9 @@ fn fill_rows(blocks: &mut [Block], members: &[usize], top: f32, width: f32) -> f
 fn place_wired(group: &mut Group, wired: &[usize]) {
     let Group { blocks, links, .. } = group;
     let mut readers = vec![Vec::new(); blocks.len()];
-    links.iter().for_each(|link| readers[link.from].push(*link));
+    for link in links.iter() {
+        readers[link.from].push(*link);
+    }
     let order = readers_first(wired, &mut readers);
 
     // Doubles, since a chain of 100,000 nodes outruns a float's whole numbers.
@@ -57,7 +66,7 @@ fn place_wired(group: &mut Group, wired: &[usize]) {
 
     let mut by_column = order;
     by_column.sort_by(|&a, &b| right[b].total_cmp(&right[a]));
-    let mut obstacles: Vec<Block> = Vec::new();
+    let mut obstacles: Vec<Bounds> = Vec::new();
     for column in by_column.chunk_by(|&a, &b| right[a] == right[b]) {
         let mut wishes: Vec<_> = column.iter().map(|&block| (block, wish(blocks, block, &readers[block]))).collect();
         wishes.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -81,7 +90,11 @@ fn readers_first(wired: &[usize], readers: &mut [Vec<Link>]) -> Vec<usize> {
     let mut order = Vec::with_capacity(wired.len());
     // The output is first, so a walk that starts from the last keeps it on the right of any cycle.
     for &start in wired.iter().rev() {
-        let mut stack = Vec::from_iter((visits[start] == Visit::New).then_some((start, 0)));
+        if visits[start] != Visit::New {
+            continue;
+        }
+        // A block, and the next of its readers to visit.
+        let mut stack = vec![(start, 0)];
         while let Some((block, next)) = stack.pop() {
             visits[block] = Visit::Open;
             match readers[block].get(next).map(|link| (link.to, visits[link.to])) {
@@ -102,7 +115,7 @@ fn readers_first(wired: &[usize], readers: &mut [Vec<Link>]) -> Vec<usize> {
 }
 
 /// The top that a block would like: level with its readers, the nearest counting most.
-fn wish(blocks: &[Block], block: usize, readers: &[Link]) -> f32 {
+fn wish(blocks: &[Bounds], block: usize, readers: &[Link]) -> f32 {
     let pull = |link: &Link| {
         let weight = (GAP.x / (blocks[link.to].min.x - blocks[block].max().x).max(GAP.x)).powi(2);
         vec2(blocks[link.to].min.y + link.drop, 1.0) * weight
@@ -113,7 +126,7 @@ fn wish(blocks: &[Block], block: usize, readers: &[Link]) -> f32 {
 }
 
 /// Stacks a column in order, as near to its wishes as the heights allow: runs that collide centre on their mean wish.
-fn stack(blocks: &mut [Block], wishes: &[(usize, f32)]) {
+fn stack(blocks: &mut [Bounds], wishes: &[(usize, f32)]) {
     struct Run {
         count: usize,
         top: f32,
@@ -139,19 +152,23 @@ fn stack(blocks: &mut [Block], wishes: &[(usize, f32)]) {
 }
 
 /// Moves a column's blocks off the wider blocks that reach into it, which are sorted from the top.
-fn dodge(blocks: &mut [Block], column: &[(usize, f32)], mut obstacles: &[Block]) {
+fn dodge(blocks: &mut [Bounds], column: &[(usize, f32)], mut obstacles: &[Bounds]) {
     let mut free_from = f32::NEG_INFINITY;
     for &(block, _) in column {
-        let (mut top, height) = (blocks[block].min.y.max(free_from), blocks[block].size.y + GAP.y);
+        let mut top = blocks[block].min.y.max(free_from);
+        let height = blocks[block].size.y + GAP.y;
         while let [obstacle, rest @ ..] = obstacles
             && obstacle.min.y < top + height
         {
-            let (above, below) = (obstacle.min.y - height, obstacle.max().y + GAP.y);
+            let above = obstacle.min.y - height;
+            let below = obstacle.max().y + GAP.y;
             if above >= free_from && top - above < below - top {
                 top = above;
                 break;
             }
-            (free_from, top, obstacles) = (free_from.max(below), top.max(below), rest);
+            free_from = free_from.max(below);
+            top = top.max(below);
+            obstacles = rest;
         }
         blocks[block].min.y = top;
         free_from = top + height;

@@ -1,6 +1,7 @@
 //! Pushes overlapping blocks apart, and keeps what is left of or above what.
 
-use super::{GAP, Group};
+use super::bounds::GAP;
+use super::group::Group;
 use rustc_hash::FxHashMap;
 
 /// The width of the strips in which the lowest edge so far is kept.
@@ -21,7 +22,8 @@ pub fn separate(group: &mut Group) {
     from_top.sort_by(|a, b| a.min.y.total_cmp(&b.min.y));
     let mut floors = FxHashMap::<i64, f32>::default();
     for block in from_top {
-        let [first, last] = [block.min.x - 1.0, block.max().x + 1.0].map(|x| (x / STRIP).floor() as i64);
+        let first = ((block.min.x - 1.0) / STRIP).floor() as i64;
+        let last = ((block.max().x + 1.0) / STRIP).floor() as i64;
         let strips = first..=last.min(first + MOST_STRIPS);
         block.min.y = strips.clone().filter_map(|strip| floors.get(&strip).copied()).fold(block.min.y, f32::max);
         floors.extend(strips.map(|strip| (strip, block.max().y + GAP.y / 2.0)));

@@ -1,8 +1,7 @@
 //! The canvas's commands, with their labels and keys.
 
-use super::Canvas;
 use crate::editor::keys::*;
-use egui::{Key, KeyboardShortcut};
+use egui::{Key, KeyboardShortcut, Modifiers};
 
 /// The menu that lists a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,11 +31,11 @@ macro_rules! commands {
                 match self { $(Self::$name => CanvasMenu::$menu),* }
             }
 
-            fn least_selected(self) -> usize {
+            pub(super) fn least_selected(self) -> usize {
                 match self { $(Self::$name => $selected),* }
             }
 
-            pub(super) fn shortcuts(self) -> &'static [KeyboardShortcut] {
+            fn shortcuts(self) -> &'static [KeyboardShortcut] {
                 match self {
                     $(Self::$name => &[$(KeyboardShortcut { modifiers: $modifiers, logical_key: Key::$key }),*]),*
                 }
@@ -86,25 +85,9 @@ impl CanvasCommand {
     pub fn shortcut(self) -> Option<KeyboardShortcut> {
         self.shortcuts().first().copied()
     }
-}
 
-impl Canvas {
-    pub fn is_enabled(&self, command: CanvasCommand) -> bool {
-        match command {
-            CanvasCommand::Solo => self.solo.is_some() || self.selection.len() == 1,
-            CanvasCommand::Rename => self.selection.len() == 1 || self.selected_frame().is_some(),
-            CanvasCommand::Enter => self.selected_subgraph().is_some(),
-            _ => self.selection.len() >= command.least_selected(),
-        }
-    }
-
-    /// `None` unless the command is a switch.
-    pub fn is_checked(&self, command: CanvasCommand) -> Option<bool> {
-        match command {
-            CanvasCommand::Minimap => Some(!self.hides_minimap),
-            CanvasCommand::Heat => Some(self.shows_heat),
-            CanvasCommand::Solo => Some(self.solo.is_some()),
-            _ => None,
-        }
+    pub(super) fn of_key(key: Key, modifiers: Modifiers) -> Option<CanvasCommand> {
+        let matches = |keys: &KeyboardShortcut| keys.logical_key == key && modifiers.matches_exact(keys.modifiers);
+        Self::ALL.iter().copied().find(|command| command.shortcuts().iter().any(matches))
     }
 }

@@ -34,7 +34,14 @@ impl Editor {
         let keys = self.takes_keys;
         let live = self.preview.as_ref().map(|preview| preview.live(id)).unwrap_or_default();
         let (sheet, imports) = self.workspace.with_imports(id)?;
-        let input = CanvasInput { document: &mut sheet.document, file: &sheet.file, imports, program, live, keys };
+        let input = CanvasInput {
+            document: &mut sheet.document,
+            file: &sheet.file,
+            imports,
+            program: Some(program),
+            previews: live,
+            keys,
+        };
         self.view.canvas_rect = ui.available_rect_before_wrap();
         let requests = ui.push_id(id, |ui| sheet.canvas.show(ui, input)).inner;
         requests.into_iter().for_each(|request| self.answer_canvas(id, request));

@@ -185,7 +185,7 @@ impl Editor {
                 }
             });
         }
-        let is_trial = self.workspace.active().is_some_and(|sheet| sheet.canvas.trial().is_some());
+        let is_trial = self.workspace.active().is_some_and(|sheet| sheet.canvas.pending_graph().is_some());
         let waited = self.viewport().and_then(Viewport::waited);
         if let Some(left) = waited.and_then(|waited| PATIENCE.checked_sub(waited)) {
             ui.ctx().request_repaint_after(left);

@@ -14,7 +14,9 @@ pub(super) fn evaluate(text: &str) -> Option<f32> {
 }
 
 fn take(rest: &mut &str, word: &str) -> bool {
-    rest.trim_start().strip_prefix(word).map(|after| *rest = after).is_some()
+    let Some(after) = rest.trim_start().strip_prefix(word) else { return false };
+    *rest = after;
+    true
 }
 
 fn sum(rest: &mut &str) -> Option<f64> {

@@ -1,7 +1,7 @@
 //! Colours: linear in the graph, sRGB on the screen, with an intensity for light brighter than white.
 
-use super::Hints;
 use super::field::{Field, popup, select_all};
+use super::hints::Hints;
 use super::number::{number, short_number};
 use super::typing::Typing;
 use crate::editor::theme::rgb;
@@ -31,7 +31,7 @@ fn intensity(color: [f32; 4]) -> f32 {
 
 /// A linear colour on the screen, opaque. One brighter than white keeps its hue.
 pub fn display_color(color: [f32; 4]) -> Color32 {
-    let [r, g, b, _] = color.map(|lane| gamma_u8_from_linear_f32(lane / intensity(color)));
+    let [r, g, b, _] = color.map(|channel| gamma_u8_from_linear_f32(channel / intensity(color)));
     Color32::from_rgb(r, g, b)
 }
 
@@ -50,8 +50,8 @@ pub(super) fn button(ui: &mut Ui, field: Field, color: &mut [f32; 4], opaque: bo
     let id = field.id.with("picker");
     let brightness = Picked::of(ui, id, *color).intensity;
     if brightness != 1.0 {
-        let ink = if egui::Rgba::from(shown).intensity() > 0.25 { Color32::BLACK } else { Color32::WHITE };
-        field.text(ui, Align2::LEFT_CENTER, &format!("×{}", short_number(brightness, 4)), ink);
+        let text_color = if egui::Rgba::from(shown).intensity() > 0.25 { Color32::BLACK } else { Color32::WHITE };
+        field.text(ui, Align2::LEFT_CENTER, &format!("×{}", short_number(brightness, 4)), text_color);
     }
     popup(ui, &response, |ui| picker(ui, id, color, opaque));
 }
@@ -66,9 +66,9 @@ struct Picked {
 
 impl Picked {
     fn of(ui: &Ui, id: Id, color: [f32; 4]) -> Picked {
-        let color = color.map(|lane| if lane.is_finite() { lane } else { 0.0 });
+        let color = color.map(|channel| if channel.is_finite() { channel } else { 0.0 });
         ui.data(|data| data.get_temp::<Picked>(id)).filter(|picked| picked.color == color).unwrap_or_else(|| {
-            let [r, g, b, _] = color.map(|lane| (lane / intensity(color)).max(0.0));
+            let [r, g, b, _] = color.map(|channel| (channel / intensity(color)).max(0.0));
             Picked { color, tint: Hsva::from_rgba_unmultiplied(r, g, b, color[3]).into(), intensity: intensity(color) }
         })
     }
@@ -77,7 +77,8 @@ impl Picked {
 pub(super) fn picker(ui: &mut Ui, id: Id, color: &mut [f32; 4], opaque: bool) {
     let before = Picked::of(ui, id, *color);
     let Picked { mut tint, mut intensity, .. } = before;
-    let (shown, mut darkness) = (HsvaGamma { a: 1.0, ..tint }, 1.0 - tint.v);
+    let shown = HsvaGamma { a: 1.0, ..tint };
+    let mut darkness = 1.0 - tint.v;
     let square = Field::row(ui, id.with("square"), 140.0);
     if pad(ui, square, &mut tint.s, Some(&mut darkness), |s, y| HsvaGamma { s, v: 1.0 - y, ..shown }) {
         tint.v = 1.0 - darkness;
@@ -100,7 +101,7 @@ pub(super) fn picker(ui: &mut Ui, id: Id, color: &mut [f32; 4], opaque: bool) {
         *color = original;
         picked = Picked::of(ui, id, original);
     } else if picked != before {
-        let [r, g, b] = Hsva::from(tint).to_rgb().map(|lane| (lane * 1e4).round() / 1e4 * intensity);
+        let [r, g, b] = Hsva::from(tint).to_rgb().map(|channel| (channel * 1e4).round() / 1e4 * intensity);
         *color = [r, g, b, tint.a];
         picked.color = *color;
     }
@@ -119,7 +120,8 @@ fn pad(ui: &Ui, field: Field, x: &mut f32, y: Option<&mut f32>, color_at: impl F
     });
     let mut mesh = Mesh::default();
     for corner in 0..(CELLS + 1).pow(2) {
-        let (column, row) = (corner % (CELLS + 1), corner / (CELLS + 1));
+        let column = corner % (CELLS + 1);
+        let row = corner / (CELLS + 1);
         let at = vec2(column as f32, row as f32) / CELLS as f32;
         mesh.colored_vertex(field.rect.lerp_inside(at), color_at(at.x, at.y).into());
         if column < CELLS && row < CELLS {

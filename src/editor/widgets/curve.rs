@@ -1,7 +1,7 @@
 //! The curve editor: points to drag, add and remove.
 
-use super::Hints;
 use super::field::{Field, popup};
+use super::hints::Hints;
 use super::number::vector;
 use crate::base::Curve;
 use crate::base::value::MAX_STOPS;
@@ -20,14 +20,17 @@ fn height_at(knots: &[[f32; 3]], x: f32) -> f32 {
     let (Some(&[x0, y0, slope0]), Some(&[x1, y1, slope1])) = (knots.get(next.wrapping_sub(1)), knots.get(next)) else {
         return knots.get(next.saturating_sub(1)).map_or(0.0, |knot| knot[1]);
     };
-    let (span, t) = (x1 - x0, (x - x0) / (x1 - x0));
+    let span = x1 - x0;
+    let t = (x - x0) / (x1 - x0);
     y0 + (y1 - y0) * t * t * (3.0 - 2.0 * t) + span * t * (1.0 - t) * (slope0 * (1.0 - t) - slope1 * t)
 }
 
 /// Shows the unit square and every point, with y up.
 fn screen_from_curve(curve: &Curve, rect: Rect) -> RectTransform {
     let mut bounds = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-    curve.points.iter().map(Pos2::from).filter(|point| point.is_finite()).for_each(|point| bounds.extend_with(point));
+    for point in curve.points.iter().map(Pos2::from).filter(|point| point.is_finite()) {
+        bounds.extend_with(point);
+    }
     RectTransform::from_to(bounds, Rect::from_min_max(rect.left_bottom(), rect.right_top()))
 }
 
@@ -52,7 +55,7 @@ fn editor(ui: &mut Ui, id: Id, curve: &mut Curve) {
     let to_screen = screen_from_curve(curve, area.rect.shrink(8.0));
     if let Some(pointer) = response.interact_pointer_pos() {
         let at = to_screen.inverse().transform_pos_clamped(pointer);
-        let at = [at.x, at.y].map(|lane| (lane * 1000.0).round() / 1000.0);
+        let at = [at.x, at.y].map(|x| (x * 1000.0).round() / 1000.0);
         let under = curve.points.iter().position(|point| (to_screen * Pos2::from(point)).distance(pointer) < 9.0);
         match (under, ui.input(|input| input.pointer.primary_pressed())) {
             (Some(point), true) => chosen = point,
@@ -63,12 +66,13 @@ fn editor(ui: &mut Ui, id: Id, curve: &mut Curve) {
             (Some(point), _) if response.secondary_clicked() && curve.points.len() > 1 => {
                 curve.points.remove(point);
             }
-            _ if response.dragged() => curve.points.get_mut(chosen).into_iter().for_each(|point| *point = at),
+            _ if response.dragged() && chosen < curve.points.len() => curve.points[chosen] = at,
             _ => {}
         }
     }
 
-    let (painter, visuals) = (ui.painter(), ui.visuals());
+    let painter = ui.painter();
+    let visuals = ui.visuals();
     painter.rect_filled(area.rect, 4.0, visuals.extreme_bg_color);
     for line in [0.0, 0.25, 0.5, 0.75, 1.0] {
         for ends in [[pos2(line, 0.0), pos2(line, 1.0)], [pos2(0.0, line), pos2(1.0, line)]] {

@@ -86,7 +86,8 @@ pub(super) fn popup(ui: &Ui, button: &Response, contents: impl FnOnce(&mut Ui)) 
         return;
     }
     // With no room below, it stands beside the button, so that what it edits stays in sight.
-    let (screen, rect) = (ui.ctx().screen_rect(), button.rect);
+    let screen = ui.ctx().screen_rect();
+    let rect = button.rect;
     let size = ui.memory(|memory| memory.area_rect(id)).map_or(egui::Vec2::ZERO, |area| area.size());
     let corner = match (rect.bottom() + size.y < screen.bottom(), rect.right() + size.x < screen.right()) {
         (true, _) => rect.left_bottom() + vec2(0.0, 3.0),
@@ -109,9 +110,9 @@ pub(super) fn popup(ui: &Ui, button: &Response, contents: impl FnOnce(&mut Ui)) 
 pub(super) fn segments<T: Copy + PartialEq + std::fmt::Debug>(ui: &mut Ui, label: &str, value: &mut T, all: &[T]) {
     ui.horizontal(|ui| {
         ui.weak(format!("{label}:"));
-        all.iter().for_each(|&option| {
-            drop(ui.selectable_value(value, option, format!("{option:?}").replace("Srgb", "sRGB")))
-        });
+        for &option in all {
+            ui.selectable_value(value, option, format!("{option:?}").replace("Srgb", "sRGB"));
+        }
     });
 }
 

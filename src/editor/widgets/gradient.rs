@@ -1,8 +1,8 @@
 //! The gradient editor: a bar with stops to drag, add and remove.
 
-use super::Hints;
 use super::color::{display_color, picker, with_alpha};
 use super::field::{Field, popup, segments};
+use super::hints::Hints;
 use super::number::number;
 use crate::base::value::MAX_STOPS;
 use crate::base::{Gradient, GradientBlend};
@@ -19,7 +19,9 @@ fn color_at(stops: &[(f32, [f32; 4])], blend: GradientBlend, t: f32) -> [f32; 4]
     let (Some(&(from, a)), Some(&(to, b))) = (stops.get(next.wrapping_sub(1)), stops.get(next)) else {
         return stops.get(next.saturating_sub(1)).map_or([0.0; 4], |stop| stop.1);
     };
-    let (a, b, share) = (Vec4::from(a), Vec4::from(b), (t - from) / (to - from));
+    let a = Vec4::from(a);
+    let b = Vec4::from(b);
+    let share = (t - from) / (to - from);
     let alpha = if blend == GradientBlend::Steps { a.w } else { a.lerp(b, share).w };
     blend.mix(a.truncate(), b.truncate(), share).extend(alpha).into()
 }
@@ -34,9 +36,12 @@ fn paint_bar(painter: &Painter, rect: Rect, gradient: &Gradient) {
     for slice in 0..=slices {
         let t = slice as f32 / slices as f32;
         let color = with_alpha(color_at(&stops, gradient.blend, t));
-        [0.0, 1.0].into_iter().for_each(|y| mesh.colored_vertex(rect.lerp_inside(vec2(t, y)), color));
+        mesh.colored_vertex(rect.lerp_inside(vec2(t, 0.0)), color);
+        mesh.colored_vertex(rect.lerp_inside(vec2(t, 1.0)), color);
     }
-    (0..2 * slices).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
+    for first in 0..2 * slices {
+        mesh.add_triangle(first, first + 1, first + 2);
+    }
     painter.add(Shape::mesh(mesh));
 }
 
@@ -66,7 +71,9 @@ fn editor(ui: &mut Ui, id: Id, gradient: &mut Gradient) {
     };
     if clicked(ui, flip, icon::ARROWS_LEFT_RIGHT, "Reverse the gradient") {
         gradient.stops.reverse();
-        gradient.stops.iter_mut().for_each(|stop| stop.0 = rounded(1.0 - stop.0));
+        for (t, _) in &mut gradient.stops {
+            *t = rounded(1.0 - *t);
+        }
     }
     if clicked(ui, remove, icon::TRASH, "Remove this stop") && gradient.stops.len() > 1 {
         gradient.stops.remove(chosen);
@@ -99,16 +106,17 @@ fn stops(ui: &mut Ui, id: Id, gradient: &mut Gradient, chosen: &mut usize) {
             (Some(stop), _) if response.secondary_clicked() && gradient.stops.len() > 1 => {
                 gradient.stops.remove(stop);
             }
-            _ if response.dragged() => gradient.stops.get_mut(*chosen).into_iter().for_each(|stop| stop.0 = t),
+            _ if response.dragged() && *chosen < gradient.stops.len() => gradient.stops[*chosen].0 = t,
             _ => {}
         }
     }
     paint_bar(ui.painter(), bar, gradient);
     let others = (0..gradient.stops.len()).filter(|stop| stop != chosen);
     for (stop, &(t, color)) in others.chain([*chosen]).filter_map(|stop| Some((stop, gradient.stops.get(stop)?))) {
-        let stroke = match stop == *chosen {
-            true => Stroke::new(2.0_f32, ui.visuals().selection.stroke.color),
-            false => Stroke::new(1.0_f32, ui.visuals().text_color()),
+        let stroke = if stop == *chosen {
+            Stroke::new(2.0_f32, ui.visuals().selection.stroke.color)
+        } else {
+            Stroke::new(1.0_f32, ui.visuals().text_color())
         };
         let corners = [(0.0, -0.25), (0.5, 0.2), (0.5, 0.9), (-0.5, 0.9), (-0.5, 0.2)];
         let points = corners.map(|(x, y)| pos2(x_of(t), bar.bottom()) + vec2(x, y) * HANDLE);

@@ -6,78 +6,16 @@ mod curve;
 mod field;
 pub mod fuzzy;
 mod gradient;
+mod hints;
 mod image;
 mod name_field;
 mod number;
 mod typing;
+mod value;
 
 pub use color::{display_color, type_color};
 pub use field::{Field, fit_text, select_all};
+pub use hints::Hints;
 pub use name_field::NameField;
 pub use number::short_number;
-
-use crate::base::{Name, Value};
-use egui::{Id, Ui, vec2};
-use typing::Typing;
-
-/// What a port or parameter says about how its value is edited.
-#[derive(Clone, Copy, Default)]
-pub struct Hints<'a> {
-    pub label: &'a str,
-    /// What dragging covers. A typed number may lie outside it.
-    pub range: Option<(f32, f32)>,
-    /// If not empty, the value is an index into these.
-    pub choices: &'a [Name],
-    /// The colour's alpha is not used.
-    pub opaque: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Edited {
-    pub changed: bool,
-    /// The gesture is over, and with it the undo step.
-    pub finished: bool,
-    /// Escape was pressed while a number or a colour was being typed, and the value is as it was before.
-    pub cancelled: bool,
-    /// The user asks for an image file.
-    pub browse: bool,
-}
-
-/// One row, as wide as the room there is. Colours, gradients, curves and images open a popup.
-pub fn value_editor(ui: &mut Ui, id: Id, value: &mut Value, hints: Hints) -> Edited {
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ui.spacing().interact_size.y));
-    value_editor_in(ui, Field { id, rect }, value, hints)
-}
-
-/// [`value_editor`] in a given place.
-pub fn value_editor_in(ui: &mut Ui, field: Field, value: &mut Value, hints: Hints) -> Edited {
-    let before = value.clone();
-    let mut browse = false;
-    Typing::take(ui);
-    match value {
-        Value::Float(index) if !hints.choices.is_empty() => number::choice(ui, field, index, hints),
-        Value::Float(x) => number::number(ui, field, x, hints),
-        Value::Vec2(_) | Value::Vec3(_) | Value::Vec4(_) => number::vector(ui, field, value.lanes_mut(), hints),
-        Value::Color(color) => color::button(ui, field.after_label(ui, hints.label), color, hints.opaque),
-        Value::Gradient(gradient) => gradient::button(ui, field, gradient),
-        Value::Curve(curve) => curve::button(ui, field, curve),
-        Value::Texture(texture) => browse = image::texture_button(ui, field, texture),
-        Value::Volume(volume) => browse = image::volume_button(ui, field, volume),
-    }
-    // A file may hold NaN, which is unequal to itself.
-    let changed = *value != before && format!("{value:?}") != format!("{before:?}");
-    let typing = Typing::take(ui);
-    let is_held = match typing {
-        Some(Typing::Continues) => true,
-        Some(Typing::Cancelled) => false,
-        Some(Typing::Finished) | None => ui.input(|input| input.pointer.any_down()),
-    };
-    let unfinished = field.id.with("unfinished");
-    let finished = ui.data_mut(|data| {
-        if changed && is_held {
-            data.insert_temp(unfinished, true);
-        }
-        !is_held && (data.remove_temp::<bool>(unfinished).is_some() || changed)
-    });
-    Edited { changed, finished, cancelled: typing == Some(Typing::Cancelled), browse }
-}
+pub use value::{Edited, value_editor, value_editor_in};

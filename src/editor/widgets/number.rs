@@ -1,8 +1,8 @@
 //! Numbers that are dragged or typed, vectors of them, and choices.
 
-use super::Hints;
 use super::arithmetic::evaluate;
 use super::field::{Field, popup, select_all};
+use super::hints::Hints;
 use super::typing::Typing;
 use egui::{Align, CursorIcon, Layout, Margin, Rect, Sense, TextEdit, Ui, UiBuilder, vec2};
 
@@ -116,13 +116,13 @@ fn typed(ui: &mut Ui, field: Field, x: &mut f32) {
     }
 }
 
-pub(super) fn vector(ui: &mut Ui, field: Field, lanes: &mut [f32], hints: Hints) {
+pub(super) fn vector(ui: &mut Ui, field: Field, components: &mut [f32], hints: Hints) {
     let rect = field.after_label(ui, hints.label).rect;
     let gap = rect.height() * 0.1;
-    let stride = (rect.width() + gap) / lanes.len() as f32;
-    for (lane, x) in lanes.iter_mut().enumerate() {
-        let rect = Rect::from_min_size(rect.min + vec2(stride * lane as f32, 0.0), vec2(stride - gap, rect.height()));
-        number(ui, Field { id: field.id.with(lane), rect }, x, Hints { label: "", ..hints });
+    let stride = (rect.width() + gap) / components.len() as f32;
+    for (index, x) in components.iter_mut().enumerate() {
+        let rect = Rect::from_min_size(rect.min + vec2(stride * index as f32, 0.0), vec2(stride - gap, rect.height()));
+        number(ui, Field { id: field.id.with(index), rect }, x, Hints { label: "", ..hints });
     }
 }
 

@@ -1,6 +1,7 @@
 //! The canvas, by pointer and keys.
 
 mod arranging;
+mod stale;
 mod typing;
 mod values;
 mod wiring;
@@ -29,34 +30,34 @@ fn single(node: &str) -> Harness {
 }
 
 impl Harness {
-    fn board(&self) -> &Canvas {
+    fn canvas(&self) -> &Canvas {
         &self.sheet().canvas
     }
 
-    fn card(&self, id: &str) -> Rect {
-        self.board().node_rect(id).unwrap()
+    fn node_rect(&self, id: &str) -> Rect {
+        self.canvas().node_rect(id).unwrap()
     }
 
     fn grip(&self, id: &str) -> Pos2 {
-        self.card(id).center_top() + vec2(0.0, 8.0)
+        self.node_rect(id).center_top() + vec2(0.0, 8.0)
     }
 
-    fn socket(&self, id: &str, port: &str) -> Pos2 {
-        self.board().input_position(id, port).unwrap()
+    fn input_port(&self, id: &str, port: &str) -> Pos2 {
+        self.canvas().input_position(id, port).unwrap()
     }
 
-    fn outlet(&self, wire: &str) -> Pos2 {
-        self.board().output_position(&Wire::parse(wire)).unwrap()
+    fn output_port(&self, wire: &str) -> Pos2 {
+        self.canvas().output_position(&Wire::parse(wire)).unwrap()
     }
 
     /// A point on an input's value.
     fn field(&self, id: &str, port: &str) -> Pos2 {
-        self.socket(id, port) + vec2(self.card(id).width() * 0.7, 0.0)
+        self.input_port(id, port) + vec2(self.node_rect(id).width() * 0.7, 0.0)
     }
 
     /// Bare canvas in [`PULSE`].
     fn bare(&self) -> Pos2 {
-        self.card("spare").right_center() + vec2(200.0, 0.0)
+        self.node_rect("spare").right_center() + vec2(200.0, 0.0)
     }
 
     fn written(&self, id: &str, port: &str) -> Option<Input> {
@@ -77,7 +78,7 @@ impl Harness {
     }
 
     fn selected(&self) -> Vec<&str> {
-        let mut ids: Vec<_> = self.board().selection().iter().map(Name::as_str).collect();
+        let mut ids: Vec<_> = self.canvas().selection().iter().map(Name::as_str).collect();
         ids.sort_unstable();
         ids
     }

@@ -29,7 +29,7 @@ fn cases() -> Vec<Case> {
     let case = |node, start, typed, saved| Case { node, start, typed, saved, escape_restores: true };
     let long = |node, start, typed, saved| Case { escape_restores: false, ..case(node, start, typed, saved) };
     let select_code = |h: &mut Harness| {
-        h.click(h.card("n").center_bottom() - vec2(0.0, 25.0));
+        h.click(h.node_rect("n").center_bottom() - vec2(0.0, 25.0));
         h.key(CTRL, Key::A);
     };
     let open_hex = |h: &mut Harness| {

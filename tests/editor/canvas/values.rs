@@ -36,10 +36,10 @@ fn a_number_is_dragged_within_its_range_and_typed_beyond_it() {
 }
 
 #[test]
-fn tab_steps_through_a_vectors_lanes() {
+fn tab_steps_through_a_vectors_components() {
     let mut h = single(r#"op: "multiply""#);
     h.choose(h.field("n", "b"), "Change to vec3");
-    h.click(h.socket("n", "b") + vec2(65.0, 0.0));
+    h.click(h.input_port("n", "b") + vec2(65.0, 0.0));
     for typed in ["2", "3"] {
         h.type_text(typed);
         h.key(NONE, Key::Tab);
@@ -133,7 +133,7 @@ fn an_expression_is_typed_in_place_and_its_error_underlined() {
             .collect()
     };
     h.one_step(|h| {
-        h.click(h.card("n").center_bottom() - vec2(0.0, 25.0));
+        h.click(h.node_rect("n").center_bottom() - vec2(0.0, 25.0));
         h.key(CTRL, Key::A);
         h.type_text("a * sin(b)");
         h.key(NONE, Key::Escape);

@@ -9,28 +9,28 @@ use fogwire::document::{Blend, Cull, Input};
 fn a_wire_is_tried_while_it_hovers_and_made_when_it_drops() {
     let mut h = Harness::with_graph(PULSE);
     h.one_step(|h| {
-        let port = h.socket("out", "color");
-        h.begin_drag(h.outlet("spare"), port, PointerButton::Primary);
-        assert_eq!(h.board().trial().unwrap().nodes["out"].inputs.get("color"), Some(&Input::wire("spare")));
+        let port = h.input_port("out", "color");
+        h.begin_drag(h.output_port("spare"), port, PointerButton::Primary);
+        assert_eq!(h.canvas().pending_graph().unwrap().nodes["out"].inputs.get("color"), Some(&Input::wire("spare")));
         assert_eq!(h.written("out", "color"), Some(Input::wire("wave")));
         h.button(port, PointerButton::Primary, false);
     });
-    assert_eq!((h.written("out", "color"), h.board().trial()), (Some(Input::wire("spare")), None));
+    assert_eq!((h.written("out", "color"), h.canvas().pending_graph()), (Some(Input::wire("spare")), None));
 }
 
 #[test]
 fn wires_go_either_way_and_find_a_free_port_on_a_node() {
     let mut h = Harness::with_graph(PULSE);
-    h.drag(h.socket("spare", "a"), h.outlet("clock"));
-    h.drag(h.outlet("wave"), h.grip("spare"));
+    h.drag(h.input_port("spare", "a"), h.output_port("clock"));
+    h.drag(h.output_port("wave"), h.grip("spare"));
     assert_eq!([h.written("spare", "a"), h.written("spare", "b")], ["clock", "wave"].map(|id| Some(Input::wire(id))));
 }
 
 #[test]
 fn a_cycle_is_refused_and_said_to_be_one() {
     let mut h = Harness::with_graph(PULSE);
-    h.drag(h.outlet("wave"), h.socket("spare", "a"));
-    h.drag(h.outlet("spare"), h.socket("wave", "x"));
+    h.drag(h.output_port("wave"), h.input_port("spare", "a"));
+    h.drag(h.output_port("spare"), h.input_port("wave", "x"));
     assert_eq!(h.written("wave", "x"), Some(Input::wire("clock")));
     assert!(h.shows("cycle"));
 }
@@ -38,11 +38,11 @@ fn a_cycle_is_refused_and_said_to_be_one() {
 #[test]
 fn a_pulled_wire_moves_or_goes_and_a_stroke_cuts() {
     let mut h = Harness::with_graph(PULSE);
-    h.one_step(|h| h.drag(h.socket("wave", "x"), h.socket("spare", "b")));
+    h.one_step(|h| h.drag(h.input_port("wave", "x"), h.input_port("spare", "b")));
     assert_eq!([h.written("wave", "x"), h.written("spare", "b")], [None, Some(Input::wire("clock"))]);
-    h.drag(h.socket("spare", "b"), h.bare());
+    h.drag(h.input_port("spare", "b"), h.bare());
     assert_eq!(h.written("spare", "b"), None);
-    let middle = h.outlet("wave").lerp(h.socket("out", "color"), 0.5);
+    let middle = h.output_port("wave").lerp(h.input_port("out", "color"), 0.5);
     h.modifiers = CTRL;
     h.drag_with(middle - vec2(0.0, 60.0), middle + vec2(0.0, 60.0), PointerButton::Secondary);
     assert_eq!(h.written("out", "color"), None);
@@ -65,21 +65,21 @@ fn the_palette_knows_other_editors_names() {
             h.key(NONE, Key::Space);
             h.enter(typed);
         });
-        assert!(h.card(&h.only(op)).min.distance(at) < 2.0);
+        assert!(h.node_rect(&h.only(op)).min.distance(at) < 2.0);
     }
 }
 
 #[test]
 fn a_dropped_wire_offers_what_fits_and_tries_it() {
     let mut h = Harness::with_graph(PULSE);
-    h.drag(h.outlet("clock"), h.bare());
+    h.drag(h.output_port("clock"), h.bare());
     h.type_text("camera position");
     assert!(!h.shows("Camera Position"), "it has no input");
     h.key(NONE, Key::Escape);
-    h.drag(h.outlet("clock"), h.bare());
+    h.drag(h.output_port("clock"), h.bare());
     h.type_text("smoothstep");
-    let trial = h.board().trial().unwrap();
-    assert_eq!(trial.nodes[&trial.nodes["out"].inputs.wires().next().unwrap().1.node].op, "smoothstep");
+    let pending = h.canvas().pending_graph().unwrap();
+    assert_eq!(pending.nodes[&pending.nodes["out"].inputs.wires().next().unwrap().1.node].op, "smoothstep");
     h.one_step(|h| h.key(NONE, Key::Enter));
     assert_eq!(h.written(&h.only("smoothstep"), "x"), Some(Input::wire("clock")));
     assert_eq!(h.written("out", "color"), Some(Input::wire("wave")));
@@ -102,8 +102,8 @@ fn the_palette_lists_the_files_beside_the_graph() {
 #[test]
 fn a_node_dropped_on_a_wire_is_spliced_in_and_can_be_taken_out() {
     let mut h = Harness::with_graph(PULSE);
-    let middle = h.outlet("wave").lerp(h.socket("out", "color"), 0.5);
-    h.one_step(|h| h.drag(h.grip("spare"), middle - (h.card("spare").center() - h.grip("spare"))));
+    let middle = h.output_port("wave").lerp(h.input_port("out", "color"), 0.5);
+    h.one_step(|h| h.drag(h.grip("spare"), middle - (h.node_rect("spare").center() - h.grip("spare"))));
     assert_eq!([h.written("spare", "a"), h.written("out", "color")], ["wave", "spare"].map(|id| Some(Input::wire(id))));
     h.one_step(|h| h.key(CTRL, Key::Delete));
     assert_eq!(h.written("out", "color"), Some(Input::wire("wave")));
@@ -112,7 +112,7 @@ fn a_node_dropped_on_a_wire_is_spliced_in_and_can_be_taken_out() {
 #[test]
 fn a_double_click_on_a_wire_bends_it() {
     let mut h = Harness::with_graph(PULSE);
-    h.one_step(|h| h.double_click(h.outlet("wave").lerp(h.socket("out", "color"), 0.5)));
+    h.one_step(|h| h.double_click(h.output_port("wave").lerp(h.input_port("out", "color"), 0.5)));
     let bend = h.only("reroute");
     assert_eq!([h.written(&bend, "x"), h.written("out", "color")], ["wave", &bend].map(|id| Some(Input::wire(id))));
 }
@@ -124,26 +124,26 @@ fn a_loop_comes_as_a_pair_and_a_wire_adds_a_value_to_it() {
     h.enter("loop");
     let (start, end) = (h.only("repeat"), h.only("repeat_end"));
     assert_eq!(h.written(&end, "zone"), Some(Input::wire(&format!("{start}.zone"))));
-    let below = h.socket(&start, "value") + (h.socket(&start, "value") - h.socket(&start, "count"));
-    h.one_step(|h| h.drag(h.outlet("clock"), below));
+    let below = h.input_port(&start, "value") + (h.input_port(&start, "value") - h.input_port(&start, "count"));
+    h.one_step(|h| h.drag(h.output_port("clock"), below));
     assert_eq!(h.written(&start, "value_2"), Some(Input::wire("clock")));
     assert_eq!(h.written(&end, "value_2"), Some(Input::wire(&format!("{start}.value_2"))));
 }
 
 #[test]
-fn a_wire_shows_the_lanes_that_it_drops_or_pads() {
+fn a_wire_shows_the_components_that_it_drops_or_pads() {
     for (op, port, mark) in [("uv", "color", "+0"), ("position", "alpha_clip", ".x"), ("vertex_color", "color", ".xyz")]
     {
         let mut h = single(&format!("op: {op:?}"));
-        h.drag(h.outlet("n"), h.socket("out", port));
-        assert!(h.find(mark).center().distance(h.socket("out", port)) < 40.0);
+        h.drag(h.output_port("n"), h.input_port("out", port));
+        assert!(h.find(mark).center().distance(h.input_port("out", port)) < 40.0);
     }
 }
 
 #[test]
 fn nodes_offer_the_material_that_they_need() {
     let mut h = Harness::with_graph(PULSE);
-    h.drag(h.outlet("wave"), h.socket("out", "alpha"));
+    h.drag(h.output_port("wave"), h.input_port("out", "alpha"));
     h.one_step(|h| h.click_text("Use Alpha blending"));
     assert_eq!(h.graph().settings.material.blend, Blend::Alpha);
     let mut h = single(r#"op: "raymarch""#);
@@ -156,7 +156,7 @@ fn nodes_offer_the_material_that_they_need() {
 #[test]
 fn a_broken_node_shows_its_problem_and_can_be_mended() {
     let mut h = single(r#"op: "sin", inputs: {"y": Float(1)}"#);
-    let below = h.card("n").translate(vec2(0.0, h.card("n").height()));
+    let below = h.node_rect("n").translate(vec2(0.0, h.node_rect("n").height()));
     assert!(h.texts().iter().any(|(text, rect)| text.contains("`y`") && below.contains(rect.center())));
     h.choose(h.field("n", "y"), "Reset to Default");
     assert!(h.graph().nodes["n"].inputs.is_empty());
@@ -181,10 +181,13 @@ fn letters_typed_in_the_frame_that_opens_the_palette_are_not_shortcuts() {
 #[test]
 fn a_node_added_over_a_wire_goes_into_it() {
     let mut h = Harness::with_graph(PULSE);
-    h.hover(h.outlet("clock").lerp(h.socket("wave", "x"), 0.5));
+    h.hover(h.output_port("clock").lerp(h.input_port("wave", "x"), 0.5));
     h.key(NONE, Key::Space);
     h.one_step(|h| h.enter("abs"));
     let abs = h.only("abs");
     assert_eq!(h.written("wave", "x"), Some(Input::wire(&abs)));
-    assert!(h.card("clock").right() < h.card(&abs).left() && h.card(&abs).right() < h.card("wave").left());
+    assert!(
+        h.node_rect("clock").right() < h.node_rect(&abs).left()
+            && h.node_rect(&abs).right() < h.node_rect("wave").left()
+    );
 }

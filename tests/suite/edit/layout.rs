@@ -4,12 +4,12 @@ use super::Desk;
 use crate::random_graph::Generator;
 use fogwire::base::{Location, Name};
 use fogwire::document::{Frame, Graph, Input, Node};
-use fogwire::edit::layout::{self, Block, Positions};
-use fogwire::edit::metrics::Shape;
+use fogwire::edit::layout::{self, Bounds, Positions};
+use fogwire::edit::metrics::NodeMetrics;
 use fogwire::project::{Project, Source};
 
-fn block(source: Source, positions: &Positions, id: &Name) -> Block {
-    Block { min: positions[id].into(), size: Shape::of(source, &source.graph.nodes[id]).size }
+fn block(source: Source, positions: &Positions, id: &Name) -> Bounds {
+    Bounds { min: positions[id].into(), size: NodeMetrics::of(source, &source.graph.nodes[id]).size }
 }
 
 #[track_caller]
@@ -17,7 +17,7 @@ fn assert_apart(source: Source, positions: &Positions) {
     let graph = source.graph;
     let nodes = graph.nodes.keys().map(|id| (id, block(source, positions, id), &[][..]));
     let frames = graph.frames.iter().filter_map(|(id, frame)| {
-        let inner = frame.nodes.iter().map(|id| block(source, positions, id)).reduce(Block::union)?;
+        let inner = frame.nodes.iter().map(|id| block(source, positions, id)).reduce(Bounds::union)?;
         Some((id, inner.framed(), &frame.nodes[..]))
     });
     let all: Vec<_> = nodes.chain(frames).collect();

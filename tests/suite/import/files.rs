@@ -5,7 +5,7 @@ use crate::nodes::rig::decode_srgb;
 use crate::support::{PLANE, assert_close, assert_valid_wgsl, fogwire, probe_centre, program, stage};
 use fogwire::base::{Filter, Location, Texture, Value, Wrap};
 use fogwire::document::{Graph, Input};
-use fogwire::edit::metrics::Shape;
+use fogwire::edit::metrics::NodeMetrics;
 use fogwire::import::{self, Imported};
 use glam::Vec2;
 use serde_json::{Value as Json, json};
@@ -91,7 +91,7 @@ fn imported_graphs_are_tidy_valid_and_repeatable() {
             .graph
             .nodes
             .iter()
-            .map(|(id, node)| (project.graph.layout[id].into(), Shape::of(project.source(), node).size))
+            .map(|(id, node)| (project.graph.layout[id].into(), NodeMetrics::of(project.source(), node).size))
             .collect();
         for (at, (corner, size)) in boxes.iter().enumerate() {
             assert!(

@@ -1,9 +1,9 @@
 //! Shows nodes through egui_node_graph2's widget, which lays out their rows and draws their ports.
 //!
-//! Only the nodes in view are mirrored into its graph, afresh each frame. Presses and drops are tested against the
-//! board instead of taken from the widget, since they must also work on nodes too small or too far off to have one.
+//! Only the nodes in view are copied into its graph, afresh each frame. Presses and drops are tested against the
+//! geometry instead of taken from the widget, since they must also work on nodes too small or too far off to have one.
 
-use super::card::Drawing;
+use super::drawing::Drawing;
 use crate::edit::metrics::{PADDING, ROW, TITLE};
 use egui::layers::ShapeIdx;
 use egui::{Color32, Shape, Ui, vec2};
@@ -21,11 +21,11 @@ const MARGIN: egui::Vec2 = vec2(15.0, 5.0);
 /// The height of its title line, so that its rows start where the metrics say.
 pub const TITLE_LINE: f32 = TITLE + PADDING - 2.0 * MARGIN.y;
 
-pub type Mirror<'a> = Graph<MirroredNode<'a>, PortColor, Row<'a>>;
-type Responses<'a> = Vec<NodeResponse<NoResponse, MirroredNode<'a>>>;
+pub type WidgetGraph<'a> = Graph<WidgetNode<'a>, PortColor, Row<'a>>;
+type Responses<'a> = Vec<NodeResponse<NoResponse, WidgetNode<'a>>>;
 
-/// A node's index on the board.
-pub struct MirroredNode<'a>(usize, PhantomData<Drawing<'a>>);
+/// A node's index in the geometry.
+pub struct WidgetNode<'a>(usize, PhantomData<Drawing<'a>>);
 
 #[derive(Default)]
 pub struct Row<'a>(usize, PhantomData<Drawing<'a>>);
@@ -49,17 +49,17 @@ impl DataTypeTrait<Drawing<'_>> for PortColor {
     }
 }
 
-impl MirroredNode<'_> {
+impl WidgetNode<'_> {
     fn allocate(&self, ui: &mut Ui, drawing: &Drawing, height: f32) {
-        let width = drawing.canvas.board.nodes[self.0].rect.width() - 2.0 * MARGIN.x;
-        ui.allocate_space(vec2(width, height) * drawing.canvas.view.zoom);
+        let width = drawing.geometry.nodes[self.0].rect.width() - 2.0 * MARGIN.x;
+        ui.allocate_space(vec2(width, height) * drawing.view.zoom);
     }
 }
 
 impl<'a> WidgetValueTrait for Row<'a> {
     type Response = NoResponse;
     type UserState = Drawing<'a>;
-    type NodeData = MirroredNode<'a>;
+    type NodeData = WidgetNode<'a>;
 
     fn value_widget(
         &mut self,
@@ -67,7 +67,7 @@ impl<'a> WidgetValueTrait for Row<'a> {
         _: NodeId,
         ui: &mut Ui,
         drawing: &mut Drawing<'a>,
-        node: &MirroredNode,
+        node: &WidgetNode,
     ) -> Vec<NoResponse> {
         node.allocate(ui, drawing, ROW);
         drawing.row(ui, node.0, self.0);
@@ -75,43 +75,52 @@ impl<'a> WidgetValueTrait for Row<'a> {
     }
 }
 
-impl<'a> NodeDataTrait for MirroredNode<'a> {
+impl<'a> NodeDataTrait for WidgetNode<'a> {
     type Response = NoResponse;
     type UserState = Drawing<'a>;
     type DataType = PortColor;
     type ValueType = Row<'a>;
 
-    fn output_ui(&self, ui: &mut Ui, _: NodeId, _: &Mirror<'a>, drawing: &mut Drawing<'a>, _: &str) -> Responses<'a> {
-        self.allocate(ui, drawing, drawing.canvas.board.nodes[self.0].shape.output_height());
+    fn output_ui(
+        &self,
+        ui: &mut Ui,
+        _: NodeId,
+        _: &WidgetGraph<'a>,
+        drawing: &mut Drawing<'a>,
+        _: &str,
+    ) -> Responses<'a> {
+        self.allocate(ui, drawing, drawing.geometry.nodes[self.0].metrics.output_height());
         Vec::new()
     }
 
-    fn bottom_ui(&self, ui: &mut Ui, _: NodeId, _: &Mirror<'a>, drawing: &mut Drawing<'a>) -> Responses<'a> {
-        self.allocate(ui, drawing, drawing.canvas.board.nodes[self.0].shape.code_height);
-        drawing.foot(ui, self.0);
+    fn bottom_ui(&self, ui: &mut Ui, _: NodeId, _: &WidgetGraph<'a>, drawing: &mut Drawing<'a>) -> Responses<'a> {
+        self.allocate(ui, drawing, drawing.geometry.nodes[self.0].metrics.code_height);
+        drawing.outputs(ui, self.0);
         Vec::new()
     }
 
-    fn can_delete(&self, _: NodeId, _: &Mirror<'a>, _: &mut Drawing<'a>) -> bool {
+    fn can_delete(&self, _: NodeId, _: &WidgetGraph<'a>, _: &mut Drawing<'a>) -> bool {
         false
     }
 }
 
 impl<'a> Drawing<'a> {
-    pub fn widget(&mut self, ui: &mut Ui, mirror: &mut Mirror<'a>, index: usize) {
-        let (node, view) = (&self.canvas.board.nodes[index], &self.canvas.view);
-        let node_id = mirror.add_node(String::new(), MirroredNode(index, PhantomData), |mirror, id| {
+    pub fn widget(&mut self, ui: &mut Ui, widgets: &mut WidgetGraph<'a>, index: usize) {
+        let node = &self.geometry.nodes[index];
+        let view = self.view;
+        let node_id = widgets.add_node(String::new(), WidgetNode(index, PhantomData), |widgets, id| {
             for row in 0..node.row_count() {
-                let (color, kind) = (PortColor(self.input_color(index, row)), InputParamKind::ConnectionOrConstant);
-                mirror.add_input_param(id, String::new(), color, Row(row, PhantomData), kind, true);
+                let color = PortColor(self.input_color(index, row));
+                let kind = InputParamKind::ConnectionOrConstant;
+                widgets.add_input_param(id, String::new(), color, Row(row, PhantomData), kind, true);
             }
             for output in 0..node.outputs.len() {
-                mirror.add_output_param(id, String::new(), PortColor(self.output_color(index, output)));
+                widgets.add_output_param(id, String::new(), PortColor(self.output_color(index, output)));
             }
         });
         let widget = GraphNodeWidget {
-            position: &mut view.screen(node.rect.min),
-            graph: mirror,
+            position: &mut view.to_screen(node.rect.min),
+            graph: widgets,
             port_locations: &mut Default::default(),
             conn_locations: &mut Default::default(),
             node_rects: &mut Default::default(),
@@ -120,11 +129,16 @@ impl<'a> Drawing<'a> {
             selected: false,
             pan: egui::Vec2::ZERO,
         };
-        let (pan, clip_rect, zoomed_style) = (egui::Vec2::ZERO, view.rect, ui.style().clone());
-        let pan_zoom = PanZoom { pan, zoom: view.zoom, clip_rect, zoomed_style, started: true };
+        let pan_zoom = PanZoom {
+            pan: egui::Vec2::ZERO,
+            zoom: view.zoom,
+            clip_rect: view.rect,
+            zoomed_style: ui.style().clone(),
+            started: true,
+        };
         let ShapeIdx(before) = ui.painter().add(Shape::Noop);
         widget.show(&pan_zoom, ui, self);
-        // The widget's second shape is a background in fixed greys, which would hide the themed card.
+        // The widget's second shape is a background in fixed greys, which would hide the themed one.
         ui.painter().set(ShapeIdx(before + 2), Shape::Noop);
     }
 }

@@ -1,10 +1,10 @@
-//! What a node has to say or to offer: its cost, its problem, a better material, and its tooltips.
+//! What is written around a node: its cost, its problem, a suggested material, and its tooltips.
 
-use super::card::{Detail, Drawing, TEXT_SIZE};
-use super::hit::Hit;
-use super::rows::Change;
+use super::drawing::{ControlEdit, Drawing, TEXT_SIZE};
 use crate::document::{Blend, Cull, Domain, Material};
 use crate::edit::metrics::TITLE;
+use crate::editor::canvas::geometry::hit::Hit;
+use crate::editor::canvas::geometry::view::Detail;
 use crate::library::{Port, Primitive, Type};
 use egui::text::LayoutJob;
 use egui::{Align2, FontId, Rect, Sense, Stroke, Ui, vec2};
@@ -12,37 +12,38 @@ use egui_phosphor::regular as icon;
 
 impl Drawing<'_> {
     /// A material that would suit this node better, and the words that offer it.
-    fn offer(&self, index: usize) -> Option<(&'static str, Material)> {
-        let (material, node) = (self.graph.settings.material, &self.graph.nodes[index]);
+    fn suggested_material(&self, index: usize) -> Option<(&'static str, Material)> {
+        let material = self.graph.settings.material;
+        let node = &self.graph.nodes[index];
         let blend = if material.blend == Blend::Opaque { Blend::Alpha } else { material.blend };
-        let is_output = self.canvas.board.nodes[index].shape.signature.primitive() == Some(Primitive::Output);
+        let is_output = self.geometry.nodes[index].metrics.signature.primitive() == Some(Primitive::Output);
         let warns_of_alpha =
             self.problems(index).iter().any(|problem| problem.port().is_some_and(|port| port == "alpha"));
-        let is_drawn =
-            || material.domain == Domain::Surface && self.graph.nodes.values().any(|node| node.op == "output");
+        let is_drawn = material.domain == Domain::Surface && self.geometry.has_output;
         if is_output && warns_of_alpha && blend != material.blend {
             Some(("Use Alpha blending", Material { blend, ..material }))
-        } else if node.op == "raymarch" && (material.cull != Cull::Front || material.depth_test) && is_drawn() {
+        } else if node.op == "raymarch" && (material.cull != Cull::Front || material.depth_test) && is_drawn {
             Some(("Draw as a volume", Material { blend, cull: Cull::Front, depth_test: false, ..material }))
         } else {
             None
         }
     }
 
-    /// Above a node, its cost. Below it, its problem and its offer.
-    pub fn remarks(&mut self, ui: &mut Ui, index: usize) {
-        let (board, view) = (&self.canvas.board, &self.canvas.view);
-        let rect = view.screen_rect(board.nodes[index].rect);
+    /// Above a node, its cost. Below it, its problem and any suggestion.
+    pub fn annotations(&mut self, ui: &mut Ui, index: usize) {
+        let geometry = self.geometry;
+        let view = self.view;
+        let rect = view.screen_rect(geometry.nodes[index].rect);
         let font = FontId::proportional(self.font(12.0).size.max(9.0));
-        if let Some(cost) =
-            self.canvas.shows_heat.then(|| board.costs().get(index)).flatten().filter(|cost| cost.operations > 0)
+        if self.canvas.shows_costs
+            && let Some(cost) = geometry.cost(index).filter(|cost| cost.operations > 0)
         {
             let reads = if cost.texture_reads > 0 { format!(", {} tex", cost.texture_reads) } else { String::new() };
             let text = format!("{} op{}{reads}", cost.operations, if cost.operations == 1 { "" } else { "s" });
-            self.tag(ui, rect.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, &text, font.clone(), self.ink.text);
+            self.tag(ui, rect.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, &text, font.clone(), self.colors.text);
         }
-        let non_finite =
-            (self.live.first_non_finite == Some(board.id(index))).then_some(("first NaN or infinity", self.ink.error));
+        let non_finite = (self.previews.first_non_finite == Some(geometry.id(index)))
+            .then_some(("first NaN or infinity", self.colors.error));
         let problem = self.worst_problem(index).map(|problem| (problem.message.as_str(), self.problem_color(problem)));
         let mut corner = rect.left_bottom() + vec2(0.0, 5.0);
         if let Some((message, color)) = non_finite.or(problem.filter(|_| self.detail == Detail::Rows)) {
@@ -50,36 +51,43 @@ impl Drawing<'_> {
                 LayoutJob::simple(format!("{} {message}", icon::WARNING), font.clone(), color, rect.width() - 8.0);
             job.wrap.max_rows = 3;
             let galley = ui.painter().layout_job(job);
-            let plate = Rect::from_min_size(corner, vec2(rect.width(), galley.size().y + 6.0));
-            ui.painter().rect_filled(plate, 4.0, self.ink.paper.lerp_to_gamma(color, 0.14));
+            let panel = Rect::from_min_size(corner, vec2(rect.width(), galley.size().y + 6.0));
+            ui.painter().rect_filled(panel, 4.0, self.colors.background.lerp_to_gamma(color, 0.14));
             ui.painter().galley(corner + vec2(4.0, 3.0), galley, color);
-            corner.y = plate.bottom() + 4.0;
+            corner.y = panel.bottom() + 4.0;
         }
-        if let Some((words, material)) = self.offer(index) {
+        if let Some((words, material)) = self.suggested_material(index) {
             let size = vec2(rect.width().max(font.size * 10.0), font.size + 10.0);
-            let button = ui.interact(Rect::from_min_size(corner, size), self.id.with((index, "offer")), Sense::click());
-            let fill = self.ink.card.lerp_to_gamma(self.ink.accent, if button.hovered() { 0.55 } else { 0.35 });
-            ui.painter().rect(button.rect, 5.0, fill, Stroke::new(1.0_f32, self.ink.accent));
-            ui.painter().text(button.rect.center(), Align2::CENTER_CENTER, words, font, self.ink.strong);
-            self.changes.extend(button.clicked().then(|| Change::Material(board.id(index).clone(), material)));
-            self.claim(button.rect);
+            let button =
+                ui.interact(Rect::from_min_size(corner, size), self.id.with((index, "suggestion")), Sense::click());
+            let fill = self.colors.node.lerp_to_gamma(self.colors.accent, if button.hovered() { 0.55 } else { 0.35 });
+            ui.painter().rect(button.rect, 5.0, fill, Stroke::new(1.0_f32, self.colors.accent));
+            ui.painter().text(button.rect.center(), Align2::CENTER_CENTER, words, font, self.colors.strong);
+            if button.clicked() {
+                self.edits.push(ControlEdit::Material { node: geometry.id(index).clone(), material });
+            }
+            self.mark_control(button.rect);
         }
     }
 
     /// Explains the title or the port under the pointer.
     pub fn tooltip(&self, ui: &Ui) {
-        let (board, Some(pointer)) = (&self.canvas.board, self.canvas.pointer) else { return };
+        let Some(pointer) = self.canvas.pointer else { return };
+        let geometry = self.geometry;
         let typed = |port: &Port, ty: Type| (format!("{} ({})", port.name, ty.name()), port.doc.clone());
         let (index, (heading, doc)) = match self.hover {
-            Hit::Input(index, row) | Hit::Row(index, row) if row < board.nodes[index].inputs.len() => {
-                (index, typed(board.nodes[index].shape.port(row), board.nodes[index].inputs[row].ty))
+            Hit::Input(index, row) | Hit::Row(index, row) if row < geometry.nodes[index].inputs.len() => {
+                (index, typed(geometry.nodes[index].metrics.port(row), geometry.nodes[index].inputs[row].ty))
             }
             Hit::Output(index, output) => (
                 index,
-                typed(&board.nodes[index].shape.signature.outputs[output], board.nodes[index].outputs[output].ty),
+                typed(
+                    &geometry.nodes[index].metrics.signature.outputs[output],
+                    geometry.nodes[index].outputs[output].ty,
+                ),
             ),
             Hit::Node(index) if self.part(index, egui::Vec2::ZERO, vec2(1e3, 2.0 * TITLE)).contains(pointer) => {
-                let signature = &board.nodes[index].shape.signature;
+                let signature = &geometry.nodes[index].metrics.signature;
                 (index, (signature.title.clone(), signature.doc.clone()))
             }
             _ => return,

@@ -5,11 +5,11 @@ use crate::library::{Primitive, Signature};
 use egui::{Color32, Visuals};
 
 #[derive(Clone, Copy)]
-pub struct Ink {
+pub struct CanvasColors {
     pub dark: bool,
-    pub paper: Color32,
+    pub background: Color32,
     pub grid: Color32,
-    pub card: Color32,
+    pub node: Color32,
     pub edge: Color32,
     pub field: Color32,
     pub text: Color32,
@@ -21,15 +21,15 @@ pub struct Ink {
     pub warning: Color32,
 }
 
-impl Ink {
-    pub fn of(visuals: &Visuals) -> Ink {
+impl CanvasColors {
+    pub fn of(visuals: &Visuals) -> CanvasColors {
         let dark = visuals.dark_mode;
         let pick = |on_dark, on_light| rgb(if dark { on_dark } else { on_light });
-        Ink {
+        CanvasColors {
             dark,
-            paper: pick(0x15171b, 0xe9ebef),
+            background: pick(0x15171b, 0xe9ebef),
             grid: pick(0x282b32, 0xcdd1d8),
-            card: pick(0x2a2d34, 0xffffff),
+            node: pick(0x2a2d34, 0xffffff),
             edge: pick(0x0b0c0e, 0xb4b9c2),
             field: pick(0x1b1d22, 0xebedf1),
             text: pick(0xc9cdd4, 0x3b404a),
@@ -59,12 +59,19 @@ impl Ink {
     }
 
     pub fn tinted(&self, hue: Color32) -> Color32 {
-        self.card.lerp_to_gamma(hue, if self.dark { 0.52 } else { 0.36 })
+        self.node.lerp_to_gamma(hue, if self.dark { 0.52 } else { 0.36 })
     }
 
     /// From cold, at 0, to the costliest node, at 1.
-    pub fn heat(&self, share: f32) -> Color32 {
-        let (cold, warm, hot) = (self.tinted(rgb(0x46586e)), self.tinted(rgb(0xffb020)), rgb(0xe8432e));
+    pub fn cost(&self, share: f32) -> Color32 {
+        let cold = self.tinted(rgb(0x46586e));
+        let warm = self.tinted(rgb(0xffb020));
+        let hot = rgb(0xe8432e);
         if share < 0.5 { cold.lerp_to_gamma(warm, share * 2.0) } else { warm.lerp_to_gamma(hot, share * 2.0 - 1.0) }
     }
+}
+
+pub fn frame_color(chosen: Option<[f32; 3]>) -> Color32 {
+    let [r, g, b] = chosen.unwrap_or([0.5, 0.55, 0.64]).map(|channel| (channel * 255.0) as u8);
+    Color32::from_rgb(r, g, b)
 }

@@ -10,23 +10,26 @@ use std::sync::Arc;
 const MOST_FILES: usize = 200;
 const LARGEST_FILE: u64 = 1 << 20;
 
-pub struct Offer {
+pub struct CatalogEntry {
     pub node: Node,
     pub signature: Arc<Signature>,
     /// If it stands for a parameter, which an input can read without any node.
     pub param: Option<Name>,
 }
 
-pub fn offers(editing: &mut Editing) -> Vec<Offer> {
+pub fn entries(editing: &mut Editing) -> Vec<CatalogEntry> {
     let graph = editing.graph();
     let params = graph.params.iter().filter_map(|(name, param)| {
         let node = node_for_param(name, Type::of(&param.value));
         let mut signature = Signature::clone(Library::builtin().signature(&node.op)?);
-        (signature.title, signature.category, signature.doc) =
-            (name.to_string(), "Parameters".into(), param.doc.clone());
-        (signature.aliases, signature.inputs, signature.op) = Default::default();
+        signature.op = Name::default();
+        signature.title = name.to_string();
+        signature.category = "Parameters".into();
+        signature.doc = param.doc.clone();
+        signature.aliases.clear();
+        signature.inputs.clear();
         signature.outputs[0].ty = Type::of(&param.value);
-        Some(Offer { node, signature: Arc::new(signature), param: Some(name.clone()) })
+        Some(CatalogEntry { node, signature: Arc::new(signature), param: Some(name.clone()) })
     });
     let is_useful = |signature: &&Arc<Signature>| match signature.primitive() {
         Some(Primitive::Unsupported | Primitive::RepeatEnd) => false,
@@ -34,16 +37,16 @@ pub fn offers(editing: &mut Editing) -> Vec<Offer> {
         _ => !signature.screen_only || graph.settings.material.domain == Domain::Screen,
     };
     let library = Library::builtin().signatures().filter(is_useful);
-    let library = library.map(|signature| Offer {
+    let library = library.map(|signature| CatalogEntry {
         node: Node::new(signature.op.clone()),
         signature: signature.clone(),
         param: None,
     });
-    let mut offers: Vec<_> = params.chain(library).collect();
+    let mut entries: Vec<_> = params.chain(library).collect();
     for file in neighbours(editing.file) {
-        offers.extend(offers_in(editing, &file).unwrap_or_default());
+        entries.extend(entries_in(editing, &file).unwrap_or_default());
     }
-    offers
+    entries
 }
 
 fn neighbours(file: &Location) -> Vec<Location> {
@@ -65,20 +68,21 @@ fn has_extension(file: &Location, extension: &str) -> bool {
 }
 
 /// The nodes of a WGSL file, or a graph as a node if it has outputs.
-fn offers_in(editing: &mut Editing, file: &Location) -> Result<Vec<Offer>, Problem> {
+fn entries_in(editing: &mut Editing, file: &Location) -> Result<Vec<CatalogEntry>, Problem> {
     // Nothing watches a file that no graph uses, so it is read afresh and not kept.
-    let (written, mut imports) = (editing.file.refer_to(file), editing.imports.clone());
-    let offer = |op: String, signature: &Arc<Signature>| Offer {
+    let mut imports = editing.imports.clone();
+    let written = editing.file.refer_to(file);
+    let entry = |op: String, signature: &Arc<Signature>| CatalogEntry {
         node: Node::new(op),
         signature: signature.clone(),
         param: None,
     };
     if has_extension(file, "wgsl") {
         let signatures = &imports.load_node_file(file).map_err(Problem::clone)?.signatures;
-        return Ok(signatures.iter().map(|(name, signature)| offer(format!("{written}#{name}"), signature)).collect());
+        return Ok(signatures.iter().map(|(name, signature)| entry(format!("{written}#{name}"), signature)).collect());
     }
     let signature = &imports.load_subgraph(file).map_err(Problem::clone)?.signature;
-    Ok(Vec::from_iter((!signature.outputs.is_empty()).then(|| offer(written, signature))))
+    Ok(Vec::from_iter((!signature.outputs.is_empty()).then(|| entry(written, signature))))
 }
 
 /// A node that gives a parameter's value.
@@ -93,14 +97,14 @@ pub fn node_for_param(name: &Name, ty: Type) -> Node {
 /// The node that dropping a file on the canvas adds.
 pub fn node_for_file(editing: &mut Editing, file: &Location) -> Result<Node, Problem> {
     if has_extension(file, "ron") || has_extension(file, "wgsl") {
-        let first = offers_in(editing, file)?.into_iter().next().map(|offer| offer.node);
+        let first = entries_in(editing, file)?.into_iter().next().map(|entry| entry.node);
         return first.ok_or_else(|| Problem::error(format!("`{file}` has nothing to use as a node")));
     }
     file.check(Kind::Texture)?;
     Ok(Node::new("texture_sample").with("texture", Value::Texture(Texture::new(editing.file.refer_to(file)))))
 }
 
-impl Offer {
+impl CatalogEntry {
     /// Whether it has a port for a wire that gives this type.
     pub fn takes(&self, given: Type) -> bool {
         edit::best_input(&self.signature, given).is_some()

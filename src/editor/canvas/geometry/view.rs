@@ -1,8 +1,7 @@
-//! Which part of the board is on the screen, and how the wheel and the trackpad move it.
+//! Which part of the graph is on the screen, and in how much detail.
 
-use super::Canvas;
-use super::board::Board;
-use egui::{Event, MouseWheelUnit, Pos2, Rect, Ui, Vec2, vec2};
+use super::graph::CanvasGeometry;
+use egui::{Pos2, Rect, Vec2};
 
 const MOST_ZOOM: f32 = 2.5;
 /// A graph that does not fit at this zoom can be seen from further out.
@@ -12,10 +11,19 @@ const MARGIN: f32 = 24.0;
 /// The zoom of one notch of the wheel.
 pub const ZOOM_STEP: f32 = 1.12;
 
+/// How much of a node is drawn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    Boxes,
+    /// A title and a large thumbnail.
+    Pictures,
+    Rows,
+}
+
 pub struct View {
     /// The canvas on the screen.
     pub rect: Rect,
-    /// The point of the board in the middle of it.
+    /// The point of the graph in the middle of it.
     pub center: Pos2,
     pub zoom: f32,
     /// Until the user does anything, the view keeps the whole graph framed as its panel settles or is resized.
@@ -29,15 +37,23 @@ impl Default for View {
 }
 
 impl View {
-    pub fn screen(&self, point: Pos2) -> Pos2 {
+    pub fn detail(&self) -> Detail {
+        match self.zoom {
+            0.42.. => Detail::Rows,
+            0.1.. => Detail::Pictures,
+            _ => Detail::Boxes,
+        }
+    }
+
+    pub fn to_screen(&self, point: Pos2) -> Pos2 {
         self.rect.center() + (point - self.center) * self.zoom
     }
 
     pub fn screen_rect(&self, rect: Rect) -> Rect {
-        Rect::from_min_size(self.screen(rect.min), rect.size() * self.zoom)
+        Rect::from_min_size(self.to_screen(rect.min), rect.size() * self.zoom)
     }
 
-    pub fn board(&self, point: Pos2) -> Pos2 {
+    pub fn to_graph(&self, point: Pos2) -> Pos2 {
         self.center + (point - self.rect.center()) / self.zoom
     }
 
@@ -45,12 +61,14 @@ impl View {
         Rect::from_center_size(self.center, self.rect.size() / self.zoom)
     }
 
-    pub fn resize(&mut self, rect: Rect, board: &Board) {
-        if std::mem::replace(&mut self.rect, rect) != rect && self.is_untouched {
-            self.frame(board.bounds);
+    pub fn resize(&mut self, rect: Rect, geometry: &CanvasGeometry) {
+        let has_changed = self.rect != rect;
+        self.rect = rect;
+        if has_changed && self.is_untouched {
+            self.frame(geometry.bounds());
             // A lone output stands on the right, where the graph will end.
-            if board.nodes.len() == 1 {
-                self.center.x -= (self.visible().right() - board.bounds.right() - 2.0 * MARGIN).max(0.0);
+            if geometry.nodes.len() == 1 {
+                self.center.x -= (self.visible().right() - geometry.bounds().right() - 2.0 * MARGIN).max(0.0);
             }
         }
     }
@@ -62,10 +80,10 @@ impl View {
 
     /// Keeps what is under `anchor` there.
     pub fn zoom_about(&mut self, anchor: Pos2, factor: f32, bounds: Rect) {
-        let under = self.board(anchor);
+        let under = self.to_graph(anchor);
         let least = LEAST_ZOOM.min(self.fitting_zoom(bounds) / 2.0).min(self.zoom);
         self.zoom = (self.zoom * factor).clamp(least, MOST_ZOOM);
-        self.pan(anchor - self.screen(under));
+        self.pan(anchor - self.to_screen(under));
     }
 
     fn fitting_zoom(&self, rect: Rect) -> f32 {
@@ -75,13 +93,15 @@ impl View {
 
     pub fn frame(&mut self, rect: Rect) {
         if rect.is_positive() {
-            (self.center, self.zoom) = (rect.center(), self.fitting_zoom(rect));
+            self.center = rect.center();
+            self.zoom = self.fitting_zoom(rect);
         }
     }
 
     /// Pans as little as will show `rect`, if it can be shown whole.
     pub fn follow(&mut self, rect: Rect) {
-        let (shown, room) = (self.screen_rect(rect), self.rect);
+        let shown = self.screen_rect(rect);
+        let room = self.rect;
         if rect.is_positive() && shown.width() < room.width() && shown.height() < room.height() {
             self.pan((room.min - shown.min).max(Vec2::ZERO) + (room.max - shown.max).min(Vec2::ZERO));
         }
@@ -92,38 +112,6 @@ impl View {
         if self.zoom < 0.5 || !self.visible().contains_rect(rect) {
             self.frame(rect);
             self.is_untouched = false;
-        }
-    }
-}
-
-impl Canvas {
-    /// A wheel or a pinch zooms, and two fingers pan.
-    pub(super) fn navigate(&mut self, ui: &Ui) {
-        let Some(pointer) = self.pointer else { return };
-        let (mut factor, mut pan) = (1.0, Vec2::ZERO);
-        ui.input(|input| {
-            for event in &input.events {
-                match *event {
-                    Event::Zoom(pinch) => factor *= pinch,
-                    Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers } => match modifiers.command {
-                        true => factor *= (delta.y / 200.0).exp(),
-                        false => pan += delta,
-                    },
-                    Event::MouseWheel { delta, modifiers, .. } if modifiers.shift => {
-                        pan.x += 60.0 * (delta.x + delta.y)
-                    }
-                    Event::MouseWheel { delta, .. } => {
-                        factor *= ZOOM_STEP.powf(delta.y);
-                        pan += vec2(60.0 * delta.x, 0.0);
-                    }
-                    _ => {}
-                }
-            }
-        });
-        if factor != 1.0 || pan != Vec2::ZERO {
-            self.view.zoom_about(pointer, factor, self.board.bounds);
-            self.view.pan(pan);
-            ui.memory_mut(|memory| memory.close_popup());
         }
     }
 }

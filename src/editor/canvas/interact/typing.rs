@@ -1,95 +1,34 @@
-//! Typing in place: the name of a node, an input, a parameter or a frame, and the words of a note.
-//!
-//! Each keystroke goes into the document, inside one open undo step.
+//! Typing in place. Each keystroke goes into the document, inside one open undo step.
 
-use super::Canvas;
-use super::board::Board;
-use super::card::{TEXT_SIZE, title};
-use crate::base::{Name, Problem};
+use crate::base::{Location, Name};
 use crate::document::Document;
-use crate::edit::metrics::{FRAME_MARGIN, FRAME_TITLE, Look, ROW, TITLE, WIDTH};
-use crate::edit::{self, Editing, Ids};
+use crate::edit::metrics::NodeStyle;
+use crate::edit::{Editing, Ids};
+use crate::editor::canvas::paint::drawing::TEXT_SIZE;
+use crate::editor::canvas::state::Canvas;
+use crate::editor::canvas::title::title;
+use crate::editor::canvas::tools::typing::{RenameTarget, TextTarget, Typing};
 use crate::editor::widgets::{NameField, select_all};
+use crate::project::Imports;
 use egui::{Align, FontId, Key, Rect, TextEdit, Ui, UiBuilder, Vec2, vec2};
 
 /// The smallest field on the screen, however far out the view is.
 const LEAST_SIZE: Vec2 = vec2(130.0, 20.0);
 
-/// What a name is being typed for. Its [`NameField`] knows which one.
-pub enum RenameTarget {
-    Node,
-    /// An input of this node.
-    Port(Name),
-    /// A parameter, at one input that uses it.
-    Param {
-        node: Name,
-        port: Name,
-    },
-}
-
-/// Text that nothing else refers to.
-pub enum TextTarget {
-    Note(Name),
-    FrameTitle(Name),
-}
-
-pub enum Typing {
-    Name { target: RenameTarget, field: NameField },
-    Text { target: TextTarget, text: String, original: String, is_new: bool },
-}
-
-impl Typing {
-    fn rect(&self, board: &Board) -> Option<Rect> {
-        let row = |id: &Name, port: &Name| {
-            let node = board.nodes.get(id)?;
-            let corner = node.rect.min + vec2(8.0, node.shape.row_top(node.shape.row_of(port)?));
-            Some(Rect::from_min_size(corner, vec2(WIDTH - 16.0, ROW)))
-        };
-        match self {
-            Typing::Name { target: RenameTarget::Node, field } => {
-                Some(Rect::from_min_size(board.nodes.get(field.key())?.rect.min, vec2(WIDTH, TITLE)))
-            }
-            Typing::Name { target: RenameTarget::Port(node), field } => row(node, field.key()),
-            Typing::Name { target: RenameTarget::Param { node, port }, .. } => row(node, port),
-            Typing::Text { target: TextTarget::Note(id), .. } => Some(board.nodes.get(id)?.rect),
-            Typing::Text { target: TextTarget::FrameTitle(id), .. } => {
-                let corner = board.frames.iter().find(|frame| frame.id == *id)?.rect.min;
-                Some(Rect::from_min_size(corner + vec2(FRAME_MARGIN - 4.0, 6.0), vec2(WIDTH, FRAME_TITLE - 6.0)))
-            }
-        }
-    }
-}
-
-impl RenameTarget {
-    fn rename(&self, editing: &mut Editing, from: &Name, text: &str) -> Result<Name, Problem> {
-        let text = text.trim();
-        match self {
-            RenameTarget::Node => return edit::rename_node(editing.document, from, text),
-            RenameTarget::Port(node) => editing.rename_port(node, from, text)?,
-            RenameTarget::Param { .. } => edit::rename_param(editing.document, from, text)?,
-        }
-        Ok(text.into())
-    }
-}
-
-impl TextTarget {
-    fn write(&self, document: &mut Document, text: &str) {
-        match self {
-            TextTarget::Note(id) => edit::set_text(document, id, text),
-            TextTarget::FrameTitle(id) => edit::update_frame(document, id, |frame| frame.title = text.into()),
-        }
-    }
-}
-
 impl Canvas {
+    /// Closes the text field that is open on the canvas, if any, and ends its undo step. What was typed stays.
+    pub fn finish_typing(&mut self, document: &mut Document, file: &Location, imports: &mut Imports) {
+        self.end_typing(&mut Editing { document, file, imports });
+    }
+
     /// Starts typing a node's name, or a note's words.
     pub(super) fn start_typing_on(&mut self, editing: &mut Editing, node: usize) {
-        let id = self.board.id(node).clone();
-        let shape = &self.board.nodes[node].shape;
-        if shape.look == Look::Note {
+        let id = self.geometry.id(node).clone();
+        let metrics = &self.geometry.nodes[node].metrics;
+        if metrics.style == NodeStyle::Note {
             return self.start_text(editing, TextTarget::Note(id));
         }
-        let text = title(&id, &editing.graph().nodes[&id], &shape.signature).to_owned();
+        let text = title(&id, &editing.graph().nodes[&id], &metrics.signature).to_owned();
         let field = NameField::new(editing.document, id, &text);
         self.typing = Some(Typing::Name { target: RenameTarget::Node, field });
     }
@@ -110,7 +49,7 @@ impl Canvas {
     /// Gives whether the pointer is on the text field.
     pub(super) fn show_typing(&mut self, ui: &mut Ui, editing: &mut Editing) -> bool {
         let Some(typing) = &mut self.typing else { return false };
-        let Some(rect) = typing.rect(&self.board) else {
+        let Some(rect) = typing.rect(&self.geometry) else {
             self.end_typing(editing);
             return false;
         };
@@ -166,15 +105,15 @@ impl Canvas {
     }
 
     fn follow_rename(&mut self, from: &Name, to: Name) {
-        self.board.follow_rename(from, &to);
+        self.geometry.follow_rename(from, &to);
         if let Some(solo) = self.solo.as_mut().filter(|solo| solo.node == *from) {
             solo.node = to.clone();
         }
         self.selection = Ids::from_iter([to]);
     }
 
-    /// Closes the text field, if there is one, and ends its undo step. A note with no words goes.
-    pub(super) fn end_typing(&mut self, editing: &mut Editing) {
+    /// A note with no words goes.
+    fn end_typing(&mut self, editing: &mut Editing) {
         match self.typing.take() {
             None => return,
             Some(Typing::Name { field, .. }) => {

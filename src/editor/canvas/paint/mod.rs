@@ -1,0 +1,10 @@
+//! Paints the canvas. The controls on the nodes edit nothing: they leave their edits in the `Drawing`.
+
+mod annotations;
+pub mod drawing;
+pub mod layers;
+mod node_widget;
+mod nodes;
+mod regions;
+mod rows;
+mod wires;

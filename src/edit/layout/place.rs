@@ -62,25 +62,10 @@ pub fn place_missing(source: Source, positions: &mut Positions) {
     };
     let mut taken: Vec<_> = positions.iter().map(|(id, &corner)| block(id, corner)).collect();
     let Some(bounds) = taken.iter().copied().reduce(Bounds::union) else { return positions.extend(fresh) };
-    // Nodes that were added to a graph with no layout leave the others where they were.
-    if positions.keys().all(graph.file_order.is_added_node()) && taken.len() <= MANY {
-        let mut covered = Vec::new();
-        let added = taken.clone();
-        for (id, corner) in fresh {
-            let new = block(&id, corner);
-            if added.iter().any(|other| other.overlaps(new)) {
-                covered.push((id, new));
-            } else {
-                taken.push(new);
-                positions.insert(id, corner);
-            }
-        }
-        for (id, new) in covered {
-            let new = new.slid_clear(&taken, 1, true);
-            taken.push(new);
-            positions.insert(id, new.min.into());
-        }
-        return;
+    let is_sink_placed = positions.keys().any(|id| is_sink(&graph.nodes[id]));
+    if !is_sink_placed && taken.len() <= MANY && positions.keys().all(graph.file_order.is_added_node()) {
+        let fresh = fresh.into_iter().map(|(id, corner)| (id.clone(), block(&id, corner)));
+        return place_around_added(positions, taken, fresh);
     }
     let below = vec2(bounds.min.x, bounds.max().y + 3.0 * GAP.y);
     if missing > FEW {
@@ -95,6 +80,21 @@ pub fn place_missing(source: Source, positions: &mut Positions) {
         let after = graph.nodes[&id].inputs.wires().find_map(|(_, wire)| placed(&wire.node));
         new.min = before.or(after.map(|from| vec2(from.max().x + GAP.x, from.min.y))).unwrap_or(below + new.min);
         new = new.slid_clear(&taken, 1, true);
+        taken.push(new);
+        positions.insert(id, new.min.into());
+    }
+}
+
+/// For a graph with no layout that has had nodes added: the others stand as they did, unless a new one covers them.
+fn place_around_added(positions: &mut Positions, added: Vec<Bounds>, fresh: impl Iterator<Item = (Name, Bounds)>) {
+    let (covered, clear): (Vec<_>, Vec<_>) = fresh.partition(|(_, new)| added.iter().any(|other| other.overlaps(*new)));
+    let mut taken = added;
+    for (id, new) in clear {
+        taken.push(new);
+        positions.insert(id, new.min.into());
+    }
+    for (id, new) in covered {
+        let new = new.slid_clear(&taken, 1, true);
         taken.push(new);
         positions.insert(id, new.min.into());
     }

@@ -80,6 +80,15 @@ fn a_node_typed_into_a_file_stands_by_its_reader_and_moves_no_other() {
 }
 
 #[test]
+fn a_node_typed_among_those_added_in_the_editor_stands_by_its_reader() {
+    let mut desk = Desk::with(
+        r#"nodes: {"t": (op: "time"), "out": (op: "output", layout: (1000, 500), inputs: {"color": Wire("t")})}"#,
+    );
+    let [x, y] = layout::complete(desk.edit().source())["t"];
+    assert!((700.0..824.0).contains(&x) && y == 500.0);
+}
+
+#[test]
 fn a_ring_of_50_000_nodes_needs_no_stack() {
     let link = |index: usize| Node::new("sin").with("x", Input::wire(&format!("n{}", (index + 1) % 50_000)));
     let graph = Graph {

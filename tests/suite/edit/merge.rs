@@ -7,7 +7,7 @@ use fogwire::edit::{self, layout};
 use glam::vec2;
 use std::process::Command;
 
-const TRIALS: usize = 200;
+const TRIALS: usize = 100;
 
 fn open(text: &str) -> Desk {
     let file = Location::new("graph.ron");

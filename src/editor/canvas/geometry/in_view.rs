@@ -7,6 +7,7 @@ use egui::Rect;
 
 /// How far outside the view a node can still show its shadow, cost or problem.
 const NODE_MARGIN: f32 = 40.0;
+const MOST_CURVED: usize = 1200;
 /// More lines than this across the view only hide the nodes.
 const MOST_SAMPLED: usize = 600;
 
@@ -16,10 +17,10 @@ pub struct InView {
     pub nodes: Vec<usize>,
     pub frames: Vec<usize>,
     pub zones: Vec<usize>,
-    /// The wires that have an end in view.
+    /// The wires that have an end in view, up to the most that are drawn curved.
     pub ending_wires: Vec<usize>,
     /// The other wires whose curves may be in view.
-    pub passing_wires: Vec<usize>,
+    pub other_wires: Vec<usize>,
     /// Those of them that would be if they were straight, and an even sample of these.
     pub crossing_wires: Vec<usize>,
     pub crossing_sample: Vec<usize>,
@@ -43,11 +44,11 @@ impl InView {
             ..InView::default()
         };
         for (index, wire) in geometry.wires.iter().enumerate().filter(|(_, wire)| wire.path.may_touch(area)) {
-            if wire.path.ends_in(area) {
+            if self.ending_wires.len() < MOST_CURVED && wire.path.ends_in(area) {
                 self.ending_wires.push(index);
                 continue;
             }
-            self.passing_wires.push(index);
+            self.other_wires.push(index);
             if wire.path.line_crosses(area) {
                 self.crossing_wires.push(index);
             }

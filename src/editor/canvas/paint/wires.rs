@@ -15,8 +15,6 @@ use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Shape, Stroke, Ui, Vec2, v
 
 /// With more wires than this in view, those that only pass through it are drawn straight.
 const MANY_WIRES: usize = 300;
-/// The most wires that are drawn curved.
-const MOST_CURVED: usize = 1200;
 
 /// What happens to a vector's components on the way into a port of another width.
 fn width_change(given: Type, taken: Type) -> Option<&'static str> {
@@ -44,12 +42,10 @@ impl Drawing<'_> {
             wires.filter(|wire| detached != Some((wire.to, wire.row))).collect()
         };
         let mut ending = shown(&in_view.ending_wires);
-        if in_view.ending_wires.len() + in_view.passing_wires.len() <= MANY_WIRES {
-            self.curved_wires(ui, &shown(&in_view.passing_wires));
+        if in_view.ending_wires.len() + in_view.other_wires.len() <= MANY_WIRES {
+            self.curved_wires(ui, &shown(&in_view.other_wires));
         } else if self.detail == Detail::Rows {
             self.straight_wires(ui, &in_view.crossing_sample);
-            self.straight_wires(ui, in_view.ending_wires.get(MOST_CURVED..).unwrap_or_default());
-            ending.truncate(MOST_CURVED);
         } else {
             self.straight_wires(ui, &in_view.crossing_wires);
             self.straight_wires(ui, &in_view.ending_wires);

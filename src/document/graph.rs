@@ -5,6 +5,7 @@ use super::input::{Input, Inputs};
 use crate::base::comments::Comments;
 use crate::base::location::BUILTIN;
 use crate::base::{Location, Name, OrderedMap, Value, is_default, is_yes, yes};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 /// Starts the random part of a new node's id, so that two people's additions have different ids.
@@ -144,7 +145,7 @@ impl Node {
 }
 
 /// A titled box that follows the nodes in it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Frame {
     pub title: String,
@@ -152,6 +153,14 @@ pub struct Frame {
     #[serde(skip_serializing_if = "is_default")]
     pub color: Option<[f32; 3]>,
     pub nodes: Vec<Name>,
+}
+
+/// Its nodes are in no particular order: a file lists some on the frame, and names the frame on the others.
+impl PartialEq for Frame {
+    fn eq(&self, other: &Frame) -> bool {
+        let members = |frame: &Frame| frame.nodes.iter().cloned().collect::<FxHashSet<Name>>();
+        self.title == other.title && self.color == other.color && members(self) == members(other)
+    }
 }
 
 impl Graph {

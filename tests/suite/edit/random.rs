@@ -50,13 +50,20 @@ fn assert_whole(desk: &Desk) {
     let mut named = wired.chain(graph.layout.keys()).chain(graph.frames.values().flat_map(|frame| &frame.nodes));
     assert_eq!(named.find(|id| !graph.nodes.contains_key(*id)), None);
     let text = graph.to_ron();
-    assert_eq!(Graph::from_ron(&text, &desk.file).unwrap().to_ron(), text);
+    let reopened = Graph::from_ron(&text, &desk.file).unwrap();
+    assert_eq!(reopened.to_ron(), text);
+    assert_eq!(reopened, *graph);
 }
 
 #[test]
 fn random_edits_leave_a_whole_graph_and_undo_to_the_start() {
-    for seed in 0..12 {
-        let (start, mut random) = (Generator::graph(seed, 20, &[]), Rng::with_seed(seed));
+    for seed in 0..24 {
+        let mut start = Generator::graph(seed, 20, &[]);
+        // A graph that was read from a file is written in that file's order.
+        if seed % 2 == 0 {
+            start = Graph::from_ron(&start.to_ron(), &Location::new("graph.ron")).unwrap();
+        }
+        let mut random = Rng::with_seed(seed);
         let mut desk = Desk::new(start.clone(), Location::new("graph.ron"));
         for _ in 0..80 {
             random_edit(&mut desk, &mut random);

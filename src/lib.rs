@@ -18,7 +18,6 @@ pub mod library;
 pub mod project;
 #[cfg(feature = "gpu")]
 pub mod render;
-#[cfg(feature = "gpu")]
 pub mod scene;
 #[cfg(feature = "gpu")]
 pub mod task;

@@ -45,9 +45,9 @@ function picker(name, color, changed) {
   let scale = intensity(color);
   const update = (next = scale) => {
     scale = next;
-    for (const lane of [0, 1, 2]) {
-      const x = parseInt(input.value.slice(1 + 2 * lane, 3 + 2 * lane), 16) / 255;
-      color[lane] = scale * (x <= 0.04045 ? x / 12.92 : ((x + 0.055) / 1.055) ** 2.4);
+    for (const component of [0, 1, 2]) {
+      const x = parseInt(input.value.slice(1 + 2 * component, 3 + 2 * component), 16) / 255;
+      color[component] = scale * (x <= 0.04045 ? x / 12.92 : ((x + 0.055) / 1.055) ** 2.4);
     }
     changed();
   };
@@ -55,10 +55,10 @@ function picker(name, color, changed) {
   return { input, setIntensity: update };
 }
 
-/** Sliders that edit one lane in place. @type {(name: string, lanes: Vector, index: number, range: Vector | null, changed: () => void) => HTMLElement[]} */
-const laneSlider = (name, lanes, index, range, changed) =>
-  slider(name, lanes[index], range, (value) => {
-    lanes[index] = value;
+/** Sliders that edit one component in place. @type {(name: string, components: Vector, index: number, range: Vector | null, changed: () => void) => HTMLElement[]} */
+const laneSlider = (name, components, index, range, changed) =>
+  slider(name, components[index], range, (value) => {
+    components[index] = value;
     changed();
   });
 
@@ -103,18 +103,18 @@ function valueControls(param, value, set) {
   const { name, kind, range } = param;
   if (typeof value === "number") return [row("", ...slider(name, value, range, set))];
   if (!Array.isArray(value)) return stopControls(param, /** @type {Gradient} */ (value), set);
-  const lanes = /** @type {Vector} */ (value);
-  const changed = () => set(lanes);
-  if (kind !== "color") return lanes.map((_, i) => row("xyzw"[i], ...laneSlider(`${name} ${"xyzw"[i]}`, lanes, i, range, changed)));
-  const { input, setIntensity } = picker(name, lanes, changed);
+  const components = /** @type {Vector} */ (value);
+  const changed = () => set(components);
+  if (kind !== "color") return components.map((_, i) => row("xyzw"[i], ...laneSlider(`${name} ${"xyzw"[i]}`, components, i, range, changed)));
+  const { input, setIntensity } = picker(name, components, changed);
   return [
     row("colour", input),
-    row("intensity", ...slider(`${name} intensity`, intensity(lanes), [0, 4 * intensity(lanes)], setIntensity)),
-    row("alpha", ...laneSlider(`${name} alpha`, lanes, 3, [0, 1], changed)),
+    row("intensity", ...slider(`${name} intensity`, intensity(components), [0, 4 * intensity(components)], setIntensity)),
+    row("alpha", ...laneSlider(`${name} alpha`, components, 3, [0, 1], changed)),
   ];
 }
 
-/** A control sets its parameter on everything that wears the effect. @type {(manifest: Manifest, resources: import("./resources.js").Resources, changed: () => void) => HTMLElement[]} */
+/** A control sets its parameter on everything that uses the effect. @type {(manifest: Manifest, resources: import("./resources.js").Resources, changed: () => void) => HTMLElement[]} */
 export function controls({ effect, scene }, resources, changed) {
   const wearers = [...scene.objects, ...scene.post].filter(({ material }) => material === "effect");
   /** @type {(param: Param, name: string) => HTMLElement} */

@@ -1,9 +1,9 @@
 // Vectors and column-major 4 by 4 matrices, as plain arrays.
 
 /** @type {(a: Vector, b: Vector, share?: number) => Vector} */
-export const plus = (a, b, share = 1) => a.map((x, lane) => x + b[lane] * share);
+export const plus = (a, b, share = 1) => a.map((x, component) => x + b[component] * share);
 /** @type {(a: Vector, b: Vector) => number} */
-export const dot = (a, b) => a.reduce((sum, x, lane) => sum + x * b[lane], 0);
+export const dot = (a, b) => a.reduce((sum, x, component) => sum + x * b[component], 0);
 /** @type {(a: Vector, b: Vector) => number} */
 export const distance = (a, b) => Math.hypot(...plus(a, b, -1));
 /** @type {(a: Vector, b: Vector) => Vector} */
@@ -42,4 +42,4 @@ export function spun(m, degrees) {
 
 /** @type {(low: Vector, high: Vector) => Vector[]} */
 export const corners = (low, high) =>
-  Array.from({ length: 8 }, (_, corner) => low.map((x, lane) => (corner >> lane) & 1 ? high[lane] : x));
+  Array.from({ length: 8 }, (_, corner) => low.map((x, component) => (corner >> component) & 1 ? high[component] : x));

@@ -1,37 +1,48 @@
 // A scene's particle emitter. Like the editor's, it is a function of time, and it gives the same particles.
 import { distance, plus } from "./matrix.js";
 
-/** The wyrand generator, which the editor's emitter draws from. @type {(state: bigint) => () => bigint} */
-const wyrand = (state) => () => {
-  state = BigInt.asUintN(64, state + 0x2d358dccaa6c78a5n);
-  const product = state * (state ^ 0x8bb84b93962eacc9n);
-  return BigInt.asUintN(64, product) ^ (product >> 64n);
-};
+/** The 64-bit numbers that follow from a state, by the rule in docs/export-manifest.md. @type {(emitter: Emitter, state: bigint) => () => bigint} */
+function sequence({ random }, state) {
+  const [increment, mask] = [random.increment, random.mask].map(BigInt);
+  return () => {
+    state = BigInt.asUintN(64, state + increment);
+    const product = state * (state ^ mask);
+    return BigInt.asUintN(64, product) ^ (product >> 64n);
+  };
+}
 
-/** Three vectors with lanes from -1 to 1. @type {(seed: number, index: number, birth: number) => Vector[]} */
-function drawLots(seed, index, birth) {
-  const stream = wyrand((BigInt(seed) << 32n) | BigInt(index))();
-  const next = wyrand(stream ^ BigInt.asUintN(64, BigInt(birth)));
-  return [0, 1, 2].map(() => [0, 1, 2].map(() => Number(next()) / 2 ** 63 - 1));
+/** Three vectors with components from -1 to 1, for one life of one particle. @type {(emitter: Emitter, index: number, birth: number) => Vector[]} */
+function randomVectors(emitter, index, birth) {
+  const particle = sequence(emitter, (BigInt(emitter.seed) << 32n) | BigInt(index));
+  const next = sequence(emitter, particle() ^ BigInt.asUintN(64, BigInt(birth)));
+  /** @type {() => number} */
+  const signed = () => {
+    const doubled = Math.fround(Number(next() >> 1n) / 2 ** 62);
+    return doubled < 2 ? doubled - 1 : signed();
+  };
+  return [0, 1, 2].map(() => [0, 1, 2].map(signed));
 }
 
 /**
  * Gives a function from a time and the eye, in the emitter's space, to vertices, farthest particle first.
  * @type {(emitter: Emitter, layout: VertexLayout) => (time: number, eye: Vector) => Float32Array<ArrayBuffer>}
  */
-export function animator({ count, seed, life, area, velocity, spread, size, turn, color }, { stride, offsets }) {
-  const lives = Array.from({ length: count }, () => ({ birth: NaN, lots: [[0]] }));
+export function animator(emitter, { stride, offsets }) {
+  const { count, life, area, velocity, spread, size, turn, color } = emitter;
+  const lives = Array.from({ length: count }, () => ({ birth: NaN, vectors: [[0]] }));
   const vertices = new Float32Array(new ArrayBuffer(count * 4 * stride));
   /** @type {(vertex: number, attribute: string, value: Vector) => void} */
   const write = (vertex, attribute, value) => vertices.set(value, (vertex * stride + offsets[attribute]) / vertices.BYTES_PER_ELEMENT);
   return (time, eye) => {
     const particles = lives.map((known, index) => {
       const lived = time / life + index / count;
-      const [birth, progress] = [Math.floor(lived), lived - Math.floor(lived)];
-      if (known.birth !== birth) Object.assign(known, { birth, lots: drawLots(seed, index, birth) });
-      const [[place, drift, twist], age] = [known.lots, progress * life];
-      const own = velocity.map((speed, lane) => speed + spread[lane] * drift[lane]);
-      const centre = plus(area.map((side, lane) => (side / 2) * place[lane]), own, age);
+      const birth = Math.floor(lived);
+      const progress = lived - birth;
+      if (known.birth !== birth) Object.assign(known, { birth, vectors: randomVectors(emitter, index, birth) });
+      const [place, drift, twist] = known.vectors;
+      const age = progress * life;
+      const own = velocity.map((speed, component) => speed + spread[component] * drift[component]);
+      const centre = plus(area.map((side, component) => (side / 2) * place[component]), own, age);
       const angle = Math.PI * (2 * twist[0] + (twist[1] * turn * age) / 180);
       return { centre, angle, progress, away: distance(centre, eye) };
     });

@@ -1,4 +1,4 @@
-// Draws a manifest's scene: shadows, opaque objects, late ones, screen graphs, and tone mapping.
+// Draws a manifest's scene by running its passes in order.
 import { axes, projection } from "./camera.js";
 import { IDENTITY, corners, distance, dot, invertAffine, multiply, plus, spun, transform } from "./matrix.js";
 import { animator } from "./particles.js";
@@ -9,10 +9,25 @@ const [HDR, DEPTH] = /** @type {const} */ (["rgba16float", "depth32float"]);
 /** @typedef {{pipeline: GPURenderPipeline, bindings: Binding[], layouts: GPUBindGroupLayout[]}} Program */
 /** @typedef {Record<string, Packable | GPUTexture | ImageValue | SamplerValue | unknown>} Values */
 /** @typedef {ReturnType<Renderer["place"]>} Placed */
+/**
+ * The picture being drawn. `shared` is what every shader may read, and each pass adds what it makes.
+ * @typedef {object} Frame
+ * @property {GPUTexture} screen
+ * @property {GPUTextureFormat} format
+ * @property {GPUTexture} color
+ * @property {GPUTexture} depth
+ * @property {Placed[]} placed
+ * @property {Values & {view: object}} shared
+ */
+
+/** What a screen graph is given for `object`. */
+const NO_OBJECT = { world_from_local: IDENTITY, local_from_world: IDENTITY, bounds_min: [-0.5, -0.5, -0.5], bounds_max: [0.5, 0.5, 0.5] };
 
 export class Renderer {
-  /** @type {Map<Material, Program[]>} The picture's pipeline, then the shadow map's. */
+  /** @type {Map<Material, Program>} */
   programs = new Map();
+  /** @type {Map<Material, Program>} */
+  shadowPrograms = new Map();
   /** @type {Record<string, Program>} */
   finish = {};
   /** @type {Map<SceneObject, ReturnType<typeof animator>>} */
@@ -35,8 +50,11 @@ export class Renderer {
   /** Builds every pipeline. @param {GPUTextureFormat} format The canvas's, in sRGB. */
   async prepare(format) {
     const surfaces = [this.effect, ...this.scene.materials].map(async (material) => {
-      const kinds = this.scene.shadow && material.pass !== "screen" && !material.blend ? [false, true] : [false];
-      this.programs.set(material, await Promise.all(kinds.map((isShadow) => this.materialProgram(material, isShadow))));
+      this.programs.set(material, await this.materialProgram(material, false));
+    });
+    const casters = this.scene.passes.flatMap((pass) => (pass.kind === "shadow_map" ? pass.objects : []));
+    const shadows = [...new Set(casters.map((index) => this.materialOf(this.scene.objects[index])))].map(async (material) => {
+      this.shadowPrograms.set(material, await this.materialProgram(material, true));
     });
     const { file, bindings } = this.scene.finish;
     const module = present(this.resources.shaders.get(file));
@@ -48,7 +66,7 @@ export class Renderer {
       this.finish[entryPoint] = await this.program(bindings, { vertex: { module }, fragment: { module, entryPoint, targets } });
     });
     for (const object of this.scene.objects) if (object.particles) this.emitters.set(object, animator(object.particles, this.vertexLayout));
-    await Promise.all([...surfaces, ...passes]);
+    await Promise.all([...surfaces, ...shadows, ...passes]);
   }
 
   /** @type {(material: Material, isShadow: boolean) => Promise<Program>} */
@@ -73,7 +91,7 @@ export class Renderer {
     return { pipeline: await this.device.createRenderPipelineAsync({ ...descriptor, layout }), bindings, layouts };
   }
 
-  /** @type {(user: ScenePass) => Material} */
+  /** @type {(user: Drawable) => Material} */
   materialOf({ material }) {
     return material === "effect" ? this.effect : this.scene.materials[material];
   }
@@ -90,7 +108,7 @@ export class Renderer {
   place(object, time) {
     const world_from_local = spun(object.world_from_local, object.spin * time);
     const points = corners(object.mesh.min, object.mesh.max).map((corner) => transform(world_from_local, corner));
-    const [low, high] = [Math.min, Math.max].map((pick) => [0, 1, 2].map((lane) => pick(...points.map((point) => point[lane]))));
+    const [low, high] = [Math.min, Math.max].map((pick) => [0, 1, 2].map((component) => pick(...points.map((point) => point[component]))));
     const uniform = { world_from_local, local_from_world: invertAffine(world_from_local), bounds_min: low, bounds_max: high };
     const mesh = present(this.resources.meshes.get(object.mesh.file))[object.mesh.index];
     const moved = this.emitters.get(object)?.(time, transform(uniform.local_from_world, this.scene.camera.eye));
@@ -103,12 +121,11 @@ export class Renderer {
     const { scene } = this;
     const isSupersampled = scene.antialias && screen.width * screen.height < 2.5e6;
     const size = [screen.width, screen.height].map((side) => side * (isSupersampled ? 2 : 1));
-    const [color, depth] = [this.target("color", size, HDR), this.target("depth", size, DEPTH)];
+    const color = this.target("color", size, HDR);
+    const depth = this.target("depth", size, DEPTH);
     const placed = scene.objects.map((object) => this.place(object, time));
-    const view = this.view(placed, size, time);
-    /** @type {Values} */
     const shared = {
-      view,
+      view: this.view(placed, size, time),
       lights: scene.lights,
       light_volume_texture: scene.light_volume,
       shadow_texture: this.target("no depth", [1, 1], DEPTH),
@@ -116,36 +133,47 @@ export class Renderer {
       scene_color_texture: this.target("no color", [1, 1], HDR),
       bloom_texture: this.target("no color", [1, 1], HDR),
     };
-    if (scene.shadow) {
-      const { side, clip_from_world } = scene.shadow;
-      const map = this.target("shadow", [side, side], DEPTH);
-      const pass = this.pass(undefined, map, 1);
-      const fromSun = { ...shared, view: { ...view, clip_from_world, size: [side, side] }, lights: { ...scene.lights, shadow_texel: 0 } };
-      placed.filter(({ object }) => object.casts_shadow).forEach((each) => this.drawObject(pass, each, 1, fromSun));
-      pass.end();
-      shared.shadow_texture = map;
-    }
-
-    const [early, late] = this.sorted(placed);
-    const opaque = this.pass(color, depth, 0, [...scene.background, 1]);
-    early.forEach((each) => this.drawObject(opaque, each, 0, shared));
-    opaque.end();
-    this.expose(late.map(({ material }) => material), color, depth, shared);
-    const blended = this.pass(color, depth);
-    late.forEach((each) => this.drawObject(blended, each, 0, shared));
-    blended.end();
-
-    const object = { world_from_local: IDENTITY, local_from_world: IDENTITY, bounds_min: [-0.5, -0.5, -0.5], bounds_max: [0.5, 0.5, 0.5] };
-    for (const step of scene.post) {
-      const material = this.materialOf(step);
-      this.expose([material], color, depth, shared);
-      this.cover(this.pass(color), present(this.programs.get(material))[0], { ...shared, object, ...this.own(step) });
-    }
-    const display = this.pass(screen.createView({ format }));
-    this.finishPass(display, isSupersampled ? "display_supersampled" : "display_exact", color, screen);
+    for (const pass of scene.passes) this.run(pass, { screen, format, color, depth, placed, shared });
     this.device.queue.submit([this.encoder.finish()]);
     this.encoder = this.device.createCommandEncoder();
     this.buffers.splice(0).forEach((buffer) => buffer.destroy());
+  }
+
+  /** @type {(pass: Pass, frame: Frame) => void} */
+  run(pass, frame) {
+    const { screen, format, color, depth, placed, shared } = frame;
+    switch (pass.kind) {
+      case "shadow_map":
+        shared.shadow_texture = this.shadowMap(pass.objects.map((index) => placed[index]), shared);
+        break;
+      case "objects": {
+        const encoder = pass.clear ? this.begin(color, depth, 0, [...this.scene.background, 1]) : this.begin(color, depth);
+        const objects = pass.groups.flatMap((group) => this.sorted(group.map((index) => placed[index]), pass.sort));
+        for (const object of objects) this.drawObject(encoder, object, this.programs, shared);
+        encoder.end();
+        break;
+      }
+      case "copy_depth":
+        shared.scene_depth_texture = this.copy("depth copy", depth);
+        break;
+      case "copy_color":
+        shared.scene_color_texture = this.copy("color copy", color);
+        break;
+      case "bloom":
+        shared.bloom_texture = this.bloom(color, pass.coarsest_height);
+        break;
+      case "screen_graph": {
+        const graph = this.scene.post[pass.index];
+        const program = present(this.programs.get(this.materialOf(graph)));
+        this.cover(this.begin(color), program, { ...shared, object: NO_OBJECT, ...this.own(graph) });
+        break;
+      }
+      case "tone_map": {
+        const entry = color.width > screen.width ? "display_supersampled" : "display_exact";
+        this.finishPass(this.begin(screen.createView({ format })), entry, color, screen);
+        break;
+      }
+    }
   }
 
   /** The `View` uniform. @param {Placed[]} placed @param {Vector} size @param {number} time */
@@ -159,45 +187,55 @@ export class Renderer {
     return { clip_from_world, view_from_clip, world_from_view, size, time, sky_depth: 0, fog_color, fog_density };
   }
 
-  /** The opaque objects, near ones first, and the late ones, far ones first. @param {Placed[]} placed */
-  sorted(placed) {
+  /** @type {(objects: Placed[], sort: DistanceSort) => Placed[]} */
+  sorted(objects, sort) {
     const { camera } = this.scene;
     const back = axes(camera)[2];
-    /** @type {(pass: string, rank: (each: Placed) => Vector) => Placed[]} */
-    const by = (pass, rank) => {
-      const ranked = placed.filter(({ material }) => material.pass === pass).map((each) => ({ each, rank: rank(each) }));
-      return ranked.sort((a, b) => plus(a.rank, b.rank, -1).find(Boolean) ?? 0).map(({ each }) => each);
+    /** @type {Record<DistanceSort, (box: Vector[]) => number>} */
+    const keys = {
+      front_to_back: (box) => Math.max(...box.map((corner) => distance(corner, camera.eye))),
+      back_to_front: (box) => dot(plus(box[0], box[7]), back),
     };
-    const reach = (/** @type {Vector[]} */ box) => Math.max(...box.map((corner) => distance(corner, camera.eye)));
-    return [
-      by("opaque", ({ material, box }) => [material.order, +!material.depth.test, reach(box)]),
-      by("late", ({ material, box }) => [+!!material.blend, material.order, dot(plus(box[0], box[7]), back)]),
-    ];
+    const keyed = objects.map((object) => ({ object, key: keys[sort](object.box) }));
+    return keyed.sort((a, b) => a.key - b.key).map(({ object }) => object);
   }
 
-  /** Copies what has been drawn to where materials can read it. @type {(readers: Material[], color: GPUTexture, depth: GPUTexture, shared: Values) => void} */
-  expose(readers, color, depth, shared) {
-    const isRead = (/** @type {string} */ name) => readers.some(({ bindings }) => bindings.some((each) => each.name === name));
-    let size = [color.width, color.height];
-    for (const [name, texture] of Object.entries({ scene_color_texture: color, scene_depth_texture: depth })) {
-      if (!isRead(name)) continue;
-      const copy = (shared[name] = this.target(name, size, texture.format));
-      this.encoder.copyTextureToTexture({ texture }, { texture: copy }, size);
-    }
-    if (!isRead("bloom_texture")) return;
+  /** @type {(casters: Placed[], shared: Frame["shared"]) => GPUTexture} */
+  shadowMap(casters, shared) {
+    const { side, clip_from_world } = present(this.scene.shadow ?? undefined);
+    const map = this.target("shadow", [side, side], DEPTH);
+    const view = { ...shared.view, clip_from_world, size: [side, side] };
+    const fromSun = { ...shared, view, lights: { ...this.scene.lights, shadow_texel: 0 } };
+    const encoder = this.begin(undefined, map, 1);
+    for (const caster of casters) this.drawObject(encoder, caster, this.shadowPrograms, fromSun);
+    encoder.end();
+    return map;
+  }
+
+  /** @type {(name: string, texture: GPUTexture) => GPUTexture} */
+  copy(name, texture) {
+    const size = [texture.width, texture.height];
+    const copy = this.target(name, size, texture.format);
+    this.encoder.copyTextureToTexture({ texture }, { texture: copy }, size);
+    return copy;
+  }
+
+  /** The picture's bright parts, blurred. @type {(color: GPUTexture, coarsestHeight: number) => GPUTexture} */
+  bloom(color, coarsestHeight) {
     const levels = [color];
+    let size = [color.width, color.height];
     do {
       size = size.map((side) => Math.ceil(side / 2));
       const level = this.target(`bloom ${levels.length}`, size, HDR);
-      this.finishPass(this.pass(level), levels.length > 1 ? "shrink" : "bright", levels[levels.length - 1], level);
+      this.finishPass(this.begin(level), levels.length > 1 ? "shrink" : "bright", levels[levels.length - 1], level);
       levels.push(level);
-    } while (size[1] > 8);
-    for (let i = levels.length - 2; i > 0; i--) this.finishPass(this.pass(levels[i]), "grow", levels[i + 1], levels[i]);
-    shared.bloom_texture = levels[1];
+    } while (size[1] > coarsestHeight);
+    for (let i = levels.length - 2; i > 0; i--) this.finishPass(this.begin(levels[i]), "grow", levels[i + 1], levels[i]);
+    return levels[1];
   }
 
   /** An attachment is cleared if it is given a value. @type {(color?: GPUTexture | GPUTextureView, depth?: GPUTexture, clearDepth?: number, clearColor?: Vector) => GPURenderPassEncoder} */
-  pass(color, depth, clearDepth, clearColor) {
+  begin(color, depth, clearDepth, clearColor) {
     const view = color instanceof GPUTexture ? color.createView() : color;
     const depthLoadOp = clearDepth === undefined ? "load" : "clear";
     return this.encoder.beginRenderPass({
@@ -206,15 +244,15 @@ export class Renderer {
     });
   }
 
-  /** An object's or a screen pass's own values, over its graph's defaults. @type {(user: ScenePass) => Values} */
+  /** An object's or a screen graph's own values, over its graph's defaults. @type {(user: Drawable) => Values} */
   own(user) {
     const defaults = Object.fromEntries(this.materialOf(user).params.map((param) => [param.field, param.default]));
     return { ...user.values, params: { ...defaults, ...user.values.params } };
   }
 
-  /** @type {(pass: GPURenderPassEncoder, placed: Placed, program: number, shared: Values) => void} */
-  drawObject(pass, { object, material, mesh, uniform }, program, shared) {
-    this.bind(pass, present(this.programs.get(material))[program], { ...shared, object: uniform, ...this.own(object) });
+  /** @type {(pass: GPURenderPassEncoder, placed: Placed, programs: Map<Material, Program>, shared: Values) => void} */
+  drawObject(pass, { object, material, mesh, uniform }, programs, shared) {
+    this.bind(pass, present(programs.get(material)), { ...shared, object: uniform, ...this.own(object) });
     pass.setVertexBuffer(0, mesh.vertices);
     pass.setIndexBuffer(mesh.indices, "uint32");
     pass.drawIndexed(mesh.indices.size / 4);

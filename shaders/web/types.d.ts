@@ -42,7 +42,6 @@ interface Param {
 interface Material {
   vertex: { file: string };
   pass: "opaque" | "late" | "screen";
-  order: number;
   blend: GPUBlendState | null;
   cull: GPUCullMode | null;
   depth: { test: boolean; write: boolean };
@@ -55,6 +54,7 @@ interface Material {
 interface Emitter {
   count: number;
   seed: number;
+  random: { increment: string; mask: string };
   life: number;
   area: Vector;
   velocity: Vector;
@@ -64,16 +64,25 @@ interface Emitter {
   color: Vector;
 }
 
-interface ScenePass {
+type DistanceSort = "front_to_back" | "back_to_front";
+
+type Pass =
+  | { kind: "shadow_map"; objects: number[] }
+  | { kind: "objects"; clear: boolean; sort: DistanceSort; groups: number[][] }
+  | { kind: "copy_depth" | "copy_color" | "tone_map" }
+  | { kind: "bloom"; coarsest_height: number }
+  | { kind: "screen_graph"; index: number };
+
+/** An object or a screen graph. */
+interface Drawable {
   material: "effect" | number;
   values: { params?: Record<string, Packable> } & Record<string, unknown>;
 }
 
-interface SceneObject extends ScenePass {
+interface SceneObject extends Drawable {
   mesh: { file: string; index: number; min: Vector; max: Vector };
   world_from_local: Matrix;
   spin: number;
-  casts_shadow: boolean;
   particles: Emitter | null;
 }
 
@@ -91,8 +100,9 @@ interface Manifest {
     shadow: { side: number; clip_from_world: Matrix } | null;
     light_volume?: ImageValue;
     objects: SceneObject[];
-    post: ScenePass[];
+    post: Drawable[];
     materials: Material[];
+    passes: Pass[];
     finish: { file: string; settings: Record<string, number>; bindings: Binding[] };
   };
 }

@@ -88,13 +88,17 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
 
 impl Arguments {
     fn misuse(&self) -> Option<String> {
-        let cause = match self.target {
-            Target::Wgsl => return None,
-            _ if self.output.is_none() => "needs -o PATH",
-            _ if self.function => "does not take --function",
-            Target::Html if self.effect_only => "does not take --effect-only",
-            target if target.is_self_contained() && self.multisampled => "does not take --multisampled",
-            _ => return None,
+        let target = self.target;
+        let cause = if self.output.is_none() && target != Target::Wgsl {
+            "needs -o PATH"
+        } else if self.function && !target.takes_function() {
+            "does not take --function"
+        } else if self.effect_only && !target.takes_effect_only() {
+            "does not take --effect-only"
+        } else if self.multisampled && target.is_self_contained() {
+            "does not take --multisampled"
+        } else {
+            return None;
         };
         Some(format!("--target {} {cause}\n", self.target.name()))
     }

@@ -1,14 +1,20 @@
 //! A graph as validated WGSL: the call for build scripts, and the first step of every target.
 
-use super::corners::faces_camera;
-use crate::base::{Location, Problem, Problems, on_large_stack};
+use crate::base::{Kind, Location, Problem, Problems, on_large_stack};
 use crate::codegen::{Wgsl, WgslOptions, function, wgsl_with};
 use crate::compile::{self, Program};
 use crate::project::Project;
+use crate::scene::{Scene, scene_of};
 use crate::wgsl::validate;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+#[cfg(feature = "gpu")]
+pub(super) const VERTEX_ENTRY: &str = "vs_main";
+#[cfg(feature = "gpu")]
+pub(super) const FRAGMENT_ENTRY: &str = "fs_main";
+
+/// How a [`Shader`] is written. The default is a whole shader, for the mesh that the graph's scene gives it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ShaderOptions {
     /// Write only the graph's function, with no bindings or entry points.
@@ -20,40 +26,53 @@ pub struct ShaderOptions {
     pub faces_camera: Option<bool>,
 }
 
+/// How long a shader took to make, as `fogwire export --stats` prints it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Timings {
     /// From the loaded graph to finished WGSL text.
     pub generate: Duration,
+    /// naga's check of that text.
     pub validate: Duration,
 }
 
 /// A graph's WGSL. In a `build.rs`:
 ///
-/// ```no_run
+/// ```
 /// use fogwire::export::{Shader, ShaderOptions};
 ///
-/// let shader = Shader::from_file("graphs/beam.ron", &ShaderOptions::default())?;
+/// # let folder = tempfile::tempdir()?;
+/// # let out_dir = folder.path();
+/// let shader = Shader::from_file("builtin:lighthouse_beam", &ShaderOptions::default())?;
 /// print!("{}", shader.cargo_instructions());
-/// std::fs::write(std::env::var("OUT_DIR")? + "/beam.wgsl", shader.text)?;
+/// assert!(shader.text.contains("fn fs_main("));
+/// std::fs::write(out_dir.join("beam.wgsl"), shader.text)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Shader {
+    /// The WGSL, which naga has validated.
     pub text: String,
+    /// What the user should hear of, although the shader works.
     pub warnings: Problems,
     /// The graph, its scene, and the subgraphs, node files and images that it uses.
     pub inputs: Vec<Location>,
+    /// How long it took to make.
     pub timings: Timings,
 }
 
 impl Shader {
-    /// `path` may be `builtin:NAME`.
+    /// Reads and compiles a graph. `path` may be `builtin:NAME`. The error lists every problem, with its file and line.
     pub fn from_file(path: impl AsRef<Path>, options: &ShaderOptions) -> Result<Shader, Problems> {
         Shader::new(&Project::load(&Location::new(path))?, options)
     }
 
+    /// Compiles a graph that is already loaded.
     pub fn new(project: &Project, options: &ShaderOptions) -> Result<Shader, Problems> {
-        let Compiled { shader, warnings, inputs, timings, .. } = Compiled::new(project, options)?;
+        let Compiled { program, shader, warnings, timings, .. } = Compiled::new(project, options)?;
+        let mut inputs = vec![project.file.clone()];
+        inputs.extend(project.graph.settings.scene.iter().map(|scene| project.file.join(scene)));
+        inputs.extend(project.imports.clone().load_for(&project.graph, &project.file));
+        inputs.extend(program.slots.iter().filter_map(|slot| slot.image.clone()));
         Ok(Shader { text: shader.text, warnings, inputs, timings })
     }
 
@@ -67,6 +86,7 @@ impl Shader {
     }
 }
 
+/// A graph with its WGSL, as text and as naga has read it.
 #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "the other targets read the rest"))]
 pub(super) struct Compiled {
     pub program: Program,
@@ -74,13 +94,17 @@ pub(super) struct Compiled {
     pub module: naga::Module,
     pub info: naga::valid::ModuleInfo,
     pub warnings: Problems,
-    pub inputs: Vec<Location>,
     pub timings: Timings,
 }
 
 impl Compiled {
     pub fn new(project: &Project, options: &ShaderOptions) -> Result<Compiled, Problems> {
-        let faces_camera = options.faces_camera.map_or_else(|| faces_camera(project), Ok);
+        // The graph's own problems matter more than its scene's, so an error here waits.
+        let faces_camera = match options.faces_camera {
+            Some(given) => Ok(given),
+            None if options.function || project.graph.settings.scene.is_none() => Ok(false),
+            None => is_on_facing_mesh(project),
+        };
         let start = Instant::now();
         let program = compile::compile(project.source(), &compile::Options::default());
         let mut warnings = program.problems.clone().into_result()?;
@@ -95,11 +119,21 @@ impl Compiled {
         let (module, info) = on_large_stack(|| validate(&shader.text))
             .map_err(|invalid| Problem::error(invalid.message).in_file(&project.file))?;
         let timings = Timings { generate: generated - start, validate: generated.elapsed() };
-
-        let mut inputs = vec![project.file.clone()];
-        inputs.extend(project.graph.settings.scene.iter().map(|scene| project.file.join(scene)));
-        inputs.extend(project.imports.clone().load_for(&project.graph, &project.file));
-        inputs.extend(program.slots.iter().filter_map(|slot| slot.image.clone()));
-        Ok(Compiled { program, shader, module, info, warnings, inputs, timings })
+        Ok(Compiled { program, shader, module, info, warnings, timings })
     }
+}
+
+/// The scene that the graph asks to be shown in, and its file.
+pub(super) fn load_own_scene(project: &Project) -> Result<(Scene, Location), Problem> {
+    let file = scene_of(&project.graph, &project.file);
+    file.check(Kind::Scene).map_err(|problem| problem.seen_from(&project.file).at(["scene"]))?;
+    Ok((Scene::load(&file)?, file))
+}
+
+/// Whether the graph's scene puts it on slices, a billboard or particles.
+fn is_on_facing_mesh(project: &Project) -> Result<bool, Problem> {
+    let (scene, file) = load_own_scene(project)?;
+    let assignments = scene.assign_materials(&file, project.graph.settings.material.domain, &project.file);
+    let own = assignments.iter().filter(|assignment| assignment.graph.is_none());
+    Ok(own.filter_map(|assignment| assignment.object).any(|object| object.mesh.faces_camera()))
 }

@@ -1,93 +1,102 @@
-//! The targets, and the one call that makes any of them.
+//! The table of targets, and the one call that makes any of them.
 
-use super::bundle::Bundle;
+use super::bevy::{Bevy, Dialect};
+use super::destination::Destination;
+use super::exporter::{Exporter, Request};
+use super::files::Files;
 use super::inputs::export_input_files;
-use super::output::{Files, is_identifier_with};
-use super::shader::{Shader, ShaderOptions};
-use super::{bevy, native, page};
+use super::languages::Language;
+use super::web::Page;
+use super::wgsl::WgslFiles;
 use crate::base::{Location, Problem, Problems, on_large_stack};
 use crate::project::Project;
 use crate::scene::Scene;
 use std::path::Path;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Target {
+/// Declares [`Target`] with a variant for each line, in the order that menus list them.
+macro_rules! targets {
+    ($($(#[$attribute:meta])* $variant:ident => $exporter:expr,)*) => {
+        /// What an export is for.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        pub enum Target {
+            $($(#[$attribute])* $variant,)*
+        }
+
+        impl Target {
+            /// Every target.
+            pub const ALL: [Target; [$(Target::$variant),*].len()] = [$(Target::$variant),*];
+
+            fn exporter(self) -> &'static dyn Exporter {
+                match self {
+                    $(Target::$variant => &$exporter,)*
+                }
+            }
+        }
+    };
+}
+
+targets! {
+    /// WGSL for wgpu or WebGPU, with a manifest.
     #[default]
-    Wgsl,
-    Html,
-    /// Bevy 0.19.
-    Bevy,
-    /// Bevy 0.20.
-    BevyWesl,
-    Glsl,
-    Hlsl,
-    Msl,
-    Spirv,
+    Wgsl => WgslFiles,
+    /// One web page.
+    Html => Page,
+    /// A Rust module for Bevy 0.19.
+    Bevy => Bevy(Dialect::NagaOil),
+    /// A Rust module for Bevy 0.20.
+    BevyWesl => Bevy(Dialect::Wesl),
+    /// GLSL 4.50, with a manifest.
+    Glsl => Language::Glsl,
+    /// HLSL for Direct3D 12, with a manifest.
+    Hlsl => Language::Hlsl,
+    /// Metal's shading language, with a manifest.
+    Msl => Language::Msl,
+    /// SPIR-V for Vulkan, with a manifest.
+    Spirv => Language::Spirv,
 }
 
 impl Target {
-    pub const ALL: [Target; 8] = [
-        Target::Wgsl,
-        Target::Html,
-        Target::Bevy,
-        Target::BevyWesl,
-        Target::Glsl,
-        Target::Hlsl,
-        Target::Msl,
-        Target::Spirv,
-    ];
-
-    /// Its name on the command line, its label, its extension and its summary.
-    fn facts(self) -> [&'static str; 4] {
-        match self {
-            Target::Wgsl => {
-                ["wgsl", "WGSL", "wgsl", "A shader for wgpu or WebGPU, with its textures, mesh and manifest"]
-            }
-            Target::Html => ["html", "Web page", "html", "One file that shows the effect in a browser, with controls"],
-            Target::Bevy => {
-                ["bevy", "Bevy 0.19", "", "A folder with a material for Bevy 0.19, its shader and its textures"]
-            }
-            Target::BevyWesl => [
-                "bevy-0.20",
-                "Bevy 0.20",
-                "",
-                "A folder with a material for Bevy 0.20, its WESL shader and its textures",
-            ],
-            Target::Glsl => ["glsl", "GLSL", "frag", "A .vert and .frag pair for OpenGL 4.5, with a manifest"],
-            Target::Hlsl => ["hlsl", "HLSL", "hlsl", "A shader for Direct3D 12, with a manifest"],
-            Target::Msl => ["msl", "Metal", "metal", "A shader for Metal, with a manifest"],
-            Target::Spirv => ["spirv", "SPIR-V", "spv", "A module for Vulkan, with a manifest"],
-        }
-    }
-
     /// As `--target` spells it.
     pub fn name(self) -> &'static str {
-        self.facts()[0]
+        self.exporter().info().name
     }
 
+    /// As a menu shows it.
     pub fn label(self) -> &'static str {
-        self.facts()[1]
+        self.exporter().info().label
     }
 
-    /// `None` for a target that is a folder.
-    pub fn extension(self) -> Option<&'static str> {
-        Some(self.facts()[2]).filter(|extension| !extension.is_empty())
-    }
-
-    /// Whether it sets up its own drawing, and so has no manifest and no use for `multisampled`.
-    pub fn is_self_contained(self) -> bool {
-        matches!(self, Target::Html | Target::Bevy | Target::BevyWesl)
-    }
-
+    /// A line that says what it writes.
     pub fn summary(self) -> &'static str {
-        self.facts()[3]
+        self.exporter().info().summary
+    }
+
+    /// The usual extension of its main file, or `None` for a target that is a folder.
+    pub fn extension(self) -> Option<&'static str> {
+        self.exporter().info().extension
+    }
+
+    /// Whether it sets up its own drawing, and so has no manifest and no use for [`Options::multisampled`].
+    pub fn is_self_contained(self) -> bool {
+        self.exporter().info().is_self_contained
+    }
+
+    /// Whether [`Options::function`] applies to it.
+    pub fn takes_function(self) -> bool {
+        self.exporter().info().takes_function
+    }
+
+    /// Whether it can do without the scene's other objects, as [`Options::effect_only`] asks.
+    pub fn takes_effect_only(self) -> bool {
+        self.exporter().info().takes_effect_only
     }
 }
 
-/// A target ignores the options that do not apply to it.
+/// What [`files`] makes. A target ignores the options that do not apply to it.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// WGSL by default.
     pub target: Target,
     /// For WGSL: write only the graph's function, with no bindings and no other file.
     pub function: bool,
@@ -100,41 +109,46 @@ pub struct Options {
 }
 
 /// Makes an export in memory. `path` is its main file, or its folder; the other files are named after it.
+///
+/// It fails if the graph, its scene or a file that they use has an error, or if the target cannot express the graph.
+///
+/// ```
+/// use fogwire::base::Location;
+/// use fogwire::export::{self, Options, Target};
+/// use fogwire::project::Project;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let src = folder.path();
+/// let project = Project::load(&Location::new("builtin:vertical_fog"))?;
+/// let options = Options { target: Target::Bevy, ..Options::default() };
+/// export::files(&project, &options, &src.join("fog"))?.write()?;
+/// assert!(src.join("fog/mod.rs").exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files, Problems> {
-    let target = options.target;
-    let mut files = match target.extension() {
-        Some(_) => Files::beside(path, is_chosen_beside),
-        None => Files::in_folder(path, |_, name| bevy::is_chosen(name)),
+    let destination = match options.target.extension() {
+        Some(_) if path.file_name().is_none() => {
+            return Err(Problem::error("the output needs a file name").in_file(&Location::new(path)).into());
+        }
+        Some(_) => Destination::File(path.to_owned()),
+        None => Destination::Folder(path.to_owned()),
     };
-    let inputs = export_input_files(project, options.scene.as_ref().map(|(scene, file)| (&**scene, file)));
-    if target == Target::Wgsl && options.function {
-        let shader = Shader::new(project, &ShaderOptions { function: true, ..ShaderOptions::default() })?;
-        files.add_main(shader.text);
-        return Ok(files.made_from(inputs, shader.warnings, shader.timings));
-    }
-    let stem = match path.file_stem() {
-        // These show no file name, so that they are the same wherever they are written.
-        _ if target.is_self_contained() => "effect".into(),
-        Some(stem) => stem.to_string_lossy(),
-        None => return Err(Problem::error("the output needs a file name").in_file(&Location::new(path)).into()),
+    let request = Request {
+        project,
+        scene: options.scene.as_ref().map(|(scene, file)| (&**scene, file)),
+        file_name: &destination.file_name(),
+        stem: &destination.stem(),
+        function: options.function,
+        multisampled: options.multisampled,
+        effect_only: options.effect_only,
     };
-    on_large_stack(|| {
-        let mut bundle = Bundle::new(project, options, &stem)?;
-        let written = match target {
-            Target::Html => page::page(&bundle).map(|page| files.add_main(page)),
-            Target::Bevy | Target::BevyWesl => bevy::add_module(&bundle, project, target, &mut files),
-            _ => native::add_shader(&mut bundle, target, &mut files).and_then(|()| bundle.add_companions(&mut files)),
-        };
-        written.map_err(|problem| problem.in_file(&project.file))?;
-        Ok(files.made_from(inputs, bundle.warnings, bundle.effect.timings))
-    })
+    let output = on_large_stack(|| options.target.exporter().export(&request))?;
+    Ok(Files::new(destination, output, export_input_files(project, request.scene), could_choose))
 }
 
-/// Whether some target could give this name to a file beside a main file with this stem.
-fn is_chosen_beside(stem: &str, name: &str) -> bool {
-    let Some(ending) = name.strip_prefix(stem).and_then(|rest| rest.strip_prefix('.')) else { return false };
-    match ending.strip_prefix("scene/") {
-        Some(inner) => inner == "mesh.glb" || is_identifier_with(inner, &["wgsl", "png", "exr"]),
-        None => matches!(ending, "json" | "mesh.glb" | "vert" | "frag") || is_identifier_with(ending, &["png", "exr"]),
-    }
+/// Any target counts, since an export may replace another target's under the same name.
+fn could_choose(destination: &Destination, name: &str) -> bool {
+    let is_folder = matches!(destination, Destination::Folder(_));
+    let mut alike = Target::ALL.into_iter().filter(|target| target.extension().is_none() == is_folder);
+    alike.any(|target| target.exporter().could_choose(&destination.stem(), name))
 }

@@ -69,6 +69,7 @@ impl Geometry {
     }
 
     /// Each triangle in world space. `corner_axes` are the camera's axes times the object's scale.
+    #[cfg(feature = "gpu")]
     pub(super) fn triangles(&self, world_from_local: Mat4, corner_axes: Mat3) -> impl Iterator<Item = [Vec3; 3]> {
         self.indices.as_chunks().0.iter().map(move |triangle| {
             triangle.map(|index| {

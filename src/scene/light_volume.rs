@@ -1,7 +1,6 @@
 //! The part of a scene whose light is baked.
 
-use super::assets::image::{MAX_IMAGE_SIDE, MAX_VOLUME_SIDE};
-use super::ranges::{Checked, between, require, vector};
+use super::ranges::{Checked, MAX_IMAGE_SIDE, MAX_VOLUME_SIDE, between, require, vector};
 use glam::{UVec3, Vec3};
 use serde::{Deserialize, Serialize};
 

@@ -5,6 +5,10 @@ use glam::Vec3;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+/// The longest side of an image, in pixels.
+pub const MAX_IMAGE_SIDE: u32 = 16_384;
+/// The most voxels along each side of a volume.
+pub const MAX_VOLUME_SIDE: u32 = 2048;
 /// Squared distances between points this far out still fit a 32-bit float with room to spare.
 const LARGEST: f32 = 1e9;
 /// The smallest length, scale or angle that is not taken for zero.

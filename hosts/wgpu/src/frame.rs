@@ -1,7 +1,7 @@
-//! One picture: shadows, opaque objects, late ones, screen graphs, and tone mapping.
+//! One picture, drawn by running the manifest's passes in order.
 
 use crate::gpu::{Gpu, Source, Sources};
-use crate::manifest::{Camera, Finish, Manifest, Material, Object};
+use crate::manifest::{Camera, DistanceSort, Finish, Manifest, Material, Object, Pass};
 use crate::{Options, Result};
 use glam::camera::rh::proj::directx;
 use glam::{Mat3, Mat4, Vec3, Vec4};
@@ -15,7 +15,18 @@ const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 struct Frame<'a> {
     gpu: Gpu,
     manifest: &'a Manifest,
+    finish: &'a Finish,
     options: &'a Options,
+    world_from_view: Mat4,
+    /// The uniform `view`, for the camera.
+    view: Value,
+    /// The linear picture.
+    color: TextureView,
+    /// What objects are drawn into under multisampling. It resolves into `color`.
+    samples: Option<TextureView>,
+    depth: TextureView,
+    /// The tone-mapped picture.
+    screen: TextureView,
     encoder: wgpu::CommandEncoder,
     /// What every object's shader may read.
     shared: Sources,
@@ -25,64 +36,11 @@ struct Frame<'a> {
 
 /// The picture's sRGB pixels.
 pub fn draw(gpu: Gpu, manifest: &Manifest, options: &Options) -> Result<Vec<u8>> {
-    let scene = &manifest.scene;
-    let finish = scene.finish.as_ref().ok_or("this export has no scene: make it without --effect-only")?;
-    let size = options.size.map(|side| side << u32::from(scene.antialias));
-    let (color, depth) = (gpu.target(size, HDR, 1), gpu.target(size, DEPTH, options.samples));
-    let samples = (options.samples > 1).then(|| gpu.target(size, HDR, options.samples));
-    let (surface, resolve) = samples.as_ref().map_or((&color, None), |samples| (samples, Some(&color)));
-
-    let sky_depth = if options.is_reversed { 0.0 } else { 1.0 };
-    let (world_from_view, clip_from_view) = camera_matrices(&scene.camera, options);
-    let view = json!({
-        "clip_from_world": (clip_from_view * world_from_view.inverse()).to_cols_array(),
-        "view_from_clip": clip_from_view.as_dmat4().inverse().to_cols_array(),
-        "world_from_view": world_from_view.to_cols_array(),
-        "size": size, "time": options.time, "sky_depth": sky_depth,
-        "fog_color": scene.fog_color, "fog_density": scene.fog_density,
-    });
-    let values = [("lights", &scene.lights), ("light_volume_texture", &scene.light_volume)];
-    let shared = values.map(|(name, value)| (name.into(), Source::Value(value.clone()))).into();
-    let encoder = gpu.device.create_command_encoder(&Default::default());
-    let mut frame = Frame { gpu, manifest, options, encoder, shared, pipelines: HashMap::new() };
-    for (name, format, samples) in
-        [("shadow", DEPTH, 1), ("scene_depth", DEPTH, options.samples), ("scene_color", HDR, 1), ("bloom", HDR, 1)]
-    {
-        frame.share(name, frame.gpu.target([1, 1], format, samples));
+    let mut frame = Frame::new(gpu, manifest, options)?;
+    for pass in &manifest.scene.passes {
+        frame.run(pass)?;
     }
-    if let Some(shadow) = &scene.shadow {
-        let mut from_sun = view.clone();
-        (from_sun["clip_from_world"], from_sun["size"]) =
-            (json!(shadow.clip_from_world), json!([shadow.side, shadow.side]));
-        frame.shared.insert("view".into(), Source::Value(from_sun));
-        let map = frame.gpu.target([shadow.side; 2], DEPTH, 1);
-        let pass = frame.pass(None, Some((&map, LoadOp::Clear(1.0))));
-        frame.draw(pass, scene.objects.iter().filter(|object| object.casts_shadow), true)?;
-        frame.share("shadow", map);
-    }
-    frame.shared.insert("view".into(), Source::Value(view));
-
-    let (mut opaque, mut late): (Vec<_>, Vec<_>) =
-        scene.objects.iter().partition(|object| manifest.material(object).pass == "opaque");
-    opaque.sort_by_key(|object| (manifest.material(object).order, !manifest.material(object).depth.test));
-    let rank = |object| (manifest.material(object).blend.is_some(), manifest.material(object).order);
-    let nearness = |object| place(object, options.time).1.dot(world_from_view.z_axis.truncate());
-    late.sort_by(|a, b| rank(a).cmp(&rank(b)).then(nearness(a).total_cmp(&nearness(b))));
-    let [r, g, b] = scene.background;
-    let background = LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 });
-    let pass = frame.pass(Some((surface, resolve, background)), Some((&depth, LoadOp::Clear(sky_depth))));
-    frame.draw(pass, opaque, false)?;
-    frame.expose(&late, &color, &depth, finish)?;
-    let pass = frame.pass(Some((surface, resolve, LoadOp::Load)), Some((&depth, LoadOp::Load)));
-    frame.draw(pass, late, false)?;
-    for step in &scene.post {
-        frame.expose(&[step], &color, &depth, finish)?;
-        let pass = frame.pass(Some((&color, None, LoadOp::Load)), None);
-        frame.draw(pass, [step], false)?;
-    }
-    let screen = frame.gpu.target(options.size, TextureFormat::Rgba8UnormSrgb, 1);
-    frame.finish(finish, if scene.antialias { "display_supersampled" } else { "display_exact" }, &color, &screen)?;
-    frame.read(screen.texture())
+    frame.read()
 }
 
 /// `world_from_view` and `clip_from_view`.
@@ -101,29 +59,155 @@ fn camera_matrices(camera: &Camera, options: &Options) -> (Mat4, Mat4) {
     (world_from_view, if options.is_reversed { reverse * standard } else { standard })
 }
 
-/// An object's uniform at a time, and the centre of its box.
-fn place(object: &Object, time: f32) -> (Value, Vec3) {
-    let still = object.world_from_local.as_ref().map_or(Mat4::IDENTITY, Mat4::from_cols_array);
-    let mut transform = Mat4::from_rotation_y((object.spin * time).to_radians()) * still;
-    transform.w_axis = still.w_axis;
-    let [low, high] = object.mesh.as_ref().map_or([[-0.5; 3], [0.5; 3]], |mesh| [mesh.min, mesh.max]).map(Vec3::from);
-    let (centre, reach) =
-        (transform.transform_point3(low.midpoint(high)), Mat3::from_mat4(transform).abs() * (high - low) / 2.0);
-    let uniform = json!({
-        "world_from_local": transform.to_cols_array(), "local_from_world": transform.inverse().to_cols_array(),
-        "bounds_min": (centre - reach).to_array(), "bounds_max": (centre + reach).to_array(),
-    });
-    (uniform, centre)
+/// An object as it stands at a time.
+struct Placement {
+    world_from_local: Mat4,
+    /// Of its box in world space.
+    centre: Vec3,
+    half_size: Vec3,
 }
 
+impl Placement {
+    fn new(object: &Object, time: f32) -> Placement {
+        let still = object.world_from_local.as_ref().map_or(Mat4::IDENTITY, Mat4::from_cols_array);
+        let mut world_from_local = Mat4::from_rotation_y((object.spin * time).to_radians()) * still;
+        world_from_local.w_axis = still.w_axis;
+        let bounds = object.mesh.as_ref().map_or([[-0.5; 3], [0.5; 3]], |mesh| [mesh.min, mesh.max]);
+        let [low, high] = bounds.map(Vec3::from);
+        let centre = world_from_local.transform_point3(low.midpoint(high));
+        let half_size = Mat3::from_mat4(world_from_local).abs() * (high - low) / 2.0;
+        Placement { world_from_local, centre, half_size }
+    }
+
+    /// The uniform `object`.
+    fn uniform(&self) -> Value {
+        json!({
+            "world_from_local": self.world_from_local.to_cols_array(),
+            "local_from_world": self.world_from_local.inverse().to_cols_array(),
+            "bounds_min": (self.centre - self.half_size).to_array(),
+            "bounds_max": (self.centre + self.half_size).to_array(),
+        })
+    }
+}
+
+fn sky_depth(options: &Options) -> f32 {
+    if options.is_reversed { 0.0 } else { 1.0 }
+}
+
+/// The target, the one that it resolves into, and how it starts.
 type ColorTarget<'a> = (&'a TextureView, Option<&'a TextureView>, LoadOp<wgpu::Color>);
 
 impl<'a> Frame<'a> {
-    fn share(&mut self, name: &str, view: TextureView) {
-        self.shared.insert(format!("{name}_texture"), Source::Drawn(view));
+    fn new(gpu: Gpu, manifest: &'a Manifest, options: &'a Options) -> Result<Frame<'a>> {
+        let scene = &manifest.scene;
+        let size = options.size.map(|side| if scene.antialias { 2 * side } else { side });
+        let (world_from_view, clip_from_view) = camera_matrices(&scene.camera, options);
+        let view = json!({
+            "clip_from_world": (clip_from_view * world_from_view.inverse()).to_cols_array(),
+            "view_from_clip": clip_from_view.as_dmat4().inverse().to_cols_array(),
+            "world_from_view": world_from_view.to_cols_array(),
+            "size": size, "time": options.time, "sky_depth": sky_depth(options),
+            "fog_color": scene.fog_color, "fog_density": scene.fog_density,
+        });
+        // Each stands in until a pass draws the real one.
+        let blank = |format, samples| Source::Drawn(gpu.target([1, 1], format, samples));
+        let shared = Sources::from([
+            ("view".into(), Source::Value(view.clone())),
+            ("lights".into(), Source::Value(scene.lights.clone())),
+            ("light_volume_texture".into(), Source::Value(scene.light_volume.clone())),
+            ("shadow_texture".into(), blank(DEPTH, 1)),
+            ("scene_depth_texture".into(), blank(DEPTH, options.samples)),
+            ("scene_color_texture".into(), blank(HDR, 1)),
+            ("bloom_texture".into(), blank(HDR, 1)),
+        ]);
+        Ok(Frame {
+            finish: scene.finish.as_ref().ok_or("this export has no scene: make it without --effect-only")?,
+            color: gpu.target(size, HDR, 1),
+            samples: (options.samples > 1).then(|| gpu.target(size, HDR, options.samples)),
+            depth: gpu.target(size, DEPTH, options.samples),
+            screen: gpu.target(options.size, TextureFormat::Rgba8UnormSrgb, 1),
+            encoder: gpu.device.create_command_encoder(&Default::default()),
+            pipelines: HashMap::new(),
+            gpu,
+            manifest,
+            options,
+            world_from_view,
+            view,
+            shared,
+        })
     }
 
-    fn pass(
+    fn run(&mut self, pass: &Pass) -> Result<()> {
+        let scene = &self.manifest.scene;
+        let color = self.color.clone();
+        match pass {
+            Pass::ShadowMap { objects } => self.shadow_map(objects)?,
+            Pass::Objects { clear, sort, groups } => self.objects(*clear, *sort, groups)?,
+            Pass::CopyDepth => self.copy(&self.depth.clone(), "scene_depth_texture"),
+            Pass::CopyColor => self.copy(&color, "scene_color_texture"),
+            Pass::Bloom { coarsest_height } => self.bloom(*coarsest_height)?,
+            Pass::ScreenGraph { index } => {
+                let pass = self.begin(Some((&color, None, LoadOp::Load)), None);
+                self.draw(pass, [&scene.post[*index]], false)?;
+            }
+            Pass::ToneMap => {
+                let entry = if scene.antialias { "display_supersampled" } else { "display_exact" };
+                self.finish(entry, &color, &self.screen.clone())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn shadow_map(&mut self, objects: &[usize]) -> Result<()> {
+        let scene = &self.manifest.scene;
+        let shadow = scene.shadow.as_ref().ok_or("the manifest has a shadow pass and no `shadow`")?;
+        let mut from_sun = self.view.clone();
+        from_sun["clip_from_world"] = json!(shadow.clip_from_world);
+        from_sun["size"] = json!([shadow.side, shadow.side]);
+        self.shared.insert("view".into(), Source::Value(from_sun));
+        let map = self.gpu.target([shadow.side; 2], DEPTH, 1);
+        let pass = self.begin(None, Some((&map, LoadOp::Clear(1.0))));
+        self.draw(pass, objects.iter().map(|&index| &scene.objects[index]), true)?;
+        self.shared.insert("view".into(), Source::Value(self.view.clone()));
+        self.share("shadow_texture", map);
+        Ok(())
+    }
+
+    fn objects(&mut self, clear: bool, sort: DistanceSort, groups: &[Vec<usize>]) -> Result<()> {
+        let scene = &self.manifest.scene;
+        let eye = self.world_from_view.w_axis.truncate();
+        let backward = self.world_from_view.z_axis.truncate();
+        let key = |object| {
+            let Placement { centre, half_size, .. } = Placement::new(object, self.options.time);
+            match sort {
+                DistanceSort::FrontToBack => ((centre - eye).abs() + half_size).length(),
+                DistanceSort::BackToFront => centre.dot(backward),
+            }
+        };
+        let mut objects = Vec::new();
+        for group in groups {
+            let mut group: Vec<_> = group.iter().map(|&index| &scene.objects[index]).collect();
+            group.sort_by(|a, b| key(a).total_cmp(&key(b)));
+            objects.extend(group);
+        }
+        let [r, g, b] = scene.background;
+        let color_load = if clear { LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }) } else { LoadOp::Load };
+        let depth_load = if clear { LoadOp::Clear(sky_depth(self.options)) } else { LoadOp::Load };
+        let color = self.color.clone();
+        let samples = self.samples.clone();
+        let target = match &samples {
+            Some(samples) => (samples, Some(&color), color_load),
+            None => (&color, None, color_load),
+        };
+        let pass = self.begin(Some(target), Some((&self.depth.clone(), depth_load)));
+        self.draw(pass, objects, false)
+    }
+
+    fn share(&mut self, binding: &str, view: TextureView) {
+        self.shared.insert(binding.into(), Source::Drawn(view));
+    }
+
+    fn begin(
         &mut self,
         color: Option<ColorTarget>,
         depth: Option<(&TextureView, LoadOp<f32>)>,
@@ -167,7 +251,7 @@ impl<'a> Frame<'a> {
             for (field, param) in material.params.iter().filter_map(|param| Some((param["field"].as_str()?, param))) {
                 params[field] = params.get(field).unwrap_or(&param["default"]).clone();
             }
-            values.insert("object".into(), place(object, self.options.time).0);
+            values.insert("object".into(), Placement::new(object, self.options.time).uniform());
             let mut sources = self.shared.clone();
             sources.extend(values.into_iter().map(|(name, value)| (name, Source::Value(value))));
             self.gpu.bind(&mut pass, &self.pipelines[&key], &material.bindings, &sources)?;
@@ -180,7 +264,8 @@ impl<'a> Frame<'a> {
     }
 
     fn pipeline(&self, material: &Material, is_shadow: bool) -> Result<wgpu::RenderPipeline> {
-        let (module, is_surface) = (&self.gpu.shader(&material.vertex.file)?, material.pass != "screen");
+        let module = &self.gpu.shader(&material.vertex.file)?;
+        let is_surface = material.pass != "screen";
         let attributes = material
             .attributes
             .iter()
@@ -232,36 +317,36 @@ impl<'a> Frame<'a> {
         }))
     }
 
-    /// Copies what has been drawn to where these objects' shaders can read it.
-    fn expose(&mut self, readers: &[&Object], color: &TextureView, depth: &TextureView, finish: &Finish) -> Result<()> {
-        let mut size = [color.texture().width(), color.texture().height()];
-        for (name, from) in [("scene_color", color.texture()), ("scene_depth", depth.texture())] {
-            let copy = self.gpu.target(size, from.format(), from.sample_count());
-            self.encoder.copy_texture_to_texture(from.as_image_copy(), copy.texture().as_image_copy(), from.size());
-            self.share(name, copy);
-        }
-        let mut bindings = readers.iter().flat_map(|object| &self.manifest.material(object).bindings);
-        if bindings.any(|binding| binding.name == "bloom_texture") {
-            let mut levels = vec![color.clone()];
-            while levels.len() == 1 || size[1] > 8 {
-                size = size.map(|side| side.div_ceil(2));
-                let level = self.gpu.target(size, HDR, 1);
-                self.finish(
-                    finish,
-                    if levels.len() == 1 { "bright" } else { "shrink" },
-                    &levels[levels.len() - 1],
-                    &level,
-                )?;
-                levels.push(level);
+    /// Copies what has been drawn, for shaders to read from `binding`.
+    fn copy(&mut self, from: &TextureView, binding: &str) {
+        let from = from.texture();
+        let copy = self.gpu.target([from.width(), from.height()], from.format(), from.sample_count());
+        self.encoder.copy_texture_to_texture(from.as_image_copy(), copy.texture().as_image_copy(), from.size());
+        self.share(binding, copy);
+    }
+
+    fn bloom(&mut self, coarsest_height: u32) -> Result<()> {
+        let mut size = [self.color.texture().width(), self.color.texture().height()];
+        let mut levels: Vec<TextureView> = Vec::new();
+        while levels.is_empty() || size[1] > coarsest_height {
+            size = size.map(|side| side.div_ceil(2));
+            let level = self.gpu.target(size, HDR, 1);
+            match levels.last() {
+                Some(finer) => self.finish("shrink", finer, &level)?,
+                None => self.finish("bright", &self.color.clone(), &level)?,
             }
-            levels[1..].windows(2).rev().try_for_each(|pair| self.finish(finish, "grow", &pair[1], &pair[0]))?;
-            self.share("bloom", levels.swap_remove(1));
+            levels.push(level);
         }
+        for pair in levels.windows(2).rev() {
+            self.finish("grow", &pair[1], &pair[0])?;
+        }
+        self.share("bloom_texture", levels.swap_remove(0));
         Ok(())
     }
 
     /// Runs one of the passes for bloom and tone mapping.
-    fn finish(&mut self, finish: &Finish, entry: &str, from: &TextureView, to: &TextureView) -> Result<()> {
+    fn finish(&mut self, entry: &str, from: &TextureView, to: &TextureView) -> Result<()> {
+        let finish = self.finish;
         let module = &self.gpu.shader(&finish.file)?;
         let blend = (entry == "grow").then_some(wgpu::BlendState::ALPHA_BLENDING);
         let targets = &[Some(wgpu::ColorTargetState { blend, ..to.texture().format().into() })];
@@ -293,13 +378,14 @@ impl<'a> Frame<'a> {
             ("source".into(), Source::Drawn(from.clone())),
             ("source_sampler".into(), Source::Value(json!({"address_mode": "clamp-to-edge", "filter": "linear"}))),
         ]);
-        let mut pass = self.pass(Some((to, None, LoadOp::Load)), None);
+        let mut pass = self.begin(Some((to, None, LoadOp::Load)), None);
         self.gpu.bind(&mut pass, &pipeline, &finish.bindings, &sources)?;
         pass.draw(0..3, 0..1);
         Ok(())
     }
 
-    fn read(mut self, screen: &wgpu::Texture) -> Result<Vec<u8>> {
+    fn read(mut self) -> Result<Vec<u8>> {
+        let screen = self.screen.texture();
         let row = (4 * screen.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
         let buffer = &self.gpu.buffer(&vec![0; (row * screen.height()) as usize], usage);

@@ -20,7 +20,6 @@ impl Manifest {
 pub struct Material {
     pub vertex: Stage,
     pub pass: String,
-    pub order: i32,
     pub blend: Option<wgpu::BlendState>,
     pub cull: Option<wgpu::Face>,
     pub depth: Depth,
@@ -115,6 +114,27 @@ pub struct Scene {
     pub post: Vec<Object>,
     pub materials: Vec<Material>,
     pub finish: Option<Finish>,
+    pub passes: Vec<Pass>,
+}
+
+/// One step of the picture. Its numbers are indices into the scene's `objects`, or for a screen graph its `post`.
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Pass {
+    ShadowMap { objects: Vec<usize> },
+    Objects { clear: bool, sort: DistanceSort, groups: Vec<Vec<usize>> },
+    CopyDepth,
+    CopyColor,
+    Bloom { coarsest_height: u32 },
+    ScreenGraph { index: usize },
+    ToneMap,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DistanceSort {
+    FrontToBack,
+    BackToFront,
 }
 
 /// It has a `height` if it is orthographic, and else an angle and a near plane.
@@ -134,7 +154,7 @@ pub struct Shadow {
     pub clip_from_world: [f32; 16],
 }
 
-/// An object, or with no mesh a screen pass.
+/// An object, or with no mesh a screen graph.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Object {
@@ -143,7 +163,6 @@ pub struct Object {
     pub mesh: Option<Mesh>,
     pub world_from_local: Option<[f32; 16]>,
     pub spin: f32,
-    pub casts_shadow: bool,
 }
 
 #[derive(Deserialize)]

@@ -3,7 +3,7 @@
 use crate::codegen::Group;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Dialect {
+pub(in crate::export) enum Dialect {
     /// Bevy 0.19.
     NagaOil,
     /// Bevy 0.20.
@@ -11,9 +11,13 @@ pub(super) enum Dialect {
 }
 
 impl Dialect {
-    /// The Bevy version, and the extension of its shaders.
-    pub fn version_and_extension(self) -> (&'static str, &'static str) {
-        if self == Dialect::Wesl { ("0.20", "wesl") } else { ("0.19", "wgsl") }
+    pub fn bevy_version(self) -> &'static str {
+        if self == Dialect::Wesl { "0.20" } else { "0.19" }
+    }
+
+    /// Of its shaders' files.
+    pub fn extension(self) -> &'static str {
+        if self == Dialect::Wesl { "wesl" } else { "wgsl" }
     }
 
     pub fn material_group(self) -> Group {
@@ -42,7 +46,9 @@ fn oil_import(line: &str) -> String {
 
 /// A condition applies to one import or struct member as it stands, and to anything else in a block.
 fn wesl_conditions(lines: &[&str]) -> Vec<String> {
-    let (mut spelt, mut closers) = (Vec::new(), Vec::new());
+    let mut spelt = Vec::new();
+    // For each open condition, the line that closes its block, if it has one.
+    let mut closers = Vec::new();
     for (at, line) in lines.iter().enumerate() {
         let negated = || line.strip_prefix("#ifndef ").map(|flag| format!("!{flag}"));
         if let Some(condition) = line.strip_prefix("#ifdef ").map(str::to_owned).or_else(negated) {

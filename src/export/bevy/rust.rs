@@ -1,13 +1,14 @@
 //! Fills in `shaders/bevy/material.rs.template`.
 
-use super::{Phase, Plan};
+use super::plan::{Phase, Plan};
 use crate::base::{Filter, Name, Value, Wrap};
-use crate::codegen::Wgsl;
 use crate::codegen::{MaterialBinding, VertexAttribute, stops};
 use crate::compile::Slot;
 use crate::document::{Blend, Cull};
+use crate::export::exporter::OutputFile;
 use crate::scene::{Geometry, PixelFormat};
 use crate::wgsl::{Namer, comment_text, expand, snake_case};
+use glam::Vec3;
 use heck::ToUpperCamelCase;
 use std::hash::BuildHasher;
 
@@ -27,55 +28,34 @@ struct Parts {
     embedded: String,
 }
 
-/// `files` are the names and contents of the shaders and textures.
-pub(super) fn write(plan: &Plan, shader: &Wgsl, files: &[(String, Vec<u8>)]) -> String {
-    let (program, material) = (plan.program, plan.program.material);
-    let (version, extension) = plan.dialect.version_and_extension();
+/// `shaders` are the main one and perhaps the prepass's. `textures` has a file for each of the shader's images.
+pub(super) fn write(plan: &Plan, shaders: &[OutputFile], textures: &[OutputFile]) -> String {
+    let Plan { program, shader, .. } = plan;
+    let material = program.material;
+    let version = plan.dialect.bevy_version();
     let mut parts = Parts::default();
-    TAKEN.iter().for_each(|name| parts.namer.reserve(name));
-    let (shaders, textures) = files.split_at(files.len() - shader.images.len());
-    for ((file, bytes), handle) in shaders.iter().zip(["SHADER", "PREPASS"]) {
+    for name in TAKEN {
+        parts.namer.reserve(name);
+    }
+    for (OutputFile { name, bytes }, handle) in shaders.iter().zip(["SHADER", "PREPASS"]) {
         let id = rustc_hash::FxBuildHasher.hash_one(bytes);
-        let asset = format!("Shader::from_{extension}(include_str!({file:?}), \"fogwire_{id:x}/{file}\")");
+        let extension = plan.dialect.extension();
+        let asset = format!("Shader::from_{extension}(include_str!({name:?}), \"fogwire_{id:x}/{name}\")");
         parts.embed(handle, "Shader", bytes, &asset);
     }
     for field in &shader.params.fields {
         let slot = &program.slots[field.slot];
-        let (ty, default) = literal(&slot.value);
-        parts.field(&field.field, &slot_doc(slot), "#[uniform(0)]", ty, &default);
+        parts.field(&field.field, &slot_doc(slot), "#[uniform(0)]", rust_type(&slot.value), &literal(&slot.value));
     }
-    for (index, (image, (file, bytes))) in shader.images.iter().zip(textures).enumerate() {
-        let slot = &program.slots[image.slot];
-        let (wrap, filter) = slot.value.sampling();
-        let wrap = match wrap {
-            Wrap::Repeat => "Repeat",
-            Wrap::Clamp => "ClampToEdge",
-            Wrap::Mirror => "MirrorRepeat",
-        };
-        let filter = if filter == Filter::Linear { "linear" } else { "nearest" };
-        let (is_srgb, axes) = (plan.images[index].1.format == PixelFormat::Rgba8Srgb, 2 + u8::from(image.is_volume));
-        let asset = format!(
-            "image(\n    include_bytes!({file:?}),\n    {is_srgb},\n    TextureDimension::D{axes},\n    \
-             ImageSamplerDescriptor::{filter}(),\n    ImageAddressMode::{wrap},\n)"
-        );
-        let handle = image.texture.to_uppercase();
-        parts.embed(&handle, "Image", bytes, &asset);
-        let sampler = shader.bindings.iter().position(|binding| *binding == MaterialBinding::Sampler(index));
-        let sampler = sampler.expect("every image has a sampler");
-        let bindings = format!("#[texture({}, dimension = \"{axes}d\")]\n#[sampler({sampler})]", sampler - 1);
-        parts.field(&image.texture, &slot_doc(slot), &bindings, "Handle<Image>", &handle);
+    for (index, file) in textures.iter().enumerate() {
+        parts.image(plan, index, file);
     }
     if let Some(binding) = plan.bounds_binding {
-        let (low, high) = plan.mesh.map_or((glam::Vec3::splat(-0.5), glam::Vec3::splat(0.5)), Geometry::bounds);
-        for (name, side, corner) in [("bounds_min", "low", low), ("bounds_max", "high", high)] {
-            parts.fields += &format!("/// The {side} corner of the mesh's box, in its own space.\n");
-            parts.fields += &format!("#[uniform({binding})]\npub {name}: Vec3,\n");
-            parts.defaults += &format!("{name}: {},\n", literal(&Value::Vec3(corner.into())).1);
-        }
+        parts.bounds(plan.mesh, binding);
     }
 
     let is_set = |flag: &str| match flag {
-        "reads_depth" => plan.needs.depth,
+        "reads_depth" => plan.requirements.depth,
         "prepass" => plan.phase == Phase::OpaqueWithPrepass,
         "stock_prepass" => plan.phase == Phase::Opaque,
         "transmissive" => plan.phase == Phase::Transmissive,
@@ -154,6 +134,41 @@ fn mesh_attributes(faces_camera: bool) -> String {
 }
 
 impl Parts {
+    /// The shader's image with this index.
+    fn image(&mut self, plan: &Plan, index: usize, file: &OutputFile) {
+        let image = &plan.shader.images[index];
+        let slot = &plan.program.slots[image.slot];
+        let (wrap, filter) = slot.value.sampling();
+        let wrap = match wrap {
+            Wrap::Repeat => "Repeat",
+            Wrap::Clamp => "ClampToEdge",
+            Wrap::Mirror => "MirrorRepeat",
+        };
+        let filter = if filter == Filter::Linear { "linear" } else { "nearest" };
+        let is_srgb = plan.images[index].format == PixelFormat::Rgba8Srgb;
+        let axes = if image.is_volume { 3 } else { 2 };
+        let name = &file.name;
+        let asset = format!(
+            "image(\n    include_bytes!({name:?}),\n    {is_srgb},\n    TextureDimension::D{axes},\n    \
+             ImageSamplerDescriptor::{filter}(),\n    ImageAddressMode::{wrap},\n)"
+        );
+        let handle = image.texture.to_uppercase();
+        self.embed(&handle, "Image", &file.bytes, &asset);
+        let sampler = plan.shader.bindings.iter().position(|binding| *binding == MaterialBinding::Sampler(index));
+        let sampler = sampler.expect("every image has a sampler, after its texture");
+        let bindings = format!("#[texture({}, dimension = \"{axes}d\")]\n#[sampler({sampler})]", sampler - 1);
+        self.field(&image.texture, &slot_doc(slot), &bindings, "Handle<Image>", &handle);
+    }
+
+    fn bounds(&mut self, mesh: Option<&Geometry>, binding: usize) {
+        let (low, high) = mesh.map_or((Vec3::splat(-0.5), Vec3::splat(0.5)), Geometry::bounds);
+        for (name, side, corner) in [("bounds_min", "low", low), ("bounds_max", "high", high)] {
+            self.fields += &format!("/// The {side} corner of the mesh's box, in its own space.\n");
+            self.fields += &format!("#[uniform({binding})]\npub {name}: Vec3,\n");
+            self.defaults += &format!("{name}: {},\n", literal(&Value::Vec3(corner.into())));
+        }
+    }
+
     fn field(&mut self, name: &Name, doc: &str, attributes: &str, ty: &str, default: &str) {
         let name = self.namer.name(name);
         self.fields += &format!("/// {doc}\n{attributes}\npub {name}: {ty},\n");
@@ -168,19 +183,26 @@ impl Parts {
     }
 }
 
-/// The Rust type of a parameter, and an expression for its value.
-fn literal(value: &Value) -> (&'static str, String) {
+fn rust_type(value: &Value) -> &'static str {
+    match value {
+        Value::Float(_) => "f32",
+        Value::Vec2(_) => "Vec2",
+        Value::Vec3(_) => "Vec3",
+        Value::Vec4(_) => "Vec4",
+        Value::Color(_) => "LinearRgba",
+        Value::Gradient(_) | Value::Curve(_) => "Stops",
+        Value::Texture(_) | Value::Volume(_) => "Handle<Image>",
+    }
+}
+
+/// An expression for a number, a gradient or a curve.
+fn literal(value: &Value) -> String {
     if let Some(stops) = stops(value) {
         let listed: String = stops.iter().map(|stop| format!("    {stop:?},\n")).collect();
-        return ("Stops", format!("Stops::new(&[\n{listed}])"));
+        return format!("Stops::new(&[\n{listed}])");
     }
-    let lanes = value.lanes().iter().map(|lane| format!("{lane:?}")).collect::<Vec<_>>().join(", ");
-    let ty = match value {
-        Value::Float(_) => return ("f32", lanes),
-        Value::Color(_) => "LinearRgba",
-        vector => ["Vec2", "Vec3", "Vec4"][vector.lanes().len() - 2],
-    };
-    (ty, format!("{ty}::new({lanes})"))
+    let components = value.lanes().iter().map(|component| format!("{component:?}")).collect::<Vec<_>>().join(", ");
+    if matches!(value, Value::Float(_)) { components } else { format!("{}::new({components})", rust_type(value)) }
 }
 
 fn slot_doc(slot: &Slot) -> String {

@@ -1,9 +1,8 @@
 //! The core functions inside the entry points and host of `shaders/bevy`.
 
-use super::Plan;
+use super::plan::Plan;
 use crate::base::Problem;
-use crate::codegen::at_user_of;
-use crate::codegen::{Core, Entry, EntryOptions, declare_bindings, linker};
+use crate::codegen::{Core, Entry, EntryOptions, at_user_of, declare_bindings, linker};
 use crate::document::Blend;
 use crate::wgsl::{Module, comment_text, expand};
 
@@ -13,7 +12,15 @@ const VERTEX: &str = include_str!("../../../shaders/bevy/vertex.wgsl");
 const FRAGMENT: &str = include_str!("../../../shaders/bevy/fragment.wgsl");
 const PREPASS: &str = include_str!("../../../shaders/bevy/prepass.wgsl");
 
-pub(super) fn write(plan: &Plan, is_prepass: bool) -> Result<String, Problem> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ShaderPass {
+    Main,
+    /// Depth, normals, motion and shadows.
+    Prepass,
+}
+
+pub(super) fn write(plan: &Plan, pass: ShaderPass) -> Result<String, Problem> {
+    let is_prepass = pass == ShaderPass::Prepass;
     let program = plan.program;
     let is_set = |flag: &str| match flag {
         "prepass" => is_prepass,

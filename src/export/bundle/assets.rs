@@ -1,18 +1,11 @@
-//! The files that a manifest names, decoded and each under one name.
+//! The images and meshes of an export, each decoded or built once, and the names of their files.
 
-use crate::base::{Filter, Location, OrderedMap, Problem, Value, Wrap, ron_text};
+use crate::base::{Location, Name, OrderedMap, Problem, Value, ron_text};
 use crate::export::formats::picture_extension;
-use crate::scene::{Geometry, Image, Mesh, Object, PixelFormat, Reading};
+use crate::scene::{Geometry, Image, Mesh, Object, Reading};
 use crate::wgsl::Namer;
+use glam::Vec3;
 use rustc_hash::FxHashMap;
-use serde_json::{Value as Json, json};
-
-pub enum Asset {
-    Shader(String),
-    Meshes(Vec<Geometry>),
-    Texture(Image),
-    Volume(Image),
-}
 
 /// The effect's own files lie beside its shader, and those of the rest of the scene in a folder.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,96 +14,144 @@ pub enum Owner {
     Scenery,
 }
 
-/// A mesh in one of the export's files.
-#[derive(Clone)]
-pub struct PlacedMesh {
-    /// Its file, its index there and its bounds.
-    pub described: Json,
-    pub bounds: (glam::Vec3, glam::Vec3),
+impl Owner {
+    fn path(self, stem: &str, name: &str) -> String {
+        match self {
+            Owner::Effect => format!("{stem}.{name}"),
+            Owner::Scenery => format!("{stem}.scene/{name}"),
+        }
+    }
+
+    /// The one file that holds all its meshes.
+    pub fn mesh_path(self, stem: &str) -> String {
+        self.path(stem, "mesh.glb")
+    }
+}
+
+pub struct AssetName {
+    owner: Owner,
+    /// No other asset has it.
+    identifier: Name,
+    extension: &'static str,
+}
+
+impl AssetName {
+    /// From the folder of an export whose files are named after `stem`.
+    pub fn path(&self, stem: &str) -> String {
+        self.owner.path(stem, &format!("{}.{}", self.identifier, self.extension))
+    }
+}
+
+/// What one of an export's files holds.
+pub enum Asset<'a> {
+    Shader(&'a str),
+    Meshes(&'a [MeshAsset]),
+    Image(&'a ImageAsset),
+}
+
+pub struct ImageAsset {
+    pub name: AssetName,
+    pub image: Image,
+    pub is_volume: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct ImageId(usize);
+
+pub struct MeshAsset {
+    pub geometry: Geometry,
+    pub min: Vec3,
+    pub max: Vec3,
     pub faces_camera: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct MeshId {
+    pub owner: Owner,
+    /// Among its owner's meshes.
+    pub index: usize,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct MeshKey {
+    owner: Owner,
+    /// As the scene's file has it.
+    text: String,
+    is_mirrored: bool,
 }
 
 #[derive(Default)]
 pub struct Assets {
-    /// By the path from the manifest.
-    pub files: OrderedMap<String, Asset>,
-    stem: String,
+    images: Vec<ImageAsset>,
+    meshes: OrderedMap<Owner, Vec<MeshAsset>>,
     namer: Namer,
-    images: FxHashMap<(Location, Reading), Json>,
-    /// By the mesh's text, and whether it is mirrored.
-    meshes: FxHashMap<(Owner, String, bool), PlacedMesh>,
+    known_images: FxHashMap<(Location, Reading), ImageId>,
+    known_meshes: FxHashMap<MeshKey, MeshId>,
 }
 
 impl Assets {
-    pub fn new(stem: &str) -> Assets {
-        Assets { stem: stem.to_owned(), ..Assets::default() }
+    pub fn image(&self, id: ImageId) -> &ImageAsset {
+        &self.images[id.0]
     }
 
-    /// Gives the file's path. Only the letters and digits of `title` reach it.
-    pub fn add(&mut self, owner: Owner, title: &str, extension: &str, asset: Asset) -> String {
-        let name = self.namer.name(title);
-        let path = self.path(owner, &format!("{name}.{extension}"));
-        self.files.insert(path.clone(), asset);
-        path
+    pub fn mesh(&self, id: MeshId) -> &MeshAsset {
+        &self.meshes[&id.owner][id.index]
     }
 
-    fn path(&self, owner: Owner, name: &str) -> String {
-        format!("{}.{}{name}", self.stem, if owner == Owner::Scenery { "scene/" } else { "" })
+    /// The meshes and then the images, each with its path.
+    pub fn files(&self, stem: &str) -> impl Iterator<Item = (String, Asset<'_>)> {
+        let meshes = self.meshes.iter().map(|(owner, meshes)| (owner.mesh_path(stem), Asset::Meshes(meshes)));
+        meshes.chain(self.images.iter().map(|image| (image.name.path(stem), Asset::Image(image))))
     }
 
-    /// The manifest's value for the binding of a texture or volume.
-    pub fn image(&mut self, owner: Owner, file: &Location, value: &Value) -> Result<Json, Problem> {
+    /// Only the letters and digits of `title` reach the name.
+    pub fn new_name(&mut self, owner: Owner, title: &str, extension: &'static str) -> AssetName {
+        AssetName { owner, identifier: self.namer.name(title), extension }
+    }
+
+    /// Reads `file` as the texture or volume `value` asks.
+    pub fn load_image(&mut self, owner: Owner, file: &Location, value: &Value) -> Result<ImageId, Problem> {
         let reading = Reading::of(value);
         let key = (file.clone(), reading);
-        if let Some(known) = self.images.get(&key) {
-            return Ok(known.clone());
+        if let Some(known) = self.known_images.get(&key) {
+            return Ok(*known);
         }
-        let described = self.add_image(owner, &file.stem(), reading.load(file)?, reading.is_volume());
-        self.images.insert(key, described.clone());
-        Ok(described)
+        let id = self.add_image(owner, &file.stem(), reading.load(file)?, reading.is_volume());
+        self.known_images.insert(key, id);
+        Ok(id)
     }
 
-    pub fn add_image(&mut self, owner: Owner, title: &str, image: Image, is_volume: bool) -> Json {
-        let color_space = if image.format == PixelFormat::Rgba8Srgb { "srgb" } else { "linear" };
-        let (size, mip_levels, extension) = (image.size, image.mips.len(), picture_extension(&image));
-        let asset = if is_volume { Asset::Volume(image) } else { Asset::Texture(image) };
-        let file = self.add(owner, title, extension, asset);
-        json!({"file": file, "color_space": color_space, "size": size, "mip_levels": mip_levels})
+    pub fn add_image(&mut self, owner: Owner, title: &str, image: Image, is_volume: bool) -> ImageId {
+        let name = self.new_name(owner, title, picture_extension(&image));
+        self.images.push(ImageAsset { name, image, is_volume });
+        ImageId(self.images.len() - 1)
     }
 
     /// Particles are as at time 0, sorted for a camera at `eye`.
-    pub fn mesh(
+    pub fn build_mesh(
         &mut self,
         owner: Owner,
         object: &Object,
         scene_file: &Location,
-        eye: glam::Vec3,
-    ) -> Result<PlacedMesh, Problem> {
-        let key = (owner, ron_text::inline(&object.mesh), object.is_mirrored());
-        if let Some(known) = self.meshes.get(&key).filter(|_| !matches!(object.mesh, Mesh::Particles(_))) {
-            return Ok(known.clone());
+        eye: Vec3,
+    ) -> Result<MeshId, Problem> {
+        let key = MeshKey { owner, text: ron_text::inline(&object.mesh), is_mirrored: object.is_mirrored() };
+        if let Some(known) = self.known_meshes.get(&key)
+            && !matches!(object.mesh, Mesh::Particles(_))
+        {
+            return Ok(*known);
         }
-        let particles = object.mesh.animate(0.0, object.world_from_local(0.0).inverse().transform_point3(eye));
-        let geometry = particles.map_or_else(|| object.mesh.build(scene_file), Ok)?.wound_for(object.is_mirrored());
-        let (bounds, faces_camera) = (geometry.bounds(), geometry.faces_camera());
-        let file = self.path(owner, "mesh.glb");
-        let Asset::Meshes(meshes) = self.files.entry(file.clone()).or_insert(Asset::Meshes(Vec::new())) else {
-            unreachable!("only meshes have this extension")
+        let local_eye = object.world_from_local(0.0).inverse().transform_point3(eye);
+        let geometry = match object.mesh.animate(0.0, local_eye) {
+            Some(particles) => particles,
+            None => object.mesh.build(scene_file)?,
         };
-        let described = json!({"file": file, "index": meshes.len(), "min": bounds.0, "max": bounds.1});
-        meshes.push(geometry);
-        let placed = PlacedMesh { described, bounds, faces_camera };
-        self.meshes.insert(key, placed.clone());
-        Ok(placed)
+        let geometry = geometry.wound_for(key.is_mirrored);
+        let (min, max) = geometry.bounds();
+        let meshes = self.meshes.entry(owner).or_default();
+        let id = MeshId { owner, index: meshes.len() };
+        meshes.push(MeshAsset { min, max, faces_camera: geometry.faces_camera(), geometry });
+        self.known_meshes.insert(key, id);
+        Ok(id)
     }
-}
-
-/// The manifest's value for the sampler of a texture or volume, in WebGPU's words.
-pub fn sampler((wrap, filter): (Wrap, Filter)) -> Json {
-    let address_mode = match wrap {
-        Wrap::Repeat => "repeat",
-        Wrap::Clamp => "clamp-to-edge",
-        Wrap::Mirror => "mirror-repeat",
-    };
-    json!({"address_mode": address_mode, "filter": if filter == Filter::Linear { "linear" } else { "nearest" }})
 }

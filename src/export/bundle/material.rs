@@ -1,141 +1,95 @@
-//! The manifest's account of one graph: its pipeline state, attributes, bindings and parameters.
+//! One graph of an export, compiled and with its images; and an object's own values for its parameters.
 
-use super::assets::{Assets, Owner, sampler};
-use super::reflect;
-use crate::base::{Filter, Location, Name, OrderedMap, Problem, Value, Wrap};
-use crate::codegen::{HostBinding, MaterialBinding, Resource, ShaderRequirements, stops};
-use crate::document::{Blend, Cull};
-use crate::export::shader::Compiled;
-use crate::library::Type;
-use serde_json::{Value as Json, json};
+use super::assets::{AssetName, Assets, ImageId, Owner};
+use crate::base::{Filter, Location, Name, OrderedMap, Problem, Problems, Value, Wrap};
+use crate::codegen::{HostBinding, ShaderRequirements};
+use crate::export::shader::{Compiled, ShaderOptions};
+use crate::frame::Queue;
+use crate::project::Project;
 
-/// `shader` is the path of its WGSL. `file` is the graph's, for problems with its images.
-pub fn describe(
-    compiled: &Compiled,
-    shader: &str,
-    file: &Location,
-    owner: Owner,
-    assets: &mut Assets,
-) -> Result<Json, Problem> {
-    let (program, material) = (&compiled.program, compiled.program.material);
-    let is_surface = !program.is_screen();
-    let pass = match material.blend {
-        _ if !is_surface => "screen",
-        Blend::Opaque if !ShaderRequirements::of(program).scene() => "opaque",
-        _ => "late",
-    };
-    let factors = |source, target| json!({"srcFactor": source, "dstFactor": target, "operation": "add"});
-    let blend = match material.blend {
-        Blend::Opaque => Json::Null,
-        Blend::Alpha => {
-            json!({"color": factors("src-alpha", "one-minus-src-alpha"), "alpha": factors("one", "one-minus-src-alpha")})
-        }
-        Blend::Additive => json!({"color": factors("src-alpha", "one"), "alpha": factors("zero", "one")}),
-    };
-    let cull = match material.cull {
-        Cull::Back if is_surface => Some("back"),
-        Cull::Front if is_surface => Some("front"),
-        _ => None,
-    };
-    let attributes = compiled.shader.attributes.iter().map(|attribute| {
-        let format = format!("float32x{}", attribute.components());
-        json!({"name": attribute.name(), "location": attribute.location(), "format": format, "gltf": attribute.gltf_semantic()})
-    });
-    Ok(json!({
-        "name": program.name,
-        "vertex": {"file": shader, "entry_point": "vs_main"},
-        "fragment": {"file": shader, "entry_point": "fs_main"},
-        "pass": pass,
-        "order": material.order,
-        "blend": blend,
-        "cull": cull,
-        "depth": {"test": is_surface && material.depth_test, "write": is_surface && material.blend == Blend::Opaque},
-        "discards": program.discards(),
-        "attributes": attributes.collect::<Json>(),
-        "params": params(compiled),
-        "bindings": bindings(compiled, file, owner, assets)?,
-    }))
+pub struct BundledMaterial {
+    pub compiled: Compiled,
+    pub requirements: ShaderRequirements,
+    pub queue: Queue,
+    /// `None` for the effect, whose shader each target writes in its own way.
+    pub shader_name: Option<AssetName>,
+    /// One for each of the shader's images.
+    pub images: Vec<BoundImage>,
 }
 
-fn params(Compiled { program, shader, .. }: &Compiled) -> Json {
-    let describe = |(slot, param): (usize, &crate::compile::Slot)| {
-        let mut described = json!({"name": param.name, "kind": Type::of(&param.value).name().to_lowercase()});
-        if param.image.is_some() {
-            let image = shader.images.iter().find(|image| image.slot == slot);
-            described["binding"] = json!(image.map(|image| &image.texture));
-        } else {
-            let field = shader.params.field(slot);
-            (described["field"], described["type"]) = (field.field.as_str().into(), field.wgsl_type.into());
-            (described["offset"], described["default"]) = (field.offset.into(), uniform_value(&param.value));
-        }
-        (described["range"], described["doc"]) = (json!(param.range), param.doc.as_str().into());
-        described
-    };
-    program.params().iter().enumerate().map(describe).collect()
+/// What fills the two bindings of one of a shader's images.
+#[derive(Clone, Copy)]
+pub struct BoundImage {
+    /// Among the shader's images.
+    pub index: usize,
+    pub id: ImageId,
+    pub wrap: Wrap,
+    pub filter: Filter,
 }
 
-/// Each has a `value` if it is the same for every view and object.
-fn bindings(compiled: &Compiled, file: &Location, owner: Owner, assets: &mut Assets) -> Result<Vec<Json>, Problem> {
-    let Compiled { program, shader, module, info, .. } = compiled;
-    let mut bindings = Vec::new();
-    for binding in shader.layout() {
-        let mut described = reflect::binding(module, info, &binding);
-        match binding.resource {
-            Resource::Host(host) => {
-                described["doc"] = host.doc().into();
-                if matches!(host, HostBinding::SceneSampler | HostBinding::ShadowSampler) {
-                    described["value"] = sampler((Wrap::Clamp, Filter::Linear));
-                }
-            }
-            Resource::Material(MaterialBinding::Texture(image) | MaterialBinding::Volume(image)) => {
-                let index = shader.images[image].slot;
-                let slot = &program.slots[index];
-                described["value"] = assets
-                    .image(owner, slot.image.as_ref().expect("an image has a file"), &slot.value)
-                    .map_err(|problem| program.at_slot(problem.seen_from(file), index))?;
-            }
-            Resource::Material(MaterialBinding::Sampler(image)) => {
-                described["value"] = sampler(program.slots[shader.images[image].slot].value.sampling());
-            }
-            Resource::Material(MaterialBinding::Params | MaterialBinding::Table(..)) => {}
-        }
-        bindings.push(described);
+/// The values that an object has in place of its graph's defaults.
+pub struct Overrides {
+    /// By the field of the uniform `params`.
+    pub params: OrderedMap<Name, Value>,
+    pub images: Vec<BoundImage>,
+}
+
+impl BoundImage {
+    fn load(
+        index: usize,
+        file: &Location,
+        value: &Value,
+        owner: Owner,
+        assets: &mut Assets,
+    ) -> Result<BoundImage, Problem> {
+        let (wrap, filter) = value.sampling();
+        Ok(BoundImage { index, id: assets.load_image(owner, file, value)?, wrap, filter })
     }
-    Ok(bindings)
 }
 
-/// An object's own values, by binding. Those under `params` replace only the fields that they name.
-pub fn own_values(
-    Compiled { program, shader, .. }: &Compiled,
-    set: &OrderedMap<Name, Value>,
-    scene_file: &Location,
-    owner: Owner,
-    assets: &mut Assets,
-) -> Result<Json, Problem> {
-    let mut values = json!({});
-    for field in &shader.params.fields {
-        if let Some(value) = program.slots[field.slot].overridden(set) {
-            values["params"][field.field.as_str()] = uniform_value(&value);
+impl BundledMaterial {
+    pub(super) fn new(
+        project: &Project,
+        options: &ShaderOptions,
+        owner: Owner,
+        assets: &mut Assets,
+    ) -> Result<BundledMaterial, Problems> {
+        let compiled = Compiled::new(project, options)?;
+        let shader_name = (owner == Owner::Scenery).then(|| assets.new_name(owner, &project.file.stem(), "wgsl"));
+        let program = &compiled.program;
+        let mut images = Vec::new();
+        for (index, image) in compiled.shader.images.iter().enumerate() {
+            let slot = &program.slots[image.slot];
+            let file = slot.image.as_ref().expect("an image has a file");
+            let bound = BoundImage::load(index, file, &slot.value, owner, assets);
+            images.push(bound.map_err(|problem| program.at_slot(problem.seen_from(&project.file), image.slot))?);
         }
+        let mut requirements = ShaderRequirements::of(program);
+        // A program allows for the depth in most screen graphs, and the finished shader knows whether it is read.
+        let is_depth =
+            |binding: &HostBinding| matches!(binding, HostBinding::SceneDepth | HostBinding::MultisampledSceneDepth);
+        requirements.depth &= compiled.shader.host_bindings.iter().any(is_depth);
+        Ok(BundledMaterial { queue: Queue::of(program, requirements), compiled, requirements, shader_name, images })
     }
-    for image in &shader.images {
-        if let Some(value) = program.slots[image.slot].overridden(set) {
-            let file = scene_file.join(value.path().unwrap_or_default());
-            values[image.texture.as_str()] = assets.image(owner, &file, &value)?;
-            values[image.sampler.as_str()] = sampler(value.sampling());
-        }
-    }
-    Ok(values)
-}
 
-/// In the shape of its WGSL type.
-fn uniform_value(value: &Value) -> Json {
-    match (stops(value), value.lanes()) {
-        (Some(stops), _) => {
-            let listed = stops.iter().map(|(position, color)| json!({"color": color, "position": position}));
-            json!({"count": stops.len(), "stops": listed.collect::<Json>()})
+    /// `set` is as the object has it in `scene_file`.
+    pub(super) fn overrides(
+        &self,
+        set: &OrderedMap<Name, Value>,
+        scene_file: &Location,
+        owner: Owner,
+        assets: &mut Assets,
+    ) -> Result<Overrides, Problem> {
+        let Compiled { program, shader, .. } = &self.compiled;
+        let fields = shader.params.fields.iter();
+        let params = fields.filter_map(|field| Some((field.field.clone(), program.slots[field.slot].overridden(set)?)));
+        let mut images = Vec::new();
+        for (index, image) in shader.images.iter().enumerate() {
+            if let Some(value) = program.slots[image.slot].overridden(set) {
+                let file = scene_file.join(value.path().unwrap_or_default());
+                images.push(BoundImage::load(index, &file, &value, owner, assets)?);
+            }
         }
-        (None, [number]) => json!(number),
-        (None, lanes) => json!(lanes),
+        Ok(Overrides { params: params.collect(), images })
     }
 }

@@ -1,65 +1,108 @@
 //! Writes meshes as binary glTF.
 
 use crate::codegen::VertexAttribute;
-use crate::scene::{Geometry, Vertex};
+use crate::scene::Geometry;
 use glam::Vec3;
-use serde_json::{Map, Value, json};
+use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf_json::buffer::{Stride, Target, View};
+use gltf_json::mesh::{Mode, Primitive};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Accessor, Buffer, Index, Mesh, Node, Root, Scene};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-const FLOAT: u32 = 5126;
-const UNSIGNED_INT: u32 = 5125;
-const ARRAY_BUFFER: u32 = 34962;
-const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+/// One glTF mesh for each, with its vertices interleaved as [`VertexAttribute`] says.
+pub fn glb<'a>(geometries: impl IntoIterator<Item = &'a Geometry>) -> Vec<u8> {
+    let mut document = Document::default();
+    let nodes = geometries.into_iter().map(|geometry| document.add_mesh(geometry)).collect();
+    let Document { mut root, binary } = document;
+    root.asset.generator = Some("Fogwire".into());
+    root.scene = Some(root.push(Scene { nodes, name: None, extensions: None, extras: None }));
+    root.push(Buffer { byte_length: binary.len().into(), uri: None, name: None, extensions: None, extras: None });
+    // `to_vec` works out the length.
+    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+    let json = root.to_vec().expect("every key is text");
+    gltf::Glb { header, json: json.into(), bin: Some(binary.into()) }.to_vec().expect("writing to memory cannot fail")
+}
 
-/// One glTF mesh for each, with its vertices interleaved as they are in [`Vertex`].
-pub fn glb(geometries: &[Geometry]) -> Vec<u8> {
-    let (mut binary, mut views, mut accessors, mut meshes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for geometry in geometries {
-        let mut add_view = |bytes: &[u8], mut view: Value| {
-            (view["buffer"], view["byteOffset"], view["byteLength"]) =
-                (0.into(), binary.len().into(), bytes.len().into());
-            binary.extend_from_slice(bytes);
-            views.push(view);
-            views.len() - 1
-        };
-        let vertices = add_view(
-            bytemuck::cast_slice(&geometry.vertices),
-            json!({"target": ARRAY_BUFFER, "byteStride": size_of::<Vertex>()}),
-        );
-        let indices = add_view(bytemuck::cast_slice(&geometry.indices), json!({"target": ELEMENT_ARRAY_BUFFER}));
+#[derive(Default)]
+struct Document {
+    root: Root,
+    /// The contents of its one buffer.
+    binary: Vec<u8>,
+}
 
+impl Document {
+    fn add_mesh(&mut self, geometry: &Geometry) -> Index<Node> {
+        let vertices = self.add_view(bytemuck::cast_slice(&geometry.vertices), Target::ArrayBuffer);
+        let indices = self.add_view(bytemuck::cast_slice(&geometry.indices), Target::ElementArrayBuffer);
         // glTF allows no zero normal, so a mesh that faces the camera has corners in place of normals.
         let absent = if geometry.faces_camera() { VertexAttribute::Normal } else { VertexAttribute::Corner };
-        let mut attributes = Map::new();
-        for attribute in VertexAttribute::ALL {
-            let mut accessor = json!({
-                "bufferView": vertices, "byteOffset": attribute.offset(), "componentType": FLOAT,
-                "type": format!("VEC{}", attribute.components()), "count": geometry.vertices.len(),
-            });
-            if attribute == VertexAttribute::Position {
-                let positions = || geometry.vertices.iter().map(|vertex| Vec3::from(vertex.position));
-                accessor["min"] = json!(positions().reduce(Vec3::min));
-                accessor["max"] = json!(positions().reduce(Vec3::max));
-            }
-            if attribute != absent {
-                attributes.insert(attribute.gltf_semantic().into(), accessors.len().into());
-                accessors.push(accessor);
-            }
+        let mut attributes = BTreeMap::new();
+        for attribute in VertexAttribute::ALL.into_iter().filter(|attribute| *attribute != absent) {
+            let semantic = Deserialize::deserialize(Value::from(attribute.gltf_semantic())).expect("a name is text");
+            attributes.insert(semantic, self.root.push(attribute_accessor(vertices, attribute, geometry)));
         }
-        meshes.push(json!({"primitives": [{"attributes": attributes, "indices": accessors.len()}]}));
-        let count = geometry.indices.len();
-        accessors.push(json!({"bufferView": indices, "componentType": UNSIGNED_INT, "type": "SCALAR", "count": count}));
+        let primitive = Primitive {
+            attributes,
+            indices: Some(self.root.push(accessor(indices, geometry.indices.len(), ComponentType::U32, Type::Scalar))),
+            mode: Valid(Mode::Triangles),
+            material: None,
+            targets: None,
+            extensions: None,
+            extras: None,
+        };
+        let mesh = Mesh { primitives: vec![primitive], weights: None, name: None, extensions: None, extras: None };
+        let mesh = self.root.push(mesh);
+        self.root.push(Node { mesh: Some(mesh), ..Node::default() })
     }
-    let document = json!({
-        "asset": {"version": "2.0", "generator": "Fogwire"},
-        "scene": 0,
-        "scenes": [{"nodes": Vec::from_iter(0..meshes.len())}],
-        "nodes": Vec::from_iter((0..meshes.len()).map(|mesh| json!({"mesh": mesh}))),
-        "meshes": meshes,
-        "accessors": accessors,
-        "bufferViews": views,
-        "buffers": [{"byteLength": binary.len()}],
-    });
-    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    let file = gltf::Glb { header, json: document.to_string().into_bytes().into(), bin: Some(binary.into()) };
-    file.to_vec().expect("writing to memory cannot fail")
+
+    fn add_view(&mut self, bytes: &[u8], target: Target) -> Index<View> {
+        let view = View {
+            buffer: Index::new(0),
+            byte_offset: Some(self.binary.len().into()),
+            byte_length: bytes.len().into(),
+            byte_stride: (target == Target::ArrayBuffer).then_some(Stride(VertexAttribute::STRIDE)),
+            target: Some(Valid(target)),
+            name: None,
+            extensions: None,
+            extras: None,
+        };
+        self.binary.extend_from_slice(bytes);
+        self.root.push(view)
+    }
+}
+
+fn attribute_accessor(view: Index<View>, attribute: VertexAttribute, geometry: &Geometry) -> Accessor {
+    let ty = match attribute.components() {
+        2 => Type::Vec2,
+        3 => Type::Vec3,
+        _ => Type::Vec4,
+    };
+    let mut accessor = accessor(view, geometry.vertices.len(), ComponentType::F32, ty);
+    accessor.byte_offset = Some(attribute.offset().into());
+    if attribute == VertexAttribute::Position {
+        let positions = || geometry.vertices.iter().map(|vertex| Vec3::from(vertex.position));
+        accessor.min = Some(json!(positions().reduce(Vec3::min)));
+        accessor.max = Some(json!(positions().reduce(Vec3::max)));
+    }
+    accessor
+}
+
+fn accessor(view: Index<View>, count: usize, component_type: ComponentType, ty: Type) -> Accessor {
+    Accessor {
+        buffer_view: Some(view),
+        byte_offset: None,
+        count: count.into(),
+        component_type: Valid(GenericComponentType(component_type)),
+        type_: Valid(ty),
+        min: None,
+        max: None,
+        normalized: false,
+        sparse: None,
+        name: None,
+        extensions: None,
+        extras: None,
+    }
 }

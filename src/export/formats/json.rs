@@ -5,8 +5,8 @@ use serde_json::Value;
 /// The longest list or object that stays on one line.
 const WIDTH: usize = 110;
 
-pub fn json_text(value: &Value) -> String {
-    indented(value, 0) + "\n"
+pub fn json_text(data: &impl serde::Serialize) -> String {
+    indented(&serde_json::to_value(data).expect("every key is text"), 0) + "\n"
 }
 
 fn indented(value: &Value, depth: usize) -> String {

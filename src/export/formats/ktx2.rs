@@ -1,55 +1,51 @@
 //! Writes a texture with its mipmaps, or a volume, as uncompressed KTX 2.
 
 use crate::scene::{Image, PixelFormat};
-
-const IDENTIFIER: &[u8] = b"\xABKTX 20\xBB\r\n\x1A\n";
-const HEADER_BYTES: usize = 80;
-const LEVEL_ENTRY_BYTES: usize = 24;
+use ktx2::{Format, Header, Index, LevelIndex, dfd};
 
 pub fn ktx2(image: &Image, is_volume: bool) -> Vec<u8> {
-    let (vulkan_format, lane_bytes) = match image.format {
-        PixelFormat::Rgba8 => (37, 1),
-        PixelFormat::Rgba8Srgb => (43, 1),
-        PixelFormat::Rgba16Float => (97, 2),
+    let format = match image.format {
+        PixelFormat::Rgba8 => Format::R8G8B8A8_UNORM,
+        PixelFormat::Rgba8Srgb => Format::R8G8B8A8_SRGB,
+        PixelFormat::Rgba16Float => Format::R16G16B16A16_SFLOAT,
     };
-    let descriptor = format_descriptor(image.format, lane_bytes);
-    let descriptor_offset = HEADER_BYTES + LEVEL_ENTRY_BYTES * image.mips.len();
+    let (basic, type_size) = dfd::Basic::from_format(format).expect("these formats have descriptors");
+    let block = dfd::Block::Basic(basic).to_vec();
+    // The data format descriptor starts with its own length.
+    let descriptor_length = (size_of::<u32>() + block.len()) as u32;
+    let descriptor_offset = Header::LENGTH + LevelIndex::LENGTH * image.mips.len();
     let [width, height, depth] = image.size;
-    let (depth, layers, faces, levels) = (if is_volume { depth } else { 0 }, 0, 1, image.mips.len() as u32);
-    let header = [vulkan_format, lane_bytes, width, height, depth, layers, faces, levels, 0];
-    // Where the descriptor lies. There are no keys and no supercompression data.
-    let index = [descriptor_offset as u32, 4 * descriptor.len() as u32, 0, 0, 0, 0, 0, 0];
+    let header = Header {
+        format: Some(format),
+        type_size,
+        pixel_width: width,
+        pixel_height: height,
+        pixel_depth: if is_volume { depth } else { 0 },
+        layer_count: 0,
+        face_count: 1,
+        level_count: image.mips.len() as u32,
+        supercompression_scheme: None,
+        index: Index {
+            dfd_byte_offset: descriptor_offset as u32,
+            dfd_byte_length: descriptor_length,
+            kvd_byte_offset: 0,
+            kvd_byte_length: 0,
+            sgd_byte_offset: 0,
+            sgd_byte_length: 0,
+        },
+    };
 
-    let mut file = IDENTIFIER.to_vec();
-    file.extend(header.into_iter().chain(index).flat_map(u32::to_le_bytes));
+    let mut file = header.as_bytes().to_vec();
     file.resize(descriptor_offset, 0);
-    file.extend(descriptor.into_iter().flat_map(u32::to_le_bytes));
+    file.extend(descriptor_length.to_le_bytes());
+    file.extend(block);
     // Levels are listed largest first, and stored smallest first.
     for (level, pixels) in image.mips.iter().enumerate().rev() {
         file.resize(file.len().next_multiple_of(image.format.bytes_per_pixel()), 0);
-        let entry = [file.len(), pixels.len(), pixels.len()].map(|number| (number as u64).to_le_bytes());
-        file[HEADER_BYTES + LEVEL_ENTRY_BYTES * level..][..LEVEL_ENTRY_BYTES].copy_from_slice(entry.as_flattened());
+        let byte_length = pixels.len() as u64;
+        let entry = LevelIndex { byte_offset: file.len() as u64, byte_length, uncompressed_byte_length: byte_length };
+        file[Header::LENGTH + LevelIndex::LENGTH * level..][..LevelIndex::LENGTH].copy_from_slice(&entry.as_bytes());
         file.extend_from_slice(pixels);
     }
     file
-}
-
-/// The Khronos data format descriptor: one basic block, with a sample for each of red, green, blue and alpha.
-fn format_descriptor(format: PixelFormat, lane_bytes: u32) -> Vec<u32> {
-    const BLOCK_BYTES: u32 = 24 + 4 * 16;
-    const RGB_WITH_BT709_PRIMARIES: u32 = 1 | 1 << 8;
-    const ALPHA: u32 = 15;
-    const LINEAR: u32 = 0x10;
-    const SIGNED_FLOAT: u32 = 0xC0;
-    let (is_srgb, bits) = (format == PixelFormat::Rgba8Srgb, 8 * lane_bytes);
-    let model = RGB_WITH_BT709_PRIMARIES | (1 + u32::from(is_srgb)) << 16;
-    let mut words = vec![4 + BLOCK_BYTES, 0, 2 | BLOCK_BYTES << 16, model, 0, 4 * lane_bytes, 0];
-    for (lane, channel) in (0..).zip([0, 1, 2, if is_srgb { ALPHA | LINEAR } else { ALPHA }]) {
-        let (channel, low, high) = match format {
-            PixelFormat::Rgba16Float => (channel | SIGNED_FLOAT, (-1f32).to_bits(), 1f32.to_bits()),
-            _ => (channel, 0, 255),
-        };
-        words.extend([(lane * bits) | (bits - 1) << 16 | channel << 24, 0, low, high]);
-    }
-    words
 }

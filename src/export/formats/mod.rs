@@ -5,7 +5,7 @@ mod json;
 mod ktx2;
 mod picture;
 
+pub(super) use self::ktx2::ktx2;
 pub(super) use glb::glb;
 pub(super) use json::json_text;
-pub(super) use ktx2::ktx2;
 pub(super) use picture::{picture, picture_extension};

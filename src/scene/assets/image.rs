@@ -1,17 +1,13 @@
 //! Textures and volumes, decoded and ready to upload.
 
 use crate::base::{Kind, Location, Problem, Value, linear_from_srgb, srgb_from_linear};
+use crate::scene::ranges::{MAX_IMAGE_SIDE, MAX_VOLUME_SIDE};
 use glam::Vec4;
 use half::f16;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use rayon::prelude::*;
 use std::io::Cursor;
 use std::sync::LazyLock;
-
-/// The longest side of an image, in pixels.
-pub const MAX_IMAGE_SIDE: u32 = 16_384;
-/// The most voxels along each side of a volume.
-pub const MAX_VOLUME_SIDE: u32 = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PixelFormat {

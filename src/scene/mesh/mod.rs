@@ -1,10 +1,13 @@
 //! The meshes that a scene file can name.
 
 mod particles;
+mod random;
 mod shapes;
 
 pub use particles::{Emitter, MAX_PARTICLES};
+pub use random::ParticleRandom;
 
+#[cfg(feature = "gpu")]
 use super::assets::gltf;
 use super::geometry::Geometry;
 use super::ranges::{Checked, between, finite, not_negative, one, positive, require};
@@ -105,15 +108,24 @@ impl Mesh {
             Mesh::Billboard => shapes::slices(1, 0.0, 1.0),
             Mesh::Slices { count, gap, size } => shapes::slices(count, gap, size),
             Mesh::Particles(ref emitter) => emitter.geometry(0.0, Vec3::Z * 1e3),
+            #[cfg(feature = "gpu")]
             Mesh::Gltf(ref path) => gltf::load(&scene_file.join(path))?,
+            #[cfg(not(feature = "gpu"))]
+            Mesh::Gltf(_) => return Err(Problem::error("reading a model needs the feature `gpu`").in_file(scene_file)),
         })
     }
 
     /// The files that `build` reads.
+    #[cfg(feature = "gpu")]
     pub fn files(&self, scene_file: &Location) -> Vec<Location> {
         let Mesh::Gltf(path) = self else { return Vec::new() };
         let file = scene_file.join(path);
         gltf::buffer_files(&file).into_iter().flatten().chain([file]).collect()
+    }
+
+    /// Whether it is of a kind whose vertices have corners, and so turn to the camera.
+    pub fn faces_camera(&self) -> bool {
+        matches!(self, Mesh::Billboard | Mesh::Slices { .. } | Mesh::Particles(_))
     }
 
     /// The particles at `time`, farthest from `eye` first, in as many vertices as `build` gave. `eye` is in local space.

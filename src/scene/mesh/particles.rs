@@ -1,5 +1,6 @@
 //! A seeded particle emitter. It keeps no state, so time can be scrubbed and any frame drawn alone.
 
+use super::random::ParticleRandom;
 use crate::scene::geometry::{Geometry, Vertex};
 use crate::scene::ranges::{Checked, between, finite, not_negative, positive, vector};
 use glam::{Vec2, Vec3};
@@ -58,9 +59,8 @@ impl Emitter {
     fn particle(&self, index: u32, time: f32) -> Particle {
         let lives = f64::from(time) / f64::from(self.life) + f64::from(index) / f64::from(self.count);
         let (birth, progress) = (lives.floor() as i64 as u64, (lives - lives.floor()) as f32);
-        let stream = fastrand::Rng::with_seed(u64::from(self.seed) << 32 | u64::from(index)).u64(..);
-        let mut random = fastrand::Rng::with_seed(stream ^ birth);
-        let mut signed = || Vec3::from_array(std::array::from_fn(|_| 2.0 * random.f32() - 1.0));
+        let mut random = ParticleRandom::new(self.seed, index, birth);
+        let mut signed = || Vec3::from_array(std::array::from_fn(|_| random.signed()));
         let age = progress * self.life;
         let centre = self.area / 2.0 * signed() + (self.velocity + self.spread * signed()) * age;
         let twist = signed();

@@ -1,7 +1,7 @@
 //! What a bundle holds.
 
 use super::{export, manifest};
-use crate::support::{builtin, project};
+use crate::support::{builtin, project, scene};
 use fogwire::base::Location;
 use fogwire::export::{Options, Target, files};
 use fogwire::scene::{Image, Mesh};
@@ -60,4 +60,54 @@ fn meshes_and_images_read_back_unchanged() {
             .zip(&built.vertices)
             .all(|(a, b)| (a.position, a.uv, a.color) == (b.position, b.uv, b.color))
     );
+}
+
+#[test]
+fn the_passes_follow_blend_order_and_what_each_graph_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let graph = |material: &str, op: &str| {
+        format!(
+            r#"(version: 1, material: ({material}), nodes: {{"in": (op: "{op}"), "out": (op: "output", inputs: {{"color": Wire("in")}})}})"#
+        )
+    };
+    for (name, text) in [
+        ("glow", graph("blend: Additive, order: -1", "uv")),
+        ("glass", graph("order: 5", "scene_color")),
+        ("overlay", graph("depth_test: false", "uv")),
+        ("haze", graph("domain: Screen", "bloom")),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let scene = scene(
+        r#"(version: 1, camera: (eye: (0, 2, 3), target: (0, 0, 0)), lights: [Sun(direction: (0, -1, 0), color: (1, 1, 1))],
+        post: [Graph("haze")], objects: [
+            (mesh: Cube, material: This), (mesh: Cube, material: Graph("glow")), (mesh: Cube, material: Graph("glass")),
+            (mesh: Cube, material: Graph("overlay")), (mesh: Cube, material: Matte(1, 1, 1)),
+            (mesh: Cube, material: Flat(1, 1, 1), shadow: false), (mesh: Cube, material: This)])"#,
+    );
+    let passes = |effect_only| {
+        let scene = Some((scene.clone(), Location::new(folder.path().join("scene.ron"))));
+        let options = Options { scene, effect_only, ..Options::default() };
+        let files = files(&project(&graph("blend: Alpha", "depth_diff")), &options, Path::new("out.wgsl")).unwrap();
+        manifest(&files)["scene"]["passes"].take()
+    };
+    let objects = |clear, sort, groups| json!({"kind": "objects", "clear": clear, "sort": sort, "groups": groups});
+    let expected = json!([
+        {"kind": "shadow_map", "objects": [2, 3, 4]},
+        objects(true, "front_to_back", json!([[4, 5], [3]])),
+        {"kind": "copy_depth"},
+        {"kind": "copy_color"},
+        objects(false, "back_to_front", json!([[2], [1], [0, 6]])),
+        {"kind": "bloom", "coarsest_height": 8},
+        {"kind": "screen_graph", "index": 0},
+        {"kind": "tone_map"},
+    ]);
+    assert_eq!(passes(false), expected);
+    let alone = json!([
+        objects(true, "front_to_back", json!([])),
+        {"kind": "copy_depth"},
+        objects(false, "back_to_front", json!([[0, 1]])),
+        {"kind": "tone_map"},
+    ]);
+    assert_eq!(passes(true), alone);
 }

@@ -1,7 +1,7 @@
 //! Exports drawn by the example program in `hosts/wgpu`, on the newest wgpu.
 
-use super::{SIZE, Shipped, open, root, run};
-use crate::support::{project, scene};
+use super::{SIZE, Shipped, manifest, open, root, run};
+use crate::support::{nodes, project, scene};
 use fogwire::base::Location;
 use fogwire::base::srgb_from_linear;
 use fogwire::export::{Options, Target, files};
@@ -51,6 +51,24 @@ fn every_shipped_graph_is_drawn_as_fogwire_draws_it() {
         let time = if has_particles { 0.0 } else { 1.5 };
         shipped.assert_drawn_in(&draw(&path.with_extension("json"), &["--time", &time.to_string()]), time);
     }
+}
+
+#[test]
+fn the_example_draws_what_the_passes_say() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = scene(
+        "(version: 1, camera: (eye: (0, 2, 0), target: (0, 0, 0), lens: Orthographic(1)), objects: [
+            (mesh: Plane, material: Flat(0, 0.5, 0)), (mesh: Plane, at: (0, 1, 0), material: Flat(0.5, 0, 0))])",
+    );
+    let options = Options { scene: Some((scene, Location::new("scene.ron"))), ..Options::default() };
+    let export = files(&nodes(""), &options, &folder.path().join("out.wgsl")).unwrap();
+    export.write().unwrap();
+    let path = folder.path().join("out.json");
+    assert_pixel(&open(&draw(&path, &[])), [80, 45], [0.5, 0.0, 0.0], "both planes");
+    let mut manifest = manifest(&export);
+    manifest["scene"]["passes"][0]["groups"] = serde_json::json!([[0]]);
+    std::fs::write(&path, manifest.to_string()).unwrap();
+    assert_pixel(&open(&draw(&path, &[])), [80, 45], [0.0, 0.5, 0.0], "the lower plane alone");
 }
 
 /// Red is a quarter of `depth_diff`, green an eighth of `scene_depth`, and blue the height of `scene_position`.

@@ -1,5 +1,7 @@
 //! An export's files in memory, and the step that writes them without replacing anyone's work.
 
+use super::destination::Destination;
+use super::exporter::{Output, OutputFile};
 use super::record::{Digest, Entry, Record};
 use super::shader::Timings;
 use crate::base::{
@@ -11,31 +13,44 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-/// Follows the main file's name to make its record's.
-const RECORD_ENDING: &str = ".fogwire";
-/// The record of an export that is a folder.
-const FOLDER_RECORD: &str = "fogwire.record";
-
 /// What this process last wrote in each export that is one file, since no record is put beside those.
 static SINGLE_FILES: Mutex<BTreeMap<Location, Digest>> = Mutex::new(BTreeMap::new());
 
-/// Given the stem of the main file's name, whether Fogwire could have chosen this name for another of its files.
-pub(super) type IsChosen = fn(stem: &str, name: &str) -> bool;
+/// Whether Fogwire could choose this name for a file of an export to this destination.
+type CouldChoose = fn(&Destination, &str) -> bool;
 
-/// An export, made by [`files`](super::files) and not yet written.
+/// An export, made by [`files`](super::files()) and not yet written.
+///
+/// Fogwire replaces only what it wrote, which it knows by a record of hashes that it writes with the files:
+///
+/// ```
+/// use fogwire::base::Location;
+/// use fogwire::export::{self, Options};
+/// use fogwire::project::Project;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let shaders = folder.path();
+/// let project = Project::load(&Location::new("builtin:vertical_fog"))?;
+/// let files = export::files(&project, &Options::default(), &shaders.join("fog.wgsl"))?;
+/// files.write()?;
+///
+/// std::fs::write(shaders.join("fog.json"), "edited")?;
+/// assert_eq!(files.conflicts(), [shaders.join("fog.json")]);
+/// assert!(files.write().is_err());
+/// files.overwrite()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Files {
-    /// Each file's path and contents, the main one first.
+    /// Each file's path and contents, the main one first. The record is not among them.
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// What the user should hear of, although the export works.
     pub warnings: Problems,
     /// How long the graph's shader took to make.
     pub timings: Timings,
-    /// The file that the user named, unless the export is a folder.
-    main: Option<PathBuf>,
-    folder: PathBuf,
-    is_chosen: IsChosen,
+    destination: Destination,
     inputs: Vec<Location>,
+    could_choose: CouldChoose,
 }
 
 /// The records in an export's folder that can list its files.
@@ -53,41 +68,19 @@ impl Records {
 }
 
 impl Files {
-    pub(super) fn beside(main: &Path, is_chosen: IsChosen) -> Files {
-        Files { main: Some(main.to_owned()), ..Files::in_folder(main.parent().unwrap_or(main), is_chosen) }
-    }
-
-    pub(super) fn in_folder(folder: &Path, is_chosen: IsChosen) -> Files {
-        Files {
-            files: Vec::new(),
-            warnings: Problems::default(),
-            timings: Timings::default(),
-            main: None,
-            folder: folder.to_owned(),
-            is_chosen,
-            inputs: Vec::new(),
+    pub(super) fn new(
+        destination: Destination,
+        output: Output,
+        inputs: Vec<Location>,
+        could_choose: CouldChoose,
+    ) -> Files {
+        let Output { files: named, warnings, timings } = output;
+        let mut files = Files { files: Vec::new(), warnings, timings, destination, inputs, could_choose };
+        for OutputFile { name, bytes } in named {
+            debug_assert!(files.could_have(&name), "`could_choose` must pass `{name}`");
+            files.files.push((files.destination.path_of(&name), bytes));
         }
-    }
-
-    pub(super) fn made_from(self, inputs: Vec<Location>, warnings: Problems, timings: Timings) -> Files {
-        Files { inputs, warnings, timings, ..self }
-    }
-
-    /// Adds the file that the user named.
-    pub(super) fn add_main(&mut self, bytes: impl Into<Vec<u8>>) {
-        let path = self.main.clone().expect("a target that is a folder has no main file");
-        self.files.push((path, bytes.into()));
-    }
-
-    pub(super) fn main_name(&self) -> String {
-        let name = self.main.as_deref().and_then(Path::file_name);
-        name.unwrap_or_default().to_string_lossy().into_owned()
-    }
-
-    /// Adds a file beside the main one, or in the export's folder.
-    pub(super) fn add(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
-        debug_assert!(self.could_have(name), "`{name}` could never be removed");
-        self.files.push((self.folder.join(name), bytes.into()));
+        files
     }
 
     /// Writes every file, or on failure none, and removes the unchanged files that only the last export had.
@@ -121,7 +114,7 @@ impl Files {
         Digest::of_file(path).is_none_or(|found| {
             found != Digest::of(bytes)
                 && Some(found) != last_written
-                && !self.read_records().have(&self.main_name(), found)
+                && !self.read_records().have(&self.destination.file_name(), found)
         })
     }
 
@@ -134,11 +127,13 @@ impl Files {
         let records = self.read_records();
         refuse_conflicts(&conflicts(&records))?;
 
-        let entries =
-            self.files.iter().map(|(path, bytes)| Entry { name: self.name_of(path), digest: Digest::of(bytes) });
+        let entries = self
+            .files
+            .iter()
+            .map(|(path, bytes)| Entry { name: self.destination.name_of(path), digest: Digest::of(bytes) });
         let written = Record { entries: entries.collect() };
         let old = records.own.clone().unwrap_or_default();
-        let record_path = self.record_path();
+        let record_path = self.destination.record_path();
         // Until every file is in place the records have the old contents and the new, so a cut anywhere is harmless.
         let mut during = Vec::new();
         let mut after = Vec::new();
@@ -197,15 +192,15 @@ impl Files {
                 return false;
             }
             // Fogwire makes no links, so one is the user's whatever it leads to.
-            if self.is_linked(path) {
+            if self.destination.is_linked(path) {
                 return true;
             }
-            let is_ours = |found| found == Digest::of(bytes) || records.have(&self.name_of(path), found);
+            let is_ours = |found| found == Digest::of(bytes) || records.have(&self.destination.name_of(path), found);
             path.is_file() && !Digest::of_file(path).is_some_and(is_ours)
         };
         let files = self.files.iter().filter(|(path, bytes)| is_conflict(path, bytes));
         let mut conflicts: Vec<PathBuf> = files.map(|(path, _)| path.clone()).collect();
-        let record = self.record_path();
+        let record = self.destination.record_path();
         if self.needs_record() && records.own.is_none() && (record.is_file() || record.is_symlink()) {
             conflicts.push(record);
         }
@@ -214,8 +209,8 @@ impl Files {
 
     /// Keeps a file that the graph now uses, or that is one of the new files on a disk that ignores letter case.
     fn remove_if_unchanged(&self, entry: &Entry) -> Result<(), Problem> {
-        let path = self.folder.join(&entry.name);
-        if self.is_linked(&path) || Digest::of_file(&path) != Some(entry.digest) {
+        let path = self.destination.path_of(&entry.name);
+        if self.destination.is_linked(&path) || Digest::of_file(&path) != Some(entry.digest) {
             return Ok(());
         }
         let namesakes = self.files.iter().filter(|(new, _)| new.as_os_str().eq_ignore_ascii_case(&path));
@@ -226,42 +221,25 @@ impl Files {
         remove(&path)?;
         if let Some((subfolder, _)) = entry.name.rsplit_once('/') {
             // This fails, as it should, unless the folder is now empty.
-            _ = fs::remove_dir(self.folder.join(subfolder));
+            _ = fs::remove_dir(self.destination.path_of(subfolder));
         }
         Ok(())
     }
 
     fn read_records(&self) -> Records {
-        let own_path = self.record_path();
-        let mut own = Record::read(&own_path);
+        let mut own = Record::read(&self.destination.record_path());
         if let Some(record) = &mut own {
             record.entries.retain(|entry| self.could_have(&entry.name));
         }
-        let main_name = self.main_name();
-        let is_sibling = |name: &str| {
-            let other = name.strip_suffix(RECORD_ENDING);
-            self.main.is_some() && other.is_some_and(|other| other != main_name && stem(other) == stem(&main_name))
-        };
-        let listing = fs::read_dir(Path::new(".").join(&self.folder)).into_iter().flatten().flatten();
-        let names = listing.filter_map(|entry| entry.file_name().into_string().ok());
-        // On a disk that ignores letter case, the export's own record may be listed in another spelling.
-        let names = names.filter(|name| is_sibling(name) && !name.eq_ignore_ascii_case(&self.name_of(&own_path)));
-        let siblings =
-            names.map(|name| self.folder.join(name)).filter_map(|path| Some((path.clone(), Record::read(&path)?)));
+        let siblings = self.destination.sibling_records().into_iter();
+        let siblings = siblings.filter_map(|path| Record::read(&path).map(|record| (path, record)));
         Records { own, siblings: siblings.collect() }
     }
 
     /// Whether any export to this place could have a file of this name. A record has no say over any other.
     fn could_have(&self, name: &str) -> bool {
-        let main_name = self.main_name();
-        (self.main.is_some() && name == main_name) || (self.is_chosen)(stem(&main_name), name)
-    }
-
-    fn record_path(&self) -> PathBuf {
-        match self.main {
-            Some(_) => self.folder.join(self.main_name() + RECORD_ENDING),
-            None => self.folder.join(FOLDER_RECORD),
-        }
+        let is_main = self.destination.main_file().is_some() && name == self.destination.file_name();
+        is_main || (self.could_choose)(&self.destination, name)
     }
 
     fn needs_record(&self) -> bool {
@@ -269,7 +247,7 @@ impl Files {
     }
 
     fn is_main(&self, path: &Path) -> bool {
-        self.main.as_deref() == Some(path)
+        self.destination.main_file() == Some(path)
     }
 
     fn main_file(&self) -> Option<&(PathBuf, Vec<u8>)> {
@@ -278,31 +256,8 @@ impl Files {
 
     /// The main file if it is a device or a pipe, which has no place beside it for the other files.
     fn stream(&self) -> Option<&(PathBuf, Vec<u8>)> {
-        self.main_file().filter(|(path, _)| is_stream(path) || self.folder == Path::new("/dev"))
+        self.main_file().filter(|(path, _)| is_stream(path) || self.destination.folder() == Path::new("/dev"))
     }
-
-    /// Whether the file is a link, or lies in a subfolder of the export that is one.
-    fn is_linked(&self, path: &Path) -> bool {
-        path.ancestors().take_while(|part| *part != self.folder).any(Path::is_symlink)
-    }
-
-    /// A file's name as a record has it.
-    fn name_of(&self, path: &Path) -> String {
-        let parts = path.strip_prefix(&self.folder).unwrap_or(path).iter();
-        parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-    }
-}
-
-/// Whether a name is an identifier, a dot, and one of `extensions`.
-pub(super) fn is_identifier_with(name: &str, extensions: &[&str]) -> bool {
-    name.split_once('.').is_some_and(|(identifier, extension)| {
-        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-        !identifier.is_empty() && identifier.bytes().all(is_plain) && extensions.contains(&extension)
-    })
-}
-
-fn stem(name: &str) -> &str {
-    Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }
 
 fn as_files<'a>(records: &'a [(&PathBuf, String)]) -> impl Iterator<Item = (&'a Path, &'a [u8])> {

@@ -1,0 +1,213 @@
+//! Gathers a bundle: compiles each graph of the scene, and reads what they and the objects use.
+
+use super::assets::{Asset, Assets, ImageId, MeshId, Owner};
+use super::material::{BundledMaterial, Overrides};
+use super::post::PostShader;
+use crate::base::{Location, OrderedMap, Problem, Problems};
+use crate::codegen::ShaderRequirements;
+use crate::export::exporter::{Output, OutputFile, Request};
+use crate::export::shader::{ShaderOptions, load_own_scene};
+use crate::frame::{Drawable, Drawables, Pass};
+use crate::project::Project;
+use crate::scene::validate::{LoadedPart, Part, validate};
+use crate::scene::{MaterialAssignment, Scene, SunView, bake, box_corners, transformed_box};
+
+#[derive(Clone, Copy)]
+pub struct BundleOptions {
+    /// Also the objects and screen graphs that do not use the effect, and the shader for bloom and tone mapping.
+    pub with_scenery: bool,
+    pub multisampled: bool,
+    /// Bake the scene's light volume if a graph reads it. A target that has no binding for it says so itself.
+    pub with_bake: bool,
+}
+
+pub struct Bundle {
+    pub scene: Scene,
+    /// The effect, then the scene's other graphs.
+    pub materials: Vec<BundledMaterial>,
+    pub objects: Vec<BundledObject>,
+    /// Indices into `materials`, in the order that they run.
+    pub screen_graphs: Vec<usize>,
+    /// Their indices are into `objects` and `screen_graphs`.
+    pub passes: Vec<Pass>,
+    /// `None` if there is no shadow map.
+    pub sun: Option<SunView>,
+    pub light_volume: Option<ImageId>,
+    pub post_shader: Option<PostShader>,
+    pub assets: Assets,
+    warnings: Problems,
+}
+
+pub struct BundledObject {
+    /// Among the scene's objects.
+    pub index: usize,
+    /// Among the bundle's materials.
+    pub material: usize,
+    pub mesh: MeshId,
+    pub overrides: Overrides,
+    pub casts_shadow: bool,
+}
+
+/// An object, or with no mesh a screen graph, on its way into a bundle.
+struct Member<'a> {
+    assignment: MaterialAssignment<'a>,
+    part: Part<'a>,
+    owner: Owner,
+    mesh: Option<MeshId>,
+}
+
+/// By the graph's file, which is `None` for the effect.
+type Materials = OrderedMap<Option<Location>, BundledMaterial>;
+
+impl Bundle {
+    pub fn new(request: &Request, options: BundleOptions) -> Result<Bundle, Problems> {
+        let (scene, scene_file) = match request.scene {
+            Some((scene, file)) => (scene.clone(), file.clone()),
+            None => load_own_scene(request.project)?,
+        };
+        let mut assets = Assets::default();
+        let members = members(request.project, &scene, &scene_file, options, &mut assets)?;
+        let materials = materials(request.project, &members, options, &mut assets)?;
+
+        let mut objects = Vec::new();
+        let mut screen_graphs = Vec::new();
+        let mut drawables = Drawables::default();
+        for Member { assignment, part, owner, mesh } in &members {
+            let (index, _, material) = materials.get_full(&assignment.graph).expect("every graph has been compiled");
+            let drawable = Drawable {
+                material: material.compiled.program.material,
+                requirements: material.requirements,
+                queue: material.queue,
+                uses_this: assignment.graph.is_none(),
+                may_cast_shadow: assignment.object.is_some_and(|object| object.shadow),
+            };
+            if let Some(mesh) = *mesh {
+                let overrides = material.overrides(&assignment.set, &scene_file, *owner, &mut assets);
+                let overrides = overrides.map_err(|problem| part.blame(&problem, "set"))?;
+                let casts_shadow = drawable.casts_shadow();
+                objects.push(BundledObject { index: assignment.index, material: index, mesh, overrides, casts_shadow });
+                drawables.objects.push(drawable);
+            } else {
+                screen_graphs.push(index);
+                drawables.screen_graphs.push(drawable);
+            }
+        }
+
+        let mut requirements =
+            materials.values().fold(ShaderRequirements::default(), |all, material| all | material.requirements);
+        requirements.light_volume &= options.with_bake;
+        let parts = members.iter().map(|Member { assignment, part, .. }| LoadedPart {
+            part: *part,
+            set: &assignment.set,
+            uses_this: assignment.graph.is_none(),
+            program: Ok(&materials[&assignment.graph].compiled.program),
+            mesh_problem: None,
+        });
+        let mut problems = materials[0].compiled.warnings.clone();
+        problems.0.extend(validate(&scene, &scene_file, parts, requirements));
+        let warnings = problems.into_result()?;
+
+        let sun = if requirements.shadow { sun_view(&scene, &objects, &assets) } else { None };
+        drawables.has_shadow_map = sun.is_some();
+        let mut light_volume = None;
+        if requirements.light_volume {
+            let image = bake(&scene, &scene_file, |_| true)?.to_image();
+            light_volume = Some(assets.add_image(Owner::Effect, "light_volume", image, true));
+        }
+        Ok(Bundle {
+            materials: materials.into_values().collect(),
+            passes: drawables.passes(),
+            post_shader: options.with_scenery.then(|| PostShader::new(&mut assets)),
+            scene,
+            objects,
+            screen_graphs,
+            sun,
+            light_volume,
+            assets,
+            warnings,
+        })
+    }
+
+    /// The graph being exported.
+    pub fn effect(&self) -> &BundledMaterial {
+        &self.materials[0]
+    }
+
+    /// Every file but the effect's own shader, each with its path in an export named after `stem`.
+    pub fn files(&self, stem: &str) -> Vec<(String, Asset<'_>)> {
+        let mut files: Vec<_> = self.assets.files(stem).collect();
+        for material in &self.materials {
+            if let Some(name) = &material.shader_name {
+                files.push((name.path(stem), Asset::Shader(&material.compiled.shader.text)));
+            }
+        }
+        if let Some(shader) = &self.post_shader {
+            files.push((shader.name.path(stem), Asset::Shader(&shader.text)));
+        }
+        files
+    }
+
+    /// A target's files, with the bundle's warnings.
+    pub fn into_output(self, files: Vec<OutputFile>) -> Output {
+        Output { files, timings: self.effect().compiled.timings, warnings: self.warnings }
+    }
+}
+
+/// The objects and screen graphs to export, with their meshes built.
+fn members<'a>(
+    project: &Project,
+    scene: &'a Scene,
+    scene_file: &'a Location,
+    options: BundleOptions,
+    assets: &mut Assets,
+) -> Result<Vec<Member<'a>>, Problem> {
+    let mut members = Vec::new();
+    for assignment in scene.assign_materials(scene_file, project.graph.settings.material.domain, &project.file) {
+        let owner = if assignment.graph.is_none() { Owner::Effect } else { Owner::Scenery };
+        if owner == Owner::Scenery && !options.with_scenery {
+            continue;
+        }
+        let part = Part { scene_file, is_object: assignment.object.is_some(), index: assignment.index };
+        let mesh = assignment.object.map(|object| assets.build_mesh(owner, object, scene_file, scene.camera.eye));
+        let mesh = mesh.transpose().map_err(|problem| part.blame(&problem, "mesh"))?;
+        members.push(Member { assignment, part, owner, mesh });
+    }
+    Ok(members)
+}
+
+/// The effect comes first, so that an image that it shares with the scenery lies beside it.
+fn materials(
+    effect: &Project,
+    members: &[Member],
+    options: BundleOptions,
+    assets: &mut Assets,
+) -> Result<Materials, Problems> {
+    let mut compile = |graph: &Option<Location>, project: &Project, owner| {
+        let mut meshes =
+            members.iter().filter(|member| member.assignment.graph == *graph).filter_map(|member| member.mesh);
+        let faces_camera = Some(meshes.any(|mesh| assets.mesh(mesh).faces_camera));
+        let options = ShaderOptions { function: false, multisampled: options.multisampled, faces_camera };
+        BundledMaterial::new(project, &options, owner, assets)
+    };
+    let mut materials = Materials::default();
+    materials.insert(None, compile(&None, effect, Owner::Effect)?);
+    for Member { assignment, part, .. } in members {
+        if let Some(file) = &assignment.graph
+            && !materials.contains_key(&assignment.graph)
+        {
+            let project = Project::load(file).map_err(|problem| part.blame(&problem, "material"))?;
+            materials.insert(assignment.graph.clone(), compile(&assignment.graph, &project, Owner::Scenery)?);
+        }
+    }
+    Ok(materials)
+}
+
+/// Fitted to the scene's own camera, at time 0.
+fn sun_view(scene: &Scene, objects: &[BundledObject], assets: &Assets) -> Option<SunView> {
+    let corners = objects.iter().filter(|object| object.casts_shadow).flat_map(|object| {
+        let mesh = assets.mesh(object.mesh);
+        let [low, high] = transformed_box(scene.objects[object.index].world_from_local(0.0), mesh.min, mesh.max);
+        box_corners(low, high)
+    });
+    scene.sun_view(corners, &scene.camera)
+}

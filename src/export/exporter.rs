@@ -1,0 +1,73 @@
+//! What a target implements.
+
+use super::shader::Timings;
+use crate::base::{Location, Problems};
+use crate::project::Project;
+use crate::scene::Scene;
+
+/// Makes one target's files in memory. It never touches the output's folder: [`Files`](super::Files) does the writing.
+pub(super) trait Exporter: Sync {
+    fn info(&self) -> TargetInfo;
+
+    /// Whether it could choose this name for a file, beside a main file with this stem or in its folder.
+    ///
+    /// Files that an earlier export left are removed only if their names pass, so it should pass as few as it can.
+    fn could_choose(&self, stem: &str, name: &str) -> bool;
+
+    fn export(&self, request: &Request) -> Result<Output, Problems>;
+}
+
+/// What the command line and the Export dialog say of a target.
+#[derive(Clone, Copy)]
+pub(super) struct TargetInfo {
+    /// As `--target` spells it.
+    pub name: &'static str,
+    pub label: &'static str,
+    pub summary: &'static str,
+    /// The main file's, or `None` for a target that is a folder.
+    pub extension: Option<&'static str>,
+    /// It sets up its own drawing, and so has no manifest and no use for `multisampled`.
+    pub is_self_contained: bool,
+    pub takes_function: bool,
+    pub takes_effect_only: bool,
+}
+
+pub(super) struct Request<'a> {
+    pub project: &'a Project,
+    /// In place of the graph's own scene.
+    pub scene: Option<(&'a Scene, &'a Location)>,
+    /// The name of the main file. It is empty for a folder.
+    pub file_name: &'a str,
+    /// That name without its extension, which the other files' names start with.
+    pub stem: &'a str,
+    pub function: bool,
+    pub multisampled: bool,
+    pub effect_only: bool,
+}
+
+pub(super) struct Output {
+    /// The one that an engine loads comes first.
+    pub files: Vec<OutputFile>,
+    pub warnings: Problems,
+    pub timings: Timings,
+}
+
+pub(super) struct OutputFile {
+    /// Its path from the export's folder, with `/` between the parts.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl OutputFile {
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> OutputFile {
+        OutputFile { name: name.into(), bytes: bytes.into() }
+    }
+}
+
+/// Whether a name is an identifier, a dot, and one of `extensions`.
+pub(super) fn is_identifier_with(name: &str, extensions: &[&str]) -> bool {
+    name.split_once('.').is_some_and(|(identifier, extension)| {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        !identifier.is_empty() && identifier.bytes().all(is_plain) && extensions.contains(&extension)
+    })
+}

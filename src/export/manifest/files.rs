@@ -1,0 +1,30 @@
+//! A manifest and what it names, as files on disk.
+
+use super::root::Manifest;
+use crate::base::Problem;
+use crate::export::bundle::{Asset, Bundle};
+use crate::export::exporter::{OutputFile, Request, is_identifier_with};
+use crate::export::formats::{glb, json_text, picture};
+
+/// The manifest, and every file that it names but the effect's own shader.
+pub fn files(manifest: &Manifest, bundle: &Bundle, request: &Request) -> Result<Vec<OutputFile>, Problem> {
+    let mut files = vec![OutputFile::new(format!("{}.json", request.stem), json_text(manifest))];
+    for (name, asset) in bundle.files(request.stem) {
+        let bytes = match asset {
+            Asset::Shader(text) => text.into(),
+            Asset::Meshes(meshes) => glb(meshes.iter().map(|mesh| &mesh.geometry)),
+            Asset::Image(asset) => picture(&asset.image).map_err(|problem| problem.in_file(&request.project.file))?,
+        };
+        files.push(OutputFile { name, bytes });
+    }
+    Ok(files)
+}
+
+/// Whether [`files`] could give this name.
+pub fn could_choose(stem: &str, name: &str) -> bool {
+    let Some(ending) = name.strip_prefix(stem).and_then(|rest| rest.strip_prefix('.')) else { return false };
+    match ending.strip_prefix("scene/") {
+        Some(inner) => inner == "mesh.glb" || is_identifier_with(inner, &["wgsl", "png", "exr"]),
+        None => matches!(ending, "json" | "mesh.glb") || is_identifier_with(ending, &["png", "exr"]),
+    }
+}

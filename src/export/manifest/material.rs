@@ -1,0 +1,188 @@
+//! One graph: its pipeline state, attributes, parameters and bindings.
+
+use super::binding::Binding;
+use super::value::{BindingValue, UniformValue};
+use crate::base::{Filter, Name, Wrap};
+use crate::codegen::{HostBinding, MaterialBinding, Resource, VertexAttribute};
+use crate::document::{Blend, Cull};
+use crate::export::bundle::{BoundImage, Bundle, BundledMaterial};
+use crate::export::shader::{Compiled, FRAGMENT_ENTRY, VERTEX_ENTRY};
+use crate::frame::Queue;
+use crate::library::Type;
+use naga::ResourceBinding;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Material {
+    name: String,
+    pub vertex: Stage,
+    pub fragment: Stage,
+    pass: Queue,
+    order: i32,
+    blend: Option<BlendState>,
+    cull: Option<&'static str>,
+    depth: Depth,
+    discards: bool,
+    attributes: Vec<Attribute>,
+    params: Vec<Param>,
+    pub bindings: Vec<Binding>,
+}
+
+#[derive(Serialize)]
+pub struct Stage {
+    pub file: String,
+    pub entry_point: &'static str,
+}
+
+#[derive(Serialize)]
+struct BlendState {
+    color: BlendComponent,
+    alpha: BlendComponent,
+}
+
+/// As WebGPU spells it.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct BlendComponent {
+    src_factor: &'static str,
+    dst_factor: &'static str,
+    operation: &'static str,
+}
+
+#[derive(Serialize)]
+struct Depth {
+    test: bool,
+    write: bool,
+}
+
+#[derive(Serialize)]
+struct Attribute {
+    name: &'static str,
+    location: u32,
+    format: String,
+    gltf: &'static str,
+}
+
+#[derive(Serialize)]
+struct Param {
+    name: Name,
+    kind: String,
+    #[serde(flatten)]
+    storage: ParamStorage,
+    range: Option<(f32, f32)>,
+    doc: String,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum ParamStorage {
+    Uniform {
+        field: Name,
+        #[serde(rename = "type")]
+        wgsl_type: &'static str,
+        offset: usize,
+        default: UniformValue,
+    },
+    /// It has no binding if nothing reads it.
+    Image { binding: Option<Name> },
+}
+
+impl Material {
+    pub(super) fn new(material: &BundledMaterial, shader_file: &str, bundle: &Bundle, stem: &str) -> Material {
+        let Compiled { program, shader, .. } = &material.compiled;
+        let settings = program.material;
+        let is_surface = !program.is_screen();
+        Material {
+            name: program.name.to_string(),
+            vertex: Stage { file: shader_file.to_owned(), entry_point: VERTEX_ENTRY },
+            fragment: Stage { file: shader_file.to_owned(), entry_point: FRAGMENT_ENTRY },
+            pass: material.queue,
+            order: settings.order,
+            blend: blend_state(settings.blend),
+            cull: match settings.cull {
+                Cull::Back if is_surface => Some("back"),
+                Cull::Front if is_surface => Some("front"),
+                _ => None,
+            },
+            depth: Depth {
+                test: is_surface && settings.depth_test,
+                write: is_surface && settings.blend == Blend::Opaque,
+            },
+            discards: program.discards(),
+            attributes: shader.attributes.iter().copied().map(Attribute::from).collect(),
+            params: params(&material.compiled),
+            bindings: bindings(material, bundle, stem),
+        }
+    }
+}
+
+impl From<VertexAttribute> for Attribute {
+    fn from(attribute: VertexAttribute) -> Attribute {
+        Attribute {
+            name: attribute.name(),
+            location: attribute.location(),
+            format: format!("float32x{}", attribute.components()),
+            gltf: attribute.gltf_semantic(),
+        }
+    }
+}
+
+fn blend_state(blend: Blend) -> Option<BlendState> {
+    let add = |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: "add" };
+    match blend {
+        Blend::Opaque => None,
+        Blend::Alpha => Some(BlendState {
+            color: add("src-alpha", "one-minus-src-alpha"),
+            alpha: add("one", "one-minus-src-alpha"),
+        }),
+        Blend::Additive => Some(BlendState { color: add("src-alpha", "one"), alpha: add("zero", "one") }),
+    }
+}
+
+fn params(Compiled { program, shader, .. }: &Compiled) -> Vec<Param> {
+    let mut params = Vec::new();
+    for (slot, param) in program.params().iter().enumerate() {
+        let storage = if param.image.is_some() {
+            let image = shader.images.iter().find(|image| image.slot == slot);
+            ParamStorage::Image { binding: image.map(|image| image.texture.clone()) }
+        } else {
+            let field = shader.params.field(slot);
+            ParamStorage::Uniform {
+                field: field.field.clone(),
+                wgsl_type: field.wgsl_type,
+                offset: field.offset,
+                default: (&param.value).into(),
+            }
+        };
+        let kind = Type::of(&param.value).name().to_lowercase();
+        params.push(Param { name: param.name.clone(), kind, storage, range: param.range, doc: param.doc.to_string() });
+    }
+    params
+}
+
+fn bindings(material: &BundledMaterial, bundle: &Bundle, stem: &str) -> Vec<Binding> {
+    let Compiled { shader, module, info, .. } = &material.compiled;
+    let mut bindings = Vec::new();
+    for declared in shader.layout() {
+        let place = ResourceBinding { group: declared.group, binding: declared.index };
+        let mut binding = Binding::new(module, info, &place, declared.ty);
+        if let Resource::Host(host) = declared.resource {
+            binding.doc = Some(host.doc());
+        }
+        binding.value = match declared.resource {
+            Resource::Host(HostBinding::SceneSampler | HostBinding::ShadowSampler) => {
+                Some(BindingValue::sampler(Wrap::Clamp, Filter::Linear))
+            }
+            Resource::Material(MaterialBinding::Texture(index) | MaterialBinding::Volume(index)) => {
+                Some(BindingValue::image(material.images[index].id, bundle, stem))
+            }
+            Resource::Material(MaterialBinding::Sampler(index)) => {
+                let BoundImage { wrap, filter, .. } = material.images[index];
+                Some(BindingValue::sampler(wrap, filter))
+            }
+            Resource::Host(_) | Resource::Material(MaterialBinding::Params | MaterialBinding::Table(..)) => None,
+        };
+        bindings.push(binding);
+    }
+    bindings
+}

@@ -1,0 +1,13 @@
+//! The JSON that tells an engine how to draw a bundle. These types are its format, which `docs/export-manifest.md`
+//! describes: within a version, fields are only added.
+
+mod binding;
+mod files;
+mod material;
+mod root;
+mod scene;
+mod value;
+
+pub(super) use files::{could_choose, files};
+pub(super) use material::Stage;
+pub(super) use root::Manifest;

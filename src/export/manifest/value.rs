@@ -1,0 +1,70 @@
+//! The values that a manifest gives to bindings.
+
+use crate::base::{Filter, Value, Wrap};
+use crate::codegen::stops;
+use crate::export::bundle::{Bundle, ImageId};
+use crate::scene::PixelFormat;
+use serde::Serialize;
+
+/// For a texture or a sampler.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum BindingValue {
+    Image { file: String, color_space: &'static str, size: [u32; 3], mip_levels: usize },
+    Sampler { address_mode: &'static str, filter: &'static str },
+}
+
+impl BindingValue {
+    pub fn image(id: ImageId, bundle: &Bundle, stem: &str) -> BindingValue {
+        let asset = bundle.assets.image(id);
+        BindingValue::Image {
+            file: asset.name.path(stem),
+            color_space: if asset.image.format == PixelFormat::Rgba8Srgb { "srgb" } else { "linear" },
+            size: asset.image.size,
+            mip_levels: asset.image.mips.len(),
+        }
+    }
+
+    /// In WebGPU's words.
+    pub fn sampler(wrap: Wrap, filter: Filter) -> BindingValue {
+        BindingValue::Sampler {
+            address_mode: match wrap {
+                Wrap::Repeat => "repeat",
+                Wrap::Clamp => "clamp-to-edge",
+                Wrap::Mirror => "mirror-repeat",
+            },
+            filter: match filter {
+                Filter::Linear => "linear",
+                Filter::Nearest => "nearest",
+            },
+        }
+    }
+}
+
+/// For a field of a uniform, in the shape of its WGSL type.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum UniformValue {
+    Float(f32),
+    Vector(Vec<f32>),
+    Gradient { count: usize, stops: Vec<Stop> },
+}
+
+#[derive(Serialize)]
+pub struct Stop {
+    color: [f32; 4],
+    position: f32,
+}
+
+impl From<&Value> for UniformValue {
+    fn from(value: &Value) -> UniformValue {
+        if let Some(stops) = stops(value) {
+            let stops: Vec<_> = stops.into_iter().map(|(position, color)| Stop { color, position }).collect();
+            return UniformValue::Gradient { count: stops.len(), stops };
+        }
+        match value.lanes() {
+            [number] => UniformValue::Float(*number),
+            components => UniformValue::Vector(components.to_vec()),
+        }
+    }
+}

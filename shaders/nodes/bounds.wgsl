@@ -1,9 +1,16 @@
-//! What keeps the loops in users' files of nodes finite.
+//! What keeps the loops in users' files of nodes finite, where their length is not known until they run.
 
-var<private> loop_passes_left: i32 = 65536;
+var<private> loop_iterations_left: i32;
+var<private> runaway_nodes: u32;
 
-/// Joins the condition of each loop in a user's file of nodes, so that none can hang the GPU.
-fn take_loop_pass() -> bool {
-    loop_passes_left--;
-    return loop_passes_left >= 0;
+/// Gives the next node iterations of its own, unless many have used all of theirs, which would hang the GPU.
+fn restart_loops() {
+    runaway_nodes += u32(loop_iterations_left < 0);
+    loop_iterations_left = select(0, 65536, runaway_nodes < 16u);
+}
+
+/// A loop's condition, or false once the node has no iterations left.
+fn keep_looping(condition: bool, iterations: i32) -> bool {
+    loop_iterations_left = max(loop_iterations_left - select(0, iterations, condition), -1);
+    return condition && loop_iterations_left >= 0;
 }

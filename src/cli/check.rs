@@ -1,10 +1,12 @@
 //! `fogwire check`.
 
-use crate::base::{Kind, Location, Problem, Problems, ron_text};
+use crate::base::{Kind, Location, Problem, Problems, on_large_stack, ron_text};
+use crate::codegen::wgsl;
 use crate::compile::{Options, compile};
 use crate::project::Project;
 use crate::scene::validate::{Shown, image_problems, load_and_validate};
 use crate::scene::{Scene, scene_of};
+use crate::wgsl::validate;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -33,6 +35,12 @@ fn check(file: &Location) -> Vec<Problem> {
     let program = compile(project.source(), &Options::default());
     let mut problems = program.problems.0.clone();
     problems.extend(image_problems(&program, file));
+    // Each piece of users' code has been checked alone. This checks them together, as an export does.
+    if !program.problems.has_errors() && program.callees.iter().any(|callee| callee.function.module.is_some()) {
+        let shader = wgsl(&program);
+        problems
+            .extend(on_large_stack(|| validate(&shader.text).err()).map(|invalid| shader.blame(invalid).in_file(file)));
+    }
     let scene_file = scene_of(&project.graph, file);
     // The compiler has reported a scene that is missing.
     if scene_file.check(Kind::Scene).is_ok() {

@@ -1,7 +1,7 @@
 //! What a shader's bind groups hold: the host's two, and the material's own.
 
-use super::params::GRADIENT_BYTES;
 use crate::base::Name;
+use crate::compile::GRADIENT_BYTES;
 use crate::library::{BindingType, HostBinding, TextureType};
 
 /// The group of a graph's parameters and images, after the host's.

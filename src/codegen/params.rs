@@ -2,13 +2,10 @@
 
 use crate::base::value::MAX_STOPS;
 use crate::base::{Name, Value, ron_text};
-use crate::compile::Program;
+use crate::compile::{GRADIENT_BYTES, Program};
 use crate::wgsl::{Namer, comment_text, number_type};
 
 const GRADIENT: &str = "Gradient";
-const STOP_BYTES: usize = 32;
-/// The size of the WGSL struct `Gradient`.
-pub const GRADIENT_BYTES: usize = 16 + MAX_STOPS * STOP_BYTES;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ParamField {
@@ -32,14 +29,14 @@ impl ParamLayout {
         let mut fields = Vec::new();
         let mut end = 0usize;
         let mut namer = Namer::default();
-        for (slot, param) in program.params().iter().enumerate().filter(|(_, param)| param.image.is_none()) {
-            let (wgsl_type, size, align) = match param.value.lanes().len() {
-                0 => (GRADIENT, GRADIENT_BYTES, 16),
-                width => (number_type(width as u8), 4 * width, 4 * width.next_power_of_two()),
+        for (slot, param) in program.params().iter().enumerate() {
+            let Some(bytes) = param.bytes_after(end) else { continue };
+            let wgsl_type = match param.value.lanes().len() {
+                0 => GRADIENT,
+                width => number_type(width as u8),
             };
-            let offset = end.next_multiple_of(align);
-            fields.push(ParamField { slot, field: namer.name(&param.name), wgsl_type, offset });
-            end = offset + size;
+            fields.push(ParamField { slot, field: namer.name(&param.name), wgsl_type, offset: bytes.start });
+            end = bytes.end;
         }
         ParamLayout { fields, size: end.next_multiple_of(16) }
     }

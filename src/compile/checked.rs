@@ -1,6 +1,6 @@
 //! A graph whose names have all become indices.
 
-use crate::base::{Location, Name, Problem, Value, closest};
+use crate::base::{Location, Name, Place, Problem, Value, closest};
 use crate::document::{Graph, Node, Wire};
 use crate::library::{Port, Primitive, Signature};
 use smallvec::SmallVec;
@@ -78,13 +78,22 @@ impl<'a> Checked<'a> {
         (self.primitive(node) == Some(Primitive::Repeat)).then_some(node)
     }
 
+    /// A node, or one of its inputs, in the graph's file.
+    pub fn place(&self, node: u32, port: Option<usize>) -> Place {
+        let mut path = vec!["nodes".into(), self.id(node).clone()];
+        if let Some(port) = port {
+            let name = self.signature(node).map(|signature| signature.inputs[port].name.clone());
+            path.extend(["inputs".into(), name.unwrap_or_default()]);
+        }
+        Place::Path(path)
+    }
+
     pub fn at_node(&self, problem: Problem, node: u32) -> Problem {
-        problem.in_file(self.file).at_node(self.id(node))
+        Problem { place: self.place(node, None), ..problem.in_file(self.file) }
     }
 
     pub fn at_port(&self, problem: Problem, node: u32, port: usize) -> Problem {
-        let port = self.signature(node).map_or("", |signature| &signature.inputs[port].name);
-        problem.in_file(self.file).at_port(self.id(node), port)
+        Problem { place: self.place(node, Some(port)), ..problem.in_file(self.file) }
     }
 
     /// The node and output that a wire names. `Ok(None)` if the node has a problem of its own.

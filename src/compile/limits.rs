@@ -12,5 +12,8 @@ pub const MAX_EXPANDED: usize = 1_000_000;
 pub const MAX_OPERATIONS: u64 = 20_000_000;
 /// The most textures and volumes that one graph reads: WebGPU's 16, less those of the scene.
 pub const MAX_TEXTURES: usize = 10;
+/// The most bytes of a graph's parameters: every adapter's uniform buffer, less one float, since a struct can have
+/// no more fields than that.
+pub const MAX_PARAM_BYTES: usize = (1 << 16) - 4;
 /// The most `per_vertex` values.
 pub const MAX_VARYINGS: usize = 8;

@@ -6,6 +6,8 @@
 mod check;
 mod checked;
 mod cost;
+mod counts;
+mod enforce;
 mod instruction;
 mod limits;
 mod lower;
@@ -21,7 +23,7 @@ pub use limits::*;
 pub use options::{Goal, Options};
 pub use program::{Outputs, Program};
 pub use schedule::{Schedule, ShaderStage};
-pub use slot::Slot;
+pub use slot::{GRADIENT_BYTES, Slot};
 
 use crate::project::Source;
 
@@ -29,6 +31,6 @@ use crate::project::Source;
 pub fn compile(source: Source, options: &Options) -> Program {
     let (graphs, problems) = check::check(source);
     let mut program = lower::lower(&graphs, options, problems);
-    program.enforce_limits(source.file);
+    program.enforce_rules(source.file);
     program
 }

@@ -3,9 +3,11 @@
 use super::instruction::{Callee, Id, Instruction, Op};
 use super::schedule::{Schedule, ShaderStage};
 use super::slot::Slot;
-use crate::base::{GradientBlend, Name, Problem, Problems, Value};
+use crate::base::{GradientBlend, Location, Name, Place, Problem, Problems, Value};
 use crate::document::{Blend, Domain, Material};
-use crate::library::Type;
+use crate::library::{Function, Type};
+use crate::wgsl::Interval;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// The values that the entry points use.
@@ -45,6 +47,17 @@ pub struct Program {
     /// Computes the offset and the arguments of `fragment.varyings`.
     pub vertex: Schedule,
     pub(super) ports: PortTypes,
+    /// Every loop, whether the outputs use it or not.
+    pub(super) loops: Vec<LoopSite>,
+    /// What can be known of each loop's count while the parameters have their defaults.
+    pub(super) counts: FxHashMap<Id, Interval>,
+}
+
+/// A loop, and where a problem with its count belongs.
+#[derive(Clone, Debug)]
+pub(super) struct LoopSite {
+    pub id: Id,
+    pub places: Vec<(Location, Place)>,
 }
 
 /// The inferred type of every port.
@@ -150,6 +163,17 @@ impl Program {
     pub fn loop_number(&self, id: Id) -> u32 {
         let Op::Loop(number) = self[id].op else { unreachable!("a loop's result reads its loop") };
         number
+    }
+
+    /// The id of the node that an instruction came from.
+    pub fn node_of(&self, id: Id) -> &Name {
+        &self.node_ids[self[id].origin as usize]
+    }
+
+    /// The function that an instruction calls, if it is a call.
+    pub fn function_of(&self, id: Id) -> Option<&Function> {
+        let Op::Call { callee, .. } = self[id].op else { return None };
+        Some(&self.callees[callee as usize].function)
     }
 
     /// Places a problem at the parameter, or at the node, that holds a slot's value.

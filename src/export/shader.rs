@@ -117,7 +117,7 @@ impl Compiled {
         };
         let generated = Instant::now();
         let (module, info) = on_large_stack(|| validate(&shader.text))
-            .map_err(|invalid| Problem::error(invalid.message).in_file(&project.file))?;
+            .map_err(|invalid| shader.blame(invalid).in_file(&project.file))?;
         let timings = Timings { generate: generated - start, validate: generated.elapsed() };
         Ok(Compiled { program, shader, module, info, warnings, timings })
     }

@@ -1,5 +1,6 @@
 //! Reads a node from a WGSL function and its doc comment. `docs/writing-nodes.md` gives the format.
 
+use super::loops::Loops;
 use super::signature::{Argument, Body, Function, Port, Primitive, Signature, Type, Unwired};
 use crate::base::{Name, Problem, Value, closest, ron_text};
 use crate::wgsl::{Header, Item, Module, split_width};
@@ -32,13 +33,21 @@ fn port_type(wgsl: &str) -> Option<Type> {
     })
 }
 
-/// `item` is in `module`, which `owner` shares if it is a user's. Problems have spans in the item's file.
+/// What a user's file knows of one of its functions.
+pub struct Owner<'a> {
+    pub module: &'a Arc<Module>,
+    pub loops: Loops,
+    /// The indices of the parameters that must be the same for every pixel.
+    pub uniform_arguments: Vec<usize>,
+}
+
+/// `item` is in `module`, and has an `owner` if that is a user's. Problems have spans in the item's file.
 pub fn signature(
     item: &Item,
     op: &str,
     category: &str,
     module: &Module,
-    owner: Option<&Arc<Module>>,
+    owner: Option<Owner>,
 ) -> Result<Signature, Problem> {
     let whole = |message: String| Problem::error(message).at_span(item.start..item.start + 2);
     let header = Header::parse(&item.text).ok_or_else(|| whole("a node must be a function".into()))?;
@@ -74,6 +83,21 @@ pub fn signature(
         (None, None) => Vec::new(),
     };
 
+    let loops = owner.as_ref().map(|owner| owner.loops.clone()).unwrap_or_default();
+    let mut uniform_inputs = Vec::new();
+    for &argument in owner.iter().flat_map(|owner| &owner.uniform_arguments) {
+        match arguments[argument] {
+            Argument::Port(input) => uniform_inputs.push(input),
+            Argument::Sampler(_) => {}
+            Argument::Inputs => {
+                return Err(whole(
+                    "what this reads of `in` decides whether it takes a derivative, which WGSL refuses".into(),
+                )
+                .with_help("take the derivative first, or use `textureSampleLevel`"));
+            }
+        }
+    }
+
     let body = match primitive {
         Some(name) => Body::Primitive(parse_primitive(name)),
         None if outputs.is_empty() || !outputs.iter().all(|port| port.ty.is_number()) => {
@@ -81,16 +105,22 @@ pub fn signature(
         }
         None => Body::Function(Arc::new(Function {
             name: item.name.clone(),
-            module: owner.cloned(),
+            module: owner.as_ref().map(|owner| owner.module.clone()),
             arguments,
             inputs: inputs.iter().map(|port| port.ty).collect(),
             outputs: outputs.iter().map(|port| port.ty).collect(),
             fields: returned.iter().flat_map(|returned| &returned.fields).map(|field| field.0.into()).collect(),
             derivatives: item.derivatives,
             discards: item.discards,
-            operations: item.operations,
+            // An iteration takes a test, a step and at least one more.
+            operations: item
+                .operations
+                .saturating_add(loops.iterations.saturating_mul(3).try_into().unwrap_or(u32::MAX)),
             texture_reads: item.texture_reads,
-            is_typed: false,
+            has_open_loops: item.has_open_loops,
+            loops,
+            uniform_inputs,
+            ..Function::default()
         })),
     };
     let mut signature = Signature {

@@ -6,7 +6,7 @@ use super::signature::{Body, Function, Signature, Unwired};
 use crate::base::location::BUILTIN;
 use crate::base::{Kind, Location, Name, OrderedMap};
 use crate::document::Graph;
-use crate::wgsl::Module;
+use crate::wgsl::{Header, Module};
 use heck::ToTitleCase;
 use include_dir::{Dir, include_dir};
 use std::sync::{Arc, LazyLock};
@@ -78,6 +78,15 @@ impl Library {
     /// Whether a declaration is of the engine's side of a shader, rather than a node's.
     pub fn is_host(&self, name: &str) -> bool {
         self.module.items.get_index_of(name).is_some_and(|index| index < self.host_items)
+    }
+
+    /// `Inputs` with every field, for checking code that may read any of them.
+    pub(super) fn inputs_struct(&self) -> String {
+        let host = self.module.items.iter().take(self.host_items);
+        let fields = host.filter_map(|(name, item)| {
+            Some(format!("{}: {},", name.strip_prefix("input_")?, Header::parse(&item.text)?.returns?))
+        });
+        format!("struct Inputs {{ {} }}", fields.collect::<String>())
     }
 
     /// Every node, a category at a time.

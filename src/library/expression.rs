@@ -2,7 +2,9 @@
 
 use super::signature::{Argument, Function, Type};
 use crate::base::Problem;
-use crate::wgsl::{self, Invalid, Item, Module, number_type, snake_case, tokens};
+use crate::wgsl::{
+    self, Invalid, Item, Linker, Module, NumberType, Portable, Variant, number_type, snake_case, tokens,
+};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
@@ -33,35 +35,44 @@ pub fn expression_function(code: &str, inputs: &[(&str, u8)]) -> Result<Function
     let params: Vec<_> = inputs.iter().map(|(name, width)| format!("{name}: {}", number_type(*width))).collect();
     let params = params.join(", ");
     let opening = format!("fn probe({params}) {{ let fogwire_result = (");
-    let (module, info) = wgsl::validate(&format!("{opening}{clean}); }}")).map_err(|invalid| {
+    let in_code = |invalid: Invalid| {
         let within = |at: usize| code.floor_char_boundary(at.saturating_sub(opening.len()));
         let span = invalid.span.map_or(0..code.len(), |span| within(span.start)..within(span.end));
         Problem::error(invalid.message).at_span(span)
-    })?;
-    let (handle, probe) = module.functions.iter().next().expect("the probe was parsed");
-    let result = probe.named_expressions.iter().find(|(_, name)| *name == "fogwire_result").map(|(result, _)| *result);
-    let (width, scalar) = match result.map(|result| info[handle][result].ty.inner_with(&module.types)) {
-        Some(naga::TypeInner::Scalar(scalar)) => (1, scalar),
-        Some(naga::TypeInner::Vector { size, scalar }) => (*size as u8, scalar),
-        _ => return Err(Problem::error("the expression must give a number or a vector").at_span(0..code.len())),
+    };
+    let probe = Portable::check(&format!("{opening}{clean}); }}")).map_err(in_code)?;
+    let Some(NumberType { width, is_float }) = probe.type_of("probe", "fogwire_result") else {
+        return Err(Problem::error("the expression must give a number or a vector").at_span(0..code.len()));
     };
 
-    let (ty, code) = (number_type(width), clean.split_whitespace().collect::<Vec<_>>().join(" "));
-    let value = if *scalar == naga::Scalar::F32 { code.clone() } else { format!("{ty}({code})") };
+    let ty = number_type(width);
+    let whole = 0..code.len();
+    let code = clean.split_whitespace().collect::<Vec<_>>().join(" ");
+    let value = if is_float { code.clone() } else { format!("{ty}({code})") };
     // The name alone tells two functions apart, so it has all of a strong hash. No export shows it.
     let name = format!("expression_{:016x}", BuildHasherDefault::<DefaultHasher>::new().hash_one((&params, code)));
     let item = Item::new(&format!("fn {name}({params}) -> {ty} {{\n    return {value};\n}}"));
-    Ok(Function {
+    let function = Function {
         name: name.into(),
         arguments: (0..inputs.len()).map(Argument::Port).collect(),
         inputs: inputs.iter().map(|(_, width)| Type::with_width(*width)).collect(),
         outputs: vec![Type::with_width(width)],
-        fields: Vec::new(),
         derivatives: item.derivatives,
-        discards: false,
         operations: item.operations,
-        texture_reads: 0,
         is_typed: true,
+        uniform_inputs: (0..inputs.len()).filter(|input| probe.uniformity.requires("probe", *input)).collect(),
         module: Some(Arc::new(Module::new([item], None))),
-    })
+        ..Function::default()
+    };
+    if function.derivatives {
+        check_flat(&function).map_err(|invalid| Problem::error(invalid.message).at_span(whole))?;
+    }
+    Ok(function)
+}
+
+/// Checks the copy for loops and vertex shaders, where the derivative of a constant is itself a constant.
+fn check_flat(function: &Function) -> Result<(), Invalid> {
+    let mut linker = Linker::new(function.module.as_deref().expect("an expression has its own module"), []);
+    linker.require(&function.name, Variant { flat: true, ..Variant::PLAIN });
+    Portable::check(&linker.take_text()).map(drop)
 }

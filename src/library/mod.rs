@@ -2,13 +2,16 @@
 
 mod annotations;
 mod builtin;
+mod estimate;
 mod expression;
 mod host;
+mod loops;
 mod node_file;
 mod signature;
 
 pub use builtin::Library;
 pub use expression::expression_function;
 pub use host::{BindingType, HostBinding, HostFunction, TextureType};
+pub use loops::MAX_NODE_ITERATIONS;
 pub use node_file::NodeFile;
 pub use signature::{Argument, Body, Function, Port, Primitive, SURFACE_PORTS, Signature, Type, Unwired};

@@ -1,10 +1,11 @@
 //! What a node is: its ports, its words, and what computes it.
 
+use super::loops::Loops;
 use crate::base::{Curve, Gradient, Location, Name, Texture, Value, Volume};
 use crate::document::{Graph, Param, Wire};
-use crate::wgsl::Module;
+use crate::wgsl::{Evaluator, Module};
 use heck::ToTitleCase;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -190,7 +191,7 @@ pub enum Argument {
 }
 
 /// The WGSL function that computes a node.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Function {
     pub name: Name,
     /// The user's file that declares it; `None` for the built-in library.
@@ -206,6 +207,13 @@ pub struct Function {
     pub texture_reads: u32,
     /// Whether it is the text of an Expression node, which is written where it is used.
     pub is_typed: bool,
+    /// Whether it has a loop of unknown length, for which its caller must first call `restart_loops`.
+    pub has_open_loops: bool,
+    pub loops: Loops,
+    /// The inputs that decide whether it takes a derivative, and so must be the same for every pixel.
+    pub uniform_inputs: Vec<usize>,
+    /// For each width, made when first needed. `None` if the newest naga cannot read the function.
+    pub(super) evaluators: [OnceLock<Option<Box<Evaluator>>>; 4],
 }
 
 #[derive(Clone, Debug)]

@@ -93,6 +93,7 @@ impl LoadedPart<'_> {
                 problems
                     .extend(self.setting_problem(program, name, value).map(|fault| part.place(fault, &["set", name])));
             }
+            problems.extend(program.problem_with(self.set).map(|(name, problem)| part.place(problem, &["set", name])));
         } else if !self.uses_this {
             let message = if part.is_object {
                 "a screen graph goes in `post`, not on an object"

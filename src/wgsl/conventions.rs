@@ -4,9 +4,10 @@ use crate::base::Name;
 use smol_str::format_smolstr;
 
 /// Built-in functions that are valid only in a fragment shader's uniform control flow.
-pub(super) const DERIVATIVES: [&str; 11] = [
+pub(super) const DERIVATIVES: [&str; 12] = [
     "textureSample",
     "textureSampleBias",
+    "textureSampleCompare",
     "dpdx",
     "dpdy",
     "fwidth",
@@ -29,6 +30,11 @@ pub(super) const PORT_TYPES: [(&str, &str); 5] = [
 
 /// Stands for the function that blends two stops of the gradient in use.
 pub(super) const BLEND_STOPS: &str = "blend_stops";
+
+/// The function of `shaders/nodes/bounds.wgsl` that a loop of unknown length asks before each iteration.
+pub const KEEP_LOOPING: &str = "keep_looping";
+/// The function there that is called before each node that has such a loop.
+pub const RESTART_LOOPS: &str = "restart_loops";
 
 pub(super) const WIDTH_SUFFIXES: [&str; 4] = ["_f32", "_vec2", "_vec3", "_vec4"];
 

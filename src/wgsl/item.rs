@@ -1,7 +1,7 @@
 //! Top-level WGSL declarations, with their doc comments and what they refer to.
 
-use super::conventions::{BLEND_STOPS, DERIVATIVES, split_width};
-use super::tokens::{Token, TokenKind, tokens};
+use super::conventions::{BLEND_STOPS, DERIVATIVES, KEEP_LOOPING, split_width};
+use super::tokens::{TokenKind, code_tokens, tokens};
 use crate::base::{Name, OrderedMap};
 use std::ops::Range;
 
@@ -26,6 +26,8 @@ pub struct Item {
     pub blends: bool,
     /// Whether it, or anything it uses, has a `discard`.
     pub discards: bool,
+    /// Whether it, or anything it uses, has a loop of unknown length.
+    pub has_open_loops: bool,
     /// Operators and calls, those of the functions it calls included.
     pub operations: u32,
     pub texture_reads: u32,
@@ -47,7 +49,7 @@ pub struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub fn parse(text: &'a str) -> Option<Header<'a>> {
-        let code: Vec<Token> = tokens(text).filter(Token::is_code).collect();
+        let code = code_tokens(text);
         let keyword = code.iter().position(|token| matches!(token.text, "fn" | "struct"))?;
         let open = code.get(keyword + 2).filter(|token| matches!(token.text, "(" | "{"))?;
         let mut header = Header::default();
@@ -90,10 +92,12 @@ impl<'a> Header<'a> {
 
 impl Item {
     pub fn new(text: &str) -> Item {
-        let code: Vec<Token> = tokens(text).filter(Token::is_code).collect();
+        let code = code_tokens(text);
         let mut item = Item { text: text.to_owned(), ..Item::default() };
         let mut declares = false;
         let mut in_template = false;
+        // A colon may follow the values of a `case`, which declare nothing.
+        let mut in_case = false;
         for (at, token) in code.iter().enumerate() {
             let next = code.get(at + 1).map_or("", |next| next.text);
             match (token.kind, token.text) {
@@ -101,11 +105,14 @@ impl Item {
                     declares = true;
                     in_template = next == "<";
                 }
+                (TokenKind::Word, "case") => in_case = true,
+                (_, "{") => in_case = false,
                 (_, ">") if in_template => in_template = false,
                 (TokenKind::Word, word) if !in_template => {
                     if std::mem::take(&mut declares) && item.name.is_empty() {
                         item.name = word.into();
-                    } else if next == ":" || at > 0 && matches!(code[at - 1].text, "let" | "var" | "const") {
+                    } else if next == ":" && !in_case || at > 0 && matches!(code[at - 1].text, "let" | "var" | "const")
+                    {
                         item.locals.push(word.into());
                     } else {
                         item.mentions.push(word.into());
@@ -121,6 +128,7 @@ impl Item {
         item.mentions.retain(|name| !locals.contains(name));
         item.blends = item.mentions.iter().any(|name| name == BLEND_STOPS);
         item.discards = item.mentions.iter().any(|name| name == "discard");
+        item.has_open_loops = item.mentions.iter().any(|name| name == KEEP_LOOPING);
         item.generic = item.mentions.iter().any(|name| name == "T");
         item.derivatives = item.mentions.iter().any(|name| DERIVATIVES.contains(&name.as_str()));
         item
@@ -178,19 +186,34 @@ impl Module {
     /// Gathers items that may use each other and those of `base`, and works out what each inherits from its uses.
     pub fn new(items: impl IntoIterator<Item = Item>, base: Option<&Module>) -> Module {
         let mut module = Module { items: items.into_iter().map(|item| (item.name.clone(), item)).collect() };
-        // An item is finished after those it mentions. `seen` also stops at recursion, which naga refuses later.
-        let mut seen = vec![false; module.items.len()];
-        let mut stack: Vec<(usize, bool)> = (0..module.items.len()).map(|index| (index, false)).collect();
-        while let Some((index, uses_are_finished)) = stack.pop() {
-            if uses_are_finished {
-                module.inherit(index, base);
-            } else if !std::mem::replace(&mut seen[index], true) {
-                stack.push((index, true));
-                let uses = module.items[index].mentions.iter().flat_map(|name| [name.as_str(), split_width(name).0]);
-                stack.extend(uses.filter_map(|name| module.items.get_index_of(name)).map(|used| (used, false)));
-            }
+        for index in module.dependency_order() {
+            module.inherit(index, base);
         }
         module
+    }
+
+    /// The items' indices, each after those that it mentions. Recursion, which naga refuses later, is cut anywhere.
+    pub fn dependency_order(&self) -> Vec<usize> {
+        enum Visit {
+            Enter(usize),
+            Finish(usize),
+        }
+        let mut order = Vec::with_capacity(self.items.len());
+        let mut seen = vec![false; self.items.len()];
+        let mut stack: Vec<Visit> = (0..self.items.len()).map(Visit::Enter).collect();
+        while let Some(visit) = stack.pop() {
+            match visit {
+                Visit::Finish(index) => order.push(index),
+                Visit::Enter(index) if seen[index] => {}
+                Visit::Enter(index) => {
+                    seen[index] = true;
+                    stack.push(Visit::Finish(index));
+                    let uses = self.items[index].mentions.iter().flat_map(|name| [name.as_str(), split_width(name).0]);
+                    stack.extend(uses.filter_map(|name| self.items.get_index_of(name)).map(Visit::Enter));
+                }
+            }
+        }
+        order
     }
 
     fn inherit(&mut self, index: usize, base: Option<&Module>) {
@@ -203,6 +226,7 @@ impl Module {
             item.derivatives |= used.derivatives;
             item.blends |= used.blends;
             item.discards |= used.discards;
+            item.has_open_loops |= used.has_open_loops;
             item.operations = item.operations.saturating_add(used.operations);
             item.texture_reads = item.texture_reads.saturating_add(used.texture_reads);
         }

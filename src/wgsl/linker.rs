@@ -51,6 +51,35 @@ pub struct BoundParam<'a> {
     pub prelude: String,
 }
 
+/// A call that takes derivatives, while it is being rewritten as one that does not.
+struct FlatCall {
+    /// The brackets that are open around it.
+    depth: usize,
+    /// The arguments still to come before a mip level must be added, if one must.
+    before_level: Option<usize>,
+    /// What goes before its closing bracket.
+    ending: &'static str,
+}
+
+impl FlatCall {
+    /// Also gives what replaces the function's name.
+    fn new(function: &str, depth: usize) -> (&'static str, FlatCall) {
+        let plain = FlatCall { depth, before_level: None, ending: "" };
+        match function {
+            "textureSample" => ("textureSampleLevel", FlatCall { before_level: Some(3), ..plain }),
+            "textureSampleBias" => ("textureSampleLevel", plain),
+            "textureSampleCompare" => ("textureSampleCompareLevel", plain),
+            _ => ("(0.0 * ", FlatCall { ending: ")", ..plain }),
+        }
+    }
+
+    /// What to add after the argument that has just ended.
+    fn after_argument(&mut self) -> &'static str {
+        self.before_level = self.before_level.and_then(|left| left.checked_sub(1));
+        if self.before_level == Some(0) { ", 0.0" } else { "" }
+    }
+}
+
 pub struct Linker<'a> {
     base: &'a Module,
     /// The declarations of the other modules, of which a graph can have thousands.
@@ -135,8 +164,7 @@ impl<'a> Linker<'a> {
     /// Links what `code` uses and gives it back with the linked names. Names in `locals` are left alone.
     pub fn rewrite(&mut self, code: &str, locals: &[Name], variant: Variant) -> String {
         let mut text = String::with_capacity(code.len());
-        // Calls being replaced: the bracket depth at which each ends, and the text that goes before that bracket.
-        let mut open_calls: Vec<(usize, &str)> = Vec::new();
+        let mut open_calls: Vec<FlatCall> = Vec::new();
         let mut depth = 0usize;
         let mut owner = "";
         let takes_inputs = code.contains("Inputs");
@@ -150,24 +178,27 @@ impl<'a> Linker<'a> {
                     text.extend(self.require(&format!("{word}{}", variant.blend_suffix()), variant).as_deref())
                 }
                 (TokenKind::Word, _) if variant.flat && DERIVATIVES.contains(&word) => {
-                    let (start, end) = match word {
-                        "textureSample" => ("textureSampleLevel", ", 0.0"),
-                        "textureSampleBias" => ("textureSampleLevel", ""),
-                        _ => ("(0.0 * ", ")"),
-                    };
+                    let (start, call) = FlatCall::new(word, depth);
                     text += start;
-                    open_calls.push((depth, end));
+                    open_calls.push(call);
                 }
                 (TokenKind::Word, _) => {
                     let word = PORT_TYPES.iter().find(|alias| alias.0 == word).map_or(word, |alias| alias.1);
                     text += self.require(word, variant).as_deref().unwrap_or(word);
                 }
+                (_, ",") if let Some(call) = open_calls.last_mut().filter(|call| call.depth + 1 == depth) => {
+                    text += call.after_argument();
+                    text += word;
+                }
                 (_, ")") => {
                     depth = depth.saturating_sub(1);
-                    if let Some((_, ending)) = open_calls.pop_if(|(opened_at, _)| *opened_at == depth) {
-                        // A last argument may have a comma after it, and now another follows.
-                        text.truncate(text.trim_end().strip_suffix(',').map_or(text.len(), str::len));
-                        text += ending;
+                    if let Some(mut call) = open_calls.pop_if(|call| call.depth == depth) {
+                        text += call.after_argument();
+                        if !call.ending.is_empty() {
+                            // The argument may have had a comma after it, and is now in plain brackets.
+                            text.truncate(text.trim_end().trim_end_matches(',').len());
+                        }
+                        text += call.ending;
                     }
                     text += word;
                 }

@@ -1,19 +1,29 @@
-//! WGSL as text: splitting it into declarations, and joining the ones that a shader uses.
+//! WGSL: splitting it into declarations, joining the ones that a shader uses, checking it, and running it on the CPU.
 //!
-//! naga's syntax tree has no comments and no formatting, and both belong in an export.
+//! Declarations are handled as text, since naga's syntax tree has no formatting, and that belongs in an export.
 
+mod builtins;
 mod conventions;
+mod evaluate;
+mod interval;
 mod item;
 mod linker;
 mod names;
+mod portable;
+mod scope;
 mod template;
 mod tokens;
 mod validate;
 
-pub use conventions::{input_function, split_width};
+pub use builtins::Estimate;
+pub use conventions::{KEEP_LOOPING, RESTART_LOOPS, input_function, split_width};
+pub use evaluate::Evaluator;
+pub use interval::Interval;
 pub use item::{Header, Item, Module};
 pub use linker::{BoundParam, Linker, Variant};
 pub use names::{Namer, comment_text, float_literal, is_reserved, number_type, snake_case};
+pub use portable::{NumberType, Portable, Uniformity};
+pub use scope::without_shadowing;
 pub use template::expand;
-pub use tokens::{Token, TokenKind, tokens};
+pub use tokens::{Token, TokenKind, closing_bracket, code_tokens, tokens};
 pub use validate::{Invalid, validate};

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::format_smolstr;
 use std::sync::LazyLock;
 
-/// The lower-case keywords, reserved words, types and functions of the WGSL specification.
+/// The lower-case keywords, reserved words, types and functions of the WGSL specification, and those that naga adds.
 const RESERVED: &str = "
     alias break case const const_assert continue continuing default diagnostic discard else enable false fn for if let
     loop override requires return struct switch true var while
@@ -22,13 +22,20 @@ const RESERVED: &str = "
     typeid typename typeof union unless unorm unsafe unsized use using varying virtual volatile wgsl where with
     writeonly yield
     array atomic bool f16 f32 f64 i32 i64 u32 u64 ptr sampler sampler_comparison vec2 vec3 vec4 vec2f vec3f vec4f vec2i
-    vec3i vec4i vec2u vec3u vec4u mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4 mat2x2f mat3x3f mat4x4f
+    vec3i vec4i vec2u vec3u vec4u mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4
+    mat2x2f mat2x3f mat2x4f mat3x2f mat3x3f mat3x4f mat4x2f mat4x3f mat4x4f vec2h vec3h vec4h
+    mat2x2h mat2x3h mat2x4h mat3x2h mat3x3h mat3x4h mat4x2h mat4x3h mat4x4h handle inout signed
+    pack2x16float pack2x16snorm pack2x16unorm pack4x8snorm pack4x8unorm
+    unpack2x16float unpack2x16snorm unpack2x16unorm unpack4x8snorm unpack4x8unorm
     texture_1d texture_2d texture_2d_array texture_3d texture_cube texture_cube_array texture_multisampled_2d
     texture_storage_1d texture_storage_2d texture_storage_2d_array texture_storage_3d texture_depth_2d
     texture_depth_2d_array texture_depth_cube texture_depth_cube_array texture_depth_multisampled_2d texture_external
     abs acos acosh all any asin asinh atan atan2 atanh bitcast ceil clamp cos cosh cross degrees determinant distance
     dot dpdx dpdy exp exp2 floor fma fract frexp fwidth ldexp length log log2 max min mix modf normalize pow radians
     reflect refract round saturate select sign sin sinh smoothstep sqrt step tan tanh transpose trunc";
+
+/// Exports for Bevy import its names with this prefix, and its preprocessor replaces them wherever they stand.
+const IMPORT_PREFIX: &str = "bevy_";
 
 /// Longer names help no reader, and some drivers refuse them.
 const LONGEST: usize = 60;
@@ -82,7 +89,7 @@ impl Namer {
 
     pub fn name(&mut self, text: &str) -> Name {
         let mut stem = snake_case(text);
-        if is_reserved(&stem) {
+        if is_reserved(&stem) || stem.starts_with(IMPORT_PREFIX) {
             stem = format_smolstr!("{stem}_value");
         }
         loop {

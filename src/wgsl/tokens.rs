@@ -57,6 +57,21 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
+/// The tokens that are neither comments nor space.
+pub fn code_tokens(text: &str) -> Vec<Token<'_>> {
+    tokens(text).filter(Token::is_code).collect()
+}
+
+/// The index of the bracket that closes the one at `open`, or of the last token if none does.
+pub fn closing_bracket(code: &[Token], open: usize) -> usize {
+    let mut depth = 0;
+    let closes = code[open..].iter().position(|token| {
+        depth += i32::from(matches!(token.text, "(" | "[" | "{")) - i32::from(matches!(token.text, ")" | "]" | "}"));
+        depth <= 0
+    });
+    closes.map_or(code.len() - 1, |offset| open + offset)
+}
+
 fn ends_line(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }

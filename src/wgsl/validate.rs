@@ -1,10 +1,12 @@
-//! Checks WGSL with naga.
+//! Checks WGSL with naga: the version that the renderer has, and the newest.
 
 use super::tokens::{Token, tokens};
 use crate::base::Problem;
-use naga::valid::{CallError, Capabilities, ExpressionError, ModuleInfo, ValidationError, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use newest_naga::valid::{ExpressionError, FunctionError, ValidationError};
 use std::error::Error;
 use std::ops::Range;
+use std::panic::UnwindSafe;
 
 /// naga recurses on brackets and on runs of operators, and Chrome refuses deep nesting anyway.
 const DEEPEST: usize = 100;
@@ -26,6 +28,10 @@ impl From<Invalid> for Problem {
 }
 
 impl Invalid {
+    pub fn new(message: impl Into<String>, span: Option<Range<usize>>) -> Invalid {
+        Invalid { message: message.into(), span }
+    }
+
     /// Refuses users' code that is nested deeply enough to overflow naga's stack.
     pub fn check_depth(code: &str) -> Result<(), Invalid> {
         // For each open bracket, the operators since it or the last comma; a chain of them nests just as deep.
@@ -48,8 +54,14 @@ impl Invalid {
     }
 }
 
+/// Evaluating some constants makes naga panic.
+fn without_panic<T>(parse: impl FnOnce() -> T + UnwindSafe) -> Result<T, Invalid> {
+    let message = "naga, the WGSL compiler, fails on the constants here: give one of them through an input or a `let`";
+    std::panic::catch_unwind(parse).map_err(|_| Invalid::new(message, None))
+}
+
 pub fn validate(source: &str) -> Result<(naga::Module, ModuleInfo), Invalid> {
-    let module = naga::front::wgsl::parse_str(source).map_err(|error| Invalid {
+    let module = without_panic(|| naga::front::wgsl::parse_str(source))?.map_err(|error| Invalid {
         message: if error.message().contains(" { ") {
             format!("the types here do not fit. {NO_WIDENING}")
         } else {
@@ -57,31 +69,87 @@ pub fn validate(source: &str) -> Result<(naga::Module, ModuleInfo), Invalid> {
         },
         span: error.labels().find_map(|(span, _)| span.to_range()),
     })?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(|error| {
-        Invalid { message: cause(error.as_inner()), span: error.spans().filter_map(|(span, _)| span.to_range()).last() }
-    })?;
+    let info =
+        Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(|error| Invalid {
+            message: innermost(error.as_inner()),
+            span: error.spans().filter_map(|(span, _)| span.to_range()).last(),
+        })?;
     Ok((module, info))
 }
 
-/// The innermost error, since the outer ones only name handles. So do those about types, which get other words.
-fn cause(error: &ValidationError) -> String {
-    let causes = || std::iter::successors(Some(error as &dyn Error), |&error| error.source());
-    let fault = match (causes().find_map(|error| error.downcast_ref()), causes().find_map(|error| error.downcast_ref()))
+/// A shader that the newest naga accepts.
+#[derive(Debug)]
+pub(super) struct Parsed {
+    pub module: newest_naga::Module,
+    pub info: newest_naga::valid::ModuleInfo,
+}
+
+impl Parsed {
+    pub fn new(source: &str) -> Result<Parsed, Invalid> {
+        use newest_naga::valid::{Capabilities, ValidationFlags, Validator};
+        let module = without_panic(|| newest_naga::front::wgsl::parse_str(source))?.map_err(|error| {
+            // Some messages only say where to look, and leave the cause to a label.
+            let label = error
+                .labels()
+                .map(|(_, label)| label)
+                .find(|label| *label != "see msg" && !error.message().contains(label));
+            let message =
+                label.map_or_else(|| error.message().to_owned(), |label| format!("{}: {label}", error.message()));
+            Invalid::new(in_plain_words(message), error.labels().find_map(|(span, _)| span.to_range()))
+        })?;
+        let info =
+            Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(|error| {
+                Invalid::new(cause(error.as_inner()), error.spans().filter_map(|(span, _)| span.to_range()).last())
+            })?;
+        Ok(Parsed { module, info })
+    }
+
+    pub fn function(&self, name: &str) -> Option<newest_naga::Handle<newest_naga::Function>> {
+        self.module.functions.fetch_if(|function| function.name.as_deref() == Some(name))
+    }
+}
+
+/// Says what to do about naga's messages on types.
+fn in_plain_words(message: String) -> String {
+    // It cannot give a type to `mix` or `smoothstep` of plain numbers.
+    if message.contains("Abstract types") || message.contains("to a concrete type: this expression has type {Abstract")
     {
-        (Some(ExpressionError::InvalidBinaryOperandTypes(..)), _) => "the two sides of this operator do not fit".into(),
+        return "these numbers need a type: write one of them with an `f`, as in `0.5f`, and keep it in range".into();
+    }
+    if message.contains("type passed as argument") || message.contains("automatic conversions") {
+        return format!("{message}. {NO_WIDENING}");
+    }
+    if message.starts_with("expected `") && message.contains("has type") {
+        return format!(
+            "{message}. {NO_WIDENING}. A function of `T` takes its width from its name, as in `node_divide_f32`"
+        );
+    }
+    message
+}
+
+fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |&error| error.source())
+}
+
+/// The innermost error, since the outer ones only name handles. So do those about types, which get other words.
+fn innermost(error: &(dyn Error + 'static)) -> String {
+    let words = in_plain_words(causes(error).last().map(ToString::to_string).unwrap_or_default());
+    if words.contains(['[', '{']) { format!("the types here do not fit. {NO_WIDENING}") } else { words }
+}
+
+fn cause(error: &ValidationError) -> String {
+    let in_expression = causes(error).find_map(|error| error.downcast_ref());
+    let in_function = causes(error).find_map(|error| error.downcast_ref());
+    match (in_expression, in_function) {
+        (Some(ExpressionError::InvalidBinaryOperandTypes { .. }), _) => {
+            format!("the two sides of this operator do not fit. {NO_WIDENING}")
+        }
         (Some(ExpressionError::InvalidArgumentType(_, index, _)), _) => {
-            format!("argument {} of this function does not fit", index + 1)
+            format!("argument {} of this function does not fit. {NO_WIDENING}", index + 1)
         }
-        (_, Some(CallError::ArgumentType { index, .. })) => {
-            return format!(
-                "argument {} of a call has the wrong type; a function of `T` takes its width from its name, as in `node_divide_f32`",
-                index + 1
-            );
+        (_, Some(FunctionError::InvalidReturnType { expression: None, .. })) => {
+            "this function can end without returning a value".into()
         }
-        _ => match causes().last().map(ToString::to_string).unwrap_or_default() {
-            words if words.contains(['[', '{']) => "the types here do not fit".into(),
-            words => return words,
-        },
-    };
-    format!("{fault}. {NO_WIDENING}")
+        _ => innermost(error),
+    }
 }

@@ -74,27 +74,31 @@ pub fn fogwire(folder: &Path, arguments: &[&str]) -> Output {
 /// Checks shaders, each with a name, with our naga, the newest naga and Tint. One call takes about 0.2 s, so batch them.
 pub fn assert_valid_wgsl(shaders: impl IntoIterator<Item = (String, String)>) {
     use newest_naga::valid::{Capabilities, ValidationFlags, Validator};
+    let faults = tint_faults(shaders.into_iter().inspect(|(name, text)| {
+        fogwire::wgsl::validate(text).unwrap_or_else(|invalid| panic!("{name}: {invalid:?}\n{text}"));
+        let module = newest_naga::front::wgsl::parse_str(text)
+            .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(text)));
+        let validated = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
+        validated.unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(text)));
+    }));
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+/// Each error and warning that Tint has for these shaders, after the name of the shader.
+pub fn tint_faults(shaders: impl IntoIterator<Item = (String, String)>) -> Vec<(String, String)> {
     let folder = tempfile::tempdir().unwrap();
     let mut tint = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/tint-check"));
-    for (name, text) in shaders {
-        fogwire::wgsl::validate(&text).unwrap_or_else(|invalid| panic!("{name}: {invalid:?}\n{text}"));
-        let module = newest_naga::front::wgsl::parse_str(&text)
-            .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&text)));
-        let validated = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
-        validated.unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&text)));
-        let path = folder.path().join(format!("{}.wgsl", name.replace('/', "_")));
-        std::fs::write(&path, text).unwrap();
-        tint.arg(path);
+    let mut names = Vec::new();
+    for (index, (name, text)) in shaders.into_iter().enumerate() {
+        std::fs::write(folder.path().join(index.to_string()), text).unwrap();
+        tint.arg(index.to_string());
+        names.push(name);
     }
-    let output = tint.output().expect("scripts/tint-check runs");
+    let output = tint.current_dir(folder.path()).output().expect("scripts/tint-check runs");
+    assert!(matches!(output.status.code(), Some(0 | 1)), "{}", String::from_utf8_lossy(&output.stderr));
     let report = String::from_utf8_lossy(&output.stdout);
-    let faults: Vec<_> = report.lines().filter(|line| !line.ends_with(": ok")).collect();
-    assert!(
-        output.status.success() && faults.is_empty(),
-        "{}\n{}",
-        faults.join("\n"),
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let lines = report.lines().filter(|line| !line.ends_with(": ok")).filter_map(|line| line.split_once(':'));
+    lines.filter_map(|(index, fault)| Some((names[index.parse::<usize>().ok()?].clone(), fault.to_owned()))).collect()
 }
 
 /// The name after `builtin:` of every shipped graph, library nodes and parts included, and its text.

@@ -5,7 +5,7 @@ use super::names::{Names, vector_literal};
 use crate::base::Name;
 use crate::base::value::widen;
 use crate::compile::{Id, MAX_ITERATIONS, MAX_NESTED_ITERATIONS, Op, Program, Schedule, ShaderStage};
-use crate::wgsl::{Namer, number_type};
+use crate::wgsl::{Namer, RESTART_LOOPS, number_type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::format_smolstr;
@@ -58,7 +58,8 @@ pub struct Body<'a> {
     loops: FxHashMap<u32, LoopNames>,
     /// The variable that holds all outputs of a call.
     structs: FxHashMap<SharedCall<'a>, Name>,
-    fuel: Option<Name>,
+    /// For each nested loop that could pass the limit, the variable that holds its iterations left.
+    guards: FxHashMap<Id, Name>,
     depth: usize,
     line: usize,
     output: &'a mut Output,
@@ -71,7 +72,6 @@ impl<'a> Body<'a> {
         let statements = schedule.block(0).len();
         namer.expect(statements);
         output.text.reserve(statements * 48);
-        let fuel = program.needs_fuel(schedule).then(|| namer.name("passes_left"));
         let mut body = Body {
             program,
             schedule,
@@ -81,13 +81,15 @@ impl<'a> Body<'a> {
             atoms: vec![Name::default(); program.instructions.len()],
             loops: FxHashMap::default(),
             structs: FxHashMap::default(),
-            fuel,
+            guards: FxHashMap::default(),
             depth: 1,
             line: output.text.lines().count(),
             output,
         };
-        if let Some(fuel) = body.fuel.clone() {
-            body.statement(None, &["var ", &fuel, &format!(" = {MAX_NESTED_ITERATIONS};")]);
+        for id in program.loops_to_guard(schedule) {
+            let label = format!("{}_left", program[id].label);
+            let guard = body.bind(id, "var", &label, &MAX_NESTED_ITERATIONS.to_string());
+            body.guards.insert(id, guard);
         }
         body.block(0);
         body
@@ -225,12 +227,15 @@ impl<'a> Body<'a> {
         // A float can stand for the vector that it fills only beside a real vector.
         let is_vector = |input: usize| program[args[input]].width() > 1 && widened(args[input]).is_none();
         let may_narrow = expression.is_operator && bound.is_empty() && inputs().any(is_vector);
+        if expression.restarts_loops {
+            self.statement(Some(id), &[RESTART_LOOPS, "();"]);
+        }
         let name = self.namer.name(label);
         self.open_line(Some(id));
         self.output.text.extend(["let ", &name, " = "]);
         for piece in &expression.pieces {
-            self.output.text += match piece {
-                Piece::Text(text) => text,
+            let text = match piece {
+                Piece::Text(text) => text.as_str(),
                 Piece::Input(input) if let Some((_, name)) = bound.iter().find(|bound| bound.0 == *input) => name,
                 Piece::Input(input) => match widened(args[*input]).filter(|_| may_narrow) {
                     Some(float) => &self.atoms[float.index()],
@@ -240,6 +245,11 @@ impl<'a> Body<'a> {
                     self.names.image(program.slot_of(args[*input]).expect("an image is a slot")).sampler.as_str()
                 }
             };
+            // Two minus signs in a row would be WGSL's `--`.
+            if text.starts_with('-') && self.output.text.ends_with('-') {
+                self.output.text.push(' ');
+            }
+            self.output.text += text;
         }
         self.output.text += ";\n";
         name
@@ -300,8 +310,12 @@ impl<'a> Body<'a> {
                 &format!("u32(clamp({}, 0.0, {MAX_ITERATIONS}.0))", self.atom(parts.count)),
             ),
         };
-        let fuel = self.fuel.as_ref().map(|fuel| format!(" && {fuel} > 0")).unwrap_or_default();
-        self.statement(Some(id), &[&format!("for (var {counter} = 0u; {counter} < {count}{fuel}; {counter}++) {{")]);
+        let guard = self.guards.get(&id).cloned();
+        let has_any_left = guard.as_ref().map(|guard| format!(" && {guard} > 0")).unwrap_or_default();
+        self.statement(
+            Some(id),
+            &[&format!("for (var {counter} = 0u; {counter} < {count}{has_any_left}; {counter}++) {{")],
+        );
         self.loops.insert(number, LoopNames { counter, carried: carried.clone() });
         self.nested(self.schedule.inner_block(id).expect("a loop has a body"), |body| {
             // A value that is just another carried one must be read before that one is overwritten.
@@ -317,8 +331,8 @@ impl<'a> Body<'a> {
             for (name, value) in &updates {
                 body.statement(Some(id), &[name, " = ", value, ";"]);
             }
-            if let Some(fuel) = body.fuel.clone().filter(|_| !body.holds_loop(id)) {
-                body.statement(Some(id), &[&fuel, "--;"]);
+            if let Some(guard) = &guard {
+                body.statement(Some(id), &[guard, "--;"]);
             }
             if body.constant(parts.stop).is_none_or(|[stop, ..]| stop != 0.0) {
                 body.statement(Some(id), &["if ", &stop, " != 0.0 { break; }"]);
@@ -333,10 +347,5 @@ impl<'a> Body<'a> {
             Op::Convert => self.is_carried(self.program[value].args[0], number),
             op => matches!(op, Op::Carried { of_loop, .. } if of_loop == number),
         }
-    }
-
-    fn holds_loop(&self, owner: Id) -> bool {
-        let body = self.schedule.inner_block(owner).map_or(&[][..], |body| self.schedule.block(body));
-        body.iter().any(|id| matches!(self.program[*id].op, Op::Loop(_)))
     }
 }

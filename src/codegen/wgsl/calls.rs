@@ -5,7 +5,9 @@ use crate::base::{Name, OrderedMap};
 use crate::codegen::params::stops;
 use crate::compile::{Id, Op, Program, Schedule};
 use crate::library::{Argument, Function, Type};
-use crate::wgsl::{BoundParam, Header, Linker, Namer, Token, TokenKind, Variant, float_literal, tokens};
+use crate::wgsl::{
+    BoundParam, Header, Linker, Namer, RESTART_LOOPS, Token, TokenKind, Variant, code_tokens, float_literal, tokens,
+};
 use smallvec::SmallVec;
 
 /// With constant arguments these are checked when the shader is compiled, and a graph's values may fail the check.
@@ -28,6 +30,8 @@ pub struct Expression {
     pub is_operator: bool,
     /// If it has several operations, of which any could have only constants: the names of its inputs.
     pub compound: Option<Vec<Name>>,
+    /// See [`Function::has_open_loops`].
+    pub restarts_loops: bool,
 }
 
 pub enum Form {
@@ -89,6 +93,9 @@ impl Calls {
                 linker.specialise(item, variant, &name, &bound);
                 Form::Call(call(function, &name, true))
             };
+            if function.has_open_loops {
+                linker.require(RESTART_LOOPS, Variant::PLAIN);
+            }
             if key.gradients.is_empty() && !function.derivatives {
                 self.only_forms[key.callee] = Some(self.forms.len() as u32);
             }
@@ -159,17 +166,22 @@ fn call(function: &Function, name: &Name, gradients_are_bound: bool) -> Expressi
         pieces.push(piece(*argument));
     }
     pieces.push(Piece::Text(")".into()));
-    Expression { pieces, ..Expression::default() }
+    Expression { pieces, restarts_loops: function.has_open_loops, ..Expression::default() }
 }
 
 fn inline(function: &Function, header: &Header, variant: Variant, linker: &mut Linker) -> Option<Form> {
-    let whole = header.expression()?;
+    let whole = header.expression().filter(|_| !function.has_open_loops)?;
     let parts = if function.fields.is_empty() { vec![whole] } else { constructor_arguments(whole, header.returns?)? };
     let operations: Vec<usize> = parts.iter().map(|part| operations(part)).collect();
     if parts.len() != function.outputs.len() || !function.is_typed && operations.iter().any(|&count| count > 1) {
         return None;
     }
     let params: Vec<Name> = header.fields.iter().map(|(name, _)| Name::new(name)).collect();
+    // A part that reads no parameter could be a bare `1`, which takes its type from the struct around it.
+    let reads_param = |part: &&str| tokens(part).any(|token| params.iter().any(|param| param == token.text));
+    if function.module.is_some() && !function.is_typed && !parts.iter().all(reads_param) {
+        return None;
+    }
     let expressions = parts.iter().zip(operations).map(|(part, operations)| {
         let mut pieces = Vec::new();
         for token in tokens(&linker.rewrite(part, &params, variant)) {
@@ -185,14 +197,16 @@ fn inline(function: &Function, header: &Header, variant: Variant, linker: &mut L
             _ => false,
         };
         let compound = (operations > 1).then(|| params.clone());
-        Expression { pieces, computes: operations > 0 && !part.starts_with("vec"), is_operator, compound }
+        // The library's constructors only gather their arguments.
+        let computes = operations > 0 && (function.module.is_some() || !part.starts_with("vec"));
+        Expression { pieces, computes, is_operator, compound, restarts_loops: false }
     });
     Some(Form::Inline(expressions.collect()))
 }
 
 /// The operators and calls in an expression, or more than one if it must not be written in place.
 fn operations(expression: &str) -> usize {
-    let code: Vec<Token> = tokens(expression).filter(Token::is_code).collect();
+    let code = code_tokens(expression);
     let weight = |(at, token): (usize, &Token)| match (token.kind, token.text) {
         (TokenKind::Word, word) if CHECKED_BUILTINS.contains(&word) => 2,
         // A vector of one literal is as good as a literal.

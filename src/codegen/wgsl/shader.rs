@@ -4,14 +4,14 @@ use super::core::Core;
 use super::declare::{Group, declare_bindings};
 use super::entry::{Entry, EntryOptions};
 use super::header::header;
-use crate::base::Name;
+use crate::base::{Name, Problem};
 use crate::codegen::bindings::{Binding, Image, MATERIAL_GROUP, MaterialBinding, Resource, Table};
 use crate::codegen::link::linker;
 use crate::codegen::params::ParamLayout;
 use crate::codegen::vertex::VertexAttribute;
 use crate::compile::Program;
 use crate::library::HostBinding;
-use crate::wgsl::{Module, Variant};
+use crate::wgsl::{Invalid, Module, Variant};
 
 const MULTISAMPLED: &str = include_str!("../../../shaders/export/multisampled.wgsl");
 
@@ -31,6 +31,16 @@ pub struct Wgsl {
 }
 
 impl Wgsl {
+    /// Places a fault in the text at the node that wrote its line, if one did.
+    pub fn blame(&self, invalid: Invalid) -> Problem {
+        let line = invalid.span.and_then(|span| self.text.get(..span.start)).map(|before| before.matches('\n').count());
+        let problem = Problem::error(invalid.message);
+        match self.node_lines.iter().find(|(written, _)| Some(*written) == line) {
+            Some((_, node)) => problem.at_node(node),
+            None => problem,
+        }
+    }
+
     /// Every binding, by group and index.
     pub fn layout(&self) -> Vec<Binding> {
         let material = (0..).zip(&self.bindings).map(|(index, &binding)| Binding {

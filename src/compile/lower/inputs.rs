@@ -16,6 +16,7 @@ impl<'a> Lowering<'a> {
                 name: name.clone(),
                 is_param: true,
                 is_variable: true,
+                affects_checks: false,
                 image: value.path().map(|path| self.root.file.join(path)),
                 range: param.range,
                 doc: param.doc.clone(),

@@ -3,15 +3,15 @@
 use super::builder::Args;
 use super::lowering::{Loop, Lowering, Site};
 use super::scope::ScopeKind;
-use crate::base::Problem;
 use crate::compile::checked::Feed;
 use crate::compile::instruction::{Id, Op};
-use crate::compile::limits::MAX_ITERATIONS;
+use crate::compile::program::LoopSite;
 use crate::library::Type;
 use smallvec::smallvec;
 
 /// `repeat` has `count` before its carried inputs, and `index` and `zone` before its carried outputs.
 const START_INPUTS: usize = 1;
+const COUNT: usize = 0;
 const START_OUTPUTS: u32 = 2;
 /// `repeat_end` has `zone` and `stop` before its carried inputs.
 const END_INPUTS: usize = 2;
@@ -40,9 +40,14 @@ impl Lowering<'_> {
         let Some(start) = graph.zone_start(site.node).map(|node| Site { node, ..site }) else {
             return Some(self.builder.zero());
         };
+        // Muting either end takes the whole loop out.
+        if graph.node(start.node).muted || graph.node(site.node).muted {
+            return self.input(start, START_INPUTS + output as usize);
+        }
         let carried = signature.outputs.len();
         let opening = self.inputs(start, 0..START_INPUTS + carried)?;
-        let (count, first) = (opening[0], &opening[START_INPUTS..]);
+        let count = opening[COUNT];
+        let first = &opening[START_INPUTS..];
         let mut types: Vec<Type> = first.iter().map(|value| self.builder.ty(*value)).collect();
         let (number, next, stop) = loop {
             let number = match self.open_loops.get(&site) {
@@ -72,12 +77,12 @@ impl Lowering<'_> {
             }
         };
 
-        self.check_count(start, count);
         let mut args: Args = smallvec![count];
         args.extend((0..carried).map(|index| self.fit(start, START_INPUTS + index, first[index], types[index])));
         args.extend((0..carried).map(|index| self.fit(site, END_INPUTS + index, next[index], types[index])));
         args.push(stop);
         let whole = self.builder.emit(Op::Loop(number), args, Type::Zone, self.label(start, None));
+        self.loop_sites.push(LoopSite { id: whole, places: self.places(start, Some(COUNT)) });
         for (index, port) in signature.outputs.iter().enumerate() {
             let label = self.label(start, Some(&port.name));
             let result = self.builder.emit(Op::LoopResult(index as u32), smallvec![whole], types[index], label);
@@ -93,15 +98,5 @@ impl Lowering<'_> {
         self.loops.push(Loop { body, types });
         self.open_loops.insert(end, number);
         number
-    }
-
-    /// A count that is computed is held to the limit as the shader runs.
-    fn check_count(&mut self, start: Site, count: Id) {
-        let Op::Slot(slot) = self.builder.instructions[count.index()].op else { return };
-        let passes = self.builder.slots[slot as usize].value.lanes()[0];
-        if passes > MAX_ITERATIONS as f32 {
-            let message = format!("the loop would make {passes} passes, and the limit is {MAX_ITERATIONS}");
-            self.report(start, Some(0), Problem::error(message));
-        }
     }
 }

@@ -2,12 +2,12 @@
 
 use super::builder::Builder;
 use super::scope::{ContextId, ROOT, ScopeKind, Scopes};
-use crate::base::{Name, Problem, Problems};
+use crate::base::{Location, Name, Place, Problem, Problems};
 use crate::compile::checked::Checked;
 use crate::compile::instruction::Id;
 use crate::compile::limits::MAX_EXPANDED;
 use crate::compile::options::{Goal, Options};
-use crate::compile::program::{PortTypes, Program, TypesByNode};
+use crate::compile::program::{LoopSite, PortTypes, Program, TypesByNode};
 use crate::compile::schedule::Schedule;
 use crate::document::display_name;
 use crate::library::Type;
@@ -42,6 +42,8 @@ pub struct Lowering<'a> {
     pub loops: Vec<Loop>,
     /// The loop being built for each `repeat_end`.
     pub open_loops: FxHashMap<Site, u32>,
+    /// The loops that have been finished.
+    pub loop_sites: Vec<LoopSite>,
     pub ports: PortTypes,
     pub problems: Vec<Problem>,
     is_too_large: bool,
@@ -61,6 +63,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         stack: Vec::new(),
         loops: Vec::new(),
         open_loops: FxHashMap::default(),
+        loop_sites: Vec::new(),
         ports: PortTypes {
             inputs: TypesByNode::new(root.nodes.iter().map(|node| node.first_input), root.feeds.len() as u32),
             outputs: TypesByNode::new(root.nodes.iter().map(|node| node.first_output), root.output_count),
@@ -73,7 +76,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
     let watched = options.watch.iter().map(|wire| lowering.number_at(wire).ok()).collect();
     lowering.visit_the_rest();
 
-    let Lowering { builder, ports, problems, .. } = lowering;
+    let Lowering { builder, ports, problems, loop_sites, .. } = lowering;
     let name = &root.graph.settings.name;
     let mut program = Program {
         name: if name.is_empty() { root.file.stem().into_owned() } else { name.clone() },
@@ -91,6 +94,8 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         fragment: Schedule::default(),
         vertex: Schedule::default(),
         ports,
+        loops: loop_sites,
+        counts: FxHashMap::default(),
     };
     (program.fragment, program.vertex) = program.schedule(&program.outputs.fragment_roots());
     program
@@ -199,19 +204,24 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Reports a problem with a node, and marks the node that uses its subgraph too.
-    pub fn report(&mut self, site: Site, port: Option<usize>, problem: Problem) {
+    /// Where a problem with a node belongs: there, and at the node that uses its subgraph.
+    pub fn places(&self, site: Site, port: Option<usize>) -> Vec<(Location, Place)> {
         let graph = self.graph(site);
+        let mut places = Vec::new();
         if let Some(origin) = self.origin(site) {
-            self.problems.push(self.root.at_node(problem.clone(), origin));
-            if graph.file.path().is_none() {
-                return;
-            }
+            places.push((self.root.file.clone(), self.root.place(origin, None)));
         }
-        self.problems.push(match port {
-            Some(port) => graph.at_port(problem, site.node, port),
-            None => graph.at_node(problem, site.node),
-        });
+        // Nobody can edit the inside of a built-in subgraph.
+        if places.is_empty() || graph.file.path().is_some() {
+            places.push((graph.file.clone(), graph.place(site.node, port)));
+        }
+        places
+    }
+
+    pub fn report(&mut self, site: Site, port: Option<usize>, problem: Problem) {
+        for (file, place) in self.places(site, port) {
+            self.problems.push(Problem { file: Some(file), place, ..problem.clone() });
+        }
     }
 
     /// Gives the name for a variable of this node. It is worked out only if a new instruction needs it.

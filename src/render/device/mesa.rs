@@ -5,10 +5,11 @@ use crate::base::Problem;
 use crate::compile::Program;
 use crate::wgsl::{Module, TokenKind, tokens};
 
-/// It ends a shader's loops after this many passes in all.
-pub const MOST_PASSES: u64 = 65_535;
+/// It ends a shader's loops after this many iterations in all.
+pub const MOST_ITERATIONS: u64 = 65_535;
 
-const ZERO: &str = "unknown_zero";
+/// No name that comes from a graph has a capital letter.
+const ZERO: &str = "Unknown_Zero";
 
 /// Makes each uniform an array of one, read at an index from a uniform of zeros at this binding of group 0.
 ///
@@ -17,8 +18,11 @@ const ZERO: &str = "unknown_zero";
 /// outside a triangle, which spoils derivatives. But it leaves alone what is read at an index it cannot know.
 pub fn hide_uniforms(source: &str, zero_binding: usize) -> String {
     let items = Module::split(source);
-    let uniforms: Vec<_> =
-        items.iter().filter(|item| item.text.contains("var<uniform>")).map(|item| &item.name).collect();
+    let uniforms: Vec<_> = items
+        .iter()
+        .filter(|item| item.text.starts_with("@group") && item.text.contains("var<uniform>"))
+        .map(|item| &item.name)
+        .collect();
     let mut text = format!("@group(0) @binding({zero_binding}) var<uniform> {ZERO}: u32;\n");
     for item in &items {
         if let Some((start, ty)) = item.text.split_once(':').filter(|_| uniforms.contains(&&item.name)) {
@@ -44,8 +48,10 @@ pub fn is_driver(gpu: &Gpu) -> bool {
 }
 
 pub fn loop_warning(gpu: &Gpu, program: &Program) -> Option<Problem> {
-    let passes = is_driver(gpu).then(|| program.total_passes()).filter(|passes| *passes > MOST_PASSES)?;
-    let message =
-        format!("the loops can make {passes} passes, and this software driver stops them after {MOST_PASSES}");
+    let iterations =
+        is_driver(gpu).then(|| program.total_iterations()).filter(|iterations| *iterations > MOST_ITERATIONS)?;
+    let message = format!(
+        "the loops can make {iterations} iterations, and this software driver stops them after {MOST_ITERATIONS}"
+    );
     Some(Problem::warning(message).with_help("the picture may differ from a GPU's; exports are not affected"))
 }

@@ -6,9 +6,6 @@ use crate::library::Type;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-/// What a loop is taken to make when its count is computed.
-const GUESSED_PASSES: u64 = 32;
-
 /// The interpreter's own opcodes, as `interpreter_loop.wgsl` numbers them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
@@ -74,6 +71,8 @@ pub struct Code {
     pub registers: u32,
     /// How many steps a pixel runs at most.
     pub runs: u64,
+    /// The iterations of the fixed loops in the users' nodes that those steps call.
+    pub node_iterations: u64,
 }
 
 /// The program's images and gradients in the order the interpreter numbers them.
@@ -99,6 +98,7 @@ struct Writer<'a> {
     registers: u32,
     times: u64,
     runs: u64,
+    node_iterations: u64,
 }
 
 impl Code {
@@ -125,13 +125,14 @@ impl Code {
             registers: 0,
             times: 1,
             runs: 0,
+            node_iterations: 0,
         };
         writer.block(0);
         // The last step reads the results, which keeps their registers theirs.
         writer.push(Action::Control(Control::End), None, results.iter().map(|id| writer.values[id.index()]).collect());
         let registers = allocate(&mut writer.steps, &writer.spans, writer.registers);
         let results = writer.steps.last_mut().map(|end| std::mem::take(&mut end.operands).to_vec()).unwrap_or_default();
-        Code { steps: writer.steps, results, registers, runs: writer.runs }
+        Code { steps: writer.steps, results, registers, runs: writer.runs, node_iterations: writer.node_iterations }
     }
 }
 
@@ -140,6 +141,10 @@ impl Writer<'_> {
         let destination =
             destination.and_then(|to| if let Place::Register(register) = to.place { Some(register) } else { None });
         self.runs = self.runs.saturating_add(self.times);
+        if let Action::Call(opcode) = &action {
+            let iterations = self.times.saturating_mul(opcode.function.loops.iterations);
+            self.node_iterations = self.node_iterations.saturating_add(iterations);
+        }
         self.steps.push(Step { action, destination, operands, target: None });
         self.steps.len() - 1
     }
@@ -233,7 +238,7 @@ impl Writer<'_> {
             .collect();
         self.loops.insert(number, [&[state], &carried[..]].concat());
         let (outer_times, top) = (self.times, self.steps.len());
-        self.times = self.times.saturating_mul(self.program.passes(id, GUESSED_PASSES));
+        self.times = self.times.saturating_mul(self.program.most_iterations(id));
         self.skippable(Control::SkipIfNone, state, |writer| {
             writer.block(writer.schedule.inner_block(id).expect("a loop has a body"));
             // A value that is just another carried one must be read before that one is overwritten.

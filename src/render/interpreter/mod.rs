@@ -25,8 +25,8 @@ use vocabulary::Vocabulary;
 
 /// How many vocabularies are kept, beside the complete one.
 const KEPT: usize = 6;
-/// Leaves some passes for the loops inside nodes.
-const MOST_SOFTWARE_STEPS: u64 = crate::render::device::mesa::MOST_PASSES - 5_000;
+/// Leaves some iterations for the loops inside the library's nodes.
+const MOST_SOFTWARE_STEPS: u64 = crate::render::device::mesa::MOST_ITERATIONS - 5_000;
 /// The operations that reading and dispatching a step take.
 const STEP_OPERATIONS: f64 = 60.0;
 
@@ -222,10 +222,10 @@ impl Plan {
         let own_schedules;
         let (roots, (fragment, vertex)) = if routine.purpose == Purpose::Results {
             own_schedules = program.schedule(&stores.keys().copied().collect::<Vec<_>>());
-            program
-                .past_limit(&own_schedules.0)
-                .is_none()
-                .then_some((Vec::new(), (&own_schedules.0, &own_schedules.1)))?
+            if program.is_past_limit(&own_schedules.0) {
+                return None;
+            }
+            (Vec::new(), (&own_schedules.0, &own_schedules.1))
         } else {
             (outputs.fragment_roots(), (&program.fragment, &program.vertex))
         };
@@ -250,7 +250,7 @@ impl Plan {
         results.extend(varyings);
 
         let needed = Vocabulary::for_codes([&codes[0], &codes[1]], &resources)
-            .filter(|_| codes.iter().all(|code| code.runs <= most_steps))?;
+            .filter(|_| codes.iter().all(|code| code.runs.saturating_add(code.node_iterations) <= most_steps))?;
         let duties = duties(routine, !vertex.is_empty());
         let mut needs = ShaderRequirements::of_schedules(program, [fragment, vertex]);
         needs.shadow |= duties.entry.lit;

@@ -8,7 +8,7 @@ use crate::codegen::{
 };
 use crate::compile::{MAX_ITERATIONS, MAX_VARYINGS};
 use crate::library::{Argument, Type};
-use crate::wgsl::{Header, Linker, Module, Variant, expand};
+use crate::wgsl::{Header, Linker, Module, RESTART_LOOPS, Variant, expand};
 use smol_str::format_smolstr;
 
 const MAIN: &str = include_str!("../../../shaders/render/interpreter.wgsl");
@@ -53,10 +53,13 @@ pub fn write(vocabulary: &Vocabulary, duties: Duties) -> (String, Vec<MaterialBi
             .iter()
             .map(|opcode| call(opcode, is_vertex, (vocabulary, &images), &mut linker))
             .zip(FIRST_CALL..);
-        let reads =
-            varyings.iter().filter(|_| !is_vertex).map(|varying| format!("in.{}", varying.name)).zip(FIRST_VARYING..);
+        let reads = varyings
+            .iter()
+            .filter(|_| !is_vertex)
+            .map(|varying| format!("out = in.{};", varying.name))
+            .zip(FIRST_VARYING..);
         let cases: String =
-            reads.chain(calls).map(|(value, opcode)| format!("case {opcode}u: {{ out = {value}; }}\n")).collect();
+            reads.chain(calls).map(|(statements, opcode)| format!("case {opcode}u: {{ {statements} }}\n")).collect();
         let values = [
             ("name", name),
             ("cases", &cases),
@@ -115,7 +118,7 @@ pub fn write(vocabulary: &Vocabulary, duties: Duties) -> (String, Vec<MaterialBi
     (code, bindings)
 }
 
-/// The opcode's result as a `vec4f`, from the operands `a`, `b`, `c` and those in the words after.
+/// The statements that put the opcode's result in `out`, from the operands `a`, `b`, `c` and those in the words after.
 fn call(
     opcode: &Opcode,
     is_vertex: bool,
@@ -159,5 +162,7 @@ fn call(
     };
     let field = function.fields.get(opcode.output as usize).map(|field| format!(".{field}")).unwrap_or_default();
     let padding = ", 0.0".repeat(usize::from(4 - width(function.outputs[opcode.output as usize])));
-    format!("vec4f({name}({arguments}){field}{padding})")
+    let restart = function.has_open_loops.then(|| linker.require(RESTART_LOOPS, Variant::PLAIN)).flatten();
+    let restart = restart.map(|name| format!("{name}(); ")).unwrap_or_default();
+    format!("{restart}out = vec4f({name}({arguments}){field}{padding});")
 }

@@ -17,6 +17,14 @@ pub fn load(file: &Location) -> Result<Geometry, Problem> {
 fn read(bytes: &[u8], file: &Location) -> Result<Geometry, String> {
     let gltf = parse(bytes)?;
     let buffers: Vec<_> = gltf.buffers().map(|buffer| buffer_bytes(&gltf, &buffer, file)).collect::<Result<_, _>>()?;
+    if let Some((buffer, bytes)) = gltf.buffers().zip(&buffers).find(|(buffer, bytes)| bytes.len() < buffer.length()) {
+        return Err(format!(
+            "buffer {} is cut short: it has {} of its {} bytes",
+            buffer.index(),
+            bytes.len(),
+            buffer.length()
+        ));
+    }
     let scene = gltf.default_scene().or_else(|| gltf.scenes().next()).ok_or("it has no scene")?;
     let mut pending: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
     let mut seen = vec![false; gltf.nodes().len()];
@@ -115,7 +123,10 @@ fn triangles(primitive: &Primitive, buffers: &[Cow<[u8]>]) -> Result<Geometry, S
     let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(|bytes| &**bytes));
     let positions = reader.read_positions().ok_or(cut_short)?;
     let mut vertices: Vec<_> = positions.map(|point| Vertex::new(point.into(), Vec3::ZERO, Vec2::ZERO)).collect();
-    for semantic in primitive.attributes().map(|(semantic, _)| semantic) {
+    for (semantic, accessor) in primitive.attributes() {
+        if accessor.count() < vertices.len() {
+            return Err(format!("accessor {} has fewer values than its mesh has vertices", accessor.index()));
+        }
         let each = vertices.iter_mut();
         match semantic {
             Semantic::Normals => each.zip(reader.read_normals().ok_or(cut_short)?).for_each(|(v, n)| v.normal = n),
@@ -137,7 +148,8 @@ fn triangles(primitive: &Primitive, buffers: &[Cow<[u8]>]) -> Result<Geometry, S
     }
     let runs = order.windows(3);
     let indices = match primitive.mode() {
-        Mode::Triangles => order[..order.len() / 3 * 3].to_vec(),
+        Mode::Triangles if !order.len().is_multiple_of(3) => return Err("its last triangle is cut short".into()),
+        Mode::Triangles => order.clone(),
         Mode::TriangleStrip => {
             runs.enumerate().flat_map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect()
         }

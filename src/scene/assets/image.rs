@@ -4,7 +4,7 @@ use crate::base::{Kind, Location, Problem, Value, linear_from_srgb, srgb_from_li
 use crate::scene::ranges::{MAX_IMAGE_SIDE, MAX_VOLUME_SIDE};
 use glam::Vec4;
 use half::f16;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage};
 use rayon::prelude::*;
 use std::io::Cursor;
 use std::sync::LazyLock;
@@ -24,23 +24,23 @@ impl PixelFormat {
     fn decode(self, pixel: &[u8]) -> Vec4 {
         static LINEAR: LazyLock<[f32; 256]> =
             LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
-        Vec4::from_array(std::array::from_fn(|lane| match self {
-            PixelFormat::Rgba16Float => f16::from_le_bytes([pixel[2 * lane], pixel[2 * lane + 1]]).to_f32(),
-            PixelFormat::Rgba8Srgb if lane < 3 => LINEAR[usize::from(pixel[lane])],
-            _ => f32::from(pixel[lane]) / 255.0,
+        Vec4::from_array(std::array::from_fn(|channel| match self {
+            PixelFormat::Rgba16Float => f16::from_le_bytes([pixel[2 * channel], pixel[2 * channel + 1]]).to_f32(),
+            PixelFormat::Rgba8Srgb if channel < 3 => LINEAR[usize::from(pixel[channel])],
+            _ => f32::from(pixel[channel]) / 255.0,
         }))
     }
 
     pub(super) fn encode(self, color: Vec4, pixel: &mut [u8]) {
-        for (lane, value) in color.to_array().into_iter().enumerate() {
+        for (channel, value) in color.to_array().into_iter().enumerate() {
             match self {
                 PixelFormat::Rgba16Float => {
                     // One infinite or NaN texel would spread through every mip level.
                     let held = if value.is_nan() { 0.0 } else { value.clamp(f16::MIN.to_f32(), f16::MAX.to_f32()) };
-                    pixel[2 * lane..][..2].copy_from_slice(&f16::from_f32(held).to_le_bytes());
+                    pixel[2 * channel..][..2].copy_from_slice(&f16::from_f32(held).to_le_bytes());
                 }
-                PixelFormat::Rgba8Srgb if lane < 3 => pixel[lane] = (srgb_from_linear(value) * 255.0 + 0.5) as u8,
-                _ => pixel[lane] = (value * 255.0 + 0.5) as u8,
+                PixelFormat::Rgba8Srgb if channel < 3 => pixel[channel] = (srgb_from_linear(value) * 255.0 + 0.5) as u8,
+                _ => pixel[channel] = (value * 255.0 + 0.5) as u8,
             }
         }
     }
@@ -117,13 +117,13 @@ impl Image {
 
     fn from_decoded(decoded: DynamicImage, srgb: bool) -> Image {
         let (width, height) = (decoded.width(), decoded.height());
-        let bytes_per_lane = decoded.color().bytes_per_pixel() / decoded.color().channel_count();
-        if bytes_per_lane == 1 {
+        let bytes_per_channel = decoded.color().bytes_per_pixel() / decoded.color().channel_count();
+        if bytes_per_channel == 1 {
             let format = if srgb { PixelFormat::Rgba8Srgb } else { PixelFormat::Rgba8 };
             return Image { size: [width, height, 1], format, mips: vec![decoded.into_rgba8().into_raw()] };
         }
         let format = PixelFormat::Rgba16Float;
-        let to_linear = if srgb && bytes_per_lane == 2 { linear_from_srgb } else { std::convert::identity };
+        let to_linear = if srgb && bytes_per_channel == 2 { linear_from_srgb } else { std::convert::identity };
         let mut pixels = vec![0; width as usize * height as usize * 8];
         // A row at a time, so that a large file is never held as 32-bit floats.
         pixels.par_chunks_mut(width as usize * 8).enumerate().for_each(|(y, row)| {
@@ -186,21 +186,42 @@ fn check_strip([width, height]: [u32; 2], slices: u32) -> Result<(), Problem> {
 /// Decodes a file, unless its header gives a size that is too large or that `accept` refuses.
 fn decode(file: &Location, accept: impl Fn([u32; 2]) -> Result<(), Problem>) -> Result<DynamicImage, Problem> {
     let bytes = file.read(Kind::Texture)?;
-    let broken = |error: ImageError| Problem::error(format!("cannot decode the image: {error}"));
     let decoded = || {
         // TGA alone has no signature to recognise it by.
         let named =
             file.path().and_then(|path| ImageFormat::from_path(path).ok()).filter(|&format| format == ImageFormat::Tga);
         let format = image::guess_format(&bytes).ok().filter(ImageFormat::reading_enabled).or(named);
         let format = format.ok_or_else(|| Problem::error("this is not a PNG, JPEG, TGA, GIF, HDR or OpenEXR image"))?;
-        let decoder = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder().map_err(broken)?;
+        let decoder = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder().map_err(damaged)?;
         let (width, height) = decoder.dimensions();
         if width.max(height) > MAX_IMAGE_SIDE || width.min(height) == 0 {
             let message = format!("the image is {width} by {height} pixels, and the limit is {MAX_IMAGE_SIDE} a side");
             return Err(Problem::error(message));
         }
         accept([width, height])?;
-        DynamicImage::from_decoder(decoder).map_err(broken)
+        if format == ImageFormat::Jpeg {
+            return decode_jpeg(&bytes);
+        }
+        DynamicImage::from_decoder(decoder).map_err(damaged)
     };
     decoded().map_err(|problem| problem.in_file(file))
+}
+
+/// `image` fills in whatever is missing from a JPEG, so this asks its decoder to be strict.
+fn decode_jpeg(bytes: &[u8]) -> Result<DynamicImage, Problem> {
+    use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
+    let options = DecoderOptions::default().set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::RGB);
+    let options = options.set_max_width(MAX_IMAGE_SIDE as usize).set_max_height(MAX_IMAGE_SIDE as usize);
+    let mut decoder = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    // Cameras leave harmless junk between the headers, so only the pixels are read strictly.
+    decoder.decode_headers().map_err(|error| damaged(error.to_string().trim()))?;
+    decoder.set_options(options.set_strict_mode(true));
+    let pixels = decoder.decode().map_err(|error| damaged(error.to_string().trim()))?;
+    let (width, height) = decoder.dimensions().expect("it was decoded");
+    let image = RgbImage::from_raw(width as u32, height as u32, pixels);
+    image.map(DynamicImage::from).ok_or_else(|| damaged("its colours are neither grey nor RGB"))
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Problem {
+    Problem::error(format!("cannot decode the image: {cause}"))
 }

@@ -118,7 +118,7 @@ fn a_loop_in_a_file_cannot_run_for_ever() {
         "endless": (op: "a.wgsl#count", inputs: {"limit": Float(-1)}), "out": (op: "output", inputs: {"color": Wire("endless")})})"#;
     let (project, _folder) = files(&[("main.ron", main), ("a.wgsl", file)]);
     let shader = fogwire::codegen::wgsl(&program(&project)).text;
-    assert!(shader.contains("take_loop_pass() && ("));
+    assert!(shader.contains("keep_looping(("));
     assert_valid_wgsl([("bounded".into(), shader)]);
     let mut stage = stage(project, PLANE);
     assert_eq!(probe_centre(&mut stage, "few"), [5.0]);
@@ -209,11 +209,13 @@ fn a_node_that_discards_cuts_its_shadow_too() {
 
 #[test]
 fn types_that_do_not_fit_are_explained_in_words() {
-    for (code, cause) in [("a * b", "two sides"), ("step(0.5, b)", "argument 2"), ("dot(c, c)", "fit")] {
+    for (code, cause) in
+        [("a * b", "two sides"), ("step(0.5, b)", "argument #2"), ("dot(c, c)", "does not change a width")]
+    {
         let message = expression_function(code, &[("a", 2), ("b", 3), ("c", 1)]).unwrap_err().message;
         assert!(message.contains(cause) && !message.contains(['[', '{']), "{message}");
     }
     let file = "fn node_half(a: f32) -> vec3f { return node_divide_vec3(a, 2.0); }";
     let message = NodeFile::parse(file, &Location::new("a.wgsl")).unwrap_err().message;
-    assert!(message.contains("argument 1"), "{message}");
+    assert!(message.contains("takes its width from its name"), "{message}");
 }

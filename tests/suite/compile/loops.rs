@@ -15,13 +15,13 @@ fn assert_gives(entries: &str, wire: &str, expected: &[f32]) {
     assert_close(&values[(1, 1)].0[..expected.len()], expected, 1e-5);
 }
 
-fn sum_of_indices(count: &str, stop: &str) -> String {
+pub fn sum_of_indices(count: &str, stop: &str) -> String {
     format!(
         r#""loop": (op: "repeat", inputs: {{"count": {count}, "sum": Float(100)}}),
         "next": (op: "add", inputs: {{"a": Wire("loop.sum"), "b": Wire("loop.index")}}),
         "enough": (op: "step", inputs: {{"edge": Float(105), "x": Wire("next")}}),
         "end": (op: "repeat_end", inputs: {{"zone": Wire("loop.zone"), "sum": Wire("next"), {stop}}}),
-        "huge": (op: "float", inputs: {{"value": Float(1e9)}}),"#
+        "now": (op: "time"), "huge": (op: "add", inputs: {{"a": Wire("now"), "b": Float(1e9)}}),"#
     )
 }
 
@@ -34,13 +34,22 @@ fn a_loop_carries_values_and_can_stop_early() {
 }
 
 #[test]
-fn a_computed_count_is_held_to_the_limit() {
+fn a_count_that_only_the_shader_knows_is_held_to_the_limit() {
     assert_gives(&sum_of_indices(r#"Wire("huge")"#, ""), "end", &[100.0 + 1023.0 * 512.0]);
 }
 
 #[test]
-fn a_node_in_a_loop_is_probed_in_the_first_pass() {
+fn a_node_in_a_loop_is_probed_in_the_first_iteration() {
     assert_gives(&sum_of_indices("Float(10)", ""), "next", &[100.0]);
+}
+
+#[test]
+fn a_muted_loop_gives_what_it_was_given() {
+    let graph = sum_of_indices("Float(5000)", "");
+    for ends in [&["repeat"][..], &["repeat_end"], &["repeat", "repeat_end"]] {
+        let mute = |graph: String, op: &&str| graph.replace(&format!("\"{op}\","), &format!("\"{op}\", muted: true,"));
+        assert_gives(&ends.iter().fold(graph.clone(), mute), "end", &[100.0]);
+    }
 }
 
 #[test]
@@ -59,7 +68,7 @@ fn a_carried_float_widens_to_what_the_body_gives() {
     assert_gives(graph, "end", &[4.0, 31.0]);
 }
 
-fn nested(outer: &str, inner: &str) -> String {
+pub fn nested(outer: &str, inner: &str) -> String {
     format!(
         r#""rows": (op: "repeat", inputs: {{"count": {outer}, "n": Float(0)}}),
         "cells": (op: "repeat", inputs: {{"count": {inner}, "n": Wire("rows.n")}}),

@@ -1,8 +1,12 @@
 //! The compiler: the problems it finds, the code it writes, and what that code computes.
 
+mod agreement;
 mod code;
 pub mod custom;
+mod hostile;
+mod limits;
 mod loops;
+mod portable;
 mod problems;
 mod subgraphs;
 mod widths;

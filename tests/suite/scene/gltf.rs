@@ -59,6 +59,8 @@ fn a_broken_file_is_explained() {
     for (pointer, value, cause) in [
         ("/buffers/0/uri", json!("gone.bin"), "gone.bin"),
         ("/accessors/0/count", json!(4), "cut short"),
+        ("/accessors/0/count", json!(2), "last triangle is cut short"),
+        ("/buffers/0/byteLength", json!(48), "36 of its 48 bytes"),
         ("/accessors/0/count", json!(0), "wrong type or size"),
         ("/accessors/0/count", json!(4_000_000_000_u32), "limit"),
         ("/accessors/0/type", json!("VEC2"), "wrong type or size"),
@@ -69,6 +71,20 @@ fn a_broken_file_is_explained() {
         let problem = load(&changed(pointer, value)).unwrap_err();
         assert!(problem.message.contains(cause), "{pointer}: {}", problem.message);
     }
+}
+
+#[test]
+fn a_model_that_is_cut_anywhere_is_refused() {
+    for whole in [glb(), document().to_string().into_bytes()] {
+        for length in 0..whole.len() {
+            assert!(load(&whole[..length]).is_err(), "{length} of {} bytes", whole.len());
+        }
+    }
+    let mut short_of_normals = document();
+    let normals = json!({"bufferView": 0, "componentType": 5126, "count": 2, "type": "VEC3"});
+    short_of_normals["accessors"].as_array_mut().unwrap().push(normals);
+    short_of_normals["meshes"][0]["primitives"][0]["attributes"]["NORMAL"] = json!(1);
+    assert!(load(short_of_normals.to_string().as_bytes()).unwrap_err().message.contains("fewer values"));
 }
 
 #[test]

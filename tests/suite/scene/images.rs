@@ -75,6 +75,52 @@ fn bad_images_are_explained() {
     }
 }
 
+/// A noisy picture in every format.
+fn noise_files() -> [(&'static str, Vec<u8>); 7] {
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise = DynamicImage::from(RgbImage::from_fn(24, 24, |_, _| Rgb([(); 3].map(|()| random.u8(..) & 0xc0))));
+    [
+        ("a.png", encode(noise.clone(), ImageFormat::Png)),
+        ("a.jpg", encode(noise.clone(), ImageFormat::Jpeg)),
+        ("grey.jpg", encode(noise.to_luma8(), ImageFormat::Jpeg)),
+        ("a.tga", encode(noise.clone(), ImageFormat::Tga)),
+        ("a.gif", encode(noise.to_rgba8(), ImageFormat::Gif)),
+        ("a.hdr", encode(noise.to_rgb32f(), ImageFormat::Hdr)),
+        ("a.exr", encode(noise.to_rgb32f(), ImageFormat::OpenExr)),
+    ]
+}
+
+#[test]
+fn an_image_that_is_cut_short_is_refused_unless_every_pixel_is_there() {
+    for (name, bytes) in noise_files() {
+        let whole = texture(name, &bytes, true).unwrap();
+        for length in (0..bytes.len()).filter(|length| length % 13 == 0 || length + 40 > bytes.len()) {
+            let cut = texture(name, &bytes[..length], true);
+            assert!(cut.is_err() || cut.unwrap() == whole, "{name}: {length} of {} bytes", bytes.len());
+        }
+    }
+}
+
+#[test]
+fn an_image_that_has_lost_its_middle_is_refused() {
+    for (name, bytes) in noise_files() {
+        for (from, to) in [(5, 7), (6, 9), (7, 9)] {
+            let spliced = [&bytes[..bytes.len() * from / 10], &bytes[bytes.len() * to / 10..]].concat();
+            assert!(texture(name, &spliced, true).is_err(), "{name}, from {from} to {to} tenths");
+        }
+    }
+}
+
+#[test]
+fn a_sound_jpeg_has_the_pixels_that_a_lenient_decoder_gives() {
+    for (name, mut bytes) in noise_files().into_iter().filter(|(name, _)| name.ends_with("jpg")) {
+        // Junk after the first header, which is 18 bytes long.
+        bytes.splice(20..20, [7; 9]);
+        let expected = image::load_from_memory(&bytes).unwrap().into_rgba8().into_raw();
+        assert_eq!(texture(name, &bytes, true).unwrap().mips[0], expected, "{name}");
+    }
+}
+
 #[test]
 fn a_strip_unpacks_lowest_slice_first() {
     let strip = encode(RgbImage::from_fn(12, 4, |x, y| Rgb([x as u8, y as u8, 0])), ImageFormat::Png);

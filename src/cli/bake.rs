@@ -1,6 +1,6 @@
 //! `fogwire bake`: writes a scene's light volume as a strip.
 
-use super::{progress_bar, report};
+use super::console::{progress_bar, report};
 use crate::base::{Location, Problems, refuse_inputs};
 use crate::export::bake_input_files;
 use crate::scene::{BakedVolume, Scene, bake};

@@ -1,5 +1,6 @@
 //! `fogwire check`.
 
+use super::console::report;
 use crate::base::{Kind, Location, Problem, Problems, on_large_stack, ron_text};
 use crate::codegen::wgsl;
 use crate::compile::{Options, compile};
@@ -19,7 +20,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
     let problems = arguments.graphs.iter().map(Location::new).flat_map(|file| check(&file));
     let warnings = Problems::from_iter(problems).into_result()?;
-    super::report(&warnings);
+    report(&warnings);
     Ok(())
 }
 

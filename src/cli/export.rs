@@ -1,5 +1,6 @@
 //! `fogwire export`.
 
+use super::console::{print, report};
 use crate::base::{Location, Problem, Problems};
 use crate::export::{Options, Shader, ShaderOptions, Target, Timings, files};
 use crate::library::Library;
@@ -58,8 +59,8 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
     Library::builtin();
     let project = Project::load(&Location::new(&arguments.graph))?;
     let loading = start.elapsed();
-    let report = |warnings: &Problems, timings: Timings| {
-        super::report(warnings);
+    let summarize = |warnings: &Problems, timings: Timings| {
+        report(warnings);
         if arguments.stats {
             let [load, generate, validate] = [loading, timings.generate, timings.validate].map(milliseconds);
             let nodes = project.graph.nodes.len();
@@ -70,11 +71,13 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
     };
     let Some(path) = &arguments.output else {
         let shader = Shader::new(&project, &ShaderOptions { function, multisampled, faces_camera: None })?;
-        report(&shader.warnings, shader.timings);
-        return super::print(shader.text.as_bytes());
+        summarize(&shader.warnings, shader.timings);
+        return print(shader.text.as_bytes());
     };
-    let scene = arguments.scene.as_ref().map(Location::new);
-    let scene = scene.map(|file| Scene::load(&file).map(|scene| (Arc::new(scene), file))).transpose()?;
+    let scene = match arguments.scene.as_ref().map(Location::new) {
+        Some(file) => Some((Arc::new(Scene::load(&file)?), file)),
+        None => None,
+    };
     let mut files = files(&project, &Options { target, function, multisampled, effect_only, scene }, path)?;
     if arguments.force {
         files.overwrite()?;
@@ -82,7 +85,7 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
         files.write()?;
     }
     files.warnings.0.extend(misleading_name(path, target));
-    report(&files.warnings, files.timings);
+    summarize(&files.warnings, files.timings);
     Ok(())
 }
 

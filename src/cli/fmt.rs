@@ -1,6 +1,6 @@
 //! `fogwire fmt`.
 
-use crate::base::{Kind, Location, Problem, Problems, write_atomic};
+use crate::base::{Kind, Location, Problem, Problems, Value, write_atomic};
 use crate::document::{Graph, Input};
 use crate::scene::Scene;
 use std::path::PathBuf;
@@ -22,7 +22,10 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
 
 fn format(file: &Location, only_check: bool) -> Result<(), Problem> {
     let formatted = match Graph::load(file) {
-        Ok(graph) => refuse_non_finite(&graph, file).map(|()| graph.to_ron())?,
+        Ok(graph) => {
+            refuse_non_finite(&graph, file)?;
+            graph.to_ron()
+        }
         Err(_) if super::check::is_scene(file) => Scene::load(file)?.to_ron(),
         Err(problem) => return Err(problem),
     };
@@ -37,18 +40,19 @@ fn format(file: &Location, only_check: bool) -> Result<(), Problem> {
 
 /// Unknown nodes and broken wires are written back as they are. A number such as `1e99` could not be.
 fn refuse_non_finite(graph: &Graph, file: &Location) -> Result<(), Problem> {
-    let fault = |value: &crate::base::Value| {
-        value.fault().filter(|_| !value.is_finite()).map(|fault| Problem::error(fault).in_file(file))
+    let check = |value: &Value| match value.fault() {
+        Some(fault) if !value.is_finite() => Err(Problem::error(fault).in_file(file)),
+        _ => Ok(()),
     };
-    let in_params =
-        graph.params.iter().filter_map(|(name, param)| Some(fault(&param.value)?.at(["params", name, "value"])));
-    let inputs =
-        graph.nodes.iter().flat_map(|(id, node)| node.inputs.iter().map(move |(port, input)| (id, port, input)));
-    let in_nodes =
-        inputs.filter_map(
-            |(id, port, input)| {
-                if let Input::Value(value) = input { Some(fault(value)?.at_port(id, port)) } else { None }
-            },
-        );
-    in_params.chain(in_nodes).next().map_or(Ok(()), Err)
+    for (name, param) in &graph.params {
+        check(&param.value).map_err(|problem| problem.at(["params", name, "value"]))?;
+    }
+    for (id, node) in &graph.nodes {
+        for (port, input) in node.inputs.iter() {
+            if let Input::Value(value) = input {
+                check(value).map_err(|problem| problem.at_port(id, port))?;
+            }
+        }
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! `fogwire import`.
 
+use super::console::report;
 use crate::base::Problems;
 use std::path::PathBuf;
 
@@ -18,6 +19,6 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
     let imported = crate::import::unity(&arguments.file, &arguments.output)?;
     imported.write(arguments.force)?;
-    super::report(&imported.warnings);
+    report(&imported.warnings);
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod bake;
 mod check;
+mod console;
 mod export;
 mod fmt;
 mod import;
@@ -13,7 +14,7 @@ mod view;
 use crate::base::{Kind, Location, Problem, Problems, closest};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
-use std::io::Write;
+use console::{print, report};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -70,7 +71,13 @@ pub fn main() -> ExitCode {
         None => edit(arguments.graph.map(Location::new)).map_err(Problems::from),
         Some(command) => run(command),
     };
-    outcome.inspect_err(report).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(problems) => {
+            report(&problems);
+            ExitCode::FAILURE
+        }
+    }
 }
 
 fn run(command: Command) -> Result<(), Problems> {
@@ -113,25 +120,4 @@ fn edit(graph: Option<Location>) -> Result<(), Problem> {
     return crate::editor::run(graph);
     #[cfg(not(feature = "editor"))]
     Err(Problem::error("this Fogwire was built without the `editor` feature"))
-}
-
-/// Writes problems to stderr.
-fn report(problems: &Problems) {
-    _ = write!(std::io::stderr(), "{problems}");
-}
-
-/// Writes to stdout. A reader that has seen enough, such as `head`, is no error.
-fn print(bytes: &[u8]) -> Result<(), Problems> {
-    match std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Problem::error(format!("cannot write the output: {error}")).into())
-        }
-        _ => Ok(()),
-    }
-}
-
-/// A progress bar on stderr, which shows only on a terminal.
-fn progress_bar(length: u64, message: &'static str) -> indicatif::ProgressBar {
-    let style = indicatif::ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}").expect("a valid template");
-    indicatif::ProgressBar::new(length).with_style(style).with_message(message)
 }

@@ -1,5 +1,6 @@
 //! `fogwire nodes`.
 
+use super::console::print;
 use crate::base::{Problems, ron_text};
 use crate::library::{Library, Port, Signature};
 use serde_json::{Value, json};
@@ -12,23 +13,31 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
-    let signatures = Library::builtin().signatures();
+    let signatures = Library::builtin().signatures().map(|signature| &**signature);
+    let text =
+        if arguments.json { format!("{:#}\n", Value::from_iter(signatures.map(to_json))) } else { listing(signatures) };
+    print(text.as_bytes())
+}
+
+fn listing<'a>(signatures: impl Iterator<Item = &'a Signature>) -> String {
+    let names = |ports: &[Port]| ports.iter().map(|port| port.name.as_str()).collect::<Vec<_>>().join(", ");
     let mut text = String::new();
-    if arguments.json {
-        text = format!("{:#}\n", Value::from_iter(signatures.map(|signature| to_json(signature))));
-    } else {
-        let mut category = "";
-        for signature in signatures {
-            if std::mem::replace(&mut category, &signature.category) != signature.category {
-                text += &format!("{}{category}\n", if text.is_empty() { "" } else { "\n" });
+    let mut category = "";
+    for signature in signatures {
+        if signature.category != category {
+            category = &signature.category;
+            if !text.is_empty() {
+                text += "\n";
             }
-            let names = |ports: &[Port]| ports.iter().map(|port| port.name.as_str()).collect::<Vec<_>>().join(", ");
-            let outputs =
-                if signature.outputs.len() > 1 { format!(" -> {}", names(&signature.outputs)) } else { String::new() };
-            text += &format!("  {}({}){outputs}\n      {}\n", signature.op, names(&signature.inputs), signature.doc);
+            text += &format!("{category}\n");
         }
+        text += &format!("  {}({})", signature.op, names(&signature.inputs));
+        if signature.outputs.len() > 1 {
+            text += &format!(" -> {}", names(&signature.outputs));
+        }
+        text += &format!("\n      {}\n", signature.doc);
     }
-    super::print(text.as_bytes())
+    text
 }
 
 fn to_json(signature: &Signature) -> Value {
@@ -39,7 +48,9 @@ fn to_json(signature: &Signature) -> Value {
             Some(unwired) => input["unwired"] = unwired.to_string().into(),
             None => input["default"] = ron_text::inline(&port.default).into(),
         }
-        port.range.inspect(|range| input["range"] = json!(range));
+        if let Some(range) = port.range {
+            input["range"] = json!(range);
+        }
         if !port.choices.is_empty() {
             input["choices"] = json!(port.choices);
         }

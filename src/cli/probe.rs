@@ -1,5 +1,6 @@
 //! `fogwire probe`.
 
+use super::console::{print, report};
 use super::view::{ViewArguments, pair};
 use crate::base::{Problem, Problems};
 use crate::document::Wire;
@@ -11,7 +12,7 @@ pub struct Arguments {
     /// The pixel; 0,0 is the top left
     #[arg(long, value_name = "X,Y", value_parser = pixel)]
     at: [u32; 2],
-    /// Print this node's value on the nearest surface that wears the graph, instead of the pixel's linear RGBA
+    /// Print this node's value on the nearest surface that uses the graph, instead of the pixel's linear RGBA
     #[arg(long, value_name = "ID[.PORT]")]
     node: Option<String>,
 }
@@ -21,15 +22,16 @@ fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
-    let (mut renderer, shot) = arguments.view.open(false, &[])?;
-    let lanes = match &arguments.node {
-        Some(node) => renderer.probe(&shot, arguments.at, &Wire::parse(node))?,
-        None => renderer.probe_pixel(&shot, arguments.at)?.to_vec(),
+    let (mut renderer, view) = arguments.view.open(false, &[])?;
+    let components = match &arguments.node {
+        Some(node) => renderer.probe(&view, arguments.at, &Wire::parse(node))?,
+        None => renderer.probe_pixel(&view, arguments.at)?.to_vec(),
     };
-    if !lanes.iter().all(|lane| lane.is_finite()) {
-        super::report(
-            &Problem::warning(format!("the value is {lanes:?}; JSON has only finite numbers, so it shows null")).into(),
+    if !components.iter().all(|component| component.is_finite()) {
+        report(
+            &Problem::warning(format!("the value is {components:?}; JSON has only finite numbers, so it shows null"))
+                .into(),
         );
     }
-    super::print(format!("{}\n", serde_json::to_string(&lanes).expect("numbers are JSON")).as_bytes())
+    print(format!("{}\n", serde_json::to_string(&components).expect("numbers are JSON")).as_bytes())
 }

@@ -1,16 +1,21 @@
 //! `fogwire render`.
 
+use super::console::{progress_bar, report};
 use super::view::{ViewArguments, number};
 use crate::base::{Location, Problem, Problems, srgb_from_linear, write_atomic};
 use crate::render::{Evaluator, SceneRenderer, View};
 use image::codecs::gif::{GifEncoder, Repeat};
-use image::{Delay, DynamicImage, Frame, ImageFormat, RgbaImage};
+use image::codecs::jpeg::JpegEncoder;
+use image::{Delay, DynamicImage, Frame, ImageError, ImageFormat, Rgba, RgbaImage};
+use indicatif::ProgressBar;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 const MAX_FRAMES: f32 = 10_000.0;
 const MOST_GIF_FPS: u32 = 50;
 /// Between 1, the best palette, and 30, the quickest.
 const GIF_SPEED: i32 = 10;
+const JPEG_QUALITY: u8 = 90;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,84 +39,113 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
-    let Arguments { view, output, until, fps, .. } = &arguments;
-    let failed = |message: String| Problem::error(message).in_file(&Location::new(output));
-    let known = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Gif, ImageFormat::OpenExr];
-    let format = ImageFormat::from_path(output).ok().filter(|format| known.contains(format));
-    let format = format.ok_or_else(|| failed("the name must end in .png, .jpg, .gif or .exr".into()))?;
-    let fps = &if format == ImageFormat::Gif && *fps > MOST_GIF_FPS {
-        let message =
-            format!("browsers slow a GIF of more than {MOST_GIF_FPS} frames a second, so this one has {MOST_GIF_FPS}");
-        super::report(&Problem::warning(message).into());
-        MOST_GIF_FPS
-    } else {
-        *fps
-    };
-    // The last frame comes before `until`, so that an animation with that period loops cleanly.
-    let frames = until.map_or(1.0, |until| ((until - view.time) * *fps as f32 - 1e-3).ceil());
-    if !(1.0..=MAX_FRAMES).contains(&frames) {
-        return Err(Problem::error(format!("--until must be after --time, by {MAX_FRAMES} frames at most")).into());
-    }
+    let output = &arguments.output;
+    let format = format_of(output)?;
+    let fps = frame_rate(arguments.fps, format);
+    let frames = arguments.until.map_or(Ok(1), |until| frame_count(until - arguments.view.time, fps))?;
+    let is_numbered = arguments.until.is_some() && format != ImageFormat::Gif;
+    let outputs: Vec<PathBuf> =
+        if is_numbered { (0..frames).map(|frame| numbered(output, frame)).collect() } else { vec![output.clone()] };
+    let (mut renderer, start) = arguments.view.open(arguments.flat, &outputs)?;
 
-    let outputs: Vec<PathBuf> = if until.is_some() && format != ImageFormat::Gif {
-        (0..frames as u32).map(|frame| numbered(output, frame)).collect()
+    let bar = if arguments.until.is_some() { progress_bar(frames.into(), "Rendering") } else { ProgressBar::hidden() };
+    let pictures = bar.wrap_iter(0..frames).map(|frame| {
+        let view = View { time: start.time + frame as f32 / fps as f32, ..start };
+        draw(&mut renderer, &view, &arguments, format)
+    });
+    if format == ImageFormat::Gif {
+        write_gif(output, pictures, fps)?;
     } else {
-        vec![output.clone()]
-    };
-    let (mut renderer, shot) = view.open(arguments.flat, &outputs)?;
-    let bar = if until.is_some() {
-        super::progress_bar(frames as u64, "Rendering")
-    } else {
-        indicatif::ProgressBar::hidden()
-    };
-    let mut gif = Vec::new();
-    let mut animation = (format == ImageFormat::Gif).then(|| GifEncoder::new_with_speed(&mut gif, GIF_SPEED));
-    let unwritable = |error: image::ImageError| failed(format!("cannot encode the picture: {error}"));
-    animation.iter_mut().try_for_each(|encoder| encoder.set_repeat(Repeat::Infinite)).map_err(unwritable)?;
-    for frame in bar.wrap_iter(0..frames as u32) {
-        let picture =
-            draw(&mut renderer, &View { time: shot.time + frame as f32 / *fps as f32, ..shot }, &arguments, format)?;
-        if let Some(encoder) = &mut animation {
-            // A GIF counts in hundredths of a second; rounding each end keeps the whole at the right speed.
-            let ends_at = |frame: u32| (frame * 100 + fps / 2) / fps * 10;
-            let delay = Delay::from_numer_denom_ms(ends_at(frame + 1) - ends_at(frame), 1);
-            encoder.encode_frame(Frame::from_parts(picture.into_rgba8(), 0, 0, delay)).map_err(unwritable)?;
-        } else {
-            let mut bytes = std::io::Cursor::new(Vec::new());
-            match format {
-                ImageFormat::Jpeg => picture
-                    .to_rgb8()
-                    .write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 90)),
-                _ => picture.write_to(&mut bytes, format),
-            }
-            .map_err(unwritable)?;
-            write_atomic(&outputs[frame as usize], bytes.get_ref())?;
+        for (picture, path) in pictures.zip(&outputs) {
+            write_picture(path, &picture?, format)?;
         }
     }
     bar.finish_and_clear();
-    drop(animation);
-    Ok(if format == ImageFormat::Gif { write_atomic(output, &gif) } else { Ok(()) }?)
+    Ok(())
+}
+
+fn format_of(output: &Path) -> Result<ImageFormat, Problem> {
+    match ImageFormat::from_path(output) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Gif | ImageFormat::OpenExr)) => Ok(format),
+        _ => Err(Problem::error("the name must end in .png, .jpg, .gif or .exr").in_file(&Location::new(output))),
+    }
+}
+
+fn frame_rate(asked: u32, format: ImageFormat) -> u32 {
+    if format != ImageFormat::Gif || asked <= MOST_GIF_FPS {
+        return asked;
+    }
+    let message =
+        format!("browsers slow a GIF of more than {MOST_GIF_FPS} frames a second, so this one has {MOST_GIF_FPS}");
+    report(&Problem::warning(message).into());
+    MOST_GIF_FPS
+}
+
+/// The last frame comes before the end, so that an animation with that period loops cleanly.
+fn frame_count(seconds: f32, fps: u32) -> Result<u32, Problem> {
+    let frames = (seconds * fps as f32 - 1e-3).ceil();
+    if (1.0..=MAX_FRAMES).contains(&frames) {
+        Ok(frames as u32)
+    } else {
+        Err(Problem::error(format!("--until must be after --time, by {MAX_FRAMES} frames at most")))
+    }
+}
+
+fn write_picture(path: &Path, picture: &DynamicImage, format: ImageFormat) -> Result<(), Problem> {
+    let mut bytes = Cursor::new(Vec::new());
+    let encoded = match format {
+        ImageFormat::Jpeg => {
+            picture.to_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))
+        }
+        _ => picture.write_to(&mut bytes, format),
+    };
+    encoded.map_err(|error| unencodable(path, &error))?;
+    write_atomic(path, bytes.get_ref())
+}
+
+fn write_gif(
+    path: &Path,
+    pictures: impl Iterator<Item = Result<DynamicImage, Problems>>,
+    fps: u32,
+) -> Result<(), Problems> {
+    let mut bytes = Vec::new();
+    let mut encoder = GifEncoder::new_with_speed(&mut bytes, GIF_SPEED);
+    encoder.set_repeat(Repeat::Infinite).map_err(|error| unencodable(path, &error))?;
+    // A GIF counts in hundredths of a second; rounding each frame's start keeps the whole at the right speed.
+    let start_ms = |frame: u32| (frame * 100 + fps / 2) / fps * 10;
+    for (frame, picture) in (0..).zip(pictures) {
+        let delay = Delay::from_numer_denom_ms(start_ms(frame + 1) - start_ms(frame), 1);
+        let frame = Frame::from_parts(picture?.into_rgba8(), 0, 0, delay);
+        encoder.encode_frame(frame).map_err(|error| unencodable(path, &error))?;
+    }
+    // Dropping it writes the file's end.
+    drop(encoder);
+    Ok(write_atomic(path, &bytes)?)
+}
+
+fn unencodable(path: &Path, error: &ImageError) -> Problem {
+    Problem::error(format!("cannot encode the picture: {error}")).in_file(&Location::new(path))
 }
 
 fn draw(
     renderer: &mut SceneRenderer,
-    shot: &View,
+    view: &View,
     arguments: &Arguments,
     format: ImageFormat,
 ) -> Result<DynamicImage, Problems> {
     Ok(match (arguments.flat, format) {
-        (false, ImageFormat::OpenExr) => renderer.linear_picture(shot, Evaluator::Compiled)?.into(),
-        (false, _) => renderer.picture(shot)?.into(),
-        (true, ImageFormat::OpenExr) => renderer.values(shot, None, Evaluator::Compiled)?.into(),
+        (false, ImageFormat::OpenExr) => renderer.linear_picture(view, Evaluator::Compiled)?.into(),
+        (false, _) => renderer.picture(view)?.into(),
+        (true, ImageFormat::OpenExr) => renderer.values(view, None, Evaluator::Compiled)?.into(),
         (true, _) => {
-            let values = renderer.values(shot, None, Evaluator::Compiled)?;
-            let encode =
-                |lane: usize, value: f32| if lane == 3 || arguments.data { value } else { srgb_from_linear(value) };
-            let bytes = values
-                .iter()
-                .enumerate()
-                .map(|(at, value)| (encode(at % 4, value.clamp(0.0, 1.0)) * 255.0).round() as u8);
-            RgbaImage::from_raw(values.width(), values.height(), bytes.collect()).expect("a byte for each lane").into()
+            let values = renderer.values(view, None, Evaluator::Compiled)?;
+            let to_byte = |value: f32| (value * 255.0).round() as u8;
+            let encode = |value: f32| if arguments.data { value } else { srgb_from_linear(value) };
+            let pixel = |x, y| {
+                let [r, g, b, alpha] = values[(x, y)].0.map(|value| value.clamp(0.0, 1.0));
+                Rgba([encode(r), encode(g), encode(b), alpha].map(to_byte))
+            };
+            RgbaImage::from_fn(values.width(), values.height(), pixel).into()
         }
     })
 }

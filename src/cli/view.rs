@@ -1,5 +1,6 @@
 //! The options that `render` and `probe` share, and the renderer that they describe.
 
+use super::console::report;
 use crate::base::{Location, Problem, Problems, Value, refuse_inputs};
 use crate::compile::{Options, compile};
 use crate::document::Graph;
@@ -22,7 +23,14 @@ pub struct ViewArguments {
     pub time: f32,
     /// Give a parameter another value
     #[arg(long, value_name = "NAME=NUMBER[,NUMBER...]", value_parser = setting)]
-    set: Vec<(String, Value)>,
+    set: Vec<Setting>,
+}
+
+/// One `--set`.
+#[derive(Clone)]
+struct Setting {
+    name: String,
+    value: Value,
 }
 
 pub fn number(text: &str) -> Result<f32, String> {
@@ -45,23 +53,23 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
         .ok_or("give the width and height in pixels, such as 1280x720")
 }
 
-fn setting(text: &str) -> Result<(String, Value), String> {
+fn setting(text: &str) -> Result<Setting, String> {
     let (name, numbers) = text.rsplit_once('=').ok_or("give a name and a value, such as strength=2")?;
-    let lanes = numbers.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
-    Ok((name.to_owned(), Value::from_lanes(&lanes).ok_or("give one to four numbers")?))
+    let components = numbers.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
+    Ok(Setting { name: name.to_owned(), value: Value::from_lanes(&components).ok_or("give one to four numbers")? })
 }
 
 impl ViewArguments {
-    /// Loads everything and reports the warnings. With `flat`, the graph fills the picture, as on a square of cloth.
+    /// Loads everything and reports the warnings. With `flat`, the graph fills the picture with its UV square.
     ///
     /// It fails, before any other work, if one of `outputs` is a file that the view uses.
     pub fn open(&self, flat: bool, outputs: &[PathBuf]) -> Result<(SceneRenderer, View), Problems> {
         crate::render::check_size(self.size)?;
         let file = Location::new(&self.graph);
         let mut graph = Graph::load(&file)?;
-        self.set
-            .iter()
-            .try_for_each(|(name, value)| set(&mut graph, name, value).map_err(|problem| problem.in_file(&file)))?;
+        for setting in &self.set {
+            setting.apply(&mut graph).map_err(|problem| problem.in_file(&file))?;
+        }
         let scene_file = match &self.scene {
             Some(path) => Location::new(path),
             // The flat scene is in no file, and must not be taken for the graph's own.
@@ -86,25 +94,30 @@ impl ViewArguments {
             compile(project.source(), &Options::default()).problems.into_result().err().unwrap_or(missing.into())
         };
         let mut renderer = SceneRenderer::new(&Gpu::new().map_err(graph_first)?, project, Arc::new(scene), scene_file);
-        super::report(&renderer.finish_loading()?);
-        let shot = renderer.view(self.size, self.time);
-        Ok((renderer, shot))
+        report(&renderer.finish_loading()?);
+        let view = renderer.view(self.size, self.time);
+        Ok((renderer, view))
     }
 }
 
-fn set(graph: &mut Graph, name: &str, value: &Value) -> Result<(), Problem> {
-    let Some(param) = graph.params.get_mut(name) else {
-        let problem = Problem::error(format!("--set: the graph has no parameter `{name}`"));
-        return Err(problem.offer(name, graph.params.keys().map(|name| name.as_str())));
-    };
-    let (given, lanes) = (value.lanes().len(), param.value.lanes().len());
-    let fits = given == 1 || given == lanes || given == 3 && matches!(param.value, Value::Color(_));
-    param.value = param.value.replaced_by(value).filter(|_| fits).ok_or_else(|| {
-        let kind = crate::library::Type::of(&param.value).name();
-        Problem::error(format!(
-            "--set: `{name}` is a {kind}, which {given} number{} cannot set",
-            if given == 1 { "" } else { "s" }
-        ))
-    })?;
-    Ok(())
+impl Setting {
+    fn apply(&self, graph: &mut Graph) -> Result<(), Problem> {
+        let Setting { name, value } = self;
+        let Some(param) = graph.params.get_mut(name.as_str()) else {
+            let problem = Problem::error(format!("--set: the graph has no parameter `{name}`"));
+            return Err(problem.offer(name, graph.params.keys().map(|name| name.as_str())));
+        };
+        let given = value.lanes().len();
+        let is_rgb = given == 3 && matches!(param.value, Value::Color(_));
+        let fits = given == 1 || given == param.value.lanes().len() || is_rgb;
+        match param.value.replaced_by(value) {
+            Some(replaced) if fits => param.value = replaced,
+            _ => {
+                let kind = crate::library::Type::of(&param.value).name();
+                let numbers = if given == 1 { "number" } else { "numbers" };
+                return Err(Problem::error(format!("--set: `{name}` is a {kind}, which {given} {numbers} cannot set")));
+            }
+        }
+        Ok(())
+    }
 }

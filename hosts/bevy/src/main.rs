@@ -74,7 +74,7 @@ fn main() -> Result<AppExit> {
 
     macro_rules! show {
         ($module:ident, $plugin:ident, $material:ident) => {
-            app.add_plugins($module::$plugin).add_systems(Startup, wear::<$module::$material>($module::mesh()))
+            app.add_plugins($module::$plugin).add_systems(Startup, spawn_effect::<$module::$material>($module::mesh()))
         };
     }
     match name.as_str() {
@@ -105,16 +105,16 @@ fn number(value: &Value) -> f32 {
     value.as_f64().expect("the manifest has a number here") as f32
 }
 
-/// The objects that wear the effect, or the others, each with its transform.
-fn objects(case: &Case, wear_effect: bool) -> impl Iterator<Item = (&Value, Transform)> {
+/// The objects that use the effect, or the others, each with its transform.
+fn objects(case: &Case, use_effect: bool) -> impl Iterator<Item = (&Value, Transform)> {
     let objects = case.scene["objects"].as_array().into_iter().flatten();
-    let chosen = objects.filter(move |object| (object["material"] == "effect") == wear_effect);
+    let chosen = objects.filter(move |object| (object["material"] == "effect") == use_effect);
     chosen.map(|object| (object, Transform::from_matrix(Mat4::from_cols_slice(&numbers(&object["world_from_local"])))))
 }
 
-type Wearing<'w, M> = (Res<'w, Case>, ResMut<'w, Assets<Mesh>>, ResMut<'w, Assets<M>>);
+type SpawnParams<'w, M> = (Res<'w, Case>, ResMut<'w, Assets<Mesh>>, ResMut<'w, Assets<M>>);
 
-fn wear<M: Material + Default>(mesh: Mesh) -> impl Fn(Commands, Wearing<M>) {
+fn spawn_effect<M: Material + Default>(mesh: Mesh) -> impl Fn(Commands, SpawnParams<M>) {
     move |mut commands, (case, mut meshes, mut materials)| {
         let look = (Mesh3d(meshes.add(mesh.clone())), MeshMaterial3d(materials.add(M::default())));
         objects(&case, true).for_each(|(_, transform)| _ = commands.spawn((look.clone(), transform)));
@@ -124,7 +124,7 @@ fn wear<M: Material + Default>(mesh: Mesh) -> impl Fn(Commands, Wearing<M>) {
 /// The camera, the sun and the other objects, which are all cubes.
 fn stage(
     mut commands: Commands,
-    (case, mut meshes, mut materials): Wearing<StandardMaterial>,
+    (case, mut meshes, mut materials): SpawnParams<StandardMaterial>,
     mut images: ResMut<Assets<Image>>,
 ) {
     let (scene, camera, size) = (&case.scene, &case.scene["camera"], case.expected.size());

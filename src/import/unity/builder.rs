@@ -1,70 +1,14 @@
 //! Builds the nodes that Unity's turn into, and leaves out the conversions that would change nothing.
 
+use super::term::{Outcome, Term, common_width};
+use crate::base::Name;
 use crate::base::value::widen;
-use crate::base::{Filter, Name, Value, Wrap};
 use crate::library::{Library, Signature, Type};
 use std::sync::Arc;
 
 /// The nodes that convert to a width.
 pub const CASTS: [&str; 4] = ["float", "vec2", "vec3", "vec4"];
-const LANES: [&str; 4] = ["x", "y", "z", "w"];
-
-/// A term, or why the node that needs it is unsupported.
-pub type Outcome<T = Term> = Result<T, String>;
-
-/// What is on one of Unity's wires.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Term {
-    /// Nothing: an input that is given this keeps its default.
-    Default,
-    Value(Value),
-    Param(Name, Type),
-    Output {
-        node: usize,
-        port: Option<Name>,
-        ty: Type,
-    },
-    /// Matrices and samplers are not port types, so they exist only while converting. A matrix is its rows.
-    Matrix(Vec<Term>),
-    Sampler(Wrap, Filter),
-}
-
-impl Term {
-    pub fn float(value: f32) -> Term {
-        Term::Value(Value::Float(value))
-    }
-
-    pub fn numbers(lanes: &[f32]) -> Term {
-        Value::from_lanes(lanes).map_or(Term::Default, Term::Value)
-    }
-
-    pub fn ty(&self) -> Option<Type> {
-        match self {
-            Term::Value(value) => Some(Type::of(value)),
-            Term::Param(_, ty) | Term::Output { ty, .. } => Some(*ty),
-            _ => None,
-        }
-    }
-
-    /// 0 if it is not a number or a vector.
-    pub fn width(&self) -> u8 {
-        self.ty().and_then(Type::width).unwrap_or(0)
-    }
-
-    /// Its lanes, if it is a constant number or vector.
-    pub fn constant(&self) -> Option<&[f32]> {
-        if let Term::Value(value) = self { Some(value.lanes()).filter(|lanes| !lanes.is_empty()) } else { None }
-    }
-
-    pub fn node(&self) -> Option<usize> {
-        if let Term::Output { node, .. } = self { Some(*node) } else { None }
-    }
-}
-
-/// The width that values of these widths are combined at: the narrowest vector's.
-pub fn common_width(widths: impl Iterator<Item = u8>) -> u8 {
-    widths.filter(|&width| width > 1).min().unwrap_or(1)
-}
+const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
 
 #[derive(Debug, Default)]
 pub struct Built {
@@ -73,9 +17,9 @@ pub struct Built {
     pub text: String,
     /// The Unity node that it is part of.
     pub owner: usize,
-    /// For a node that only changes width: how many of its lanes are those of its first input.
-    passes: u8,
-    /// For a `combine` that Unity's graph does not have: reading one lane may go round it.
+    /// For a node that only changes width: how many of its components are those of its first input.
+    kept_components: u8,
+    /// For a `combine` that Unity's graph does not have: reading one component may go round it.
     is_packing: bool,
 }
 
@@ -90,7 +34,8 @@ pub struct Builder {
 
 impl Builder {
     pub fn start(&mut self, owner: usize) {
-        (self.owner, self.first) = (owner, self.nodes.len());
+        self.owner = owner;
+        self.first = self.nodes.len();
     }
 
     /// Adds a node, unless its owner already has the same one.
@@ -98,10 +43,11 @@ impl Builder {
         let same = self.nodes[self.first..]
             .iter()
             .position(|node| node.op == op && node.inputs == inputs && node.text == text);
-        same.map(|index| self.first + index).unwrap_or_else(|| {
-            self.nodes.push(Built { op: op.into(), inputs, text, owner: self.owner, ..Built::default() });
-            self.nodes.len() - 1
-        })
+        if let Some(index) = same {
+            return self.first + index;
+        }
+        self.nodes.push(Built { op: op.into(), inputs, text, owner: self.owner, ..Built::default() });
+        self.nodes.len() - 1
     }
 
     /// The current owner's node with this op, if it has one.
@@ -124,13 +70,13 @@ impl Builder {
         let flexible =
             || args.iter().zip(&signature.inputs).filter(|(_, port)| port.ty == Type::Any).map(|(arg, _)| arg);
         let width = common_width(flexible().map(Term::width));
-        let is_settled = flexible().any(|arg| arg.width() == width && self.passed(arg, 1).is_none());
+        let is_settled = flexible().any(|arg| arg.width() == width && self.before_cast(arg, 1).is_none());
         let mut inputs = Vec::new();
         for (arg, port) in args.iter().zip(&signature.inputs) {
             let keeps_width =
                 |inner: &&Term| width > 1 && (inner.width() == width || inner.width() > width && is_settled);
             let arg = match port.ty {
-                Type::Any => self.passed(arg, width).filter(keeps_width).unwrap_or(arg).clone(),
+                Type::Any => self.before_cast(arg, width).filter(keeps_width).unwrap_or(arg).clone(),
                 ty => self.fitted(arg, ty)?,
             };
             if port.ty == Type::Any && arg.width() == 0 && arg != Term::Default {
@@ -144,7 +90,9 @@ impl Builder {
                 }
                 _ => false,
             };
-            inputs.extend((!is_default).then(|| (port.name.clone(), arg)));
+            if !is_default {
+                inputs.push((port.name.clone(), arg));
+            }
         }
         let index = output.map_or(0, |name| signature.output(name).expect("the Unity table names an output"));
         let port = &signature.outputs[index];
@@ -158,7 +106,7 @@ impl Builder {
 
     /// The term as a port of a fixed type should be given it.
     pub fn fitted(&self, term: &Term, ty: Type) -> Outcome {
-        let term = ty.width().and_then(|width| self.passed(term, width)).unwrap_or(term);
+        let term = ty.width().and_then(|width| self.before_cast(term, width)).unwrap_or(term);
         match (term, term.ty()) {
             (Term::Value(value), Some(given)) if ty.accepts(given) => {
                 Ok(ty.zero().replaced_by(value).map_or(Term::Default, Term::Value))
@@ -171,70 +119,75 @@ impl Builder {
         }
     }
 
-    /// What a change of width was applied to, if at least `lanes` lanes came through it.
-    fn passed<'a>(&'a self, term: &Term, lanes: u8) -> Option<&'a Term> {
-        let node = Some(&self.nodes[term.node()?]).filter(|node| node.passes >= lanes)?;
+    /// What a change of width was applied to, if at least `components` components came through it.
+    fn before_cast<'a>(&'a self, term: &Term, components: u8) -> Option<&'a Term> {
+        let node = Some(&self.nodes[term.node()?]).filter(|node| node.kept_components >= components)?;
         Some(&node.inputs.first()?.1)
     }
 
     /// Whether a node only changes a value's width or convention, and so is not worth keeping unread.
     pub fn is_conversion(&self, node: usize) -> bool {
-        self.nodes[node].passes > 0 || self.nodes[node].op.starts_with("flip_")
+        self.nodes[node].kept_components > 0 || self.nodes[node].op.starts_with("flip_")
     }
 
     /// The term at another width, by the rules of a fixed-width port.
     pub fn cast(&mut self, term: &Term, width: u8) -> Term {
-        if let Some(lanes) = term.constant() {
-            return Term::numbers(&widen(lanes)[..usize::from(width)]);
+        if let Some(components) = term.constant() {
+            return Term::numbers(&widen(components)[..usize::from(width)]);
         }
         if term.width() == width || term.width() == 0 {
             return term.clone();
         }
-        let inner = self.passed(term, width).unwrap_or(term).clone();
+        let inner = self.before_cast(term, width).unwrap_or(term).clone();
         if inner.width() == width {
             return inner;
         }
         let node = self.push(CASTS[usize::from(width) - 1], vec![("value".into(), inner)], String::new());
-        self.nodes[node].passes = width;
+        self.nodes[node].kept_components = width;
         Term::Output { node, port: None, ty: Type::with_width(width) }
     }
 
-    /// Four lanes of which `w` is 0, where a cast would make it 1.
+    /// Four components of which `w` is 0, where a cast would make it 1.
     pub fn with_zero_w(&mut self, term: &Term) -> Outcome {
         let padded =
             self.node("swizzle", &[term.clone(), Term::Default, Term::Default, Term::Default, Term::float(4.0)], None)?;
-        padded.node().into_iter().for_each(|node| self.nodes[node].passes = 3);
+        if let Some(node) = padded.node() {
+            self.nodes[node].kept_components = 3;
+        }
         Ok(padded)
     }
 
-    /// One lane; 0 for a lane that is not there.
-    pub fn lane(&mut self, term: &Term, lane: usize) -> Outcome {
-        let inner = self.passed(term, lane as u8 + 1).filter(|inner| lane < inner.width().into());
+    /// One component; 0 for a component that is not there.
+    pub fn component(&mut self, term: &Term, component: usize) -> Outcome {
+        let inner = self.before_cast(term, component as u8 + 1).filter(|inner| component < inner.width().into());
         let term = inner.unwrap_or(term).clone();
         let packing = term.node().map(|node| &self.nodes[node]).filter(|built| built.is_packing);
         match (term.constant(), packing) {
-            _ if (1..=lane).contains(&term.width().into()) => Ok(Term::float(0.0)),
+            _ if (1..=component).contains(&term.width().into()) => Ok(Term::float(0.0)),
             _ if term.width() == 1 => Ok(term),
-            (Some(lanes), _) => Ok(Term::float(lanes[lane])),
+            (Some(components), _) => Ok(Term::float(components[component])),
             (_, Some(built)) => {
-                let given = built.inputs.iter().find(|(port, _)| port == LANES[lane]).map(|(_, given)| given.clone());
+                let given =
+                    built.inputs.iter().find(|(port, _)| port == COMPONENTS[component]).map(|(_, given)| given.clone());
                 Ok(self.cast(&given.unwrap_or(Term::float(0.0)), 1))
             }
-            _ => self.node("split", &[term], Some(LANES[lane])),
+            _ => self.node("split", &[term], Some(COMPONENTS[component])),
         }
     }
 
-    pub fn lanes(&mut self, term: &Term) -> Outcome<Vec<Term>> {
-        (0..term.width().max(1).into()).map(|lane| self.lane(term, lane)).collect()
+    pub fn components(&mut self, term: &Term) -> Outcome<Vec<Term>> {
+        (0..term.width().max(1).into()).map(|component| self.component(term, component)).collect()
     }
 
-    /// A vector of two to four lanes.
-    pub fn vector(&mut self, lanes: &[Term]) -> Outcome {
-        match lanes.iter().map(|lane| Some(lane.constant()?[0])).collect::<Option<Vec<f32>>>() {
+    /// A vector of two to four components.
+    pub fn vector(&mut self, components: &[Term]) -> Outcome {
+        match components.iter().map(|component| Some(component.constant()?[0])).collect::<Option<Vec<f32>>>() {
             Some(numbers) => Ok(Term::numbers(&numbers)),
             None => {
-                let packed = self.node("combine", lanes, Some(CASTS[lanes.len() - 1]))?;
-                packed.node().into_iter().for_each(|node| self.nodes[node].is_packing = true);
+                let packed = self.node("combine", components, Some(CASTS[components.len() - 1]))?;
+                if let Some(node) = packed.node() {
+                    self.nodes[node].is_packing = true;
+                }
                 Ok(packed)
             }
         }
@@ -270,10 +223,11 @@ impl Builder {
             "radians" => |a, _| a.to_radians(),
             _ => return None,
         };
-        let (a, b) = (widen(args.first()?.constant()?), widen(args.last()?.constant()?));
-        let lanes: Vec<f32> =
+        let a = widen(args.first()?.constant()?);
+        let b = widen(args.last()?.constant()?);
+        let components: Vec<f32> =
             (0..common_width(args.iter().map(Term::width)).into()).map(|i| operation(a[i], b[i])).collect();
-        lanes.iter().all(|lane| lane.is_finite()).then(|| Term::numbers(&lanes))
+        components.iter().all(|component| component.is_finite()).then(|| Term::numbers(&components))
     }
 }
 
@@ -281,6 +235,6 @@ pub fn signature(op: &str) -> &'static Arc<Signature> {
     Library::builtin().signature(op).unwrap_or_else(|| panic!("the Unity table names `{op}`, which is not a node"))
 }
 
-pub fn lane_index(name: &str) -> Option<usize> {
-    LANES.iter().position(|lane| *lane == name)
+pub fn component_index(name: &str) -> Option<usize> {
+    COMPONENTS.iter().position(|component| *component == name)
 }

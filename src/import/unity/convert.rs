@@ -1,40 +1,86 @@
-//! Converts one file's nodes, each after those that it reads.
+//! Converts a file's nodes, each after those that it reads, and the subgraphs that they use.
 
-use super::builder::{Builder, Outcome, Term, common_width};
+use super::assets::extension;
+use super::builder::Builder;
+use super::converter::Converter;
 use super::evaluate::Scope;
-use super::file::{File, Node, Slot, lanes};
-use super::properties::color;
+use super::file::{self, File, Node, Slot, SlotRef, asset_guid};
+use super::importer::{Importer, Interface, Subgraph};
+use super::names::unique;
 use super::table::{Row, TABLE};
-use super::{Importer, Interface};
-use crate::base::{GradientBlend, Location, Problem, Value};
+use super::term::{Outcome, Term};
+use crate::base::{GradientBlend, Location, Problem, Problems, follow_links};
 use crate::document::{Graph, MAX_NODES};
+use crate::import::imported::Imported;
 use crate::library::Type;
+use crate::project::{MAX_NESTING, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::path::Path;
+use std::rc::Rc;
 
-pub struct Converter<'a> {
-    pub file: &'a File,
-    pub location: &'a Location,
-    pub importer: &'a mut Importer,
-    pub builder: Builder,
-    /// Its settings and parameters. The nodes are added last.
-    pub graph: Graph,
-    pub interface: Interface,
-    /// By the id of the property, keyword or dropdown.
-    pub properties: FxHashMap<&'a str, Outcome>,
-    /// How this file's gradients blend, unless they are fixed or perceptual.
-    pub gradient_blend: GradientBlend,
-    /// The node being converted, and the width of its dynamic slots.
-    pub node: &'a Node,
-    pub width: u8,
-    /// The built nodes to keep even though nothing reads them.
-    pub roots: Vec<usize>,
-    /// The GUIDs of the HLSL files whose text a placeholder already keeps.
-    pub quoted: FxHashSet<String>,
-    /// What is at each output, by node index and slot id.
-    outputs: FxHashMap<(usize, i64), Term>,
+/// The most subgraph files that one import converts.
+pub const MAX_SUBGRAPHS: usize = 1_000;
+
+/// Whether the name ends in `.shadergraph` or `.shadersubgraph`, in any letter case.
+pub fn is_unity_file(path: &Path) -> bool {
+    matches!(extension(path).as_str(), "shadergraph" | "shadersubgraph")
 }
 
-pub fn convert(file: &File, location: &Location, importer: &mut Importer) -> Result<(Graph, Interface), Problem> {
+/// Converts a graph or a subgraph that is to be saved as `destination`, with its own subgraphs beside it.
+pub fn unity(file: &Path, destination: &Path) -> Result<Imported, Problem> {
+    let absolute = |path: &Path| {
+        let location = Location::new(path);
+        let on_disk = location.path().map(Path::to_owned);
+        on_disk.ok_or_else(|| Problem::error("importing needs a file on disk").in_file(&location))
+    };
+    let file = absolute(file)?;
+    let destination = absolute(destination)?;
+    let real_destination = follow_links(&destination);
+    if is_unity_file(&real_destination) || extension(&real_destination) == "meta" {
+        let problem = Problem::error("importing never writes over Unity's files").with_help("name a `.ron` file");
+        return Err(problem.in_file(&Location::new(destination)));
+    }
+    let mut importer = Importer::new(&file, &destination);
+    let (graph, _) = convert_file(&file, &mut importer)?;
+    let warnings = Problems(importer.warnings.into_keys().collect());
+    let inputs = importer.assets.used().chain([file]).map(Location::new).collect();
+    Ok(Imported { graph, destination, subgraphs: importer.subgraphs, warnings, inputs })
+}
+
+fn convert_file(path: &Path, importer: &mut Importer) -> Result<(Graph, Interface), Problem> {
+    let location = Location::new(path);
+    let file = file::read(&location)?;
+    importer.open.push(path.to_owned());
+    let converted = convert(&file, &location, importer);
+    importer.open.pop();
+    let (mut graph, interface) = converted?;
+    let source = Source { graph: &graph, file: &Location::new(&importer.destination), imports: &importer.imports };
+    graph.layout = crate::edit::layout::remove_overlaps(source);
+    Ok((graph, interface))
+}
+
+/// Converts a subgraph, once, or says why it cannot be.
+fn convert_subgraph(guid: &str, importer: &mut Importer) -> Outcome<Rc<Subgraph>> {
+    if let Some(known) = importer.converted.get(guid) {
+        return known.clone();
+    }
+    let path = importer.assets.find(guid).ok_or_else(|| format!("no subgraph in the project has the GUID {guid}"))?;
+    if importer.open.contains(&path) {
+        return Err("the subgraph contains itself".into());
+    } else if importer.open.len() >= MAX_NESTING {
+        return Err(format!("subgraphs can nest {MAX_NESTING} deep at most"));
+    } else if importer.converted.len() >= MAX_SUBGRAPHS {
+        return Err(format!("one import can convert {MAX_SUBGRAPHS} subgraphs at most"));
+    }
+    let converted = match convert_file(&path, importer) {
+        Ok((graph, interface)) => Ok(Rc::new(importer.add_subgraph(&path, graph, interface))),
+        Err(problem) => Err(problem.to_string()),
+    };
+    importer.converted.insert(guid.into(), converted.clone());
+    converted
+}
+
+fn convert(file: &File, location: &Location, importer: &mut Importer) -> Result<(Graph, Interface), Problem> {
     let error = |message: String| Problem::error(message).in_file(location);
     let no_node = Node::default();
     let mut converter = Converter {
@@ -55,11 +101,10 @@ pub fn convert(file: &File, location: &Location, importer: &mut Importer) -> Res
     converter.graph.settings.name = location.stem().into();
     converter.choose_gradient_blend();
     converter.declare_properties();
-    let read: FxHashSet<(usize, i64)> =
+    let read: FxHashSet<SlotRef> =
         file.nodes.iter().flat_map(|node| &node.inputs).filter_map(|slot| slot.source).collect();
-    for index in
-        order(&file.nodes).map_err(|node| error(format!("the wires through `{}` form a cycle", node.title())))?
-    {
+    let cycle = |node: &Node| error(format!("the wires through `{}` form a cycle", node.title()));
+    for index in order(&file.nodes).map_err(cycle)? {
         converter.convert_node(index, &read);
         if converter.builder.nodes.len() > MAX_NODES {
             return Err(error(format!("the graph would have more than the limit of {MAX_NODES} nodes")));
@@ -72,53 +117,66 @@ pub fn convert(file: &File, location: &Location, importer: &mut Importer) -> Res
 
 /// Node indices with sources first, or a node in a cycle.
 fn order(nodes: &[Node]) -> Result<Vec<usize>, &Node> {
-    let (mut order, mut started, mut finished) = (Vec::new(), vec![false; nodes.len()], vec![false; nodes.len()]);
-    let mut stack: Vec<(usize, bool)> = (0..nodes.len()).rev().map(|index| (index, false)).collect();
-    while let Some((index, sources_are_finished)) = stack.pop() {
-        if sources_are_finished {
-            finished[index] = true;
-            order.push(index);
-        } else if !std::mem::replace(&mut started[index], true) {
-            stack.push((index, true));
-            stack.extend(nodes[index].inputs.iter().filter_map(|slot| Some((slot.source?.0, false))));
-        } else if !finished[index] {
-            return Err(&nodes[index]);
+    enum Step {
+        Start(usize),
+        /// Its sources are finished.
+        Finish(usize),
+    }
+    let mut order = Vec::new();
+    let mut started = vec![false; nodes.len()];
+    let mut finished = vec![false; nodes.len()];
+    let mut stack: Vec<Step> = (0..nodes.len()).rev().map(Step::Start).collect();
+    while let Some(step) = stack.pop() {
+        match step {
+            Step::Start(index) if finished[index] => {}
+            Step::Start(index) if started[index] => return Err(&nodes[index]),
+            Step::Start(index) => {
+                started[index] = true;
+                stack.push(Step::Finish(index));
+                stack.extend(nodes[index].inputs.iter().filter_map(|slot| Some(Step::Start(slot.source?.node))));
+            }
+            Step::Finish(index) => {
+                finished[index] = true;
+                order.push(index);
+            }
         }
     }
     Ok(order)
 }
 
-impl<'a> Converter<'a> {
-    pub fn warn(&mut self, message: String) {
-        self.importer.warnings.insert(Problem::warning(message).in_file(self.location), ());
-    }
-
-    pub fn warn_of_node(&mut self, difference: &str) {
-        self.warn(format!("`{}`: {difference}", self.node.title()));
-    }
-
-    pub fn enter(&mut self, index: usize) {
-        self.node = &self.file.nodes[index];
-        self.builder.start(index);
-        let dynamic = self.node.inputs.iter().filter(|slot| slot.is_dynamic());
-        self.width = common_width(dynamic.filter_map(|slot| Some(self.wired(slot)?.width())));
-    }
-
-    fn convert_node(&mut self, index: usize, read: &FxHashSet<(usize, i64)>) {
+impl Converter<'_> {
+    fn convert_node(&mut self, index: usize, read: &FxHashSet<SlotRef>) {
         self.enter(index);
-        let mut wanted: Vec<&Slot> = self.node.outputs.iter().filter(|slot| read.contains(&(index, slot.id))).collect();
-        let is_loose = wanted.is_empty();
-        wanted.extend(self.node.outputs.first().filter(|_| is_loose));
+        let output = |slot: &Slot| SlotRef { node: index, id: slot.id };
+        let mut wanted: Vec<&Slot> = self.node.outputs.iter().filter(|slot| read.contains(&output(slot))).collect();
+        // A node that feeds nothing is kept, by its first output.
+        let is_unread = wanted.is_empty();
+        if is_unread {
+            wanted.extend(self.node.outputs.first());
+        }
         let mut placeholder = None;
         for slot in wanted {
-            let term = match self.special(slot).unwrap_or_else(|| self.by_table(slot)) {
+            let mut term = match self.convert_output(slot) {
                 Ok(term) => term,
                 Err(why) => placeholder.get_or_insert_with(|| self.placeholder(&why)).clone(),
             };
-            self.roots.extend(term.node().filter(|_| is_loose));
-            let term = slot.width().map_or(term.clone(), |width| self.builder.cast(&term, width));
-            self.outputs.insert((index, slot.id), term);
+            if is_unread {
+                self.roots.extend(term.node());
+            }
+            if let Some(width) = slot.width() {
+                term = self.builder.cast(&term, width);
+            }
+            self.outputs.insert(output(slot), term);
         }
+    }
+
+    fn convert_output(&mut self, slot: &Slot) -> Outcome {
+        if self.node.kind() == "SubGraph" {
+            let guid = asset_guid(&self.node.object.json["m_SerializedSubGraph"]).ok_or("it names no subgraph")?;
+            let subgraph = convert_subgraph(&guid, self.importer)?;
+            return self.subgraph_output(&subgraph, slot);
+        }
+        self.special().unwrap_or_else(|| self.by_table(slot))
     }
 
     fn by_table(&mut self, slot: &Slot) -> Outcome {
@@ -146,47 +204,4 @@ impl<'a> Converter<'a> {
         let node = self.builder.push("unsupported", inputs, text.trim_end().into());
         Term::Output { node, port: None, ty: Type::Float }
     }
-
-    pub fn wired(&self, slot: &Slot) -> Option<&Term> {
-        self.outputs.get(&slot.source?)
-    }
-
-    /// What an input of the current node is given, at the width that Unity takes it at.
-    pub fn input(&mut self, slot: &Slot) -> Outcome {
-        if let Some(term) = self.wired(slot).cloned() {
-            let width = slot.width().or((slot.is_dynamic() && term.width() > 1).then_some(self.width));
-            return Ok(width.map_or(term.clone(), |width| self.builder.cast(&term, width)));
-        }
-        let json = &slot.object.json;
-        let binding = format!("unwired_{}", slot.kind().to_lowercase());
-        if TABLE.definitions.contains_key(binding.as_str()) {
-            return self.apply(&binding, &[], Scope { settings: Some(json), ..Scope::default() });
-        }
-        let value = lanes(&json["m_Value"]);
-        Ok(match (slot.kind(), slot.width()) {
-            ("ColorRGB", _) => Term::numbers(&color(&json["m_Value"], slot.object.setting("m_ColorMode") == 1)[..3]),
-            ("ColorRGBA", _) => Term::Value(Value::Color(color(&json["m_Value"], false))),
-            ("Texture2DInput" | "CubemapInput" | "Texture3DInput", _) => {
-                Term::Value(self.texture(&slot.object, &format!("`{}`", self.node.title())))
-            }
-            ("GradientInput", _) => self.gradient(&json["m_Value"]),
-            ("SamplerState", _) => Term::Default,
-            ("DynamicMatrix" | "Matrix2" | "Matrix3" | "Matrix4", _) => {
-                super::matrix::constant(&json["m_Value"], slot.kind())
-            }
-            (_, Some(width)) => Term::numbers(&value[..width.into()]),
-            _ if slot.is_dynamic() => {
-                let value = &value[..self.width.into()];
-                Term::numbers(if value.iter().all(|lane| *lane == value[0]) { &value[..1] } else { value })
-            }
-            (kind, _) => return Err(format!("Fogwire has no input like a {kind}")),
-        })
-    }
-}
-
-/// The name, with a number after it if it is taken.
-pub fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> crate::base::Name {
-    let name = if name.is_empty() { "value" } else { name };
-    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name} {number}")));
-    names.find(|name| !is_taken(name)).unwrap_or_default().into()
 }

@@ -1,10 +1,12 @@
-//! Evaluates the table's expressions for one Unity node.
+//! Evaluates one Unity node's inputs, and the table's expressions for it. Each can lead to the other.
 
-use super::builder::{CASTS, Outcome, Term, lane_index, signature};
-use super::convert::Converter;
-use super::file::{lanes, number};
-use super::properties::TextureUse;
+use super::builder::{CASTS, component_index, signature};
+use super::converter::Converter;
+use super::file::{Slot, color, components, number};
+use super::sampling::TextureUse;
 use super::table::{Expr, Row, TABLE};
+use super::term::{Outcome, Term};
+use crate::base::Value;
 use serde_json::Value as Json;
 
 /// What an expression can name, beside the slots of the node being converted.
@@ -19,6 +21,38 @@ pub struct Scope<'a> {
 }
 
 impl Converter<'_> {
+    /// What an input of the current node is given, at the width that Unity takes it at.
+    pub fn input(&mut self, slot: &Slot) -> Outcome {
+        if let Some(term) = self.wired(slot).cloned() {
+            let width = slot.width().or((slot.is_dynamic() && term.width() > 1).then_some(self.width));
+            return Ok(width.map_or(term.clone(), |width| self.builder.cast(&term, width)));
+        }
+        let json = &slot.object.json;
+        let binding = format!("unwired_{}", slot.kind().to_lowercase());
+        if TABLE.definitions.contains_key(binding.as_str()) {
+            return self.apply(&binding, &[], Scope { settings: Some(json), ..Scope::default() });
+        }
+        let value = components(&json["m_Value"]);
+        Ok(match (slot.kind(), slot.width()) {
+            ("ColorRGB", _) => Term::numbers(&color(&json["m_Value"], slot.object.setting("m_ColorMode") == 1)[..3]),
+            ("ColorRGBA", _) => Term::Value(Value::Color(color(&json["m_Value"], false))),
+            ("Texture2DInput" | "CubemapInput" | "Texture3DInput", _) => {
+                Term::Value(self.texture(&slot.object, &format!("`{}`", self.node.title())))
+            }
+            ("GradientInput", _) => self.gradient(&json["m_Value"]),
+            ("SamplerState", _) => Term::Default,
+            ("DynamicMatrix" | "Matrix2" | "Matrix3" | "Matrix4", _) => {
+                super::matrix::constant(&json["m_Value"], slot.kind())
+            }
+            (_, Some(width)) => Term::numbers(&value[..width.into()]),
+            _ if slot.is_dynamic() => {
+                let value = &value[..self.width.into()];
+                Term::numbers(if value.iter().all(|component| *component == value[0]) { &value[..1] } else { value })
+            }
+            (kind, _) => return Err(format!("Fogwire has no input like a {kind}")),
+        })
+    }
+
     /// Applies one of the table's definitions.
     pub fn apply(&mut self, name: &str, args: &[Term], scope: Scope) -> Outcome {
         let definition = &TABLE.definitions[name];
@@ -51,8 +85,10 @@ impl Converter<'_> {
                 };
                 self.evaluate(if is_there { wanted } else { fallback }, scope)
             }
-            Expr::Member(owner, name) => match (lane_index(name), &**owner) {
-                (Some(lane), _) => self.evaluate(owner, inner).and_then(|owner| self.builder.lane(&owner, lane)),
+            Expr::Member(owner, name) => match (component_index(name), &**owner) {
+                (Some(component), _) => {
+                    self.evaluate(owner, inner).and_then(|owner| self.builder.component(&owner, component))
+                }
                 (None, Expr::Call(op, args)) => {
                     let args = self.arguments(op, args, inner)?;
                     self.builder.node(op, &args, Some(name))
@@ -67,7 +103,7 @@ impl Converter<'_> {
         let inner = Scope { is_result: false, ..scope };
         match (name, args) {
             ("case", [selector, cases @ ..]) => {
-                let index = self.evaluate(selector, inner)?.constant().map_or(-1.0, |lanes| lanes[0]);
+                let index = self.evaluate(selector, inner)?.constant().map_or(-1.0, |components| components[0]);
                 let case = cases.get(index as usize).filter(|_| index >= 0.0);
                 return self.evaluate(case.ok_or("it has a mode that Fogwire lacks")?, scope);
             }
@@ -81,7 +117,7 @@ impl Converter<'_> {
         let args = self.arguments(name, args, inner)?;
         match (name, &args[..]) {
             ("vector", _) => self.builder.vector(&args),
-            ("vector_node", _) if args.iter().all(|lane| lane.constant().is_some()) => {
+            ("vector_node", _) if args.iter().all(|component| component.constant().is_some()) => {
                 let constant = self.builder.vector(&args)?;
                 self.builder.node(CASTS[args.len() - 1], &[constant], None)
             }
@@ -96,7 +132,7 @@ impl Converter<'_> {
             ("fit", [value]) => Ok(self.builder.cast(value, self.width)),
             ("with_zero_w", [value]) => self.builder.with_zero_w(value),
             ("bits", [mask]) => {
-                let mask = mask.constant().map_or(0, |lanes| lanes[0] as i32);
+                let mask = mask.constant().map_or(0, |components| components[0] as i32);
                 Ok(Term::numbers(&[0, 1, 2, 3].map(|bit| (mask >> bit & 1) as f32)))
             }
             ("sampled", [texture, sampler, kind]) => {
@@ -124,5 +160,5 @@ impl Converter<'_> {
 
 fn setting(path: &str, scope: Scope) -> Option<Term> {
     let json = path.split('.').try_fold(scope.settings?, |json, field| json.get(field))?;
-    number(json).map(Term::float).or_else(|| json.is_object().then(|| Term::numbers(&lanes(json))))
+    number(json).map(Term::float).or_else(|| json.is_object().then(|| Term::numbers(&components(json))))
 }

@@ -3,11 +3,16 @@
 //! Before version 10 a file is one object, whose entries hold more JSON inside strings. Since then it is objects back
 //! to back, which refer to each other by id.
 
-use super::{MAX_FILE_BYTES, MAX_NODES, MAX_PROPERTIES};
-use crate::base::{Kind, Location, Problem};
+use crate::base::{Kind, Location, Problem, linear_from_srgb};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
+/// The largest Unity file, in bytes.
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
+/// The most nodes in one Unity file.
+pub const MAX_NODES: usize = 10_000;
+/// The most properties, keywords and dropdowns in one Unity file.
+pub const MAX_PROPERTIES: usize = 1_000;
 /// The most slots of one node.
 pub const MAX_SLOTS: usize = 256;
 /// Longer names are cut, since a graph repeats a name at each use.
@@ -26,8 +31,16 @@ pub struct Object {
 pub struct Slot {
     pub object: Object,
     pub id: i64,
-    /// The node and the slot id that an input is wired to.
-    pub source: Option<(usize, i64)>,
+    /// The output that an input is wired to.
+    pub source: Option<SlotRef>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct SlotRef {
+    /// Its index among the file's nodes.
+    pub node: usize,
+    /// The slot's own id.
+    pub id: i64,
 }
 
 #[derive(Default)]
@@ -56,11 +69,18 @@ pub fn number(json: &Json) -> Option<f32> {
     Some((wide as f32).clamp(f32::MIN, f32::MAX))
 }
 
-/// The lanes of a number, a vector, a colour or a matrix's first row, padded with 0.
-pub fn lanes(json: &Json) -> [f32; 4] {
+/// The components of a number, a vector, a colour or a matrix's first row, padded with 0.
+pub fn components(json: &Json) -> [f32; 4] {
     let names = [["x", "r", "e00"], ["y", "g", "e01"], ["z", "b", "e02"], ["w", "a", "e03"]];
-    let lanes = names.map(|names| names.iter().find_map(|name| number(&json[name])).unwrap_or(0.0));
-    number(json).map_or(lanes, |x| [x, 0.0, 0.0, 0.0])
+    let components = names.map(|names| names.iter().find_map(|name| number(&json[name])).unwrap_or(0.0));
+    number(json).map_or(components, |x| [x, 0.0, 0.0, 0.0])
+}
+
+/// Unity stores a colour in sRGB unless it is HDR.
+pub fn color(json: &Json, is_hdr: bool) -> [f32; 4] {
+    let [r, g, b, a] = components(json);
+    let linear = |component: f32| if is_hdr { component } else { linear_from_srgb(component).min(f32::MAX) };
+    [linear(r), linear(g), linear(b), a]
 }
 
 pub fn text(json: &Json) -> &str {
@@ -208,38 +228,47 @@ struct Reader {
 
 impl Reader {
     fn file(mut self, mut graph: Json) -> Result<File, String> {
-        let mut properties = self.objects(&mut graph, ["m_SerializedProperties", "m_Properties"])?;
-        properties.extend(self.objects(&mut graph, ["m_SerializedKeywords", "m_Keywords"])?);
-        properties.extend(self.objects(&mut graph, ["", "m_Dropdowns"])?);
-        let nodes = self.objects(&mut graph, ["m_SerializableNodes", "m_Nodes"])?;
+        let mut properties = self.renamed_list(&mut graph, "m_SerializedProperties", "m_Properties")?;
+        properties.extend(self.renamed_list(&mut graph, "m_SerializedKeywords", "m_Keywords")?);
+        properties.extend(self.new_list(&mut graph, "m_Dropdowns")?);
+        let nodes = self.renamed_list(&mut graph, "m_SerializableNodes", "m_Nodes")?;
         within(nodes.len(), MAX_NODES, "nodes")?;
         within(properties.len(), MAX_PROPERTIES, "properties")?;
         let mut nodes = nodes.into_iter().map(|object| self.node(object)).collect::<Result<Vec<_>, _>>()?;
-        connect(&mut nodes, &self.objects(&mut graph, ["m_SerializableEdges", "m_Edges"])?)?;
-        let groups = self.objects(&mut graph, ["m_Groups", "m_GroupDatas"])?;
-        let notes = self.objects(&mut graph, ["m_StickyNotes", "m_StickyNoteDatas"])?;
+        connect(&mut nodes, &self.renamed_list(&mut graph, "m_SerializableEdges", "m_Edges")?)?;
+        let groups = self.renamed_list(&mut graph, "m_Groups", "m_GroupDatas")?;
+        let notes = self.renamed_list(&mut graph, "m_StickyNotes", "m_StickyNoteDatas")?;
         within(groups.len() + notes.len(), MAX_NODES, "groups and notes")?;
-        self.objects(&mut graph, ["", "m_CategoryData"])?;
+        self.new_list(&mut graph, "m_CategoryData")?;
 
         // A graph can serve several pipelines. The universal one is the most like ours.
-        let targets = self.objects(&mut graph, ["", "m_ActiveTargets"])?;
+        let targets = self.new_list(&mut graph, "m_ActiveTargets")?;
         let rank =
             |target: &Object| ["BuiltInTarget", "HDTarget", "UniversalTarget"].iter().position(|c| *c == target.class);
         let mut target = Vec::from_iter(targets.into_iter().max_by_key(rank));
         if let Some(first) = target.first_mut() {
             let sub_target = first.json["m_ActiveSubTarget"].clone();
-            let data = self.objects(&mut first.json, ["", "m_Datas"])?;
-            target.extend(sub_target["m_Id"].is_string().then(|| self.object(sub_target)).transpose()?);
+            let data = self.new_list(&mut first.json, "m_Datas")?;
+            if sub_target["m_Id"].is_string() {
+                target.push(self.object(sub_target)?);
+            }
             target.extend(data);
         }
         Ok(File { is_old: self.is_old, graph, nodes, properties, groups, notes, target })
     }
 
-    /// Takes the entries of a list, given its name in the older and the newer layout.
-    fn objects(&mut self, owner: &mut Json, names: [&str; 2]) -> Result<Vec<Object>, String> {
-        let Some(Json::Array(entries)) = owner.get_mut(names[usize::from(!self.is_old)]).map(Json::take) else {
-            return Ok(Vec::new());
-        };
+    /// Takes the entries of a list that has one name in the older layout and another in the newer.
+    fn renamed_list(&mut self, owner: &mut Json, old_name: &str, new_name: &str) -> Result<Vec<Object>, String> {
+        self.take_list(owner, if self.is_old { old_name } else { new_name })
+    }
+
+    /// Takes the entries of a list that only the newer layout has.
+    fn new_list(&mut self, owner: &mut Json, name: &str) -> Result<Vec<Object>, String> {
+        if self.is_old { Ok(Vec::new()) } else { self.take_list(owner, name) }
+    }
+
+    fn take_list(&mut self, owner: &mut Json, name: &str) -> Result<Vec<Object>, String> {
+        let Some(Json::Array(entries)) = owner.get_mut(name).map(Json::take) else { return Ok(Vec::new()) };
         entries.into_iter().filter(|entry| entry["m_Id"] != "").map(|entry| self.object(entry)).collect()
     }
 
@@ -256,7 +285,7 @@ impl Reader {
     }
 
     fn node(&mut self, mut object: Object) -> Result<Node, String> {
-        let slots = self.objects(&mut object.json, ["m_SerializableSlots", "m_Slots"])?;
+        let slots = self.renamed_list(&mut object.json, "m_SerializableSlots", "m_Slots")?;
         within(slots.len(), MAX_SLOTS, "ports on one node")?;
         let slots = slots.into_iter().map(|object| Slot {
             id: object.json["m_Id"].as_i64().unwrap_or(0),
@@ -277,13 +306,16 @@ fn connect(nodes: &mut [Node], edges: &[Object]) -> Result<(), String> {
     let index_of: FxHashMap<String, usize> = nodes.iter().map(|node| node.object.id.clone()).zip(0..).collect();
     let end = |slot: &Json| {
         let id = slot["m_NodeGUIDSerialized"].as_str().unwrap_or_else(|| text(&slot["m_Node"]["m_Id"]));
-        let end = index_of.get(id).copied().zip(slot["m_SlotId"].as_i64());
-        end.ok_or("the file is damaged: a wire leads to a node that is not there")
+        match (index_of.get(id), slot["m_SlotId"].as_i64()) {
+            (Some(&node), Some(id)) => Ok(SlotRef { node, id }),
+            _ => Err("the file is damaged: a wire leads to a node that is not there"),
+        }
     };
     for edge in edges {
-        let (from, (node, id)) = (end(&edge.json["m_OutputSlot"])?, end(&edge.json["m_InputSlot"])?);
-        if nodes[from.0].outputs.iter().any(|slot| slot.id == from.1)
-            && let Some(input) = nodes[node].inputs.iter_mut().find(|slot| slot.id == id)
+        let from = end(&edge.json["m_OutputSlot"])?;
+        let to = end(&edge.json["m_InputSlot"])?;
+        if nodes[from.node].outputs.iter().any(|slot| slot.id == from.id)
+            && let Some(input) = nodes[to.node].inputs.iter_mut().find(|slot| slot.id == to.id)
         {
             input.source = Some(from);
         }
@@ -292,7 +324,7 @@ fn connect(nodes: &mut [Node], edges: &[Object]) -> Result<(), String> {
     let blocks = nodes.iter().filter(|node| node.kind() == "Block").filter_map(|block| {
         let name = text(&block.object.json["m_SerializedDescriptor"]).strip_prefix("VertexDescription.")?;
         let slot = block.inputs.first()?;
-        let json = serde_json::json!({"m_Value": lanes_json(lanes(&slot.object.json["m_Value"]))});
+        let json = serde_json::json!({"m_Value": components_json(components(&slot.object.json["m_Value"]))});
         let object = Object { class: slot.object.class.clone(), id: String::new(), json };
         Some((name.split('#').next()?.to_owned(), Slot { object, ..*slot }))
     });
@@ -303,6 +335,6 @@ fn connect(nodes: &mut [Node], edges: &[Object]) -> Result<(), String> {
     Ok(())
 }
 
-fn lanes_json([x, y, z, w]: [f32; 4]) -> Json {
+fn components_json([x, y, z, w]: [f32; 4]) -> Json {
     serde_json::json!({"x": x, "y": y, "z": z, "w": w})
 }

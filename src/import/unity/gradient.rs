@@ -1,9 +1,8 @@
 //! Unity's gradients, whose colour and alpha keys are separate lists, as one list of stops.
 
-use super::builder::Term;
-use super::convert::Converter;
-use super::file::{lanes, list, number};
-use super::properties::color;
+use super::converter::Converter;
+use super::file::{color, components, list, number};
+use super::term::Term;
 use crate::base::{Gradient, GradientBlend, Value};
 use glam::Vec3;
 use serde_json::Value as Json;
@@ -13,8 +12,12 @@ const MOST_KEYS: usize = 8;
 /// In Fixed mode a key's colour lasts up to and including its time, so the next starts just after.
 const JUST_AFTER: f32 = 1e-5;
 
-/// A time and a linear colour. An alpha key has its alpha in every lane.
-type Key = (f32, Vec3);
+#[derive(Clone, Copy)]
+struct Key {
+    time: f32,
+    /// A linear colour, or an alpha in every component.
+    value: Vec3,
+}
 
 impl Converter<'_> {
     /// In Unity the node that samples a gradient decides this, by its version.
@@ -38,64 +41,87 @@ impl Converter<'_> {
     pub fn saved_gradient(&self, json: &Json) -> Gradient {
         // Only the first version of Sample Gradient takes the keys as sRGB.
         let rgb = |key: &Json| Vec3::from_slice(&color(key, self.gradient_blend != GradientBlend::Srgb));
-        let (colors, alphas, mode): (Vec<Key>, Vec<Key>, _) = if json["m_SerializableColorKeys"].is_array() {
+        let colors: Vec<Key>;
+        let alphas: Vec<Key>;
+        let mode;
+        if json["m_SerializableColorKeys"].is_array() {
             let keys = |name: &str| list(&json[name]).iter().take(MOST_KEYS);
-            let colors = keys("m_SerializableColorKeys").map(|key| (lanes(key)[3], rgb(key)));
-            let alphas = keys("m_SerializableAlphaKeys").map(lanes).map(|[alpha, time, ..]| (time, Vec3::splat(alpha)));
-            (colors.collect(), alphas.collect(), &json["m_SerializableMode"])
+            let alpha_key = |[alpha, time, ..]: [f32; 4]| Key { time, value: Vec3::splat(alpha) };
+            colors =
+                keys("m_SerializableColorKeys").map(|key| Key { time: components(key)[3], value: rgb(key) }).collect();
+            alphas = keys("m_SerializableAlphaKeys").map(components).map(alpha_key).collect();
+            mode = &json["m_SerializableMode"];
         } else {
-            let keys = |count: &str, time: &'static str| {
-                let time = move |index| number(&json[format!("{time}{index}")]).unwrap_or(0.0) / 65535.0;
-                let count = (number(&json[count]).unwrap_or(0.0) as usize).min(MOST_KEYS);
-                (0..count).map(move |index| (time(index), &json[format!("key{index}")]))
-            };
-            let colors = keys("m_NumColorKeys", "ctime").map(|(time, key)| (time, rgb(key)));
-            let alphas = keys("m_NumAlphaKeys", "atime").map(|(time, key)| (time, Vec3::splat(lanes(key)[3])));
-            (colors.collect(), alphas.collect(), &json["m_Mode"])
-        };
+            colors = engine_keys(json, "m_NumColorKeys", "ctime", rgb);
+            alphas = engine_keys(json, "m_NumAlphaKeys", "atime", |key| Vec3::splat(components(key)[3]));
+            mode = &json["m_Mode"];
+        }
         let blend = match mode.as_i64() {
             Some(1) => GradientBlend::Steps,
             Some(2) => GradientBlend::Oklab,
             _ => self.gradient_blend,
         };
-        merge([colors, alphas], blend)
+        merge(&in_order(colors, blend), &in_order(alphas, blend), blend)
     }
 }
 
-fn merge(lists: [Vec<Key>; 2], blend: GradientBlend) -> Gradient {
-    let [colors, alphas] = lists.map(|keys| {
-        let limit = Vec3::splat(1e6);
-        let mut keys: Vec<Key> =
-            keys.into_iter().map(|(time, key)| (time.clamp(0.0, 1.0), key.clamp(-limit, limit))).collect();
-        keys.sort_by(|a, b| a.0.total_cmp(&b.0));
-        // Fixed mode shows a segment's right-hand key, and Steps its left-hand stop.
-        if blend == GradientBlend::Steps {
-            let mut start = 0.0;
-            keys.iter_mut().for_each(|key| (key.0, start) = (start, key.0 + JUST_AFTER));
+/// The engine keeps both lists in `key0` and so on, with their times as 16-bit fractions.
+fn engine_keys(json: &Json, count_field: &str, time_prefix: &str, value: impl Fn(&Json) -> Vec3) -> Vec<Key> {
+    let count = (number(&json[count_field]).unwrap_or(0.0) as usize).min(MOST_KEYS);
+    let key = |index| Key {
+        time: number(&json[format!("{time_prefix}{index}")]).unwrap_or(0.0) / f32::from(u16::MAX),
+        value: value(&json[format!("key{index}")]),
+    };
+    (0..count).map(key).collect()
+}
+
+/// Sorted, within range, and never empty.
+fn in_order(mut keys: Vec<Key>, blend: GradientBlend) -> Vec<Key> {
+    let limit = Vec3::splat(1e6);
+    for key in &mut keys {
+        key.time = key.time.clamp(0.0, 1.0);
+        key.value = key.value.clamp(-limit, limit);
+    }
+    keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+    // Fixed mode shows a segment's right-hand key, and Steps its left-hand stop.
+    if blend == GradientBlend::Steps {
+        let mut start = 0.0;
+        for key in &mut keys {
+            let end = key.time;
+            key.time = start;
+            start = end + JUST_AFTER;
         }
-        if keys.is_empty() { vec![(0.0, Vec3::ONE)] } else { keys }
-    });
+    }
+    if keys.is_empty() { vec![Key { time: 0.0, value: Vec3::ONE }] } else { keys }
+}
+
+fn merge(colors: &[Key], alphas: &[Key], blend: GradientBlend) -> Gradient {
     let alpha_blend = if blend == GradientBlend::Steps { blend } else { GradientBlend::Linear };
-    // Two keys at one time make a hard edge, so each time has a stop for each key there.
-    let mut times: Vec<f32> = colors.iter().chain(&alphas).map(|key| key.0).collect();
+    let mut times: Vec<f32> = colors.iter().chain(alphas).map(|key| key.time).collect();
     times.sort_by(f32::total_cmp);
     times.dedup();
-    let stops = times.into_iter().flat_map(|time| {
-        let (colors, alphas) = (values_at(&colors, time, blend), values_at(&alphas, time, alpha_blend));
-        let nth = |values: &[Vec3], index: usize| values[index.min(values.len() - 1)];
-        (0..colors.len().max(alphas.len()))
-            .map(move |index| (time, nth(&colors, index).extend(nth(&alphas, index).x).into()))
-    });
-    Gradient { stops: stops.collect(), blend }
+    let nth_or_last = |values: &[Vec3], index: usize| values[index.min(values.len() - 1)];
+    let mut stops = Vec::new();
+    for time in times {
+        let colors = values_at(colors, time, blend);
+        let alphas = values_at(alphas, time, alpha_blend);
+        // Two keys at one time make a hard edge, so each time has a stop for each key there.
+        for index in 0..colors.len().max(alphas.len()) {
+            stops.push((time, nth_or_last(&colors, index).extend(nth_or_last(&alphas, index).x).into()));
+        }
+    }
+    Gradient { stops, blend }
 }
 
 /// The keys at a time, or else the one value between its neighbours.
 fn values_at(keys: &[Key], time: f32, blend: GradientBlend) -> Vec<Vec3> {
-    let (before, after) = (keys.partition_point(|key| key.0 < time), keys.partition_point(|key| key.0 <= time));
+    let before = keys.partition_point(|key| key.time < time);
+    let after = keys.partition_point(|key| key.time <= time);
     if before < after {
-        return keys[before..after].iter().map(|key| key.1).collect();
+        return keys[before..after].iter().map(|key| key.value).collect();
     }
-    let ((start, a), (end, b)) = (keys[before.saturating_sub(1)], keys[after.min(keys.len() - 1)]);
-    let share = if start < end { (time - start) / (end - start) } else { 0.0 };
-    vec![if share == 0.0 { a } else { blend.mix(a, b, share) }]
+    let left = keys[before.saturating_sub(1)];
+    let right = keys[after.min(keys.len() - 1)];
+    let share = if left.time < right.time { (time - left.time) / (right.time - left.time) } else { 0.0 };
+    vec![if share == 0.0 { left.value } else { blend.mix(left.value, right.value, share) }]
 }

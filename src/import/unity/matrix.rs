@@ -1,7 +1,8 @@
 //! Matrix arithmetic, written out on the matrices' rows.
 
-use super::builder::{Builder, Outcome, Term};
+use super::builder::Builder;
 use super::file::number;
+use super::term::{Outcome, Term};
 use crate::base::Value;
 use serde_json::Value as Json;
 
@@ -23,12 +24,13 @@ fn rows(matrix: &Term) -> Outcome<&[Term]> {
 impl Builder {
     /// Zero for a row that is not there.
     pub fn row(&mut self, matrix: &Term, index: &Term) -> Outcome {
-        let (rows, index) = (rows(matrix)?, index.constant().map_or(0, |lanes| lanes[0] as usize));
+        let rows = rows(matrix)?;
+        let index = index.constant().map_or(0, |components| components[0] as usize);
         Ok(rows.get(index).cloned().unwrap_or_else(|| Term::numbers(&vec![0.0; rows.len()])))
     }
 
     fn cells(&mut self, matrix: &Term) -> Outcome<Vec<Vec<Term>>> {
-        rows(matrix)?.iter().map(|row| self.lanes(row)).collect()
+        rows(matrix)?.iter().map(|row| self.components(row)).collect()
     }
 
     pub fn transpose(&mut self, matrix: &Term) -> Outcome {
@@ -44,12 +46,16 @@ impl Builder {
 
     /// The determinant of some columns of these rows, expanded along the first row.
     fn minor(&mut self, rows: &[Vec<Term>], columns: &[usize]) -> Outcome {
-        let mut sum = rows[0][columns[0]].clone();
-        for (index, &column) in columns.iter().enumerate().filter(|_| columns.len() > 1) {
+        if let [only] = *columns {
+            return Ok(rows[0][only].clone());
+        }
+        let mut sum = Term::Default;
+        for (index, &column) in columns.iter().enumerate() {
             let others: Vec<usize> = columns.iter().copied().filter(|&other| other != column).collect();
             let factors = [rows[0][column].clone(), self.minor(&rows[1..], &others)?];
             let product = self.call("multiply", &factors)?;
-            sum = if index == 0 { product } else { self.call(["add", "subtract"][index % 2], &[sum, product])? };
+            let op = if index % 2 == 0 { "add" } else { "subtract" };
+            sum = if index == 0 { product } else { self.call(op, &[sum, product])? };
         }
         Ok(sum)
     }
@@ -64,18 +70,18 @@ impl Builder {
             }
             (Term::Matrix(rows), vector) => {
                 let vector = self.cast(vector, rows.len() as u8);
-                let lanes = rows
+                let components = rows
                     .iter()
                     .map(|row| self.call("dot", &[row.clone(), vector.clone()]))
                     .collect::<Outcome<Vec<_>>>()?;
-                self.vector(&lanes)
+                self.vector(&components)
             }
             (vector, matrix) => {
                 let rows = rows(matrix)?;
                 let vector = self.cast(vector, rows.len() as u8);
                 rows.iter().enumerate().try_fold(Term::Default, |sum, (index, row)| {
-                    let lane = self.lane(&vector, index)?;
-                    self.call("multiply_add", &[row.clone(), lane, sum])
+                    let component = self.component(&vector, index)?;
+                    self.call("multiply_add", &[row.clone(), component, sum])
                 })
             }
         }

@@ -1,94 +1,20 @@
-//! What a graph ends in: a master node, a stack of blocks or a subgraph's output, and its render state.
+//! What a graph ends in: a master node, a stack of blocks or a subgraph's output.
 
-use super::builder::{Outcome, Term, signature};
-use super::convert::{Converter, unique};
+use super::builder::signature;
+use super::converter::Converter;
 use super::evaluate::Scope;
-use super::file::{Node, Object, Slot, lanes, text};
+use super::file::{Node, Slot, components, text};
+use super::names::unique;
+use super::render_state::{BlendMode, RenderState};
+use super::term::{Outcome, Term};
 use crate::base::Name;
-use crate::document::{Blend, Cull, Domain, Material};
+use crate::document::Domain;
 
 /// A block, or an input of a master node.
 struct Block<'a> {
     /// Its name in the newer layout, with `Vertex` in front for that stage.
     name: String,
     slot: &'a Slot,
-}
-
-/// Unity's ways of blending a transparent surface.
-#[derive(Clone, Copy, PartialEq)]
-enum Mode {
-    Opaque,
-    Alpha,
-    Premultiply,
-    Additive,
-    Multiply,
-}
-
-/// The objects that hold render state, each pipeline's under its own names.
-struct State<'a>(Vec<&'a Object>);
-
-impl State<'_> {
-    /// The most particular object counts: a sub-target's data comes after the target.
-    fn get(&self, field: &str) -> Option<i32> {
-        self.0.iter().rev().find_map(|object| object.number(field)).map(|value| value as i32)
-    }
-
-    fn is_on(&self, field: &str) -> bool {
-        self.get(field).is_some_and(|value| value != 0)
-    }
-
-    fn has_class(&self, part: &str) -> bool {
-        self.0.iter().any(|object| object.class.contains(part))
-    }
-
-    fn mode(&self) -> Mode {
-        use Mode::*;
-        let pick = |modes: &[Mode], index: i32| modes.get(index as usize).copied().unwrap_or(Alpha);
-        if self.has_class("Fullscreen") {
-            pick(&[Opaque, Alpha, Premultiply, Additive, Multiply], self.get("m_BlendMode").unwrap_or(0))
-        } else if !self.is_on("m_SurfaceType") && !self.is_flat() {
-            Opaque
-        } else if let Some(index) = self.get("m_BlendMode") {
-            pick(&[Alpha, Additive, Alpha, Alpha, Premultiply], index)
-        } else {
-            pick(&[Alpha, Premultiply, Additive, Multiply], self.get("m_AlphaMode").unwrap_or(0))
-        }
-    }
-
-    /// Sprites and UI are transparent, two-sided and tinted by their vertices.
-    fn is_flat(&self) -> bool {
-        self.has_class("Sprite") || self.has_class("Canvas")
-    }
-
-    fn material(&self) -> Material {
-        let is_screen = self.has_class("Fullscreen");
-        let is_two_sided = self.is_on("m_TwoSided") || self.is_on("m_DoubleSidedMode") || self.is_flat();
-        Material {
-            domain: if is_screen { Domain::Screen } else { Domain::Surface },
-            blend: match self.mode() {
-                Mode::Opaque => Blend::Opaque,
-                Mode::Additive => Blend::Additive,
-                _ => Blend::Alpha,
-            },
-            cull: match self.get("m_RenderFace") {
-                _ if is_screen => Cull::Back,
-                _ if is_two_sided => Cull::Off,
-                Some(0) => Cull::Off,
-                Some(1) => Cull::Front,
-                _ => Cull::Back,
-            },
-            lit: !is_screen
-                && !self.is_flat()
-                && ["Lit", "PBR", "Fabric", "Hair", "Eye"].iter().any(|part| self.has_class(part)),
-            depth_test: is_screen || !matches!(self.depth_test(), 0 | 8),
-            ..Material::default()
-        }
-    }
-
-    /// Unity's `CompareFunction`: 4 is less or equal, 8 is always and 0 is off.
-    fn depth_test(&self) -> i32 {
-        self.get("m_ZTestMode").or_else(|| self.get("m_ZTest")).unwrap_or(4)
-    }
 }
 
 fn block_name(node: &Node, slot: &Slot) -> String {
@@ -129,20 +55,20 @@ impl<'a> Converter<'a> {
         let nodes = || ends.iter().map(|&index| &file.nodes[index]);
         let blocks =
             nodes().flat_map(|node| node.inputs.iter().map(|slot| Block { name: block_name(node, slot), slot }));
-        let state = State(if file.is_old { vec![&self.node.object] } else { file.target.iter().collect() });
+        let state =
+            RenderState { objects: if file.is_old { vec![&self.node.object] } else { file.target.iter().collect() } };
         self.graph.settings.material = state.material();
         let blocks: Vec<Block> = blocks.collect();
         self.warn_of_state(&state, &blocks);
         let ports = &signature("output").inputs;
         let mut inputs = Vec::new();
-        for (name, term) in
-            self.surface(&state, &blocks).map_err(|why| format!("the graph's output is damaged: {why}"))?
-        {
+        let surface = self.surface(&state, &blocks).map_err(|why| format!("the graph's output is damaged: {why}"))?;
+        for (name, term) in surface {
             let port = ports.iter().find(|port| port.name == name).expect("the output has this input");
             let term = self.builder.fitted(&term, port.ty)?;
-            inputs.extend(
-                (term != Term::Default && term != Term::Value(port.default.clone())).then(|| (port.name.clone(), term)),
-            );
+            if term != Term::Default && term != Term::Value(port.default.clone()) {
+                inputs.push((port.name.clone(), term));
+            }
         }
         Ok(self.builder.push("output", inputs, String::new()))
     }
@@ -165,15 +91,16 @@ impl<'a> Converter<'a> {
     }
 
     /// The inputs of `output`.
-    fn surface(&mut self, state: &State, blocks: &[Block<'a>]) -> Outcome<Vec<(&'static str, Term)>> {
+    fn surface(&mut self, state: &RenderState, blocks: &[Block<'a>]) -> Outcome<Vec<(&'static str, Term)>> {
         let find = |name: &str| blocks.iter().find(|block| block.name == name).map(|block| block.slot);
         let wired = |name: &str| find(name).filter(|slot| slot.source.is_some());
-        let (material, mode) = (self.graph.settings.material, state.mode());
+        let material = self.graph.settings.material;
+        let mode = state.blend_mode();
         let mut color = self.block(find("BaseColor"), Term::numbers(&[0.5; 3]))?;
         // An older sprite's one input is its colour and its alpha.
-        let own_alpha = if color.width() == 4 { self.builder.lane(&color, 3)? } else { Term::float(1.0) };
+        let own_alpha = if color.width() == 4 { self.builder.component(&color, 3)? } else { Term::float(1.0) };
         let mut alpha = self.block(find("Alpha"), own_alpha)?;
-        if state.is_flat() && !state.is_on("m_DisableTint") {
+        if state.is_sprite_or_canvas() && !state.is_on("m_DisableTint") {
             color = self.define("tinted_color", &[color])?;
             alpha = self.define("tinted_alpha", &[alpha])?;
         }
@@ -190,17 +117,21 @@ impl<'a> Converter<'a> {
             color = self.builder.call("add", &terms)?;
         }
         match mode {
-            Mode::Premultiply if !material.lit => color = self.define("unpremultiplied", &[color, alpha.clone()])?,
-            Mode::Multiply => color = self.define("multiplied", &[color])?,
+            BlendMode::Premultiply if !material.lit => {
+                color = self.define("unpremultiplied", &[color, alpha.clone()])?
+            }
+            BlendMode::Multiply => color = self.define("multiplied", &[color])?,
             _ => {}
         }
         let threshold = find("AlphaClipThreshold").filter(|slot| self.clips(state, slot));
         let threshold = self.block(threshold, Term::Default)?;
         let never_clips = threshold == Term::Default
             || threshold.constant().zip(alpha.constant()).is_some_and(|(threshold, alpha)| threshold <= alpha);
-        inputs.extend((!never_clips).then_some(("alpha_clip", threshold)));
+        if !never_clips {
+            inputs.push(("alpha_clip", threshold));
+        }
         // An opaque surface that does not clip ignores its alpha, in Unity as here.
-        if mode != Mode::Opaque || !never_clips {
+        if mode != BlendMode::Opaque || !never_clips {
             inputs.push(("alpha", alpha));
         } else {
             self.roots.extend(alpha.node());
@@ -222,7 +153,7 @@ impl<'a> Converter<'a> {
     }
 
     /// The stack may keep a block for each space, of which the target reads one.
-    fn normal(&mut self, state: &State, wired: &dyn Fn(&str) -> Option<&'a Slot>) -> Outcome {
+    fn normal(&mut self, state: &RenderState, wired: &dyn Fn(&str) -> Option<&'a Slot>) -> Outcome {
         let mut base = Term::Default;
         if let Some(slot) = wired("VertexNormal") {
             let normal = self.input(slot)?;
@@ -239,31 +170,32 @@ impl<'a> Converter<'a> {
         self.define(definition, &[normal, base])
     }
 
-    fn clips(&mut self, state: &State, threshold: &Slot) -> bool {
+    fn clips(&mut self, state: &RenderState, threshold: &Slot) -> bool {
         if let Some(flag) = state.get("m_AlphaClip").or_else(|| state.get("m_AlphaTest")) {
             return flag != 0;
         }
         // A master node has no switch. Its threshold was once 0.5 by default, and counted only when wired.
-        let [value, default] = ["m_Value", "m_DefaultValue"].map(|field| lanes(&threshold.object.json[field])[0]);
-        if threshold.source.is_none() && value == 0.5 && default == 0.5 && state.mode() != Mode::Opaque {
+        let [value, default] = ["m_Value", "m_DefaultValue"].map(|field| components(&threshold.object.json[field])[0]);
+        if threshold.source.is_none() && value == 0.5 && default == 0.5 && state.blend_mode() != BlendMode::Opaque {
             self.warn("nothing is clipped, since the threshold has its old default; newer Unity clips at 0.5".into());
             return false;
         }
         threshold.source.is_some() || value > 0.0
     }
 
-    fn warn_of_state(&mut self, state: &State, blocks: &[Block]) {
-        let (mode, material) = (state.mode(), self.graph.settings.material);
+    fn warn_of_state(&mut self, state: &RenderState, blocks: &[Block]) {
+        let material = self.graph.settings.material;
+        let mode = state.blend_mode();
         let is_specular = state.get("m_WorkflowMode").or_else(|| state.get("m_Model")) == Some(0);
         let has_special_model =
             ["Fabric", "Hair", "Eye", "StackLit", "SixWay", "Decal", "Terrain", "Water", "Volume", "Sky"];
         let differences = [
             (
-                mode == Mode::Premultiply && !material.lit,
+                mode == BlendMode::Premultiply && !material.lit,
                 "premultiplied blending became Alpha, which adds nothing where alpha is 0",
             ),
             (state.has_class("Fullscreen") && state.get("m_BlendMode") == Some(5), "its custom blending became Alpha"),
-            (mode == Mode::Multiply, "multiplying blending became Alpha, and darkens only the opaque scene"),
+            (mode == BlendMode::Multiply, "multiplying blending became Alpha, and darkens only the opaque scene"),
             (material.lit && is_specular, "the specular workflow became the metallic one"),
             (
                 state.has_class("SpriteLit") || state.has_class("CustomLit"),
@@ -272,15 +204,16 @@ impl<'a> Converter<'a> {
             (has_special_model.iter().any(|part| state.has_class(part)), "its kind of material became a plain surface"),
             (!matches!(state.depth_test(), 0 | 2 | 4 | 8), "its depth test became the usual one"),
             (
-                state.get("m_ZWriteControl") == Some(if mode == Mode::Opaque { 2 } else { 1 }),
+                state.get("m_ZWriteControl") == Some(if mode == BlendMode::Opaque { 2 } else { 1 }),
                 "only opaque surfaces write depth here",
             ),
             (!self.file.is_old && self.file.target.is_empty(), "the graph has no target, so it is opaque and unlit"),
         ];
-        differences
-            .into_iter()
-            .filter(|(applies, _)| *applies)
-            .for_each(|(_, difference)| self.warn(difference.into()));
+        for (applies, difference) in differences {
+            if applies {
+                self.warn(difference.into());
+            }
+        }
 
         let known = "BaseColor Alpha AlphaClipThreshold Metallic Smoothness Emission Occlusion \
             NormalTS NormalOS NormalWS VertexPosition VertexNormal";

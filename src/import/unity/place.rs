@@ -1,8 +1,9 @@
 //! Turns the built nodes that are read into a graph, where Unity had them, with its groups and notes.
 
-use super::builder::Term;
-use super::convert::Converter;
-use super::file::{label, lanes, text};
+use super::builder::Built;
+use super::converter::Converter;
+use super::file::{components, label, text};
+use super::term::Term;
 use crate::base::Name;
 use crate::document::{Frame, Input, Node, Wire};
 use crate::edit::metrics::{REROUTE, WIDTH};
@@ -16,45 +17,20 @@ const GAP: f32 = 48.0;
 const FARTHEST: f32 = 1e6;
 
 fn corner(rectangle: &Json) -> Vec2 {
-    Vec2::from_slice(&lanes(rectangle)).clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)).round()
+    Vec2::from_slice(&components(rectangle)).clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)).round()
+}
+
+/// The indices of the nodes that are wired into a node.
+fn sources(node: &Built) -> impl Iterator<Item = usize> {
+    node.inputs.iter().filter_map(|(_, term)| term.node())
 }
 
 impl Converter<'_> {
     /// `end` is the output or result node. Overlaps are left for the layout to remove.
     pub fn place(&mut self, end: usize) {
+        let kept = self.kept(end);
+        let corners = self.corners(&kept);
         let built = &self.builder.nodes;
-        let sources = |index: usize| built[index].inputs.iter().filter_map(|(_, term)| term.node());
-        let mut is_kept = vec![false; built.len()];
-        self.roots.iter().chain([&end]).for_each(|&root| is_kept[root] = true);
-        for index in (0..built.len()).rev() {
-            if is_kept[index] {
-                sources(index).for_each(|source| is_kept[source] = true);
-            }
-        }
-        let kept: Vec<usize> = (0..built.len()).filter(|&index| is_kept[index]).collect();
-
-        // One Unity node can become several, which pushes what reads them to the right.
-        let stack = &self.file.graph["m_FragmentContext"]["m_Position"];
-        let mut corners = vec![Vec2::ZERO; built.len()];
-        let step = |index: usize| GAP + if built[index].op == "reroute" { REROUTE } else { WIDTH };
-        for &index in &kept {
-            let owner = &self.file.nodes[built[index].owner];
-            let saved =
-                corner(if owner.kind() == "Block" { stack } else { &owner.object.json["m_DrawState"]["m_Position"] });
-            let x = sources(index).map(|source| corners[source].x + step(source)).fold(saved.x, f32::max);
-            corners[index] = vec2(x, saved.y);
-        }
-        // Of those several, one with no wires into it stands just before the first that reads it.
-        let mut latest = vec![f32::INFINITY; built.len()];
-        for &index in kept.iter().rev() {
-            if latest[index].is_finite() && sources(index).next().is_none() {
-                corners[index].x = latest[index];
-            }
-            for source in sources(index).filter(|&source| built[source].owner == built[index].owner) {
-                latest[source] = latest[source].min(corners[index].x - step(source));
-            }
-        }
-
         let mut ids = vec![Name::default(); built.len()];
         let mut members: FxHashMap<&str, Vec<Name>> = FxHashMap::default();
         for (number, &index) in kept.iter().enumerate() {
@@ -98,5 +74,50 @@ impl Converter<'_> {
                 self.graph.frames.insert(format!("group~g{number}").into(), frame);
             }
         }
+    }
+
+    /// The indices of the built nodes that `end` and the roots read, in order.
+    fn kept(&self, end: usize) -> Vec<usize> {
+        let built = &self.builder.nodes;
+        let mut is_kept = vec![false; built.len()];
+        for &root in self.roots.iter().chain([&end]) {
+            is_kept[root] = true;
+        }
+        for index in (0..built.len()).rev() {
+            if is_kept[index] {
+                for source in sources(&built[index]) {
+                    is_kept[source] = true;
+                }
+            }
+        }
+        (0..built.len()).filter(|&index| is_kept[index]).collect()
+    }
+
+    /// The top-left corner of each kept node, by its index among the built ones.
+    fn corners(&self, kept: &[usize]) -> Vec<Vec2> {
+        let built = &self.builder.nodes;
+        // One Unity node can become several, which pushes what reads them to the right.
+        let stack = &self.file.graph["m_FragmentContext"]["m_Position"];
+        let mut corners = vec![Vec2::ZERO; built.len()];
+        let step = |index: usize| GAP + if built[index].op == "reroute" { REROUTE } else { WIDTH };
+        for &index in kept {
+            let owner = &self.file.nodes[built[index].owner];
+            let saved =
+                corner(if owner.kind() == "Block" { stack } else { &owner.object.json["m_DrawState"]["m_Position"] });
+            let x = sources(&built[index]).map(|source| corners[source].x + step(source)).fold(saved.x, f32::max);
+            corners[index] = vec2(x, saved.y);
+        }
+        // Of those several, one with no wires into it stands just before the first that reads it.
+        let mut latest = vec![f32::INFINITY; built.len()];
+        for &index in kept.iter().rev() {
+            if latest[index].is_finite() && sources(&built[index]).next().is_none() {
+                corners[index].x = latest[index];
+            }
+            for source in sources(&built[index]).filter(|&source| built[source].owner == built[index].owner) {
+                latest[source] = latest[source].min(corners[index].x - step(source));
+            }
+        }
+
+        corners
     }
 }

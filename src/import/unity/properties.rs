@@ -1,64 +1,13 @@
-//! Properties, keywords and dropdowns as parameters, and the colours and textures that they hold.
+//! Properties, keywords and dropdowns as parameters.
 
-use super::assets;
-use super::builder::{Outcome, Term};
-use super::convert::{Converter, unique};
-use super::file::{MAX_SLOTS, Object, asset_guid, label, lanes, list, text};
-use crate::base::{Filter, Location, Texture, Value, Volume, Wrap, linear_from_srgb};
+use super::converter::Converter;
+use super::file::{MAX_SLOTS, Object, color, components, label, list, text};
+use super::names::unique;
+use super::sampling::sampler;
+use super::term::{Outcome, Term};
+use crate::base::Value;
 use crate::document::Param;
 use crate::library::Type;
-use serde_json::Value as Json;
-
-/// The plain textures, in the order of Unity's defaults, and whether each is sRGB.
-const PLAIN_TEXTURES: [(&str, bool); 6] =
-    [("white", true), ("black", true), ("grey", true), ("normal", false), ("grey", false), ("red", true)];
-
-/// How a node reads a texture. Here these are settings of the texture itself.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct TextureUse {
-    pub sampler: Option<(Wrap, Filter)>,
-    pub is_normal_map: bool,
-}
-
-/// How all of a graph's nodes read a texture parameter.
-pub struct TextureReaders {
-    pub usage: TextureUse,
-    /// What a reader with no sampler gets in Unity, and what the first reader asked for.
-    own: (Wrap, Filter),
-    first: (Wrap, Filter),
-}
-
-impl TextureUse {
-    fn apply(self, value: &mut Value) {
-        let Value::Texture(texture) = value else { return };
-        if let Some(sampler) = self.sampler {
-            (texture.wrap, texture.filter) = sampler;
-        }
-        if self.is_normal_map {
-            texture.srgb = false;
-            // White would tilt every normal by 45 degrees.
-            if texture.path == "builtin:white" {
-                texture.path = "builtin:normal".into();
-            }
-        }
-    }
-}
-
-/// Unity stores a colour in sRGB unless it is HDR.
-pub fn color(json: &Json, is_hdr: bool) -> [f32; 4] {
-    let [r, g, b, a] = lanes(json);
-    let linear = |lane: f32| if is_hdr { lane } else { linear_from_srgb(lane).min(f32::MAX) };
-    [linear(r), linear(g), linear(b), a]
-}
-
-pub fn sampler(json: &Json) -> Term {
-    let wrap = match json["m_wrap"].as_i64() {
-        Some(1) => Wrap::Clamp,
-        Some(2 | 3) => Wrap::Mirror,
-        _ => Wrap::Repeat,
-    };
-    Term::Sampler(wrap, if json["m_filter"] == 1 { Filter::Nearest } else { Filter::Linear })
-}
 
 impl Converter<'_> {
     pub fn declare_properties(&mut self) {
@@ -79,13 +28,14 @@ impl Converter<'_> {
     }
 
     fn property(&mut self, property: &Object) -> Outcome {
-        let (json, name) = (&property.json, label(&property.json["m_Name"]));
-        let value = lanes(&json["m_Value"]);
+        let json = &property.json;
+        let name = label(&json["m_Name"]);
+        let value = components(&json["m_Value"]);
         let ranged = |range| Param { range, ..Param::new(Value::Float(value[0])) };
         let kind = property.class.strip_suffix("ShaderProperty").unwrap_or(&property.class);
         let param = match kind {
             "Vector1" => {
-                let [low, high, ..] = lanes(&json["m_RangeValues"]);
+                let [low, high, ..] = components(&json["m_RangeValues"]);
                 ranged((property.setting("m_FloatType") == 1 && low < high).then_some((low, high)))
             }
             "Vector2" => Param::new(Value::Vec2([value[0], value[1]])),
@@ -123,76 +73,9 @@ impl Converter<'_> {
     }
 
     pub fn declare(&mut self, name: &str, param: Param) -> Term {
-        let (name, ty) = (unique(name, |name| self.graph.params.contains_key(name)), Type::of(&param.value));
+        let name = unique(name, |name| self.graph.params.contains_key(name));
+        let ty = Type::of(&param.value);
         self.graph.params.insert(name.clone(), param);
         Term::Param(name, ty)
-    }
-
-    /// The texture of a property, a slot or an asset node, or else its plain default.
-    pub fn texture(&mut self, holder: &Object, owner: &str) -> Value {
-        let fields = ["m_Value", "m_Texture", "m_Cubemap"].map(|field| &holder.json[field]);
-        let guid = fields.iter().find_map(|held| {
-            let named = asset_guid(&held["m_SerializedTexture"]).or_else(|| asset_guid(&held["m_SerializedCubemap"]));
-            named.or_else(|| Some(label(&held["m_Guid"])).filter(|guid| !guid.is_empty()))
-        });
-        if holder.class.starts_with("Texture3D") {
-            if guid.is_some() {
-                self.warn(format!("{owner} is plain white, since a 3D texture must be saved as a strip of slices"));
-            }
-            return Value::Volume(Volume { path: "builtin:white".into(), slices: 1 });
-        }
-        let index = if holder.class.starts_with("Cubemap") { 2 } else { holder.setting("m_DefaultType") };
-        let (plain, srgb) = *PLAIN_TEXTURES.get(index as usize).unwrap_or(&PLAIN_TEXTURES[0]);
-        match guid.map(|guid| (self.importer.assets.find(&guid), guid)) {
-            Some((Some(image), _)) if assets::is_readable_image(&image) && image.is_file() => {
-                let written = Location::new(&self.importer.destination).refer_to(&Location::new(&image));
-                return Value::Texture(assets::texture(&image, written));
-            }
-            Some((Some(image), _)) => self.warn(format!(
-                "{owner} has its plain default, since the texture {} cannot be read: save it as PNG",
-                Location::new(image)
-            )),
-            Some((None, guid)) => {
-                self.warn(format!("{owner} has its plain default, since its texture is missing (GUID {guid})"))
-            }
-            None => {}
-        }
-        Value::Texture(Texture { srgb, ..Texture::new(format!("builtin:{plain}")) })
-    }
-
-    /// The texture, set up to be read in this way.
-    pub fn use_texture(&mut self, texture: &Term, usage: TextureUse) -> Term {
-        match texture {
-            Term::Value(value) => {
-                let mut value = value.clone();
-                usage.apply(&mut value);
-                Term::Value(value)
-            }
-            Term::Param(name, _) => {
-                let value = &mut self.graph.params[name].value;
-                let Value::Texture(Texture { wrap, filter, .. }) = *value else { return texture.clone() };
-                let first =
-                    TextureReaders { usage, own: (wrap, filter), first: usage.sampler.unwrap_or((wrap, filter)) };
-                let readers = self.interface.textures.entry(name.clone()).or_insert(first);
-                readers.usage.is_normal_map |= usage.is_normal_map;
-                readers.usage.apply(value);
-                if usage.sampler.unwrap_or(readers.own) != readers.first {
-                    self.warn(format!(
-                        "the texture `{name}` is read with different samplers, and now has only the first"
-                    ));
-                }
-                texture.clone()
-            }
-            _ if usage == TextureUse::default() => texture.clone(),
-            // An asset node keeps its own settings for its other readers.
-            Term::Output { node, .. } if self.builder.nodes[*node].op == "texture" => {
-                let held = self.builder.nodes[*node].inputs.first().map_or(Term::Default, |(_, held)| held.clone());
-                self.use_texture(&held, usage)
-            }
-            _ => {
-                self.warn_of_node("its texture comes from a subgraph, and keeps the settings that it has there");
-                texture.clone()
-            }
-        }
     }
 }

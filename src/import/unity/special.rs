@@ -1,12 +1,12 @@
 //! The nodes that a row of the table cannot describe, because their ports or settings vary.
 
-use super::Subgraph;
 use super::assets::read_start;
-use super::builder::{Outcome, Term};
-use super::convert::Converter;
-use super::file::{Slot, asset_guid, label, lanes, list, text};
-use super::properties::{color, sampler};
-use crate::base::{Location, Name, Value};
+use super::converter::Converter;
+use super::file::{Slot, color, components, label};
+use super::sampling::sampler;
+use super::subgraph::connected_flag;
+use super::term::{Outcome, Term};
+use crate::base::{Location, Value};
 use crate::document::Param;
 use crate::library::Type;
 
@@ -15,13 +15,12 @@ const LONGEST_CODE: u64 = 16 << 10;
 
 impl Converter<'_> {
     /// `None` if the table should convert this node.
-    pub fn special(&mut self, output: &Slot) -> Option<Outcome> {
+    pub fn special(&mut self) -> Option<Outcome> {
         let object = &self.node.object;
         Some(match self.node.kind() {
             "Property" => self.declared("Property"),
             "Keyword" => self.switch("Keyword"),
             "Dropdown" => self.switch("Dropdown"),
-            "SubGraph" => self.subgraph(output),
             "BranchOnInputConnection" => self.branch_on_connection(),
             "RedirectNodeData" | "Preview" => self.reroute(),
             "Multiply" => return self.matrix_product(),
@@ -91,19 +90,19 @@ impl Converter<'_> {
     fn matrix_product(&mut self) -> Option<Outcome> {
         let [a, b] = &self.node.inputs[..] else { return None };
         let side =
-            |slot: &Slot| self.wired(slot).cloned().unwrap_or(Term::numbers(&lanes(&slot.object.json["m_Value"])));
-        let (a, b) = (side(a), side(b));
+            |slot: &Slot| self.wired(slot).cloned().unwrap_or(Term::numbers(&components(&slot.object.json["m_Value"])));
+        let [a, b] = [a, b].map(side);
         [&a, &b].iter().any(|side| matches!(side, Term::Matrix(_))).then(|| self.builder.product(&a, &b))
     }
 
     fn swizzle(&mut self) -> Outcome {
         let object = &self.node.object;
         let mask = ["_maskInput", "convertedMask"].iter().find_map(|field| object.json[field].as_str());
-        let lanes: Vec<usize> = match mask.filter(|_| object.setting("m_SGVersion") > 0) {
+        let components: Vec<usize> = match mask.filter(|_| object.setting("m_SGVersion") > 0) {
             Some(mask) => {
-                let lane = |letter: char| "xyzwrgba".find(letter.to_ascii_lowercase()).map(|index| index % 4);
-                let lanes = mask.chars().map(lane).collect::<Option<Vec<_>>>();
-                lanes.filter(|lanes| (1..=4).contains(&lanes.len())).ok_or("its mask is not valid")?
+                let component = |letter: char| "xyzwrgba".find(letter.to_ascii_lowercase()).map(|index| index % 4);
+                let components = mask.chars().map(component).collect::<Option<Vec<_>>>();
+                components.filter(|components| (1..=4).contains(&components.len())).ok_or("its mask is not valid")?
             }
             None => ["m_RedChannel", "m_GreenChannel", "m_BlueChannel", "m_AlphaChannel"][..self.width.into()]
                 .iter()
@@ -111,81 +110,23 @@ impl Converter<'_> {
                 .collect(),
         };
         let given = self.named_input("In")?;
-        if let [only] = lanes[..] {
-            return self.builder.lane(&given, only);
+        if let [only] = components[..] {
+            return self.builder.component(&given, only);
         }
-        let args: Vec<Term> = [given].into_iter().chain(lanes.iter().map(|&lane| Term::float(lane as f32))).collect();
-        self.builder.node("swizzle", &args, Some(&"xyzw"[..lanes.len()]))
+        let args: Vec<Term> =
+            [given].into_iter().chain(components.iter().map(|&component| Term::float(component as f32))).collect();
+        self.builder.node("swizzle", &args, Some(&"xyzw"[..components.len()]))
     }
 
     /// Each side keeps its own width.
     fn append(&mut self) -> Outcome {
         let mut all = Vec::new();
         for slot in &self.node.inputs {
-            let side = self.wired(slot).cloned().unwrap_or(Term::float(lanes(&slot.object.json["m_Value"])[0]));
-            all.extend(self.builder.lanes(&side)?.into_iter().take(3));
+            let side = self.wired(slot).cloned().unwrap_or(Term::float(components(&slot.object.json["m_Value"])[0]));
+            all.extend(self.builder.components(&side)?.into_iter().take(3));
         }
         all.truncate(4);
         if all.len() < 2 { Err("it has too few inputs".into()) } else { self.builder.vector(&all) }
-    }
-
-    /// The subgraph may have changed since the node was saved, so slots are matched by id or GUID before name.
-    fn subgraph(&mut self, output: &Slot) -> Outcome {
-        let guid = asset_guid(&self.node.object.json["m_SerializedSubGraph"]).ok_or("it names no subgraph")?;
-        let subgraph = self.importer.subgraph(&guid)?;
-        let outputs = &subgraph.interface.outputs;
-        let known = outputs.get(&output.id).or_else(|| outputs.values().find(|(name, _)| *name == output.name()));
-        let (port, ty) = known.ok_or_else(|| format!("the subgraph has no `{}` output", output.name()))?;
-        let node = match self.builder.own(&subgraph.op) {
-            Some(node) => node,
-            None => {
-                let inputs = self.subgraph_inputs(&subgraph)?;
-                self.builder.push(&subgraph.op, inputs, String::new())
-            }
-        };
-        Ok(Term::Output { node, port: Some(port.clone()), ty: *ty })
-    }
-
-    fn subgraph_inputs(&mut self, subgraph: &Subgraph) -> Outcome<Vec<(Name, Term)>> {
-        let (json, params, interface) = (&self.node.object.json, &subgraph.graph.params, &subgraph.interface);
-        let mut inputs: Vec<(Name, Term)> = Vec::new();
-        for slot in &self.node.inputs {
-            let index = list(&json["m_PropertyIds"]).iter().position(|id| *id == slot.id);
-            let by_guid = index.and_then(|index| interface.inputs.get(text(&json["m_PropertyGuids"][index])));
-            let name = by_guid.cloned().unwrap_or_else(|| slot.name().into());
-            let Some(param) = params.get(&name).filter(|_| inputs.iter().all(|(taken, _)| *taken != name)) else {
-                if slot.source.is_some() {
-                    self.warn_of_node(&format!(
-                        "the wire into `{name}` is dropped, and the subgraph uses its own value"
-                    ));
-                }
-                continue;
-            };
-            let given = self.input(slot)?;
-            let given =
-                interface.textures.get(&name).map_or(given.clone(), |readers| self.use_texture(&given, readers.usage));
-            if slot.source.is_some() && params.contains_key(&connected_flag(&name)) {
-                inputs.push((connected_flag(&name), Term::float(1.0)));
-            }
-            inputs.push((name, self.builder.fitted(&given, Type::of(&param.value))?));
-        }
-        for (dropdown, entry) in list(&json["m_Dropdowns"]).iter().zip(list(&json["m_DropdownSelectedEntries"])) {
-            if let Some(name) = interface.inputs.get(text(dropdown))
-                && let Some(index) =
-                    interface.choices.get(name).into_iter().flatten().position(|known| *known == label(entry))
-            {
-                inputs.push((name.clone(), Term::float(index as f32)));
-            }
-        }
-        // A keyword is shared by every graph that declares it.
-        for keyword in self.file.properties.iter().filter(|property| property.class == "ShaderKeyword") {
-            let references =
-                ["m_OverrideReferenceName", "m_DefaultReferenceName"].map(|field| text(&keyword.json[field]));
-            let name = references.iter().find_map(|reference| interface.inputs.get(*reference));
-            inputs.extend(name.cloned().zip(self.properties[keyword.id.as_str()].clone().ok()));
-        }
-        inputs.retain(|(name, term)| term.ty().is_some_and(|ty| Type::of(&params[name].value).accepts(ty)));
-        Ok(inputs)
     }
 
     /// The HLSL of a Custom Function node, or the text of an Expression node.
@@ -207,8 +148,4 @@ impl Converter<'_> {
             None => format!("{function}, in a file that is missing (GUID {guid})\n{body}"),
         }
     }
-}
-
-fn connected_flag(input: &str) -> Name {
-    format!("{input} is wired").into()
 }

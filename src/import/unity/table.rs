@@ -62,8 +62,8 @@ fn tokens(mut line: &'static str) -> impl Iterator<Item = &'static str> {
             '"' => line[1..].find('"')? + 2,
             _ => line.find(|c| !is_word(c)).unwrap_or(line.len()).max(1),
         };
-        let token;
-        (token, line) = line.split_at(length);
+        let (token, rest) = line.split_at(length);
+        line = rest;
         Some(token)
     })
 }
@@ -128,8 +128,8 @@ impl Parser {
         let mut expr = match token.as_bytes()[0] {
             b'-' => return Expr::Call("negate", vec![self.factor()]),
             b'(' => match self.list(Self::sum) {
-                mut lanes if lanes.len() == 1 => lanes.remove(0),
-                lanes => Expr::Call("vector", lanes),
+                mut components if components.len() == 1 => components.remove(0),
+                components => Expr::Call("vector", components),
             },
             b'0'..=b'9' => Expr::Number(token.parse().expect("the Unity table has a number")),
             b'"' => Expr::Text(token.trim_matches('"')),

@@ -49,7 +49,8 @@ fn camera_matrices(camera: &Camera, options: &Options) -> (Mat4, Mat4) {
     let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
     let world_from_view =
         Mat4::from_translation(camera.eye.into()) * Mat4::from_mat3(Mat3::from_cols(right, back.cross(right), back));
-    let (aspect, angle) = (options.size[0] as f32 / options.size[1] as f32, camera.vertical_angle.to_radians());
+    let aspect = options.size[0] as f32 / options.size[1] as f32;
+    let angle = camera.vertical_angle.to_radians();
     let standard = match (camera.height.map(|height| height / 2.0), options.far) {
         (Some(y), far) => directx::orthographic(-y * aspect, y * aspect, -y, y, 0.0, far.unwrap_or(1e4)),
         (None, Some(far)) => directx::perspective(angle, aspect, camera.near, far),

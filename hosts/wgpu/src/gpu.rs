@@ -56,8 +56,11 @@ impl Gpu {
                         "depth" => TextureSampleType::Depth,
                         other => TextureSampleType::Float { filterable: other == "float" },
                     };
-                    let (view_dimension, multisampled) = (texture.dimension, texture.multisampled);
-                    BindingType::Texture { sample_type, view_dimension, multisampled }
+                    BindingType::Texture {
+                        sample_type,
+                        view_dimension: texture.dimension,
+                        multisampled: texture.multisampled,
+                    }
                 }
                 (_, Some(sampler)) => BindingType::Sampler(sampler),
                 _ => BindingType::Buffer { ty: Default::default(), has_dynamic_offset: false, min_binding_size: None },
@@ -97,7 +100,8 @@ impl Gpu {
                     Resource::Sampler(sampler) => BindingResource::Sampler(sampler),
                 },
             });
-            let (layout, entries) = (&pipeline.get_bind_group_layout(group), &entries.collect::<Vec<_>>());
+            let entries = &entries.collect::<Vec<_>>();
+            let layout = &pipeline.get_bind_group_layout(group);
             pass.set_bind_group(
                 group,
                 &self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }),
@@ -125,8 +129,8 @@ impl Gpu {
             }
             return Ok(Resource::Texture(self.images[file].clone()));
         }
-        let (mode, filter) =
-            (serde_json::from_value(value["address_mode"].clone())?, serde_json::from_value(value["filter"].clone())?);
+        let mode = serde_json::from_value(value["address_mode"].clone())?;
+        let filter = serde_json::from_value(value["filter"].clone())?;
         let compares = binding.sampler == Some(wgpu::SamplerBindingType::Comparison);
         Ok(Resource::Sampler(self.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: mode,
@@ -158,7 +162,9 @@ impl Gpu {
         let texel = |at: u32| Vec4::from(strip[(at % width + at / (width * height) * width, at / width % height)].0);
         let mut texels: Vec<Vec4> =
             (0..width * height * depth).map(texel).map(|color| color.truncate().map(decode).extend(color.w)).collect();
-        let (mut start, mut above) = (0, [width, height]);
+        // Where the level above starts among the texels, and its size.
+        let mut start = 0;
+        let mut above = [width, height];
         for _ in 1..mip_level_count {
             let size = above.map(|side| (side / 2).max(1));
             for at in 0..size[0] * size[1] {
@@ -167,7 +173,8 @@ impl Gpu {
                 let covered = down.iter().flat_map(|y| across.iter().map(move |x| (y.0 * above[0] + x.0, x.1 * y.1)));
                 texels.push(covered.map(|(texel, share)| texels[(start + texel) as usize] * share).sum());
             }
-            (start, above) = (start + above[0] * above[1], size);
+            start += above[0] * above[1];
+            above = size;
         }
         let halves: Vec<f16> = texels.iter().flat_map(Vec4::to_array).map(f16::from_f32).collect();
         let descriptor = wgpu::TextureDescriptor {
@@ -193,7 +200,8 @@ impl Gpu {
         let primitive =
             model.meshes().nth(mesh.index).and_then(|mesh| mesh.primitives().next()).ok_or("no such mesh")?;
         let elements = |accessor: gltf::Accessor| -> Option<Vec<u8>> {
-            let (view, size) = (accessor.view()?, accessor.size());
+            let view = accessor.view()?;
+            let size = accessor.size();
             let bytes = model.blob.as_ref()?[view.offset() + accessor.offset()..].chunks(view.stride().unwrap_or(size));
             Some(bytes.take(accessor.count()).map(|element| &element[..size]).collect::<Vec<_>>().concat())
         };
@@ -243,6 +251,7 @@ fn texture(
 
 /// The texels of a row of `from` that one of a row of `to` covers, and the share of each. An odd row gives three.
 fn shares(texel: u32, from: u32, to: u32) -> Vec<(u32, f32)> {
-    let (low, high) = (texel * from, (texel + 1) * from);
+    let low = texel * from;
+    let high = low + from;
     (low / to..high.div_ceil(to)).map(|i| (i, (high.min(i * to + to) - low.max(i * to)) as f32 / from as f32)).collect()
 }

@@ -94,7 +94,11 @@ impl Layout {
                     self.element.as_deref().unwrap_or(self).pack(item, bytes);
                 }
             }
-            _ => self.fields.iter().for_each(|field| field.pack(&value[&field.name], &mut bytes[field.offset..])),
+            _ => {
+                for field in &self.fields {
+                    field.pack(&value[&field.name], &mut bytes[field.offset..]);
+                }
+            }
         }
     }
 }

@@ -79,6 +79,15 @@ fn slices_run_back_to_front_and_face_the_viewer() {
     }
 }
 
+/// The numbers are the rule of `docs/export-manifest.md`, worked out with Python's integers.
+#[test]
+fn a_particle_is_born_where_the_documented_generator_says() {
+    let still = mesh("Particles(count: 1, seed: 7, life: 1, area: (2, 2, 2), velocity: (0, 0, 0), spread: (0, 0, 0))");
+    for (time, expected) in [(0.5, [-0.493462, -0.40254, -0.863288]), (-2.5, [-0.616805, -0.620335, 0.243033])] {
+        crate::support::assert_close(&still.animate(time, Vec3::Z).unwrap().vertices[0].position, &expected, 1e-6);
+    }
+}
+
 #[test]
 fn particles_are_a_sorted_function_of_time_within_fixed_bounds() {
     let smoke = mesh("Particles(count: 50, seed: 3, velocity: (1, 2, -1), spread: (0.5, 3, 0.5))");

@@ -1,19 +1,19 @@
-struct Lanes {
+struct Components {
     x: f32,
     y: f32,
     z: f32,
     w: f32,
 }
 
-/// Takes a vector or a colour apart. A lane that is not there gives 0.
+/// Takes a vector or a colour apart. A component that is not there gives 0.
 /// @alias separate xyz, separate color, break, components, rgba
-fn node_split(x: T) -> Lanes { return Lanes(x.x, x.y, x.z, x.w); }
+fn node_split(x: T) -> Components { return Components(x.x, x.y, x.z, x.w); }
 
-fn node_split_f32(x: f32) -> Lanes { return Lanes(x, 0.0, 0.0, 0.0); }
+fn node_split_f32(x: f32) -> Components { return Components(x, 0.0, 0.0, 0.0); }
 
-fn node_split_vec2(x: vec2f) -> Lanes { return Lanes(x.x, x.y, 0.0, 0.0); }
+fn node_split_vec2(x: vec2f) -> Components { return Components(x.x, x.y, 0.0, 0.0); }
 
-fn node_split_vec3(x: vec3f) -> Lanes { return Lanes(x.x, x.y, x.z, 0.0); }
+fn node_split_vec3(x: vec3f) -> Components { return Components(x.x, x.y, x.z, 0.0); }
 
 // An output drops the `_` that keeps its field from being a reserved word.
 struct Combined {
@@ -34,7 +34,7 @@ struct Swizzled {
     xy: vec2f,
 }
 
-/// Reorders, repeats or blanks the lanes of a vector.
+/// Reorders, repeats or blanks the components of a vector.
 /// @alias shuffle, component mask, channel mask, reorder
 /// @param x = 0 of x|y|z|w|0|1
 /// @param y = 1 of x|y|z|w|0|1
@@ -70,8 +70,9 @@ struct LaneRange {
     average: f32,
 }
 
-/// The largest, the smallest and the average of three lanes.
+/// The largest, the smallest and the average of three components.
 /// @alias max component, min component, max3, all
+/// @title Component Range
 fn node_lane_range(x: vec3f) -> LaneRange {
     return LaneRange(max(x.x, max(x.y, x.z)), min(x.x, min(x.y, x.z)), dot(x, vec3f(1.0 / 3.0)));
 }

@@ -18,7 +18,7 @@ fn node_sdf_rectangle(uv: vec2f, center: vec2f, size: vec2f, radius: f32) -> f32
     return distance_to_corner(abs(uv - center) - size * 0.5 + rounding) - rounding;
 }
 
-/// The signed distance to the quadrant where both lanes are below 0.
+/// The signed distance to the quadrant where both components are below 0.
 fn distance_to_corner(beyond: vec2f) -> f32 {
     return length(max(beyond, vec2f(0.0))) + min(max(beyond.x, beyond.y), 0.0);
 }
@@ -120,7 +120,7 @@ fn node_sdf_fill(sdf: f32, softness: f32) -> f32 {
 /// Repeats the space around the origin without end, so that one shape becomes a grid of them.
 /// @title Repeat Space
 /// @alias domain repetition, array, instance
-/// @param spacing = 1  A lane of 0 does not repeat.
+/// @param spacing = 1  A component of 0 does not repeat.
 fn node_repeat_space(position: T, spacing: T) -> T {
     return position - spacing * round(node_divide(position, spacing));
 }

@@ -55,20 +55,20 @@ struct RepeatStart {
     zone: Zone,
 }
 
-/// Starts a loop. Each input that you add is a carried value: its output is that input on the first pass, and
-/// afterwards what the pass before gave to Repeat End.
+/// Starts a loop. Each input that you add is a carried value: its output is that input in the first iteration, and
+/// afterwards what the iteration before gave to Repeat End.
 /// @primitive Repeat
 /// @alias loop, for, while, iterate, repeat zone
-/// @param count = 4 in 0..128  How many passes, 1024 at most.
-/// @out index  The pass, counted from 0.
+/// @param count = 4 in 0..128  How many iterations, 1024 at most.
+/// @out index  The iteration, counted from 0.
 /// @out zone  Wire this to a Repeat End.
 fn node_repeat(count: f32) -> RepeatStart {}
 
-/// Ends a loop: it takes each carried value for the next pass, and gives its value after the last one.
+/// Ends a loop: it takes each carried value for the next iteration, and gives its value after the last one.
 /// @primitive RepeatEnd
 /// @alias end loop, break
 /// @param zone  From the Repeat that starts the loop.
-/// @param stop of no|yes  Anything but 0 makes this pass the last.
+/// @param stop of no|yes  Anything but 0 makes this iteration the last.
 fn node_repeat_end(zone: Zone, stop: f32) {}
 
 /// One WGSL expression over inputs that you name, such as `a * sin(b.x)`.

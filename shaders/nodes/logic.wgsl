@@ -34,7 +34,7 @@ fn node_not(x: T) -> T {
     return 1.0 - abs(sign(x));
 }
 
-/// 1 if any lane is not 0.
+/// 1 if any component is not 0.
 fn node_any(x: T) -> f32 { return sign(node_dot(abs(sign(x)), T(1.0))); }
 
 /// Picks one of four values by its number. Unlike Branch, it computes them all.

@@ -6,7 +6,7 @@ fn node_add(a: T, b: T) -> T { return a + b; }
 /// @alias minus, difference, -
 fn node_subtract(a: T, b: T) -> T { return a - b; }
 
-/// Multiplies two values, lane by lane.
+/// Multiplies two values, component by component.
 /// @alias times, product, scale, mul, *
 /// @param a = 1
 /// @param b = 1

@@ -1,10 +1,11 @@
-//! Runs a graph from a tape of instructions. `wgsl::expand` fills this in; `render/interpreter/tape.rs` writes the tape.
+//! Runs a graph from a tape of instructions. `wgsl::expand` fills this in; `render/interpreter/tape.rs` writes the
+//! tape, and gives the layout of its header and the bits of its steps and operands.
 //!
 //! The four pixels of a quad always run the same instruction, so derivatives work after a loop or a branch.
 
 var<private> registers: array<vec4f, $registers>;
 
-/// A register or a constant, with a float spread if it should be, and 0 in the lanes that the reader lacks.
+/// A register or a constant, with a float splatted if it should be, and 0 in the components that the reader lacks.
 fn operand(code: u32) -> vec4f {
     let index = code & 0xfffffffu;
     let is_constant = (code & 0x10000000u) != 0u;
@@ -96,7 +97,7 @@ fn interpret_fragment(in: Inputs, clip: vec4f) -> $fragment_result {
         operand(tape[3].y).x,
     );
 #else
-    // A probe's colour has a fourth lane of its own.
+    // A probe's colour has a fourth component of its own.
     return select(vec4f(color.rgb, alpha), color, tape[0].z != 0u);
 #endif
 }

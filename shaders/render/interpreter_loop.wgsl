@@ -1,4 +1,4 @@
-//! The interpreter's loop, once for each stage. Opcodes below 10 are `Control` in `render/interpreter/code.rs`.
+//! The interpreter's loop, once for each stage. Opcodes below 10 are `Control` in `render/interpreter/step.rs`.
 fn $name(in: Inputs, start: u32) {
     var next = start;
     for (var steps = 0u; steps < $most_steps; steps++) {
@@ -22,8 +22,8 @@ fn $name(in: Inputs, start: u32) {
         switch opcode {
             case 2u: { out = vec4f(a.xyz, 1.0); }
             case 3u: { out = select(c, b, a.x != 0.0); }
-            // A loop's state is the passes left and the passes made.
-            case 4u: { out = vec4f(floor(clamp(a.x, 0.0, $most_passes)), 0.0, 0.0, 0.0); }
+            // A loop's state is the iterations left and the iterations made.
+            case 4u: { out = vec4f(floor(clamp(a.x, 0.0, $most_iterations)), 0.0, 0.0, 0.0); }
             case 5u: { out = vec4f(select(max(a.x - 1.0, 0.0), 0.0, b.x != 0.0), a.y + 1.0, 0.0, 0.0); }
             case 6u: { out = a.yyyy; }
             case 7u, 8u: { next = select(next, tape[more].x, skips); }

@@ -1,6 +1,5 @@
 //! The instruction for one output of one node.
 
-use super::builder::Args;
 use super::lowering::{Lowering, Site};
 use super::scope::ScopeKind;
 use crate::base::Problem;
@@ -81,7 +80,8 @@ impl Lowering<'_> {
                 })
             }
             Body::Primitive(Primitive::Unsupported | Primitive::Output | Primitive::Result | Primitive::Note) => {
-                let _: Args = self.inputs(site, all)?;
+                // Only for their types and their problems.
+                self.inputs(site, all)?;
                 Some(self.builder.zero())
             }
         }

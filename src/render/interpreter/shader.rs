@@ -1,10 +1,12 @@
 //! Generates an interpreter's WGSL. Its cases call the same node functions as a compiled shader.
 
+use super::features::Features;
+use super::opcode::Opcode;
+use super::opcode_set::OpcodeSet;
 use super::tape::{FIRST_CALL, FIRST_VARYING};
-use super::vocabulary::{Opcode, Vocabulary};
 use crate::codegen::{
-    Entry, EntryOptions, Group, Image, Interface, MaterialBinding, Space, Table, Varying, declare_bindings,
-    indexed_gradient, linker_for,
+    Entry, Group, Image, Interface, MaterialBinding, Space, Table, Varying, declare_bindings, indexed_gradient,
+    linker_for,
 };
 use crate::compile::{MAX_ITERATIONS, MAX_VARYINGS};
 use crate::library::{Argument, Type};
@@ -19,39 +21,28 @@ pub const MOST_STEPS: u64 = 400_000;
 /// Up to here registers are chosen by comparisons, which keeps them out of memory.
 const FEW_REGISTERS: u32 = 16;
 
-/// What an interpreter shader does around the tape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Duties {
-    pub entry: EntryOptions,
-    /// It runs a tape for each vertex too.
-    pub vertex: bool,
-    /// It stores values in group 3 and draws nothing.
-    pub results: bool,
-}
-
-pub fn write(vocabulary: &Vocabulary, duties: Duties) -> (String, Vec<MaterialBinding>) {
-    let mut linker = linker_for(vocabulary.opcodes.iter().map(|opcode| &*opcode.function), None);
+pub fn write(opcode_set: &OpcodeSet, features: Features) -> (String, Vec<MaterialBinding>) {
+    let mut linker = linker_for(opcode_set.opcodes.iter().map(|opcode| &*opcode.function), None);
     let image = |index: usize| {
         let [texture, sampler] = ["texture", "sampler"].map(|kind| format_smolstr!("tape_{kind}_{index}"));
-        Image { slot: index, texture, sampler, is_volume: index >= vocabulary.textures }
+        Image { slot: index, texture, sampler, is_volume: index >= opcode_set.textures }
     };
-    let images: Vec<Image> = (0..vocabulary.textures + vocabulary.volumes).map(image).collect();
-    let space = if vocabulary.is_long { Space::Storage } else { Space::Uniform };
+    let images: Vec<Image> = (0..opcode_set.textures + opcode_set.volumes).map(image).collect();
+    let space = if opcode_set.is_long { Space::Storage } else { Space::Uniform };
     let tables = [Table::Tape, Table::Gradients].map(|table| MaterialBinding::Table(table, space));
     let bindings = MaterialBinding::list(tables, &images);
     linker.require("Gradient", Variant::PLAIN);
 
-    let varyings: Vec<Varying> = (0..if duties.vertex { MAX_VARYINGS } else { 0 })
+    let varyings: Vec<Varying> = (0..if features.vertex { MAX_VARYINGS } else { 0 })
         .map(|index| Varying { name: format_smolstr!("varying_{index}"), width: 4 })
         .collect();
     let mut code = String::new();
-    for (name, is_vertex) in
-        [("run_fragment", false), ("run_vertex", true)].into_iter().take(1 + usize::from(duties.vertex))
-    {
-        let calls = vocabulary
+    for is_vertex in [false].into_iter().chain(features.vertex.then_some(true)) {
+        let name = if is_vertex { "run_vertex" } else { "run_fragment" };
+        let calls = opcode_set
             .opcodes
             .iter()
-            .map(|opcode| call(opcode, is_vertex, (vocabulary, &images), &mut linker))
+            .map(|opcode| call(opcode, is_vertex, opcode_set, &images, &mut linker))
             .zip(FIRST_CALL..);
         let reads = varyings
             .iter()
@@ -64,28 +55,31 @@ pub fn write(vocabulary: &Vocabulary, duties: Duties) -> (String, Vec<MaterialBi
             ("name", name),
             ("cases", &cases),
             ("most_steps", &format!("{MOST_STEPS}u")),
-            ("most_passes", &format!("{MAX_ITERATIONS}.0")),
+            ("most_iterations", &format!("{MAX_ITERATIONS}.0")),
         ];
-        code += &expand(LOOP, |flag| if flag == "vertex" { is_vertex } else { duties.results && !is_vertex }, &values);
+        code +=
+            &expand(LOOP, |flag| if flag == "vertex" { is_vertex } else { features.results && !is_vertex }, &values);
     }
     // `Inputs` needs a field even if no opcode reads one.
     let mut inputs = linker.inputs();
-    inputs.extend(inputs.is_empty().then(|| "time".into()));
+    if inputs.is_empty() {
+        inputs.push("time".into());
+    }
     let interface = Interface {
         fragment_call: "interpret_fragment(in, v.clip)".into(),
-        vertex_call: duties.vertex.then(|| "interpret_vertex(in)".into()),
-        vertex_inputs: if duties.vertex { inputs.clone() } else { Vec::new() },
+        vertex_call: features.vertex.then(|| "interpret_vertex(in)".into()),
+        vertex_inputs: if features.vertex { inputs.clone() } else { Vec::new() },
         fragment_inputs: inputs,
         has_offset: true,
         varyings,
     };
 
-    let registers = 0..vocabulary.registers - 1;
+    let registers = 0..opcode_set.registers - 1;
     let varying_operands: Vec<_> =
         (0..MAX_VARYINGS).map(|index| format!("operand(tape[{}][{}])", 4 + index / 4, index % 4)).collect();
     let values: [(&str, &str); 6] = [
-        ("registers", &vocabulary.registers.to_string()),
-        ("registers_u", &format!("{}u", vocabulary.registers)),
+        ("registers", &opcode_set.registers.to_string()),
+        ("registers_u", &format!("{}u", opcode_set.registers)),
         (
             "read_register",
             &registers
@@ -99,38 +93,33 @@ pub fn write(vocabulary: &Vocabulary, duties: Duties) -> (String, Vec<MaterialBi
                 .map(|at| format!("registers[{at}] = select(registers[{at}], out, index == {at}u);\n"))
                 .collect::<String>(),
         ),
-        ("fragment_result", if duties.entry.lit { "Surface" } else { "vec4f" }),
+        ("fragment_result", if features.entry.lit { "Surface" } else { "vec4f" }),
         ("varying_operands", &varying_operands.join(", ")),
     ];
     let is_set = |flag: &str| match flag {
-        "few_registers" => vocabulary.registers <= FEW_REGISTERS,
-        "results" => duties.results,
-        "vertex" => duties.vertex,
-        _ => duties.entry.lit,
+        "few_registers" => opcode_set.registers <= FEW_REGISTERS,
+        "results" => features.results,
+        "vertex" => features.vertex,
+        _ => features.entry.lit,
     };
     code.extend(Module::split(&expand(MAIN, is_set, &values)).iter().flat_map(|item| [item.text.as_str(), "\n"]));
     code.extend([
         declare_bindings(Group::default(), &bindings, &images),
         interface.structs(&linker),
-        Entry::write(&mut linker, &interface, &duties.entry).text,
+        Entry::write(&mut linker, &interface, &features.entry).text,
     ]);
     code += &linker.take_text();
     (code, bindings)
 }
 
 /// The statements that put the opcode's result in `out`, from the operands `a`, `b`, `c` and those in the words after.
-fn call(
-    opcode: &Opcode,
-    is_vertex: bool,
-    (vocabulary, images): (&Vocabulary, &[Image]),
-    linker: &mut Linker,
-) -> String {
+fn call(opcode: &Opcode, is_vertex: bool, opcode_set: &OpcodeSet, images: &[Image], linker: &mut Linker) -> String {
     let function = &*opcode.function;
     let variant = Variant { width: opcode.width, flat: opcode.flat || is_vertex, blend: opcode.blend };
     let is_image = |ty: &&Type| matches!(ty, Type::Texture | Type::Volume);
     let image = |input: usize| {
         let index = usize::from(opcode.images[function.inputs[..input].iter().filter(is_image).count()]);
-        &images[index + if function.inputs[input] == Type::Volume { vocabulary.textures } else { 0 }]
+        &images[index + if function.inputs[input] == Type::Volume { opcode_set.textures } else { 0 }]
     };
     let width = |ty: Type| ty.width().unwrap_or(opcode.width);
     let arguments = function.arguments.iter().map(|argument| match *argument {

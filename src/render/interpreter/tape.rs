@@ -1,113 +1,157 @@
-//! Packs code into the words that `interpreter.wgsl` reads.
+//! Packs code into the words that `interpreter.wgsl` reads. A word is a `vec4u`.
+//!
+//! The tape is a header, the fragment stage's steps, the vertex stage's, and then the constants, one to a word.
+//!
+//! | Header word | x | y | z | w |
+//! |---|---|---|---|---|
+//! | 0 | First fragment step | First vertex step | 1 for a probe | A step that ends the run |
+//! | 1 | Colour | Alpha to clip by | Clip threshold | Alpha to draw with |
+//! | 2 | Normal | Metallic | Roughness | Specular |
+//! | 3 | Emission | Occlusion | Offset | Unused |
+//! | 4, 5 | Varyings 0 to 7 | | | |
+//!
+//! Row 0 holds indices of words, and the other rows operands.
+//!
+//! A step's first word has its head in `x` and its first three operands after it. Further words hold further operands,
+//! or in the first `x` the target of a jump or a store.
+//!
+//! | Bits of a head | Hold |
+//! |---|---|
+//! | 0 to 15 | The opcode: a [`Control`](super::step::Control), then one for each varying, then the set's calls |
+//! | 16 to 23 | The register to write |
+//! | 24 to 31 | The step's length in words |
+//!
+//! | Bits of an operand | Hold |
+//! |---|---|
+//! | 0 to 27 | A register, or the index of a constant's word |
+//! | 28 | Set for a constant |
+//! | 29 | Set if `x` fills every component |
+//! | 30, 31 | The width, less 1. Components past it read as 0 |
 
-use super::code::{Action, Code, Control, Operand, Place};
-use super::vocabulary::Vocabulary;
-use rustc_hash::FxHashMap;
+use super::code::{Code, StageCodes};
+use super::opcode_set::OpcodeSet;
+use super::step::{Action, Operand, Place, Step, Target};
+use crate::compile::MAX_VARYINGS;
+use crate::library::SURFACE_PORTS;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The first word, and five of operands for the results.
-const HEADER: usize = 6;
-/// The opcode that reads the first varying. The vocabulary's calls follow the last.
+const HEADER_WORDS: usize = 6;
+/// The opcode that reads the first varying.
 pub const FIRST_VARYING: usize = 10;
-pub const FIRST_CALL: usize = FIRST_VARYING + crate::compile::MAX_VARYINGS;
+pub const FIRST_CALL: usize = FIRST_VARYING + MAX_VARYINGS;
 
+const DESTINATION_SHIFT: u32 = 16;
+const LENGTH_SHIFT: u32 = 24;
 const IS_CONSTANT: u32 = 1 << 28;
-const SPREADS: u32 = 1 << 29;
+const SPLAT: u32 = 1 << 29;
+const WIDTH_SHIFT: u32 = 30;
 
-/// Header, steps and then constants, in words of four numbers.
+/// Where the entry points find their values once the steps have run.
+pub struct Results {
+    pub color: Operand,
+    /// The colour has a fourth component of its own.
+    pub is_probe: bool,
+    pub alpha_to_clip: Operand,
+    pub clip_threshold: Operand,
+    pub alpha: Operand,
+    pub surface: [Operand; SURFACE_PORTS.len()],
+    pub offset: Operand,
+    pub varyings: Vec<Operand>,
+}
+
+impl Results {
+    /// In the order of the header, from its second word.
+    fn operands(&self) -> impl Iterator<Item = Operand> {
+        let unused = Operand::number(0);
+        let color = [self.color, self.alpha_to_clip, self.clip_threshold, self.alpha];
+        color.into_iter().chain(self.surface).chain([self.offset, unused]).chain(self.varyings.iter().copied())
+    }
+}
+
 pub struct Tape {
     words: Vec<[u32; 4]>,
-    /// The word that holds each slot's value.
-    slots: Vec<(usize, usize)>,
+    /// The word that holds each constant.
+    constants: FxHashMap<Place, usize>,
     /// An upper estimate of the operations for one pixel.
     pub work: f64,
 }
 
-fn words_of(step: &super::code::Step) -> usize {
+fn words_of(step: &Step) -> usize {
     1 + (step.operands.len().saturating_sub(3) + usize::from(step.target.is_some())).div_ceil(4)
 }
 
 impl Tape {
     /// How many words a tape of these codes has at most.
-    pub fn most_words(codes: [&Code; 2]) -> usize {
-        let steps = codes.iter().flat_map(|code| &code.steps);
-        let constants = steps
-            .clone()
-            .flat_map(|step| &step.operands)
-            .filter(|operand| !matches!(operand.place, Place::Register(_)));
-        let distinct: rustc_hash::FxHashSet<Place> = constants.map(|operand| operand.place).collect();
-        HEADER * 5 + steps.map(words_of).sum::<usize>() + distinct.len()
+    pub fn most_words(codes: &StageCodes) -> usize {
+        let places = codes.steps().flat_map(|step| &step.operands).map(|operand| operand.place);
+        let constants: FxHashSet<Place> = places.filter(|place| place.register().is_none()).collect();
+        // Each of the four operands in a word of the header may be one more constant.
+        HEADER_WORDS * 5 + codes.steps().map(words_of).sum::<usize>() + constants.len()
     }
 
-    /// `results` are the operands of the header's second to sixth words, in order.
-    pub fn pack(
-        vocabulary: &Vocabulary,
-        [fragment, vertex]: [&Code; 2],
-        results: &[Operand],
-        is_probe: bool,
-        work: f64,
-    ) -> Tape {
-        let code_words: usize = fragment.steps.iter().chain(&vertex.steps).map(words_of).sum();
-        let mut tape = Tape { words: vec![[0; 4]; HEADER + code_words], slots: Vec::new(), work };
-        let mut constants = FxHashMap::default();
-        let mut encode = |tape: &mut Tape, operand: &Operand| {
-            let place = match operand.place {
-                Place::Register(register) => register,
-                constant => *constants.entry(constant).or_insert_with(|| tape.add_constant(constant)),
-            };
-            place | if operand.spreads { SPREADS } else { 0 } | u32::from(operand.width - 1) << 30
-        };
-        for (index, operand) in results.iter().enumerate() {
-            tape.words[1 + index / 4][index % 4] = encode(&mut tape, operand);
+    pub fn pack(set: &OpcodeSet, codes: &StageCodes, results: &Results, work: f64) -> Tape {
+        let code_words: usize = codes.steps().map(words_of).sum();
+        let mut tape = Tape { words: vec![[0; 4]; HEADER_WORDS + code_words], constants: FxHashMap::default(), work };
+        for (index, operand) in results.operands().enumerate() {
+            tape.words[1 + index / 4][index % 4] = tape.encode(operand);
         }
-        let mut end = HEADER;
-        for (stage, code) in [fragment, vertex].into_iter().enumerate() {
-            tape.words[0][stage] = end as u32;
-            let starts: Vec<usize> = code
-                .steps
-                .iter()
-                .map(words_of)
-                .map(|words| {
-                    end += words;
-                    end - words
-                })
-                .collect();
-            for (step, &start) in code.steps.iter().zip(&starts) {
-                let opcode = match &step.action {
-                    Action::Control(control) => *control as usize,
-                    Action::Varying(index) => FIRST_VARYING + index,
-                    Action::Call(opcode) => {
-                        FIRST_CALL + vocabulary.opcodes.get_index_of(opcode).expect("the vocabulary covers the code")
-                    }
-                };
-                // The last register is a spare, for steps that give nothing.
-                let destination = step.destination.unwrap_or(vocabulary.registers - 1);
-                tape.words[start][0] = opcode as u32 | destination << 16 | (words_of(step) as u32) << 24;
-                for (index, operand) in step.operands.iter().enumerate() {
-                    tape.words[start + (index + 1) / 4][(index + 1) % 4] = encode(&mut tape, operand);
-                }
-                if let Some(target) = step.target {
-                    let is_tile = matches!(step.action, Action::Control(Control::Store));
-                    tape.words[start + 1][0] = if is_tile { target } else { starts[target as usize] as u32 };
-                }
-            }
-        }
-        tape.words[0][2..].copy_from_slice(&[is_probe.into(), end as u32 - 1]);
+        let vertex_start = tape.write_steps(set, &codes.fragment, HEADER_WORDS);
+        let end = tape.write_steps(set, &codes.vertex, vertex_start);
+        tape.words[0] = [HEADER_WORDS as u32, vertex_start as u32, results.is_probe.into(), end as u32 - 1];
         tape
     }
 
-    fn add_constant(&mut self, constant: Place) -> u32 {
-        if let Place::Slot(slot) = constant {
-            self.slots.push((slot, self.words.len()));
+    /// Gives the word after the last step.
+    fn write_steps(&mut self, set: &OpcodeSet, code: &Code, first_word: usize) -> usize {
+        let mut starts = Vec::with_capacity(code.steps.len());
+        let mut end = first_word;
+        for step in &code.steps {
+            starts.push(end);
+            end += words_of(step);
         }
-        let number = if let Place::Number(number) = constant { number as f32 } else { 0.0 };
-        self.words.push([number.to_bits(), 0, 0, 0]);
-        (self.words.len() as u32 - 1) | IS_CONSTANT
+        for (step, &start) in code.steps.iter().zip(&starts) {
+            let opcode = match &step.action {
+                Action::Control(control) => *control as usize,
+                Action::Varying(index) => FIRST_VARYING + index,
+                Action::Call(opcode) => FIRST_CALL + set.opcodes.get_index_of(opcode).expect("the set covers the code"),
+            };
+            // The last register is a spare, for steps that give nothing.
+            let destination = step.destination.unwrap_or(set.registers - 1);
+            self.words[start][0] =
+                opcode as u32 | destination << DESTINATION_SHIFT | (words_of(step) as u32) << LENGTH_SHIFT;
+            for (at, operand) in (1..).zip(&step.operands) {
+                self.words[start + at / 4][at % 4] = self.encode(*operand);
+            }
+            match step.target {
+                Some(Target::Step(index)) => self.words[start + 1][0] = starts[index] as u32,
+                Some(Target::Tile(tile)) => self.words[start + 1][0] = tile,
+                None => {}
+            }
+        }
+        end
     }
 
-    /// The buffer's contents, given each slot's lanes.
-    pub fn bytes(&self, lanes_of: impl Fn(usize) -> [f32; 4]) -> Vec<u8> {
+    fn encode(&mut self, Operand { place, splat, width }: Operand) -> u32 {
+        let index = place.register().unwrap_or_else(|| self.constant_word(place) as u32 | IS_CONSTANT);
+        index | if splat { SPLAT } else { 0 } | u32::from(width - 1) << WIDTH_SHIFT
+    }
+
+    fn constant_word(&mut self, constant: Place) -> usize {
+        *self.constants.entry(constant).or_insert_with(|| {
+            let number = if let Place::Number(number) = constant { number as f32 } else { 0.0 };
+            self.words.push([number.to_bits(), 0, 0, 0]);
+            self.words.len() - 1
+        })
+    }
+
+    /// The buffer's contents, given each slot's components.
+    pub fn bytes(&self, components_of: impl Fn(usize) -> [f32; 4]) -> Vec<u8> {
         let mut words = self.words.clone();
-        self.slots.iter().for_each(|&(slot, word)| words[word] = lanes_of(slot).map(f32::to_bits));
+        for (constant, &word) in &self.constants {
+            if let Place::Slot(slot) = *constant {
+                words[word] = components_of(slot).map(f32::to_bits);
+            }
+        }
         bytemuck::cast_slice(&words).to_vec()
     }
 }

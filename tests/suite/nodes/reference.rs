@@ -9,8 +9,8 @@ const OPENING: &str = "# Nodes
 This page is generated from the library: run `FOGWIRE_BLESS=1 cargo test --test suite nodes::reference` after changing
 a node. [Writing nodes](writing-nodes.md) shows how to add one.
 
-- An `any` port takes 1 to 4 lanes. A float fills every lane, and otherwise the node works at the narrowest vector
-  that it is given. Other ports drop extra lanes, and fill missing ones with 0, or 1 for `w`.
+- An `any` port takes 1 to 4 components. A float fills them all, and otherwise the node works at the narrowest vector
+  that it is given. Other ports drop extra components, and fill missing ones with 0, or 1 for `w`.
 - A default in *italics* is the node that an input reads when nothing is wired to it.
 - An input with a list of choices holds the number of one, counted from 0.
 - Angles are in radians, colours are linear, and UVs have their origin at the top left.

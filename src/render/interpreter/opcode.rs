@@ -1,0 +1,75 @@
+//! A call that the interpreter has a case for.
+
+use crate::base::{GradientBlend, Value};
+use crate::compile::{Id, Op, Program, Schedule};
+use crate::library::Function;
+use smallvec::SmallVec;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// The program's images and gradients, as slots, in the order the interpreter numbers them.
+#[derive(Default)]
+pub struct Resources {
+    pub textures: Vec<usize>,
+    pub volumes: Vec<usize>,
+    pub gradients: Vec<usize>,
+}
+
+impl Resources {
+    pub fn of<'a>(program: &Program, schedules: impl IntoIterator<Item = &'a Schedule>) -> Resources {
+        let is_volume = |slot: &usize| matches!(program.slots[*slot].value, Value::Volume(_));
+        let (volumes, textures) = program.image_slots(schedules).into_iter().partition(is_volume);
+        Resources { textures, volumes, gradients: program.gradient_slots().collect() }
+    }
+}
+
+/// One output of one function, with its images and its way of blending a gradient fixed.
+#[derive(Clone, Debug)]
+pub struct Opcode {
+    pub function: Arc<Function>,
+    pub width: u8,
+    pub output: u32,
+    pub flat: bool,
+    /// For each image input, its index among the textures or among the volumes.
+    pub images: SmallVec<[u8; 4]>,
+    pub blend: GradientBlend,
+}
+
+impl Opcode {
+    pub fn of(program: &Program, id: Id, flat: bool, resources: &Resources) -> Opcode {
+        let Op::Call { callee, output } = program[id].op else { unreachable!("only a call has an opcode") };
+        let callee = &program.callees[callee as usize];
+        let slots = || {
+            program[id].args.iter().filter(|arg| program[**arg].width() == 0).filter_map(|arg| program.slot_of(*arg))
+        };
+        let image = |slot| resources.textures.binary_search(&slot).or(resources.volumes.binary_search(&slot)).ok();
+
+        Opcode {
+            // The library's nodes give the same components at width 4 when the others are 0, which a test holds them to.
+            width: if callee.function.module.is_some() { callee.width } else { 4 },
+            flat: flat && callee.function.derivatives,
+            images: slots().filter_map(image).map(|index| index as u8).collect(),
+            blend: program.blend_at(id),
+            function: callee.function.clone(),
+            output,
+        }
+    }
+
+    fn key(&self) -> impl Hash + Eq {
+        (&self.function.name, self.width, self.output, self.flat, &self.images, self.blend)
+    }
+}
+
+impl PartialEq for Opcode {
+    fn eq(&self, other: &Opcode) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Opcode {}
+
+impl Hash for Opcode {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}

@@ -1,0 +1,88 @@
+//! A routine as steps, and what it takes to run them.
+
+use super::code::{Code, StageCodes, Stores};
+use super::features::Features;
+use super::opcode::Resources;
+use super::opcode_set::OpcodeSet;
+use super::routine::Routine;
+use super::step::Operand;
+use super::tape::{Results, Tape};
+use crate::codegen::ShaderRequirements;
+use crate::compile::Id;
+use crate::document::Blend;
+use crate::render::materials::pipelines::Purpose;
+
+pub struct Plan {
+    pub codes: StageCodes,
+    pub resources: Resources,
+    pub results: Results,
+    pub needed: OpcodeSet,
+    pub features: Features,
+    pub requirements: ShaderRequirements,
+    /// An upper estimate for one pixel, without the interpreter's own.
+    pub operations: u64,
+}
+
+impl Plan {
+    /// `None` if a pixel could take more than `most_steps`, or the steps would not fit a tape.
+    pub fn of(routine: &Routine, most_steps: u64) -> Option<Plan> {
+        let program = &*routine.program;
+        let mut stores = Stores { as_colors: routine.as_colors, ..Stores::default() };
+        for &(id, tile) in &routine.stores {
+            stores.tiles.entry(id).or_default().push(tile);
+        }
+        let own_schedules;
+        let (roots, fragment, vertex) = if routine.purpose == Purpose::Results {
+            own_schedules = program.schedule(&stores.tiles.keys().copied().collect::<Vec<_>>());
+            let (fragment, vertex) = &own_schedules;
+            if program.is_past_limit(fragment) {
+                return None;
+            }
+            (Vec::new(), fragment, vertex)
+        } else {
+            (program.outputs.fragment_roots(), &program.fragment, &program.vertex)
+        };
+        let resources = Resources::of(program, [fragment, vertex]);
+        let codes = StageCodes {
+            fragment: Code::write(program, fragment, &resources, &roots, &stores),
+            vertex: Code::write(program, vertex, &resources, &program.vertex_roots(fragment), &Stores::default()),
+        };
+        if codes.both().iter().any(|code| code.runs.saturating_add(code.node_iterations) > most_steps) {
+            return None;
+        }
+        let features = Features::of(routine, !vertex.is_empty());
+        let mut requirements = ShaderRequirements::of_schedules(program, [fragment, vertex]);
+        requirements.shadow |= features.entry.lit;
+        Some(Plan {
+            needed: OpcodeSet::for_codes(&codes, &resources, Tape::most_words(&codes))?,
+            results: results(routine, &roots, &codes),
+            operations: program.worst_cost(fragment).operations,
+            codes,
+            resources,
+            features,
+            requirements,
+        })
+    }
+}
+
+/// `roots` are the values that the fragment stage's code was asked for.
+fn results(routine: &Routine, roots: &[Id], codes: &StageCodes) -> Results {
+    let program = &routine.program;
+    let outputs = &program.outputs;
+    let [zero, one] = [0, 1].map(Operand::number);
+    let computed = |id: Id| roots.iter().position(|root| *root == id).map(|at| codes.fragment.results[at]);
+    let alpha = outputs.alpha.and_then(computed).unwrap_or(one);
+    let (offset, varyings) = codes.vertex.results.split_at(outputs.offset.is_some().into());
+    Results {
+        color: computed(outputs.color).unwrap_or(zero),
+        is_probe: program.probe_width.is_some(),
+        alpha_to_clip: alpha,
+        clip_threshold: outputs.alpha_clip.and_then(computed).unwrap_or(zero),
+        alpha: if program.material.blend == Blend::Opaque { one } else { alpha },
+        surface: std::array::from_fn(|field| {
+            outputs.surface.get(field).and_then(|(_, id)| computed(*id)).unwrap_or(zero)
+        }),
+        offset: offset.first().copied().filter(|_| routine.displaces).unwrap_or(zero),
+        varyings: varyings.to_vec(),
+    }
+}

@@ -2,6 +2,7 @@
 //! name contains NAME.
 
 mod canvas;
+mod drag_value;
 mod generate;
 mod graphs;
 mod measure;
@@ -10,7 +11,7 @@ mod session;
 mod shaders;
 
 /// Each module's `run` asks [`measure::wanted`] before it does the work for a name.
-const GROUPS: &[fn()] = &[canvas::run, session::run, shaders::run, generate::run, rewire::run];
+const GROUPS: &[fn()] = &[canvas::run, drag_value::run, session::run, shaders::run, generate::run, rewire::run];
 
 fn main() {
     // A driver that remembers shaders from the last run would make every baseline look quick.

@@ -6,7 +6,7 @@ use fogwire::base::Location;
 use fogwire::compile::{Goal, Options};
 use fogwire::document::{Graph, Input, Node, Wire};
 use fogwire::project::Project;
-use fogwire::render::{SceneRenderer, View, Viewport};
+use fogwire::render::{CompiledGraph, CompiledScene, SceneRenderer, View, Viewport};
 use fogwire::scene::{Scene, scene_of};
 use std::sync::Arc;
 use std::time::Duration;
@@ -80,10 +80,15 @@ fn live(goal: Goal) -> Options {
     Options { goal, live: true, watch: Vec::new() }
 }
 
+fn compile(project: Project) -> Arc<CompiledGraph> {
+    Arc::new(CompiledGraph::new(project, &live(Goal::Output)))
+}
+
 fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (Arc<Scene>, Location)) {
     let view = View { camera: scene.camera, size: SIZE, time: 0.0 };
-    let mut viewport = Viewport::new(gpu(), base.clone(), scene.clone(), file.clone(), || {});
-    let mut stage = SceneRenderer::new(gpu(), base.clone(), scene, file);
+    let first = CompiledScene::new(compile(base.clone()), scene.clone(), file.clone(), None);
+    let mut viewport = Viewport::new(gpu(), first.clone(), Arc::new(|| {}));
+    let mut renderer = SceneRenderer::new(gpu(), base.clone(), scene, file);
     let warm_up = time(|| settle(&mut viewport, &view, |_| true));
     let (mut own_edits, mut other_edits) = (0.., 13..);
     let mut coarsest = f32::MAX;
@@ -91,7 +96,12 @@ fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (
         let edit = edited(base, at, own_edits.next().unwrap_or(0));
         settle(&mut viewport, &view, |_| true);
         let took = time(|| {
-            viewport.set_graph(edit);
+            viewport.set_scene(&CompiledScene::new(
+                compile(edit),
+                first.scene.clone(),
+                first.file.clone(),
+                Some(&first),
+            ));
             loop {
                 match viewport.draw(&view).filter(|drawn| drawn.is_current) {
                     Some(drawn) => break coarsest = coarsest.min(drawn.scale),
@@ -107,8 +117,8 @@ fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (
     let baseline = || {
         let edit = edited(base, at, other_edits.next().unwrap_or(0));
         time(|| {
-            stage.set_graph(edit, &live(Goal::Output));
-            stage.frame_drawer(&view)();
+            renderer.set_graph(edit, &live(Goal::Output));
+            renderer.frame_drawer(&view)();
         })
     };
     let times = side_by_side(7, ours, baseline);
@@ -122,8 +132,9 @@ fn thumbnails((scene, file): (Arc<Scene>, Location)) {
     let (base, at) = (project(maths(50, 2, Shape::Deep)), ("start", None));
     let wires: Vec<Wire> = (0..50).map(|index| Wire::parse(&format!("n{index}"))).collect();
     let view = View { camera: scene.camera, size: [64, 64], time: 0.0 };
-    let mut viewport = Viewport::new(gpu(), base.clone(), scene.clone(), file.clone(), || {});
-    let mut stage = SceneRenderer::new(gpu(), base.clone(), scene, file);
+    let first = CompiledScene::new(compile(base.clone()), scene.clone(), file.clone(), None);
+    let mut viewport = Viewport::new(gpu(), first.clone(), Arc::new(|| {}));
+    let mut renderer = SceneRenderer::new(gpu(), base.clone(), scene, file);
     let (mut own_edits, mut other_edits) = (0.., 13..);
     let is_current = |viewport: &mut Viewport| {
         viewport.thumbnails(&wires, THUMBNAIL).is_some_and(|thumbnails| thumbnails.is_current)
@@ -132,7 +143,12 @@ fn thumbnails((scene, file): (Arc<Scene>, Location)) {
         let edit = edited(&base, at, own_edits.next().unwrap_or(0));
         settle(&mut viewport, &view, is_current);
         let took = time(|| {
-            viewport.set_graph(edit);
+            viewport.set_scene(&CompiledScene::new(
+                compile(edit),
+                first.scene.clone(),
+                first.file.clone(),
+                Some(&first),
+            ));
             while !is_current(&mut viewport) {
                 std::thread::sleep(Duration::from_micros(200));
             }
@@ -147,8 +163,8 @@ fn thumbnails((scene, file): (Arc<Scene>, Location)) {
         let edit = edited(&base, at, other_edits.next().unwrap_or(0));
         time(|| {
             for wire in &wires {
-                stage.set_graph(edit.clone(), &live(Goal::Show(wire.clone())));
-                stage.frame_drawer(&View { size: THUMBNAIL, ..view })();
+                renderer.set_graph(edit.clone(), &live(Goal::Show(wire.clone())));
+                renderer.frame_drawer(&View { size: THUMBNAIL, ..view })();
             }
         })
     };

@@ -22,10 +22,10 @@ pub fn run() {
     ] {
         if wanted(name) {
             // The fog needs something beneath it before the two pictures can differ.
-            let pictures = [None, Some(by_hand)].map(|shader| picture(&mut stage(graph, shader, |_| true)));
+            let pictures = [None, Some(by_hand)].map(|shader| picture(&mut renderer(graph, shader, |_| true)));
             let difference = rms_difference(&pictures[0], &pictures[1]);
             assert!(difference < 1e-3, "{name}: the two pictures differ by {difference}");
-            let times = frame_times([None, Some(by_hand)].map(|shader| bare_stage(graph, shader)));
+            let times = frame_times([None, Some(by_hand)].map(|shader| bare_renderer(graph, shader)));
             report(name, times, "the same picture from WGSL written by hand", Some(gpu()));
         }
     }
@@ -41,39 +41,41 @@ pub fn run() {
 }
 
 fn clouds() {
-    let by_hand = |march| bare_stage("raymarched_clouds", Some(&[include_str!("by_hand/clouds.wgsl"), march].concat()));
-    let mut stages = [bare_stage("raymarched_clouds", None), by_hand(include_str!("by_hand/clouds_classic.wgsl"))];
+    let by_hand =
+        |march| bare_renderer("raymarched_clouds", Some(&[include_str!("by_hand/clouds.wgsl"), march].concat()));
+    let mut renderers =
+        [bare_renderer("raymarched_clouds", None), by_hand(include_str!("by_hand/clouds_classic.wgsl"))];
     let reference = picture(&mut by_hand(include_str!("by_hand/clouds_converged.wgsl")));
-    let [ours, classic] = stages.each_mut().map(|stage| rms_difference(&picture(stage), &reference));
+    let [ours, classic] = renderers.each_mut().map(|renderer| rms_difference(&picture(renderer), &reference));
     let baseline = format!(
         "a hand-written march on the classic schedule; RMS error from a converged march {classic:.4}, ours {ours:.4}"
     );
-    report("shader_clouds", frame_times(stages), &baseline, Some(gpu()));
+    report("shader_clouds", frame_times(renderers), &baseline, Some(gpu()));
 }
 
 /// A shipped graph in its own scene, with no anti-aliasing or screen graphs, and the objects that `keep` accepts.
-fn stage(graph: &str, by_hand: Option<&str>, keep: fn(&Material) -> bool) -> SceneRenderer {
+fn renderer(graph: &str, by_hand: Option<&str>, keep: fn(&Material) -> bool) -> SceneRenderer {
     let project = Project::load(&Location::new(format!("builtin:{graph}"))).unwrap();
     let file = scene_of(&project.graph, &project.file);
     let mut scene = Scene::load(&file).unwrap();
     scene.objects.retain(|object| keep(&object.material));
     scene.post.clear();
     scene.antialias = false;
-    let mut stage = SceneRenderer::new(gpu(), project, Arc::new(scene), file);
+    let mut renderer = SceneRenderer::new(gpu(), project, Arc::new(scene), file);
     if let Some(text) = by_hand {
         let bindings = fogwire::library::HostBinding::ALL.map(|binding| binding.declaration()).concat();
-        stage.replace_shader(&[SHARED, &bindings, text].concat());
+        renderer.replace_shader(&[SHARED, &bindings, text].concat());
     }
-    stage.finish_loading().unwrap();
-    stage
+    renderer.finish_loading().unwrap();
+    renderer
 }
 
-fn bare_stage(graph: &str, by_hand: Option<&str>) -> SceneRenderer {
-    stage(graph, by_hand, |material| *material == Material::This)
+fn bare_renderer(graph: &str, by_hand: Option<&str>) -> SceneRenderer {
+    renderer(graph, by_hand, |material| *material == Material::This)
 }
 
-fn picture(stage: &mut SceneRenderer) -> Rgba32FImage {
-    stage.linear_picture(&stage.view([320, 180], TIME), Evaluator::Compiled).unwrap()
+fn picture(renderer: &mut SceneRenderer) -> Rgba32FImage {
+    renderer.linear_picture(&renderer.view([320, 180], TIME), Evaluator::Compiled).unwrap()
 }
 
 fn rms_difference(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
@@ -81,10 +83,10 @@ fn rms_difference(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
     (lanes.map(|difference| difference * difference).sum::<f64>() / f64::from(3 * a.width() * a.height())).sqrt()
 }
 
-fn frame_times(mut stages: [SceneRenderer; 2]) -> [f64; 2] {
+fn frame_times(mut renderers: [SceneRenderer; 2]) -> [f64; 2] {
     // A GPU needs a large picture before the shader outweighs the cost of a submission.
     let size = if gpu().is_software() { [960, 540] } else { [3840, 2160] };
-    let view = stages[0].view(size, TIME);
-    let [ours, baseline] = stages.each_mut().map(|stage| stage.frame_drawer(&view));
+    let view = renderers[0].view(size, TIME);
+    let [ours, baseline] = renderers.each_mut().map(|renderer| renderer.frame_drawer(&view));
     side_by_side(ROUNDS, || time(&ours), || time(&baseline))
 }

@@ -10,6 +10,7 @@ mod counts;
 mod enforce;
 mod instruction;
 mod limits;
+mod live;
 mod lower;
 mod options;
 mod order;

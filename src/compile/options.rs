@@ -19,6 +19,6 @@ pub struct Options {
     pub goal: Goal,
     /// Keeps the values that a user can drag out of the code, so that changing one leaves the shader as it is.
     pub live: bool,
-    /// Further values to compute, for thumbnails and the pixel inspector. See `Program::watched`.
+    /// Further values to compute, as seen from outside any loop. See `Program::watched`.
     pub watch: Vec<Wire>,
 }

@@ -1,10 +1,11 @@
 //! The compiled form of a graph.
 
 use super::instruction::{Callee, Id, Instruction, Op};
+use super::live::{GraphValues, LiveIndex};
 use super::schedule::{Schedule, ShaderStage};
 use super::slot::Slot;
 use crate::base::{GradientBlend, Location, Name, Place, Problem, Problems, Value};
-use crate::document::{Blend, Domain, Material};
+use crate::document::{Blend, Domain, Material, ValueKey, Wire};
 use crate::library::{Function, Type};
 use crate::wgsl::Interval;
 use rustc_hash::FxHashMap;
@@ -47,6 +48,7 @@ pub struct Program {
     /// Computes the offset and the arguments of `fragment.varyings`.
     pub vertex: Schedule,
     pub(super) ports: PortTypes,
+    pub(super) live: LiveIndex,
     /// Every loop, whether the outputs use it or not.
     pub(super) loops: Vec<LoopSite>,
     /// What can be known of each loop's count while the parameters have their defaults.
@@ -104,6 +106,25 @@ impl Program {
     /// The type of an output's value. `Any` if the node is broken.
     pub fn output_type(&self, node: usize, output: usize) -> Type {
         self.ports.outputs.get(node, output)
+    }
+
+    /// In a live program, the number that a wire from here would carry.
+    pub fn value_of(&self, wire: &Wire) -> Option<Id> {
+        let outputs = self.live.outputs.get(&wire.node)?;
+        let Some(port) = &wire.port else { return outputs.first()?.1 };
+        let exact = outputs.iter().find(|(name, _)| name == port);
+        exact.or_else(|| outputs.iter().find(|(name, _)| name.eq_ignore_ascii_case(port)))?.1
+    }
+
+    /// In a live program, the slots to fill with a new value of the graph in `file`; `None` if that needs a compile.
+    pub fn slots_for(&self, file: &Location, key: &ValueKey, value: &Value) -> Option<Vec<usize>> {
+        let slots = match self.live.graphs.get(file) {
+            Some(GraphValues::InSlots(slots)) => slots.get(key).into_iter().flatten(),
+            Some(GraphValues::InCode) => return None,
+            None => return (!self.live.graphs.is_empty()).then(Vec::new),
+        };
+        let can_take = |slot: &usize| !self.slots[*slot].affects_checks && self.slots[*slot].value.can_change_to(value);
+        slots.map(|slot| Some(*slot as usize).filter(can_take)).collect()
     }
 
     pub fn params(&self) -> &[Slot] {
@@ -202,6 +223,7 @@ impl Program {
         self.material.lit = false;
         self.material.blend = Blend::Opaque;
         self.watched.fill(None);
+        self.live = LiveIndex::default();
         (self.fragment, self.vertex) = self.schedule(&[color]);
     }
 

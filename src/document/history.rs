@@ -3,7 +3,7 @@
 use super::change::{Edit, Rename, Target, ValueKey};
 use super::graph::Graph;
 use super::snapshot::Snapshot;
-use crate::base::{Location, Value};
+use crate::base::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -59,8 +59,8 @@ pub struct Document {
     /// The latest snapshot whose graph has been copied, and the latest of all.
     base: Option<Snapshot>,
     latest: Option<Snapshot>,
-    /// The revision at which paths were last rewritten, which the log does not record.
-    relocated_at: u64,
+    /// The revision at which the graph was last rewritten, which the log does not record.
+    rewritten_at: u64,
 }
 
 impl Document {
@@ -95,7 +95,7 @@ impl Document {
 
     /// The values that differ from a snapshot's; `None` if more than values has changed that a shader depends on.
     pub fn values_changed_from(&self, snapshot: &Snapshot) -> Option<Vec<(ValueKey, Value)>> {
-        if snapshot.revision() < self.relocated_at {
+        if snapshot.revision() < self.rewritten_at {
             return None;
         }
         let mut values = Vec::new();
@@ -127,20 +127,20 @@ impl Document {
         self.state
     }
 
-    /// [`Graph::relocate`] for the graph and its history, so that undo brings back no stale path.
-    pub fn relocate(&mut self, from: &Location, to: &Location) {
+    /// Changes the graph and all of its history, as no step. So when a file moves, undo brings back no stale path.
+    pub fn rewrite(&mut self, change: impl Fn(&mut Graph)) {
         self.end_step();
-        self.graph.relocate(from, to);
+        change(&mut self.graph);
         let mut scratch = Graph::default();
         for edit in self.undo.iter_mut().chain(&mut self.redo).flat_map(|step| &mut step.edits) {
             edit.exchange(&mut scratch);
-            scratch.relocate(from, to);
+            change(&mut scratch);
             edit.exchange(&mut scratch);
         }
         self.revision += 1;
         self.shader_revision += 1;
         self.structure_revision += 1;
-        self.relocated_at = self.revision;
+        self.rewritten_at = self.revision;
         self.base = None;
         self.latest = None;
     }

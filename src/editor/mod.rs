@@ -1,49 +1,22 @@
-//! The editor's window. Nothing outside this module knows of egui.
+//! The editor. Nothing outside this module knows of egui, and neither does [`session`] within it.
+//!
+//! Each part imports only from those before it: `session` (documents, files, undo), `theme` and `widgets`, `canvas`,
+//! `commands`, `preview` (the renderer's pictures), `panels` and `dialogs`, and `shell` (the window around them).
 
-mod actions;
-mod app;
-mod baker;
 pub mod canvas;
-mod command;
-mod command_palette;
+mod commands;
 mod dialogs;
-mod display;
-mod dock;
 mod examples;
-mod export;
-mod file_chooser;
-mod files;
-mod fonts;
-mod incoming;
-mod jobs;
 mod keys;
-mod menu;
 mod panels;
-mod preferences;
 mod preview;
-mod recover;
-mod recovery;
-mod reload;
-mod sheet;
-mod snapshot;
-mod stage;
-mod start;
-mod status;
-mod subject;
-mod task;
+pub mod session;
+mod shell;
 mod theme;
-mod undo;
-mod watch;
 pub mod widgets;
-mod window;
-mod workspace;
 
-pub use app::{Editor, Folders};
-pub use command::Command;
-pub use display::Devices;
-pub use dock::Panel;
-pub use panels::viewport::View;
-pub use sheet::{Sheet, SheetId};
-pub use stage::{Item, Stage};
-pub use window::run;
-pub use workspace::Workspace;
+pub use commands::command::Command;
+pub use commands::panel::Panel;
+pub use preview::display::Devices;
+pub use shell::app::Editor;
+pub use shell::window::run;

@@ -3,7 +3,7 @@
 use egui::style::{ScrollStyle, WidgetVisuals};
 use egui::{Color32, FontId, Margin, Response, RichText, Rounding, Shadow, Stroke, TextStyle, Theme, Ui, vec2};
 
-pub struct Palette {
+pub struct ThemeColors {
     /// Behind the panels: the menu bar, tab bars and gaps.
     pub backdrop: Color32,
     pub panel: Color32,
@@ -26,7 +26,7 @@ pub const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
-const DARK: Palette = Palette {
+const DARK: ThemeColors = ThemeColors {
     backdrop: rgb(0x121419),
     panel: rgb(0x1e2129),
     well: rgb(0x15171d),
@@ -42,7 +42,7 @@ const DARK: Palette = Palette {
     error: rgb(0xff7b7b),
 };
 
-const LIGHT: Palette = Palette {
+const LIGHT: ThemeColors = ThemeColors {
     backdrop: rgb(0xdcdfe6),
     panel: rgb(0xf4f5f8),
     well: rgb(0xffffff),
@@ -58,8 +58,8 @@ const LIGHT: Palette = Palette {
     error: rgb(0xc22525),
 };
 
-impl Palette {
-    pub fn of(visuals: &egui::Visuals) -> &'static Palette {
+impl ThemeColors {
+    pub fn of(visuals: &egui::Visuals) -> &'static ThemeColors {
         if visuals.dark_mode { &DARK } else { &LIGHT }
     }
 }
@@ -69,7 +69,7 @@ pub fn install(ctx: &egui::Context) {
     ctx.style_mut_of(Theme::Light, |style| restyle(style, &LIGHT));
 }
 
-fn restyle(style: &mut egui::Style, palette: &Palette) {
+fn restyle(style: &mut egui::Style, colors: &ThemeColors) {
     style.text_styles.extend([
         (TextStyle::Small, FontId::proportional(11.0)),
         (TextStyle::Body, FontId::proportional(13.0)),
@@ -94,23 +94,23 @@ fn restyle(style: &mut egui::Style, palette: &Palette) {
         fg_stroke: Stroke::new(1.0_f32, text),
         expansion: 0.0,
     };
-    let line = Stroke::new(1.0_f32, palette.line);
-    visuals.widgets.noninteractive = control(palette.panel, palette.text, line);
-    visuals.widgets.inactive = control(palette.control, palette.text, Stroke::NONE);
-    visuals.widgets.hovered = control(palette.control_hovered, palette.strong, Stroke::NONE);
-    visuals.widgets.active = control(palette.control_hovered, palette.strong, Stroke::new(1.0_f32, palette.accent));
-    visuals.widgets.open = control(palette.control, palette.strong, Stroke::NONE);
-    visuals.selection.bg_fill = palette.accent_fill;
-    visuals.selection.stroke = Stroke::new(1.0_f32, palette.accent);
-    visuals.hyperlink_color = palette.accent;
-    visuals.warn_fg_color = palette.warning;
-    visuals.error_fg_color = palette.error;
-    visuals.panel_fill = palette.panel;
-    visuals.window_fill = palette.panel;
+    let line = Stroke::new(1.0_f32, colors.line);
+    visuals.widgets.noninteractive = control(colors.panel, colors.text, line);
+    visuals.widgets.inactive = control(colors.control, colors.text, Stroke::NONE);
+    visuals.widgets.hovered = control(colors.control_hovered, colors.strong, Stroke::NONE);
+    visuals.widgets.active = control(colors.control_hovered, colors.strong, Stroke::new(1.0_f32, colors.accent));
+    visuals.widgets.open = control(colors.control, colors.strong, Stroke::NONE);
+    visuals.selection.bg_fill = colors.accent_fill;
+    visuals.selection.stroke = Stroke::new(1.0_f32, colors.accent);
+    visuals.hyperlink_color = colors.accent;
+    visuals.warn_fg_color = colors.warning;
+    visuals.error_fg_color = colors.error;
+    visuals.panel_fill = colors.panel;
+    visuals.window_fill = colors.panel;
     visuals.window_stroke = line;
     visuals.window_highlight_topmost = false;
-    visuals.extreme_bg_color = palette.well;
-    visuals.code_bg_color = palette.well;
+    visuals.extreme_bg_color = colors.well;
+    visuals.code_bg_color = colors.well;
     visuals.window_rounding = Rounding::same(8.0);
     visuals.menu_rounding = Rounding::same(6.0);
     visuals.popup_shadow =
@@ -119,47 +119,47 @@ fn restyle(style: &mut egui::Style, palette: &Palette) {
     visuals.slider_trailing_fill = true;
     // A blinking cursor would keep an idle editor drawing.
     visuals.text_cursor.blink = false;
-    visuals.text_cursor.stroke = Stroke::new(1.5_f32, palette.accent);
+    visuals.text_cursor.stroke = Stroke::new(1.5_f32, colors.accent);
 }
 
 pub fn dock_style(style: &egui::Style) -> egui_dock::Style {
-    let palette = Palette::of(&style.visuals);
+    let colors = ThemeColors::of(&style.visuals);
     let mut dock = egui_dock::Style::from_egui(style);
     dock.dock_area_padding = None;
     dock.main_surface_border_stroke = Stroke::NONE;
     dock.separator.width = 3.0;
     dock.separator.extra = 90.0;
-    dock.separator.color_idle = palette.backdrop;
-    dock.separator.color_hovered = palette.accent_fill;
-    dock.separator.color_dragged = palette.accent;
-    dock.tab_bar.bg_fill = palette.backdrop;
-    dock.tab_bar.hline_color = palette.backdrop;
+    dock.separator.color_idle = colors.backdrop;
+    dock.separator.color_hovered = colors.accent_fill;
+    dock.separator.color_dragged = colors.accent;
+    dock.tab_bar.bg_fill = colors.backdrop;
+    dock.tab_bar.hline_color = colors.backdrop;
     dock.tab_bar.rounding = Rounding::ZERO;
     dock.tab_bar.height = 25.0;
     dock.tab.tab_body.stroke = Stroke::NONE;
     dock.tab.tab_body.rounding = Rounding::ZERO;
     dock.tab.tab_body.inner_margin = Margin::ZERO;
-    dock.tab.tab_body.bg_fill = palette.panel;
+    dock.tab.tab_body.bg_fill = colors.panel;
     let tab = |bg_fill, text_color| egui_dock::TabInteractionStyle {
         outline_color: bg_fill,
         rounding: Rounding { nw: 5.0, ne: 5.0, ..Rounding::ZERO },
         bg_fill,
         text_color,
     };
-    dock.tab.active = tab(palette.panel, palette.strong);
+    dock.tab.active = tab(colors.panel, colors.strong);
     dock.tab.focused = dock.tab.active.clone();
     dock.tab.active_with_kb_focus = dock.tab.active.clone();
     dock.tab.focused_with_kb_focus = dock.tab.active.clone();
-    dock.tab.inactive = tab(palette.backdrop, palette.weak);
-    dock.tab.hovered = tab(palette.panel, palette.text);
+    dock.tab.inactive = tab(colors.backdrop, colors.weak);
+    dock.tab.hovered = tab(colors.panel, colors.text);
     dock.tab.inactive_with_kb_focus = dock.tab.hovered.clone();
-    dock.overlay.selection_color = palette.accent.gamma_multiply(0.35);
+    dock.overlay.selection_color = colors.accent.gamma_multiply(0.35);
     dock
 }
 
 /// Secondary text, which stays readable where egui's own weak colour fades too far.
 pub fn weak(ui: &Ui, text: impl Into<String>) -> RichText {
-    RichText::new(text).color(Palette::of(ui.visuals()).weak)
+    RichText::new(text).color(ThemeColors::of(ui.visuals()).weak)
 }
 
 /// A square button that shows a frame only when it is on or under the pointer.
@@ -175,8 +175,8 @@ pub fn icon_button(ui: &mut Ui, icon: &str, on: bool) -> Response {
 
 /// The button that a dialog or page expects to be pressed.
 pub fn primary_button(ui: &Ui, text: impl Into<String>) -> egui::Button<'static> {
-    let palette = Palette::of(ui.visuals());
-    egui::Button::new(RichText::new(text).color(palette.strong)).fill(palette.accent_fill)
+    let colors = ThemeColors::of(ui.visuals());
+    egui::Button::new(RichText::new(text).color(colors.strong)).fill(colors.accent_fill)
 }
 
 /// A row of controls along the top or bottom of a panel.
@@ -223,8 +223,5 @@ pub fn number(value: &mut f32, range: std::ops::RangeInclusive<f32>) -> egui::Dr
     let speed = (value.abs() * 0.005).max(0.01);
     let finite = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
     let field = egui::DragValue::new(value).speed(speed).range(range).clamp_existing_to_range(false);
-    field
-        .custom_formatter(|number, _| format!("{}", (number * 1e3).round() / 1e3))
-        .custom_parser(finite)
-        .update_while_editing(false)
+    field.custom_formatter(|number, _| format!("{}", (number * 1e3).round() / 1e3)).custom_parser(finite)
 }

@@ -105,6 +105,13 @@ impl Imports {
         self.locations.extend(other.locations.clone());
     }
 
+    /// Takes over what only `other` has.
+    pub fn add_missing(&mut self, other: &Imports) {
+        let mut missing = other.clone();
+        missing.retain(|file| !self.graphs.contains_key(file) && !self.node_files.contains_key(file));
+        self.extend(&missing);
+    }
+
     /// Drops a file that changed, so that the next [`Imports::load_for`] reads it again.
     pub fn forget(&mut self, file: &Location) {
         self.retain(|known| known != file);

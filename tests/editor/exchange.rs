@@ -74,8 +74,8 @@ fn the_dialog_comes_back_when_a_name_will_not_do() {
     app.write("graph.json", "someone's data");
     app.key(CTRL, Key::E);
     app.confirm_export();
-    assert!(app.shows("Exporting failed") && app.shows("graph.json"));
-    app.click_text("OK");
+    assert!(app.shows("Replace your files?") && app.shows("graph.json"));
+    app.key(NONE, Key::Enter);
     app.type_text("another");
     app.confirm_export();
     assert!(app.path("another.wgsl").exists() && app.read("graph.json") == "someone's data");

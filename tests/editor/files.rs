@@ -52,7 +52,7 @@ fn a_new_graph_is_saved_under_the_name_typed_and_opens_again() {
 fn looking_around_and_saving_changes_no_byte() {
     let text = GLOW.replace("    nodes: {", "    // Typed by hand.\n    nodes: {");
     let mut app = Harness::with_graph(&text);
-    let canvas = app.editor.view.canvas_rect;
+    let canvas = app.canvas_rect();
     app.click(app.find_in(canvas, "glow").center());
     app.drag_with(canvas.center(), canvas.center_top(), egui::PointerButton::Middle);
     app.scroll(canvas.center(), egui::vec2(0.0, 50.0));
@@ -110,7 +110,7 @@ fn closing_a_tab_asks_first_and_may_discard() {
     app.set_blend("Alpha");
     app.key(CTRL, Key::W);
     app.click_text("Don't save");
-    assert!(app.editor.workspace.sheets.is_empty());
+    assert!(app.editor.session.tabs.is_empty());
     assert_eq!(app.read("graph.ron"), GLOW);
     app.close_window();
     assert!(app.closed);
@@ -186,7 +186,7 @@ fn a_file_that_is_no_graph_gets_its_line_and_cause() {
     app.key(NONE, Key::Enter);
     app.write("newer.ron", "(version: 2, nodes: {})");
     app.open("newer.ron");
-    assert!(app.shows("newer Fogwire") && app.editor.workspace.sheets.is_empty());
+    assert!(app.shows("newer Fogwire") && app.editor.session.tabs.is_empty());
 }
 
 #[test]

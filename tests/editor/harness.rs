@@ -5,7 +5,10 @@ use egui::epaint::{ClippedShape, Shape};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, ViewportCommand, ViewportId, vec2};
 use fogwire::base::Location;
 use fogwire::document::Graph;
-use fogwire::editor::{Devices, Editor, Folders, Sheet};
+use fogwire::editor::canvas::Canvas;
+use fogwire::editor::session::graph_tab::{Clock, GraphTab};
+use fogwire::editor::session::state::Folders;
+use fogwire::editor::{Devices, Editor};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -56,9 +59,13 @@ impl Harness {
     }
 
     pub fn start(folder: Arc<TempDir>, gpu: Option<RenderState>) -> Harness {
+        Harness::start_with(folder, gpu.map(Devices::shared))
+    }
+
+    pub fn start_with(folder: Arc<TempDir>, devices: Option<Devices>) -> Harness {
         let ctx = egui::Context::default();
         let folders = Folders { state: folder.path().join("state"), start: folder.path().to_owned() };
-        let editor = Editor::new(&ctx, folders, gpu.map(Devices::shared));
+        let editor = Editor::new(&ctx, folders, devices);
         let (modifiers, clipboard, title, closed, shapes, repaint_after, time) = Default::default();
         let size = vec2(1280.0, 720.0);
         let mut harness =
@@ -90,16 +97,28 @@ impl Harness {
 
     /// Opens a file of the test's folder, or a `builtin:`.
     pub fn open(&mut self, name: &str) {
-        self.editor.open(&Location::new(self.path("_")).join(name));
+        self.editor.session.open(&Location::new(self.path("_")).join(name));
         self.settle();
     }
 
-    pub fn sheet(&self) -> &Sheet {
-        self.editor.workspace.active().expect("no graph is open")
+    pub fn tab(&self) -> &GraphTab {
+        self.editor.session.tabs.active().expect("no graph is open")
+    }
+
+    pub fn canvas(&self) -> &Canvas {
+        self.editor.canvas().expect("no graph is open")
+    }
+
+    pub fn canvas_rect(&self) -> Rect {
+        self.editor.canvas().map_or(Rect::NOTHING, |canvas| canvas.rect())
+    }
+
+    pub fn clock(&mut self) -> &mut Clock {
+        &mut self.editor.session.tabs.root_mut().expect("no graph is open").clock
     }
 
     pub fn graph(&self) -> &Graph {
-        self.sheet().graph()
+        self.tab().graph()
     }
 
     pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
@@ -126,13 +145,29 @@ impl Harness {
         }
     }
 
-    /// Runs the frames that the editor asks for, as its window would.
+    /// Runs the frames that the editor asks for, as its window would, until files are written and graphs compiled.
     pub fn settle(&mut self) {
         for _ in 0..40 {
             self.frame([]);
+            self.finish_files();
             if !self.repaint_after.is_zero() {
                 return;
             }
+        }
+    }
+
+    /// Runs frames without letting egui's time pass, so that a test goes the same way on a slow machine.
+    pub fn finish_files(&mut self) {
+        let start = Instant::now();
+        while self.editor.session.is_busy() {
+            assert!(
+                start.elapsed() < Duration::from_secs(120),
+                "the editor stays busy: {:?}",
+                self.editor.session.doing()
+            );
+            std::thread::sleep(Duration::from_micros(500));
+            self.time -= 1.0 / 60.0;
+            self.frame([]);
         }
     }
 

@@ -23,7 +23,7 @@ fn is_near(a: [u8; 3], b: [u8; 3]) -> bool {
 impl Harness {
     /// The picture at a point of the sample scene.
     fn pixel(&self, x: f32, y: f32) -> Option<[u8; 3]> {
-        let at = self.on_picture(x, y) - self.editor.view.picture_rect.min;
+        let at = self.on_picture(x, y) - self.editor.viewport_panel().picture_rect.min;
         let [r, g, b, _] = self.editor.viewport()?.read_picture()?.get_pixel_checked(at.x as u32, at.y as u32)?.0;
         Some([r, g, b])
     }
@@ -36,7 +36,12 @@ impl Harness {
 
     fn reading(&self, wire: &str) -> Option<&[f32]> {
         let wire = Wire::parse(wire);
-        self.editor.live().readings?.iter().find(|(read, _)| read.node == wire.node).map(|(_, lanes)| lanes.as_slice())
+        self.editor
+            .node_previews()
+            .readings?
+            .iter()
+            .find(|(read, _)| read.node == wire.node)
+            .map(|(_, lanes)| lanes.as_slice())
     }
 
     fn type_parameter(&mut self, name: &str, value: &str) {
@@ -92,7 +97,7 @@ fn inside_a_subgraph_wires_show_the_values_that_they_have_where_it_is_used() {
         app.reading("twice").is_some_and(|lanes| (lanes[0] - twice).abs() < 1e-4)
     });
     app.wait_until("the inner nodes have thumbnails", |app| {
-        app.editor.live().thumbnails.is_some_and(|(_, tiles)| tiles.len() == 2)
+        app.editor.node_previews().thumbnails.is_some_and(|(_, tiles)| tiles.len() == 2)
     });
     app.wait_for_color(0.0, [1.0 - twice; 3]);
     app.type_parameter("amount", "9");
@@ -118,7 +123,7 @@ fn entering_a_library_node_with_a_loop_shows_its_wires_and_leaves_the_picture_al
     app.double_click(app.node_title("fog"));
     assert_eq!(app.title, "raymarch - Fogwire");
     app.wait_until("its nodes have thumbnails", |app| {
-        app.editor.live().thumbnails.is_some_and(|(_, tiles)| tiles.len() > 5)
+        app.editor.node_previews().thumbnails.is_some_and(|(_, tiles)| tiles.len() > 5)
     });
     app.finish_work();
     assert!(is_near(app.pixel(0.0, 0.0).unwrap(), encoded(expected)), "{:?}", app.pixel(0.0, 0.0));
@@ -145,7 +150,7 @@ fn another_graph_of_the_scene_is_edited_in_place() {
 fn a_wire_held_over_a_port_shows_its_result_before_it_is_made() {
     let mut app = with_gpu().staging(GLOW);
     app.wait_for_color(0.0, [0.5, 0.25, 0.125]);
-    let canvas = &app.sheet().canvas;
+    let canvas = app.canvas();
     let (from, to) =
         (canvas.output_position(&Wire::parse("glow")).unwrap(), canvas.input_position("out", "offset").unwrap());
     // The offset moves the ball half a unit to the right.
@@ -168,7 +173,9 @@ fn the_node_that_overflows_is_marked() {
     })"#;
     let mut app = with_gpu().staging(graph);
     app.command("Highlight NaN");
-    app.wait_until("the node is found", |app| app.editor.live().first_non_finite.is_some_and(|node| node == "burst"));
+    app.wait_until("the node is found", |app| {
+        app.editor.node_previews().first_non_finite.is_some_and(|node| node == "burst")
+    });
 }
 
 #[test]

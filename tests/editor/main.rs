@@ -1,6 +1,7 @@
 //! The editor, driven through egui's input as a user would drive it, and in a real window.
 
 mod canvas;
+mod consistency;
 mod exchange;
 mod files;
 mod harness;
@@ -10,5 +11,6 @@ mod panels;
 mod recovery;
 mod samples;
 mod scene;
+mod session;
 mod window;
 mod workspace;

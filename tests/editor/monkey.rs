@@ -72,21 +72,27 @@ const KEYS: [(Modifiers, Key); 20] = [
     (CTRL, Key::S),
 ];
 
-struct Monkey {
-    app: Harness,
-    random: Rng,
+pub struct Monkey {
+    pub app: Harness,
+    pub random: Rng,
     /// How many actions changed a graph.
     edits: usize,
 }
 
 impl Monkey {
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub fn new(app: Harness) -> Monkey {
+        let seed = std::env::var("MONKEY_SEED").map_or(7, |seed| seed.parse().unwrap());
+        fastrand::seed(seed);
+        Monkey { app, random: Rng::with_seed(seed), edits: 0 }
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.random.usize(..choices.len())]
     }
 
     /// Mostly somewhere that does something: on a word, or on the canvas at one of its dots.
     fn point(&mut self) -> Pos2 {
-        let (canvas, screen) = (self.app.editor.view.canvas_rect, Rect::from_min_size(Pos2::ZERO, self.app.size));
+        let (canvas, screen) = (self.app.canvas_rect(), Rect::from_min_size(Pos2::ZERO, self.app.size));
         let dots = self.app.shapes.iter().filter_map(|clipped| match &clipped.shape {
             egui::Shape::Circle(dot) if canvas.contains(dot.center) => Some(dot.center),
             _ => None,
@@ -120,11 +126,11 @@ impl Monkey {
     }
 
     fn act(&mut self) {
-        let revision = |app: &Harness| app.editor.workspace.active().map(|sheet| (sheet.id, sheet.document.revision()));
+        let revision = |app: &Harness| app.editor.session.tabs.active().map(|tab| (tab.id, tab.document.revision()));
         let before = revision(&self.app);
         match self.random.u8(..20) {
             _ if self.app.editor.is_asking() => self.answer(),
-            _ if self.app.editor.workspace.sheets.len() > 4 => self.app.editor.run(Command::Close),
+            _ if self.app.editor.session.tabs.len() > 4 => self.app.editor.run(Command::Close),
             0..8 => {
                 let (from, to) = (self.point(), self.point());
                 let to = self.pick(&[from, to, to]);
@@ -164,6 +170,7 @@ impl Monkey {
                 self.app.frame([]);
             }
         }
+        self.app.finish_files();
         self.edits +=
             usize::from(before.zip(revision(&self.app)).is_some_and(|(old, new)| old.0 == new.0 && old.1 != new.1));
     }
@@ -176,9 +183,9 @@ impl Monkey {
     /// Checks that every open graph saves and loads equal, and closes it with its history.
     fn put_away(&mut self) {
         self.app.key(NONE, Key::Escape);
-        while self.app.editor.is_asking() || !self.app.editor.workspace.sheets.is_empty() {
-            for sheet in &self.app.editor.workspace.sheets {
-                assert_eq!(Graph::from_ron(&sheet.graph().to_ron(), &sheet.file).as_ref(), Ok(sheet.graph()));
+        while self.app.editor.is_asking() || !self.app.editor.session.tabs.is_empty() {
+            for tab in self.app.editor.session.tabs.iter() {
+                assert_eq!(Graph::from_ron(&tab.graph().to_ron(), &tab.file).as_ref(), Ok(tab.graph()));
             }
             if self.app.editor.is_asking() {
                 self.answer();
@@ -193,15 +200,13 @@ impl Monkey {
         self.app.editor.run(Command::ResetLayout);
         self.app.open("graph.ron");
         self.app.editor.run(Command::ResetLayout);
-        self.app.editor.view.playing = false;
+        self.app.clock().is_playing = false;
         self.app.finish_work();
     }
 
     /// Gives what `measure` finds after each round.
     fn run<T>(app: Harness, rounds: usize, actions: usize, measure: impl Fn() -> T) -> Vec<T> {
-        let seed = std::env::var("MONKEY_SEED").map_or(7, |seed| seed.parse().unwrap());
-        fastrand::seed(seed);
-        let mut monkey = Monkey { app, random: Rng::with_seed(seed), edits: 0 };
+        let mut monkey = Monkey::new(app);
         monkey.put_away();
         let round = |_| {
             (0..actions).for_each(|_| monkey.act());

@@ -10,7 +10,7 @@ impl Harness {
     /// The panel below the viewport.
     pub fn panel_rect(&self) -> Rect {
         Rect::from_min_max(
-            self.editor.view.picture_rect.left_bottom() + vec2(0.0, 56.0),
+            self.editor.viewport_panel().picture_rect.left_bottom() + vec2(0.0, 56.0),
             self.size.to_pos2() - vec2(0.0, 24.0),
         )
     }
@@ -33,8 +33,8 @@ impl Harness {
         self.graph().params.keys().map(|name| name.as_str()).collect()
     }
 
-    fn selection(&self) -> Vec<&str> {
-        self.sheet().canvas.selection().iter().map(|id| id.as_str()).collect()
+    fn selection(&self) -> Vec<String> {
+        self.canvas().selection().iter().map(|id| id.to_string()).collect()
     }
 }
 

@@ -50,12 +50,15 @@ fn each_unsaved_graph_and_scene_comes_back() {
     let mut app = app.restart();
     app.click_text("Recover");
     let mut found: Vec<_> =
-        app.editor.workspace.sheets.iter().map(|sheet| (sheet.name(), sheet.graph().settings.material.blend)).collect();
+        app.editor.session.tabs.iter().map(|tab| (tab.name(), tab.graph().settings.material.blend)).collect();
     found.sort_by(|a, b| a.0.cmp(&b.0));
     assert_eq!(found, [("graph.ron".into(), Blend::Alpha), ("untitled".into(), Blend::Additive)]);
     assert_eq!((app.read("graph.ron"), copies(&app.path("state")).len()), (in_scene(GLOW), 3));
     app.open("graph.ron");
-    assert_eq!((app.editor.stage().unwrap().scene().objects.len(), app.title.as_str()), (1, "graph.ron* - Fogwire"));
+    assert_eq!(
+        (app.editor.session.scene().unwrap().scene().objects.len(), app.title.as_str()),
+        (1, "graph.ron* - Fogwire")
+    );
     app.key(CTRL, Key::S);
     app.wait_for_copies(1);
 }
@@ -76,8 +79,7 @@ fn a_running_editors_work_is_not_offered_and_two_versions_of_one_file_both_survi
     assert!(!third.twin().shows("Recover"), "one editor at a time offers the work");
     third.click_text("Recover");
     third.click_text("Recover");
-    let blends: Vec<_> =
-        third.editor.workspace.sheets.iter().map(|sheet| sheet.graph().settings.material.blend).collect();
+    let blends: Vec<_> = third.editor.session.tabs.iter().map(|tab| tab.graph().settings.material.blend).collect();
     assert!(blends.len() == 2 && blends.contains(&Blend::Alpha) && blends.contains(&Blend::Additive));
 }
 

@@ -6,7 +6,7 @@ use egui::{Key, PointerButton, Pos2, vec2};
 use egui_phosphor::regular as icon;
 use fogwire::base::Location;
 use fogwire::document::Blend;
-use fogwire::editor::Item;
+use fogwire::editor::session::scene_document::SceneItem;
 use fogwire::scene::{Camera, Lens, Mesh, Scene};
 use glam::Vec3;
 
@@ -22,16 +22,16 @@ impl Harness {
 
     /// Where a point of the sample scene shows: its camera sees 4 units from top to bottom.
     pub fn on_picture(&self, x: f32, y: f32) -> Pos2 {
-        let picture = self.editor.view.picture_rect;
+        let picture = self.editor.viewport_panel().picture_rect;
         picture.center() + vec2(x, -y) * picture.height() / 4.0
     }
 
     fn camera(&self) -> Camera {
-        self.editor.stage().unwrap().camera
+        self.editor.session.scene().unwrap().camera
     }
 
     fn scene(&self) -> &Scene {
-        self.editor.stage().unwrap().scene()
+        self.editor.session.scene().unwrap().scene()
     }
 
     /// Drags the selection's X handle this many units.
@@ -67,18 +67,18 @@ fn the_camera_orbits_pans_and_zooms_without_changing_the_scene() {
 fn time_plays_pauses_and_scrubs() {
     let mut app = staged();
     app.click_text(icon::PLAY);
-    let start = app.editor.view.time;
+    let start = app.clock().time;
     (0..60).for_each(|_| app.frame([]));
-    assert!((app.editor.view.time - start - 1.0).abs() < 0.01);
+    assert!((app.clock().time - start - 1.0).abs() < 0.01);
     app.click_text(icon::PAUSE);
-    let paused = app.editor.view.time;
+    let paused = app.clock().time;
     app.frame([]);
-    assert_eq!(app.editor.view.time, paused);
-    let slider = app.editor.view.picture_rect.center_bottom() + vec2(0.0, 14.0);
+    assert_eq!(app.clock().time, paused);
+    let slider = app.editor.viewport_panel().picture_rect.center_bottom() + vec2(0.0, 14.0);
     app.drag(slider, slider + vec2(400.0, 0.0));
-    assert_eq!(app.editor.view.time, 20.0);
+    assert_eq!(app.clock().time, 20.0);
     app.key(NONE, Key::J);
-    assert_eq!(app.editor.view.time, 0.0);
+    assert_eq!(app.clock().time, 0.0);
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn choosing_a_mesh_or_scene_is_an_edit_to_the_graph() {
     assert_eq!(app.graph().settings.scene.as_deref(), Some("builtin:plain/torus"));
     assert!(app.scene().objects.iter().any(|object| object.mesh == Mesh::Torus));
     app.key(CTRL, Key::Z);
-    assert_eq!(app.editor.stage().unwrap().name(), "stage");
+    assert_eq!(app.editor.session.scene().unwrap().name(), "stage");
 }
 
 #[test]
@@ -97,11 +97,11 @@ fn clicking_an_object_opens_its_graph() {
     let mut app = staged();
     app.click(app.on_picture(2.0, 0.0));
     assert_eq!(
-        (app.title.as_str(), app.editor.stage().unwrap().selected),
-        ("other.ron - Fogwire", Some(Item::Object(1)))
+        (app.title.as_str(), app.editor.session.scene().unwrap().selected),
+        ("other.ron - Fogwire", Some(SceneItem::Object(1)))
     );
     app.click(app.on_picture(0.0, 0.0));
-    assert_eq!((app.title.as_str(), app.editor.workspace.sheets.len()), ("graph.ron - Fogwire", 1));
+    assert_eq!((app.title.as_str(), app.editor.session.tabs.len()), ("graph.ron - Fogwire", 1));
 }
 
 #[test]
@@ -161,10 +161,9 @@ fn a_changed_built_in_scene_is_saved_as_a_file_that_the_graph_then_names() {
     app.click_text("Point light");
     app.key(CTRL, Key::Q);
     app.click_text("Save");
-    app.enter("my_stage");
     assert!(app.closed);
-    assert_eq!(app.saved("graph.ron").settings.scene.as_deref(), Some("my_stage.ron"));
-    assert_eq!(Scene::load(&Location::new(app.path("my_stage.ron"))).unwrap().lights.len(), 2);
+    assert_eq!(app.saved("graph.ron").settings.scene.as_deref(), Some("graph.scene.ron"));
+    assert_eq!(Scene::load(&Location::new(app.path("graph.scene.ron"))).unwrap().lights.len(), 2);
 }
 
 #[test]
@@ -216,7 +215,7 @@ fn dropped_files_are_used_for_what_they_are() {
     assert_eq!(app.graph().settings.scene.as_deref(), Some("scene.ron"));
     app.write("double.ron", DOUBLE);
     app.drop_file(&app.path("double.ron"));
-    assert_eq!(app.sheet().name(), "double.ron");
+    assert_eq!(app.tab().name(), "double.ron");
     app.drop_file(&app.path("sail.bin"));
     assert!(app.shows("unknown kind of file"));
 }
@@ -231,7 +230,7 @@ fn closing_the_last_graph_of_an_edited_scene_asks_about_the_scene() {
     assert!(app.shows("Save the scene scene?"));
     app.click_text("Don't save");
     app.open("graph.ron");
-    assert_eq!((app.editor.stage().unwrap().scene().objects.len(), app.read("scene.ron").as_str()), (2, SCENE));
+    assert_eq!((app.editor.session.scene().unwrap().scene().objects.len(), app.read("scene.ron").as_str()), (2, SCENE));
 }
 
 #[test]

@@ -155,7 +155,7 @@ fn a_graph_is_wired_saved_exported_and_opened_again() {
     window.key("ctrl+n");
     window.wait_for_title("untitled");
 
-    let place = map.editor.view.canvas_rect.left_center() + vec2(60.0, -60.0);
+    let place = map.canvas_rect().left_center() + vec2(60.0, -60.0);
     map.hover(place);
     map.key(NONE, Key::Space);
     map.enter("normal");
@@ -163,7 +163,7 @@ fn a_graph_is_wired_saved_exported_and_opened_again() {
     window.key("space");
     window.enter("normal");
     let normal = map.graph().nodes.keys().find(|id| id.starts_with("normal")).unwrap();
-    let canvas = &map.sheet().canvas;
+    let canvas = map.canvas();
     window.drag(canvas.output_position(&Wire::parse(normal)).unwrap(), canvas.input_position("out", "color").unwrap());
     window.wait_for_title("untitled*");
 
@@ -222,7 +222,7 @@ fn a_killed_editors_work_is_offered_back_while_another_editor_runs() {
 fn the_picture_and_the_thumbnails_reach_the_screen_and_follow_an_edit() {
     let map = Harness::new().staging(GLOW);
     let window = Window::open(map.folder.path(), &["graph.ron"]);
-    let node = map.sheet().canvas.node_rect("glow").unwrap();
+    let node = map.canvas().node_rect("glow").unwrap();
     let places = [map.on_picture(0.0, 0.0), node.left_bottom() + vec2(48.0, -45.0)];
     wait_until("both show the colour", || places.iter().all(|&at| window.shows(at, [0.5, 0.25, 0.125])));
     window.click(egui::pos2(map.panel_rect().right() - 100.0, map.in_panel("strength").y));

@@ -22,23 +22,23 @@ fn inside_subgraph() -> Harness {
 impl Harness {
     /// Where the canvas shows a node's name.
     pub fn node_title(&self, name: &str) -> egui::Pos2 {
-        self.find_in(self.editor.view.canvas_rect, name).center()
+        self.find_in(self.canvas_rect(), name).center()
     }
 
     fn outer_ports(&self) -> Vec<(String, Input)> {
-        let inputs = &self.editor.workspace.root().unwrap().graph().nodes["part"].inputs;
+        let inputs = &self.editor.session.tabs.root().unwrap().graph().nodes["part"].inputs;
         inputs.iter().map(|(port, input)| (port.to_string(), input.clone())).collect()
     }
 
     fn open_names(&self) -> Vec<String> {
-        self.editor.workspace.sheets.iter().map(|sheet| sheet.name()).collect()
+        self.editor.session.tabs.iter().map(|tab| tab.name()).collect()
     }
 }
 
 #[test]
 fn the_breadcrumb_leads_out_of_a_subgraph_and_closes_it_if_untouched() {
     let mut app = inside_subgraph();
-    assert_eq!(app.editor.workspace.root().unwrap().name(), "graph.ron");
+    assert_eq!(app.editor.session.tabs.root().unwrap().name(), "graph.ron");
     app.click_text("Outer");
     assert_eq!(app.open_names(), ["graph.ron"]);
 
@@ -67,12 +67,12 @@ fn an_unsaved_edit_to_a_subgraph_shows_in_the_graph_that_uses_it() {
 #[test]
 fn removing_a_wired_port_leaves_no_dangling_wire_and_undo_brings_the_wire_back() {
     let mut app = inside_subgraph();
-    let before = app.editor.workspace.root().unwrap().graph().to_ron();
+    let before = app.editor.session.tabs.root().unwrap().graph().to_ron();
     app.click(app.find_in(app.panel_rect(), "amount").center());
     app.click_text(egui_phosphor::regular::TRASH);
     assert_eq!((app.outer_ports(), app.editor.problems()), (vec![], &[][..]));
     app.key(CTRL, Key::Z);
-    assert_eq!(app.editor.workspace.root().unwrap().graph().to_ron(), before);
+    assert_eq!(app.editor.session.tabs.root().unwrap().graph().to_ron(), before);
     app.key(CTRL_SHIFT, Key::Z);
     assert_eq!((app.outer_ports(), app.editor.problems()), (vec![], &[][..]));
 }
@@ -94,7 +94,8 @@ fn renaming_a_subgraphs_output_keeps_its_wire() {
     app.write("graph.ron", USES_DOUBLE.replace("Wire(\"part\")", "Wire(\"part.doubled\")"));
     app.open("graph.ron");
     app.double_click(app.node_title("part"));
-    let color = |app: &Harness| app.editor.workspace.root().unwrap().graph().nodes["out"].inputs.get("color").cloned();
+    let color =
+        |app: &Harness| app.editor.session.tabs.root().unwrap().graph().nodes["out"].inputs.get("color").cloned();
     app.click_with(app.node_title("doubled"), egui::PointerButton::Secondary, 1);
     app.click_text("Rename Input");
     app.enter("twofold");
@@ -137,7 +138,7 @@ fn a_copy_of_an_entered_subgraph_takes_its_place() {
     let mut app = inside_subgraph();
     app.key(CTRL_SHIFT, Key::S);
     app.enter("mine");
-    assert_eq!(app.editor.workspace.root().unwrap().graph().nodes["part"].op, "mine.ron");
+    assert_eq!(app.editor.session.tabs.root().unwrap().graph().nodes["part"].op, "mine.ron");
 }
 
 #[test]
@@ -210,7 +211,7 @@ fn keys_typed_into_a_field_are_not_shortcuts() {
     app.click_text("What the graph does");
     app.key(NONE, Key::K);
     app.type_text("Glows.");
-    assert!(!app.editor.view.playing);
+    assert!(!app.clock().is_playing);
     app.key(CTRL, Key::S);
     assert_eq!(app.saved("graph.ron").settings.doc, "Glows.");
 }
@@ -220,7 +221,7 @@ fn the_theme_scale_panels_and_recent_files_are_remembered() {
     let mut app = Harness::with_graph(GLOW);
     app.command("Light Theme");
     // Dropped on the middle of the viewport, the Material tab joins it.
-    app.drag(app.find("Material").center(), app.editor.view.picture_rect.center());
+    app.drag(app.find("Material").center(), app.editor.viewport_panel().picture_rect.center());
     let moved = app.find("Material");
     assert!((moved.center().y - app.find("Viewport").center().y).abs() < 3.0);
     let mut app = app.restart();

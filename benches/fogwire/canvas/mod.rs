@@ -8,7 +8,8 @@ use egui::{Context, Event, PointerButton, Pos2, RawInput, Rect, vec2};
 use fogwire::base::Location;
 use fogwire::document::{Document, Graph};
 use fogwire::edit::{Editing, Ids, layout};
-use fogwire::editor::{Editor, Folders};
+use fogwire::editor::Editor;
+use fogwire::editor::session::state::Folders;
 
 const NODES: usize = 10_000;
 const DRAGGED: &str = "n5000";
@@ -40,7 +41,7 @@ impl Window {
         time(|| self.context.tessellate(self.context.run(input, show).shapes, 1.0))
     }
 
-    fn press(&mut self, pos: Pos2, mut show: impl FnMut(&Context)) {
+    pub fn press(&mut self, pos: Pos2, mut show: impl FnMut(&Context)) {
         let press =
             Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers: Default::default() };
         for event in [Event::PointerMoved(pos), press] {
@@ -63,17 +64,20 @@ fn drag(name: &str, is_near: bool) {
     let mut window = Window::default();
     let folders = Folders { state: folder.path().join("state"), start: folder.path().into() };
     let mut editor = Editor::new(&window.context, folders, None);
-    editor.open(&Location::new(&path));
+    editor.session.open(&Location::new(&path));
+    while editor.session.is_busy() {
+        window.frame(Vec::new(), |_| editor.show());
+    }
     for frame in 0.. {
         if frame == 3 && is_near {
-            editor.workspace.active_mut().unwrap().canvas.reveal([DRAGGED.into()]);
+            editor.canvas_mut().unwrap().reveal([DRAGGED.into()]);
         }
         window.frame(Vec::new(), |_| editor.show());
         if frame > 5 && !editor.is_working() {
             break;
         }
     }
-    let grip = editor.workspace.active().unwrap().canvas.node_rect(DRAGGED).unwrap().lerp_inside(vec2(0.5, 0.08));
+    let grip = editor.canvas().unwrap().node_rect(DRAGGED).unwrap().lerp_inside(vec2(0.5, 0.08));
     window.press(grip, |_| editor.show());
 
     let (mut stock_window, mut stock) = (Window::default(), stock::Stock::new(&graph, DRAGGED, grip));
@@ -84,7 +88,7 @@ fn drag(name: &str, is_near: bool) {
         || stock_window.drag(grip, |context| stock.show(context)),
     );
     assert_ne!(
-        editor.workspace.active().unwrap().graph().layout[DRAGGED],
+        editor.session.tabs.active().unwrap().graph().layout[DRAGGED],
         graph.layout[DRAGGED],
         "the node did not move"
     );

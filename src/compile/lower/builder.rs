@@ -119,6 +119,10 @@ impl Builder {
         id
     }
 
+    pub fn constants(&self) -> &FxHashMap<ConstantKey, Id> {
+        &self.constants
+    }
+
     /// A number that is written in the code.
     pub fn number(&mut self, value: &Value) -> Id {
         let components = value.lanes();

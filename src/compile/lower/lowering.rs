@@ -75,6 +75,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
     let (outputs, material, probe_width) = lowering.outputs(&options.goal);
     let watched = options.watch.iter().map(|wire| lowering.number_at(wire).ok()).collect();
     lowering.visit_the_rest();
+    let live = if options.live { lowering.live_index() } else { Default::default() };
 
     let Lowering { builder, ports, problems, loop_sites, .. } = lowering;
     let name = &root.graph.settings.name;
@@ -94,6 +95,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         fragment: Schedule::default(),
         vertex: Schedule::default(),
         ports,
+        live,
         loops: loop_sites,
         counts: FxHashMap::default(),
     };

@@ -5,6 +5,7 @@
 
 mod builder;
 mod inputs;
+mod live;
 mod loops;
 mod lowering;
 mod nodes;

@@ -27,6 +27,8 @@ pub struct NodePreviews<'a> {
     /// Each output's components at the inspected pixel.
     pub readings: Option<&'a FxHashMap<Wire, Vec<f32>>>,
     pub first_non_finite: Option<&'a Name>,
+    /// Whether they are of an earlier version of the graph, and have been for long enough to notice.
+    pub are_late: bool,
 }
 
 /// What only the window around the canvas can do.

@@ -1,21 +1,21 @@
 //! The WGSL that an export would hold, tied line by line to the nodes.
 
+use super::text::count;
 use crate::base::Name;
 use crate::codegen;
-use crate::compile::Program;
-use crate::editor::Editor;
-use crate::editor::command::Command;
-use crate::editor::sheet::SheetId;
-use crate::editor::status::count;
-use crate::editor::task::Task;
-use crate::editor::theme::{self, Palette, rgb};
+use crate::compile::{Options, Program, compile};
+use crate::editor::commands::command::Command;
+use crate::editor::commands::queue::{Commands, Request};
+use crate::editor::session::graph_tab::TabId;
+use crate::editor::session::state::Session;
+use crate::editor::theme::{self, ThemeColors, rgb};
+use crate::task::{Task, TaskPool};
 use crate::wgsl::{TokenKind, is_reserved, tokens};
 use egui::text::LayoutJob;
 use egui::{Align, Align2, Color32, FontId, Layout, Sense, TextFormat, Ui, vec2};
 use egui_phosphor::regular as icon;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
-use std::sync::Arc;
 
 const ROW_HEIGHT: f32 = 16.0;
 const FONT: FontId = FontId::monospace(11.5);
@@ -26,7 +26,7 @@ struct Line {
 }
 
 struct Listing {
-    sheet: SheetId,
+    tab: TabId,
     text: String,
     lines: Vec<Line>,
     /// The characters in the longest line.
@@ -34,82 +34,110 @@ struct Listing {
 }
 
 impl Listing {
-    fn new(sheet: SheetId, program: &Program) -> Listing {
+    fn new(tab: TabId, program: &Program) -> Listing {
         let codegen::Wgsl { text, node_lines, .. } = codegen::wgsl(program);
         let range = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
         let mut lines: Vec<_> =
             text.lines().map(|line| Line { bytes: range(line)..range(line) + line.len(), node: None }).collect();
         for (line, node) in node_lines {
-            lines.get_mut(line).into_iter().for_each(|line| line.node = Some(node.clone()));
+            if let Some(line) = lines.get_mut(line) {
+                line.node = Some(node);
+            }
         }
         let columns = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
-        Listing { sheet, text, lines, columns }
+        Listing { tab, text, lines, columns }
     }
 }
 
-#[derive(Default)]
+/// What a listing is made from.
+#[derive(PartialEq)]
+struct Version {
+    tab: TabId,
+    shader_revisions: Vec<u64>,
+    files_revision: u64,
+}
+
 pub struct CodePanel {
+    tasks: TaskPool,
     listing: Option<Listing>,
     task: Option<Task<Listing>>,
-    /// What the listing, or the task if there is one, was made from.
-    program: Option<Arc<Program>>,
+    /// Of the task, or if there is none of the listing.
+    version: Option<Version>,
     /// The selection that was last scrolled to.
-    followed: Option<(SheetId, FxHashSet<Name>)>,
-}
-
-impl Editor {
-    pub(in crate::editor) fn code_panel(&mut self, ui: &mut Ui) -> Option<()> {
-        let shown = self.exported()?;
-        let program = self.workspace.program(shown)?;
-        self.code.refresh(ui.ctx(), shown, program);
-        ui.spacing_mut().item_spacing.y = 0.0;
-        theme::toolbar(ui, |ui| {
-            let lines = self.code.listing.as_ref().map_or(0, |listing| listing.lines.len());
-            ui.add_space(4.0);
-            ui.label(theme::weak(ui, format!("WGSL, {}", count(lines, "line"))));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.tool(ui, icon::EXPORT, Command::Export);
-                self.tool(ui, icon::COPY, Command::CopyCode);
-                if let Some(plan) = self.workspace.get_mut(shown).and_then(|sheet| sheet.export.as_mut()) {
-                    ui.checkbox(&mut plan.on_save, "Export on save").on_hover_text(plan.path.display().to_string());
-                }
-            });
-        });
-        let canvas = &mut self.workspace.get_mut(shown)?.canvas;
-        let clicked = self.code.show(ui, shown, canvas.selection())?;
-        // The line is already in view, so the view stays.
-        self.code.followed = Some((shown, [clicked.clone()].into_iter().collect()));
-        canvas.reveal([clicked]);
-        self.workspace.activate(Some(shown));
-        Some(())
-    }
+    followed: Option<(TabId, FxHashSet<Name>)>,
 }
 
 impl CodePanel {
+    pub fn new(tasks: &TaskPool) -> CodePanel {
+        CodePanel { tasks: tasks.clone(), listing: None, task: None, version: None, followed: None }
+    }
+
     pub fn is_working(&self) -> bool {
         self.task.is_some()
     }
 
     pub fn collect(&mut self) {
-        self.listing = Task::finish(&mut self.task).or(self.listing.take());
-    }
-
-    fn refresh(&mut self, ctx: &egui::Context, sheet: SheetId, program: Arc<Program>) {
-        if self.task.is_none() && !self.program.as_ref().is_some_and(|old| Arc::ptr_eq(old, &program)) {
-            self.program = Some(program.clone());
-            self.task = Some(Task::spawn(ctx, move || Listing::new(sheet, &program)));
+        if let Some(result) = Task::take_result(&mut self.task) {
+            self.listing = result.ok();
         }
     }
 
+    /// `selection` is the active graph's.
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, selection: &FxHashSet<Name>, commands: &mut Commands) {
+        let Some(id) = session.exported_tab() else { return };
+        let is_current = self.refresh(session, id);
+        let is_active = session.tabs.active_id() == Some(id);
+        let Some(tab) = session.tabs.get_mut(id) else { return };
+        ui.spacing_mut().item_spacing.y = 0.0;
+        theme::toolbar(ui, |ui| {
+            let lines = self.listing.as_ref().map_or(0, |listing| listing.lines.len());
+            ui.add_space(4.0);
+            ui.label(theme::weak(
+                ui,
+                if is_current { format!("WGSL, {}", count(lines, "line")) } else { "WGSL, updating…".into() },
+            ));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                commands.icon_button(ui, icon::EXPORT, Command::Export);
+                commands.icon_button(ui, icon::COPY, Command::CopyCode);
+                if let Some(plan) = &mut tab.export {
+                    ui.checkbox(&mut plan.on_save, "Export on save").on_hover_text(plan.path.display().to_string());
+                }
+            });
+        });
+        let nothing = FxHashSet::default();
+        if let Some(node) = self.show_listing(ui, id, if is_active { selection } else { &nothing }) {
+            // The line is already in view, so the view stays.
+            self.followed = Some((id, [node.clone()].into_iter().collect()));
+            commands.requests.push(Request::Reveal { file: tab.file.clone(), node });
+        }
+    }
+
+    /// Tells whether the listing is current. An export has its values in its code, so a drag's end is waited for.
+    fn refresh(&mut self, session: &mut Session, tab: TabId) -> bool {
+        let shader_revisions = session.tabs.iter().map(|tab| tab.document.shader_revision()).collect();
+        let version = Some(Version { tab, shader_revisions, files_revision: session.files.revision() });
+        if self.version != version
+            && self.task.is_none()
+            && !session.activity.is_mid_gesture
+            && let Some(sources) = session.sources(tab)
+        {
+            let write = move || Ok(Listing::new(tab, &compile(sources.project()?.source(), &Options::default())));
+            self.task = Some(self.tasks.spawn("writing the code", write));
+            self.version = version;
+            return false;
+        }
+        self.version == version && self.task.is_none()
+    }
+
     /// Gives the node of the line that was clicked.
-    fn show(&mut self, ui: &mut Ui, sheet: SheetId, selection: &FxHashSet<Name>) -> Option<Name> {
-        let palette = Palette::of(ui.visuals());
-        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, palette.well);
-        let listing = self.listing.as_ref().filter(|listing| listing.sheet == sheet)?;
+    fn show_listing(&mut self, ui: &mut Ui, tab: TabId, selection: &FxHashSet<Name>) -> Option<Name> {
+        let colors = ThemeColors::of(ui.visuals());
+        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, colors.well);
+        let listing = self.listing.as_ref().filter(|listing| listing.tab == tab)?;
         let is_selected = |line: &Line| line.node.as_ref().is_some_and(|node| selection.contains(node));
-        let mut area = egui::ScrollArea::both().id_salt(sheet).auto_shrink(false).drag_to_scroll(false);
-        if self.followed.as_ref().is_none_or(|(old_sheet, old)| *old_sheet != sheet || old != selection) {
-            let is_new = self.followed.replace((sheet, selection.clone())).is_none_or(|(old, _)| old != sheet);
+        let mut area = egui::ScrollArea::both().id_salt(tab).auto_shrink(false).drag_to_scroll(false);
+        if self.followed.as_ref().is_none_or(|(old_tab, old)| *old_tab != tab || old != selection) {
+            let is_new = self.followed.replace((tab, selection.clone())).is_none_or(|(old, _)| old != tab);
             // At first the graph's own lines matter more than the header above them.
             let first_own = || listing.lines.iter().position(|line| line.node.is_some()).filter(|_| is_new);
             if let Some(row) = listing.lines.iter().position(is_selected).or_else(first_own) {
@@ -125,15 +153,15 @@ impl CodePanel {
                 let line = &listing.lines[row];
                 let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::click());
                 if is_selected(line) {
-                    ui.painter().rect_filled(rect, 0.0, palette.accent_fill.gamma_multiply(0.7));
+                    ui.painter().rect_filled(rect, 0.0, colors.accent_fill.gamma_multiply(0.7));
                 } else if line.node.is_some() && response.hovered() {
-                    ui.painter().rect_filled(rect, 0.0, palette.panel);
+                    ui.painter().rect_filled(rect, 0.0, colors.panel);
                 }
                 let number = rect.left_center() + vec2(gutter, 0.0);
-                let color = if line.node.is_some() { palette.accent } else { palette.weak.gamma_multiply(0.7) };
+                let color = if line.node.is_some() { colors.accent } else { colors.weak.gamma_multiply(0.7) };
                 ui.painter().text(number, Align2::RIGHT_CENTER, row + 1, FONT, color);
                 let code = ui.painter().layout_job(highlighted(&listing.text[line.bytes.clone()], ui.visuals()));
-                ui.painter().galley(number + vec2(advance * 1.5, -code.size().y / 2.0), code, palette.text);
+                ui.painter().galley(number + vec2(advance * 1.5, -code.size().y / 2.0), code, colors.text);
                 if line.node.is_some() && response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
                     clicked = line.node.clone();
                 }

@@ -1,6 +1,6 @@
 //! The handles that move, turn and scale what is selected in the viewport, and the marks of the lights.
 
-use crate::editor::stage::{Item, Stage};
+use crate::editor::session::scene_document::{SceneDocument, SceneItem};
 use crate::scene::{Camera, Lens, Light, NEAR, Scene};
 use egui::epaint::Vertex;
 use egui::{Color32, Pos2, Rect, Response, Rgba, Sense, Ui, vec2};
@@ -19,16 +19,17 @@ pub enum Tool {
 }
 
 /// Gives whether the pointer is on a handle, and so must not move the camera.
-pub fn show(ui: &Ui, picture: &Response, gizmo: &mut Gizmo, tool: Tool, stage: &mut Stage) -> bool {
+pub fn show(ui: &Ui, picture: &Response, gizmo: &mut Gizmo, tool: Tool, document: &mut SceneDocument) -> bool {
     let rect = picture.rect;
-    let (view, projection) = (stage.camera.world_from_view().inverse(), projection(&stage.camera, rect.aspect_ratio()));
-    if picture.contains_pointer() || stage.selected.is_some() {
-        light_marks(ui, rect, projection * view, stage);
+    let (view, projection) =
+        (document.camera.world_from_view().inverse(), projection(&document.camera, rect.aspect_ratio()));
+    if picture.contains_pointer() || document.selected.is_some() {
+        light_marks(ui, rect, projection * view, document);
     }
-    let Some(item) = stage.selected else { return false };
+    let Some(item) = document.selected else { return false };
     let (modes, orientation) = match (tool, item) {
-        _ if only_turns(stage.scene(), item) => (GizmoMode::all_rotate(), GizmoOrientation::Global),
-        (Tool::Move, _) | (Tool::Scale, Item::Light(_)) => (GizmoMode::all_translate(), GizmoOrientation::Global),
+        _ if only_turns(document.scene(), item) => (GizmoMode::all_rotate(), GizmoOrientation::Global),
+        (Tool::Move, _) | (Tool::Scale, SceneItem::Light(_)) => (GizmoMode::all_translate(), GizmoOrientation::Global),
         (Tool::Rotate, _) => (GizmoMode::all_rotate(), GizmoOrientation::Global),
         (Tool::Scale, _) => (GizmoMode::all_scale(), GizmoOrientation::Local),
     };
@@ -50,10 +51,10 @@ pub fn show(ui: &Ui, picture: &Response, gizmo: &mut Gizmo, tool: Tool, stage: &
         drag_started: input.pointer.primary_pressed(),
         dragging: input.pointer.primary_down(),
     });
-    let before = transform_of(stage.scene(), item, &stage.camera);
+    let before = transform_of(document.scene(), item, &document.camera);
     if let Some((_, moved)) = gizmo.update(interaction, &[before]).filter(|_| picture.dragged()) {
         // A step that would flatten the object or fling it out of range is passed over.
-        stage.edit(|scene| place(scene, item, tool, moved[0])).ok();
+        document.edit(|scene| place(scene, item, tool, moved[0])).ok();
     }
     let drawn = gizmo.draw();
     let vertex = |(pos, [r, g, b, a]): ([f32; 2], [f32; 4])| Vertex {
@@ -67,8 +68,8 @@ pub fn show(ui: &Ui, picture: &Response, gizmo: &mut Gizmo, tool: Tool, stage: &
 }
 
 /// A sun has a direction and nothing else, whatever the tool.
-pub fn only_turns(scene: &Scene, item: Item) -> bool {
-    matches!(item, Item::Light(index) if scene.lights[index].position().is_none())
+pub fn only_turns(scene: &Scene, item: SceneItem) -> bool {
+    matches!(item, SceneItem::Light(index) if scene.lights[index].position().is_none())
 }
 
 /// The gizmo expects OpenGL's depth range, which the renderer does not use.
@@ -94,29 +95,29 @@ pub fn light_icon(light: &Light) -> &'static str {
 }
 
 /// An icon to click at each lamp.
-fn light_marks(ui: &Ui, picture: Rect, clip_from_world: Mat4, stage: &mut Stage) {
+fn light_marks(ui: &Ui, picture: Rect, clip_from_world: Mat4, document: &mut SceneDocument) {
     let on_screen = |point: Vec3| {
         let clip = clip_from_world * point.extend(1.0);
         (clip.w > 0.0).then(|| picture.center() + vec2(clip.x, -clip.y) / clip.w * picture.size() / 2.0)
     };
     let painter = ui.painter_at(picture);
-    for (index, light) in stage.scene().clone().lights.iter().enumerate() {
-        let is_selected = stage.selected == Some(Item::Light(index));
-        let origin = light.position().or(is_selected.then_some(stage.camera.target));
+    for (index, light) in document.scene().clone().lights.iter().enumerate() {
+        let is_selected = document.selected == Some(SceneItem::Light(index));
+        let origin = light.position().or(is_selected.then_some(document.camera.target));
         let Some((origin, at)): Option<(Vec3, Pos2)> = origin.and_then(|origin| Some((origin, on_screen(origin)?)))
         else {
             continue;
         };
         if is_selected && !matches!(light, Light::Point { .. }) {
-            let tip = on_screen(origin + light.direction() * stage.camera.view_height() * 0.3);
-            tip.into_iter().for_each(|tip| {
+            let tip = on_screen(origin + light.direction() * document.camera.view_height() * 0.3);
+            if let Some(tip) = tip {
                 painter.extend(egui::Shape::dashed_line(
                     &[at, at + (tip - at).clamp(-picture.size(), picture.size())],
                     (1.5, Color32::GOLD),
                     5.0,
                     4.0,
-                ))
-            });
+                ));
+            }
         }
         if is_selected || !picture.contains(at) {
             continue;
@@ -132,15 +133,17 @@ fn light_marks(ui: &Ui, picture: Rect, clip_from_world: Mat4, stage: &mut Stage)
             Color32::GOLD,
         );
         if mark.clicked() {
-            stage.selected = Some(Item::Light(index));
+            document.selected = Some(SceneItem::Light(index));
         }
     }
 }
 
-fn transform_of(scene: &Scene, item: Item, camera: &Camera) -> Transform {
+fn transform_of(scene: &Scene, item: SceneItem, camera: &Camera) -> Transform {
     let (scale, rotation, at) = match item {
-        Item::Object(index) => (scene.objects[index].scale, scene.objects[index].rotation(), scene.objects[index].at),
-        Item::Light(index) => {
+        SceneItem::Object(index) => {
+            (scene.objects[index].scale, scene.objects[index].rotation(), scene.objects[index].at)
+        }
+        SceneItem::Light(index) => {
             let light = &scene.lights[index];
             // A sun is nowhere, so it is turned in the middle of the picture.
             (
@@ -154,16 +157,16 @@ fn transform_of(scene: &Scene, item: Item, camera: &Camera) -> Transform {
 }
 
 /// Changes only what the tool is for, so that the rest keeps the numbers that the file gave.
-fn place(scene: &mut Scene, item: Item, tool: Tool, transform: Transform) {
+fn place(scene: &mut Scene, item: SceneItem, tool: Tool, transform: Transform) {
     let tidy = |vector: DVec3| ((vector * 1e4).round() / 1e4).as_vec3();
     let (at, rotation) = (tidy(transform.translation.into()), DQuat::from(transform.rotation).normalize());
     match item {
-        Item::Object(index) => match (tool, &mut scene.objects[index]) {
+        SceneItem::Object(index) => match (tool, &mut scene.objects[index]) {
             (Tool::Move, object) => object.at = at,
             (Tool::Rotate, object) => object.set_rotation(rotation.as_quat()),
             (Tool::Scale, object) => object.scale = tidy(transform.scale.into()),
         },
-        Item::Light(index) => match (tool, &mut scene.lights[index]) {
+        SceneItem::Light(index) => match (tool, &mut scene.lights[index]) {
             (_, Light::Sun { direction, .. }) | (Tool::Rotate, Light::Spot { direction, .. }) => {
                 *direction = tidy(rotation * DVec3::NEG_Y)
             }

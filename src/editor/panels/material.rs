@@ -1,25 +1,21 @@
 //! The active graph's name, and how it is blended, culled and lit.
 
 use crate::document::{Blend, Cull, Domain, Edit, Material};
-use crate::editor::Editor;
+use crate::editor::session::graph_tab::GraphTab;
 use crate::editor::theme::{self, choice, field};
 use egui::{TextEdit, Ui};
 
-impl Editor {
-    pub(in crate::editor) fn material_panel(&mut self, ui: &mut Ui) -> Option<()> {
-        let sheet = self.workspace.active_mut()?;
-        let mut settings = sheet.graph().settings.clone();
-        theme::body(ui, |ui| {
-            material(ui, &mut settings.material);
-            ui.separator();
-            let name = TextEdit::singleline(&mut settings.name).hint_text(sheet.file.stem());
-            field(ui, "Name", |ui| ui.add(name.id_salt((sheet.id, "name")).desired_width(f32::INFINITY)));
-            let doc = TextEdit::multiline(&mut settings.doc).hint_text("What the graph does").desired_rows(2);
-            field(ui, "Description", |ui| ui.add(doc.id_salt((sheet.id, "doc")).desired_width(f32::INFINITY)));
-        });
-        sheet.document.apply(Edit::Settings(settings));
-        Some(())
-    }
+pub fn show(ui: &mut Ui, tab: &mut GraphTab) {
+    let mut settings = tab.graph().settings.clone();
+    theme::body(ui, |ui| {
+        material(ui, &mut settings.material);
+        ui.separator();
+        let name = TextEdit::singleline(&mut settings.name).hint_text(tab.file.stem());
+        field(ui, "Name", |ui| ui.add(name.id_salt((tab.id, "name")).desired_width(f32::INFINITY)));
+        let doc = TextEdit::multiline(&mut settings.doc).hint_text("What the graph does").desired_rows(2);
+        field(ui, "Description", |ui| ui.add(doc.id_salt((tab.id, "doc")).desired_width(f32::INFINITY)));
+    });
+    tab.document.apply(Edit::Settings(settings));
 }
 
 fn material(ui: &mut Ui, material: &mut Material) {

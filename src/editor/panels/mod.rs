@@ -1,13 +1,14 @@
-//! What each panel of the dock shows. A panel gives `None` if there is no graph to show.
+//! What each panel shows. A panel is given what it needs, and asks for the rest through `Commands`.
 
 pub mod code;
-mod gizmo;
-mod graph;
-mod material;
+pub mod gizmo;
+pub mod graph;
+pub mod material;
 pub mod parameters;
-mod problems;
-mod scene;
-mod scene_fields;
+pub mod problems;
+pub mod scene;
+pub mod scene_fields;
+pub mod start_page;
+pub mod text;
+pub mod timeline;
 pub mod viewport;
-
-pub use gizmo::Tool;

@@ -1,14 +1,15 @@
 //! The active graph's parameters: their values, names, order and ranges, and where each is used.
 
+use super::text::{count, node_title};
 use crate::base::{Name, Value};
 use crate::document::Param;
 use crate::edit;
-use crate::editor::Editor;
-use crate::editor::canvas::ParamDrag;
-use crate::editor::sheet::SheetId;
-use crate::editor::status::count;
-use crate::editor::theme::{self, Palette};
-use crate::editor::widgets::{Hints, select_all, type_color, value_editor};
+use crate::editor::canvas::{Canvas, ParamDrag};
+use crate::editor::session::files::file_type::FileType;
+use crate::editor::session::graph_tab::{GraphTab, TabId};
+use crate::editor::session::state::Session;
+use crate::editor::theme::{self, ThemeColors};
+use crate::editor::widgets::{Hints, NameField, type_color, value_editor};
 use crate::library::Type;
 use egui::{Align, Layout, Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
@@ -32,45 +33,47 @@ const MOST_LISTED: usize = 24;
 pub struct ParametersPanel {
     /// The parameter whose details show.
     open: Option<Name>,
-    /// Whether its name is to be typed now.
-    naming: bool,
+    /// Its name while that is typed, and whose parameter it is.
+    naming: Option<(TabId, NameField)>,
     uses: FxHashMap<Name, Vec<(Name, Name)>>,
     titles: FxHashMap<Name, String>,
     is_subgraph: bool,
     /// The version of the graph that the three above are of.
-    uses_of: Option<(SheetId, u64)>,
+    uses_of: Option<(TabId, u64)>,
 }
 
 enum Action {
     Add(Type),
     Set(Name, Param),
-    Rename(Name, String),
+    StartNaming(Name),
     Move(Name, usize),
     Remove(Name),
     Browse(Name),
     Reveal(Vec<Name>),
 }
 
-impl Editor {
-    pub(in crate::editor) fn parameters_panel(&mut self, ui: &mut Ui) -> Option<()> {
-        let (sheet, panel) = (self.workspace.active()?, &mut self.parameters);
-        let current = Some((sheet.id, sheet.document.shader_revision()));
-        if std::mem::replace(&mut panel.uses_of, current) != current {
-            panel.uses = edit::param_uses(sheet.graph());
-            let listed = panel.uses.values().flat_map(|uses| uses.iter().take(MOST_LISTED));
-            panel.titles = listed.map(|(node, _)| (node.clone(), self.workspace.title_of(&sheet.file, node))).collect();
-            panel.is_subgraph = sheet.graph().nodes.values().any(|node| node.op == "result");
+impl ParametersPanel {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, canvas: &mut Canvas) {
+        let Some(tab) = session.tabs.active() else { return };
+        self.naming.take_if(|(id, field)| *id != tab.id || self.open.as_ref() != Some(field.key()));
+        let current = Some((tab.id, tab.document.structure_revision()));
+        if self.uses_of != current {
+            self.uses_of = current;
+            self.uses = edit::param_uses(tab.graph());
+            let listed = self.uses.values().flat_map(|uses| uses.iter().take(MOST_LISTED));
+            self.titles = listed.map(|(node, _)| (node.clone(), node_title(session, &tab.file, node))).collect();
+            self.is_subgraph = tab.graph().nodes.values().any(|node| node.op == "result");
         }
         let mut actions = Vec::new();
         theme::body(ui, |ui| {
-            for (index, (name, param)) in sheet.graph().params.iter().enumerate() {
-                let row = ui.push_id((sheet.id, name), |ui| panel.row(ui, name, param, &mut actions)).response;
-                let from = |dragged: &ParamDrag| sheet.graph().params.get_index_of(&dragged.0);
+            for (index, (name, param)) in tab.graph().params.iter().enumerate() {
+                let row = ui.push_id((tab.id, index), |ui| self.row(ui, name, param, &mut actions)).response;
+                let from = |dragged: &ParamDrag| tab.graph().params.get_index_of(&dragged.0);
                 if let Some(from) =
                     row.dnd_hover_payload().and_then(|dragged| from(&dragged)).filter(|&from| from != index)
                 {
                     let y = if from < index { row.rect.bottom() + 2.0 } else { row.rect.top() - 2.0 };
-                    ui.painter().hline(row.rect.x_range(), y, (2.0, Palette::of(ui.visuals()).accent));
+                    ui.painter().hline(row.rect.x_range(), y, (2.0, ThemeColors::of(ui.visuals()).accent));
                     actions.extend(
                         row.dnd_release_payload::<ParamDrag>().map(|dragged| Action::Move(dragged.0.clone(), index)),
                     );
@@ -85,51 +88,65 @@ impl Editor {
                     }
                 }
             });
-            if sheet.graph().params.is_empty() {
+            if tab.graph().params.is_empty() {
                 let text = "A parameter is a value that your engine can set, or an input when this graph is used as a \
                             node. Add one and drag it onto a port, or right-click a value on a node to expose it.";
                 ui.label(theme::weak(ui, text));
             }
         });
-        actions.into_iter().try_for_each(|action| self.change_parameters(action))
+        for action in actions {
+            self.perform(action, session, canvas);
+        }
+        self.rename(session);
     }
 
-    fn change_parameters(&mut self, action: Action) -> Option<()> {
-        let sheet = self.workspace.active_mut()?;
+    fn perform(&mut self, action: Action, session: &mut Session, canvas: &mut Canvas) {
+        let Some(GraphTab { id, document, .. }) = session.tabs.active_mut() else { return };
+        let id = *id;
         match action {
             Action::Add(ty) => {
                 let value = if ty == Type::Color { Value::Color([1.0; 4]) } else { ty.zero() };
-                self.parameters.open = Some(edit::add_param(&mut sheet.document, ty.name(), value));
-                self.parameters.naming = true;
+                let name = edit::add_param(document, ty.name(), value);
+                self.perform(Action::StartNaming(name), session, canvas);
             }
-            Action::Set(name, param) => edit::set_param(&mut sheet.document, &name, param),
-            Action::Move(name, index) => edit::move_param(&mut sheet.document, &name, index),
-            Action::Remove(name) => edit::remove_param(&mut sheet.document, &name),
-            Action::Reveal(nodes) => sheet.canvas.reveal(nodes),
-            Action::Rename(from, to) => {
-                // A step of its own, so that the graphs that use this one can tell it from a removal.
-                self.end_step();
-                match edit::rename_param(&mut self.workspace.active_mut()?.document, &from, &to) {
-                    Ok(()) => self.parameters.open = Some(to.into()),
-                    Err(problem) => self.status.warn(problem.message),
-                }
-                self.end_step();
+            Action::StartNaming(name) => {
+                session.end_step();
+                let Some(tab) = session.tabs.active_mut() else { return };
+                self.naming = Some((id, NameField::new(&mut tab.document, name.clone(), &name)));
+                self.open = Some(name);
             }
-            Action::Browse(name) => self.choose_image(move |editor, image| {
-                if let Some(sheet) = editor.workspace.active_mut()
-                    && let Some(mut param) = sheet.graph().params.get(&name).cloned()
+            Action::Set(name, param) => edit::set_param(document, &name, param),
+            Action::Move(name, index) => edit::move_param(document, &name, index),
+            Action::Remove(name) => {
+                self.naming = None;
+                edit::remove_param(document, &name);
+            }
+            Action::Reveal(nodes) => canvas.reveal(nodes),
+            Action::Browse(name) => session.choose_file("Choose an image", FileType::IMAGE, move |session, image| {
+                if let Some(tab) = session.tabs.get_mut(id)
+                    && let Some(mut param) = tab.graph().params.get(&name).cloned()
                     && let Some(path) = param.value.path_mut()
                 {
-                    *path = sheet.file.refer_to(&image);
-                    edit::set_param(&mut sheet.document, &name, param);
+                    *path = tab.file.refer_to(&image);
+                    edit::set_param(&mut tab.document, &name, param);
                 }
             }),
         }
-        Some(())
     }
-}
 
-impl ParametersPanel {
+    /// Writes the name into the document as it is typed.
+    fn rename(&mut self, session: &mut Session) {
+        let (Some((_, field)), Some(tab)) = (&mut self.naming, session.tabs.active_mut()) else { return };
+        field.apply(&mut tab.document, |document, from, to| edit::rename_param(document, from, to).map(|()| to.into()));
+        self.open = Some(field.key().clone());
+        if let Some((_, field)) = self.naming.take_if(|(_, field)| field.is_left()) {
+            if let Err(problem) = field.finish() {
+                session.warn(problem.message);
+            }
+            session.end_step();
+        }
+    }
+
     fn row(&mut self, ui: &mut Ui, name: &Name, before: &Param, actions: &mut Vec<Action>) {
         let mut param = before.clone();
         let is_open = self.open.as_ref() == Some(name);
@@ -137,7 +154,7 @@ impl ParametersPanel {
             let label = self.label(ui, name, &param);
             label.dnd_set_drag_payload(ParamDrag(name.clone()));
             if label.double_clicked() {
-                (self.open, self.naming) = (Some(name.clone()), true);
+                actions.push(Action::StartNaming(name.clone()));
             } else if label.clicked() {
                 self.open = (!is_open).then(|| name.clone());
             }
@@ -152,7 +169,6 @@ impl ParametersPanel {
         }
         // A file may hold NaN, which is unequal to itself.
         if param != *before && format!("{param:?}") != format!("{before:?}") {
-            // First, so that it is not lost to a rename in the same frame.
             actions.insert(0, Action::Set(name.clone(), param));
         }
     }
@@ -161,9 +177,9 @@ impl ParametersPanel {
     fn label(&self, ui: &mut Ui, name: &Name, param: &Param) -> egui::Response {
         let size = vec2((ui.available_width() * 0.42).min(220.0), ui.spacing().interact_size.y);
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
-        let palette = Palette::of(ui.visuals());
+        let colors = ThemeColors::of(ui.visuals());
         if response.hovered() || response.dragged() {
-            ui.painter().rect_filled(rect, 4.0, palette.control);
+            ui.painter().rect_filled(rect, 4.0, colors.control);
         }
         let caret = if self.open.as_ref() == Some(name) { icon::CARET_DOWN } else { icon::CARET_RIGHT };
         let left = rect.left_center();
@@ -172,7 +188,7 @@ impl ParametersPanel {
             egui::Align2::CENTER_CENTER,
             caret,
             egui::FontId::proportional(11.0),
-            palette.weak,
+            colors.weak,
         );
         ui.painter().circle_filled(
             left + vec2(22.0, 0.0),
@@ -185,7 +201,7 @@ impl ParametersPanel {
         ui.painter().galley(
             left + vec2(32.0, -text.size().y / 2.0),
             text,
-            if uses == 0 { palette.weak } else { palette.text },
+            if uses == 0 { colors.weak } else { colors.text },
         );
         if response.dragged() {
             egui::show_tooltip_at_pointer(ui.ctx(), ui.layer_id(), response.id, |ui| ui.label(name.as_str()));
@@ -208,8 +224,7 @@ impl ParametersPanel {
                 {
                     actions.push(Action::Remove(name.clone()));
                 }
-                let renamed = name_field(ui, name, std::mem::take(&mut self.naming));
-                actions.extend(renamed.map(|to| Action::Rename(name.clone(), to)));
+                self.name_field(ui, name, actions);
             });
         });
         if !param.value.lanes().is_empty() && !matches!(param.value, Value::Color(_)) {
@@ -237,24 +252,24 @@ impl ParametersPanel {
             });
         });
     }
-}
 
-/// Gives the new name once it has been typed in full, since half a name may be another parameter's.
-fn name_field(ui: &mut Ui, name: &str, focus: bool) -> Option<String> {
-    let id = ui.id().with("name");
-    let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| name.to_owned());
-    let response = ui.add(egui::TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY));
-    if focus {
-        response.request_focus();
-        response.scroll_to_me(None);
-        select_all(ui.ctx(), id, &text);
+    fn name_field(&mut self, ui: &mut Ui, name: &Name, actions: &mut Vec<Action>) {
+        let id = ui.id().with("name");
+        let add = |ui: &mut Ui, field: egui::TextEdit| ui.add(field.desired_width(f32::INFINITY));
+        match &mut self.naming {
+            Some((_, field)) => {
+                let response = field.show(ui, id, add);
+                if response.gained_focus() {
+                    response.scroll_to_me(None);
+                }
+            }
+            None => {
+                if add(ui, egui::TextEdit::singleline(&mut name.to_string()).id(id)).has_focus() {
+                    actions.push(Action::StartNaming(name.clone()));
+                }
+            }
+        }
     }
-    if ui.memory(|memory| memory.has_focus(id)) {
-        ui.data_mut(|data| data.insert_temp(id, text));
-        return None;
-    }
-    let cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
-    Some(text).filter(|text| response.lost_focus() && !cancelled && text != name)
 }
 
 /// What a subgraph's input reads when nothing is wired to it.

@@ -1,71 +1,41 @@
 //! What is wrong with the graph and its scene. A click leads to the cause.
 
-use crate::base::{Kind, Problem, Problems};
-use crate::editor::Editor;
-use crate::editor::command::Command;
-use crate::editor::dock::Panel;
-use crate::editor::theme::{self, Palette};
+use super::text::node_title;
+use crate::base::Problem;
+use crate::editor::commands::command::Command;
+use crate::editor::commands::panel::Panel;
+use crate::editor::commands::queue::{Commands, Request};
+use crate::editor::session::state::Session;
+use crate::editor::theme::{self, ThemeColors};
 use egui::{RichText, TextStyle, Ui};
 use egui_phosphor::regular as icon;
 
 /// Past this, one cause is repeating itself.
 const MOST_SHOWN: usize = 100;
 
-impl Editor {
-    /// Those of the graphs on the trail, the scene and the renderer, errors first.
-    pub(in crate::editor) fn gather_problems(&mut self) {
-        let mut problems = Vec::new();
-        let ends = [self.workspace.active_id(), self.workspace.root().map(|root| root.id)];
-        for program in ends.into_iter().flatten().filter_map(|id| self.workspace.program(id)) {
-            problems.extend(program.problems.0.iter().take(MOST_SHOWN * 10).cloned());
+pub fn show(ui: &mut Ui, problems: &[Problem], session: &Session, commands: &mut Commands) {
+    let Some(own_file) = session.tabs.active().map(|tab| &tab.file) else { return };
+    theme::body(ui, |ui| {
+        if problems.is_empty() {
+            ui.label(theme::weak(ui, format!("{} Nothing is wrong with this graph.", icon::CHECK_CIRCLE)));
         }
-        problems.extend(
-            // The compiler has reported a scene that is missing.
-            self.stage()
-                .filter(|stage| stage.fingerprint.is_some() || stage.file.check(Kind::Scene).is_ok())
-                .into_iter()
-                .flat_map(|stage| [&stage.problem, &stage.baker.problem])
-                .flatten()
-                .cloned(),
-        );
-        problems
-            .extend(self.workspace.active().and(self.viewport()).into_iter().flat_map(|viewport| viewport.problems()));
-        problems.sort_by_key(|problem| !problem.is_error());
-        self.problems = Problems::from_iter(problems).0;
-    }
-
-    pub(in crate::editor) fn problems_panel(&mut self, ui: &mut Ui) -> Option<()> {
-        let own_file = &self.workspace.active()?.file;
-        let mut chosen = None;
-        theme::body(ui, |ui| {
-            if self.problems.is_empty() {
-                ui.label(theme::weak(ui, format!("{} Nothing is wrong with this graph.", icon::CHECK_CIRCLE)));
+        for problem in problems.iter().take(MOST_SHOWN) {
+            let file = problem.file.as_ref().unwrap_or(own_file);
+            let title = problem.node().map(|id| node_title(session, file, id));
+            if !row(ui, problem, title, file != own_file).clicked() {
+                continue;
             }
-            for problem in self.problems.iter().take(MOST_SHOWN) {
-                let node =
-                    problem.node().map(|id| self.workspace.title_of(problem.file.as_ref().unwrap_or(own_file), id));
-                if row(ui, problem, node, problem.file.as_ref().is_some_and(|file| file != own_file)).clicked() {
-                    chosen = Some(problem.clone());
-                }
+            if problem.param().is_some() {
+                commands.run(Command::Show(Panel::Parameters));
             }
-            if self.problems.len() > MOST_SHOWN {
-                ui.label(theme::weak(ui, "And more, which show as these are mended."));
+            if let Some(node) = problem.node() {
+                commands.requests.push(Request::Reveal { file: file.clone(), node: node.clone() });
             }
-        });
-        self.go_to(&chosen?)
-    }
-
-    fn go_to(&mut self, problem: &Problem) -> Option<()> {
-        if problem.param().is_some() {
-            self.queue.push(Command::Show(Panel::Parameters));
         }
-        let (node, file, active) = (problem.node()?, problem.file.as_ref()?, self.workspace.active_id()?);
-        match self.workspace.trail().iter().find(|sheet| sheet.file == *file).map(|sheet| sheet.id) {
-            Some(id) => self.workspace.activate(Some(id)),
-            None => self.enter(active, file),
+        if problems.len() > MOST_SHOWN {
+            ui.label(theme::weak(ui, "And more, which show as these are mended."));
         }
-        self.workspace.active_mut().map(|sheet| sheet.canvas.reveal([node.clone()]))
-    }
+    });
 }
 
 /// Sets the names that a message has between backticks as code.
@@ -85,10 +55,10 @@ fn with_names(ui: &Ui, message: &str, color: egui::Color32) -> egui::text::Layou
 }
 
 fn row(ui: &mut Ui, problem: &Problem, node: Option<String>, name_file: bool) -> egui::Response {
-    let palette = Palette::of(ui.visuals());
+    let colors = ThemeColors::of(ui.visuals());
     let highlight = ui.painter().add(egui::Shape::Noop);
     let (sign, color) =
-        if problem.is_error() { (icon::X_CIRCLE, palette.error) } else { (icon::WARNING, palette.warning) };
+        if problem.is_error() { (icon::X_CIRCLE, colors.error) } else { (icon::WARNING, colors.warning) };
     let file = problem.file.as_ref().filter(|_| name_file).map(ToString::to_string);
     let owner = node.as_deref().or(problem.param().map(|param| param.as_str()));
     let place: Vec<_> =
@@ -101,13 +71,15 @@ fn row(ui: &mut Ui, problem: &Problem, node: Option<String>, name_file: bool) ->
             if !place.is_empty() {
                 ui.label(RichText::new(place.join(" · ")).color(color));
             }
-            ui.label(with_names(ui, &problem.message, palette.text));
-            problem.help.iter().for_each(|help| drop(ui.label(with_names(ui, help, palette.weak))));
+            ui.label(with_names(ui, &problem.message, colors.text));
+            if let Some(help) = &problem.help {
+                ui.label(with_names(ui, help, colors.weak));
+            }
         });
     });
     let response = contents.response.interact(egui::Sense::click());
     if response.hovered() && problem.node().is_some() {
-        ui.painter().set(highlight, egui::Shape::rect_filled(response.rect.expand(3.0), 4.0, palette.control));
+        ui.painter().set(highlight, egui::Shape::rect_filled(response.rect.expand(3.0), 4.0, colors.control));
     }
     ui.add_space(3.0);
     response

@@ -4,103 +4,112 @@ use super::gizmo::light_icon;
 use super::scene_fields::{MESHES, light_fields, object_fields, variant_name, world_fields};
 use crate::base::location::BUILTIN;
 use crate::base::{Kind, Location};
-use crate::editor::Editor;
-use crate::editor::command::Command;
-use crate::editor::stage::Item;
+use crate::editor::commands::command::Command;
+use crate::editor::commands::queue::Commands;
+use crate::editor::session::scene_document::SceneItem;
+use crate::editor::session::state::Session;
 use crate::editor::theme;
 use crate::scene::{Camera, Light, Material, Object, Scene};
 use egui::{Align, Layout, Ui};
 use egui_phosphor::regular as icon;
 use glam::Vec3;
 use heck::ToTitleCase;
+use std::sync::Arc;
 
-impl Editor {
-    /// The name of the scene, which opens a menu of others.
-    pub(super) fn scene_menu(&mut self, ui: &mut Ui) -> Option<()> {
-        let (root, stage) = (self.workspace.root()?.id, self.stage()?);
-        let (current, unsaved) = (stage.file.clone(), if stage.is_saved() { "" } else { " •" });
-        ui.menu_button(format!("{}{unsaved} {}", stage.name().to_title_case(), icon::CARET_DOWN), |ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            ui.spacing_mut().item_spacing.y = 1.0;
-            ui.horizontal_top(|ui| {
-                for (heading, folder, prefix) in [("Meshes", "plain", "plain/"), ("Scenes", "", "")] {
-                    ui.allocate_ui_with_layout(egui::vec2(130.0, 0.0), Layout::top_down_justified(Align::Min), |ui| {
-                        ui.label(theme::weak(ui, heading).small());
-                        for (name, _) in Kind::Scene.builtins(folder) {
-                            let file = Location::new(format!("{BUILTIN}{prefix}{name}"));
-                            if ui.add(egui::Button::new(name.to_title_case()).selected(file == current)).clicked() {
-                                self.set_scene(root, &file);
-                                ui.close_menu();
-                            }
+/// The name of the scene, which opens a menu of others.
+pub fn scene_menu(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
+    let (Some(root), Some(document)) = (session.tabs.root().map(|root| root.id), session.scene()) else { return };
+    let current = document.file.clone();
+    let unsaved = if document.is_saved() { "" } else { " •" };
+    ui.menu_button(format!("{}{unsaved} {}", document.name().to_title_case(), icon::CARET_DOWN), |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.horizontal_top(|ui| {
+            for (heading, folder, prefix) in [("Meshes", "plain", "plain/"), ("Scenes", "", "")] {
+                ui.allocate_ui_with_layout(egui::vec2(130.0, 0.0), Layout::top_down_justified(Align::Min), |ui| {
+                    ui.label(theme::weak(ui, heading).small());
+                    for (name, _) in Kind::Scene.builtins(folder) {
+                        let file = Location::new(format!("{BUILTIN}{prefix}{name}"));
+                        if ui.add(egui::Button::new(name.to_title_case()).selected(file == current)).clicked() {
+                            session.set_scene(root, &file);
+                            ui.close_menu();
                         }
-                    });
-                }
-            });
-            ui.separator();
-            for command in [Command::OpenScene, Command::AddModel] {
-                if ui.button(command.label()).clicked() {
-                    self.queue.push(command);
-                    ui.close_menu();
-                }
+                    }
+                });
             }
         });
-        Some(())
-    }
-
-    pub(in crate::editor) fn scene_panel(&mut self, ui: &mut Ui) -> Option<()> {
-        self.view.points_at_scene |= ui.rect_contains_pointer(ui.max_rect());
-        let stage = self.stage()?;
-        let (before, camera, mut selected) = (stage.scene().clone(), stage.camera, stage.selected);
-        let (mut scene, mut open) = (Scene::clone(&before), None);
-        theme::toolbar(ui, |ui| {
-            self.scene_menu(ui);
-            ui.menu_button(format!("{} Add", icon::PLUS), |ui| add_menu(ui, &mut scene, &camera, &mut selected));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.tool(ui, icon::FLOPPY_DISK, Command::SaveScene);
-                self.bake_button(ui);
-            });
-        });
-        let list = egui::SidePanel::left(ui.id().with("items")).frame(egui::Frame::none()).resizable(false);
-        list.exact_width((ui.available_width() * 0.32).min(200.0))
-            .show_inside(ui, |ui| item_list(ui, &scene, &mut selected));
-        theme::body(ui, |ui| {
-            ui.push_id(selected, |ui| match selected {
-                Some(Item::Object(index)) => open = object_fields(ui, &mut scene.objects[index]),
-                Some(Item::Light(index)) => light_fields(ui, &mut scene.lights[index]),
-                None => world_fields(ui, &mut scene, &camera),
-            });
-            if selected.is_some() && ui.button(format!("{} Remove", icon::TRASH)).clicked() {
-                self.queue.push(Command::RemoveFromScene);
+        ui.separator();
+        for command in [Command::OpenScene, Command::AddModel] {
+            if ui.button(command.label()).clicked() {
+                commands.run(command);
+                ui.close_menu();
             }
-        });
-        let stage = self.stage_mut()?;
-        match if scene == *before { Ok(()) } else { stage.edit(|old| *old = scene) } {
-            Ok(()) => stage.selected = selected,
-            Err(problem) => self.status.warn(problem.message),
         }
-        self.open_material(self.workspace.root()?.id, &open?)
-    }
+    });
+}
 
-    fn bake_button(&mut self, ui: &mut Ui) {
-        if let Some(share) = self.stage().and_then(|stage| stage.baker.progress()) {
-            ui.add(
-                egui::ProgressBar::new(share)
-                    .desired_width(110.0)
-                    .rounding(4.0)
-                    .text(format!("Baking {:.0}%", share * 100.0)),
-            );
-            return;
+pub fn show(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
+    let Some(document) = session.scene() else { return };
+    let before = document.scene().clone();
+    let camera = document.camera;
+    let bake_progress = document.baker.progress();
+    let mut selected = document.selected;
+    let mut scene = Scene::clone(&before);
+    let mut material_to_open = None;
+    theme::toolbar(ui, |ui| {
+        scene_menu(ui, session, commands);
+        ui.menu_button(format!("{} Add", icon::PLUS), |ui| add_menu(ui, &mut scene, &camera, &mut selected));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            commands.icon_button(ui, icon::FLOPPY_DISK, Command::SaveScene);
+            bake_button(ui, bake_progress, commands);
+        });
+    });
+    let list = egui::SidePanel::left(ui.id().with("items")).frame(egui::Frame::none()).resizable(false);
+    list.exact_width((ui.available_width() * 0.32).min(200.0))
+        .show_inside(ui, |ui| item_list(ui, &scene, &mut selected));
+    theme::body(ui, |ui| {
+        ui.push_id((session.tabs.root().map(|root| root.id), selected), |ui| match selected {
+            Some(SceneItem::Object(index)) => material_to_open = object_fields(ui, &mut scene.objects[index]),
+            Some(SceneItem::Light(index)) => light_fields(ui, &mut scene.lights[index]),
+            None => world_fields(ui, &mut scene, &camera),
+        });
+        if selected.is_some() && ui.button(format!("{} Remove", icon::TRASH)).clicked() {
+            commands.run(Command::RemoveFromScene);
         }
-        let button =
-            ui.add_enabled(self.is_enabled(Command::Bake), egui::Button::new(format!("{} Bake", icon::SUN_HORIZON)));
-        let button = button.on_hover_text("Trace the lights and shadows into the volume that Baked Light reads");
-        if button.on_disabled_hover_text("Turn on the light volume, under World, to bake").clicked() {
-            self.queue.push(Command::Bake);
-        }
+    });
+    // The menu may have chosen another scene.
+    let Some(document) = session.scene_mut().filter(|document| Arc::ptr_eq(document.scene(), &before)) else { return };
+    let edited = if scene == *before { Ok(()) } else { document.edit(|old| *old = scene) };
+    match edited {
+        Ok(()) => document.selected = selected,
+        // A number that is half typed, such as a scale's "0.", is no mistake yet.
+        Err(_) if ui.ctx().wants_keyboard_input() => {}
+        Err(problem) => session.warn(problem.message),
+    }
+    if let Some(material) = material_to_open {
+        session.open_material(&material);
     }
 }
 
-fn add_menu(ui: &mut Ui, scene: &mut Scene, camera: &Camera, selected: &mut Option<Item>) {
+fn bake_button(ui: &mut Ui, progress: Option<f32>, commands: &mut Commands) {
+    if let Some(share) = progress {
+        ui.add(
+            egui::ProgressBar::new(share)
+                .desired_width(110.0)
+                .rounding(4.0)
+                .text(format!("Baking {:.0}%", share * 100.0)),
+        );
+        return;
+    }
+    let button =
+        ui.add_enabled(commands.is_enabled(Command::Bake), egui::Button::new(format!("{} Bake", icon::SUN_HORIZON)));
+    let button = button.on_hover_text("Trace the lights and shadows into the volume that Baked Light reads");
+    if button.on_disabled_hover_text("Turn on the light volume, under World, to bake").clicked() {
+        commands.run(Command::Bake);
+    }
+}
+
+fn add_menu(ui: &mut Ui, scene: &mut Scene, camera: &Camera, selected: &mut Option<SceneItem>) {
     let size = (camera.view_height() * 0.25).max(0.1);
     let (position, direction, range) = (camera.target + Vec3::Y * size, Vec3::NEG_Y, size * 20.0);
     let color = Vec3::splat(size * size);
@@ -111,7 +120,7 @@ fn add_menu(ui: &mut Ui, scene: &mut Scene, camera: &Camera, selected: &mut Opti
     ];
     for (label, light) in lights {
         if ui.button(format!("{} {label}", light_icon(&light))).clicked() {
-            *selected = Some(Item::Light(scene.lights.len()));
+            *selected = Some(SceneItem::Light(scene.lights.len()));
             scene.lights.push(light);
             ui.close_menu();
         }
@@ -119,7 +128,7 @@ fn add_menu(ui: &mut Ui, scene: &mut Scene, camera: &Camera, selected: &mut Opti
     ui.separator();
     for mesh in MESHES {
         if ui.button(variant_name(&mesh)).clicked() {
-            *selected = Some(Item::Object(scene.objects.len()));
+            *selected = Some(SceneItem::Object(scene.objects.len()));
             scene.objects.push(Object {
                 at: camera.target,
                 scale: Vec3::splat(size),
@@ -130,21 +139,21 @@ fn add_menu(ui: &mut Ui, scene: &mut Scene, camera: &Camera, selected: &mut Opti
     }
 }
 
-fn item_list(ui: &mut Ui, scene: &Scene, selected: &mut Option<Item>) {
+fn item_list(ui: &mut Ui, scene: &Scene, selected: &mut Option<SceneItem>) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.visuals_mut().widgets.inactive.weak_bg_fill = egui::Color32::TRANSPARENT;
     let item = |row: usize| match row.checked_sub(1) {
         None => (None, format!("{} World", icon::GLOBE_SIMPLE)),
         Some(index) if index < scene.lights.len() => {
             let light = &scene.lights[index];
-            (Some(Item::Light(index)), format!("{} {} {}", light_icon(light), variant_name(light), index + 1))
+            (Some(SceneItem::Light(index)), format!("{} {} {}", light_icon(light), variant_name(light), index + 1))
         }
         Some(past_world) => {
             let index = past_world - scene.lights.len();
             let object = &scene.objects[index];
             let sign = if object.material == Material::This { icon::GRAPH } else { icon::CUBE };
             let name = if object.name.is_empty() { variant_name(&object.mesh) } else { object.name.clone() };
-            (Some(Item::Object(index)), format!("{sign} {name}"))
+            (Some(SceneItem::Object(index)), format!("{sign} {name}"))
         }
     };
     let rows = 1 + scene.lights.len() + scene.objects.len();
@@ -152,7 +161,7 @@ fn item_list(ui: &mut Ui, scene: &Scene, selected: &mut Option<Item>) {
         let mut area = egui::ScrollArea::vertical().auto_shrink(false);
         // What was picked in the viewport is brought into view, once.
         let listed = ui.id().with("listed");
-        if ui.data(|data| data.get_temp::<Option<Item>>(listed)).flatten() != *selected {
+        if ui.data(|data| data.get_temp::<Option<SceneItem>>(listed)).flatten() != *selected {
             let row = (0..rows).position(|row| item(row).0 == *selected).unwrap_or(0);
             area = area.vertical_scroll_offset(row.saturating_sub(2) as f32 * 20.0);
         }

@@ -59,7 +59,7 @@ pub fn object_fields(ui: &mut Ui, object: &mut Object) -> Option<Material> {
         Material::Flat(..) => "Flat colour".to_owned(),
         Material::Matte(..) => "Lit colour".to_owned(),
     };
-    let open = field(ui, "Wears", |ui| {
+    let open = field(ui, "Material", |ui| {
         egui::ComboBox::from_id_salt("material").selected_text(name(&object.material)).truncate().show_ui(ui, |ui| {
             for material in [Material::This, Material::Matte(0.5, 0.5, 0.5), Material::Flat(0.5, 0.5, 0.5)] {
                 ui.selectable_value(&mut object.material, material.clone(), name(&material));
@@ -82,7 +82,7 @@ pub fn object_fields(ui: &mut Ui, object: &mut Object) -> Option<Material> {
 
 fn mesh_fields(ui: &mut Ui, mesh: &mut Mesh) {
     let count = |ui: &mut Ui, label, count: &mut u32, most| {
-        _ = field(ui, label, |ui| ui.add(DragValue::new(count).range(1..=most).update_while_editing(false)))
+        _ = field(ui, label, |ui| ui.add(DragValue::new(count).range(1..=most)))
     };
     let length = |ui: &mut Ui, label, length: &mut f32, least: f32| {
         _ = field(ui, label, |ui| ui.add(number(length, least..=1e6)))

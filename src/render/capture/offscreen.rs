@@ -1,17 +1,25 @@
 //! Pictures and values that are waited for: what `render` and `probe` print, and what tests compare.
 
-use crate::base::{Problem, Problems};
-use crate::compile::{Goal, Program};
+use crate::base::{Location, Problem, Problems};
+use crate::codegen::ShaderRequirements;
+use crate::compile::{Goal, Options};
 use crate::document::Wire;
+use crate::project::Project;
+use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Pacer;
+use crate::render::device::readback::read_texture;
 use crate::render::device::targets::{DISPLAY, EXACT, MAX_PICTURE_SIDE, Target, Targets};
-use crate::render::interpreter::{Interpreter, Routine};
+use crate::render::interpreter::{Plan, Routine};
+use crate::render::materials::compiled::CompiledGraph;
 use crate::render::materials::material_pipeline::MaterialPipeline;
 use crate::render::materials::pipelines::Purpose;
-use crate::render::materials::variant::{MaterialInstance, MaterialVariant};
-use crate::render::scene::frame::{Attachments, Draw, Frame, FrameOptions, View};
+use crate::render::materials::variant::MaterialVariant;
+use crate::render::scene::compiled::CompiledScene;
+use crate::render::scene::frame::{Attachments, Frame, FrameOptions};
 use crate::render::scene::renderer::SceneRenderer;
+use crate::render::scene::view::View;
 use crate::scene::validate::missing_volume;
+use crate::scene::{Scene, scene_of};
 use image::{Rgba32FImage, RgbaImage};
 use std::sync::Arc;
 
@@ -26,20 +34,53 @@ pub enum Evaluator {
 }
 
 /// Refuses a picture that is too large, or empty.
-pub fn check_size(size: [u32; 2]) -> Result<(), Problem> {
-    match size.iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side)) {
-        true => Ok(()),
-        false => Err(Problem::error(format!(
-            "the size {}x{} is past the limit: each side can be 1 to {MAX_PICTURE_SIDE} pixels",
-            size[0], size[1]
-        ))),
+pub fn check_size([width, height]: [u32; 2]) -> Result<(), Problem> {
+    if [width, height].iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side)) {
+        return Ok(());
     }
+    let message =
+        format!("the size {width}x{height} is past the limit: each side can be 1 to {MAX_PICTURE_SIDE} pixels");
+    Err(Problem::error(message))
 }
 
 impl SceneRenderer {
+    /// A renderer that waits for whatever it needs. The graph is compiled as for an export.
+    pub fn new(gpu: &Gpu, project: Project, scene: Arc<Scene>, scene_file: Location) -> SceneRenderer {
+        let this = Arc::new(CompiledGraph::new(project, &Options::default()));
+        SceneRenderer::with_compiled(gpu, CompiledScene::new(this, scene, scene_file, None), None)
+    }
+
+    /// Like [`SceneRenderer::new`], in the graph's own scene unless another is given. Fails if anything has an error.
+    /// Gives the warnings too.
+    pub fn load(gpu: &Gpu, project: Project, scene: Option<&Location>) -> Result<(SceneRenderer, Problems), Problems> {
+        let scene_file = scene.cloned().unwrap_or_else(|| scene_of(&project.graph, &project.file));
+        let mut renderer = SceneRenderer::new(gpu, project, Arc::new(Scene::load(&scene_file)?), scene_file);
+        let warnings = renderer.finish_loading()?;
+        Ok((renderer, warnings))
+    }
+
+    /// Shows another graph in the same scene.
+    pub fn set_graph(&mut self, project: Project, options: &Options) {
+        self.show(CompiledGraph::new(project, options));
+    }
+
+    /// Draws the graph's objects with hand-written WGSL, which may use the bindings of the graph's export.
+    pub fn replace_shader(&mut self, text: &str) {
+        self.show(CompiledGraph { source: text.into(), ..self.compile_for(Goal::Output) });
+    }
+
+    /// Waits for pipelines, images and meshes, and bakes the light volume if a graph reads it. Gives the warnings.
+    pub fn finish_loading(&mut self) -> Result<Problems, Problems> {
+        let Problems(mut warnings) = self.program().problems.clone().into_result()?;
+        self.bind_materials();
+        self.bake_for(self.compiled.requirements())?;
+        warnings.extend(self.problems());
+        Problems(warnings).into_result()
+    }
+
     /// The scene through its own camera.
     pub fn view(&self, size: [u32; 2], time: f32) -> View {
-        View { camera: self.scene.camera, size, time }
+        View { camera: self.scene().camera, size, time }
     }
 
     /// The tone-mapped sRGB picture, as the viewport shows it.
@@ -54,7 +95,7 @@ impl SceneRenderer {
         match evaluator {
             Evaluator::Compiled => self.bind_materials(),
             Evaluator::Interpreted => {
-                let variant = self.interpret(&Routine::picture(&self.this.program))?;
+                let variant = self.interpret(Routine::picture(self.program()))?;
                 self.bind_materials_with(Some(variant))
             }
         };
@@ -67,32 +108,37 @@ impl SceneRenderer {
         Ok(bytemuck::pod_read_unaligned(&self.capture(view, Some(pixel), EXACT)?))
     }
 
-    /// A node's value, a number for each lane, on the nearest surface that wears the graph at a pixel.
+    /// A node's value, a number for each component, on the nearest surface that uses the graph at a pixel.
     pub fn probe(&mut self, view: &View, pixel: [u32; 2], wire: &Wire) -> Result<Vec<f32>, Problems> {
-        let program = self.recompile(Goal::Probe(wire.clone()), Vec::new());
+        let graph = Arc::new(self.compile_for(Goal::Probe(wire.clone())));
         let value: [f32; 4] =
-            bytemuck::pod_read_unaligned(&self.unblended(view, Some(pixel), &program, Evaluator::Compiled)?);
+            bytemuck::pod_read_unaligned(&self.unblended(view, Some(pixel), &graph, Evaluator::Compiled)?);
         if value == [NOTHING; 4] {
-            let problem = Problem::error(format!("no surface wears the graph at pixel {},{}", pixel[0], pixel[1]));
-            return Err(problem.in_file(&self.project.file).into());
+            let problem = Problem::error(format!("no surface uses the graph at pixel {},{}", pixel[0], pixel[1]));
+            return Err(problem.in_file(&graph.project.file).into());
         }
-        Ok(value[..program.probe_width.map_or(4, usize::from)].to_vec())
+        Ok(value[..graph.program.probe_width.map_or(4, usize::from)].to_vec())
     }
 
-    /// For every pixel, a node's value, or the graph's own colour and alpha before blending; 0 where it is not worn.
-    /// A float fills all four lanes, and a vector is padded with 0, or 1 for `w`.
+    /// For every pixel, a node's value, or the graph's own colour and alpha before blending; 0 where no surface uses
+    /// the graph. A float fills all four components, and a vector is padded with 0, or 1 for `w`.
     pub fn values(&mut self, view: &View, wire: Option<&Wire>, evaluator: Evaluator) -> Result<Rgba32FImage, Problems> {
-        let program = wire
-            .map_or_else(|| self.this.program.clone(), |wire| self.recompile(Goal::Probe(wire.clone()), Vec::new()));
-        let mut image = float_image(view.size, &self.unblended(view, None, &program, evaluator)?);
-        image.pixels_mut().filter(|pixel| pixel.0 == [NOTHING; 4]).for_each(|pixel| pixel.0 = [0.0; 4]);
+        let graph = match wire {
+            Some(wire) => Arc::new(self.compile_for(Goal::Probe(wire.clone()))),
+            None => self.compiled.this.clone(),
+        };
+        let mut image = float_image(view.size, &self.unblended(view, None, &graph, evaluator)?);
+        for pixel in image.pixels_mut().filter(|pixel| pixel.0 == [NOTHING; 4]) {
+            pixel.0 = [0.0; 4];
+        }
         Ok(image)
     }
 
     /// Draws a frame and waits for it, reading nothing back. For benchmarks.
     pub fn frame_drawer(&mut self, view: &View) -> impl Fn() {
         self.bind_materials();
-        let (targets, view, renderer) = (Targets::new(self.gpu(), view.size), *view, &*self);
+        let targets = Targets::new(self.gpu(), view.size);
+        let (view, renderer) = (*view, &*self);
         move || {
             let mut frame = Frame::new(renderer, &targets, &view, FrameOptions::default());
             frame.linear_picture();
@@ -101,40 +147,51 @@ impl SceneRenderer {
         }
     }
 
-    fn interpret(&mut self, routine: &Routine) -> Result<Arc<MaterialVariant>, Problem> {
-        let interpreter = self.interpreter.get_or_insert_with(Interpreter::default);
-        let variant = interpreter.variant(&mut self.context, routine).map(Arc::new);
-        variant.ok_or_else(|| {
-            interpreter.problem().unwrap_or_else(|| Problem::error("the graph is too large to interpret"))
-        })
+    fn show(&mut self, graph: CompiledGraph) {
+        let CompiledScene { scene, file, .. } = self.compiled.clone();
+        let mut graph = graph;
+        graph.project.imports.add_missing(self.compiled.imports());
+        self.set_compiled(CompiledScene::new(Arc::new(graph), scene, file, Some(&self.compiled)));
+    }
+
+    /// The graph being shown, compiled again.
+    fn compile_for(&self, goal: Goal) -> CompiledGraph {
+        let options = Options { goal, live: self.program().is_live, ..Options::default() };
+        CompiledGraph::new(self.compiled.this.project.clone(), &options)
+    }
+
+    fn bake_for(&mut self, requirements: ShaderRequirements) -> Result<(), Problem> {
+        if requirements.light_volume && self.light_volume.is_none() && self.scene().light_volume.is_some() {
+            self.set_light_volume(&crate::scene::bake(self.scene(), &self.compiled.file, |_| true)?);
+        }
+        Ok(())
+    }
+
+    fn interpret(&mut self, routine: Routine) -> Result<Arc<MaterialVariant>, Problem> {
+        let variant = Plan::of(routine).and_then(|plan| self.interpreter.variant(&mut self.context, &plan));
+        let too_large = || Problem::error("the graph is too large to interpret");
+        variant.map(Arc::new).ok_or_else(|| self.interpreter.problem().unwrap_or_else(too_large))
     }
 
     /// The scissor and the bands for a picture of `size`, after checking it and the pixel.
-    fn options(&self, size: [u32; 2], pixel: Option<[u32; 2]>, scale: u32) -> Result<FrameOptions, Problem> {
+    fn frame_options(&self, size: [u32; 2], pixel: Option<[u32; 2]>, scale: u32) -> Result<FrameOptions, Problem> {
         check_size(size)?;
         if let Some([x, y]) = pixel.filter(|[x, y]| *x >= size[0] || *y >= size[1]) {
             return Err(Problem::error(format!("pixel {x},{y} is outside the {}x{} picture", size[0], size[1])));
         }
-        let scissor =
-            pixel.filter(|_| !self.needs().other_pixels).map(|[x, y]| [x, y, 1, 1].map(|value| value * scale));
-        let bands =
-            if scissor.is_some() { 1 } else { Pacer::new(self.gpu()).safe_bands(self, size.map(|side| side * scale)) };
+        let only_pixel = pixel.filter(|_| !self.compiled.requirements().other_pixels);
+        let scissor = only_pixel.map(|[x, y]| [x, y, 1, 1].map(|value| value * scale));
+        let work = self.work().over(size.map(|side| side * scale));
+        let bands = if scissor.is_some() { 1 } else { Pacer::new(self.gpu()).safe_bands(work) };
         Ok(FrameOptions { scissor, bands, ..FrameOptions::default() })
-    }
-
-    /// How many samples a pixel has along each side in a finished picture.
-    pub(crate) fn supersampling(&self, size: [u32; 2]) -> u32 {
-        if self.scene.antialias && size.iter().all(|side| *side <= MAX_PICTURE_SIDE / 2) { 2 } else { 1 }
     }
 
     fn capture(&self, view: &View, pixel: Option<[u32; 2]>, format: wgpu::TextureFormat) -> Result<Vec<u8>, Problem> {
         let scale = self.supersampling(view.size);
-        let options = self.options(view.size, pixel, scale)?;
+        let options = self.frame_options(view.size, pixel, scale)?;
         self.gpu().checked(|| {
-            let (targets, result) = (
-                Targets::new(self.gpu(), view.size.map(|side| side * scale)),
-                Target::new(self.gpu(), view.size, format),
-            );
+            let targets = Targets::new(self.gpu(), view.size.map(|side| side * scale));
+            let result = Target::new(self.gpu(), "captured picture", view.size, format);
             let mut frame = Frame::new(self, &targets, view, options);
             if format == DISPLAY {
                 frame.picture(&result);
@@ -150,57 +207,43 @@ impl SceneRenderer {
         &mut self,
         view: &View,
         pixel: Option<[u32; 2]>,
-        program: &Arc<Program>,
+        graph: &Arc<CompiledGraph>,
         evaluator: Evaluator,
     ) -> Result<Vec<u8>, Problems> {
-        program.problems.clone().into_result()?;
+        graph.program.problems.clone().into_result()?;
         let variant = match evaluator {
             Evaluator::Interpreted => {
-                self.interpret(&Routine { purpose: Purpose::Exact, ..Routine::picture(program) })?
+                self.interpret(Routine { purpose: Purpose::Exact, ..Routine::picture(&graph.program) })?
             }
             Evaluator::Compiled => {
-                let mut look = MaterialPipeline::new(&mut self.context, program.clone(), Purpose::Exact);
-                look.compiled(&self.context).ok_or_else(|| Problems(look.problem().into_iter().cloned().collect()))?
+                let mut pipeline = MaterialPipeline::new(&mut self.context, graph.clone(), Purpose::Exact);
+                let variant = pipeline.compiled(&self.context);
+                variant.ok_or_else(|| Problems(pipeline.problem().into_iter().cloned().collect()))?
             }
         };
+        let requirements = variant.requirements;
         self.bind_materials();
-        self.bake_for(variant.needs)?;
-        let instance = self.bind_to_own_items(&variant).unwrap_or_default();
-        let unreadable = instance.iter().flat_map(|(_, instance)| instance.image_problems(&self.project.file));
-        Problems(unreadable.chain(missing_volume(variant.needs, &self.scene, &self.scene_file)).take(1).collect())
-            .into_result()?;
-        let mut options = FrameOptions { needs: variant.needs, ..self.options(view.size, pixel, 1)? };
-        options.scissor = options.scissor.filter(|_| !variant.needs.other_pixels);
+        self.bake_for(requirements)?;
+        let own = self.bind_own_items(&variant).unwrap_or_default();
+        let mut unreadable = own.iter().flat_map(|own| own.instance.image_problems(&graph.project.file));
+        if let Some(problem) = unreadable.next().or(missing_volume(requirements, self.scene(), &self.compiled.file)) {
+            return Err(problem.into());
+        }
+        let mut options = FrameOptions { requirements, ..self.frame_options(view.size, pixel, 1)? };
+        options.scissor = options.scissor.filter(|_| !requirements.other_pixels);
         let pixels = self.gpu().checked(|| {
-            let (targets, result) = (Targets::new(self.gpu(), view.size), Target::new(self.gpu(), view.size, EXACT));
+            let targets = Targets::new(self.gpu(), view.size);
+            let result = Target::new(self.gpu(), "captured values", view.size, EXACT);
             let mut frame = Frame::new(self, &targets, view, options);
             frame.backdrop();
             frame.options.scissor = pixel.map(|[x, y]| [x, y, 1, 1]);
             let [r, g, b, a] = [f64::from(NOTHING); 4];
-            let depth = (!program.is_screen()).then_some((&targets.depth, Some(0.0)));
-            frame.pass(
-                Attachments { color: Some((&result, Some(wgpu::Color { r, g, b, a }))), depth },
-                &self.own_draws(&instance),
-                None,
-            );
+            let color = Some((&result, Some(wgpu::Color { r, g, b, a })));
+            let depth = (!graph.program.is_screen()).then_some((&targets.depth, Some(0.0)));
+            frame.pass("unblended values", Attachments { color, depth }, &self.own_draws(&own), None);
             self.read(frame, &result, pixel)
         });
         Ok(pixels?)
-    }
-
-    /// Binds a variant for each item that wears the graph being shown. `Err` holds the images still loading.
-    pub(crate) fn bind_to_own_items(
-        &mut self,
-        variant: &Arc<MaterialVariant>,
-    ) -> Result<Vec<(usize, MaterialInstance)>, Vec<crate::render::materials::assets::ImageJob>> {
-        let own_draws = self.items.iter().enumerate().filter(|(_, item)| item.graph.is_none());
-        own_draws
-            .map(|(index, item)| Ok((index, variant.bind(&mut self.context, (&item.set, &self.scene_file))?)))
-            .collect()
-    }
-
-    pub(crate) fn own_draws<'a>(&'a self, instance: &'a [(usize, MaterialInstance)]) -> Vec<Draw<'a>> {
-        instance.iter().map(|(index, instance)| Draw { item: &self.items[*index], instance }).collect()
     }
 
     fn read(&self, frame: Frame, result: &Target, pixel: Option<[u32; 2]>) -> Vec<u8> {
@@ -209,7 +252,7 @@ impl SceneRenderer {
             self.gpu().finish();
         }
         let [width, height] = result.size();
-        self.gpu().read_texture(&result.texture, pixel.map_or([0, 0, width, height], |[x, y]| [x, y, 1, 1]))
+        read_texture(self.gpu(), &result.texture, pixel.map_or([0, 0, width, height], |[x, y]| [x, y, 1, 1]))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The device, and reading results back from it.
+//! The device, and the labelled objects that are made on it.
 
 use super::mesa;
 use crate::base::Problem;
@@ -71,24 +71,27 @@ impl Gpu {
     /// Shares a window's device, which must come from [`Gpu::descriptor`]. Its errors no longer panic.
     pub fn from_parts(adapter: &wgpu::Adapter, device: Arc<wgpu::Device>, queue: Arc<wgpu::Queue>) -> Gpu {
         device.on_uncaptured_error(Box::new(|error| {
+            log::error!("{error}");
             LAST_ERROR.with_borrow_mut(|last| *last = last.take().or_else(|| Some(error.to_string())));
         }));
-        Gpu { device, queue, info: Arc::new(adapter.get_info()) }
+        let info = adapter.get_info();
+        log::info!("drawing with {} ({:?}, {} {})", info.name, info.backend, info.driver, info.driver_info);
+        Gpu { device, queue, info: Arc::new(info) }
     }
 
     pub fn is_software(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
-    pub(crate) fn uniform_buffer(&self, contents: &[u8]) -> wgpu::Buffer {
-        self.buffer(contents, wgpu::BufferUsages::UNIFORM)
+    pub(crate) fn uniform_buffer(&self, label: &str, contents: &[u8]) -> wgpu::Buffer {
+        self.buffer(label, contents, wgpu::BufferUsages::UNIFORM)
     }
 
     /// Group 0 must have a uniform of zeros at `zero_binding`, for the sake of [`mesa`].
-    pub(crate) fn shader(&self, source: &str, zero_binding: usize) -> Result<wgpu::ShaderModule, Problem> {
-        let changed = mesa::is_driver(self).then(|| mesa::hide_uniforms(source, zero_binding));
+    pub(crate) fn shader(&self, label: &str, source: &str, zero_binding: usize) -> Result<wgpu::ShaderModule, Problem> {
+        let changed = mesa::is_driver(&self.info).then(|| mesa::hide_uniforms(source, zero_binding));
         let source = wgpu::ShaderSource::Wgsl(changed.as_deref().unwrap_or(source).into());
-        self.checked(|| self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }))
+        self.checked(|| self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source }))
     }
 
     /// Runs `work`, and gives the first error that wgpu reported on this thread meanwhile.
@@ -104,115 +107,38 @@ impl Gpu {
         }
     }
 
-    pub(crate) fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    pub(crate) fn buffer(&self, label: &str, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
     }
 
     /// A buffer of zeros.
-    pub(crate) fn empty_buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub(crate) fn empty_buffer(&self, label: &str, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
+            label: Some(label),
             size: size as u64,
             usage,
             mapped_at_creation: false,
         })
     }
 
-    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&Default::default())
+    pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
     /// Binds resources to the numbers 0, 1, 2 and so on.
     pub(crate) fn bind<'a>(
         &self,
+        label: &str,
         layout: &wgpu::BindGroupLayout,
         resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
     ) -> wgpu::BindGroup {
         let entries: Vec<_> =
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-    }
-
-    /// Waits for all submitted work, and reads a rectangle of a texture as tightly packed rows.
-    pub fn read_texture(&self, texture: &wgpu::Texture, [x, y, width, height]: [u32; 4]) -> Vec<u8> {
-        let row = (width * texture.format().block_copy_size(None).expect("a colour format")) as usize;
-        let stride = Readback::layout(texture, width).bytes_per_row.unwrap_or_default() as usize;
-        let mut pixels = Vec::with_capacity(row * height as usize);
-        // In bands, since a large float picture exceeds what some adapters allow in one buffer.
-        let band = ((64 << 20) / stride) as u32;
-        for top in (0..height).step_by(band as usize) {
-            let (readback, commands) = Readback::of_texture(self, texture, [x, y + top, width, band.min(height - top)]);
-            self.queue.submit([commands]);
-            readback.request();
-            self.finish();
-            // Another thread's poll may be the one that runs the callback.
-            readback.mapped.wait();
-            readback.read(|bytes| bytes.chunks(stride).for_each(|line| pixels.extend_from_slice(&line[..row])));
-        }
-        // After a failure, which `checked` reports.
-        pixels.resize(row * height as usize, 0);
-        pixels
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
     }
 
     /// Waits for all submitted work.
     pub fn finish(&self) {
         self.device.poll(wgpu::Maintain::Wait);
-    }
-}
-
-/// A buffer to copy results into, which can be read some time after the copy is submitted.
-#[derive(Clone)]
-pub(crate) struct Readback {
-    pub buffer: Arc<wgpu::Buffer>,
-    mapped: Arc<std::sync::OnceLock<bool>>,
-}
-
-impl Readback {
-    pub fn new(gpu: &Gpu, size: usize) -> Readback {
-        Readback {
-            buffer: Arc::new(gpu.empty_buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)),
-            mapped: Arc::default(),
-        }
-    }
-
-    /// How rows of this many of a texture's pixels lie in a buffer.
-    pub fn layout(texture: &wgpu::Texture, width: u32) -> wgpu::ImageDataLayout {
-        let row = width * texture.format().block_copy_size(None).expect("a colour format");
-        wgpu::ImageDataLayout {
-            bytes_per_row: Some(row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)),
-            ..Default::default()
-        }
-    }
-
-    /// For a rectangle of a texture, with the commands that copy it.
-    pub fn of_texture(
-        gpu: &Gpu,
-        texture: &wgpu::Texture,
-        [x, y, width, height]: [u32; 4],
-    ) -> (Readback, wgpu::CommandBuffer) {
-        let layout = Readback::layout(texture, width);
-        let readback = Readback::new(gpu, layout.bytes_per_row.unwrap_or_default() as usize * height as usize);
-        let mut encoder = gpu.encoder();
-        encoder.copy_texture_to_buffer(
-            wgpu::ImageCopyTexture { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() },
-            wgpu::ImageCopyBuffer { buffer: &readback.buffer, layout },
-            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        );
-        (readback, encoder.finish())
-    }
-
-    pub fn has_arrived(&self) -> bool {
-        self.mapped.get().is_some()
-    }
-
-    /// Call once, after submitting the copy.
-    pub fn request(&self) {
-        let mapped = self.mapped.clone();
-        self.buffer.slice(..).map_async(wgpu::MapMode::Read, move |result| _ = mapped.set(result.is_ok()));
-    }
-
-    /// `None` until the bytes have arrived.
-    pub fn read<T>(&self, read: impl FnOnce(&[u8]) -> T) -> Option<T> {
-        (self.mapped.get() == Some(&true)).then(|| read(&self.buffer.slice(..).get_mapped_range()))
     }
 }

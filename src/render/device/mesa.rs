@@ -1,6 +1,5 @@
 //! What Mesa's software driver needs, or does, that others do not.
 
-use super::gpu::Gpu;
 use crate::base::Problem;
 use crate::compile::Program;
 use crate::wgsl::{Module, TokenKind, tokens};
@@ -43,13 +42,13 @@ pub fn hide_uniforms(source: &str, zero_binding: usize) -> String {
     text
 }
 
-pub fn is_driver(gpu: &Gpu) -> bool {
-    gpu.info.driver == "llvmpipe"
+pub fn is_driver(adapter: &wgpu::AdapterInfo) -> bool {
+    adapter.driver == "llvmpipe"
 }
 
-pub fn loop_warning(gpu: &Gpu, program: &Program) -> Option<Problem> {
+pub fn loop_warning(adapter: &wgpu::AdapterInfo, program: &Program) -> Option<Problem> {
     let iterations =
-        is_driver(gpu).then(|| program.total_iterations()).filter(|iterations| *iterations > MOST_ITERATIONS)?;
+        is_driver(adapter).then(|| program.total_iterations()).filter(|iterations| *iterations > MOST_ITERATIONS)?;
     let message = format!(
         "the loops can make {iterations} iterations, and this software driver stops them after {MOST_ITERATIONS}"
     );

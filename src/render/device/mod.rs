@@ -3,6 +3,7 @@
 pub mod gpu;
 pub mod mesa;
 pub mod pacing;
+pub mod readback;
 pub mod submitter;
 pub mod targets;
 pub mod timer;

@@ -22,9 +22,9 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat) -> Target {
+    pub fn new(gpu: &Gpu, label: &str, [width, height]: [u32; 2], format: TextureFormat) -> Target {
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
+            label: Some(label),
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count: 1,
@@ -75,13 +75,12 @@ pub struct Targets {
 
 impl Targets {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Targets {
-        let (color_copy, depth_copy, bloom) = Default::default();
         Targets {
-            color: Target::new(gpu, size, HDR),
-            depth: Target::new(gpu, size, DEPTH),
-            color_copy,
-            depth_copy,
-            bloom,
+            color: Target::new(gpu, "color", size, HDR),
+            depth: Target::new(gpu, "depth", size, DEPTH),
+            color_copy: OnceLock::new(),
+            depth_copy: OnceLock::new(),
+            bloom: OnceLock::new(),
         }
     }
 
@@ -90,11 +89,11 @@ impl Targets {
     }
 
     pub fn color_copy(&self, gpu: &Gpu) -> &Target {
-        self.color_copy.get_or_init(|| Target::new(gpu, self.size(), HDR))
+        self.color_copy.get_or_init(|| Target::new(gpu, "scene color", self.size(), HDR))
     }
 
     pub fn depth_copy(&self, gpu: &Gpu) -> &Target {
-        self.depth_copy.get_or_init(|| Target::new(gpu, self.size(), DEPTH))
+        self.depth_copy.get_or_init(|| Target::new(gpu, "scene depth", self.size(), DEPTH))
     }
 
     /// From half the picture's size down.
@@ -104,7 +103,7 @@ impl Targets {
             let sizes = std::iter::successors(Some(halve(self.size())), |size| {
                 (size[1] > COARSEST_BLOOM_HEIGHT).then(|| halve(*size))
             });
-            sizes.map(|size| Target::new(gpu, size, HDR)).collect()
+            sizes.map(|size| Target::new(gpu, "bloom", size, HDR)).collect()
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Adds up the GPU time of some of a frame's passes.
 
-use super::gpu::{Gpu, Readback};
+use super::gpu::Gpu;
+use super::readback::Readback;
 use std::time::Duration;
 
 /// Passes after this many go untimed, and the frame has no time.
@@ -18,11 +19,18 @@ impl Timer {
     /// `None` if the adapter cannot time its work.
     pub fn new(gpu: &Gpu) -> Option<Timer> {
         let bytes = MOST_PASSES as usize * 2 * size_of::<u64>();
-        let descriptor =
-            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: MOST_PASSES * 2 };
+        let descriptor = wgpu::QuerySetDescriptor {
+            label: Some("timestamps"),
+            ty: wgpu::QueryType::Timestamp,
+            count: MOST_PASSES * 2,
+        };
         gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Timer {
             queries: gpu.device.create_query_set(&descriptor),
-            resolved: gpu.empty_buffer(bytes, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC),
+            resolved: gpu.empty_buffer(
+                "timestamps",
+                bytes,
+                wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
+            ),
             readback: Readback::new(gpu, bytes),
             passes: 0,
             nanoseconds_per_tick: gpu.queue.get_timestamp_period(),

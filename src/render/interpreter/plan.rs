@@ -5,14 +5,22 @@ use super::features::Features;
 use super::opcode::Resources;
 use super::opcode_set::OpcodeSet;
 use super::routine::Routine;
+use super::shader::MOST_STEPS;
 use super::step::Operand;
 use super::tape::{Results, Tape};
 use crate::codegen::ShaderRequirements;
 use crate::compile::Id;
 use crate::document::Blend;
+use crate::render::device::gpu::Gpu;
+use crate::render::device::mesa;
 use crate::render::materials::pipelines::Purpose;
 
+/// Leaves some iterations for the loops inside the library's nodes.
+const MOST_SOFTWARE_STEPS: u64 = mesa::MOST_ITERATIONS - 5_000;
+
+/// Making one needs no GPU.
 pub struct Plan {
+    pub routine: Routine,
     pub codes: StageCodes,
     pub resources: Resources,
     pub results: Results,
@@ -24,8 +32,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// `None` if a pixel could take more than `most_steps`, or the steps would not fit a tape.
-    pub fn of(routine: &Routine, most_steps: u64) -> Option<Plan> {
+    /// `None` if a pixel could take more than [`MOST_STEPS`], or the steps would not fit a tape.
+    pub fn of(routine: Routine) -> Option<Plan> {
         let program = &*routine.program;
         let mut stores = Stores { as_colors: routine.as_colors, ..Stores::default() };
         for &(id, tile) in &routine.stores {
@@ -47,22 +55,32 @@ impl Plan {
             fragment: Code::write(program, fragment, &resources, &roots, &stores),
             vertex: Code::write(program, vertex, &resources, &program.vertex_roots(fragment), &Stores::default()),
         };
-        if codes.both().iter().any(|code| code.runs.saturating_add(code.node_iterations) > most_steps) {
+        if most_steps(&codes) > MOST_STEPS {
             return None;
         }
-        let features = Features::of(routine, !vertex.is_empty());
+        let features = Features::of(&routine, !vertex.is_empty());
         let mut requirements = ShaderRequirements::of_schedules(program, [fragment, vertex]);
         requirements.shadow |= features.entry.lit;
         Some(Plan {
             needed: OpcodeSet::for_codes(&codes, &resources, Tape::most_words(&codes))?,
-            results: results(routine, &roots, &codes),
+            results: results(&routine, &roots, &codes),
             operations: program.worst_cost(fragment).operations,
             codes,
             resources,
             features,
             requirements,
+            routine,
         })
     }
+
+    /// Whether this adapter lets a shader run for as long.
+    pub fn fits(&self, gpu: &Gpu) -> bool {
+        !gpu.is_software() || most_steps(&self.codes) <= MOST_SOFTWARE_STEPS
+    }
+}
+
+fn most_steps(codes: &StageCodes) -> u64 {
+    codes.both().iter().map(|code| code.runs.saturating_add(code.node_iterations)).max().unwrap_or(0)
 }
 
 /// `roots` are the values that the fragment stage's code was asked for.

@@ -1,16 +1,16 @@
 //! Images and meshes on the GPU, each loaded once and in the background.
 
-use crate::base::{Filter, Location, Problem, Value, Wrap, ron_text};
+use crate::base::{Filter, Location, Value, Wrap, ron_text};
 use crate::render::device::gpu::Gpu;
-use crate::render::jobs::{Job, Jobs};
 use crate::scene::{Geometry, Image, Mesh, PixelFormat, Reading};
+use crate::task::{Task, TaskPool};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use wgpu::util::DeviceExt;
 
-pub type ImageJob = Arc<Job<Result<wgpu::TextureView, Problem>>>;
-pub type MeshJob = Arc<Job<Result<GpuMesh, Problem>>>;
+pub type ImageTask = Arc<Task<wgpu::TextureView>>;
+pub type MeshTask = Arc<Task<GpuMesh>>;
 
 pub struct GpuMesh {
     pub vertices: wgpu::Buffer,
@@ -22,77 +22,101 @@ pub struct GpuMesh {
 impl GpuMesh {
     fn new(gpu: &Gpu, geometry: Geometry) -> GpuMesh {
         GpuMesh {
-            vertices: gpu.buffer(bytemuck::cast_slice(&geometry.vertices), wgpu::BufferUsages::VERTEX),
-            indices: gpu.buffer(bytemuck::cast_slice(&geometry.indices), wgpu::BufferUsages::INDEX),
+            vertices: gpu.buffer("vertices", bytemuck::cast_slice(&geometry.vertices), wgpu::BufferUsages::VERTEX),
+            indices: gpu.buffer("indices", bytemuck::cast_slice(&geometry.indices), wgpu::BufferUsages::INDEX),
             index_count: geometry.indices.len() as u32,
             bounds: geometry.bounds(),
         }
     }
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct MeshKey {
+    /// The mesh as a scene file writes it, and that file if it names a model.
+    text: String,
+    scene_file: Option<Location>,
+    is_mirrored: bool,
+}
+
+struct CachedMesh {
+    task: MeshTask,
+    /// A model and its buffers, once the task has found them.
+    files: Arc<OnceLock<Vec<Location>>>,
+}
+
 pub struct Assets {
     gpu: Gpu,
-    jobs: Jobs,
-    images: FxHashMap<(Location, Reading), ImageJob>,
-    /// By the mesh's text, its file if it has one, and whether it is mirrored.
-    meshes: FxHashMap<(String, Option<Location>, bool), MeshJob>,
+    tasks: TaskPool,
+    images: FxHashMap<(Location, Reading), ImageTask>,
+    meshes: FxHashMap<MeshKey, CachedMesh>,
     samplers: FxHashMap<(Wrap, Filter), Arc<wgpu::Sampler>>,
 }
 
 impl Assets {
-    pub fn new(gpu: &Gpu, jobs: &Jobs) -> Assets {
-        let (images, meshes, samplers) = Default::default();
-        Assets { gpu: gpu.clone(), jobs: jobs.clone(), images, meshes, samplers }
+    pub fn new(gpu: &Gpu, tasks: &TaskPool) -> Assets {
+        Assets {
+            gpu: gpu.clone(),
+            tasks: tasks.clone(),
+            images: FxHashMap::default(),
+            meshes: FxHashMap::default(),
+            samplers: FxHashMap::default(),
+        }
     }
 
     /// The image of a texture or volume value, and its sampler.
-    pub fn image(&mut self, file: &Location, value: &Value) -> (ImageJob, Arc<wgpu::Sampler>) {
-        let (reading, (wrap, filter)) = (Reading::of(value), value.sampling());
-        let job = self.images.entry((file.clone(), reading)).or_insert_with(|| {
+    pub fn image(&mut self, file: &Location, value: &Value) -> (ImageTask, Arc<wgpu::Sampler>) {
+        let reading = Reading::of(value);
+        let task = self.images.entry((file.clone(), reading)).or_insert_with(|| {
             let (gpu, file) = (self.gpu.clone(), file.clone());
-            self.jobs.start(move || {
+            Arc::new(self.tasks.spawn("loading an image", move || {
                 let image = reading.load(&file)?;
-                gpu.checked(|| upload(&gpu, &image, reading.is_volume())).map_err(|problem| problem.in_file(&file))
-            })
+                let uploaded = gpu.checked(|| upload(&gpu, &file.to_string(), &image, reading.is_volume()));
+                uploaded.map_err(|problem| problem.in_file(&file))
+            }))
         });
-        (
-            job.clone(),
-            self.samplers.entry((wrap, filter)).or_insert_with(|| Arc::new(sampler(&self.gpu, wrap, filter))).clone(),
-        )
+        let (wrap, filter) = value.sampling();
+        let sampler = self.samplers.entry((wrap, filter)).or_insert_with(|| Arc::new(sampler(&self.gpu, wrap, filter)));
+        (task.clone(), sampler.clone())
     }
 
-    pub fn mesh(&mut self, mesh: &Mesh, scene_file: &Location, mirrored: bool) -> MeshJob {
-        let file = if let Mesh::Gltf(path) = mesh { Some(scene_file.join(path)) } else { None };
-        let job = self.meshes.entry((ron_text::inline(mesh), file, mirrored)).or_insert_with(|| {
-            let (gpu, mesh, scene_file) = (self.gpu.clone(), mesh.clone(), scene_file.clone());
-            self.jobs.start(move || {
-                mesh.build(&scene_file)
-                    .and_then(|geometry| gpu.checked(|| GpuMesh::new(&gpu, geometry.wound_for(mirrored))))
-            })
+    pub fn mesh(&mut self, mesh: &Mesh, scene_file: &Location, is_mirrored: bool) -> MeshTask {
+        let names_model = matches!(mesh, Mesh::Gltf(_));
+        let key =
+            MeshKey { text: ron_text::inline(mesh), scene_file: names_model.then(|| scene_file.clone()), is_mirrored };
+        let cached = self.meshes.entry(key).or_insert_with(|| {
+            let files = Arc::new(OnceLock::new());
+            let (gpu, mesh, scene_file, found) = (self.gpu.clone(), mesh.clone(), scene_file.clone(), files.clone());
+            let task = self.tasks.spawn("loading a mesh", move || {
+                found.get_or_init(|| mesh.files(&scene_file));
+                let geometry = mesh.build(&scene_file)?;
+                gpu.checked(|| GpuMesh::new(&gpu, geometry.wound_for(is_mirrored)))
+            });
+            CachedMesh { task: Arc::new(task), files }
         });
-        job.clone()
+        cached.task.clone()
     }
 
     /// Frees what nothing else holds.
     pub fn trim(&mut self) {
-        self.images.retain(|_, job| Arc::strong_count(job) > 1);
-        self.meshes.retain(|_, job| Arc::strong_count(job) > 1);
+        self.images.retain(|_, task| Arc::strong_count(task) > 1);
+        self.meshes.retain(|_, cached| Arc::strong_count(&cached.task) > 1);
     }
 
-    pub fn forget(&mut self, file: &Location) {
+    /// Tells whether anything was, or may be being, read from the file.
+    pub fn forget(&mut self, file: &Location) -> bool {
+        let count = self.images.len() + self.meshes.len();
         self.images.retain(|(own, _), _| own != file);
-        self.meshes.retain(|(_, own, _), _| own.as_ref() != Some(file));
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = &Location> {
-        self.images.keys().map(|key| &key.0).chain(self.meshes.keys().filter_map(|key| key.1.as_ref()))
+        self.meshes.retain(|key, cached| {
+            key.scene_file.is_none() || cached.files.get().is_some_and(|files| !files.contains(file))
+        });
+        self.images.len() + self.meshes.len() < count
     }
 }
 
-pub fn upload(gpu: &Gpu, image: &Image, is_volume: bool) -> wgpu::TextureView {
+pub fn upload(gpu: &Gpu, label: &str, image: &Image, is_volume: bool) -> wgpu::TextureView {
     let [width, height, depth_or_array_layers] = image.size;
     let descriptor = wgpu::TextureDescriptor {
-        label: None,
+        label: Some(label),
         size: wgpu::Extent3d { width, height, depth_or_array_layers },
         mip_level_count: image.mips.len() as u32,
         sample_count: 1,
@@ -118,6 +142,7 @@ fn sampler(gpu: &Gpu, wrap: Wrap, filter: Filter) -> wgpu::Sampler {
     };
     let filter = if filter == Filter::Linear { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some("material"),
         address_mode_u: address,
         address_mode_v: address,
         address_mode_w: address,

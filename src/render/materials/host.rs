@@ -47,15 +47,13 @@ impl LightsUniform {
             ]
         });
         let (volume_min, volume_max) = scene.light_box();
-        let (ambient, count, volume_max) =
-            (scene.ambient, scene.lights.len().min(MAX_LIGHTS) as u32, volume_max.extend(0.0));
         LightsUniform {
-            ambient,
-            count,
+            ambient: scene.ambient,
+            count: scene.lights.len().min(MAX_LIGHTS) as u32,
             shadow_from_world: Mat4::IDENTITY,
             volume_min,
             shadow_texel: 0.0,
-            volume_max,
+            volume_max: volume_max.extend(0.0),
             list,
         }
     }
@@ -161,13 +159,13 @@ pub fn binding_type(ty: codegen::BindingType) -> BindingType {
 }
 
 /// Bindings numbered from 0. Only fragment shaders may write to a buffer.
-pub fn layout(gpu: &Gpu, types: impl IntoIterator<Item = BindingType>) -> wgpu::BindGroupLayout {
+pub fn layout(gpu: &Gpu, label: &str, types: impl IntoIterator<Item = BindingType>) -> wgpu::BindGroupLayout {
     let entry = |(binding, ty)| {
         let visibility = if ty == storage(false) { ShaderStages::FRAGMENT } else { ShaderStages::VERTEX_FRAGMENT };
         wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
     };
     let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
 }
 
 impl Host {
@@ -175,6 +173,7 @@ impl Host {
         let view_bindings = HostBinding::in_group(HostBinding::VIEW_GROUP).map(|binding| binding_type(binding.ty()));
         let view_bindings = view_bindings.chain([uniform(false)]);
         let linear = wgpu::SamplerDescriptor {
+            label: Some("scene"),
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
@@ -182,16 +181,18 @@ impl Host {
         let black =
             crate::scene::Image { size: [1; 3], format: crate::scene::PixelFormat::Rgba8, mips: vec![vec![0; 4]] };
         Host {
-            view_layout: layout(gpu, view_bindings),
-            object_layout: layout(gpu, [uniform(true)]),
+            view_layout: layout(gpu, "view", view_bindings),
+            object_layout: layout(gpu, "object", [uniform(true)]),
             sampler: gpu.device.create_sampler(&linear),
-            shadow_sampler: gpu
-                .device
-                .create_sampler(&wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::LessEqual), ..linear }),
-            no_color: Target::new(gpu, [1, 1], HDR),
-            zeros: gpu.uniform_buffer(&[0; 16]),
-            no_depth: Target::new(gpu, [1, 1], DEPTH),
-            no_volume: crate::render::materials::assets::upload(gpu, &black, true),
+            shadow_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some("shadow"),
+                compare: Some(wgpu::CompareFunction::LessEqual),
+                ..linear
+            }),
+            no_color: Target::new(gpu, "no color", [1, 1], HDR),
+            zeros: gpu.uniform_buffer("zeros", &[0; 16]),
+            no_depth: Target::new(gpu, "no depth", [1, 1], DEPTH),
+            no_volume: crate::render::materials::assets::upload(gpu, "no volume", &black, true),
         }
     }
 
@@ -200,33 +201,34 @@ impl Host {
         gpu: &Gpu,
         view: &ViewUniform,
         lights: &LightsUniform,
-        around: ViewTextures,
+        textures: ViewTextures,
     ) -> wgpu::BindGroup {
-        let [view, lights] =
-            [bytemuck::bytes_of(view), bytemuck::bytes_of(lights)].map(|bytes| gpu.uniform_buffer(bytes));
+        let view = gpu.uniform_buffer("view", bytemuck::bytes_of(view));
+        let lights = gpu.uniform_buffer("lights", bytemuck::bytes_of(lights));
         let resources = HostBinding::in_group(HostBinding::VIEW_GROUP).map(|binding| match binding {
             HostBinding::View => view.as_entire_binding(),
             HostBinding::Lights => lights.as_entire_binding(),
-            HostBinding::SceneDepth => around.depth.unwrap_or(&self.no_depth).binding(),
-            HostBinding::SceneColor => around.color.unwrap_or(&self.no_color).binding(),
+            HostBinding::SceneDepth => textures.depth.unwrap_or(&self.no_depth).binding(),
+            HostBinding::SceneColor => textures.color.unwrap_or(&self.no_color).binding(),
             HostBinding::SceneSampler => wgpu::BindingResource::Sampler(&self.sampler),
-            HostBinding::Bloom => around.bloom.unwrap_or(&self.no_color).binding(),
-            HostBinding::Shadow => around.shadow.unwrap_or(&self.no_depth).binding(),
+            HostBinding::Bloom => textures.bloom.unwrap_or(&self.no_color).binding(),
+            HostBinding::Shadow => textures.shadow.unwrap_or(&self.no_depth).binding(),
             HostBinding::ShadowSampler => wgpu::BindingResource::Sampler(&self.shadow_sampler),
             HostBinding::LightVolume => {
-                wgpu::BindingResource::TextureView(around.light_volume.unwrap_or(&self.no_volume))
+                wgpu::BindingResource::TextureView(textures.light_volume.unwrap_or(&self.no_volume))
             }
             HostBinding::MultisampledSceneDepth | HostBinding::Object => unreachable!("not in the view's group"),
         });
         let resources = resources.chain([self.zeros.as_entire_binding()]);
-        gpu.bind(&self.view_layout, resources)
+        gpu.bind("view", &self.view_layout, resources)
     }
 
     /// An object's dynamic offset is its index times the size of an `ObjectUniform`.
     pub fn bind_objects(&self, gpu: &Gpu, objects: &[ObjectUniform]) -> wgpu::BindGroup {
-        let buffer = gpu.uniform_buffer(bytemuck::cast_slice(objects));
+        let buffer = gpu.uniform_buffer("objects", bytemuck::cast_slice(objects));
         let size = wgpu::BufferSize::new(size_of::<ObjectUniform>() as u64);
         gpu.bind(
+            "object",
             &self.object_layout,
             [wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffer, offset: 0, size })],
         )

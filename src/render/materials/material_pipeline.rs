@@ -1,70 +1,39 @@
 //! A graph on its way to the screen: compiled if its pipeline is ready, and until then interpreted.
 
-use super::pipelines::{Description, Pipeline, PipelineJob, Purpose};
-use super::variant::{Code, MaterialVariant, RenderContext};
+use super::compiled::CompiledGraph;
+use super::context::RenderContext;
+use super::pipelines::{Description, PipelineTask, Purpose};
+use super::variant::{Code, MaterialVariant};
 use crate::base::Problem;
-use crate::codegen::ShaderRequirements;
-use crate::codegen::{Wgsl, wgsl_for};
-use crate::compile::Program;
-use crate::document::Blend;
 use crate::render::device::mesa;
-use crate::render::interpreter::{Interpreter, Routine};
+use crate::render::interpreter::Interpreter;
 use std::sync::Arc;
 
 pub struct MaterialPipeline {
-    pub program: Arc<Program>,
-    pub needs: ShaderRequirements,
+    pub graph: Arc<CompiledGraph>,
     /// Kept, since the editor asks for problems in every frame.
     pub loop_warning: Option<Problem>,
-    shader: Wgsl,
-    pipeline: PipelineJob,
-    shadow: Option<PipelineJob>,
+    pipeline: PipelineTask,
+    shadow: Option<PipelineTask>,
     variant: Option<Arc<MaterialVariant>>,
 }
 
-/// The pipeline that draws a program's shadow, if its mesh alone would cast the wrong one.
-pub fn shadow_purpose(program: &Program) -> Option<Purpose> {
-    match &program.outputs {
-        _ if program.material.blend != Blend::Opaque || program.is_screen() => None,
-        _ if program.discards() => Some(Purpose::ClippedShadow),
-        outputs => outputs.offset.map(|_| Purpose::Shadow),
-    }
-}
-
 impl MaterialPipeline {
-    /// Starts building the program's pipeline.
-    pub fn new(context: &mut RenderContext, program: Arc<Program>, purpose: Purpose) -> MaterialPipeline {
-        let shader = wgsl_for(&program, true);
-        MaterialPipeline::with_shader(context, program, purpose, shader)
-    }
-
-    pub fn with_shader(
-        context: &mut RenderContext,
-        program: Arc<Program>,
-        purpose: Purpose,
-        mut shader: Wgsl,
-    ) -> MaterialPipeline {
-        let source: Arc<str> = std::mem::take(&mut shader.text).into();
+    /// Starts building the graph's pipeline.
+    pub fn new(context: &mut RenderContext, graph: Arc<CompiledGraph>, purpose: Purpose) -> MaterialPipeline {
         let mut request = |purpose| {
             context.pipelines.request(Description {
-                source: source.clone(),
-                bindings: shader.bindings.clone(),
+                label: graph.program.name.clone(),
+                source: graph.source.clone(),
+                bindings: graph.shader.bindings.clone(),
                 purpose,
-                material: program.material,
+                material: graph.program.material,
             })
         };
         let pipeline = request(purpose);
-        let shadow = shadow_purpose(&program).filter(|_| purpose == Purpose::Picture).map(request);
-        let loop_warning = mesa::loop_warning(&context.gpu, &program);
-        MaterialPipeline {
-            needs: ShaderRequirements::of(&program),
-            loop_warning,
-            program,
-            shader,
-            pipeline,
-            shadow,
-            variant: None,
-        }
+        let shadow = Purpose::for_shadow_of(&graph.program).filter(|_| purpose == Purpose::Picture).map(request);
+        let loop_warning = mesa::loop_warning(&context.gpu.info, &graph.program);
+        MaterialPipeline { graph, loop_warning, pipeline, shadow, variant: None }
     }
 
     /// Whether nothing more is to come from the driver.
@@ -74,19 +43,26 @@ impl MaterialPipeline {
 
     /// Why the driver refused the pipeline.
     pub fn problem(&self) -> Option<&Problem> {
-        [Some(&self.pipeline), self.shadow.as_ref()].into_iter().find_map(|job| job?.peek()?.as_ref().err())
+        [&self.pipeline].into_iter().chain(&self.shadow).find_map(|task| task.peek()?.as_ref().err())
     }
 
     /// The compiled variant, once its pipelines are ready.
     pub fn compiled(&mut self, context: &RenderContext) -> Option<Arc<MaterialVariant>> {
         if self.variant.as_ref().is_none_or(|variant| variant.is_interpreted()) {
-            let ready = |job: &PipelineJob| -> Option<Arc<Pipeline>> { context.jobs.get(job)?.as_ref().ok().cloned() };
+            let ready = |task: &PipelineTask| context.result_of(task)?.as_ref().ok().cloned();
             let pipeline = ready(&self.pipeline)?;
-            let shadow = self.shadow.as_ref().map_or(Some(None), |job| ready(job).map(Some))?;
-            let (program, code) = (self.program.clone(), Code::Compiled(self.shader.params.clone()));
-            let images = self.shader.images.iter().map(|image| Some(image.slot)).collect();
-            self.variant =
-                Some(Arc::new(MaterialVariant { program, needs: self.needs, code, images, pipeline, shadow }));
+            let shadow = match &self.shadow {
+                Some(task) => Some(ready(task)?),
+                None => None,
+            };
+            self.variant = Some(Arc::new(MaterialVariant {
+                program: self.graph.program.clone(),
+                requirements: self.graph.requirements,
+                code: Code::Compiled(self.graph.shader.params.clone()),
+                images: self.graph.shader.images.iter().map(|image| Some(image.slot)).collect(),
+                pipeline,
+                shadow,
+            }));
         }
         self.variant.clone()
     }
@@ -98,7 +74,7 @@ impl MaterialPipeline {
         interpreter: &mut Interpreter,
     ) -> Option<Arc<MaterialVariant>> {
         if self.variant.is_none() {
-            self.variant = interpreter.variant(context, &Routine::picture(&self.program)).map(Arc::new);
+            self.variant = interpreter.variant(context, self.graph.plan.as_ref()?).map(Arc::new);
         }
         self.variant.clone()
     }

@@ -1,6 +1,8 @@
 //! What a graph is drawn with: pipelines, bind groups, images and meshes.
 
 pub mod assets;
+pub mod compiled;
+pub mod context;
 pub mod host;
 pub mod material_pipeline;
 pub mod pipelines;

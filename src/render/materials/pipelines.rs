@@ -1,14 +1,15 @@
-//! Render pipelines, pooled by description and built in the background.
+//! Render pipelines, cached by description and built in the background.
 
 use super::host::{self, Host};
 use crate::base::{OrderedMap, Problem};
 use crate::codegen::{MaterialBinding, VertexAttribute};
+use crate::compile::Program;
 use crate::document::{Blend, Cull, Domain, Material};
 use crate::render::device::gpu::Gpu;
 use crate::render::device::targets::{DEPTH, EXACT, HDR};
-use crate::render::jobs::{Job, Jobs};
+use crate::task::{Task, TaskPool};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// How many pipelines are kept for undo and for going back to a graph.
 const KEPT: usize = 64;
@@ -28,8 +29,22 @@ pub enum Purpose {
     Results,
 }
 
+impl Purpose {
+    /// That of the pipeline that draws a program's shadow, if its mesh alone would cast the wrong one.
+    pub fn for_shadow_of(program: &Program) -> Option<Purpose> {
+        if program.material.blend != Blend::Opaque || program.is_screen() {
+            None
+        } else if program.discards() {
+            Some(Purpose::ClippedShadow)
+        } else {
+            program.outputs.offset.map(|_| Purpose::Shadow)
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Description {
+    pub label: String,
     pub source: Arc<str>,
     pub bindings: Vec<MaterialBinding>,
     pub purpose: Purpose,
@@ -37,65 +52,78 @@ pub struct Description {
 }
 
 pub struct Pipeline {
-    pub pipeline: wgpu::RenderPipeline,
+    pipeline: wgpu::RenderPipeline,
     pub material_layout: Arc<wgpu::BindGroupLayout>,
     pub bindings: Vec<MaterialBinding>,
-    /// Software drivers finish compiling at the first draw.
-    pub was_drawn: AtomicBool,
+    was_drawn: AtomicBool,
 }
 
-pub type PipelineJob = Arc<Job<Result<Arc<Pipeline>, Problem>>>;
+impl Pipeline {
+    /// Whether it has been drawn with. Software drivers finish compiling at the first draw.
+    pub fn is_warm(&self) -> bool {
+        self.was_drawn.load(Ordering::Relaxed)
+    }
+
+    pub fn set_in(&self, pass: &mut wgpu::RenderPass) {
+        self.was_drawn.store(true, Ordering::Relaxed);
+        pass.set_pipeline(&self.pipeline);
+    }
+}
+
+pub type PipelineTask = Arc<Task<Arc<Pipeline>>>;
 
 pub struct Pipelines {
     gpu: Gpu,
     host: Arc<Host>,
-    jobs: Jobs,
-    aside: Option<Jobs>,
+    tasks: TaskPool,
+    /// For pipelines that may take seconds, and that no picture is waiting for.
+    slow_tasks: Option<TaskPool>,
     /// The most recently asked for comes last.
-    pool: OrderedMap<Description, PipelineJob>,
+    cache: OrderedMap<Description, PipelineTask>,
     /// How many have been started.
     pub built: usize,
 }
 
 impl Pipelines {
-    pub fn new(gpu: &Gpu, host: &Arc<Host>, jobs: &Jobs) -> Pipelines {
+    pub fn new(gpu: &Gpu, host: &Arc<Host>, tasks: &TaskPool) -> Pipelines {
         Pipelines {
             gpu: gpu.clone(),
             host: host.clone(),
-            jobs: jobs.clone(),
-            aside: None,
-            pool: OrderedMap::default(),
+            tasks: tasks.clone(),
+            slow_tasks: None,
+            cache: OrderedMap::default(),
             built: 0,
         }
     }
 
-    pub fn request(&mut self, description: Description) -> PipelineJob {
-        self.request_from(&self.jobs.clone(), description)
+    pub fn request(&mut self, description: Description) -> PipelineTask {
+        self.request_from(&self.tasks.clone(), description)
     }
 
     /// For a pipeline that may take seconds, and must not hold up the others.
-    pub fn request_aside(&mut self, description: Description) -> PipelineJob {
-        let aside = self.aside.get_or_insert_with(|| self.jobs.aside()).clone();
-        self.request_from(&aside, description)
+    pub fn request_aside(&mut self, description: Description) -> PipelineTask {
+        let new = || TaskPool::new("slow pipelines", 1, self.tasks.wake().clone());
+        let tasks = self.slow_tasks.get_or_insert_with(new).clone();
+        self.request_from(&tasks, description)
     }
 
-    fn request_from(&mut self, jobs: &Jobs, mut description: Description) -> PipelineJob {
+    fn request_from(&mut self, tasks: &TaskPool, mut description: Description) -> PipelineTask {
         // These change the shader or the order of drawing, not the pipeline's state.
         description.material = Material { lit: false, fog: false, order: 0, ..description.material };
-        let job = self.pool.shift_remove(&description).unwrap_or_else(|| {
+        let task = self.cache.shift_remove(&description).unwrap_or_else(|| {
             self.built += 1;
             let (gpu, host, description) = (self.gpu.clone(), self.host.clone(), description.clone());
-            jobs.start(move || build(&gpu, &host, &description).map(Arc::new))
+            Arc::new(tasks.spawn("building a pipeline", move || build(&gpu, &host, &description).map(Arc::new)))
         });
-        self.pool.insert(description, job.clone());
-        job
+        self.cache.insert(description, task.clone());
+        task
     }
 
     /// Cancels what nobody waits for any longer, and frees the oldest of what nobody uses.
     pub fn trim(&mut self) {
-        let mut excess = self.pool.len().saturating_sub(KEPT);
-        self.pool.retain(|_, job| {
-            let keep = Arc::strong_count(job) > 1 || job.peek().is_some() && excess == 0;
+        let mut excess = self.cache.len().saturating_sub(KEPT);
+        self.cache.retain(|_, task| {
+            let keep = Arc::strong_count(task) > 1 || task.peek().is_some() && excess == 0;
             excess = excess.saturating_sub(usize::from(!keep));
             keep
         });
@@ -105,18 +133,21 @@ impl Pipelines {
 fn build(
     gpu: &Gpu,
     host: &Host,
-    Description { source, bindings, purpose, material }: &Description,
+    Description { label, source, bindings, purpose, material }: &Description,
 ) -> Result<Pipeline, Problem> {
-    let module = gpu.shader(source, host::zero_binding())?;
+    let label = &format!("{label} ({purpose:?})");
+    let module = gpu.shader(label, source, host::zero_binding())?;
     gpu.checked(|| {
         let material_layout =
-            Arc::new(host::layout(gpu, bindings.iter().map(|binding| host::binding_type(binding.ty()))));
+            Arc::new(host::layout(gpu, label, bindings.iter().map(|binding| host::binding_type(binding.ty()))));
         let results = results_layout(gpu);
         let groups = [&host.view_layout, &host.object_layout, &material_layout, &results];
         let bind_group_layouts = &groups[..if *purpose == Purpose::Results { 4 } else { 3 }];
-        let layout = gpu
-            .device
-            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(label),
+            bind_group_layouts,
+            ..Default::default()
+        });
 
         let is_surface = material.domain == Domain::Surface;
         let attributes = VertexAttribute::ALL.map(vertex_attribute);
@@ -150,7 +181,7 @@ fn build(
             (_, Cull::Front) => Some(wgpu::Face::Front),
         };
         let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
+            label: Some(label),
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module: &module,
@@ -184,7 +215,7 @@ fn build(
 
 /// Group 3 of the interpreter: where results go, each pixel's nearest depth, and the results.
 pub fn results_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
-    host::layout(gpu, [host::uniform(false), host::storage(false), host::storage(false)])
+    host::layout(gpu, "captured values", [host::uniform(false), host::storage(false), host::storage(false)])
 }
 
 fn vertex_attribute(attribute: VertexAttribute) -> wgpu::VertexAttribute {

@@ -1,39 +1,24 @@
 //! One way to draw a graph, compiled or interpreted, and the buffers and images that go with it.
 
-use super::assets::{Assets, ImageJob};
-use super::host::Host;
-use super::pipelines::{Pipeline, Pipelines};
+use super::assets::ImageTask;
+use super::context::RenderContext;
+use super::pipelines::Pipeline;
 use crate::base::{Location, Name, OrderedMap, Problem, Value};
 use crate::codegen::ShaderRequirements;
 use crate::codegen::{MaterialBinding, ParamLayout, Space, Table, UNIFORM_BYTES, gradient_bytes};
 use crate::compile::Program;
 use crate::render::device::gpu::Gpu;
+use crate::render::device::pacing::Work;
 use crate::render::interpreter::tape::Tape;
-use crate::render::jobs::Jobs;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use wgpu::BindingResource;
 
-/// What all of a renderer's graphs are drawn with.
-pub struct RenderContext {
-    pub gpu: Gpu,
-    pub host: Arc<Host>,
-    pub jobs: Jobs,
-    pub pipelines: Pipelines,
-    pub assets: Assets,
-}
+/// Clearing, copying and tone mapping, in operations for a pixel.
+const FIXED_WORK: f64 = 60.0;
 
-impl RenderContext {
-    pub fn new(gpu: &Gpu, jobs: Jobs) -> RenderContext {
-        let host = Arc::new(Host::new(gpu));
-        RenderContext {
-            pipelines: Pipelines::new(gpu, &host, &jobs),
-            assets: Assets::new(gpu, &jobs),
-            gpu: gpu.clone(),
-            host,
-            jobs,
-        }
-    }
-}
+/// New values for some of a live program's slots.
+pub type SlotValues = FxHashMap<usize, Value>;
 
 pub enum Code {
     Compiled(ParamLayout),
@@ -42,7 +27,7 @@ pub enum Code {
 
 pub struct MaterialVariant {
     pub program: Arc<Program>,
-    pub needs: ShaderRequirements,
+    pub requirements: ShaderRequirements,
     pub code: Code,
     /// The slot of each of the pipeline's images; `None` for one that this program leaves unused.
     pub images: Vec<Option<usize>>,
@@ -58,7 +43,7 @@ pub struct MaterialInstance {
     /// The images that could not be read, by slot. They show as black.
     problems: Vec<(usize, Problem)>,
     /// Keeps the images in the cache.
-    _images: Vec<ImageJob>,
+    _images: Vec<ImageTask>,
 }
 
 impl MaterialInstance {
@@ -70,37 +55,44 @@ impl MaterialInstance {
     }
 }
 
-/// An object's own values for its graph's parameters, and the file that gives them.
-pub type Overrides<'a> = (&'a OrderedMap<Name, Value>, &'a Location);
+/// What stands in for the values that a program was compiled with.
+#[derive(Clone, Copy)]
+pub struct Overrides<'a> {
+    /// An object's own values for its graph's parameters, and the file that gives them.
+    pub set: &'a OrderedMap<Name, Value>,
+    pub set_file: &'a Location,
+    /// Those that the user has changed since.
+    pub edited: Option<&'a SlotValues>,
+}
 
 impl MaterialVariant {
     /// Gives the images that are still loading, if there are any. Hold them, or their loading is cancelled.
     pub fn bind(
         self: &Arc<Self>,
         context: &mut RenderContext,
-        (set, set_file): Overrides,
-    ) -> Result<MaterialInstance, Vec<ImageJob>> {
-        let RenderContext { gpu, host, jobs, assets, .. } = context;
+        Overrides { set, set_file, edited }: Overrides,
+    ) -> Result<MaterialInstance, Vec<ImageTask>> {
         let slots = &self.program.slots;
         let own: Vec<_> = self.program.params().iter().map(|param| param.overridden(set)).collect();
         let own = |slot: usize| own.get(slot).and_then(Option::as_ref);
-        let value = |slot: usize| own(slot).unwrap_or(&slots[slot].value);
+        let value = |slot: usize| own(slot).or_else(|| edited?.get(&slot)).unwrap_or(&slots[slot].value);
 
         let mut image = |slot: usize| {
             let file = own(slot)
                 .and_then(Value::path)
                 .map(|path| set_file.join(path))
                 .or_else(|| slots[slot].image.clone())?;
-            Some(assets.image(&file, value(slot)))
+            Some(context.assets.image(&file, value(slot)))
         };
         let images: Vec<_> = self.images.iter().map(|slot| image((*slot)?)).collect();
-        let held: Vec<ImageJob> = images.iter().flatten().map(|(job, _)| job.clone()).collect();
-        if held.iter().any(|job| jobs.get(job).is_none()) {
+        let held: Vec<ImageTask> = images.iter().flatten().map(|(task, _)| task.clone()).collect();
+        if held.iter().any(|task| context.result_of(task).is_none()) {
             return Err(held);
         }
-        let loaded = |index: usize| images[index].as_ref().and_then(|(job, _)| job.peek());
+        let loaded = |index: usize| images[index].as_ref().and_then(|(task, _)| task.peek());
         let failed = |index: usize| Some((self.images[index]?, loaded(index)?.as_ref().err()?.clone()));
 
+        let RenderContext { gpu, host, .. } = context;
         let bindings = &self.pipeline.bindings;
         let buffers: Vec<_> = bindings.iter().map_while(|binding| self.buffer(gpu, *binding, value)).collect();
         let resources = bindings.iter().enumerate().map(|(number, binding)| {
@@ -116,7 +108,7 @@ impl MaterialVariant {
                 _ => buffers[number].as_entire_binding(),
             }
         });
-        let group = gpu.bind(&self.pipeline.material_layout, resources);
+        let group = gpu.bind(&self.program.name, &self.pipeline.material_layout, resources);
         Ok(MaterialInstance {
             variant: self.clone(),
             group,
@@ -134,7 +126,9 @@ impl MaterialVariant {
     ) -> Option<wgpu::Buffer> {
         let slots = 0..self.program.slots.len();
         let (table, space) = match (binding, &self.code) {
-            (MaterialBinding::Params, Code::Compiled(layout)) => return Some(gpu.uniform_buffer(&layout.bytes(value))),
+            (MaterialBinding::Params, Code::Compiled(layout)) => {
+                return Some(gpu.uniform_buffer("parameters", &layout.bytes(value)));
+            }
             (MaterialBinding::Table(table, space), _) => (table, space),
             _ => return None,
         };
@@ -147,13 +141,25 @@ impl MaterialVariant {
         };
         bytes.resize(bytes.len().max(UNIFORM_BYTES), 0);
         Some(gpu.buffer(
+            "values",
             &bytes,
             if space == Space::Uniform { wgpu::BufferUsages::UNIFORM } else { wgpu::BufferUsages::STORAGE },
         ))
     }
 
-    /// An upper estimate of the operations for one pixel.
-    pub fn work(&self) -> f64 {
+    /// For one pixel, as if each graph covered the picture once.
+    pub fn work_of<'a>(variants: impl IntoIterator<Item = &'a Arc<MaterialVariant>>) -> Work {
+        let mut work = Work { compiled: FIXED_WORK, interpreted: 0.0 };
+        let mut seen = FxHashSet::default();
+        for variant in variants.into_iter().filter(|variant| seen.insert(Arc::as_ptr(variant))) {
+            let kind = if variant.is_interpreted() { &mut work.interpreted } else { &mut work.compiled };
+            *kind += variant.operations();
+        }
+        work
+    }
+
+    /// An upper estimate for one pixel.
+    fn operations(&self) -> f64 {
         match &self.code {
             Code::Compiled(_) => {
                 self.program.worst_cost(&self.program.fragment).operations as f64

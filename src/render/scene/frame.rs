@@ -1,40 +1,17 @@
 //! Records the passes of one picture, as [`crate::frame`] lists them.
 
-use super::renderer::{DrawItem, SceneRenderer};
+use super::draw_item::{Draw, DrawItem};
+use super::renderer::SceneRenderer;
+use super::view::View;
 use crate::codegen::ShaderRequirements;
 use crate::frame::{DistanceSort, Drawable, Drawables, Pass, Queue};
-use crate::render::device::targets::{Target, Targets};
+use crate::render::device::targets::{MAX_PICTURE_SIDE, Target, Targets};
 use crate::render::device::timer::Timer;
-use crate::render::materials::assets::GpuMesh;
 use crate::render::materials::host::{LightsUniform, ObjectUniform, ViewTextures, ViewUniform};
 use crate::render::materials::pipelines::Pipeline;
-use crate::render::materials::variant::MaterialInstance;
-use crate::scene::{Camera, SHADOW_SIDE};
+use crate::scene::SHADOW_SIDE;
 use glam::{Mat4, UVec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
-use std::sync::atomic::Ordering;
-
-/// What to draw a renderer as.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
-    pub camera: Camera,
-    /// In pixels.
-    pub size: [u32; 2],
-    /// In seconds.
-    pub time: f32,
-}
-
-impl View {
-    pub fn aspect(&self) -> f32 {
-        self.size[0] as f32 / self.size[1] as f32
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Draw<'a> {
-    pub item: &'a DrawItem,
-    pub instance: &'a MaterialInstance,
-}
 
 /// Where a pass draws. A clear value applies to the first use only.
 #[derive(Clone, Copy, Default)]
@@ -52,18 +29,18 @@ pub(crate) struct FrameOptions {
     /// Into how many command buffers each pass is cut, so that none keeps the GPU long.
     pub bands: u32,
     /// What graphs that are drawn beside the renderer's own will read.
-    pub needs: ShaderRequirements,
+    pub requirements: ShaderRequirements,
 }
 
 impl Default for FrameOptions {
     fn default() -> Self {
-        FrameOptions { crop: Mat4::IDENTITY, scissor: None, bands: 1, needs: ShaderRequirements::default() }
+        FrameOptions { crop: Mat4::IDENTITY, scissor: None, bands: 1, requirements: ShaderRequirements::default() }
     }
 }
 
 pub(crate) struct Frame<'a> {
-    renderer: &'a SceneRenderer,
-    targets: &'a Targets,
+    pub renderer: &'a SceneRenderer,
+    pub targets: &'a Targets,
     view: View,
     pub options: FrameOptions,
     pub encoder: wgpu::CommandEncoder,
@@ -83,16 +60,12 @@ pub(crate) struct Frame<'a> {
     particles: FxHashMap<usize, wgpu::Buffer>,
 }
 
-fn mesh(item: &DrawItem) -> Option<&GpuMesh> {
-    item.mesh.as_ref()?.peek()?.as_ref().ok()
-}
-
 impl SceneRenderer {
     /// Each object's transform and bounds, and then the identity.
     pub(crate) fn placements(&self, time: f32) -> Vec<ObjectUniform> {
-        let objects = self.scene.objects.iter().zip(&self.items);
+        let objects = self.scene().objects.iter().zip(&self.items);
         let placed = objects.map(|(object, item)| {
-            (object.world_from_local(time), mesh(item).map(|mesh| mesh.bounds).unwrap_or_default())
+            (object.world_from_local(time), item.loaded_mesh().map(|mesh| mesh.bounds).unwrap_or_default())
         });
         placed
             .chain([(Mat4::IDENTITY, (Vec3::splat(-0.5), Vec3::splat(0.5)))])
@@ -104,23 +77,29 @@ impl SceneRenderer {
         let variant = &draw.instance.variant;
         Drawable {
             material: variant.program.material,
-            requirements: variant.needs,
-            queue: Queue::of(&variant.program, variant.needs),
+            requirements: variant.requirements,
+            queue: Queue::of(&variant.program, variant.requirements),
             uses_this: draw.item.graph.is_none(),
-            may_cast_shadow: draw.item.mesh.is_some() && self.scene.objects[draw.item.index].shadow,
+            may_cast_shadow: draw.item.mesh.is_some() && self.scene().objects[draw.item.index].shadow,
         }
     }
 
-    pub(crate) fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
-        self.items.iter().filter_map(|item| Some(Draw { item, instance: item.instance.as_deref()? }))
+    /// How many samples a pixel has along each side in a finished picture.
+    pub(crate) fn supersampling(&self, size: [u32; 2]) -> u32 {
+        if self.scene().antialias && size.iter().all(|side| *side <= MAX_PICTURE_SIDE / 2) { 2 } else { 1 }
     }
 }
 
 impl<'a> Frame<'a> {
     /// The view gives the picture's shape, and the targets its resolution.
     pub fn new(renderer: &'a SceneRenderer, targets: &'a Targets, view: &View, options: FrameOptions) -> Frame<'a> {
-        let (gpu, host, scene, camera) = (renderer.gpu(), &renderer.context.host, &*renderer.scene, view.camera);
-        let needs = renderer.draws().fold(options.needs, |needs, draw| needs | draw.instance.variant.needs);
+        let gpu = renderer.gpu();
+        let host = &renderer.context.host;
+        let scene = renderer.scene();
+        let camera = view.camera;
+        let requirements = renderer
+            .draws()
+            .fold(options.requirements, |requirements, draw| requirements | draw.instance.variant.requirements);
         let objects = renderer.placements(view.time);
         // An orthographic lens needs a far plane, and the nearer that is, the finer its depth.
         let farthest = objects
@@ -149,7 +128,7 @@ impl<'a> Frame<'a> {
         let mut lights = LightsUniform::of(scene);
         let casters = drawables.shadow_casters().into_iter();
         let casters = casters.flat_map(|index| objects[object_draws[index].item.index].corners());
-        let sun = needs.shadow.then(|| scene.sun_view(casters, &camera)).flatten();
+        let sun = requirements.shadow.then(|| scene.sun_view(casters, &camera)).flatten();
         drawables.has_shadow_map = sun.is_some();
         let sun_group = sun.map(|sun| {
             // Only the projection is the sun's: billboards and view-dependent graphs cast the shadow of what is seen.
@@ -168,22 +147,22 @@ impl<'a> Frame<'a> {
             lights.shadow_texel = sun.texel;
             group
         });
-        let around = ViewTextures {
-            depth: needs.depth.then(|| targets.depth_copy(gpu)),
-            color: needs.color.then(|| targets.color_copy(gpu)),
-            bloom: needs.bloom.then(|| &targets.bloom(gpu)[0]),
+        let textures = ViewTextures {
+            depth: requirements.depth.then(|| targets.depth_copy(gpu)),
+            color: requirements.color.then(|| targets.color_copy(gpu)),
+            bloom: requirements.bloom.then(|| &targets.bloom(gpu)[0]),
             shadow: sun_group.as_ref().map(|_| renderer.shadow_map()),
             light_volume: renderer.light_volume.as_ref(),
         };
         let particles = scene.objects.iter().zip(&objects).enumerate().filter_map(|(index, (object, placed))| {
             let moved = object.mesh.animate(view.time, placed.local_point(camera.eye))?;
-            Some((index, gpu.buffer(bytemuck::cast_slice(&moved.vertices), wgpu::BufferUsages::VERTEX)))
+            Some((index, gpu.buffer("particles", bytemuck::cast_slice(&moved.vertices), wgpu::BufferUsages::VERTEX)))
         });
         Frame {
             particles: particles.collect(),
-            view_group: host.bind_view(gpu, &uniform, &lights, around),
+            view_group: host.bind_view(gpu, &uniform, &lights, textures),
             object_group: host.bind_objects(gpu, &objects),
-            encoder: gpu.encoder(),
+            encoder: gpu.encoder("frame"),
             view: *view,
             timer: None,
             finished: Vec::new(),
@@ -210,8 +189,8 @@ impl<'a> Frame<'a> {
 
     /// What the graph being shown can read: the opaque scene without it, or for a screen graph the picture before it.
     pub fn backdrop(&mut self) {
-        let domain = self.renderer.this.program.material.domain;
-        self.run(self.drawables.backdrop_passes(domain, self.options.needs), None);
+        let domain = self.renderer.program().material.domain;
+        self.run(self.drawables.backdrop_passes(domain, self.options.requirements), None);
     }
 
     pub fn finish(mut self) -> (Vec<wgpu::CommandBuffer>, Option<Timer>) {
@@ -234,18 +213,18 @@ impl<'a> Frame<'a> {
                 Pass::Bloom { .. } => {
                     renderer.post.bloom(
                         &mut self.encoder,
-                        &renderer.scene,
+                        renderer.scene(),
                         &targets.color,
                         targets.bloom(renderer.gpu()),
                     );
                 }
                 Pass::ScreenGraph { index } => {
                     let into = Attachments { color: Some((&targets.color, None)), depth: None };
-                    self.pass(into, &[self.screen_draws[index]], None);
+                    self.pass("screen graph", into, &[self.screen_draws[index]], None);
                 }
                 Pass::ToneMap => {
                     if let Some(display) = display {
-                        renderer.post.display(&mut self.encoder, &renderer.scene, &targets.color, display);
+                        renderer.post.display(&mut self.encoder, renderer.scene(), &targets.color, display);
                     }
                 }
             }
@@ -271,12 +250,12 @@ impl<'a> Frame<'a> {
             keyed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
             draws.extend(keyed.into_iter().map(|(_, draw)| draw));
         }
-        let [r, g, b] = self.renderer.scene.background.as_dvec3().to_array();
+        let [r, g, b] = self.renderer.scene().background.as_dvec3().to_array();
         let into = Attachments {
             color: Some((&self.targets.color, clear.then_some(wgpu::Color { r, g, b, a: 1.0 }))),
             depth: Some((&self.targets.depth, clear.then_some(0.0))),
         };
-        self.pass(into, &draws, None);
+        self.pass("objects", into, &draws, None);
     }
 
     fn copy(&mut self, from: &Target, to: &Target) {
@@ -288,9 +267,10 @@ impl<'a> Frame<'a> {
         let renderer = self.renderer;
         let Some(group) = &self.sun_group else { return };
         let Some(Ok(plain)) = renderer.plain_shadow.peek() else { return };
-        let no_material = renderer.gpu().bind(&plain.material_layout, []);
+        let no_material = renderer.gpu().bind("no material", &plain.material_layout, []);
         let depth_stencil_attachment = Some(renderer.shadow_map().depth(Some(1.0)));
-        let descriptor = wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() };
+        let descriptor =
+            wgpu::RenderPassDescriptor { label: Some("shadow map"), depth_stencil_attachment, ..Default::default() };
         let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();
         pass.set_bind_group(0, group, &[]);
         for draw in objects.iter().map(|&index| self.object_draws[index]) {
@@ -302,7 +282,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Draws in order. `results` is group 3, for the interpreter's results.
-    pub fn pass(&mut self, mut into: Attachments, draws: &[Draw], results: Option<&wgpu::BindGroup>) {
+    pub fn pass(&mut self, label: &str, mut into: Attachments, draws: &[Draw], results: Option<&wgpu::BindGroup>) {
         let [width, height] = self.targets.size();
         let [left, top, width, height] = self.options.scissor.unwrap_or([0, 0, width, height]);
         let band = height.div_ceil(self.options.bands.clamp(1, height));
@@ -315,6 +295,7 @@ impl<'a> Frame<'a> {
             for &(is_timed, run) in &runs {
                 let color = into.color.as_mut().map(|(target, clear)| target.color(clear.take()));
                 let descriptor = wgpu::RenderPassDescriptor {
+                    label: Some(label),
                     color_attachments: color.as_slice(),
                     depth_stencil_attachment: into.depth.as_mut().map(|(target, clear)| target.depth(clear.take())),
                     timestamp_writes: self.timer.as_mut().filter(|_| is_timed).and_then(Timer::time_pass),
@@ -331,18 +312,17 @@ impl<'a> Frame<'a> {
                 }
             }
             if self.options.bands > 1 {
-                self.finished.push(std::mem::replace(&mut self.encoder, self.renderer.gpu().encoder()).finish());
+                self.finished.push(std::mem::replace(&mut self.encoder, self.renderer.gpu().encoder("frame")).finish());
             }
         }
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass, item: &DrawItem, pipeline: &Pipeline, material: &wgpu::BindGroup) {
         let object = if item.mesh.is_some() { item.index } else { self.objects.len() - 1 };
-        pipeline.was_drawn.store(true, Ordering::Relaxed);
-        pass.set_pipeline(&pipeline.pipeline);
+        pipeline.set_in(pass);
         pass.set_bind_group(1, &self.object_group, &[(object * size_of::<ObjectUniform>()) as u32]);
         pass.set_bind_group(2, material, &[]);
-        match mesh(item) {
+        match item.loaded_mesh() {
             Some(mesh) if mesh.index_count > 0 => {
                 pass.set_vertex_buffer(0, self.particles.get(&object).unwrap_or(&mesh.vertices).slice(..));
                 pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);

@@ -1,5 +1,8 @@
 //! A scene on the GPU, and the passes that draw it.
 
+pub mod compiled;
+pub mod draw_item;
 pub mod frame;
 pub mod post;
 pub mod renderer;
+pub mod view;

@@ -53,15 +53,17 @@ impl Post {
         Post {
             gpu: gpu.clone(),
             module: gpu
-                .shader(include_str!("../../../shaders/render/post.wgsl"), bindings.len() - 1)
+                .shader("post", include_str!("../../../shaders/render/post.wgsl"), bindings.len() - 1)
                 .expect("the shipped shader is valid"),
-            layout: host::layout(gpu, bindings),
+            layout: host::layout(gpu, "post", bindings),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some("post"),
                 mag_filter: linear,
                 min_filter: linear,
                 ..Default::default()
             }),
-            zeros: [wgpu::BufferUsages::STORAGE, wgpu::BufferUsages::UNIFORM].map(|usage| gpu.empty_buffer(16, usage)),
+            zeros: [wgpu::BufferUsages::STORAGE, wgpu::BufferUsages::UNIFORM]
+                .map(|usage| gpu.empty_buffer("zeros", 16, usage)),
             pipelines: Default::default(),
         }
     }
@@ -136,9 +138,10 @@ impl Post {
         to: &Target,
         settings: Settings,
     ) {
-        let settings = self.gpu.uniform_buffer(bytemuck::bytes_of(&settings));
+        let settings = self.gpu.uniform_buffer(entry, bytemuck::bytes_of(&settings));
         let results = results.unwrap_or(&self.zeros[0]).as_entire_binding();
         let group = self.gpu.bind(
+            entry,
             &self.layout,
             [
                 settings.as_entire_binding(),
@@ -150,6 +153,7 @@ impl Post {
         );
         let clear = (!matches!(entry, "grow" | "mark")).then_some(wgpu::Color::BLACK);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(entry),
             color_attachments: &[to.color(clear)],
             ..Default::default()
         });
@@ -163,13 +167,14 @@ impl Post {
         self.pipelines[index].get_or_init(|| {
             let (device, module) = (&self.gpu.device, &self.module);
             let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: Some(entry),
                 bind_group_layouts: &[&self.layout],
                 ..Default::default()
             });
             let blend = (entry == "grow").then_some(wgpu::BlendState::ALPHA_BLENDING);
             let targets = [Some(wgpu::ColorTargetState { blend, ..PASSES[index].1.into() })];
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: None,
+                label: Some(entry),
                 layout: Some(&layout),
                 vertex: wgpu::VertexState {
                     module,

@@ -1,16 +1,15 @@
 //! Draws the viewport's picture: coarsely while things move, and in full, a piece at a time, once they are still.
 
 use super::picture::Picture;
-use crate::render::device::gpu::Readback;
-use crate::render::device::pacing::{Pacer, Work};
+use crate::render::device::pacing::{Estimate, Pacer};
+use crate::render::device::readback::Readback;
 use crate::render::device::submitter::Submitter;
 use crate::render::device::targets::Targets;
 use crate::render::device::timer::Timer;
-use crate::render::scene::frame::{Draw, Frame, FrameOptions, View};
+use crate::render::scene::frame::{Frame, FrameOptions};
 use crate::render::scene::renderer::SceneRenderer;
+use crate::render::scene::view::View;
 use std::collections::VecDeque;
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 /// The resolutions to choose from, in sixteenths of the viewport's.
@@ -20,6 +19,14 @@ const LONGEST_PICTURE: f64 = 20.0;
 /// How many frames' time one piece of a finished picture may take.
 const PIECE_FRAMES: f64 = 3.0;
 const KEPT_TARGETS: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quality {
+    /// As sharp as a frame has time for, and submitted at once.
+    Quick,
+    /// In full, a piece at a time.
+    Final,
+}
 
 /// The picture to show.
 pub struct Drawn {
@@ -65,16 +72,17 @@ impl Painter {
         self.pending.is_some()
     }
 
-    /// Starts a picture: a quick one that is submitted at once, or the final one, in pieces.
     pub fn paint(
         &mut self,
         renderer: &SceneRenderer,
         view: &View,
-        is_final: bool,
+        quality: Quality,
         pacer: &Pacer,
         submitter: &mut Submitter,
     ) {
-        let (gpu, work) = (renderer.gpu(), Work::of_stage(renderer));
+        let is_final = quality == Quality::Final;
+        let gpu = renderer.gpu();
+        let work = renderer.work();
         let best = 16 * renderer.supersampling(view.size);
         let size_at = |scale: u32| view.size.map(|side| (side * scale).div_ceil(16));
         let is_interpreted = renderer.draws().any(|draw| draw.instance.variant.is_interpreted());
@@ -89,28 +97,23 @@ impl Painter {
         let scale = SCALES.into_iter().find(fits).unwrap_or(1);
         let work = work.over(size_at(scale));
         // The first draw's time includes a software driver's compiling, so timing waits for another.
-        let is_warm = renderer.draws().all(|draw| draw.instance.variant.pipeline.was_drawn.load(Ordering::Relaxed));
+        let is_warm = renderer.draws().all(|draw| draw.instance.variant.pipeline.is_warm());
         self.is_refined = is_interpreted || (is_final || scale == best) && (is_warm || !self.is_timed);
 
         let known = self.targets.iter().position(|targets| targets.size() == size_at(scale));
         let targets = known.map_or_else(|| Targets::new(gpu, size_at(scale)), |at| self.targets.remove(at));
         let last_scale = self.drawn.as_ref().map_or(0.0, |drawn| drawn.scale);
         let picture = Picture::reusing(self.drawn.take().map(|drawn| drawn.picture), gpu, view.size);
-        let is_current =
-            |draw: Draw| draw.item.graph.is_some() || Arc::ptr_eq(&draw.instance.variant.program, renderer.program());
-        let drawn = Drawn {
-            picture,
-            scale: last_scale,
-            interpreted: is_interpreted,
-            is_current: renderer.draws().all(is_current),
-        };
+        let drawn =
+            Drawn { picture, scale: last_scale, interpreted: is_interpreted, is_current: renderer.is_current() };
 
         let bands = pacer.bands(work, pacer.frame_seconds * if is_final { PIECE_FRAMES } else { 10.0 });
         let mut frame = Frame::new(renderer, &targets, view, FrameOptions { bands, ..FrameOptions::default() });
         frame.timer = (self.is_timed && !is_interpreted && is_warm).then(|| Timer::new(gpu)).flatten();
         frame.picture(&drawn.picture.target);
         let non_finite = self.marks_non_finite.then(|| {
-            let found = gpu.empty_buffer(16, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
+            let found =
+                gpu.empty_buffer("non-finite pixel", 16, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
             let readback = Readback::new(gpu, 16);
             renderer.post.mark_non_finite(&mut frame.encoder, &targets.color, &drawn.picture.target, &found);
             frame.encoder.copy_buffer_to_buffer(&found, 0, &readback.buffer, 0, 16);
@@ -122,9 +125,9 @@ impl Painter {
         self.drawn = Some(drawn);
 
         let batch = if is_final { 1 } else { commands.len() };
-        let lesson = (is_warm && batch == commands.len()).then_some((work, budget(scale)));
+        let estimate = (is_warm && batch == commands.len()).then_some(Estimate { work, budget_seconds: budget(scale) });
         self.pending = Some(Pending { commands: commands.into(), batch, scale, timer, non_finite });
-        self.submit(submitter, lesson);
+        self.submit(submitter, estimate);
     }
 
     /// Submits more of the pending picture: more at once if the last pieces were quick, and fewer if not.
@@ -135,13 +138,13 @@ impl Painter {
         self.submit(submitter, None);
     }
 
-    fn submit(&mut self, submitter: &mut Submitter, lesson: Option<(Work, f64)>) {
+    fn submit(&mut self, submitter: &mut Submitter, estimate: Option<Estimate>) {
         let Some(pending) = &mut self.pending else { return };
         let commands: Vec<_> = pending.commands.drain(..pending.batch.min(pending.commands.len())).collect();
         let finished = self.pending.take_if(|pending| pending.commands.is_empty());
         let readbacks =
             finished.iter().flat_map(|last| last.timer.iter().map(|timer| &timer.readback).chain(&last.non_finite));
-        submitter.submit(commands, lesson, readbacks.cloned().collect());
+        submitter.submit(commands, estimate, readbacks.cloned().collect());
         if let (Some(finished), Some(drawn)) = (finished, &mut self.drawn) {
             drawn.scale = finished.scale as f32 / 16.0;
             drawn.picture.count_drawing();
@@ -154,11 +157,13 @@ impl Painter {
     pub fn collect(&mut self) {
         let Some(drawn) = &self.drawn else { return };
         if let Some(time) = self.timer.as_ref().and_then(Timer::total) {
-            (self.gpu_time, self.timer) = (Some(time.div_f32((drawn.scale * drawn.scale).max(1e-3))), None);
+            self.gpu_time = Some(time.div_f32((drawn.scale * drawn.scale).max(1e-3)));
+            self.timer = None;
         }
         let read = |readback: &Readback| readback.read(bytemuck::pod_read_unaligned::<[f32; 4]>);
         if let Some([x, y, _, found]) = self.non_finite.as_ref().and_then(read) {
-            (self.non_finite_pixel, self.non_finite) = ((found != 0.0).then_some([x as u32, y as u32]), None);
+            self.non_finite_pixel = (found != 0.0).then_some([x as u32, y as u32]);
+            self.non_finite = None;
         }
         let [width, height] = drawn.picture.target.size();
         self.non_finite_pixel =

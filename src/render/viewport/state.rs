@@ -1,25 +1,25 @@
-//! The editor's view of a renderer. No call waits for the driver, a file or the GPU, unless it says so.
+//! The editor's view of a scene. No call waits for the driver, a file or the GPU, unless it says so.
 
-use super::inspector::{Inspector, Readings};
-use super::painter::{Drawn, Painter};
-use super::picture::{CrossDeviceCopy, Picture};
-use super::thumbnails::Thumbnails;
+use super::cross_device::CrossDeviceCopy;
+use super::inspector::{Inspector, Readings, Wires};
+use super::painter::{Drawn, Painter, Quality};
+use super::picture::Picture;
+use super::thumbnails::{ThumbnailPainter, ThumbnailRequest, Thumbnails};
 use crate::base::{Location, Name, Problem};
-use crate::compile::{Goal, Options};
 use crate::document::Wire;
-use crate::project::Project;
-use crate::render::capture::values::ValueCapture;
 use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Pacer;
-use crate::render::device::submitter::{Fence, Submitter};
+use crate::render::device::submitter::Submitter;
 use crate::render::device::targets::{MAX_PICTURE_SIDE, Targets};
-use crate::render::interpreter::{Interpreter, Routine};
-use crate::render::jobs::Jobs;
-use crate::render::scene::frame::{Attachments, Frame, FrameOptions, View};
+use crate::render::interpreter::Routine;
+use crate::render::materials::variant::MaterialVariant;
+use crate::render::scene::compiled::CompiledScene;
+use crate::render::scene::frame::{Attachments, Frame, FrameOptions};
 use crate::render::scene::renderer::SceneRenderer;
-use crate::scene::{BakedVolume, Scene};
+use crate::render::scene::view::View;
+use crate::scene::BakedVolume;
+use crate::task::Wake;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 /// How long nothing must change before a coarse picture is drawn again in full.
@@ -27,117 +27,108 @@ const STILL: Duration = Duration::from_millis(120);
 
 pub struct Viewport {
     renderer: SceneRenderer,
-    solo: Option<Wire>,
     pacer: Pacer,
     submitter: Submitter,
     painter: Painter,
-    view: Option<View>,
-    changed_at: Instant,
-    edited_at: Instant,
-    is_stale: bool,
-    is_prepared: bool,
-    failure: Option<Problem>,
-    thumbnail_watch: Option<ValueCapture>,
-    thumbnails: Option<Thumbnails>,
-    thumbnails_drawn: Option<(View, Instant)>,
-    thumbnails_fence: Option<Fence>,
-    thumbnails_are_late: bool,
+    thumbnails: ThumbnailPainter,
     inspector: Inspector,
     /// Searches for the first non-finite value.
     searcher: Inspector,
+    light_volume: Option<Arc<BakedVolume>>,
+    view: Option<View>,
+    /// Counts the changes to what is shown, other than to the view.
+    version: u64,
+    /// When a quick picture was last started.
+    changed_at: Instant,
+    needs_picture: bool,
+    /// Whether the interpreter is ready for the next edit.
+    is_prepared: bool,
+    failure: Option<Problem>,
 }
 
 impl Viewport {
     /// `wake` is called from other threads when there is something new: call [`Viewport::draw`] again then.
-    pub fn new(
-        gpu: &Gpu,
-        project: Project,
-        scene: Arc<Scene>,
-        scene_file: Location,
-        wake: impl Fn() + Send + Sync + 'static,
-    ) -> Viewport {
-        let wake: Arc<dyn Fn() + Send + Sync> = Arc::new(wake);
-        let mut renderer =
-            SceneRenderer::with_jobs(gpu, Jobs::new(Some(wake.clone())), (project, &options(None)), scene, scene_file);
-        renderer.interpreter = Some(Interpreter::default());
+    pub fn new(gpu: &Gpu, scene: CompiledScene, wake: Wake) -> Viewport {
         Viewport {
-            renderer,
-            solo: None,
+            renderer: SceneRenderer::with_compiled(gpu, scene, Some(wake.clone())),
             pacer: Pacer::new(gpu),
             submitter: Submitter::new(gpu, wake),
             painter: Painter::default(),
-            view: None,
-            changed_at: Instant::now(),
-            edited_at: Instant::now(),
-            is_stale: true,
-            is_prepared: false,
-            failure: None,
-            thumbnail_watch: None,
-            thumbnails: None,
-            thumbnails_drawn: None,
-            thumbnails_are_late: false,
-            thumbnails_fence: None,
+            thumbnails: ThumbnailPainter::default(),
             inspector: Inspector::default(),
             searcher: Inspector::default(),
+            light_volume: None,
+            view: None,
+            version: 0,
+            changed_at: Instant::now(),
+            needs_picture: true,
+            is_prepared: false,
+            failure: None,
         }
     }
 
-    /// For its scene, its files and what its graphs need.
-    pub fn renderer(&self) -> &SceneRenderer {
-        &self.renderer
-    }
-
-    /// Call after each edit. Graphs in `project.imports` replace their files, for the scene's other graphs too.
-    pub fn set_graph(&mut self, project: Project) {
+    /// Does nothing if it is the one being shown.
+    pub fn set_scene(&mut self, scene: &CompiledScene) {
+        let old = &self.renderer.compiled;
+        if old.has_same_structure(scene) && Arc::ptr_eq(&old.values, &scene.values) {
+            return;
+        }
         // Another graph's nodes may have the same ids.
-        if project.file != self.renderer.project.file {
-            (self.thumbnails, self.inspector, self.searcher) = Default::default();
+        if old.this.project.file != scene.this.project.file {
+            self.thumbnails = ThumbnailPainter::default();
+            self.inspector = Inspector::default();
+            self.searcher = Inspector::default();
         }
-        // A software adapter draws on the cores that would build the pipeline, and the interpreted frame goes first.
-        if self.renderer.gpu().is_software() {
-            self.renderer.context.jobs.hold(Duration::from_secs_f64(self.pacer.frame_seconds));
+        // A new graph asks for a picture once it has something to draw with.
+        self.needs_picture |= !Arc::ptr_eq(&old.scene, &scene.scene);
+        if !Arc::ptr_eq(&old.this, &scene.this) {
+            self.is_prepared = false;
+            // A software adapter draws on the cores that would build the pipeline, and the interpreted frame goes first.
+            if self.renderer.gpu().is_software() {
+                self.renderer.context.tasks.pause(Duration::from_secs_f64(self.pacer.frame_seconds));
+            }
         }
-        self.renderer.set_graph(project, &options(self.solo.clone()));
-        (self.is_prepared, self.edited_at) = (false, Instant::now());
-        self.painter.drawn.iter_mut().for_each(|drawn| drawn.is_current = false);
-        self.drop_watches();
+        self.renderer.set_compiled(scene.clone());
+        self.outdate();
     }
 
-    /// Shows one node alone, or the whole graph again.
-    pub fn set_solo(&mut self, solo: Option<Wire>) {
-        if self.solo != solo {
-            self.solo = solo;
-            self.set_graph(self.renderer.project.clone());
+    /// Does nothing if it is the one in use.
+    pub fn set_light_volume(&mut self, volume: Option<&Arc<BakedVolume>>) {
+        if volume.map(Arc::as_ptr) == self.light_volume.as_ref().map(Arc::as_ptr) {
+            return;
         }
-    }
-
-    pub fn set_scene(&mut self, scene: Arc<Scene>, file: Location) {
-        if file != self.renderer.scene_file {
-            self.renderer.light_volume = None;
+        self.light_volume = volume.cloned();
+        match volume {
+            Some(volume) => self.renderer.set_light_volume(volume),
+            None => self.renderer.light_volume = None,
         }
-        self.renderer.set_scene(scene, file);
-        self.scenery_changed();
+        self.needs_picture = true;
+        self.outdate();
     }
 
-    pub fn set_light_volume(&mut self, volume: &BakedVolume) {
-        self.renderer.set_light_volume(volume);
-        self.scenery_changed();
-    }
-
-    /// Reads a changed image, mesh or graph again.
+    /// Reads a changed image or model again.
     pub fn forget(&mut self, file: &Location) {
-        self.renderer.forget(file);
-        self.scenery_changed();
+        if self.renderer.forget(file) {
+            self.needs_picture = true;
+            self.outdate();
+        }
+    }
+
+    /// Grows with every change to the scene, its graphs, their values and their files.
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
     /// Stripes infinite and NaN pixels, and looks for the node that made one.
     pub fn mark_non_finite(&mut self, on: bool) {
-        self.is_stale |= std::mem::replace(&mut self.painter.marks_non_finite, on) != on;
+        self.needs_picture |= self.painter.marks_non_finite != on;
+        self.painter.marks_non_finite = on;
     }
 
     /// Measures [`Viewport::gpu_time`], which splits the frame's passes.
     pub fn time_graph(&mut self, on: bool) {
-        self.is_stale |= !std::mem::replace(&mut self.painter.is_timed, on) && on;
+        self.needs_picture |= on && !self.painter.is_timed;
+        self.painter.is_timed = on;
     }
 
     /// How long the compiled graph's own draws took, at the viewport's full size. `None` if the adapter cannot tell.
@@ -152,7 +143,7 @@ impl Viewport {
 
     /// What is wrong with the scene, its images and its pipelines. The compiler reports the graph's own problems.
     pub fn problems(&self) -> Vec<Problem> {
-        let refused = self.renderer.interpreter.as_ref().and_then(Interpreter::problem);
+        let refused = self.renderer.interpreter.problem();
         let refused =
             refused.map(|problem| Problem::warning(format!("previews may be late or missing: {}", problem.message)));
         self.renderer.problems().into_iter().chain(self.failure.clone()).chain(refused).collect()
@@ -160,24 +151,36 @@ impl Viewport {
 
     /// Whether the picture or a thumbnail changes with time.
     pub fn is_animated(&self) -> bool {
-        self.picture_moves() || self.thumbnail_watch.as_ref().is_some_and(|watch| watch.needs().time)
+        self.picture_moves() || self.thumbnails.reads_time()
     }
 
     /// Whether the picture is final: compiled, at full resolution, and with nothing loading.
     pub fn is_settled(&self) -> bool {
-        !self.is_stale && self.painter.is_refined && !self.painter.is_busy() && self.renderer.is_loaded()
+        let is_current = self.painter.drawn.as_ref().is_some_and(|drawn| drawn.is_current);
+        is_current
+            && !self.needs_picture
+            && self.painter.is_refined
+            && !self.painter.is_busy()
+            && self.renderer.is_loaded()
+    }
+
+    /// Whether the thumbnails that were last asked for will get no better.
+    pub fn thumbnails_are_settled(&self) -> bool {
+        !self.thumbnails.is_unfinished
     }
 
     /// Whether an interpreter is still being built, for thumbnails or for later edits.
     pub fn is_preparing(&self) -> bool {
-        !self.is_prepared || self.renderer.interpreter.as_ref().is_some_and(Interpreter::is_busy)
+        !self.is_prepared || self.renderer.interpreter.is_busy()
     }
 
     /// When to call [`Viewport::draw`] again even if nothing wakes it. Ask after the frame's other calls.
     pub fn again_in(&self) -> Option<Duration> {
-        let waits_for_stillness = !self.painter.is_refined && !self.painter.is_busy() && !self.is_stale
-            || !self.is_prepared && self.is_settled();
-        (waits_for_stillness || self.thumbnails_are_late)
+        let waits_to_refine = !self.painter.is_refined && !self.painter.is_busy() && !self.needs_picture;
+        let waits_to_prepare = !self.is_prepared && self.is_settled() && !self.renderer.interpreter.is_busy();
+        // Work that is under way wakes the window when it ends.
+        let is_waiting = self.is_drawing() || self.renderer.interpreter.is_busy() || !self.renderer.is_loaded();
+        (waits_to_refine || waits_to_prepare || self.thumbnails.is_unfinished && !is_waiting)
             .then(|| STILL.saturating_sub(self.changed_at.elapsed()).max(STILL / 4))
     }
 
@@ -190,29 +193,33 @@ impl Viewport {
     pub fn draw(&mut self, view: &View) -> Option<&Drawn> {
         let view = View { size: view.size.map(|side| side.clamp(1, MAX_PICTURE_SIDE)), ..*view };
         let in_flight = self.submitter.in_flight(&mut self.pacer);
-        let has_moved = self
-            .view
-            .replace(view)
-            .is_none_or(|last| View { time: if self.picture_moves() { last.time } else { view.time }, ..last } != view);
+        let has_moved = self.view.replace(view).is_none_or(|last| {
+            (last.camera, last.size) != (view.camera, view.size) || last.time != view.time && self.picture_moves()
+        });
         // Where the interpreter is too slow even for a coarse picture, the pipeline comes sooner.
-        self.is_stale |=
-            self.renderer.bind_or_interpret(|variant| self.pacer.can_afford(variant, view.size)) || has_moved;
+        let is_quick =
+            |variant: &Arc<MaterialVariant>| self.pacer.can_afford(MaterialVariant::work_of([variant]), view.size);
+        let has_new_material = self.renderer.bind_or_interpret(is_quick);
+        let has_caught_up =
+            self.painter.drawn.as_ref().is_some_and(|drawn| !drawn.is_current) && self.renderer.is_current();
+        self.needs_picture |= has_moved || has_new_material || has_caught_up;
         if !self.renderer.draws().any(|draw| draw.instance.variant.is_interpreted()) {
-            self.renderer.context.jobs.hold(Duration::ZERO);
+            self.renderer.context.tasks.pause(Duration::ZERO);
         }
         let gpu = self.renderer.gpu().clone();
         // A software adapter's frames are long, so one that waited behind another would show the past.
         let most_in_flight = if gpu.is_software() { 1 } else { 3 };
         let outcome = gpu.checked(|| {
-            if self.is_stale && self.renderer.can_draw() && in_flight < most_in_flight {
-                (self.is_stale, self.changed_at) = (false, Instant::now());
-                self.painter.paint(&self.renderer, &view, false, &self.pacer, &mut self.submitter);
-            } else if !self.is_stale && in_flight == 0 {
+            if self.needs_picture && self.renderer.can_draw() && in_flight < most_in_flight {
+                self.needs_picture = false;
+                self.changed_at = Instant::now();
+                self.painter.paint(&self.renderer, &view, Quality::Quick, &self.pacer, &mut self.submitter);
+            } else if !self.needs_picture && in_flight == 0 {
                 self.refine(&view);
             }
             self.painter.collect();
             if let Some(pixel) = self.painter.non_finite_pixel {
-                self.searcher.run(&mut self.renderer, &mut self.submitter, view, pixel, None);
+                self.searcher.run(&mut self.renderer, &mut self.submitter, view, pixel, Wires::All);
             }
         });
         self.failure = outcome.err().or(self.failure.take().filter(|_| !has_moved));
@@ -221,69 +228,42 @@ impl Viewport {
 
     /// A thumbnail for each wire, of at most `size` pixels. Until new ones are ready, the last stay.
     pub fn thumbnails(&mut self, wires: &[Wire], size: [u32; 2]) -> Option<&Thumbnails> {
-        let view = self.view.filter(|_| !wires.is_empty() && self.renderer.can_draw())?;
-        if self.thumbnail_watch.as_ref().is_none_or(|watch| watch.wires != wires) {
-            (self.thumbnail_watch, self.thumbnails_drawn) =
-                (Some(ValueCapture::new(&self.renderer, wires, true)), None);
+        self.thumbnails.is_unfinished = !wires.is_empty();
+        let view = self.view.filter(|_| !wires.is_empty())?;
+        if self.renderer.can_draw() {
+            let is_idle = self.is_settled() && !self.is_drawing() && self.changed_at.elapsed() >= STILL;
+            let request =
+                ThumbnailRequest { wires, view: View { size, ..view }, picture_is_due: self.needs_picture, is_idle };
+            self.thumbnails.update(&mut self.renderer, request, &self.pacer, &mut self.submitter);
         }
-        let watch = self.thumbnail_watch.as_mut()?;
-        self.thumbnails_are_late = false;
-        if watch.get_ready(&mut self.renderer) {
-            let view = View {
-                size,
-                time: if watch.needs().time || self.renderer.scene.moves() { view.time } else { 0.0 },
-                ..view
-            };
-            let last = self.thumbnails_drawn;
-            let is_stale = last.is_none_or(|(last, _)| last != view);
-            // While things only move, the viewport comes first.
-            let rest = Duration::from_secs_f64(
-                self.pacer.frame_seconds * if self.renderer.gpu().is_software() { 10.0 } else { 2.0 },
-            );
-            self.thumbnails_are_late = is_stale && last.is_some_and(|(_, at)| at.elapsed() < rest);
-            // One set at a time, and never ahead of a picture that is waiting for its turn.
-            let has_turn = !self.is_stale && self.thumbnails_fence.as_ref().is_none_or(|done| done.get().is_some());
-            if is_stale && !self.thumbnails_are_late && has_turn {
-                watch.draw_thumbnails(
-                    &self.renderer,
-                    &view,
-                    size,
-                    (&self.pacer, &mut self.submitter),
-                    &mut self.thumbnails,
-                );
-                self.thumbnails_drawn = Some((view, Instant::now()));
-                self.thumbnails_fence = self.submitter.last_fence();
-            }
-        }
-        self.thumbnails.as_ref()
+        self.thumbnails.thumbnails.as_ref()
     }
 
     /// The wires' values at a pixel of the last view. They take a frame or so to come; until then, the last stay.
     pub fn inspect(&mut self, pixel: [u32; 2], wires: &[Wire]) -> Option<&Readings> {
-        self.inspector.run(&mut self.renderer, &mut self.submitter, self.view?, pixel, Some(wires));
+        self.inspector.run(&mut self.renderer, &mut self.submitter, self.view?, pixel, Wires::These(wires));
         self.inspector.readings.as_ref()
     }
 
+    /// Whether what [`Viewport::inspect`] last gave was of the graph and scene as last set.
+    pub fn readings_are_current(&self) -> bool {
+        self.inspector.is_current()
+    }
+
     /// Copies one of its pictures to the device `to`, and gives the latest that has got there. Call it every frame.
-    pub fn carry<'a, T>(
+    pub fn copy_to<'a, T>(
         &mut self,
-        copy: &'a mut CrossDeviceCopy<T>,
-        picture: (&Picture, T),
         to: &Gpu,
+        copy: &'a mut CrossDeviceCopy<T>,
+        picture: &Picture,
+        about: T,
     ) -> Option<&'a (Picture, T)> {
-        copy.carry(&mut self.submitter, picture, to)
+        copy.update(&mut self.submitter, picture, about, to)
     }
 
     /// Whether the adapter has work whose end will call `wake`.
     pub fn is_drawing(&self) -> bool {
         self.submitter.busy_since().is_some()
-    }
-
-    /// How long it has been waiting for the driver or a file, if it is.
-    pub fn waited(&self) -> Option<Duration> {
-        let is_behind =
-            !self.renderer.is_loaded() && !self.painter.drawn.as_ref().is_some_and(|drawn| drawn.is_current);
-        is_behind.then_some(self.edited_at).or(self.submitter.busy_since()).map(|since| since.elapsed())
     }
 
     /// Waits for all that it has started to draw.
@@ -300,17 +280,15 @@ impl Viewport {
     }
 
     fn picture_moves(&self) -> bool {
-        self.renderer.scene.moves() || self.renderer.needs().time
+        self.renderer.scene().moves() || self.renderer.compiled.requirements().time
     }
 
-    fn scenery_changed(&mut self) {
-        self.is_stale = true;
-        self.drop_watches();
-    }
-
-    fn drop_watches(&mut self) {
-        self.thumbnail_watch = None;
-        self.thumbnails.iter_mut().for_each(|thumbnails| thumbnails.is_current = false);
+    fn outdate(&mut self) {
+        self.version += 1;
+        if let Some(drawn) = &mut self.painter.drawn {
+            drawn.is_current = false;
+        }
+        self.thumbnails.outdate();
         self.inspector.outdate();
         self.searcher.outdate();
     }
@@ -320,8 +298,8 @@ impl Viewport {
         if self.painter.is_busy() {
             self.painter.go_on(&self.pacer, &mut self.submitter);
         } else if !self.painter.is_refined {
-            if self.changed_at.elapsed() >= STILL {
-                self.painter.paint(&self.renderer, view, true, &self.pacer, &mut self.submitter);
+            if self.changed_at.elapsed() >= STILL && self.renderer.can_draw() {
+                self.painter.paint(&self.renderer, view, Quality::Final, &self.pacer, &mut self.submitter);
             }
         } else if !self.is_prepared && self.renderer.is_loaded() {
             self.prepare(view);
@@ -329,30 +307,21 @@ impl Viewport {
     }
 
     fn prepare(&mut self, view: &View) {
-        let SceneRenderer { interpreter: Some(interpreter), context, this, .. } = &mut self.renderer else { return };
-        let routine = Routine::picture(&this.program);
-        let variant = interpreter.variant(context, &routine).map(Arc::new);
-        interpreter.prepare(context, &routine);
+        let SceneRenderer { interpreter, context, compiled, .. } = &mut self.renderer;
+        let variant = compiled.this.plan.as_ref().and_then(|plan| interpreter.variant(context, plan)).map(Arc::new);
+        interpreter.prepare(context, &Routine::picture(&compiled.this.program));
         self.is_prepared = variant.is_some() || !interpreter.is_busy();
         // A software driver compiles at the first draw, and that is better spent now than on the user's next wire.
-        let Some(variant) = variant.filter(|variant| {
-            self.pacer.can_afford(variant, view.size) && !variant.pipeline.was_drawn.load(Ordering::Relaxed)
-        }) else {
-            return;
+        let is_worth_warming = |variant: &Arc<MaterialVariant>| {
+            self.pacer.can_afford(MaterialVariant::work_of([variant]), view.size) && !variant.pipeline.is_warm()
         };
-        let Ok(instance) = self.renderer.bind_to_own_items(&variant) else { return };
+        let Some(variant) = variant.filter(is_worth_warming) else { return };
+        let Ok(own) = self.renderer.bind_own_items(&variant) else { return };
         let targets = Targets::new(self.renderer.gpu(), [2, 2]);
         let mut frame = Frame::new(&self.renderer, &targets, view, FrameOptions::default());
         let depth = (!variant.program.is_screen()).then_some((&targets.depth, Some(0.0)));
-        frame.pass(
-            Attachments { color: Some((&targets.color, None)), depth },
-            &self.renderer.own_draws(&instance),
-            None,
-        );
+        let attachments = Attachments { color: Some((&targets.color, None)), depth };
+        frame.pass("warm up the interpreter", attachments, &self.renderer.own_draws(&own), None);
         self.submitter.submit(frame.finish().0, None, Vec::new());
     }
-}
-
-fn options(solo: Option<Wire>) -> Options {
-    Options { goal: solo.map_or(Goal::Output, Goal::Show), live: true, watch: Vec::new() }
 }

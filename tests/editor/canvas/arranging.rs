@@ -54,7 +54,7 @@ fn looking_around_changes_nothing() {
     h.key(NONE, Key::F);
     assert_eq!(h.node_rect("wave"), before);
     h.key(CTRL, Key::A);
-    assert!(h.sheet().document.is_saved() && !h.sheet().document.can_undo());
+    assert!(h.tab().document.is_saved() && !h.tab().document.can_undo());
 }
 
 #[test]

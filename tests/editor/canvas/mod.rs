@@ -10,7 +10,6 @@ use crate::harness::{CTRL, Harness};
 use egui::{Key, PointerButton, Pos2, Rect, vec2};
 use fogwire::base::{Name, Value};
 use fogwire::document::{Input, Wire};
-use fogwire::editor::canvas::Canvas;
 
 const PULSE: &str = r#"(version: 1,
     nodes: {
@@ -30,10 +29,6 @@ fn single(node: &str) -> Harness {
 }
 
 impl Harness {
-    fn canvas(&self) -> &Canvas {
-        &self.sheet().canvas
-    }
-
     fn node_rect(&self, id: &str) -> Rect {
         self.canvas().node_rect(id).unwrap()
     }

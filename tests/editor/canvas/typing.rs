@@ -53,10 +53,10 @@ fn half_typed_text_is_unsaved_then_saved_and_one_step() {
         let before = h.graph().to_ron();
         start(&mut h);
         h.type_letters(typed);
-        assert!(h.graph().to_ron().contains(saved) && !h.sheet().document.is_saved(), "{}", h.graph().to_ron());
+        assert!(h.graph().to_ron().contains(saved) && !h.tab().document.is_saved(), "{}", h.graph().to_ron());
         h.key(CTRL, Key::S);
         h.finish_work();
-        assert!(h.read("graph.ron").contains(saved) && h.sheet().document.is_saved(), "{typed}");
+        assert!(h.read("graph.ron").contains(saved) && h.tab().document.is_saved(), "{typed}");
         h.key(CTRL, Key::Z);
         assert_eq!(h.graph().to_ron(), before, "{typed}");
     }
@@ -71,7 +71,7 @@ fn escape_restores_a_name_or_a_value_and_keeps_longer_text() {
         h.type_letters(typed);
         h.key(NONE, Key::Escape);
         assert_eq!(h.graph().to_ron() == before, escape_restores, "{typed}");
-        assert_eq!(h.sheet().document.can_undo(), !escape_restores, "{typed}");
+        assert_eq!(h.tab().document.can_undo(), !escape_restores, "{typed}");
     }
 }
 

@@ -60,7 +60,7 @@ fn a_choice_is_picked_by_name() {
 fn colours_are_typed_in_srgb_and_kept_linear() {
     let mut h = single(r#"op: "color", inputs: {"value": Color(0.3, 0.6, 0.9, 1)}"#);
     h.click(h.field("n", "value"));
-    assert!(h.sheet().document.is_saved(), "opening the picker changed the colour");
+    assert!(h.tab().document.is_saved(), "opening the picker changed the colour");
     h.click_text("#95CBF3");
     h.enter("#808080");
     assert!((h.value("n", "value").lanes()[0] - 0.216).abs() < 1e-3);
@@ -160,7 +160,7 @@ fn broken_values_can_be_looked_at_without_being_changed() {
         h.click(h.field("n", "t"));
         h.key(NONE, Key::Escape);
         assert_eq!(h.graph().to_ron(), before);
-        assert!(h.sheet().document.is_saved(), "{value}");
+        assert!(h.tab().document.is_saved(), "{value}");
     }
 }
 

@@ -286,7 +286,7 @@ fn rearrange(desk: &mut Desk, folder: &Path, random: &mut Rng) -> Option<()> {
         }
         _ => {
             let moved = Location::new(folder.join(random.choice(["main.ron", "a/main.ron", "a/b/main.ron"])?));
-            desk.document.relocate(&desk.file, &moved);
+            desk.document.rewrite(|graph| graph.relocate(&desk.file, &moved));
             *desk = Desk::new(desk.graph().clone(), moved);
         }
     }

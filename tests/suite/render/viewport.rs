@@ -3,9 +3,12 @@
 use super::{from_above, surface};
 use crate::support::{assert_close, gpu, scene};
 use fogwire::base::Location;
+use fogwire::compile::{Goal, Options};
 use fogwire::document::Wire;
 use fogwire::project::Project;
-use fogwire::render::{Gpu, View, Viewport};
+use fogwire::render::{CompiledGraph, CompiledScene, Gpu, View, Viewport};
+use fogwire::scene::Scene;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const NODES: &str = r#""uv": (op: "uv"), "p": (op: "position"), "diff": (op: "depth_diff"), "ramp": (op: "gradient"),
@@ -13,6 +16,7 @@ const NODES: &str = r#""uv": (op: "uv"), "p": (op: "position"), "diff": (op: "de
 
 struct Window {
     viewport: Viewport,
+    scene: Arc<Scene>,
     view: View,
 }
 
@@ -27,9 +31,14 @@ impl Window {
             (mesh: Plane, scale: (9, 1, 9), material: Flat(0, 1, 0))";
         let scene = scene(&from_above("", objects));
         let view = View { camera: scene.camera, size: [32, 32], time: 0.0 };
-        let mut window = Window { viewport: Viewport::new(gpu, graph, scene, Location::new("scene.ron"), || {}), view };
+        let viewport = Viewport::new(gpu, compiled(graph, Goal::Output, &scene), Arc::new(|| {}));
+        let mut window = Window { viewport, scene, view };
         window.settle();
         window
+    }
+
+    fn set_graph(&mut self, graph: Project) {
+        self.viewport.set_scene(&compiled(graph, Goal::Output, &self.scene));
     }
 
     /// Draws frames until `look` finds something.
@@ -57,6 +66,11 @@ impl Window {
     }
 }
 
+fn compiled(graph: Project, goal: Goal, scene: &Arc<Scene>) -> CompiledScene {
+    let this = Arc::new(CompiledGraph::new(graph, &Options { goal, live: true, ..Options::default() }));
+    CompiledScene::new(this, scene.clone(), Location::new("scene.ron"), None)
+}
+
 fn showing(color: &str) -> Project {
     surface("", &format!(r#""color": {color}"#), NODES)
 }
@@ -65,14 +79,14 @@ fn showing(color: &str) -> Project {
 fn a_rewiring_shows_in_the_next_frame_and_undoing_it_builds_nothing() {
     let mut window = Window::open(showing(r#"Wire("red")"#));
     assert_eq!(window.next_frame(), [255, 0, 0, 255]);
-    window.viewport.set_graph(showing(r#"Wire("blue")"#));
+    window.set_graph(showing(r#"Wire("blue")"#));
     assert_eq!(window.next_frame(), [0, 0, 255, 255]);
     window.settle();
     assert_eq!(window.next_frame(), [0, 0, 255, 255]);
     assert!(!window.viewport.draw(&window.view).unwrap().interpreted);
 
     let built = window.viewport.pipelines_built();
-    window.viewport.set_graph(showing(r#"Wire("red")"#));
+    window.set_graph(showing(r#"Wire("red")"#));
     assert_eq!((window.next_frame(), window.viewport.pipelines_built()), ([255, 0, 0, 255], built));
 }
 
@@ -80,18 +94,14 @@ fn a_rewiring_shows_in_the_next_frame_and_undoing_it_builds_nothing() {
 fn dragging_a_value_builds_nothing() {
     let mut window = Window::open(showing("Vec3(1, 0, 0)"));
     let built = window.viewport.pipelines_built();
-    window.viewport.set_graph(showing("Vec3(0, 1, 1)"));
+    window.set_graph(showing("Vec3(0, 1, 1)"));
     assert_eq!((window.next_frame(), window.viewport.pipelines_built()), ([0, 255, 255, 255], built));
 }
 
 #[test]
 fn the_last_good_picture_stays_until_the_next_is_ready() {
     let mut window = Window::open(showing(r#"Wire("red")"#));
-    window.viewport.set_graph(surface(
-        "",
-        r#""color": Wire("e")"#,
-        r#""e": (op: "expression", text: "vec3f(0.0, 0.0, 1.0)")"#,
-    ));
+    window.set_graph(surface("", r#""color": Wire("e")"#, r#""e": (op: "expression", text: "vec3f(0.0, 0.0, 1.0)")"#));
     window.until(|viewport| {
         let shown = viewport.read_picture().unwrap()[(16, 16)].0;
         assert!([[255, 0, 0, 255], [0, 0, 255, 255]].contains(&shown), "{shown:?}");
@@ -109,7 +119,7 @@ fn a_settled_viewport_asks_for_no_frames() {
 #[test]
 fn any_node_can_be_shown_alone() {
     let mut window = Window::open(showing(r#"Wire("red")"#));
-    window.viewport.set_solo(Some(Wire::parse("diff")));
+    window.viewport.set_scene(&compiled(showing(r#"Wire("red")"#), Goal::Show(Wire::parse("diff")), &window.scene));
     window.settle();
     // 0.6 in sRGB.
     assert_eq!(window.next_frame(), [203, 203, 203, 255]);
@@ -185,6 +195,6 @@ fn on_a_gpu_any_node_of_the_library_shows_in_the_next_frame() {
     let mut window = Window::open_on(&Gpu { info: info.into(), ..gpu().clone() }, showing(r#"Wire("red")"#));
     assert_eq!(window.viewport.problems(), []);
     let nodes = r#""white": (op: "cos"), "axis": (op: "cross"), "both": (op: "multiply", inputs: {"a": Wire("white"), "b": Wire("axis")})"#;
-    window.viewport.set_graph(surface("", r#""color": Wire("both")"#, nodes));
+    window.set_graph(surface("", r#""color": Wire("both")"#, nodes));
     assert_eq!(window.next_frame(), [0, 0, 255, 255]);
 }

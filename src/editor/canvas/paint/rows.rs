@@ -110,11 +110,21 @@ impl Drawing<'_> {
         if let Some((atlas, tiles)) = self.previews.thumbnails
             && let Some(&tile) = tiles.get(&wire)
         {
-            shape.fill = Color32::WHITE;
+            shape.fill = if self.previews.are_late { Color32::from_gray(110) } else { Color32::WHITE };
             shape.fill_texture_id = atlas;
             shape.uv = tile;
         }
         ui.painter().add(shape);
+        if self.previews.are_late {
+            let font = egui::FontId::proportional((16.0 * self.view.zoom).round().max(6.0));
+            ui.painter().text(
+                rect.center(),
+                egui::Align2::CENTER_CENTER,
+                egui_phosphor::regular::HOURGLASS,
+                font,
+                self.colors.weak,
+            );
+        }
         ui.painter().rect_stroke(rect, shape.rounding, Stroke::new(1.0_f32, self.colors.weak.gamma_multiply(0.3)));
     }
 

@@ -134,6 +134,7 @@ impl Drawing<'_> {
         let node = &self.geometry.nodes[node];
         let text = components.iter().map(|&x| short_number(x, 5)).collect::<Vec<_>>().join("\n");
         let color = if components.iter().all(|x| x.is_finite()) { self.colors.strong } else { self.colors.error };
+        let color = if self.previews.are_late { color.gamma_multiply(0.35) } else { color };
         // Beside a lone output there is room on the node, where the numbers hide no other.
         let (side, anchor) =
             if node.outputs.len() == 1 { (-8.0, Align2::RIGHT_CENTER) } else { (8.0, Align2::LEFT_CENTER) };

@@ -1,0 +1,8 @@
+//! Modal dialogs: the session's questions and file choosers, Export, and the command palette.
+
+pub mod command_palette;
+pub mod export;
+pub mod file_chooser;
+pub mod modal;
+pub mod question;
+pub mod stack;

@@ -1,0 +1,92 @@
+//! The modal dialogs that are open. Only the last one shows.
+
+use super::command_palette::CommandPalette;
+use super::export::ExportDialog;
+use super::file_chooser::FileChooser;
+use super::modal::Reply;
+use super::question;
+use crate::editor::commands::queue::Commands;
+use crate::editor::session::prompt::{FileRequest, Prompt, Question};
+use crate::editor::session::state::Session;
+
+pub enum Dialog {
+    Question(Question<Session>),
+    File(Box<FileChooser>, Box<dyn FnOnce(&mut Session, std::path::PathBuf)>),
+    Export(Box<ExportDialog>),
+    CommandPalette(CommandPalette),
+}
+
+impl From<Prompt<Session>> for Dialog {
+    fn from(prompt: Prompt<Session>) -> Dialog {
+        match prompt {
+            Prompt::Question(question) => Dialog::Question(question),
+            Prompt::File(FileRequest { title, file_type, access, then }) => {
+                Dialog::File(Box::new(FileChooser::file(title, file_type, access)), then)
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Dialogs(Vec<Dialog>);
+
+impl Dialogs {
+    /// Shows a dialog ahead of any that are waiting.
+    pub fn open(&mut self, ctx: &egui::Context, dialog: Dialog) {
+        self.0.push(dialog);
+        ctx.memory_mut(|memory| {
+            memory.stop_text_input();
+            memory.close_popup();
+        });
+        ctx.request_repaint();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn show(&mut self, ctx: &egui::Context, session: &mut Session, commands: &mut Commands) {
+        let Some(dialog) = self.0.pop() else { return };
+        let still_open = match dialog {
+            Dialog::Question(mut asked) => match question::show(ctx, &asked) {
+                Some(index) => {
+                    (asked.answers.swap_remove(index).then)(session);
+                    None
+                }
+                None => Some(Dialog::Question(asked)),
+            },
+            Dialog::File(mut chooser, then) => match chooser.show(ctx) {
+                Reply::Open => Some(Dialog::File(chooser, then)),
+                Reply::Chosen(path) => {
+                    then(session, path);
+                    None
+                }
+                Reply::Cancelled => None,
+            },
+            Dialog::Export(mut export) => match export.show(ctx, session) {
+                Reply::Open => Some(Dialog::Export(export)),
+                Reply::Chosen(plan) => {
+                    session.export(export.tab, plan);
+                    None
+                }
+                Reply::Cancelled => None,
+            },
+            Dialog::CommandPalette(mut palette) => match palette.show(ctx) {
+                Reply::Open => Some(Dialog::CommandPalette(palette)),
+                Reply::Chosen(request) => {
+                    commands.requests.push(request);
+                    None
+                }
+                Reply::Cancelled => None,
+            },
+        };
+        match still_open {
+            Some(dialog) => self.0.push(dialog),
+            None => ctx.request_repaint(),
+        }
+    }
+}

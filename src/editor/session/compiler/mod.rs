@@ -1,0 +1,5 @@
+//! Compiles what is on screen: once for each structural edit, in the background, and not at all for a value.
+
+pub mod preview_source;
+pub mod request;
+pub mod scheduler;

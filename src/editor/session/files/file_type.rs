@@ -1,0 +1,27 @@
+//! The kinds of file that can be chosen or dropped.
+
+use std::path::Path;
+
+#[derive(Clone, Copy)]
+pub struct FileType {
+    /// As a file chooser lists it.
+    pub name: &'static str,
+    /// The usual one first.
+    pub extensions: &'static [&'static str],
+}
+
+impl FileType {
+    pub const GRAPH: FileType = FileType { name: "Graphs", extensions: &["ron"] };
+    pub const SCENE: FileType = FileType { name: "Scenes", extensions: &["ron"] };
+    pub const IMAGE: FileType = FileType { name: "Images", extensions: &["png", "jpg", "jpeg", "tga", "hdr", "exr"] };
+    pub const STRIP: FileType = FileType { name: "Light volumes", extensions: &["exr", "png"] };
+    pub const PICTURE: FileType = FileType { name: "Pictures", extensions: &["png"] };
+    pub const MODEL: FileType = FileType { name: "glTF models", extensions: &["glb", "gltf"] };
+    pub const UNITY: FileType =
+        FileType { name: "Unity Shader Graphs", extensions: &["shadergraph", "shadersubgraph"] };
+
+    pub fn matches(self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+}

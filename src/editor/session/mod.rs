@@ -1,0 +1,29 @@
+//! The open graphs and scenes, their files, undo and recovery. It knows nothing of egui.
+//!
+//! [`Session`] holds the state. What it asks of the user is data, a [`Prompt`], which the window draws.
+
+pub mod baker;
+mod close;
+pub mod compiler;
+pub mod export;
+pub mod files;
+pub mod graph_tab;
+mod incoming;
+mod jobs;
+mod links;
+pub mod open;
+mod outputs;
+mod ports;
+pub mod prompt;
+pub mod recovery;
+mod reload;
+mod save;
+pub mod scene_document;
+pub mod sources;
+pub mod state;
+pub mod tabs;
+pub mod undo;
+mod update;
+
+pub use prompt::Prompt;
+pub use state::Session;

@@ -1,0 +1,4 @@
+//! Unsaved work outlives an editor that dies.
+
+mod prompt;
+pub mod store;

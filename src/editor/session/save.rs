@@ -1,0 +1,361 @@
+//! Save, Save As and Save All. Each file is written in the background, and what follows runs only if it was.
+
+use super::files::disk_state::{DiskState, Fingerprint, Found};
+use super::files::file_type::FileType;
+use super::graph_tab::{DocumentId, SceneId, TabId};
+use super::ports::uses_of;
+use super::prompt::{Question, Then};
+use super::sources::InputList;
+use super::state::{Event, FileUser, Session};
+use crate::base::{Kind, Location, Problem, Stamp, refuse_inputs, write_atomic};
+use crate::document::{Edit, Graph};
+use crate::scene::Scene;
+use std::path::{Path, PathBuf};
+
+const NOT_SAVED: &str = "The file was not saved";
+
+/// What may be in the place that a document is written to.
+#[derive(Clone, Copy)]
+enum Replace {
+    /// What was last read or written here, and nothing newer.
+    Own,
+    Anything,
+}
+
+impl Session {
+    /// Saves what is on screen: the active graph, the edited subgraphs that it uses, and the scene.
+    pub fn save_active(&mut self) {
+        let (Some(active), Some(root)) = (self.tabs.active_id(), self.tabs.root().map(|root| root.id)) else { return };
+        self.save(DocumentId::Graph(active), Box::new(move |session| session.save_scene_of(root, Box::new(|_| {}))));
+    }
+
+    pub fn save_active_as(&mut self) {
+        let Some(id) = self.tabs.active_id() else { return };
+        let then = Box::new(move |session: &mut Session| session.save_scene_of(id, Box::new(|_| {})));
+        self.after_subgraphs(id, Box::new(move |session| session.save_as(DocumentId::Graph(id), then)));
+    }
+
+    /// Saves each document that has unsaved edits, in turn.
+    pub fn save_all(&mut self) {
+        self.save_each(self.unsaved_documents(), Box::new(|_| {}));
+    }
+
+    /// Saves in place, or asks where if there is no place. A graph's edited subgraphs go first.
+    pub fn save(&mut self, id: DocumentId, then: Then<Session>) {
+        match &id {
+            DocumentId::Graph(tab) => self.after_subgraphs(*tab, Box::new(|session| session.save_in_place(id, then))),
+            DocumentId::Scene(scene) => match self.owner_showing(scene) {
+                // Its file goes beside the graph, which then names it.
+                Some(owner) => self.save(DocumentId::Graph(owner), then),
+                None => self.when_files_are_idle(|session| session.save_in_place(id, then)),
+            },
+        }
+    }
+
+    pub fn save_as(&mut self, id: DocumentId, then: Then<Session>) {
+        let Some(file) = self.file_of(&id) else { return };
+        let (title, file_type, ending) = match id {
+            DocumentId::Graph(_) => ("Save graph", FileType::GRAPH, "ron"),
+            DocumentId::Scene(_) => ("Save scene", FileType::SCENE, "scene.ron"),
+        };
+        let elsewhere = || self.tabs.free_path(&self.folder(), &file.stem(), ending);
+        let suggested = file.path().map_or_else(elsewhere, Path::to_owned);
+        self.choose_destination(title, file_type, suggested, move |session, path| {
+            session.unless_in_use(
+                id.clone(),
+                path.clone(),
+                Box::new(move |session| session.write(id, path, Replace::Anything, then)),
+            )
+        });
+    }
+
+    /// Goes on only if `path` is no file that the graph or its scene uses.
+    pub fn unless_input(&mut self, id: TabId, path: PathBuf, list: InputList, then: Then<Session>) {
+        self.unless_input_but(id, path, list, None, then);
+    }
+
+    pub(super) fn save_each(&mut self, mut documents: Vec<DocumentId>, then: Then<Session>) {
+        self.when_files_are_idle(move |session| {
+            session.end_step();
+            let unsaved = session.unsaved_documents();
+            documents.retain(|id| unsaved.contains(id));
+            if documents.is_empty() {
+                return then(session);
+            }
+            let first = documents.remove(0);
+            session.save(first, Box::new(|session| session.save_each(documents, then)));
+        });
+    }
+
+    fn save_scene_of(&mut self, id: TabId, then: Then<Session>) {
+        let scene = self.tabs.get(id).map(|tab| DocumentId::Scene(tab.scene().clone()));
+        self.save_each(scene.into_iter().collect(), then);
+    }
+
+    /// Saves the edited subgraphs that a graph uses, without which its own file could name ports that theirs lack.
+    fn after_subgraphs(&mut self, id: TabId, then: Then<Session>) {
+        self.when_files_are_idle(move |session| {
+            session.end_step();
+            if session.tabs.iter().all(|tab| tab.id == id || tab.is_saved()) {
+                return then(session);
+            }
+            let Some(sources) = session.sources(id) else { return };
+            let save_first = move |session: &mut Session, used: Result<Vec<Location>, Problem>| {
+                let open = used.iter().flatten().filter_map(|file| session.tabs.get(session.tabs.find(file)?));
+                let edited = open.filter(|tab| tab.id != id && !tab.is_saved()).map(|tab| DocumentId::Graph(tab.id));
+                // The deepest are found last, and so are saved first.
+                let before =
+                    |then: Then<Session>, id| -> Then<Session> { Box::new(|session| session.save_in_place(id, then)) };
+                edited.fold(then, before)(session);
+            };
+            session.file_jobs.start("saving", move || Ok(sources.imported_files()), save_first);
+        });
+    }
+
+    fn save_in_place(&mut self, id: DocumentId, then: Then<Session>) {
+        let has_place = self.disk_state(&id).is_some_and(|disk| disk.fingerprint.is_some());
+        match self.file_of(&id).as_ref().and_then(Location::path).filter(|_| has_place) {
+            Some(path) => self.write(id, path.to_owned(), Replace::Own, then),
+            None => self.save_as(id, then),
+        }
+    }
+
+    /// Refuses a place whose loss would break the document, or lose someone's edits.
+    fn unless_in_use(&mut self, id: DocumentId, path: PathBuf, then: Then<Session>) {
+        let own_file = self.file_of(&id);
+        let to = Location::new(&path);
+        let graph_there = self.tabs.find(&to).map(DocumentId::Graph);
+        let scene_there = self.scenes.keys().find(|scene| scene.file == to && path.exists()).cloned();
+        let user = match &id {
+            DocumentId::Graph(tab) => Some(*tab),
+            DocumentId::Scene(scene) => self.tabs.iter().find(|tab| tab.scene() == scene).map(|tab| tab.id),
+        };
+        if let Some(other) = graph_there.or(scene_there.map(DocumentId::Scene)).filter(|other| *other != id) {
+            let is_entered_from =
+                |other: TabId| user.is_some_and(|user| self.tabs.ancestry(user).any(|tab| tab.id == other));
+            let is_replaceable = match (&id, &other) {
+                (DocumentId::Graph(_), DocumentId::Graph(other)) => !is_entered_from(*other),
+                (DocumentId::Scene(_), DocumentId::Scene(_)) => true,
+                _ => false,
+            };
+            if !is_replaceable || self.unsaved_documents().contains(&other) {
+                let text = format!("{to} is open, and in use or edited. Close it first, or choose another name.");
+                return self.ask(Question::new("The file is in use", text).cancel("OK"));
+            }
+        }
+        match user {
+            Some(user) => self.unless_input_but(user, path, InputList::All, own_file, then),
+            None => then(self),
+        }
+    }
+
+    fn unless_input_but(
+        &mut self,
+        id: TabId,
+        path: PathBuf,
+        list: InputList,
+        own: Option<Location>,
+        then: Then<Session>,
+    ) {
+        let Some(sources) = self.sources(id) else { return };
+        let check = move || {
+            let mut inputs = sources.input_files(list);
+            inputs.retain(|input| Some(input) != own.as_ref());
+            refuse_inputs([&path], &inputs).map_err(|refusal| Problem {
+                message: "the graph or its scene uses this file".into(),
+                ..refusal.with_help("choose another name")
+            })
+        };
+        self.file_jobs.start("saving", check, |session, checked| match checked {
+            Ok(()) => then(session),
+            Err(problem) => session.report(NOT_SAVED, problem),
+        });
+    }
+
+    fn write(&mut self, id: DocumentId, path: PathBuf, replace: Replace, then: Then<Session>) {
+        self.end_step();
+        match id {
+            DocumentId::Graph(id) => self.write_graph_with_scene(id, path, replace, then),
+            DocumentId::Scene(id) => self.write_scene(id, path, replace, then),
+        }
+    }
+
+    /// An edited copy of a built-in scene first becomes a file beside the graph.
+    fn write_graph_with_scene(&mut self, id: TabId, path: PathBuf, replace: Replace, then: Then<Session>) {
+        let Some(scene) = self.tabs.get(id).map(|tab| tab.scene().clone()) else { return };
+        if scene.owner.is_none() || self.scenes.get(&scene).is_none_or(|scene| scene.is_saved()) {
+            return self.write_graph(id, path, replace, then);
+        }
+        let graph_file = Location::new(&path);
+        let beside = self.tabs.free_path(graph_file.folder().unwrap_or(&path), &graph_file.stem(), "scene.ron");
+        let then = Box::new(move |session: &mut Session| session.write_graph(id, path, replace, then));
+        self.write_scene(scene, beside, Replace::Anything, then);
+    }
+
+    fn write_graph(&mut self, id: TabId, path: PathBuf, replace: Replace, then: Then<Session>) {
+        self.end_step();
+        let Some(tab) = self.tabs.get_mut(id) else { return };
+        let snapshot = tab.document.snapshot();
+        let state = tab.document.state();
+        let serial = self.links.serial();
+        let from = tab.file.clone();
+        let to = Location::new(&path);
+        // Paths stay as they were typed unless the folder changes.
+        let changes_folder = from.folder() != to.folder();
+        let text = {
+            let (from, to) = (from.clone(), to.clone());
+            move || {
+                if !changes_folder {
+                    return snapshot.graph().to_ron();
+                }
+                let mut moved = Graph::clone(snapshot.graph());
+                moved.relocate(&from, &to);
+                moved.to_ron()
+            }
+        };
+        self.write_text(DocumentId::Graph(id), path, replace, text, then, move |session, fingerprint| {
+            let Some(tab) = session.tabs.get(id) else { return };
+            if from != to || !tab.has_file() {
+                session.move_graph(id, &to, changes_folder);
+            }
+            session.links.mark_saved(id, serial);
+            let Some(tab) = session.tabs.get_mut(id) else { return };
+            tab.document.mark_saved_at(state);
+            tab.disk = DiskState::holding(fingerprint);
+            session.events.extend(to.path().map(|path| Event::UsedFile(path.to_owned())));
+        });
+    }
+
+    fn move_graph(&mut self, id: TabId, to: &Location, changes_folder: bool) {
+        let Some((parent, scene)) = self.tabs.get(id).map(|tab| (tab.parent, tab.scene().clone())) else { return };
+        // The old file keeps its ports, and so must those who go on using it.
+        self.unfollow(id, |user| match user {
+            DocumentId::Graph(user) => Some(*user) == parent,
+            DocumentId::Scene(user) => *user == scene,
+        });
+        if let Some(replaced) = self.tabs.find(to).filter(|&other| other != id) {
+            self.tabs.remove(replaced);
+        }
+        let Some(tab) = self.tabs.get_mut(id) else { return };
+        let from = std::mem::replace(&mut tab.file, to.clone());
+        if changes_folder {
+            tab.document.rewrite(|graph| graph.relocate(&from, to));
+        }
+        tab.locate_scene();
+        self.files.forget(&from);
+        self.files.forget(to);
+        self.files.set_files_of(FileUser::Document(DocumentId::Graph(id)), vec![(to.clone(), Stamp::of(to))]);
+        // The copy was made to be used where the original was entered.
+        if let Some(parent) = parent.and_then(|parent| self.tabs.get_mut(parent)) {
+            for node_id in uses_of(parent.graph(), &parent.file, &from) {
+                let mut node = parent.graph().nodes[&node_id].clone();
+                node.op = parent.file.refer_to(to).into();
+                parent.document.apply(Edit::Node(node_id, Some(node)));
+            }
+        }
+        self.end_step();
+    }
+
+    fn write_scene(&mut self, id: SceneId, path: PathBuf, replace: Replace, then: Then<Session>) {
+        let Some(document) = self.scenes.get(&id) else { return };
+        let state = document.state();
+        let to = Location::new(&path);
+        let text = {
+            let (scene, from, to) = (document.scene().clone(), id.file.clone(), to.clone());
+            move || {
+                let mut scene = Scene::clone(&scene);
+                if from != to {
+                    scene.relocate(&from, &to);
+                }
+                scene.to_ron()
+            }
+        };
+        self.write_text(DocumentId::Scene(id.clone()), path, replace, text, then, move |session, fingerprint| {
+            if let Some(document) = session.scenes.get_mut(&id) {
+                document.mark_saved_at(state, fingerprint);
+            }
+            if id.file != to {
+                session.move_scene(&id, &to);
+            }
+            session.files.forget(&to);
+        });
+    }
+
+    /// The graph that showed the scene names its new file from now on, in every step of its history.
+    fn move_scene(&mut self, from: &SceneId, to: &Location) {
+        self.end_step();
+        let Some(mut document) = self.scenes.remove(from) else { return };
+        let moved = SceneId { file: to.clone(), owner: None };
+        document.relocate(to);
+        document.stamp = Stamp::of(to);
+        self.scenes.remove(&moved);
+        self.add_scene(moved.clone(), || document);
+        self.links.rename_scene(from, &moved);
+        let shown_by =
+            self.owner_showing(from).or(self.tabs.root().filter(|root| root.scene() == from).map(|root| root.id));
+        if let Some(tab) = shown_by.and_then(|id| self.tabs.get_mut(id)) {
+            let old = tab.graph().settings.scene.clone();
+            let new = tab.file.refer_to(to);
+            tab.document.rewrite(|graph| {
+                if graph.settings.scene == old {
+                    graph.settings.scene = Some(new.clone());
+                }
+            });
+            tab.document.mark_unsaved();
+        }
+        self.load_scenes();
+    }
+
+    /// `written` runs once the file holds the text, and `then` after it.
+    fn write_text(
+        &mut self,
+        id: DocumentId,
+        path: PathBuf,
+        replace: Replace,
+        text: impl FnOnce() -> String + Send + 'static,
+        then: Then<Session>,
+        written: impl FnOnce(&mut Session, Fingerprint) + 'static,
+    ) {
+        let known = self.disk_state(&id).and_then(|disk| disk.fingerprint);
+        let file = Location::new(&path);
+        let write = {
+            let (file, path) = (file.clone(), path.clone());
+            move || {
+                let is_newer =
+                    || !matches!(Found::read(&file, Kind::Graph, known, |_| Ok(())), Found::Unchanged | Found::Missing);
+                if matches!(replace, Replace::Own) && is_newer() {
+                    return Ok(None);
+                }
+                let text = text();
+                let help = "your edits are still open: make room, or use Save As to choose another place";
+                write_atomic(&path, text.as_bytes()).map_err(|problem| problem.with_help(help))?;
+                Ok(Some(Fingerprint::of(&text)))
+            }
+        };
+        self.file_jobs.start("saving", write, move |session, result| match result {
+            Ok(Some(fingerprint)) => {
+                log::info!("saved {file}");
+                written(session, fingerprint);
+                session.tell(format!("Saved {file}"));
+                session.saved_files.push(file);
+                then(session);
+            }
+            Ok(None) => session.ask_about_newer_file(id, path, then),
+            Err(problem) => session.report(NOT_SAVED, problem),
+        });
+    }
+
+    fn ask_about_newer_file(&mut self, id: DocumentId, path: PathBuf, then: Then<Session>) {
+        let text = format!("Another program has changed {} since it was opened here.", path.display());
+        let copied = id.clone();
+        let question = Question::new("Replace the newer file?", text)
+            .answer("Save As…", move |session: &mut Session| session.save_as(copied, Box::new(|_| {})))
+            .answer("Replace", move |session| session.write(id, path, Replace::Anything, then));
+        self.ask(question.cancel("Cancel"));
+    }
+
+    /// The graph whose own copy of a built-in scene this is, if it is still shown in it.
+    fn owner_showing(&self, scene: &SceneId) -> Option<TabId> {
+        scene.owner.filter(|owner| self.tabs.get(*owner).is_some_and(|tab| tab.scene() == scene))
+    }
+}

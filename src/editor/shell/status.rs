@@ -1,0 +1,105 @@
+//! The bar along the bottom: the last thing that happened, and the state of the graph.
+
+use crate::base::Problem;
+use crate::editor::commands::command::Command;
+use crate::editor::commands::panel::Panel;
+use crate::editor::commands::queue::Commands;
+use crate::editor::panels::text::count;
+use crate::editor::session::state::Session;
+use crate::editor::theme::{self, ThemeColors};
+use egui::{Align, Layout, Margin, RichText};
+use egui_phosphor::regular as icon;
+
+/// How long a message stays, in seconds.
+const LIFETIME: f64 = 8.0;
+
+#[derive(Default)]
+pub struct StatusBar {
+    message: String,
+    is_warning: bool,
+    shown_at: Option<f64>,
+}
+
+impl StatusBar {
+    pub fn tell(&mut self, message: impl Into<String>) {
+        *self = StatusBar { message: message.into(), is_warning: false, shown_at: None };
+    }
+
+    pub fn warn(&mut self, message: impl Into<String>) {
+        *self = StatusBar { message: message.into(), is_warning: true, shown_at: None };
+    }
+
+    /// An old message goes with the next frame that is drawn anyway, so that it does not wake an idle editor.
+    fn show_message(&mut self, ui: &mut egui::Ui) -> bool {
+        let now = ui.input(|input| input.time);
+        if self.message.is_empty() || now - *self.shown_at.get_or_insert(now) > LIFETIME {
+            return false;
+        }
+        let colors = ThemeColors::of(ui.visuals());
+        let (sign, color) =
+            if self.is_warning { (icon::WARNING, colors.warning) } else { (icon::CHECK, colors.accent) };
+        ui.add(egui::Label::new(RichText::new(format!("{sign} {}", self.message)).color(color)).truncate());
+        true
+    }
+
+    pub fn show(
+        &mut self,
+        ctx: &egui::Context,
+        session: &Session,
+        problems: &[Problem],
+        is_on_picture: bool,
+        commands: &mut Commands,
+    ) {
+        let frame = egui::Frame::none()
+            .fill(ThemeColors::of(&ctx.style().visuals).backdrop)
+            .inner_margin(Margin::symmetric(10.0, 1.0));
+        let panel = egui::TopBottomPanel::bottom("status").frame(frame).exact_height(24.0).show_separator_line(false);
+        panel.show(ctx, |ui| {
+            ui.style_mut().override_font_id = Some(egui::FontId::proportional(12.0));
+            ui.spacing_mut().item_spacing.x = 14.0;
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                summary(ui, session, problems, commands);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    if !self.show_message(ui) {
+                        ui.add(egui::Label::new(theme::weak(ui, hint(ctx, session, is_on_picture))).truncate());
+                    }
+                });
+            });
+        });
+    }
+}
+
+fn hint(ctx: &egui::Context, session: &Session, is_on_picture: bool) -> String {
+    let commands = format!("{}: all commands", Command::CommandPalette.keys(ctx));
+    match session.tabs.active() {
+        None => commands,
+        Some(_) if is_on_picture => {
+            "Drag: orbit     Middle or Shift+drag: pan     Wheel: zoom     Click: select, and open its graph".into()
+        }
+        Some(_) => format!("Space: add a node     Middle drag: pan     Wheel: zoom     F: frame     {commands}"),
+    }
+}
+
+fn summary(ui: &mut egui::Ui, session: &Session, problems: &[Problem], commands: &mut Commands) {
+    let colors = ThemeColors::of(ui.visuals());
+    if let Some(tab) = session.tabs.active() {
+        let errors = problems.iter().filter(|problem| problem.is_error()).count();
+        let text = match (errors, problems.len()) {
+            (0, 0) => theme::weak(ui, format!("{} No problems", icon::CHECK_CIRCLE)),
+            (0, all) => RichText::new(format!("{} {}", icon::WARNING, count(all, "warning"))).color(colors.warning),
+            _ => RichText::new(format!("{} {}", icon::X_CIRCLE, count(errors, "error"))).color(colors.error),
+        };
+        if ui.add(egui::Button::new(text).frame(false)).clicked() {
+            commands.run(Command::Show(Panel::Problems));
+        }
+        ui.label(theme::weak(ui, count(tab.graph().nodes.len(), "node")));
+    }
+    if let Some(doing) = session.doing() {
+        let (first, rest) = doing.split_at(1);
+        ui.label(RichText::new(format!("{}{rest}…", first.to_uppercase())).color(colors.accent));
+    }
+    if let Some(share) = session.scene().and_then(|scene| scene.baker.progress()) {
+        ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors.accent));
+        ui.label(theme::weak(ui, "Baking light"));
+    }
+}

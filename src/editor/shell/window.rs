@@ -1,0 +1,111 @@
+//! Opens the system's window and runs the editor in it.
+
+use super::app::Editor;
+use super::preferences;
+use crate::base::{Location, Problem};
+use crate::editor::examples;
+use crate::editor::panels::start_page;
+use crate::editor::preview::display::{self, Devices};
+use crate::editor::session::open::Opened;
+use crate::editor::session::state::Folders;
+use crate::render::Gpu;
+use eframe::egui_wgpu::WgpuError;
+use egui::Event;
+
+/// Opens the editor on a graph, or on the lighthouse, and returns when its window has closed.
+pub fn run(file: Option<Location>) -> Result<(), Problem> {
+    let opened = Opened::read(&file.unwrap_or_else(|| Location::new(examples::FIRST)))?;
+    let icon = eframe::icon_data::from_png_bytes(start_page::ICON).expect("the icon is a PNG");
+    let viewport = egui::ViewportBuilder::default()
+        .with_title("Fogwire")
+        .with_app_id("fogwire")
+        .with_icon(icon)
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([720.0, 440.0])
+        .with_maximized(true);
+    let options = eframe::NativeOptions {
+        viewport,
+        wgpu_options: display::configuration(),
+        event_loop_builder: Some(Box::new(configure_event_loop)),
+        ..Default::default()
+    };
+    let create = |context: &eframe::CreationContext| {
+        let folders =
+            Folders { state: preferences::state_folder(), start: std::env::current_dir().unwrap_or_default() };
+        let mut editor =
+            Editor::new(&context.egui_ctx, folders, context.wgpu_render_state.clone().map(Devices::for_window));
+        editor.session.add_opened(opened);
+        Ok(Box::new(Window { editor, frames: 0, held_back: Vec::new() }) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("Fogwire", options, Box::new(create)).map_err(|error| match error {
+        eframe::Error::Wgpu(WgpuError::NoSuitableAdapterFound | WgpuError::CreateSurfaceError(_)) => Gpu::missing(),
+        _ => Problem::error(format!("cannot open the editor's window: {error}")),
+    })
+}
+
+/// macOS's default menu would take Cmd+Q and end the process with no question. Without it, the key reaches the editor.
+#[cfg(target_os = "macos")]
+fn configure_event_loop(builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
+    use winit::platform::macos::EventLoopBuilderExtMacOS;
+    builder.with_default_menu(false);
+}
+
+#[cfg(not(target_os = "macos"))]
+fn configure_event_loop(_: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {}
+
+struct Window {
+    editor: Editor,
+    frames: u64,
+    /// Input that waits for the next frame.
+    held_back: Vec<Event>,
+}
+
+impl eframe::App for Window {
+    /// egui misses a press whose release is in the same frame, as a tap's is, so each gets a frame of its own.
+    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        input.events.splice(..0, self.held_back.drain(..));
+        let is_button =
+            |event: &Event, down: bool| matches!(event, Event::PointerButton { pressed, .. } if *pressed == down);
+        if let Some(press) = input.events.iter().position(|event| is_button(event, true))
+            && let Some(later) = input.events[press..].iter().position(|event| is_button(event, false))
+        {
+            self.held_back = input.events.split_off(press + later);
+            ctx.request_repaint();
+        }
+    }
+
+    fn update(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
+        // The window is hidden until its first frame has been drawn, and a hidden one cannot take the keyboard.
+        match self.frames {
+            0 => ctx.request_repaint(),
+            1 => drop(stand_in_for_window_manager(frame)),
+            _ => {}
+        }
+        self.frames += 1;
+        self.editor.show();
+    }
+}
+
+/// On a bare X server nothing maximises a window or gives it the keyboard, without which it gets no keys at all.
+#[cfg(target_os = "linux")]
+fn stand_in_for_window_manager(frame: &eframe::Frame) -> Result<(), Box<dyn std::error::Error>> {
+    use wgpu::rwh::{HasWindowHandle, RawWindowHandle};
+    use x11rb::connection::Connection;
+    use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, EventMask, InputFocus};
+
+    let RawWindowHandle::Xlib(handle) = frame.window_handle()?.as_raw() else { return Ok(()) };
+    let (server, screen) = x11rb::connect(None)?;
+    let (screen, window) = (&server.setup().roots[screen], u32::try_from(handle.window)?);
+    if server.get_window_attributes(screen.root)?.reply()?.all_event_masks.contains(EventMask::SUBSTRUCTURE_REDIRECT) {
+        return Ok(());
+    }
+    let whole = ConfigureWindowAux::new().x(0).y(0).width(u32::from(screen.width_in_pixels));
+    server.configure_window(window, &whole.height(u32::from(screen.height_in_pixels)))?;
+    server.map_window(window)?;
+    Ok(server.set_input_focus(InputFocus::PARENT, window, x11rb::CURRENT_TIME)?.check()?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn stand_in_for_window_manager(_: &eframe::Frame) -> Result<(), Box<dyn std::error::Error>> {
+    Ok(())
+}

@@ -1,0 +1,33 @@
+//! All that drawing a graph needs of the processor, so that it can be made on another thread.
+
+use crate::codegen::{ShaderRequirements, Wgsl, wgsl_for};
+use crate::compile::{Options, Program, compile};
+use crate::project::Project;
+use crate::render::interpreter::{Plan, Routine};
+use std::sync::Arc;
+
+pub struct CompiledGraph {
+    pub project: Project,
+    pub program: Arc<Program>,
+    pub requirements: ShaderRequirements,
+    /// The text has been moved out of it, into `source`.
+    pub(crate) shader: Wgsl,
+    pub(crate) source: Arc<str>,
+    /// How to interpret it until its pipeline is ready. Only a live program that is not too large has one.
+    pub(crate) plan: Option<Plan>,
+}
+
+impl CompiledGraph {
+    pub fn new(project: Project, options: &Options) -> CompiledGraph {
+        let program = Arc::new(compile(project.source(), options));
+        let mut shader = wgsl_for(&program, true);
+        CompiledGraph {
+            requirements: ShaderRequirements::of(&program),
+            source: std::mem::take(&mut shader.text).into(),
+            plan: options.live.then(|| Plan::of(Routine::picture(&program))).flatten(),
+            project,
+            program,
+            shader,
+        }
+    }
+}

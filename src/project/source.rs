@@ -34,6 +34,14 @@ impl Project {
         Project { graph: Arc::new(graph), file, imports }
     }
 
+    /// Another graph, such as one of the same scene. The graphs that stand in for files here do so there too.
+    pub fn sibling(&self, file: &Location) -> Result<Project, Problem> {
+        let mut imports = self.imports.clone();
+        let graph = imports.load_subgraph(file).map_err(Problem::clone)?.graph.clone();
+        imports.load_for(&graph, file);
+        Ok(Project { graph, file: file.clone(), imports })
+    }
+
     pub fn source(&self) -> Source<'_> {
         Source { graph: &self.graph, file: &self.file, imports: &self.imports }
     }

@@ -195,7 +195,7 @@ fn materials(
         if let Some(file) = &assignment.graph
             && !materials.contains_key(&assignment.graph)
         {
-            let project = Project::load(file).map_err(|problem| part.blame(&problem, "material"))?;
+            let project = effect.sibling(file).map_err(|problem| part.blame(&problem, "material"))?;
             materials.insert(assignment.graph.clone(), compile(&assignment.graph, &project, Owner::Scenery)?);
         }
     }

@@ -6,11 +6,14 @@ use crate::document::ValueKey;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+/// A node's outputs in order, with the instructions of those that are numbers.
+type Outputs = SmallVec<[(Name, Option<Id>); 1]>;
+
 /// Empty unless the program is live.
 #[derive(Clone, Debug, Default)]
 pub(super) struct LiveIndex {
-    /// Each node's outputs in order, with the instructions of those that are numbers.
-    pub outputs: FxHashMap<Name, SmallVec<[(Name, Option<Id>); 1]>>,
+    /// By node.
+    pub outputs: FxHashMap<Name, Outputs>,
     pub graphs: FxHashMap<Location, GraphValues>,
 }
 

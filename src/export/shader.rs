@@ -103,7 +103,8 @@ impl Compiled {
         let faces_camera = match options.faces_camera {
             Some(given) => Ok(given),
             None if options.function || project.graph.settings.scene.is_none() => Ok(false),
-            None => is_on_facing_mesh(project),
+            None => load_own_scene(project)
+                .map(|(scene, file)| scene.faces_camera_with(&file, &project.graph, &project.file)),
         };
         let start = Instant::now();
         let program = compile::compile(project.source(), &compile::Options::default());
@@ -128,12 +129,4 @@ pub(super) fn load_own_scene(project: &Project) -> Result<(Scene, Location), Pro
     let file = scene_of(&project.graph, &project.file);
     file.check(Kind::Scene).map_err(|problem| problem.seen_from(&project.file).at(["scene"]))?;
     Ok((Scene::load(&file)?, file))
-}
-
-/// Whether the graph's scene puts it on slices, a billboard or particles.
-fn is_on_facing_mesh(project: &Project) -> Result<bool, Problem> {
-    let (scene, file) = load_own_scene(project)?;
-    let assignments = scene.assign_materials(&file, project.graph.settings.material.domain, &project.file);
-    let own = assignments.iter().filter(|assignment| assignment.graph.is_none());
-    Ok(own.filter_map(|assignment| assignment.object).any(|object| object.mesh.faces_camera()))
 }

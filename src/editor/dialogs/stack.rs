@@ -6,12 +6,12 @@ use super::file_chooser::FileChooser;
 use super::modal::Reply;
 use super::question;
 use crate::editor::commands::queue::Commands;
-use crate::editor::session::prompt::{FileRequest, Prompt, Question};
+use crate::editor::session::prompt::{FileRequest, Prompt, Question, ThenWithPath};
 use crate::editor::session::state::Session;
 
 pub enum Dialog {
     Question(Question<Session>),
-    File(Box<FileChooser>, Box<dyn FnOnce(&mut Session, std::path::PathBuf)>),
+    File(Box<FileChooser>, ThenWithPath<Session>),
     Export(Box<ExportDialog>),
     CommandPalette(CommandPalette),
 }

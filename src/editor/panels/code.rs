@@ -1,12 +1,13 @@
 //! The WGSL that an export would hold, tied line by line to the nodes.
 
 use super::text::count;
-use crate::base::Name;
+use crate::base::{Name, Problem};
 use crate::codegen;
-use crate::compile::{Options, Program, compile};
+use crate::compile::{Options, compile};
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::{Commands, Request};
 use crate::editor::session::graph_tab::TabId;
+use crate::editor::session::sources::Sources;
 use crate::editor::session::state::Session;
 use crate::editor::theme::{self, ThemeColors, rgb};
 use crate::task::{Task, TaskPool};
@@ -34,8 +35,10 @@ struct Listing {
 }
 
 impl Listing {
-    fn new(tab: TabId, program: &Program) -> Listing {
-        let codegen::Wgsl { text, node_lines, .. } = codegen::wgsl(program);
+    fn new(tab: TabId, sources: &Sources) -> Result<Listing, Problem> {
+        let project = sources.project()?;
+        let program = compile(project.source(), &Options::default());
+        let codegen::Wgsl { text, node_lines, .. } = codegen::wgsl_for(&program, sources.faces_camera(&project));
         let range = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
         let mut lines: Vec<_> =
             text.lines().map(|line| Line { bytes: range(line)..range(line) + line.len(), node: None }).collect();
@@ -45,7 +48,7 @@ impl Listing {
             }
         }
         let columns = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
-        Listing { tab, text, lines, columns }
+        Ok(Listing { tab, text, lines, columns })
     }
 }
 
@@ -121,8 +124,7 @@ impl CodePanel {
             && !session.activity.is_mid_gesture
             && let Some(sources) = session.sources(tab)
         {
-            let write = move || Ok(Listing::new(tab, &compile(sources.project()?.source(), &Options::default())));
-            self.task = Some(self.tasks.spawn("writing the code", write));
+            self.task = Some(self.tasks.spawn("writing the code", move || Listing::new(tab, &sources)));
             self.version = version;
             return false;
         }

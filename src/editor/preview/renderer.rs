@@ -251,7 +251,7 @@ impl PreviewRenderer {
         self.previews_lag.update(previews_are_current, atlas_version);
         shown.previews_are_late = self.previews_lag.is_late();
 
-        let has_arrived = !self.picture.is_behind() && !(has_thumbnails && self.atlas.is_behind());
+        let has_arrived = !(self.picture.is_behind() || has_thumbnails && self.atlas.is_behind());
         self.is_settled = picture_is_current
             && previews_are_current
             && has_arrived

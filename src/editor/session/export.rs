@@ -53,8 +53,12 @@ impl Session {
 
     pub fn copy_code(&mut self) {
         let Some(sources) = self.exported_tab().and_then(|id| self.sources(id)) else { return };
-        let options = ShaderOptions { faces_camera: Some(false), ..ShaderOptions::default() };
-        let write = move || Ok(Shader::new(&sources.project()?, &options));
+        let write = move || {
+            let project = sources.project()?;
+            let options =
+                ShaderOptions { faces_camera: Some(sources.faces_camera(&project)), ..ShaderOptions::default() };
+            Ok(Shader::new(&project, &options))
+        };
         self.in_background("copying the WGSL", "Copying the WGSL failed", write, |session, shader| match shader {
             Ok(shader) => {
                 session.events.push(Event::CopyText(shader.text));

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 /// What to do next.
 pub type Then<S> = Box<dyn FnOnce(&mut S)>;
+pub type ThenWithPath<S> = Box<dyn FnOnce(&mut S, PathBuf)>;
 
 pub enum Prompt<S> {
     Question(Question<S>),
@@ -34,7 +35,7 @@ pub struct FileRequest<S> {
     pub title: &'static str,
     pub file_type: FileType,
     pub access: Access,
-    pub then: Box<dyn FnOnce(&mut S, PathBuf)>,
+    pub then: ThenWithPath<S>,
 }
 
 pub enum Access {

@@ -46,7 +46,7 @@ impl Session {
     /// Not from under a gesture, and not while the question that it may need would interrupt.
     fn can_reload(&self, id: &DocumentId) -> bool {
         let would_interrupt = self.activity.is_typing || self.activity.is_asked || !self.prompts.is_empty();
-        !self.activity.is_mid_gesture && !(would_interrupt && self.is_edited(id))
+        !(self.activity.is_mid_gesture || would_interrupt && self.is_edited(id))
     }
 
     fn is_edited(&self, id: &DocumentId) -> bool {

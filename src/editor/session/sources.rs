@@ -51,6 +51,11 @@ impl Sources {
         is_wanted.then(|| (self.scene.clone(), self.scene_file.clone()))
     }
 
+    /// Whether an export's vertices would have the `corner` of slices, billboards and particles.
+    pub fn faces_camera(&self, project: &Project) -> bool {
+        self.scene.faces_camera_with(&self.scene_file, &project.graph, &project.file)
+    }
+
     /// The subgraphs and node files that the graph uses, the deepest last.
     pub fn imported_files(&self) -> Vec<Location> {
         self.unsaved_imports().load_for(self.graph.graph(), &self.file)

@@ -5,11 +5,32 @@ use crate::base::Problem;
 use crate::wgsl::{
     self, Invalid, Item, Linker, Module, NumberType, Portable, Variant, number_type, snake_case, tokens,
 };
+use rustc_hash::FxHashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+/// When this many expressions are remembered, they are all forgotten.
+const MOST_REMEMBERED: usize = 20_000;
 
 /// Makes a function of an expression over named inputs of these widths. A problem's span is in `code`.
-pub fn expression_function(code: &str, inputs: &[(&str, u8)]) -> Result<Function, Problem> {
+pub fn expression_function(code: &str, inputs: &[(&str, u8)]) -> Result<Arc<Function>, Problem> {
+    // Checking one takes two compilers, and the editor asks again after every edit of its graph.
+    static REMEMBERED: LazyLock<Mutex<FxHashMap<String, Arc<Function>>>> = LazyLock::new(Mutex::default);
+    let remembered = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = format!("{inputs:?}{code}");
+    if let Some(function) = remembered().get(&key) {
+        return Ok(function.clone());
+    }
+    let function = Arc::new(new_function(code, inputs)?);
+    let mut remembered = remembered();
+    if remembered.len() >= MOST_REMEMBERED {
+        remembered.clear();
+    }
+    remembered.insert(key, function.clone());
+    Ok(function)
+}
+
+fn new_function(code: &str, inputs: &[(&str, u8)]) -> Result<Function, Problem> {
     Invalid::check_depth(code)?;
     let mut depth = 0;
     let mut clean = String::new();

@@ -1,6 +1,6 @@
 //! The one judge of whether a scene and its graphs can be drawn together.
 //!
-//! [`validate`] is given what has been loaded, so the renderer and the exports ask it about their own copies.
+//! `validate` is given what has been loaded, so the renderer and the exports ask it about their own copies.
 //! [`load_and_validate`] loads everything itself, without a GPU. The scene's numbers are checked when it is read.
 
 use super::assets::bake::shadow_casters;

@@ -246,7 +246,7 @@ impl<'a> Body<'a> {
                 }
             };
             // Two minus signs in a row would be WGSL's `--`.
-            if text.starts_with('-') && self.output.text.ends_with('-') {
+            if let ([.., b'-'], [b'-', ..]) = (self.output.text.as_bytes(), text.as_bytes()) {
                 self.output.text.push(' ');
             }
             self.output.text += text;

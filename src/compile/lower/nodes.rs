@@ -7,7 +7,6 @@ use crate::compile::checked::Feed;
 use crate::compile::instruction::{Id, Op};
 use crate::library::{Body, Primitive, Type, expression_function};
 use smallvec::smallvec;
-use std::sync::Arc;
 
 impl Lowering<'_> {
     pub(super) fn node(&mut self, site: Site, output: u32) -> Option<Id> {
@@ -72,7 +71,7 @@ impl Lowering<'_> {
                     .zip(&args)
                     .map(|(port, arg)| (port.name.as_str(), self.builder.width(*arg)));
                 Some(match expression_function(&graph.node(site.node).text, &widths.collect::<Vec<_>>()) {
-                    Ok(function) => self.builder.call(&Arc::new(function), 1, 0, args, label),
+                    Ok(function) => self.builder.call(&function, 1, 0, args, label),
                     Err(problem) => {
                         self.report(site, None, problem);
                         self.builder.zero()

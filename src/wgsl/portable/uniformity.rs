@@ -23,6 +23,10 @@ impl Uniformity {
     pub(super) fn of(shader: &Parsed) -> Result<Uniformity, Invalid> {
         let mut summaries = Vec::new();
         let mut uniformity = Uniformity::default();
+        let mut expressions = shader.module.functions.iter().flat_map(|(_, function)| function.expressions.iter());
+        if !expressions.any(|(_, expression)| takes_derivatives(expression)) {
+            return Ok(uniformity);
+        }
         // naga puts each function after those that it calls.
         for (_, function) in shader.module.functions.iter() {
             let summary = Analysis::run(shader, function, &summaries)?;

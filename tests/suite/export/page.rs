@@ -1,7 +1,7 @@
 //! Exported pages in headless Chromium.
 
 use super::{AWKWARD_NAMES, AWKWARD_TITLE, SIZE, Shipped, awkward, decibels, export, open, root, run};
-use crate::support::project;
+use crate::support::{PLANE, project};
 use fogwire::export::Target;
 use serde_json::{Value, json};
 use std::process::Command;
@@ -64,4 +64,37 @@ fn controls_work_and_names_stay_text() {
     assert_eq!(reports[1]["title"], AWKWARD_TITLE);
     assert_eq!(reports[1]["controls"], json!(AWKWARD_NAMES));
     assert!(reports[2]["message"].as_str().unwrap().contains("needs WebGPU"));
+}
+
+/// Mesa stops a shader after 65,535 iterations in all, so only the browser's driver can show this.
+#[test]
+fn loops_take_no_iterations_from_each_other() {
+    let nest = |id: &str, first: &str| {
+        format!(
+            r#""{id}": (op: "repeat", inputs: {{"count": Param("side"), "n": {first}}}),
+            "{id}_inner": (op: "repeat", inputs: {{"count": Param("side"), "n": Wire("{id}.n")}}),
+            "{id}_more": (op: "add", inputs: {{"a": Wire("{id}_inner.n"), "b": Float(1)}}),
+            "{id}_row": (op: "repeat_end", inputs: {{"zone": Wire("{id}_inner.zone"), "n": Wire("{id}_more")}}),
+            "{id}_end": (op: "repeat_end", inputs: {{"zone": Wire("{id}.zone"), "n": Wire("{id}_row")}}),"#
+        )
+    };
+    let graph = format!(
+        r#"(version: 1, scene: "scene.ron", params: {{"side": (value: Float(200))}}, nodes: {{{}{}
+        "c": (op: "a.wgsl#count", inputs: {{"first": Wire("b_end"), "side": Param("side")}}),
+        "d": (op: "a.wgsl#count", inputs: {{"first": Wire("c"), "side": Param("side")}}),
+        "all": (op: "expression", text: "vec3f(f32(n != 160000.0), f32(n == 160000.0), 0.0)", inputs: {{"n": Wire("d")}}),
+        "out": (op: "output", inputs: {{"color": Wire("all")}})}})"#,
+        nest("a", "Float(0)"),
+        nest("b", r#"Wire("a_end")"#),
+    );
+    let file = "fn node_count(first: f32, side: f32) -> f32 {
+        var n = first;
+        for (var i = 0.0; i < side * side; i += 1.0) { n += 1.0; }
+        return n;
+    }";
+    let (project, folder) = crate::compile::files(&[("main.ron", &graph), ("a.wgsl", file), ("scene.ron", PLANE)]);
+    let [page, picture] = ["page.html", "page.png"].map(|name| folder.path().join(name));
+    export(&project, Target::Html, &page).write().unwrap();
+    visit(vec![json!({"page": page, "address": "time=0&panel=off", "size": [8, 8], "steps": [{"picture": picture}]})]);
+    assert_eq!(open(&picture)[(4, 4)].0, [0, 255, 0, 255]);
 }

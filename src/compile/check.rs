@@ -137,7 +137,8 @@ impl<'a> Checker<'a> {
                 }
             }
             let (inputs, outputs) = signature.as_ref().map_or((0, 0), |own| (own.inputs.len(), own.outputs.len()));
-            let (first_input, first_output) = (checked.feeds.len() as u32, checked.output_count);
+            let first_input = checked.feeds.len() as u32;
+            let first_output = checked.output_count;
             checked.nodes.push(CheckedNode { signature, first_input, first_output, subgraph });
             checked.feeds.resize(first_input as usize + inputs, Feed::Default);
             checked.output_count += outputs as u32;
@@ -229,7 +230,8 @@ impl<'a> Checker<'a> {
 
     /// The checks that apply only to the graph being drawn, not to its subgraphs.
     fn check_material(&mut self, root: &Checked) {
-        let (settings, file) = (&root.graph.settings, root.file);
+        let settings = &root.graph.settings;
+        let file = root.file;
         if let Some(Err(problem)) = settings.scene.as_ref().map(|scene| file.join(scene).check(Kind::Scene)) {
             self.problems.push(problem.seen_from(file).at(["scene"]));
         }

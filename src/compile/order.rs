@@ -124,7 +124,8 @@ fn sideways(checked: &Checked, sink: u32, start: u32) -> Problem {
         let in_zone = |(_, source): &(usize, u32)| checked.zones[*source as usize].contains(&start);
         let (port, source) = sources(checked, node).find(in_zone).expect("a node is in a zone through an input");
         if inside[source as usize] {
-            let (source, start) = (checked.id(source), checked.id(start));
+            let source = checked.id(source);
+            let start = checked.id(start);
             let problem = Problem::error(format!("the wire from `{source}` leaves the loop `{start}` sideways"))
                 .with_help("a value changes with each iteration: carry it out through the loop's `repeat_end`");
             return checked.at_port(problem, node, port);

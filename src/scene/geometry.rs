@@ -50,7 +50,8 @@ impl Geometry {
     /// The low and high corners of a local box that holds the mesh, wherever the camera is.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         let boxes = self.vertices.iter().map(|vertex| {
-            let (centre, reach) = (Vec3::from(vertex.position), Vec3::from(vertex.corner).length());
+            let centre = Vec3::from(vertex.position);
+            let reach = Vec3::from(vertex.corner).length();
             (centre - reach, centre + reach)
         });
         boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()

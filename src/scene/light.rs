@@ -98,7 +98,10 @@ impl Light {
 
     /// A function from a point to the light that arrives there.
     pub fn incoming(&self) -> impl Fn(Vec3) -> IncomingLight + Sync + use<> {
-        let (position, travel, color, range) = (self.position(), self.direction(), self.color(), self.range());
+        let position = self.position();
+        let travel = self.direction();
+        let color = self.color();
+        let range = self.range();
         let [outer, inner] = self.cone();
         move |point| {
             let Some(position) = position else {

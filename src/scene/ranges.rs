@@ -21,7 +21,8 @@ pub(super) fn require(holds: bool, field: &str, message: impl Display) -> Checke
 }
 
 pub(super) fn between<T: PartialOrd + Display>(field: &str, value: T, range: RangeInclusive<T>) -> Checked {
-    let (low, high) = (range.start(), range.end());
+    let low = range.start();
+    let high = range.end();
     require(range.contains(&value), field, format_args!("is {value}, and must be from {low} to {high}"))
 }
 

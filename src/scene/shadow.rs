@@ -46,8 +46,10 @@ impl SunView {
             points.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), point| (low.min(point), high.max(point)));
         // A margin leaves room for displaced vertices.
         let margin = 0.05 * (high - low).max_element().clamp(1e-3, camera.view_height() * REACH + 1e-3);
-        let (focus, reach) = (view_from_world.transform_point3(camera.target).truncate(), camera.view_height() * REACH);
-        let (min, max) = ((low.truncate() - margin).max(focus - reach), (high.truncate() + margin).min(focus + reach));
+        let focus = view_from_world.transform_point3(camera.target).truncate();
+        let reach = camera.view_height() * REACH;
+        let min = (low.truncate() - margin).max(focus - reach);
+        let max = (high.truncate() + margin).min(focus + reach);
         min.cmplt(max).all().then(|| SunView {
             clip_from_view: directx::orthographic(min.x, max.x, min.y, max.y, -high.z - margin, -low.z + margin),
             world_from_view,

@@ -53,7 +53,8 @@ impl<'a> Header<'a> {
         let keyword = code.iter().position(|token| matches!(token.text, "fn" | "struct"))?;
         let open = code.get(keyword + 2).filter(|token| matches!(token.text, "(" | "{"))?;
         let mut header = Header::default();
-        let (mut depth, mut colon) = (0, None);
+        let mut depth = 0;
+        let mut colon = None;
         for (at, token) in code.iter().enumerate().skip(keyword + 3) {
             match token.text {
                 ":" => colon = Some(at),

@@ -32,7 +32,8 @@ impl Token<'_> {
 }
 
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let (mut start, mut after_dot) = (0, false);
+    let mut start = 0;
+    let mut after_dot = false;
     std::iter::from_fn(move || {
         let rest = &text[start..];
         let first = rest.chars().next()?;

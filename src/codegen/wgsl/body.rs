@@ -169,7 +169,8 @@ impl<'a> Body<'a> {
     }
 
     fn convert(&self, from: Id, width: u8) -> Name {
-        let (value, ty) = (&self.atoms[from.index()], number_type(width));
+        let value = &self.atoms[from.index()];
+        let ty = number_type(width);
         match (self.program[from].width(), width) {
             (1, _) => format_smolstr!("{ty}({value})"),
             (2, 3) => format_smolstr!("{ty}({value}, 0.0)"),
@@ -180,7 +181,8 @@ impl<'a> Body<'a> {
     }
 
     fn call(&mut self, block: u32, id: Id, callee: u32, output: usize) -> Name {
-        let (program, calls) = (self.program, self.calls);
+        let program = self.program;
+        let calls = self.calls;
         let fields = &program.callees[callee as usize].function.fields;
         match calls.form(program, self.schedule, id) {
             Form::Inline(expressions) => self.expression(id, &expressions[output], &program[id].label),
@@ -197,7 +199,8 @@ impl<'a> Body<'a> {
     }
 
     fn expression(&mut self, id: Id, expression: &Expression, label: &str) -> Name {
-        let (program, args) = (self.program, &self.program[id].args);
+        let program = self.program;
+        let args = &self.program[id].args;
         if let ("", [Piece::Text(field)], false) = (label, &expression.pieces[..], expression.computes) {
             return field.into();
         }
@@ -257,7 +260,8 @@ impl<'a> Body<'a> {
 
     fn branch(&mut self, id: Id) -> Name {
         let instruction = &self.program[id];
-        let (condition, sides) = (self.atom(instruction.args[0]), [instruction.args[1], instruction.args[2]]);
+        let condition = self.atom(instruction.args[0]);
+        let sides = [instruction.args[1], instruction.args[2]];
         let first = self.schedule.inner_block(id);
         let computes = |block: u32| {
             self.schedule
@@ -293,7 +297,8 @@ impl<'a> Body<'a> {
     }
 
     fn repeat(&mut self, id: Id, number: u32) -> Name {
-        let (program, label) = (self.program, &self.program[id].label);
+        let program = self.program;
+        let label = &self.program[id].label;
         let parts = program[id].loop_parts();
         let counter = self.namer.name(&format!("{label}_pass"));
         let mut carried = Vec::new();

@@ -33,7 +33,8 @@ impl<'a> Lowering<'a> {
 
     /// An input's value. A fixed-width port has its width; an `Any` port has whatever it was given.
     pub(super) fn input(&mut self, site: Site, index: usize) -> Option<Id> {
-        let (graph, signature) = (self.graph(site), self.signature(site));
+        let graph = self.graph(site);
+        let signature = self.signature(site);
         let port = &signature.inputs[index];
         let given = match graph.feeds(site.node)[index] {
             Feed::Wire { node, output } => match graph.signature(node) {
@@ -123,7 +124,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn default(&mut self, site: Site, index: usize) -> Id {
-        let (graph, signature) = (self.graph(site), self.signature(site));
+        let graph = self.graph(site);
+        let signature = self.signature(site);
         let port = &signature.inputs[index];
         let unwired = port.unwired.as_ref().filter(|_| port.ty.is_number());
         if let Some(value) = unwired.and_then(|unwired| self.read_unwired(site, unwired)) {

@@ -36,7 +36,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn loop_end(&mut self, site: Site, output: u32) -> Option<Id> {
-        let (graph, signature) = (self.graph(site), self.signature(site));
+        let graph = self.graph(site);
+        let signature = self.signature(site);
         let Some(start) = graph.zone_start(site.node).map(|node| Site { node, ..site }) else {
             return Some(self.builder.zero());
         };

@@ -228,7 +228,8 @@ impl<'a> Lowering<'a> {
 
     /// Gives the name for a variable of this node. It is worked out only if a new instruction needs it.
     pub fn label(&self, site: Site, port: Option<&'a str>) -> impl FnOnce() -> Name + use<'a> {
-        let (id, caller) = (self.graph(site).id(site.node), self.origin(site).map(|origin| self.root.id(origin)));
+        let id = self.graph(site).id(site.node);
+        let caller = self.origin(site).map(|origin| self.root.id(origin));
         move || {
             let own = display_name(id);
             match (caller.map(|caller| display_name(caller)), port) {

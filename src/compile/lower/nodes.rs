@@ -88,7 +88,8 @@ impl Lowering<'_> {
 
     /// Passes on the first wired number, or failing that the first number.
     fn muted(&mut self, site: Site, ty: Type) -> Option<Id> {
-        let (ports, feeds) = (&self.signature(site).inputs, self.graph(site).feeds(site.node));
+        let ports = &self.signature(site).inputs;
+        let feeds = self.graph(site).feeds(site.node);
         let fitting = || (0..ports.len()).filter(|&index| ty.accepts(ports[index].ty));
         let wired = fitting().find(|&index| matches!(feeds[index], Feed::Wire { .. }));
         let value = match wired.or_else(|| fitting().next()) {

@@ -72,7 +72,8 @@ impl Scopes {
 
     /// Goes into a loop of the same graph, or into the subgraph with the index `graph`.
     pub fn enter(&mut self, context: ContextId, kind: ScopeKind, graph: u32) -> ContextId {
-        let (outer, from) = (self.scope(context), self.context(context));
+        let outer = self.scope(context);
+        let from = self.context(context);
         let origin = outer.origin.or(if let ScopeKind::Call { node } = kind { Some(node) } else { None });
         let scope = self.scopes.insert_full(Scope { kind, parent: from.scope, graph, origin }).0 as u32;
         self.intern(Context { scope, ..from })

@@ -98,7 +98,8 @@ pub fn bake(scene: &Scene, file: &Location, progress: impl Fn(f32) -> bool + Syn
     let mut voxels = vec![scene.ambient; rows * side as usize];
     let done = AtomicUsize::new(0);
     let finished = voxels.par_chunks_mut(side as usize).enumerate().all(|(index, row)| {
-        let (y, z) = (index as u32 / side, index as u32 % side);
+        let y = index as u32 / side;
+        let z = index as u32 % side;
         for light in &lights {
             let mut last_blocker = None;
             for (x, voxel) in (0..).zip(&mut *row) {

@@ -116,7 +116,8 @@ impl Image {
     }
 
     fn from_decoded(decoded: DynamicImage, srgb: bool) -> Image {
-        let (width, height) = (decoded.width(), decoded.height());
+        let width = decoded.width();
+        let height = decoded.height();
         let bytes_per_channel = decoded.color().bytes_per_pixel() / decoded.color().channel_count();
         if bytes_per_channel == 1 {
             let format = if srgb { PixelFormat::Rgba8Srgb } else { PixelFormat::Rgba8 };
@@ -137,7 +138,8 @@ impl Image {
 
     fn next_mip(&self) -> Vec<u8> {
         let level = self.mips.len() - 1;
-        let (from, to) = (self.mip_size(level), self.mip_size(level + 1));
+        let from = self.mip_size(level);
+        let to = self.mip_size(level + 1);
         let [columns, rows] = [0, 1].map(|axis| footprints(from[axis], to[axis]));
         let bytes = self.format.bytes_per_pixel();
         let mut pixels = vec![0; columns.len() * rows.len() * bytes];
@@ -159,7 +161,8 @@ impl Image {
 /// For each of `to` texels, the ones of `from` that it covers and the share of each. An odd side covers three.
 fn footprints(from: u32, to: u32) -> Vec<Vec<(u32, f32)>> {
     let footprint = |texel: u32| {
-        let (start, end) = (texel * from, (texel + 1) * from);
+        let start = texel * from;
+        let end = (texel + 1) * from;
         let share = |source: u32| (end.min((source + 1) * to) - start.max(source * to)) as f32 / from as f32;
         (start / to..end.div_ceil(to)).map(|source| (source, share(source))).collect()
     };

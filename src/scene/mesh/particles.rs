@@ -58,7 +58,8 @@ struct Particle {
 impl Emitter {
     fn particle(&self, index: u32, time: f32) -> Particle {
         let lives = f64::from(time) / f64::from(self.life) + f64::from(index) / f64::from(self.count);
-        let (birth, progress) = (lives.floor() as i64 as u64, (lives - lives.floor()) as f32);
+        let birth = lives.floor() as i64 as u64;
+        let progress = (lives - lives.floor()) as f32;
         let mut random = ParticleRandom::new(self.seed, index, birth);
         let mut signed = || Vec3::from_array(std::array::from_fn(|_| random.signed()));
         let age = progress * self.life;

@@ -123,7 +123,8 @@ pub(super) fn crag(seed: u32, count: u32) -> Geometry {
         let width = (1.5 - out) * (0.9 + 0.5 * random.f32()) / (count as f32).sqrt();
         let height = 2.3 * (1.0 - out * (0.65 + 0.3 * random.f32()));
         let turn = Quat::from_rotation_y(random.f32() * TAU);
-        let (size, at) = (Vec3::new(width, height, width), Vec3::new(place.x, 0.0, place.y));
+        let size = Vec3::new(width, height, width);
+        let at = Vec3::new(place.x, 0.0, place.y);
         geometry.append(rock(random.u32(..)).transformed(Mat4::from_scale_rotation_translation(size, turn, at)));
     }
     geometry

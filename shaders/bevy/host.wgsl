@@ -123,7 +123,7 @@ fn shade(surface: Surface, position: vec3f) -> vec3f {
     pbr.diffuse_occlusion = vec3f(saturate(surface.occlusion));
     pbr.frag_coord = bevy_pixel;
     pbr.world_position = vec4f(position, 1.0);
-    pbr.world_normal = select(-unit, unit, is_front_face);
+    pbr.world_normal = unit;
     pbr.N = pbr.world_normal;
     pbr.V = toward_camera(position);
     pbr.is_orthographic = is_orthographic();
@@ -131,7 +131,7 @@ fn shade(surface: Surface, position: vec3f) -> vec3f {
     return bevy_shading::apply_pbr_lighting(pbr).rgb;
 }
 
-/// Distance fog and tone mapping, as the camera asks for them.
+/// Distance fog, tone mapping and dithering, as the camera asks for them.
 fn finish(surface_color: vec4f, position: vec3f) -> vec4f {
     var color = surface_color;
 #if fog
@@ -142,16 +142,35 @@ fn finish(surface_color: vec4f, position: vec3f) -> vec4f {
     settings.base_color = vec4f(vec3f(0.0), settings.base_color.a);
     settings.directional_light_color = vec4f(0.0);
 #endif
+#if multiply
+    // A tint fades to white.
+    settings.base_color = vec4f(vec3f(1.0), settings.base_color.a);
+    settings.directional_light_color = vec4f(0.0);
+#endif
+#if premultiplied
+    settings.base_color *= vec4f(color.aaa, 1.0);
+    settings.directional_light_color *= vec4f(color.aaa, 1.0);
+#endif
     color = bevy_shading::apply_fog(settings, color, position, bevy_view.world_position, bevy_pixel.xy);
 #endif // DISTANCE_FOG
 #endif
-#ifdef TONEMAP_IN_SHADER
-    color = bevy_tonemapping::tone_mapping(color, bevy_view.color_grading);
-#endif // TONEMAP_IN_SHADER
 #if additive
     // `AlphaMode::Add` is premultiplied blending, and leaves it to the shader to premultiply and give an alpha of 0.
-    return vec4f(color.rgb * color.a, 0.0);
-#else
-    return color;
+    color = vec4f(color.rgb * color.a, 0.0);
 #endif
+#if multiply
+    // A tint is not light, so it is not tone-mapped.
+    color = vec4f(color.rgb * color.a, color.a);
+#else
+#ifdef TONEMAP_IN_SHADER
+    color = bevy_tonemapping::tone_mapping(color, bevy_view.color_grading);
+#if covers
+#ifdef DEBAND_DITHER
+    let encoded = pow(max(color.rgb, vec3f(0.0)), vec3f(1.0 / 2.2)) + bevy_tonemapping::screen_space_dither(bevy_pixel.xy);
+    color = vec4f(pow(max(encoded, vec3f(0.0)), vec3f(2.2)), color.a);
+#endif // DEBAND_DITHER
+#endif
+#endif // TONEMAP_IN_SHADER
+#endif
+    return color;
 }

@@ -4,6 +4,7 @@
 struct Surface {
     color: vec3f,
     alpha: f32,
+    // Of the side that is seen.
     normal: vec3f,
     metallic: f32,
     roughness: f32,
@@ -35,8 +36,7 @@ fn light_at(light: Light, position: vec3f) -> IncomingLight {
 
 /// The light that a surface sends toward the camera.
 fn shade(surface: Surface, position: vec3f) -> vec3f {
-    let unit = surface.normal * inverseSqrt(max(dot(surface.normal, surface.normal), 1e-12));
-    let normal = select(-unit, unit, is_front_face);
+    let normal = surface.normal * inverseSqrt(max(dot(surface.normal, surface.normal), 1e-12));
     let to_camera = toward_camera(position);
     let metallic = saturate(surface.metallic);
     let diffuse = surface.color * (1.0 - metallic);

@@ -44,5 +44,10 @@ fn fs_main(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     v.color = vec4f(1.0);
 #endif
     $fragment_inputs
+#if fragment_output
+    let color = $fragment_call;
+    return $fragment_output;
+#else
     return $fragment_call;
+#endif
 }

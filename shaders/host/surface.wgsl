@@ -86,8 +86,8 @@ fn fs_main(v: Varyings$sample_index) -> @location(0) vec4f {
 #else
     let color = $fragment_call;
 #endif
-#if fog
-    return vec4f(in_fog(color.rgb, v.to_eye, $fog_color), color.a);
+#if fragment_output
+    return $fragment_output;
 #else
     return color;
 #endif

@@ -1,4 +1,7 @@
-//! What keeps the loops in users' files of nodes finite, where their length is not known until they run.
+//! What users' files of nodes are rewritten to use: to keep loops of unknown length finite, and to defer a `discard`.
+
+/// Set in place of a `discard`, by the copies that `src/library/deferred.rs` makes.
+var<private> wants_to_discard: bool;
 
 var<private> loop_iterations_left: i32;
 var<private> runaway_nodes: u32;

@@ -159,7 +159,7 @@ fn node_alpha_over(under: Color, over: Color) -> Color {
     return vec4f(mix(over.rgb, under.rgb, node_divide_f32(shown, alpha)), alpha);
 }
 
-/// Takes a 4 by 4 pattern of thresholds from a value. Clip the result at 0 to fade without blending.
+/// Takes a 4 by 4 pattern of thresholds from a value. As alpha, with `alpha_clip` set to 0, it fades without blending.
 /// @alias bayer, screen door, stipple
 /// @param x = 0.5 in 0..1
 /// @param pixel = @pixel_position

@@ -4,14 +4,14 @@
 /// @primitive Output
 /// @alias master, material output, fragment, principled bsdf, surface
 /// @param color = 1  Linear and unclamped. When lit, the base colour.
-/// @param alpha = 1 in 0..1  Opacity under Alpha blending, strength under Additive.
+/// @param alpha = 1 in 0..1  Opacity under Alpha and Premultiplied blending, strength under Additive and Multiply.
 /// @param normal = @normal  World space.
 /// @param metallic = 0 in 0..1  0 for paint or stone, 1 for bare metal.
 /// @param roughness = 0.5 in 0..1  0 for a mirror's highlight, 1 for none.
 /// @param specular = 0.5 in 0..1  How much a non-metal reflects: 0 is fully matte.
 /// @param emission = 0  Light that the surface gives off.
 /// @param occlusion = 1 in 0..1  How much ambient light reaches it.
-/// @param alpha_clip = 0 in 0..1  Pixels whose alpha is below this are not drawn.
+/// @param alpha_clip = 0 in 0..1  Once it is set, even to 0, pixels whose alpha is below it are not drawn.
 /// @param offset  Moves each vertex, in world space.
 fn node_output(
     color: Rgb,

@@ -20,7 +20,17 @@ fn node_reflectance(normal: vec3f, view_dir: vec3f, ior: f32) -> f32 {
     return mix(ratio * ratio, 1.0, away * away * away * away * away);
 }
 
+/// The normal of the side that is seen: on a back face, one that points to the front is reversed.
+/// @title Two-Sided Normal
+/// @alias flip normal, back face normal, double sided
+/// @param normal = @normal
+fn node_two_sided_normal(in: Inputs, normal: vec3f) -> vec3f {
+    // The margin keeps a normal that lies along the surface, as on a blade of grass, from flickering.
+    return select(normal, -normal, in.front_face == 0.0 && dot(normal, in.normal) > 1e-3 * length(normal));
+}
+
 /// How squarely a surface faces a light, from 0 to 1.
+/// @two_sided
 /// @alias lambert, n dot l, half lambert
 /// @param normal = @normal  Unit length.
 /// @param light_dir = @main_light.direction  Unit vector toward the light.
@@ -30,6 +40,7 @@ fn node_diffuse(normal: vec3f, light_dir: vec3f, wrap: f32) -> f32 {
 }
 
 /// A light's Blinn-Phong highlight, from 0 to 1.
+/// @two_sided
 /// @alias blinn phong, gloss, shine
 /// @param normal = @normal  Unit length.
 /// @param light_dir = @main_light.direction  Unit vector toward the light.

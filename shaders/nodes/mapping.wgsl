@@ -150,6 +150,7 @@ fn node_square_screen_uv(in: Inputs, screen_uv: vec2f) -> vec2f {
 
 /// Where to read a picture of a lit ball, to give this surface the same look.
 /// @title Matcap UV
+/// @two_sided
 /// @alias sphere map, lit sphere
 /// @param normal = @normal  Unit length.
 fn node_matcap_uv(in: Inputs, normal: vec3f) -> vec2f {

@@ -33,6 +33,7 @@ fn node_normalize_f32(x: f32) -> f32 { return sign(x); }
 fn node_reflect(direction: vec3f, normal: vec3f) -> vec3f { return reflect(direction, normal); }
 
 /// The direction in which a ray goes on through a surface; zero if it cannot get through.
+/// @two_sided
 /// @alias refraction, snell, glass
 /// @param direction = @camera_ray.direction  Unit length, toward the surface.
 /// @param normal = @normal  Unit length.

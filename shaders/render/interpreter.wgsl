@@ -82,7 +82,7 @@ fn interpret_fragment(in: Inputs, clip: vec4f) -> $fragment_result {
     run_fragment(in, tape[0].x);
     let color = operand(tape[1].x);
     let alpha = saturate(operand(tape[1].w).x);
-    if saturate(operand(tape[1].y).x) < operand(tape[1].z).x {
+    if operand(tape[1].y).x < operand(tape[1].z).x {
         discard;
     }
 #if lit

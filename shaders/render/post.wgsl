@@ -98,15 +98,28 @@ fn tone_map(light: vec3f) -> vec3f {
     }
 }
 
+// Rounds to one of the two nearest 8-bit sRGB codes, so that an area averages to the colour. `dithered_srgb` in
+// `src/base/color.rs` is the same for the CPU.
+fn dithered(color: vec3f, pixel: vec2f) -> vec4f {
+    // Roberts' R2 sequence in 32-bit fixed point, which every GPU computes alike.
+    let noise = f32((u32(pixel.x) * 3242174889u + u32(pixel.y) * 2447445414u) >> 8u) / 16777216.0;
+    let code = 255.0 * select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, color * 12.92, color <= vec3f(0.0031308));
+    // A colour this near a code is that code, which the picture's 16-bit floats have rounded.
+    let margin = 0.02 + 0.0004 * code;
+    let encoded = floor(code + mix(margin, 1.0 - margin, noise)) / 255.0;
+    return vec4f(select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045)), 1.0);
+}
+
 // For a source drawn at a lower resolution.
 @fragment
 fn display(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    return vec4f(tone_map(textureSampleLevel(source, source_sampler, pixel.xy / vec2f(settings.size), 0.0).rgb), 1.0);
+    let light = textureSampleLevel(source, source_sampler, pixel.xy / vec2f(settings.size), 0.0).rgb;
+    return dithered(tone_map(light), pixel.xy);
 }
 
 @fragment
 fn display_exact(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    return vec4f(tone_map(texel(vec2u(pixel.xy)).rgb), 1.0);
+    return dithered(tone_map(texel(vec2u(pixel.xy)).rgb), pixel.xy);
 }
 
 // Tone mapping each sample first keeps the edges of very bright things smooth.
@@ -116,7 +129,7 @@ fn display_supersampled(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     for (var i = 0u; i < 4u; i++) {
         sum += tone_map(texel(vec2u(pixel.xy) * 2u + corner(i)).rgb);
     }
-    return vec4f(sum * 0.25, 1.0);
+    return dithered(sum * 0.25, pixel.xy);
 }
 
 // Drawn over the picture: stripes where it is infinite or NaN.
@@ -148,5 +161,5 @@ fn tiles(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let value = results[((tile.y * settings.mode + tile.x) * settings.size.y + within.y) * settings.size.x + within.x];
     let backdrop = vec3f(select(0.012, 0.02, (within.x / 6u + within.y / 6u) % 2u == 0u));
     let color = select(vec3f(1.0, 0.0, 1.0), saturate(value.rgb), is_finite(value.rgb));
-    return vec4f(select(color, backdrop, value.w == 0.0), 1.0);
+    return select(dithered(color, vec2f(within)), vec4f(backdrop, 1.0), value.w == 0.0);
 }

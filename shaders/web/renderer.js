@@ -28,6 +28,8 @@ export class Renderer {
   programs = new Map();
   /** @type {Map<Material, Program>} */
   shadowPrograms = new Map();
+  /** @type {Map<Material, Program>} For a material's first draw of two. Its entry in `programs` draws the front faces. */
+  backFacePrograms = new Map();
   /** @type {Record<string, Program>} */
   finish = {};
   /** @type {Map<SceneObject, ReturnType<typeof animator>>} */
@@ -50,7 +52,9 @@ export class Renderer {
   /** Builds every pipeline. @param {GPUTextureFormat} format The canvas's, in sRGB. */
   async prepare(format) {
     const surfaces = [this.effect, ...this.scene.materials].map(async (material) => {
-      this.programs.set(material, await this.materialProgram(material, false));
+      const cull = material.back_faces_first ? "back" : material.cull;
+      this.programs.set(material, await this.materialProgram({ ...material, cull }, false));
+      if (material.back_faces_first) this.backFacePrograms.set(material, await this.materialProgram({ ...material, cull: "front" }, false));
     });
     const casters = this.scene.passes.flatMap((pass) => (pass.kind === "shadow_map" ? pass.objects : []));
     const shadows = [...new Set(casters.map((index) => this.materialOf(this.scene.objects[index])))].map(async (material) => {
@@ -149,7 +153,11 @@ export class Renderer {
       case "objects": {
         const encoder = pass.clear ? this.begin(color, depth, 0, [...this.scene.background, 1]) : this.begin(color, depth);
         const objects = pass.groups.flatMap((group) => this.sorted(group.map((index) => placed[index]), pass.sort));
-        for (const object of objects) this.drawObject(encoder, object, this.programs, shared);
+        const withTwoDraws = new Set(pass.back_faces_first?.map((index) => placed[index]));
+        for (const object of objects) {
+          if (withTwoDraws.has(object)) this.drawObject(encoder, object, this.backFacePrograms, shared);
+          this.drawObject(encoder, object, this.programs, shared);
+        }
         encoder.end();
         break;
       }

@@ -44,6 +44,7 @@ interface Material {
   pass: "opaque" | "late" | "screen";
   blend: GPUBlendState | null;
   cull: GPUCullMode | null;
+  back_faces_first: boolean;
   depth: { test: boolean; write: boolean };
   discards: boolean;
   attributes: { name: string; location: number; format: GPUVertexFormat }[];
@@ -68,7 +69,7 @@ type DistanceSort = "front_to_back" | "back_to_front";
 
 type Pass =
   | { kind: "shadow_map"; objects: number[] }
-  | { kind: "objects"; clear: boolean; sort: DistanceSort; groups: number[][] }
+  | { kind: "objects"; clear: boolean; sort: DistanceSort; groups: number[][]; back_faces_first?: number[] }
   | { kind: "copy_depth" | "copy_color" | "tone_map" }
   | { kind: "bloom"; coarsest_height: number }
   | { kind: "screen_graph"; index: number };

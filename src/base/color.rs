@@ -18,6 +18,16 @@ pub fn srgb_from_linear(linear: f32) -> f32 {
     if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
+/// One of the two 8-bit sRGB codes nearest to a value from 0 to 1, chosen by the pixel so that an area averages to it.
+/// `dithered` in `shaders/render/post.wgsl` is the same for the GPU, and explains the numbers.
+pub fn dithered_srgb(linear: f32, x: u32, y: u32) -> u8 {
+    let bits = x.wrapping_mul(3_242_174_889).wrapping_add(y.wrapping_mul(2_447_445_414));
+    let noise = (bits >> 8) as f32 / 16_777_216.0;
+    let code = 255.0 * srgb_from_linear(linear);
+    let margin = 0.02 + 0.0004 * code;
+    (code + margin + (1.0 - 2.0 * margin) * noise) as u8
+}
+
 impl GradientBlend {
     /// The linear colour that is a `share` of the way from one stop to the next.
     pub fn mix(self, from: Vec3, to: Vec3, share: f32) -> Vec3 {

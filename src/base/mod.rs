@@ -12,7 +12,7 @@ mod stamp;
 pub mod value;
 mod write;
 
-pub use color::{linear_from_srgb, srgb_from_linear};
+pub use color::{dithered_srgb, linear_from_srgb, srgb_from_linear};
 pub use location::{Kind, Location};
 pub use problem::{Place, Problem, Problems, Severity, closest};
 pub use stack::on_large_stack;

@@ -2,7 +2,7 @@
 
 use super::console::{progress_bar, report};
 use super::view::{ViewArguments, number};
-use crate::base::{Location, Problem, Problems, srgb_from_linear, write_atomic};
+use crate::base::{Location, Problem, Problems, dithered_srgb, write_atomic};
 use crate::render::{Evaluator, SceneRenderer, View};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::jpeg::JpegEncoder;
@@ -140,10 +140,10 @@ fn draw(
         (true, _) => {
             let values = renderer.values(view, None, Evaluator::Compiled)?;
             let to_byte = |value: f32| (value * 255.0).round() as u8;
-            let encode = |value: f32| if arguments.data { value } else { srgb_from_linear(value) };
             let pixel = |x, y| {
+                let encode = |value: f32| if arguments.data { to_byte(value) } else { dithered_srgb(value, x, y) };
                 let [r, g, b, alpha] = values[(x, y)].0.map(|value| value.clamp(0.0, 1.0));
-                Rgba([encode(r), encode(g), encode(b), alpha].map(to_byte))
+                Rgba([encode(r), encode(g), encode(b), to_byte(alpha)])
             };
             RgbaImage::from_fn(values.width(), values.height(), pixel).into()
         }

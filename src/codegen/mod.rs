@@ -5,6 +5,7 @@
 
 mod bindings;
 mod blame;
+mod blend;
 mod link;
 mod params;
 mod requirements;
@@ -14,6 +15,7 @@ mod wgsl;
 pub use crate::library::{BindingType, HostBinding, TextureType};
 pub use bindings::{Binding, Image, MATERIAL_GROUP, MaterialBinding, Resource, Space, Table, UNIFORM_BYTES};
 pub use blame::{at_user_of, user_of};
+pub use blend::{BlendComponent, BlendFactor, BlendState};
 pub use link::{linker, linker_for};
 pub use params::{ParamField, ParamLayout, gradient_bytes, stops};
 pub use requirements::ShaderRequirements;

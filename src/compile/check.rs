@@ -252,7 +252,11 @@ impl<'a> Checker<'a> {
         };
         let material = settings.material;
         if material.blend == Blend::Opaque && matches!(feed("alpha_clip"), Some((_, Feed::Default))) {
-            warn("alpha", "an Opaque material ignores alpha", "set the material's blend to Alpha or Additive");
+            warn(
+                "alpha",
+                "an Opaque material ignores alpha",
+                "set the material's blend to Alpha or Additive, or set `alpha_clip`",
+            );
         }
         if !material.lit || material.domain == Domain::Screen {
             for name in SURFACE_PORTS {

@@ -55,6 +55,18 @@ pub struct Material {
     pub order: i32,
 }
 
+impl Material {
+    /// Whether each object takes two draws, since it shows both sides and no depth test puts them in order.
+    pub fn draws_back_faces_first(&self) -> bool {
+        let order_matters = match self.blend {
+            Blend::Opaque => !self.depth_test,
+            Blend::Alpha | Blend::Premultiplied => true,
+            Blend::Additive | Blend::Multiply => false,
+        };
+        order_matters && self.cull == Cull::Off && self.domain == Domain::Surface
+    }
+}
+
 impl Default for Material {
     fn default() -> Self {
         let (domain, blend, cull) = Default::default();
@@ -68,6 +80,8 @@ pub enum Blend {
     Opaque,
     Alpha,
     Additive,
+    Premultiplied,
+    Multiply,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

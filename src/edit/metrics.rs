@@ -154,6 +154,7 @@ fn placeholder(node: &Node) -> Signature {
         inputs: Vec::new(),
         outputs: vec![Port::new("out", Type::Any)],
         screen_only: false,
+        two_sided_input: None,
         body: Body::Primitive(Primitive::Pass),
     }
 }

@@ -90,7 +90,8 @@ impl Editing<'_> {
             let declared = signature.input(port).map(|index| &signature.inputs[index]);
             declared.is_some_and(|port| port.unwired.is_none() && default_value(&signature, port, self.file) == value)
         };
-        if known.is_some_and(is_default) {
+        // An output clips once it has a threshold, even one of 0.
+        if port != "alpha_clip" && known.is_some_and(is_default) {
             self.disconnect(id, port);
         } else {
             self.set_input(id, port, value.into());

@@ -12,7 +12,14 @@ pub enum Pass {
     /// Draws the objects' depth as the sun sees it.
     ShadowMap { objects: Vec<usize> },
     /// Draws the groups in order, into the picture and its depth. Only `sort` orders the objects of one group.
-    Objects { clear: bool, sort: DistanceSort, groups: Vec<Vec<usize>> },
+    Objects {
+        clear: bool,
+        sort: DistanceSort,
+        groups: Vec<Vec<usize>>,
+        /// The objects that take two draws when their turn comes: back faces, then front faces. In rising order.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        back_faces_first: Vec<usize>,
+    },
     /// Copies the depth so far to where shaders read it.
     CopyDepth,
     /// Copies the picture so far to where shaders read it.

@@ -63,8 +63,9 @@ impl Drawables {
     /// Within an `order`, those that ignore depth come last, so that they show over the rest.
     fn opaque(&self, is_drawn: impl Fn(&Drawable) -> bool) -> Pass {
         let objects = self.objects_where(|object| object.queue == Queue::Opaque && is_drawn(object));
+        let back_faces_first = self.with_two_draws(&objects);
         let groups = self.grouped(objects, |object| (object.material.order, !object.material.depth_test));
-        Pass::Objects { clear: true, sort: DistanceSort::FrontToBack, groups }
+        Pass::Objects { clear: true, sort: DistanceSort::FrontToBack, groups, back_faces_first }
     }
 
     /// Unblended ones come first, whatever their `order`, since they write depth.
@@ -73,8 +74,14 @@ impl Drawables {
         let Some(reads) = objects.iter().map(|&index| self.objects[index].requirements).reduce(|a, b| a | b) else {
             return Vec::new();
         };
+        let back_faces_first = self.with_two_draws(&objects);
         let groups = self.grouped(objects, |object| (object.material.blend != Blend::Opaque, object.material.order));
-        inputs_for(reads).chain([Pass::Objects { clear: false, sort: DistanceSort::BackToFront, groups }]).collect()
+        let pass = Pass::Objects { clear: false, sort: DistanceSort::BackToFront, groups, back_faces_first };
+        inputs_for(reads).chain([pass]).collect()
+    }
+
+    fn with_two_draws(&self, objects: &[usize]) -> Vec<usize> {
+        objects.iter().copied().filter(|&index| self.objects[index].material.draws_back_faces_first()).collect()
     }
 
     fn objects_where(&self, is_wanted: impl Fn(&Drawable) -> bool) -> Vec<usize> {

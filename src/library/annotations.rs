@@ -1,5 +1,6 @@
 //! Reads a node from a WGSL function and its doc comment. `docs/writing-nodes.md` gives the format.
 
+use super::deferred::DeferredDiscard;
 use super::loops::Loops;
 use super::signature::{Argument, Body, Function, Port, Primitive, Signature, Type, Unwired};
 use crate::base::{Name, Problem, Value, closest, ron_text};
@@ -7,7 +8,7 @@ use crate::wgsl::{Header, Item, Module, split_width};
 use heck::ToTitleCase;
 use std::sync::Arc;
 
-const TAGS: [&str; 5] = ["@param", "@out", "@title", "@alias", "@screen"];
+const TAGS: [&str; 6] = ["@param", "@out", "@title", "@alias", "@screen", "@two_sided"];
 
 /// The op that a declaration defines. `node_dot_f32` defines none: it is `node_dot` for one width.
 pub fn op_of<'a>(name: &'a str, module: &Module) -> Option<&'a str> {
@@ -103,25 +104,29 @@ pub fn signature(
         None if outputs.is_empty() || !outputs.iter().all(|port| port.ty.is_number()) => {
             return Err(whole("a node must return a number, a vector, or a struct of them".into()));
         }
-        None => Body::Function(Arc::new(Function {
-            name: item.name.clone(),
-            module: owner.as_ref().map(|owner| owner.module.clone()),
-            arguments,
-            inputs: inputs.iter().map(|port| port.ty).collect(),
-            outputs: outputs.iter().map(|port| port.ty).collect(),
-            fields: returned.iter().flat_map(|returned| &returned.fields).map(|field| field.0.into()).collect(),
-            derivatives: item.derivatives,
-            discards: item.discards,
-            // An iteration takes a test, a step and at least one more.
-            operations: item
-                .operations
-                .saturating_add(loops.iterations.saturating_mul(3).try_into().unwrap_or(u32::MAX)),
-            texture_reads: item.texture_reads,
-            has_open_loops: item.has_open_loops,
-            loops,
-            uniform_inputs,
-            ..Function::default()
-        })),
+        None => {
+            let mut function = Function {
+                name: item.name.clone(),
+                module: owner.as_ref().map(|owner| owner.module.clone()),
+                arguments,
+                inputs: inputs.iter().map(|port| port.ty).collect(),
+                outputs: outputs.iter().map(|port| port.ty).collect(),
+                fields: returned.iter().flat_map(|returned| &returned.fields).map(|field| field.0.into()).collect(),
+                derivatives: item.derivatives,
+                discards: item.discards,
+                // An iteration takes a test, a step and at least one more.
+                operations: item
+                    .operations
+                    .saturating_add(loops.iterations.saturating_mul(3).try_into().unwrap_or(u32::MAX)),
+                texture_reads: item.texture_reads,
+                has_open_loops: item.has_open_loops,
+                loops,
+                uniform_inputs,
+                ..Function::default()
+            };
+            function.deferred = function.discards.then(|| DeferredDiscard::of(&function));
+            Body::Function(Arc::new(function))
+        }
     };
     let mut signature = Signature {
         op: op.into(),
@@ -132,6 +137,7 @@ pub fn signature(
         inputs,
         outputs,
         screen_only: false,
+        two_sided_input: None,
         body,
     };
     for (start, line) in item.doc.iter().filter(|(_, line)| line.starts_with('@')) {
@@ -154,6 +160,13 @@ fn annotate(signature: &mut Signature, line: &str) -> Result<(), Problem> {
         "@title" => signature.title = rest.into(),
         "@alias" => signature.aliases.extend(rest.split(',').map(|alias| alias.trim().to_owned())),
         "@screen" => signature.screen_only = true,
+        "@two_sided" => {
+            let port = find(&mut signature.inputs, "normal", "parameter")?;
+            if port.ty != Type::Vec3 {
+                return Err(Problem::error("`@two_sided` needs the parameter `normal` to be a vec3f"));
+            }
+            signature.two_sided_input = signature.input("normal");
+        }
         "@out" => {
             let (name, doc) = first_word(rest);
             if let [only] = &mut signature.outputs[..] {

@@ -105,4 +105,12 @@ impl Library {
         let Body::Function(function) = &signature.body else { return None };
         Some((function, unwired.port.as_ref().map_or(Some(0), |port| signature.output(port))?))
     }
+
+    /// The function of a node that the compiler itself calls.
+    pub fn function(&self, op: &str) -> &Arc<Function> {
+        match self.signature(op).map(|signature| &signature.body) {
+            Some(Body::Function(function)) => function,
+            _ => unreachable!("the library has a function for `{op}`"),
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod builtin;
+mod deferred;
 mod estimate;
 mod expression;
 mod host;

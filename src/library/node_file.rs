@@ -2,6 +2,7 @@
 
 use super::annotations::{self, Owner};
 use super::builtin::Library;
+use super::deferred::deferred_items;
 use super::loops::bound_loops;
 use super::signature::Signature;
 use crate::base::{Kind, Location, Name, OrderedMap, Problem};
@@ -60,9 +61,11 @@ impl NodeFile {
             }
             with_text(item, &text)
         });
-        let module = Arc::new(Module::new(renamed, Some(&library.module)));
+        let module = Module::new(renamed, Some(&library.module));
         let uniform_arguments = check_variants(&module, source)
             .map_err(|problem| Problem { message: problem.message.replace(&prefix, ""), ..problem })?;
+        let deferred = deferred_items(&module);
+        let module = Arc::new(module.with(deferred, &library.module));
 
         let mut signatures = OrderedMap::default();
         for name in written.items.keys() {

@@ -1,5 +1,6 @@
 //! What a node is: its ports, its words, and what computes it.
 
+use super::deferred::DeferredDiscard;
 use super::loops::Loops;
 use crate::base::{Curve, Gradient, Location, Name, Texture, Value, Volume};
 use crate::document::{Graph, Param, Wire};
@@ -203,6 +204,8 @@ pub struct Function {
     pub fields: Vec<Name>,
     pub derivatives: bool,
     pub discards: bool,
+    /// For one that discards, the same without doing so.
+    pub deferred: Option<DeferredDiscard>,
     pub operations: u32,
     pub texture_reads: u32,
     /// Whether it is the text of an Expression node, which is written where it is used.
@@ -235,6 +238,8 @@ pub struct Signature {
     pub outputs: Vec<Port>,
     /// Valid only in a graph whose domain is `Screen`.
     pub screen_only: bool,
+    /// The input that is given the normal of the side that is seen.
+    pub two_sided_input: Option<usize>,
     pub body: Body,
 }
 
@@ -254,6 +259,7 @@ impl Signature {
             inputs: inputs.collect(),
             outputs: outputs.map(|(name, _)| Port::new(name, Type::Any)).collect(),
             screen_only: false,
+            two_sided_input: None,
             body: Body::Subgraph(location.clone()),
         }
     }

@@ -193,6 +193,16 @@ impl Module {
         module
     }
 
+    /// With more items, which the earlier ones do not use.
+    pub fn with(mut self, items: Vec<Item>, base: &Module) -> Module {
+        let first = self.items.len();
+        self.items.extend(items.into_iter().map(|item| (item.name.clone(), item)));
+        for index in self.dependency_order().into_iter().filter(|index| *index >= first) {
+            self.inherit(index, Some(base));
+        }
+        self
+    }
+
     /// The items' indices, each after those that it mentions. Recursion, which naga refuses later, is cut anywhere.
     pub fn dependency_order(&self) -> Vec<usize> {
         enum Visit {

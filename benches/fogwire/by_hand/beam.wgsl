@@ -50,5 +50,6 @@ fn fs_main(v: Varyings) -> @location(0) vec4f {
     let end_on = 0.1 + 0.9 * dot(normalize(object.world_from_local[1].xyz), to_eye);
     let squared = end_on * end_on;
     let strength = params.brightness * exp(params.flare * squared * squared - view.fog_density * range);
-    return vec4f(params.color.rgb * strength, saturate(edge_fade(abs(dot(normalize(v.normal), to_eye))) * reach * air));
+    let alpha = saturate(edge_fade(abs(dot(normalize(v.normal), to_eye))) * reach * air);
+    return vec4f(params.color.rgb * (strength * alpha), 1.0);
 }

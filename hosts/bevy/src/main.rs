@@ -1,14 +1,16 @@
 //! Draws one of Fogwire's Bevy exports off screen, and compares the picture with Fogwire's own.
 //!
-//! `scripts/bevy-check` writes `src/effects`, and runs `bevy-host FOLDER CASE LEAST_DECIBELS [msaa]`. The folder has
+//! `scripts/bevy-check` writes `src/effects`, and runs `bevy-host FOLDER CASE LEAST_DECIBELS [msaa|ldr]`. The folder has
 //! `CASE.json`, a manifest that gives the camera, lights and objects, and `CASE.png`, the picture to match.
 
 mod effects {
+    pub mod bubble;
     pub mod cloud_bank;
     pub mod cutout;
     pub mod glass;
     pub mod lighthouse_beam;
     pub mod lit_particles;
+    pub mod stain;
     pub mod vertical_fog;
 }
 
@@ -38,6 +40,7 @@ struct Case {
     expected: Image,
     least_decibels: f64,
     msaa: Msaa,
+    is_hdr: bool,
     output: PathBuf,
 }
 
@@ -52,7 +55,7 @@ fn main() -> Result<AppExit> {
     let (png, formats) = (ImageType::Extension("png"), CompressedImageFormats::NONE);
     let expected =
         Image::from_buffer(&std::fs::read(file("png"))?, png, formats, true, ImageSampler::Default, default())?;
-    let msaa = if flags.is_empty() { Msaa::Off } else { Msaa::Sample4 };
+    let variant = flags.first().map_or("bevy", String::as_str);
 
     let mut app = App::new();
     app.add_plugins(
@@ -66,8 +69,9 @@ fn main() -> Result<AppExit> {
         scene: manifest["scene"].clone(),
         expected,
         least_decibels: least.parse()?,
-        msaa,
-        output: file(if flags.is_empty() { "bevy.png" } else { "msaa.png" }),
+        msaa: if variant == "msaa" { Msaa::Sample4 } else { Msaa::Off },
+        is_hdr: variant != "ldr",
+        output: file(&format!("{variant}.png")),
     })
     .add_systems(Startup, stage)
     .add_systems(Update, capture);
@@ -78,11 +82,13 @@ fn main() -> Result<AppExit> {
         };
     }
     match name.as_str() {
+        "bubble" => show!(bubble, BubbleMaterialPlugin, BubbleMaterial),
         "cloud_bank" => show!(cloud_bank, CloudBankMaterialPlugin, CloudBankMaterial),
         "cutout" => show!(cutout, CutoutMaterialPlugin, CutoutMaterial),
         "glass" => show!(glass, GlassMaterialPlugin, GlassMaterial),
         "lighthouse_beam" => show!(lighthouse_beam, LighthouseBeamMaterialPlugin, LighthouseBeamMaterial),
         "lit_particles" => show!(lit_particles, LitParticlesMaterialPlugin, LitParticlesMaterial),
+        "stain" => show!(stain, StainMaterialPlugin, StainMaterial),
         "vertical_fog" => show!(vertical_fog, VerticalFogMaterialPlugin, VerticalFogMaterial),
         _ => return Err("there is no such case".into()),
     };
@@ -132,8 +138,9 @@ fn stage(
     let (fov, near) = (number(&camera["vertical_angle"]).to_radians(), number(&camera["near"]));
     let falloff = FogFalloff::Exponential { density: number(&scene["fog_density"]) };
     let exposure = Exposure::default();
-    commands.spawn((
-        (Camera3d::default(), Hdr, Tonemapping::None, DebandDither::Disabled, case.msaa, exposure),
+    let dither = if case.is_hdr { DebandDither::Disabled } else { DebandDither::Enabled };
+    let mut viewer = commands.spawn((
+        (Camera3d::default(), Tonemapping::None, dither, case.msaa, exposure),
         (NormalPrepass, MotionVectorPrepass),
         Camera { clear_color: color(&scene["background"]).into(), ..default() },
         RenderTarget::Image(canvas.clone().into()),
@@ -146,6 +153,7 @@ fn stage(
             ..default()
         },
     ));
+    viewer.insert_if(Hdr, || case.is_hdr);
     commands.insert_resource(Canvas(canvas));
     let sun = &scene["lights"]["list"][0];
     let illuminance = std::f32::consts::PI / exposure.exposure();

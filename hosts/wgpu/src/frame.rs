@@ -30,8 +30,17 @@ struct Frame<'a> {
     encoder: wgpu::CommandEncoder,
     /// What every object's shader may read.
     shared: Sources,
-    /// By the shader's file, and whether it draws a shadow.
-    pipelines: HashMap<(&'a str, bool), wgpu::RenderPipeline>,
+    /// By the shader's file, and what it draws.
+    pipelines: HashMap<(&'a str, DrawKind), wgpu::RenderPipeline>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum DrawKind {
+    /// With the material's own `cull`.
+    Whole,
+    BackFaces,
+    FrontFaces,
+    Shadow,
 }
 
 /// The picture's sRGB pixels.
@@ -123,8 +132,8 @@ impl<'a> Frame<'a> {
         ]);
         Ok(Frame {
             finish: scene.finish.as_ref().ok_or("this export has no scene: make it without --effect-only")?,
-            color: gpu.target(size, HDR, 1),
-            samples: (options.samples > 1).then(|| gpu.target(size, HDR, options.samples)),
+            color: gpu.target(size, options.format, 1),
+            samples: (options.samples > 1).then(|| gpu.target(size, options.format, options.samples)),
             depth: gpu.target(size, DEPTH, options.samples),
             screen: gpu.target(options.size, TextureFormat::Rgba8UnormSrgb, 1),
             encoder: gpu.device.create_command_encoder(&Default::default()),
@@ -143,13 +152,15 @@ impl<'a> Frame<'a> {
         let color = self.color.clone();
         match pass {
             Pass::ShadowMap { objects } => self.shadow_map(objects)?,
-            Pass::Objects { clear, sort, groups } => self.objects(*clear, *sort, groups)?,
+            Pass::Objects { clear, sort, groups, back_faces_first } => {
+                self.objects(*clear, *sort, groups, back_faces_first)?
+            }
             Pass::CopyDepth => self.copy(&self.depth.clone(), "scene_depth_texture"),
             Pass::CopyColor => self.copy(&color, "scene_color_texture"),
             Pass::Bloom { coarsest_height } => self.bloom(*coarsest_height)?,
             Pass::ScreenGraph { index } => {
                 let pass = self.begin(Some((&color, None, LoadOp::Load)), None);
-                self.draw(pass, [&scene.post[*index]], false)?;
+                self.draw(pass, [(&scene.post[*index], DrawKind::Whole)])?;
             }
             Pass::ToneMap => {
                 let entry = if scene.antialias { "display_supersampled" } else { "display_exact" };
@@ -168,13 +179,19 @@ impl<'a> Frame<'a> {
         self.shared.insert("view".into(), Source::Value(from_sun));
         let map = self.gpu.target([shadow.side; 2], DEPTH, 1);
         let pass = self.begin(None, Some((&map, LoadOp::Clear(1.0))));
-        self.draw(pass, objects.iter().map(|&index| &scene.objects[index]), true)?;
+        self.draw(pass, objects.iter().map(|&index| (&scene.objects[index], DrawKind::Shadow)))?;
         self.shared.insert("view".into(), Source::Value(self.view.clone()));
         self.share("shadow_texture", map);
         Ok(())
     }
 
-    fn objects(&mut self, clear: bool, sort: DistanceSort, groups: &[Vec<usize>]) -> Result<()> {
+    fn objects(
+        &mut self,
+        clear: bool,
+        sort: DistanceSort,
+        groups: &[Vec<usize>],
+        back_faces_first: &[usize],
+    ) -> Result<()> {
         let scene = &self.manifest.scene;
         let eye = self.world_from_view.w_axis.truncate();
         let backward = self.world_from_view.z_axis.truncate();
@@ -185,11 +202,17 @@ impl<'a> Frame<'a> {
                 DistanceSort::BackToFront => centre.dot(backward),
             }
         };
-        let mut objects = Vec::new();
-        for group in groups {
-            let mut group: Vec<_> = group.iter().map(|&index| &scene.objects[index]).collect();
-            group.sort_by(|a, b| key(a).total_cmp(&key(b)));
-            objects.extend(group);
+        let mut draws = Vec::new();
+        for mut group in groups.iter().cloned() {
+            group.sort_by(|&a, &b| key(&scene.objects[a]).total_cmp(&key(&scene.objects[b])));
+            for index in group {
+                let object = &scene.objects[index];
+                if back_faces_first.contains(&index) {
+                    draws.extend([(object, DrawKind::BackFaces), (object, DrawKind::FrontFaces)]);
+                } else {
+                    draws.push((object, DrawKind::Whole));
+                }
+            }
         }
         let [r, g, b] = scene.background;
         let color_load = if clear { LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }) } else { LoadOp::Load };
@@ -201,7 +224,7 @@ impl<'a> Frame<'a> {
             None => (&color, None, color_load),
         };
         let pass = self.begin(Some(target), Some((&self.depth.clone(), depth_load)));
-        self.draw(pass, objects, false)
+        self.draw(pass, draws)
     }
 
     fn share(&mut self, binding: &str, view: TextureView) {
@@ -238,14 +261,13 @@ impl<'a> Frame<'a> {
     fn draw(
         &mut self,
         mut pass: wgpu::RenderPass,
-        objects: impl IntoIterator<Item = &'a Object>,
-        is_shadow: bool,
+        draws: impl IntoIterator<Item = (&'a Object, DrawKind)>,
     ) -> Result<()> {
-        for object in objects {
+        for (object, kind) in draws {
             let material = self.manifest.material(object);
-            let key = (&*material.vertex.file, is_shadow);
+            let key = (&*material.vertex.file, kind);
             if !self.pipelines.contains_key(&key) {
-                self.pipelines.insert(key, self.pipeline(material, is_shadow)?);
+                self.pipelines.insert(key, self.pipeline(material, kind)?);
             }
             let mut values = object.values.clone();
             let params = values.entry("params").or_insert(json!({}));
@@ -264,7 +286,14 @@ impl<'a> Frame<'a> {
         Ok(())
     }
 
-    fn pipeline(&self, material: &Material, is_shadow: bool) -> Result<wgpu::RenderPipeline> {
+    fn pipeline(&self, material: &Material, kind: DrawKind) -> Result<wgpu::RenderPipeline> {
+        let is_shadow = kind == DrawKind::Shadow;
+        let cull_mode = match kind {
+            DrawKind::Whole => material.cull,
+            DrawKind::BackFaces => Some(wgpu::Face::Front),
+            DrawKind::FrontFaces => Some(wgpu::Face::Back),
+            DrawKind::Shadow => None,
+        };
         let module = &self.gpu.shader(&material.vertex.file)?;
         let is_surface = material.pass != "screen";
         let attributes = material
@@ -284,7 +313,8 @@ impl<'a> Frame<'a> {
             (false, _) if !is_shadow => CompareFunction::Always,
             _ => CompareFunction::LessEqual,
         };
-        let target = (!is_shadow).then_some(Some(wgpu::ColorTargetState { blend: material.blend, ..HDR.into() }));
+        let target = (!is_shadow)
+            .then_some(Some(wgpu::ColorTargetState { blend: material.blend, ..self.options.format.into() }));
         let fragment = wgpu::FragmentState {
             module,
             entry_point: None,
@@ -301,7 +331,7 @@ impl<'a> Frame<'a> {
                 buffers: &buffers.collect::<Vec<_>>(),
             },
             fragment: (!is_shadow || material.discards).then_some(fragment),
-            primitive: wgpu::PrimitiveState { cull_mode: material.cull.filter(|_| !is_shadow), ..Default::default() },
+            primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
             depth_stencil: is_surface.then(|| wgpu::DepthStencilState {
                 format: DEPTH,
                 depth_write_enabled: Some(material.depth.write),

@@ -10,7 +10,7 @@ use std::path::Path;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "usage: draw-export MANIFEST.json OUT.png [--size WxH] [--time SECONDS] \
-                     [--depth reversed|standard] [--far DISTANCE] [--samples 1|4]";
+                     [--depth reversed|standard] [--far DISTANCE] [--samples 1|4] [--target float|srgb]";
 
 /// The choices that differ between engines. An export draws the same under all of them.
 pub struct Options {
@@ -21,6 +21,8 @@ pub struct Options {
     far: Option<f32>,
     /// More than 1 needs an export made with `--multisampled`.
     samples: u32,
+    /// Of the linear picture. An 8-bit one holds no light above 1, so nothing blooms.
+    format: wgpu::TextureFormat,
 }
 
 fn main() {
@@ -46,6 +48,11 @@ fn run() -> Result<()> {
         },
         far: flags.remove("--far").map(str::parse).transpose()?,
         samples: flags.remove("--samples").unwrap_or("1").parse()?,
+        format: match flags.remove("--target") {
+            None | Some("float") => wgpu::TextureFormat::Rgba16Float,
+            Some("srgb") => wgpu::TextureFormat::Rgba8UnormSrgb,
+            Some(_) => return Err(USAGE.into()),
+        },
     };
     if !flags.is_empty() {
         return Err(USAGE.into());

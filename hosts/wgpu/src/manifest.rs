@@ -125,12 +125,24 @@ pub struct Scene {
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Pass {
-    ShadowMap { objects: Vec<usize> },
-    Objects { clear: bool, sort: DistanceSort, groups: Vec<Vec<usize>> },
+    ShadowMap {
+        objects: Vec<usize>,
+    },
+    Objects {
+        clear: bool,
+        sort: DistanceSort,
+        groups: Vec<Vec<usize>>,
+        #[serde(default)]
+        back_faces_first: Vec<usize>,
+    },
     CopyDepth,
     CopyColor,
-    Bloom { coarsest_height: u32 },
-    ScreenGraph { index: usize },
+    Bloom {
+        coarsest_height: u32,
+    },
+    ScreenGraph {
+        index: usize,
+    },
     ToneMap,
 }
 

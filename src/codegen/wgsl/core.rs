@@ -156,7 +156,9 @@ fn return_color(program: &Program, mut body: Body) {
         None => "1.0".into(),
     };
     if let Some(clip) = outputs.alpha_clip {
-        body.statement(None, &["if ", &alpha, " < ", &body.atom(clip), " { discard; }"]);
+        // Before it is held to 0..1, so that a threshold of 0 clips what is negative.
+        let unclamped = outputs.alpha.map_or("1.0".into(), |id| body.atom(id));
+        body.statement(None, &["if ", &unclamped, " < ", &body.atom(clip), " { discard; }"]);
     }
     if program.material.blend == Blend::Opaque {
         alpha = "1.0".into();

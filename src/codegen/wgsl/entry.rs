@@ -2,6 +2,7 @@
 
 use super::interface::{Interface, Varying};
 use crate::base::Name;
+use crate::codegen::blend::fragment_output;
 use crate::codegen::vertex::VertexAttribute;
 use crate::compile::Program;
 use crate::document::Blend;
@@ -19,7 +20,7 @@ pub struct EntryOptions {
     pub faces_camera: bool,
     pub lit: bool,
     pub fog: bool,
-    pub additive: bool,
+    pub blend: Blend,
 }
 
 impl EntryOptions {
@@ -30,7 +31,7 @@ impl EntryOptions {
             faces_camera,
             lit: material.lit,
             fog: material.fog,
-            additive: material.blend == Blend::Additive,
+            blend: material.blend,
         }
     }
 }
@@ -67,14 +68,15 @@ impl Entry {
 
         let fields = linker.varyings();
         let to_eye = options.fog || fields.iter().any(|field| field == "to_eye");
+        let output = fragment_output(options.blend, options.fog);
         let is_set = |flag: &str| match flag {
             "corner" => options.faces_camera,
             "lit" => options.lit,
-            "fog" => options.fog,
+            "fragment_output" => output.is_some(),
             "to_eye" | "position" if to_eye => true,
             "vertex_to_eye" => read_per_vertex.iter().any(|field| field == "to_eye"),
             "vertex_pixel" => read_per_vertex.iter().any(|field| field == "clip"),
-            "front_face" => options.lit || linker.names().contains("is_front_face"),
+            "front_face" => linker.names().contains("is_front_face"),
             "sample_index" => linker.names().contains("depth_sample"),
             field => fields.iter().any(|used| used == field),
         };
@@ -91,8 +93,7 @@ impl Entry {
             ("fragment_inputs", &fragment_inputs),
             ("sample_index", if is_set("sample_index") { ", @builtin(sample_index) index: u32" } else { "" }),
             ("fragment_call", &interface.fragment_call),
-            // Added light fades to nothing, not to the fog's colour.
-            ("fog_color", if options.additive { "vec3f(0.0)" } else { "view.fog_color" }),
+            ("fragment_output", output.as_deref().unwrap_or_default()),
         ];
         values.extend(vertex_fields.iter().map(|(placeholder, field)| (placeholder.as_str(), field.as_str())));
         let mut text = String::new();

@@ -7,6 +7,7 @@ use crate::codegen::blame::at_user_of;
 use crate::codegen::link::linker;
 use crate::codegen::params::stops;
 use crate::compile::Program;
+use crate::document::Blend;
 use crate::wgsl::{Module, comment_text, float_literal, number_type};
 
 const LOOKUPS: &str = include_str!("../../../shaders/export/function.wgsl");
@@ -26,7 +27,11 @@ pub fn function(program: &Program) -> Result<(String, Vec<Problem>), Problem> {
         at_user_of(problem.with_help("give that function your engine's answer"), program, name)
     });
 
-    let gives = if program.material.lit { "the surface to light" } else { "linear RGBA, not premultiplied" };
+    let gives = match program.material.blend {
+        _ if program.material.lit => "the surface to light",
+        Blend::Premultiplied => "linear RGBA, premultiplied",
+        _ => "linear RGBA, not premultiplied",
+    };
     let mut text = format!("// {}: exported by Fogwire, with no bindings.\n//\n", comment_text(&program.name));
     text += &format!("// Fragment shader: {} gives {gives}.\n", core.interface.fragment_call);
     text.extend(core.interface.vertex_call.iter().map(|call| format!("// Vertex shader: {call}.\n")));

@@ -2,6 +2,7 @@
 
 use crate::base::{Filter, Value, Wrap};
 use crate::codegen::bindings::{Binding, Image, MaterialBinding, Resource};
+use crate::codegen::blend::{BlendComponent, BlendState};
 use crate::codegen::vertex::VertexAttribute;
 use crate::compile::Program;
 use crate::document::{Blend, Cull};
@@ -10,14 +11,20 @@ use crate::wgsl::{comment_text, number_type};
 
 pub fn header(program: &Program, attributes: &[VertexAttribute], bindings: &[Binding], images: &[Image]) -> String {
     let material = program.material;
-    let blend = match material.blend {
-        Blend::Opaque => "none (opaque)",
-        Blend::Alpha => "alpha (colour: SrcAlpha, OneMinusSrcAlpha; alpha: One, OneMinusSrcAlpha)",
-        Blend::Additive => "additive (colour: SrcAlpha, One; alpha: Zero, One)",
+    let factors = |BlendComponent { src_factor, dst_factor }| format!("{src_factor:?}, {dst_factor:?}");
+    let blend = match BlendState::of(material.blend) {
+        None => "none (opaque)".into(),
+        Some(BlendState { color, alpha }) => {
+            let name = format!("{:?}", material.blend).to_lowercase();
+            format!("{name} (colour: {}; alpha: {})", factors(color), factors(alpha))
+        }
     };
     let cull = match material.cull {
         Cull::Back if !program.is_screen() => "back faces (front faces are counter-clockwise)",
         Cull::Front if !program.is_screen() => "front faces (they are counter-clockwise)",
+        _ if material.draws_back_faces_first() => {
+            "two draws for each object: front faces (counter-clockwise) culled, then back faces"
+        }
         _ => "none",
     };
     let on = |flag: bool| if flag && !program.is_screen() { "on" } else { "off" };

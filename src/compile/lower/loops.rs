@@ -78,11 +78,18 @@ impl Lowering<'_> {
             }
         };
 
+        let per_iteration = [&next[..], &[stop]].concat();
+        let discarded = self.discards.carry(&mut self.builder, number, carried as u32, &per_iteration);
         let mut args: Args = smallvec![count];
         args.extend((0..carried).map(|index| self.fit(start, START_INPUTS + index, first[index], types[index])));
+        args.extend(discarded.map(|_| self.builder.zero()));
         args.extend((0..carried).map(|index| self.fit(site, END_INPUTS + index, next[index], types[index])));
+        args.extend(discarded);
         args.push(stop);
         let whole = self.builder.emit(Op::Loop(number), args, Type::Zone, self.label(start, None));
+        if discarded.is_some() {
+            self.discards.finish_loop(&mut self.builder, whole, carried as u32);
+        }
         self.loop_sites.push(LoopSite { id: whole, places: self.places(start, Some(COUNT)) });
         for (index, port) in signature.outputs.iter().enumerate() {
             let label = self.label(start, Some(&port.name));

@@ -1,6 +1,7 @@
 //! The state of a lowering, and the stack that drives it.
 
 use super::builder::Builder;
+use super::discards::Discards;
 use super::scope::{ContextId, ROOT, ScopeKind, Scopes};
 use crate::base::{Location, Name, Place, Problem, Problems};
 use crate::compile::checked::Checked;
@@ -33,6 +34,7 @@ pub struct Lowering<'a> {
     pub live: bool,
     pub builder: Builder,
     pub scopes: Scopes,
+    pub discards: Discards<'a>,
     /// The instruction of each parameter of the graph being compiled.
     pub params: Vec<Id>,
     /// The outputs that are known in the root context, where nearly all are, and those known in others.
@@ -57,6 +59,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         live: options.live,
         builder: Builder::with_capacity(root.nodes.len()),
         scopes: Scopes::new(graphs.len() as u32 - 1),
+        discards: Discards::new(graphs, options),
         params: Vec::new(),
         root_values: vec![None; root.output_count as usize],
         values: FxHashMap::default(),
@@ -72,7 +75,10 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         is_too_large: false,
     };
     lowering.declare_params();
-    let (outputs, material, probe_width) = lowering.outputs(&options.goal);
+    let (mut outputs, material, probe_width) = lowering.outputs(&options.goal);
+    if probe_width.is_none() {
+        lowering.discards.clip(&mut lowering.builder, &mut outputs);
+    }
     let watched = options.watch.iter().map(|wire| lowering.number_at(wire).ok()).collect();
     lowering.visit_the_rest();
     let live = if options.live { lowering.live_index() } else { Default::default() };

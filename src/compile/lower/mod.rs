@@ -3,7 +3,9 @@
 //! A node's value depends on its context, so one node can give several instructions. Evaluation uses an explicit
 //! stack: a step that lacks an input pushes it, gives `None`, and runs again once that input is known.
 
+mod back_faces;
 mod builder;
+mod discards;
 mod inputs;
 mod live;
 mod loops;

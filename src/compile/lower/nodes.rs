@@ -29,7 +29,10 @@ impl Lowering<'_> {
                 }
                 let mut args = self.inputs(site, all)?;
                 let width = self.unify(site, &mut args);
-                Some(self.builder.call(function, width, output, args, label))
+                if let Some(normal) = signature.two_sided_input {
+                    args[normal] = self.two_sided(args[normal]);
+                }
+                Some(self.builder.call(self.discards.callable(function), width, output, args, label))
             }
             Body::Subgraph(_) => {
                 let inner = graph.nodes[site.node as usize].subgraph;

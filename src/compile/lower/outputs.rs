@@ -2,7 +2,7 @@
 
 use super::lowering::{Lowering, Site};
 use super::scope::ROOT;
-use crate::base::{Problem, Value};
+use crate::base::{Name, Problem, Value};
 use crate::compile::checked::Feed;
 use crate::compile::instruction::Id;
 use crate::compile::options::Goal;
@@ -29,7 +29,11 @@ impl Lowering<'_> {
             let uses_alpha = material.blend != Blend::Opaque || alpha_clip.is_some();
             let alpha = self.output_input("alpha", true).filter(|_| uses_alpha);
             let ports = SURFACE_PORTS.into_iter().filter(|_| material.lit);
-            let surface = ports.filter_map(|port| Some((port.into(), self.output_input(port, true)?))).collect();
+            let mut surface: Vec<(Name, Id)> =
+                ports.filter_map(|port| Some((port.into(), self.output_input(port, true)?))).collect();
+            if let Some((_, normal)) = surface.iter_mut().find(|(port, _)| port == "normal") {
+                *normal = self.two_sided(*normal);
+            }
             return (Outputs { alpha, alpha_clip, surface, ..plain(color) }, material, None);
         };
         let value = self.number_at(wire).unwrap_or_else(|problem| {

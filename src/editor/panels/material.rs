@@ -28,6 +28,12 @@ fn material(ui: &mut Ui, material: &mut Material) {
         (Blend::Opaque, "Opaque", "Hides what is behind, and ignores alpha."),
         (Blend::Alpha, "Alpha", "Covers what is behind by its alpha, as fog and smoke do."),
         (Blend::Additive, "Additive", "Adds its light to what is behind, as beams and glows do."),
+        (
+            Blend::Premultiplied,
+            "Premultiplied",
+            "Adds its colour whole and dims what is behind by its alpha, as fire does.",
+        ),
+        (Blend::Multiply, "Multiply", "Tints what is behind by its colour, as stains and coloured glass do."),
     ];
     field(ui, "Blend", |ui| choice(ui, &mut material.blend, &blends));
     if material.domain == Domain::Screen {

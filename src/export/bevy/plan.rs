@@ -46,7 +46,7 @@ impl<'a> Plan<'a> {
         let changes_shape = program.outputs.offset.is_some() || program.discards();
         let phase = match program.material.blend {
             _ if requirements.color => Phase::Transmissive,
-            Blend::Alpha | Blend::Additive => Phase::Transparent,
+            Blend::Alpha | Blend::Additive | Blend::Premultiplied | Blend::Multiply => Phase::Transparent,
             Blend::Opaque if requirements.depth || !program.material.depth_test => Phase::Transmissive,
             Blend::Opaque if changes_shape || mesh.is_some_and(Geometry::faces_camera) => Phase::OpaqueWithPrepass,
             Blend::Opaque => Phase::Opaque,

@@ -17,6 +17,8 @@ const TEMPLATE: &str = include_str!("../../../shaders/bevy/material.rs.template"
 const TAKEN: [&str; 7] = ["in", "box", "dyn", "gen", "raw", "bounds_min", "bounds_max"];
 /// A step of `order` outweighs any distance in a scene.
 const BIAS_PER_ORDER: f32 = 10_000.0;
+/// How much farther than an object its back faces are sorted, in world units.
+const BACK_FACES_BIAS: f32 = 0.002;
 
 /// The material's fields, and the statements that embed its assets.
 #[derive(Default)]
@@ -24,6 +26,8 @@ struct Parts {
     namer: Namer,
     fields: String,
     defaults: String,
+    /// Each field's initialiser, from a `material` with the same fields.
+    copies: String,
     handles: String,
     embedded: String,
 }
@@ -60,6 +64,7 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile], textures: &[OutputFile]
         "stock_prepass" => plan.phase == Phase::Opaque,
         "transmissive" => plan.phase == Phase::Transmissive,
         "late" => matches!(plan.phase, Phase::Transmissive | Phase::Transparent),
+        "back_faces_first" => material.draws_back_faces_first(),
         "ordered" => material.order != 0,
         "gradients" => shader.params.has_gradients(),
         "mesh" => plan.mesh.is_some(),
@@ -67,6 +72,8 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile], textures: &[OutputFile]
     };
     let alpha_mode = match (plan.phase, material.blend) {
         (Phase::Transparent, Blend::Additive) => "Add",
+        (Phase::Transparent, Blend::Premultiplied) => "Premultiplied",
+        (Phase::Transparent, Blend::Multiply) => "Multiply",
         (Phase::Transparent, _) => "Blend",
         // The shader discards by its own threshold; this makes Bevy run it in the depth passes.
         (Phase::OpaqueWithPrepass, _) if program.discards() => "Mask(0.5)",
@@ -75,14 +82,23 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile], textures: &[OutputFile]
     let blend = match material.blend {
         Blend::Opaque => "None",
         Blend::Alpha => "Some(BlendState::ALPHA_BLENDING)",
-        Blend::Additive => "Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING)",
+        Blend::Additive | Blend::Premultiplied => "Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING)",
+        Blend::Multiply => {
+            "Some(BlendState { color: BlendComponent { src_factor: BlendFactor::Dst, ..BlendComponent::OVER }, \
+             alpha: BlendComponent::OVER })"
+        }
     };
     let cull = match material.cull {
         Cull::Back => "Some(Face::Back)",
         Cull::Front => "Some(Face::Front)",
+        // The back faces have a material of their own.
+        Cull::Off if material.draws_back_faces_first() => "Some(Face::Back)",
         Cull::Off => "None",
     };
-    let values: [(&str, &str); 16] = [
+    let depth_bias = material.order as f32 * BIAS_PER_ORDER;
+    // A larger bias has coarser steps.
+    let back_faces_bias = depth_bias - BACK_FACES_BIAS * (1.0 + (material.order as f32).abs());
+    let values: [(&str, &str); 18] = [
         ("header", &format!("//! Exported by Fogwire, for Bevy {version}: {}", doc_text(&program.name))),
         ("material", &format!("{}Material", snake_case(&program.name).to_upper_camel_case())),
         ("position_location", &VertexAttribute::Position.location().to_string()),
@@ -96,7 +112,9 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile], textures: &[OutputFile]
         ("alpha_mode", alpha_mode),
         ("blend", blend),
         ("cull", cull),
-        ("depth_bias", &format!("{:?}", material.order as f32 * BIAS_PER_ORDER)),
+        ("depth_bias", &format!("{depth_bias:?}")),
+        ("back_faces_bias", &format!("{back_faces_bias:?}")),
+        ("copies", &parts.copies),
         ("depth_write", if material.blend == Blend::Opaque { "true" } else { "false" }),
         ("depth_compare", if material.depth_test { "GreaterEqual" } else { "Always" }),
     ];
@@ -166,6 +184,7 @@ impl Parts {
             self.fields += &format!("/// The {side} corner of the mesh's box, in its own space.\n");
             self.fields += &format!("#[uniform({binding})]\npub {name}: Vec3,\n");
             self.defaults += &format!("{name}: {},\n", literal(&Value::Vec3(corner.into())));
+            self.copies += &format!("{name}: material.{name},\n");
         }
     }
 
@@ -173,6 +192,7 @@ impl Parts {
         let name = self.namer.name(name);
         self.fields += &format!("/// {doc}\n{attributes}\npub {name}: {ty},\n");
         self.defaults += &format!("{name}: {default},\n");
+        self.copies += &format!("{name}: material.{name},\n");
     }
 
     /// The handle comes from the asset's bytes and settings, so that it is repeatable and differs between exports.

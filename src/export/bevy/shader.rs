@@ -26,6 +26,9 @@ pub(super) fn write(plan: &Plan, pass: ShaderPass) -> Result<String, Problem> {
         "prepass" => is_prepass,
         "bounds" => plan.bounds_binding.is_some(),
         "additive" => program.material.blend == Blend::Additive,
+        "premultiplied" => program.material.blend == Blend::Premultiplied,
+        "multiply" => program.material.blend == Blend::Multiply,
+        "covers" => matches!(program.material.blend, Blend::Opaque | Blend::Alpha),
         _ => flag == "fog" && program.material.fog,
     };
     let host = Module::parse(&expand(HOST, is_set, &[]));

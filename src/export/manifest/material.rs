@@ -3,7 +3,7 @@
 use super::binding::Binding;
 use super::value::{BindingValue, UniformValue};
 use crate::base::{Filter, Name, Wrap};
-use crate::codegen::{HostBinding, MaterialBinding, Resource, VertexAttribute};
+use crate::codegen::{BlendState, HostBinding, MaterialBinding, Resource, VertexAttribute};
 use crate::document::{Blend, Cull};
 use crate::export::bundle::{BoundImage, Bundle, BundledMaterial};
 use crate::export::shader::{Compiled, FRAGMENT_ENTRY, VERTEX_ENTRY};
@@ -21,6 +21,7 @@ pub struct Material {
     order: i32,
     blend: Option<BlendState>,
     cull: Option<&'static str>,
+    back_faces_first: bool,
     depth: Depth,
     discards: bool,
     attributes: Vec<Attribute>,
@@ -32,21 +33,6 @@ pub struct Material {
 pub struct Stage {
     pub file: String,
     pub entry_point: &'static str,
-}
-
-#[derive(Serialize)]
-struct BlendState {
-    color: BlendComponent,
-    alpha: BlendComponent,
-}
-
-/// As WebGPU spells it.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct BlendComponent {
-    src_factor: &'static str,
-    dst_factor: &'static str,
-    operation: &'static str,
 }
 
 #[derive(Serialize)]
@@ -98,12 +84,13 @@ impl Material {
             fragment: Stage { file: shader_file.to_owned(), entry_point: FRAGMENT_ENTRY },
             pass: material.queue,
             order: settings.order,
-            blend: blend_state(settings.blend),
+            blend: BlendState::of(settings.blend),
             cull: match settings.cull {
                 Cull::Back if is_surface => Some("back"),
                 Cull::Front if is_surface => Some("front"),
                 _ => None,
             },
+            back_faces_first: settings.draws_back_faces_first(),
             depth: Depth {
                 test: is_surface && settings.depth_test,
                 write: is_surface && settings.blend == Blend::Opaque,
@@ -124,18 +111,6 @@ impl From<VertexAttribute> for Attribute {
             format: format!("float32x{}", attribute.components()),
             gltf: attribute.gltf_semantic(),
         }
-    }
-}
-
-fn blend_state(blend: Blend) -> Option<BlendState> {
-    let add = |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: "add" };
-    match blend {
-        Blend::Opaque => None,
-        Blend::Alpha => Some(BlendState {
-            color: add("src-alpha", "one-minus-src-alpha"),
-            alpha: add("one", "one-minus-src-alpha"),
-        }),
-        Blend::Additive => Some(BlendState { color: add("src-alpha", "one"), alpha: add("zero", "one") }),
     }
 }
 

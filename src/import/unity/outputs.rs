@@ -66,7 +66,9 @@ impl<'a> Converter<'a> {
         for (name, term) in surface {
             let port = ports.iter().find(|port| port.name == name).expect("the output has this input");
             let term = self.builder.fitted(&term, port.ty)?;
-            if term != Term::Default && term != Term::Value(port.default.clone()) {
+            // A threshold of 0 still clips a negative alpha.
+            let is_default = term == Term::Value(port.default.clone()) && name != "alpha_clip";
+            if term != Term::Default && !is_default {
                 inputs.push((port.name.clone(), term));
             }
         }
@@ -116,12 +118,9 @@ impl<'a> Converter<'a> {
             let terms = [color, self.input(slot)?];
             color = self.builder.call("add", &terms)?;
         }
-        match mode {
-            BlendMode::Premultiply if !material.lit => {
-                color = self.define("unpremultiplied", &[color, alpha.clone()])?
-            }
-            BlendMode::Multiply => color = self.define("multiplied", &[color])?,
-            _ => {}
+        // Until Preserve Specular Lighting became a setting, Premultiply meant that: alpha dims only the base colour.
+        if mode == BlendMode::Premultiply && material.lit && state.get("m_BlendModePreserveSpecular").is_none() {
+            color = self.define("premultiplied", &[color, alpha.clone()])?;
         }
         let threshold = find("AlphaClipThreshold").filter(|slot| self.clips(state, slot));
         let threshold = self.block(threshold, Term::Default)?;
@@ -190,12 +189,7 @@ impl<'a> Converter<'a> {
         let has_special_model =
             ["Fabric", "Hair", "Eye", "StackLit", "SixWay", "Decal", "Terrain", "Water", "Volume", "Sky"];
         let differences = [
-            (
-                mode == BlendMode::Premultiply && !material.lit,
-                "premultiplied blending became Alpha, which adds nothing where alpha is 0",
-            ),
             (state.has_class("Fullscreen") && state.get("m_BlendMode") == Some(5), "its custom blending became Alpha"),
-            (mode == BlendMode::Multiply, "multiplying blending became Alpha, and darkens only the opaque scene"),
             (material.lit && is_specular, "the specular workflow became the metallic one"),
             (
                 state.has_class("SpriteLit") || state.has_class("CustomLit"),

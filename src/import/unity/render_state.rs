@@ -59,7 +59,9 @@ impl RenderState<'_> {
             blend: match self.blend_mode() {
                 BlendMode::Opaque => Blend::Opaque,
                 BlendMode::Additive => Blend::Additive,
-                _ => Blend::Alpha,
+                BlendMode::Alpha => Blend::Alpha,
+                BlendMode::Premultiply => Blend::Premultiplied,
+                BlendMode::Multiply => Blend::Multiply,
             },
             cull: match self.get("m_RenderFace") {
                 _ if is_screen => Cull::Back,

@@ -3,7 +3,7 @@
 use crate::base::{Location, Problem, Problems};
 use crate::codegen::ShaderRequirements;
 use crate::compile::{Goal, Options};
-use crate::document::Wire;
+use crate::document::{Blend, Wire};
 use crate::project::Project;
 use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Pacer;
@@ -125,7 +125,7 @@ impl SceneRenderer {
     pub fn values(&mut self, view: &View, wire: Option<&Wire>, evaluator: Evaluator) -> Result<Rgba32FImage, Problems> {
         let graph = match wire {
             Some(wire) => Arc::new(self.compile_for(Goal::Probe(wire.clone()))),
-            None => self.compiled.this.clone(),
+            None => self.without_premultiplying(),
         };
         let mut image = float_image(view.size, &self.unblended(view, None, &graph, evaluator)?);
         for pixel in image.pixels_mut().filter(|pixel| pixel.0 == [NOTHING; 4]) {
@@ -158,6 +158,16 @@ impl SceneRenderer {
     fn compile_for(&self, goal: Goal) -> CompiledGraph {
         let options = Options { goal, live: self.program().is_live, ..Options::default() };
         CompiledGraph::new(self.compiled.this.project.clone(), &options)
+    }
+
+    /// The graph being shown, under a blend whose shader leaves its colour and alpha as they are.
+    fn without_premultiplying(&self) -> Arc<CompiledGraph> {
+        if !matches!(self.program().material.blend, Blend::Additive | Blend::Multiply) {
+            return self.compiled.this.clone();
+        }
+        let mut project = self.compiled.this.project.clone();
+        Arc::make_mut(&mut project.graph).settings.material.blend = Blend::Alpha;
+        Arc::new(CompiledGraph::new(project, &Options { live: self.program().is_live, ..Options::default() }))
     }
 
     fn bake_for(&mut self, requirements: ShaderRequirements) -> Result<(), Problem> {

@@ -2,6 +2,7 @@
 
 use super::routine::Routine;
 use crate::codegen::EntryOptions;
+use crate::document::Blend;
 use crate::render::materials::pipelines::Purpose;
 
 /// What an interpreter shader does around the tape.
@@ -19,7 +20,7 @@ impl Features {
         let results = routine.purpose == Purpose::Results;
         let mut entry = EntryOptions::of(&routine.program, true);
         if results {
-            entry = EntryOptions { lit: false, fog: false, additive: false, ..entry };
+            entry = EntryOptions { lit: false, fog: false, blend: Blend::Opaque, ..entry };
         }
         Features { entry, vertex, results }
     }

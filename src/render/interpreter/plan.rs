@@ -94,7 +94,7 @@ fn results(routine: &Routine, roots: &[Id], codes: &StageCodes) -> Results {
     Results {
         color: computed(outputs.color).unwrap_or(zero),
         is_probe: program.probe_width.is_some(),
-        alpha_to_clip: alpha,
+        alpha_to_clip: if outputs.alpha_clip.is_some() { alpha } else { one },
         clip_threshold: outputs.alpha_clip.and_then(computed).unwrap_or(zero),
         alpha: if program.material.blend == Blend::Opaque { one } else { alpha },
         surface: std::array::from_fn(|field| {

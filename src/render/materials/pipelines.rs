@@ -2,7 +2,7 @@
 
 use super::host::{self, Host};
 use crate::base::{OrderedMap, Problem};
-use crate::codegen::{MaterialBinding, VertexAttribute};
+use crate::codegen::{BlendComponent, BlendFactor, BlendState, MaterialBinding, VertexAttribute};
 use crate::compile::Program;
 use crate::document::{Blend, Cull, Domain, Material};
 use crate::render::device::gpu::Gpu;
@@ -51,8 +51,18 @@ pub struct Description {
     pub material: Material,
 }
 
+/// Which of an object's draws this is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DrawKind {
+    /// The one that comes first for a material that draws its back faces first.
+    BackFaces,
+    Main,
+}
+
 pub struct Pipeline {
     pipeline: wgpu::RenderPipeline,
+    /// For a material that draws its back faces first. `pipeline` then draws only the front faces.
+    back_faces: Option<wgpu::RenderPipeline>,
     pub material_layout: Arc<wgpu::BindGroupLayout>,
     pub bindings: Vec<MaterialBinding>,
     was_drawn: AtomicBool,
@@ -64,9 +74,12 @@ impl Pipeline {
         self.was_drawn.load(Ordering::Relaxed)
     }
 
-    pub fn set_in(&self, pass: &mut wgpu::RenderPass) {
+    pub fn set_in(&self, pass: &mut wgpu::RenderPass, kind: DrawKind) {
         self.was_drawn.store(true, Ordering::Relaxed);
-        pass.set_pipeline(&self.pipeline);
+        pass.set_pipeline(match kind {
+            DrawKind::BackFaces => self.back_faces.as_ref().expect("the passes and the pipeline ask the same material"),
+            DrawKind::Main => &self.pipeline,
+        });
     }
 }
 
@@ -175,12 +188,14 @@ fn build(
             }
             Purpose::Results => (target(HDR, None, wgpu::ColorWrites::empty()), None),
         };
+        let has_two_draws = *purpose == Purpose::Picture && material.draws_back_faces_first();
         let cull_mode = match (purpose, material.cull) {
+            _ if has_two_draws => Some(wgpu::Face::Back),
             (Purpose::Shadow | Purpose::ClippedShadow, _) | (_, Cull::Off) => None,
             (_, Cull::Back) => Some(wgpu::Face::Back),
             (_, Cull::Front) => Some(wgpu::Face::Front),
         };
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        let mut descriptor = wgpu::RenderPipelineDescriptor {
             label: Some(label),
             layout: Some(&layout),
             vertex: wgpu::VertexState {
@@ -208,8 +223,19 @@ fn build(
             }),
             multiview: None,
             cache: None,
+        };
+        let pipeline = gpu.device.create_render_pipeline(&descriptor);
+        let back_faces = has_two_draws.then(|| {
+            descriptor.primitive.cull_mode = Some(wgpu::Face::Front);
+            gpu.device.create_render_pipeline(&descriptor)
         });
-        Pipeline { pipeline, material_layout, bindings: bindings.clone(), was_drawn: AtomicBool::new(false) }
+        Pipeline {
+            pipeline,
+            back_faces,
+            material_layout,
+            bindings: bindings.clone(),
+            was_drawn: AtomicBool::new(false),
+        }
     })
 }
 
@@ -228,11 +254,17 @@ fn vertex_attribute(attribute: VertexAttribute) -> wgpu::VertexAttribute {
 }
 
 fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
-    use wgpu::BlendFactor::{One, SrcAlpha, Zero};
-    let add = |src_factor| wgpu::BlendComponent { src_factor, dst_factor: One, operation: wgpu::BlendOperation::Add };
-    match blend {
-        Blend::Opaque => None,
-        Blend::Alpha => Some(wgpu::BlendState::ALPHA_BLENDING),
-        Blend::Additive => Some(wgpu::BlendState { color: add(SrcAlpha), alpha: add(Zero) }),
-    }
+    let factor = |factor| match factor {
+        BlendFactor::Zero => wgpu::BlendFactor::Zero,
+        BlendFactor::One => wgpu::BlendFactor::One,
+        BlendFactor::SrcAlpha => wgpu::BlendFactor::SrcAlpha,
+        BlendFactor::OneMinusSrcAlpha => wgpu::BlendFactor::OneMinusSrcAlpha,
+        BlendFactor::Dst => wgpu::BlendFactor::Dst,
+    };
+    let component = |component: BlendComponent| wgpu::BlendComponent {
+        src_factor: factor(component.src_factor),
+        dst_factor: factor(component.dst_factor),
+        operation: wgpu::BlendOperation::Add,
+    };
+    BlendState::of(blend).map(|state| wgpu::BlendState { color: component(state.color), alpha: component(state.alpha) })
 }

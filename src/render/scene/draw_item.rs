@@ -2,6 +2,7 @@
 
 use crate::base::{Location, Name, OrderedMap, Value};
 use crate::render::materials::assets::{GpuMesh, ImageTask, MeshTask};
+use crate::render::materials::pipelines::DrawKind;
 use crate::render::materials::variant::MaterialInstance;
 use std::sync::Arc;
 
@@ -36,4 +37,11 @@ impl DrawItem {
 pub struct Draw<'a> {
     pub item: &'a DrawItem,
     pub instance: &'a MaterialInstance,
+    pub kind: DrawKind,
+}
+
+impl<'a> Draw<'a> {
+    pub fn new(item: &'a DrawItem, instance: &'a MaterialInstance) -> Draw<'a> {
+        Draw { item, instance, kind: DrawKind::Main }
+    }
 }

@@ -1,6 +1,6 @@
 //! Records the passes of one picture, as [`crate::frame`] lists them.
 
-use super::draw_item::{Draw, DrawItem};
+use super::draw_item::Draw;
 use super::renderer::SceneRenderer;
 use super::view::View;
 use crate::codegen::ShaderRequirements;
@@ -8,7 +8,7 @@ use crate::frame::{DistanceSort, Drawable, Drawables, Pass, Queue};
 use crate::render::device::targets::{MAX_PICTURE_SIDE, Target, Targets};
 use crate::render::device::timer::Timer;
 use crate::render::materials::host::{LightsUniform, ObjectUniform, ViewTextures, ViewUniform};
-use crate::render::materials::pipelines::Pipeline;
+use crate::render::materials::pipelines::{DrawKind, Pipeline};
 use crate::scene::SHADOW_SIDE;
 use glam::{Mat4, UVec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -207,7 +207,9 @@ impl<'a> Frame<'a> {
         for pass in passes {
             match pass {
                 Pass::ShadowMap { objects } => self.draw_shadow_map(&objects),
-                Pass::Objects { clear, sort, groups } => self.draw_objects(clear, sort, &groups),
+                Pass::Objects { clear, sort, groups, back_faces_first } => {
+                    self.draw_objects(clear, sort, &groups, &back_faces_first)
+                }
                 Pass::CopyDepth => self.copy(&targets.depth, targets.depth_copy(renderer.gpu())),
                 Pass::CopyColor => self.copy(&targets.color, targets.color_copy(renderer.gpu())),
                 Pass::Bloom { .. } => {
@@ -231,7 +233,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn draw_objects(&mut self, clear: bool, sort: DistanceSort, groups: &[Vec<usize>]) {
+    fn draw_objects(&mut self, clear: bool, sort: DistanceSort, groups: &[Vec<usize>], back_faces_first: &[usize]) {
         let eye = self.view.camera.eye;
         let [_, _, backward] = self.view.camera.axes();
         let key = |draw: &Draw| {
@@ -245,10 +247,15 @@ impl<'a> Frame<'a> {
         };
         let mut draws = Vec::new();
         for group in groups {
-            let mut keyed: Vec<_> =
-                group.iter().map(|&index| self.object_draws[index]).map(|draw| (key(&draw), draw)).collect();
+            let mut keyed: Vec<_> = group.iter().map(|&index| (key(&self.object_draws[index]), index)).collect();
             keyed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-            draws.extend(keyed.into_iter().map(|(_, draw)| draw));
+            for (_, index) in keyed {
+                let draw = self.object_draws[index];
+                if back_faces_first.binary_search(&index).is_ok() {
+                    draws.push(Draw { kind: DrawKind::BackFaces, ..draw });
+                }
+                draws.push(draw);
+            }
         }
         let [r, g, b] = self.renderer.scene().background.as_dvec3().to_array();
         let into = Attachments {
@@ -275,8 +282,8 @@ impl<'a> Frame<'a> {
         pass.set_bind_group(0, group, &[]);
         for draw in objects.iter().map(|&index| self.object_draws[index]) {
             match &draw.instance.variant.shadow {
-                Some(own) => self.draw(&mut pass, draw.item, own, &draw.instance.group),
-                None => self.draw(&mut pass, draw.item, plain, &no_material),
+                Some(own) => self.draw(&mut pass, &draw, own, &draw.instance.group),
+                None => self.draw(&mut pass, &draw, plain, &no_material),
             }
         }
     }
@@ -308,7 +315,7 @@ impl<'a> Frame<'a> {
                     pass.set_bind_group(3, results, &[]);
                 }
                 for draw in run {
-                    self.draw(&mut pass, draw.item, &draw.instance.variant.pipeline, &draw.instance.group);
+                    self.draw(&mut pass, draw, &draw.instance.variant.pipeline, &draw.instance.group);
                 }
             }
             if self.options.bands > 1 {
@@ -317,9 +324,10 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn draw(&self, pass: &mut wgpu::RenderPass, item: &DrawItem, pipeline: &Pipeline, material: &wgpu::BindGroup) {
+    fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw, pipeline: &Pipeline, material: &wgpu::BindGroup) {
+        let item = draw.item;
         let object = if item.mesh.is_some() { item.index } else { self.objects.len() - 1 };
-        pipeline.set_in(pass);
+        pipeline.set_in(pass, draw.kind);
         pass.set_bind_group(1, &self.object_group, &[(object * size_of::<ObjectUniform>()) as u32]);
         pass.set_bind_group(2, material, &[]);
         match item.loaded_mesh() {

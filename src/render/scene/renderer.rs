@@ -117,7 +117,7 @@ impl SceneRenderer {
     }
 
     pub(crate) fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
-        self.items.iter().filter_map(|item| Some(Draw { item, instance: item.instance.as_deref()? }))
+        self.items.iter().filter_map(|item| Some(Draw::new(item, item.instance.as_deref()?)))
     }
 
     /// For one pixel.
@@ -226,7 +226,7 @@ impl SceneRenderer {
     }
 
     pub(crate) fn own_draws<'a>(&'a self, own: &'a [OwnItem]) -> Vec<Draw<'a>> {
-        own.iter().map(|own| Draw { item: &self.items[own.index], instance: &own.instance }).collect()
+        own.iter().map(|own| Draw::new(&self.items[own.index], &own.instance)).collect()
     }
 
     fn pipeline_of(&self, item: &DrawItem) -> Option<&MaterialPipeline> {
@@ -252,7 +252,7 @@ impl SceneRenderer {
 
     /// Whether every item would be drawn with its graph and its values as last set.
     pub(crate) fn is_current(&self) -> bool {
-        self.draws().all(|Draw { item, instance }| {
+        self.draws().all(|Draw { item, instance, .. }| {
             let is_its_program =
                 |pipeline: &MaterialPipeline| Arc::ptr_eq(&pipeline.graph.program, &instance.variant.program);
             !item.is_stale && self.pipeline_of(item).is_some_and(is_its_program)

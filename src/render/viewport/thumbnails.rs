@@ -169,7 +169,7 @@ fn draw(
         let options =
             FrameOptions { crop: Mat4::from_scale(Vec3::new(view.aspect(), 1.0, 1.0)), ..FrameOptions::default() };
         let mut frame = Frame::new(renderer, &targets, &View { camera: FLAT_CAMERA, ..*view }, options);
-        store(&mut frame, &[Draw { item, instance }], region, CaptureKind::Thumbnails, &results);
+        store(&mut frame, &[Draw::new(item, instance)], region, CaptureKind::Thumbnails, &results);
         commands.extend(frame.finish().0);
     }
     let mut encoder = gpu.encoder("thumbnail atlas");

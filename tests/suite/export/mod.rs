@@ -41,18 +41,50 @@ impl Shipped {
         })
     }
 
+    /// A ball under each blend, red outside and blue inside, in fog and over a colour that needs dithering.
+    fn blended() -> impl Iterator<Item = Shipped> {
+        ["Alpha", "Additive", "Premultiplied", "Multiply"].into_iter().map(|name| {
+            let project = project(&format!(
+                r#"(version: 1, material: (blend: {name}, cull: Off), nodes: {{"front": (op: "front_face"),
+                "sides": (op: "mix", inputs: {{"a": Vec3(0, 0, 1), "b": Vec3(1, 0, 0), "t": Wire("front")}}),
+                "out": (op: "output", inputs: {{"color": Wire("sides"), "alpha": Float(0.7)}})}})"#
+            ));
+            let scene = crate::support::scene(
+                "(version: 1, camera: (eye: (1, 0.3, 1), target: (0, 0, 0)), background: (0.1, 0.2, 0.3),
+                fog: (color: (0.2, 0.3, 0.1), density: 0.1), objects: [(mesh: Sphere, material: This)])",
+            );
+            Shipped { name, project, scene: (scene, Location::new("scene.ron")) }
+        })
+    }
+
     fn export(&self, target: Target, path: &Path) -> Files {
         let options = Options { target, scene: Some(self.scene.clone()), ..Options::default() };
         files(&self.project, &options, path).unwrap_or_else(|problems| panic!("{}: {problems}", self.name))
     }
 
-    /// Fails unless the file is within 35 dB of what `fogwire render` draws.
-    fn assert_drawn_in(&self, picture: &Path, time: f32) {
+    /// What `fogwire render` draws.
+    fn picture(&self, time: f32) -> RgbaImage {
         let mut stage = SceneRenderer::new(gpu(), self.project.clone(), self.scene.0.clone(), self.scene.1.clone());
         stage.finish_loading().unwrap();
-        let decibels = decibels(&stage.picture(&stage.view(SIZE, time)).unwrap(), &open(picture));
+        stage.picture(&stage.view(SIZE, time)).unwrap()
+    }
+
+    /// Fails unless the file is within 35 dB of [`Shipped::picture`].
+    fn assert_drawn_in(&self, picture: &Path, time: f32) {
+        let decibels = decibels(&self.picture(time), &open(picture));
         println!("{}: {decibels:.1} dB", self.name);
         assert!(decibels >= 35.0, "{}: {decibels:.1} dB", self.name);
+    }
+
+    /// Also fails unless the background at the left edge is dithered, and just as Fogwire dithers it.
+    fn assert_drawn_and_dithered_in(&self, picture: &Path) {
+        self.assert_drawn_in(picture, 0.0);
+        let edge = |picture: RgbaImage| Vec::from_iter((0..SIZE[1]).map(|y| picture[(0, y)]));
+        let actual = edge(open(picture));
+        assert!(actual.iter().any(|pixel| *pixel != actual[0]));
+        let differing = actual.iter().zip(edge(self.picture(0.0))).filter(|(a, b)| *a != b).count();
+        // Drivers may round the background to 16 bits in different directions.
+        assert!(differing < actual.len() / 4, "{}: {differing} pixels differ", self.name);
     }
 }
 

@@ -33,6 +33,21 @@ fn every_shipped_graph_is_drawn_as_fogwire_draws_it() {
 }
 
 #[test]
+fn blends_two_draws_and_dither_are_as_in_fogwire() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |blended: &Shipped, extension| folder.path().join(blended.name).with_extension(extension);
+    let visits = Shipped::blended().map(|blended| {
+        blended.export(Target::Html, &path(&blended, "html")).write().unwrap();
+        let steps = json!([{"picture": path(&blended, "png")}]);
+        json!({"page": path(&blended, "html"), "address": "time=0&panel=off", "size": SIZE, "steps": steps})
+    });
+    visit(visits.collect());
+    for blended in Shipped::blended() {
+        blended.assert_drawn_and_dithered_in(&path(&blended, "png"));
+    }
+}
+
+#[test]
 fn controls_work_and_names_stay_text() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);

@@ -1,7 +1,7 @@
 //! Exports drawn by the example program in `hosts/wgpu`, on the newest wgpu.
 
 use super::{SIZE, Shipped, manifest, open, root, run};
-use crate::support::{nodes, project, scene};
+use crate::support::{PLANE, nodes, project, scene};
 use fogwire::base::Location;
 use fogwire::base::srgb_from_linear;
 use fogwire::export::{Options, Target, files};
@@ -51,6 +51,28 @@ fn every_shipped_graph_is_drawn_as_fogwire_draws_it() {
         let time = if has_particles { 0.0 } else { 1.5 };
         shipped.assert_drawn_in(&draw(&path.with_extension("json"), &["--time", &time.to_string()]), time);
     }
+}
+
+#[test]
+fn blends_two_draws_and_dither_are_as_in_fogwire() {
+    let folder = tempfile::tempdir().unwrap();
+    for blended in Shipped::blended() {
+        let path = folder.path().join(blended.name).with_extension("wgsl");
+        let export = blended.export(Target::Wgsl, &path);
+        export.write().unwrap();
+        let needs_order = matches!(blended.name, "Alpha" | "Premultiplied");
+        assert_eq!(manifest(&export)["effect"]["back_faces_first"], needs_order);
+        blended.assert_drawn_and_dithered_in(&draw(&path.with_extension("json"), &[]));
+    }
+}
+
+#[test]
+fn added_light_survives_an_8_bit_target() {
+    let glow = project(
+        r#"(version: 1, material: (blend: Additive),
+        nodes: {"out": (op: "output", inputs: {"color": Vec3(8, 4, 2), "alpha": Float(0.1)})})"#,
+    );
+    assert_pixel(&draw_in(&glow, PLANE, &["--target", "srgb"]), [80, 45], [0.8, 0.4, 0.2], "a bright, thin glow");
 }
 
 #[test]

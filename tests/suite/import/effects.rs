@@ -185,7 +185,14 @@ fn render_state_carries_over() {
             Material { cull: Cull::Front, depth_test: false, ..plain },
             0,
         ),
-        (new, "Unlit", json!({"m_SurfaceType": 1, "m_AlphaMode": 1}), alpha, 1),
+        (
+            new,
+            "Unlit",
+            json!({"m_SurfaceType": 1, "m_AlphaMode": 1}),
+            Material { blend: Blend::Premultiplied, ..plain },
+            0,
+        ),
+        (new, "Unlit", json!({"m_SurfaceType": 1, "m_AlphaMode": 3}), Material { blend: Blend::Multiply, ..plain }, 0),
         (new, "Unlit", json!({"m_SurfaceType": 1, "m_ZWriteControl": 1, "m_ZTestMode": 5}), alpha, 2),
         (new, "Fullscreen", json!({}), Material { domain: Domain::Screen, ..plain }, 0),
     ];
@@ -224,6 +231,15 @@ fn blending_and_clipping_give_unitys_pixels() {
         unity.finish(layout, "Unlit", "<BaseColor:ColorRGB Alpha=0.25 AlphaClipThreshold=0.5", state, &[color]);
         assert_close(&picture(unity.import(layout).project(), &scene)[24 * 49 * 4..][..1], &[expected], 2e-3);
     }
+}
+
+#[test]
+fn a_threshold_of_0_clips_a_negative_alpha() {
+    let mut unity = Unity::default();
+    let alpha = unity.vector(&[-0.25]);
+    let blocks = "BaseColor:ColorRGB=1,1,1 <Alpha:Vector1 AlphaClipThreshold=0";
+    unity.finish(Layout::New, "Unlit", blocks, json!({"m_AlphaClip": true}), &[alpha]);
+    assert_eq!(picture(unity.import(Layout::New).project(), PLANE)[24 * 49 * 4], 0.0);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use fogwire::project::Project;
 use glam::{Vec3, vec3};
 
 /// The nodes whose values are tested here alone.
-pub const OPS: [&str; 6] = ["output", "result", "raymarch", "bloom", "baked_light", "main_light_shadow"];
+pub const OPS: [&str; 7] = ["refraction", "output", "result", "raymarch", "bloom", "baked_light", "main_light_shadow"];
 
 fn from_above(objects: &str, more: &str) -> String {
     format!(

@@ -1,12 +1,15 @@
 //! The renderer, on the adapter.
 
+mod blending;
+mod clipping;
 mod interpreter;
 mod lighting;
 mod pictures;
+mod screen;
 mod viewport;
 
 use fogwire::project::Project;
-use fogwire::render::SceneRenderer;
+use fogwire::render::{Evaluator, SceneRenderer};
 
 /// A graph with this material whose output node has these inputs.
 fn surface(material: &str, inputs: &str, nodes: &str) -> Project {
@@ -25,4 +28,14 @@ fn from_above(settings: &str, objects: &str) -> String {
 /// The linear RGB at the middle of the picture.
 fn centre(stage: &mut SceneRenderer) -> Vec<f32> {
     stage.probe_pixel(&stage.view([33, 33], 0.0), [16, 16]).unwrap()[..3].to_vec()
+}
+
+/// Fails unless the compiled shader and the interpreter both give this linear RGB at the middle of the picture.
+#[track_caller]
+fn assert_centre(stage: &mut SceneRenderer, expected: [f32; 3], case: &str) {
+    for evaluator in [Evaluator::Compiled, Evaluator::Interpreted] {
+        let actual = stage.linear_picture(&stage.view([33, 33], 0.0), evaluator).unwrap()[(16, 16)].0;
+        let is_close = expected.iter().zip(actual).all(|(expected, actual)| (expected - actual).abs() < 4e-3);
+        assert!(is_close, "{case}, {evaluator:?}: {actual:?} is not {expected:?}");
+    }
 }

@@ -11,32 +11,6 @@ const OVER_A_FLOOR: &str =
     "(mesh: Plane, material: This), (mesh: Plane, at: (0, -1, 0), scale: (9, 1, 9), material: Flat(0.2, 0.4, 0.8))";
 
 #[test]
-fn blends_follow_their_formulas() {
-    let cases = [
-        ("Opaque", 0.25, [2.0, 1.0, 0.0]),
-        ("Alpha", 0.25, [0.65, 0.55, 0.6]),
-        ("Additive", 0.25, [0.7, 0.65, 0.8]),
-        ("Alpha", 7.0, [2.0, 1.0, 0.0]),
-    ];
-    for (blend, alpha, expected) in cases {
-        let graph =
-            surface(&format!("blend: {blend}"), &format!(r#""color": Vec3(2, 1, 0), "alpha": Float({alpha})"#), "");
-        assert_close(&centre(&mut stage(graph, &from_above("", OVER_A_FLOOR))), &expected, 2e-3);
-    }
-}
-
-#[test]
-fn distance_fog_tints_surfaces_and_fades_added_light() {
-    let (fog, seen) = ("fog: (color: (0, 0, 1), density: 0.25),", (-1.0_f32).exp());
-    for (material, expected) in
-        [("", [seen, 0.0, 1.0 - seen]), ("blend: Additive", [seen, 0.0, 0.0]), ("fog: false", [1.0, 0.0, 0.0])]
-    {
-        let graph = surface(material, r#""color": Vec3(1, 0, 0)"#, "");
-        assert_close(&centre(&mut stage(graph, &from_above(fog, "(mesh: Plane, material: This)"))), &expected, 2e-3);
-    }
-}
-
-#[test]
 fn transparent_objects_draw_back_to_front_unless_ordered() {
     let tinted = |order: i32| {
         format!(

@@ -39,6 +39,7 @@ pub fn cases() -> Vec<Case> {
         case("tangents", |at: At| (at.tangent, at.bitangent)),
         case("uv", |at: At| at.uv),
         case("vertex_color", |_: At| Vec4::ONE),
+        case("two_sided_normal", |normal: Vec3| normal),
         case("front_face", |_: At| true),
         case("time", |_: At| TIME),
         case("view_dir", |at: At| at.view_dir),

@@ -45,6 +45,9 @@ fn input_clip_from_world(v: Varyings) -> mat4x4f { return view.clip_from_world; 
 /// 1 under an orthographic lens, else 0.
 fn input_orthographic(v: Varyings) -> f32 { return f32(is_orthographic()); }
 
+/// From the surface to the camera. It is interpolated, so it keeps the digits that a far position loses.
+fn input_to_eye(v: Varyings) -> vec3f { return v.to_eye; }
+
 /// Unit vector from the surface toward the camera.
 fn input_view_dir(v: Varyings) -> vec3f { return toward_camera(v.position); }
 

@@ -40,6 +40,7 @@ struct Swizzled {
 /// @param y = 1 of x|y|z|w|0|1
 /// @param z = 2 of x|y|z|w|0|1
 /// @param w = 3 of x|y|z|w|0|1
+/// @continuous
 fn node_swizzle(value: vec4f, x: f32, y: f32, z: f32, w: f32) -> Swizzled {
     let choice = vec4f(x, y, z, w);
     let low = select(value.xxxx, value.yyyy, choice >= vec4f(1.0));

@@ -113,7 +113,11 @@ fn node_sdf_shell(sdf: f32, thickness: f32) -> f32 {
 /// @alias sdf mask
 /// @param softness in 0..1  The width of the edge. It is never less than a pixel.
 fn node_sdf_fill(sdf: f32, softness: f32) -> f32 {
-    let reach = max(softness, fwidth(sdf)) * 0.5;
+    return sdf_fill_grad(sdf, softness, dpdx(sdf), dpdy(sdf));
+}
+
+fn sdf_fill_grad(sdf: f32, softness: f32, sdf_dx: f32, sdf_dy: f32) -> f32 {
+    let reach = max(softness, abs(sdf_dx) + abs(sdf_dy)) * 0.5;
     return unit_ramp_f32(-reach, reach, -sdf);
 }
 

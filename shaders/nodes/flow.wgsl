@@ -5,7 +5,7 @@
 /// @alias master, material output, fragment, principled bsdf, surface
 /// @param color = 1  Linear and unclamped. When lit, the base colour.
 /// @param alpha = 1 in 0..1  Opacity under Alpha and Premultiplied blending, strength under Additive and Multiply.
-/// @param normal = @normal  World space.
+/// @param normal = @normal  World space. Unwired, it follows the offset.
 /// @param metallic = 0 in 0..1  0 for paint or stone, 1 for bare metal.
 /// @param roughness = 0.5 in 0..1  0 for a mirror's highlight, 1 for none.
 /// @param specular = 0.5 in 0..1  How much a non-metal reflects: 0 is fully matte.

@@ -81,7 +81,7 @@ fn node_local_normal(in: Inputs) -> vec3f {
 /// The unit normal of the triangle itself, which makes a mesh look faceted.
 /// @alias true normal, flat shading, low poly
 fn node_face_normal(in: Inputs) -> vec3f {
-    let across = node_normalize_vec3(cross(dpdx(in.position), dpdy(in.position)));
+    let across = node_normalize_vec3(cross(dpdx(in.to_eye), dpdy(in.to_eye)));
     return select(node_face_forward(across, in.normal), in.normal, dot(across, across) == 0.0);
 }
 
@@ -90,12 +90,12 @@ struct Tangents {
     bitangent: vec3f,
 }
 
-/// Unit vectors along the surface, in world space. In a loop or per vertex they ignore the UVs.
+/// Unit vectors along the surface, in world space. Per vertex they ignore the UVs.
 /// @alias tangent vector, bitangent vector, binormal, tbn
 /// @out tangent  To the right in the texture.
 /// @out bitangent  Upward in the texture.
 fn node_tangents(in: Inputs) -> Tangents {
-    let frame = tangent_frame(in.position, in.normal, in.uv);
+    let frame = tangent_frame(-in.to_eye, in.normal, in.uv);
     return Tangents(frame[0], frame[1]);
 }
 

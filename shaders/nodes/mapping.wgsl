@@ -69,6 +69,7 @@ fn node_radial_shear(uv: vec2f, center: vec2f, strength: vec2f, offset: vec2f) -
 /// @alias radial symmetry, mandala
 /// @param center = 0.5
 /// @param segments = 6 in 1..16
+/// @continuous
 fn node_kaleidoscope(uv: vec2f, center: vec2f, segments: f32) -> vec2f {
     return center + fold_wedge(uv - center, segments).yx;
 }
@@ -92,6 +93,43 @@ fn node_flipbook(uv: vec2f, columns: f32, rows: f32, frame: f32) -> vec2f {
     let index = node_modulo_f32(floor(frame) + 0.5, grid.x * grid.y);
     let row = floor(index / grid.x);
     return (uv + vec2f(floor(index - row * grid.x), row)) / grid;
+}
+
+// The compiler calls these where a texture is read at a flipbook's UVs.
+
+/// The low corner of a frame in `xy`, and the high one in `zw`, from two that are opposite.
+fn frame_bounds(a: vec2f, b: vec2f) -> vec4f { return vec4f(min(a, b), max(a, b)); }
+
+/// Holds a mip level to those at which a whole texel lies within the frame.
+fn frame_level(texture: Texture, bounds: vec4f, level: f32) -> f32 {
+    let texels = (bounds.zw - bounds.xy) * vec2f(textureDimensions(texture));
+    return min(level, floor(log2(max(min(texels.x, texels.y) * 0.501, 1.0))));
+}
+
+/// One of the two slopes of the UVs, shortened so that a pixel covers no more than the frame.
+fn frame_slope(texture: Texture, bounds: vec4f, slope: vec2f, other: vec2f) -> vec2f {
+    let level = texture_level_grad(texture, vec2f(0.0), slope, other);
+    return slope * exp2(frame_level(texture, bounds, level) - level);
+}
+
+/// Holds UVs between the middles of the outermost texels that lie within the frame at a mip level.
+fn frame_uv_at_level(texture: Texture, bounds: vec4f, uv: vec2f, level: f32) -> vec2f {
+    let size = max(floor(vec2f(textureDimensions(texture)) / exp2(max(ceil(level - 0.01), 0.0))), vec2f(1.0));
+    let low = ceil(bounds.xy * size - 0.01) + 0.5;
+    let high = floor(bounds.zw * size + 0.01) - 0.5;
+    return min(max(uv * size, low), high) / size;
+}
+
+/// Holds UVs so far within the frame that filtering reads nothing outside it.
+fn frame_uv(texture: Texture, bounds: vec4f, uv: vec2f, uv_dx: vec2f, uv_dy: vec2f) -> vec2f {
+    let size = vec2f(textureDimensions(texture));
+    let across = length(uv_dx * size);
+    let down = length(uv_dy * size);
+    let longer = max(max(across, down), 1e-6);
+    // Anisotropic filtering spreads its reads along the longer slope.
+    let spread = abs(select(uv_dy, uv_dx, across > down)) * 0.5 * abs(across - down) / longer;
+    let narrowed = min(max(uv, bounds.xy + spread), bounds.zw - spread);
+    return frame_uv_at_level(texture, bounds, narrowed, log2(longer));
 }
 
 /// Makes a texture blocky, by giving the middle of each block.
@@ -169,7 +207,23 @@ fn parallax_slope(frame: mat3x3f, view_dir: vec3f) -> vec2f {
 /// @param height in 0..1  0.5 is the surface itself.
 /// @param depth = 0.05 in 0..0.5  From height 0 to height 1, in UV units.
 fn node_parallax(in: Inputs, uv: vec2f, height: f32, depth: f32) -> vec2f {
-    return uv + parallax_slope(tangent_frame(in.position, in.normal, in.uv), in.view_dir) * (height - 0.5) * depth;
+    return uv + parallax_slope(texture_frame(in, in.normal, uv), in.view_dir) * (height - 0.5) * depth;
+}
+
+fn parallax_grad(
+    in: Inputs,
+    uv: vec2f,
+    height: f32,
+    depth: f32,
+    uv_dx: vec2f,
+    uv_dy: vec2f,
+    surface_dx: vec3f,
+    surface_dy: vec3f,
+    mesh_uv_dx: vec2f,
+    mesh_uv_dy: vec2f,
+) -> vec2f {
+    let frame = texture_frame_grad(in.normal, uv_dx, uv_dy, surface_dx, surface_dy, mesh_uv_dx, mesh_uv_dy);
+    return uv + parallax_slope(frame, in.view_dir) * (height - 0.5) * depth;
 }
 
 struct Relief {
@@ -192,13 +246,37 @@ fn node_parallax_occlusion(
     depth: f32,
     steps: f32,
 ) -> Relief {
-    let slope = parallax_slope(tangent_frame(in.position, in.normal, in.uv), in.view_dir) * depth;
+    let slope = parallax_slope(texture_frame(in, in.normal, uv), in.view_dir) * depth;
+    return march_relief(texture, texture_sampler, uv, slope, steps, node_texture_level(texture, uv));
+}
+
+fn parallax_occlusion_grad(
+    in: Inputs,
+    texture: Texture,
+    texture_sampler: sampler,
+    uv: vec2f,
+    depth: f32,
+    steps: f32,
+    uv_dx: vec2f,
+    uv_dy: vec2f,
+    surface_dx: vec3f,
+    surface_dy: vec3f,
+    mesh_uv_dx: vec2f,
+    mesh_uv_dy: vec2f,
+) -> Relief {
+    let frame = texture_frame_grad(in.normal, uv_dx, uv_dy, surface_dx, surface_dy, mesh_uv_dx, mesh_uv_dy);
+    let level = texture_level_grad(texture, uv, uv_dx, uv_dy);
+    return march_relief(texture, texture_sampler, uv, parallax_slope(frame, in.view_dir) * depth, steps, level);
+}
+
+/// Follows a ray that moves by `slope` in UV on its way from height 1 to height 0.
+fn march_relief(texture: Texture, texture_sampler: sampler, uv: vec2f, slope: vec2f, steps: f32, level: f32) -> Relief {
     let stride = 1.0 / clamp(floor(steps), 1.0, 64.0);
     var sunk = 0.0;
-    var gap = 1.0 - textureSampleLevel(texture, texture_sampler, uv, 0.0).r;
+    var gap = 1.0 - textureSampleLevel(texture, texture_sampler, uv, level).r;
     for (var i = 0; i < 64 && gap > 0.0 && sunk < 1.0; i++) {
         let ahead = sunk + stride;
-        let next = 1.0 - ahead - textureSampleLevel(texture, texture_sampler, uv - slope * ahead, 0.0).r;
+        let next = 1.0 - ahead - textureSampleLevel(texture, texture_sampler, uv - slope * ahead, level).r;
         sunk += stride * gap / (gap - min(next, 0.0));
         gap = next;
     }

@@ -22,6 +22,7 @@ fn node_divide(a: T, b: T) -> T {
 /// Raises `a` to the power `b`. A negative `a` gives 0, unless `b` is whole.
 /// @alias pow, exponent, ^
 /// @param b = 2
+/// @continuous
 fn node_power(a: T, b: T) -> T {
     let size = select(pow(abs(a), b), select(T(0.0), T(1.0), b == T(0.0)), (a == T(0.0)) | (b == T(0.0)));
     let whole = select(size, -size, fract(b * 0.5) == T(0.5));
@@ -32,7 +33,11 @@ fn node_power(a: T, b: T) -> T {
 /// @alias mod, floored modulo, %
 /// @param b = 1
 fn node_modulo(a: T, b: T) -> T {
-    return select(a - b * floor(a / b), T(0.0), b == T(0.0));
+    let rest = a - b * floor(a / b);
+    // An inexact division can leave the quotient one too high or too low.
+    let raised = select(rest, rest + b, rest * sign(b) < T(0.0));
+    let lowered = select(raised, raised - b, abs(raised) >= abs(b));
+    return select(lowered, T(0.0), (b == T(0.0)) | (abs(lowered) >= abs(b)) | (lowered * sign(b) < T(0.0)));
 }
 
 /// The smaller of two values.
@@ -55,6 +60,7 @@ fn node_sqrt(x: T) -> T { return sqrt(max(x, T(0.0))); }
 /// @title Logarithm
 /// @alias ln
 /// @param x = 1
+/// @continuous
 fn node_log(x: T) -> T {
     return select(T(0.0), log(x), x > T(0.0));
 }
@@ -85,6 +91,7 @@ fn node_reciprocal(x: T) -> T { return node_divide(T(1.0), x); }
 /// @title Inverse Square Root
 /// @alias rsqrt, reciprocal square root
 /// @param x = 1
+/// @continuous
 fn node_inverse_sqrt(x: T) -> T {
     return select(T(0.0), inverseSqrt(x), x > T(0.0));
 }
@@ -93,7 +100,7 @@ fn node_inverse_sqrt(x: T) -> T {
 /// @alias fmod, truncated modulo
 /// @param b = 1
 fn node_remainder(a: T, b: T) -> T {
-    return select(a - b * trunc(a / b), T(0.0), b == T(0.0));
+    return node_modulo(abs(a), abs(b)) * sign(a);
 }
 
 /// 2 to the power `x`.

@@ -36,6 +36,7 @@ fn blend_corners(corners: vec4f, ease: vec2f) -> f32 {
     return mix(edge.x, edge.y, ease.x);
 }
 
+/// @continuous
 fn value_noise_3d(point: vec3f) -> f32 {
     let cell = floor(point);
     let t = saturate(point - cell);
@@ -45,6 +46,7 @@ fn value_noise_3d(point: vec3f) -> f32 {
     return blend_corners(face, ease.xy) + 0.5;
 }
 
+/// @continuous
 fn value_noise_2d(point: vec2f) -> f32 {
     let cell = floor(point);
     let t = saturate(point - cell);
@@ -73,6 +75,7 @@ fn corner_slopes(keys: vec4u, t: vec3f) -> vec4f {
 /// 3D Perlin noise from 0 to 1: rounder than value noise, at about twice the cost.
 /// @alias perlin 3d, simplex
 /// @param scale = 4  Bumps per unit.
+/// @continuous
 fn node_gradient_noise(position: vec3f, scale: f32) -> f32 {
     let cell = floor(position * scale);
     let t = saturate(position * scale - cell);
@@ -86,6 +89,7 @@ fn node_gradient_noise(position: vec3f, scale: f32) -> f32 {
 /// @title Gradient Noise 2D
 /// @alias perlin 2d
 /// @param scale = 8  Bumps per unit.
+/// @continuous
 fn node_gradient_noise_2d(uv: vec2f, scale: f32) -> f32 {
     let cell = floor(uv * scale);
     let t = saturate(uv * scale - cell);
@@ -111,6 +115,7 @@ fn fold_octave(value: f32, style: f32) -> f32 {
 /// @param roughness = 0.5 in 0..1  Each layer's strength against the one before.
 /// @param lacunarity = 2 in 1..4  Each layer's scale against the one before.
 /// @param style of smooth|billows|ridges
+/// @continuous
 fn node_fractal_noise(position: vec3f, scale: f32, octaves: f32, roughness: f32, lacunarity: f32, style: f32) -> f32 {
     var point = position * scale;
     var strength = 1.0;
@@ -133,6 +138,7 @@ fn node_fractal_noise(position: vec3f, scale: f32, octaves: f32, roughness: f32,
 /// @param roughness = 0.5 in 0..1  Each layer's strength against the one before.
 /// @param lacunarity = 2 in 1..4  Each layer's scale against the one before.
 /// @param style of smooth|billows|ridges
+/// @continuous
 fn node_fractal_noise_2d(uv: vec2f, scale: f32, octaves: f32, roughness: f32, lacunarity: f32, style: f32) -> f32 {
     var point = uv * scale;
     var strength = 1.0;
@@ -212,6 +218,7 @@ fn node_worley_noise_2d(uv: vec2f, scale: f32, jitter: f32, phase: f32) -> Cells
 /// Three smooth noises from -1 to 1. Add it to a position or a UV to make that wobble.
 /// @alias noise color, domain warp, distortion
 /// @param scale = 4  Bumps per unit.
+/// @continuous
 fn node_vector_noise(position: vec3f, scale: f32) -> vec3f {
     let point = position * scale;
     return vec3f(value_noise_3d(point), value_noise_3d(point + 31.37), value_noise_3d(point - 57.71)) * 2.0 - 1.0;

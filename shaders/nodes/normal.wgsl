@@ -5,8 +5,28 @@
 /// @param texture = Texture(path: "builtin:normal", srgb: false)  Turn its sRGB setting off.
 /// @param strength = 1 in 0..2
 fn node_normal_map(in: Inputs, texture: Texture, texture_sampler: sampler, uv: vec2f, strength: f32) -> vec3f {
-    let bumped = node_normal_strength(node_normal_unpack(textureSample(texture, texture_sampler, uv).rgb), strength);
-    return node_normalize_vec3(tangent_frame(in.position, in.normal, in.uv) * bumped);
+    return mapped_normal(textureSample(texture, texture_sampler, uv), strength, texture_frame(in, in.normal, uv));
+}
+
+fn normal_map_grad(
+    texture: Texture,
+    texture_sampler: sampler,
+    uv: vec2f,
+    strength: f32,
+    uv_dx: vec2f,
+    uv_dy: vec2f,
+    surface_dx: vec3f,
+    surface_dy: vec3f,
+    mesh_uv_dx: vec2f,
+    mesh_uv_dy: vec2f,
+    base_normal: vec3f,
+) -> vec3f {
+    let frame = texture_frame_grad(base_normal, uv_dx, uv_dy, surface_dx, surface_dy, mesh_uv_dx, mesh_uv_dy);
+    return mapped_normal(textureSampleGrad(texture, texture_sampler, uv, uv_dx, uv_dy), strength, frame);
+}
+
+fn mapped_normal(texel: vec4f, strength: f32, frame: mat3x3f) -> vec3f {
+    return node_normalize_vec3(frame * node_normal_strength(node_normal_unpack(texel.rgb), strength));
 }
 
 /// The world-space normal of this surface with bumps of any height, such as a noise.
@@ -14,10 +34,22 @@ fn node_normal_map(in: Inputs, texture: Texture, texture_sampler: sampler, uv: v
 /// @param strength = 0.02 in 0..0.2  World units for a height of 1.
 /// @param normal = @normal  Unit length, before the bumps.
 fn node_normal_from_height(in: Inputs, height: f32, strength: f32, normal: vec3f) -> vec3f {
-    let across_x = cross(dpdy(in.position), normal);
-    let across_y = cross(normal, dpdx(in.position));
-    let area = dot(dpdx(in.position), across_x);
-    let slope = (across_x * dpdx(height) + across_y * dpdy(height)) * node_reciprocal_f32(area);
+    let surface = -in.to_eye;
+    return normal_from_height_grad(height, strength, normal, dpdx(height), dpdy(height), dpdx(surface), dpdy(surface));
+}
+
+fn normal_from_height_grad(
+    height: f32,
+    strength: f32,
+    normal: vec3f,
+    height_dx: f32,
+    height_dy: f32,
+    surface_dx: vec3f,
+    surface_dy: vec3f,
+) -> vec3f {
+    let across_x = cross(surface_dy, normal);
+    let across_y = cross(normal, surface_dx);
+    let slope = (across_x * height_dx + across_y * height_dy) * node_reciprocal_f32(dot(surface_dx, across_x));
     return node_normalize_vec3(normal - slope * strength);
 }
 
@@ -35,6 +67,21 @@ fn node_normal_from_texture(
     let here = textureSample(texture, texture_sampler, uv).r;
     let right = textureSample(texture, texture_sampler, uv + vec2f(offset, 0.0)).r;
     let above = textureSample(texture, texture_sampler, uv - vec2f(0.0, offset)).r;
+    return node_normalize_vec3(vec3f((here - vec2f(right, above)) * strength, 1.0));
+}
+
+fn normal_from_texture_grad(
+    texture: Texture,
+    texture_sampler: sampler,
+    uv: vec2f,
+    offset: f32,
+    strength: f32,
+    uv_dx: vec2f,
+    uv_dy: vec2f,
+) -> vec3f {
+    let here = textureSampleGrad(texture, texture_sampler, uv, uv_dx, uv_dy).r;
+    let right = textureSampleGrad(texture, texture_sampler, uv + vec2f(offset, 0.0), uv_dx, uv_dy).r;
+    let above = textureSampleGrad(texture, texture_sampler, uv - vec2f(0.0, offset), uv_dx, uv_dy).r;
     return node_normalize_vec3(vec3f((here - vec2f(right, above)) * strength, 1.0));
 }
 
@@ -58,6 +105,7 @@ fn node_normal_strength(normal: vec3f, strength: f32) -> vec3f {
 /// @param base = (0, 0, 1)
 /// @param detail = (0, 0, 1)
 /// @param method of whiteout|reoriented  Reoriented turns the detail to follow the base.
+/// @continuous
 fn node_normal_blend(base: vec3f, detail: vec3f, method: f32) -> vec3f {
     let lifted = base + vec3f(0.0, 0.0, 1.0);
     let mirrored = detail * vec3f(-1.0, -1.0, 1.0);

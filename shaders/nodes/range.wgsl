@@ -14,6 +14,7 @@ fn node_mix(a: T, b: T, t: T) -> T { return mix(a, b, t); }
 fn node_step(edge: T, x: T) -> T { return step(edge, x); }
 
 /// Where `x` lies from `low` to `high`, held to 0..1. Equal edges make a hard step.
+/// @continuous
 fn unit_ramp(low: T, high: T, x: T) -> T {
     return select(saturate((x - low) / (high - low)), step(low, x), low == high);
 }

@@ -5,11 +5,19 @@ fn node_texture_sample(texture: Texture, texture_sampler: sampler, uv: vec2f) ->
     return textureSample(texture, texture_sampler, uv);
 }
 
+fn texture_sample_grad(texture: Texture, texture_sampler: sampler, uv: vec2f, uv_dx: vec2f, uv_dy: vec2f) -> Color {
+    return textureSampleGrad(texture, texture_sampler, uv, uv_dx, uv_dy);
+}
+
 /// Noise from a texture's red channel, 0 to 1. The default texture tiles.
 /// @alias clouds
 /// @param texture = Texture(path: "builtin:noise", srgb: false)
 fn node_noise_texture(uv: vec2f, texture: Texture, texture_sampler: sampler) -> f32 {
     return textureSample(texture, texture_sampler, uv).r;
+}
+
+fn noise_texture_grad(uv: vec2f, texture: Texture, texture_sampler: sampler, uv_dx: vec2f, uv_dy: vec2f) -> f32 {
+    return textureSampleGrad(texture, texture_sampler, uv, uv_dx, uv_dy).r;
 }
 
 /// A volume's linear RGBA at a point, filtered on all three axes.
@@ -31,8 +39,12 @@ fn node_texture_sample_level(texture: Texture, texture_sampler: sampler, uv: vec
 /// The mip level at which a texture has one texel to a pixel. It is below 0 when the texture is magnified.
 /// @alias calculate level of detail, lod, mip bias
 fn node_texture_level(texture: Texture, uv: vec2f) -> f32 {
-    let texel = uv * vec2f(textureDimensions(texture));
-    return log2(max(max(length(dpdx(texel)), length(dpdy(texel))), 1e-6));
+    return texture_level_grad(texture, uv, dpdx(uv), dpdy(uv));
+}
+
+fn texture_level_grad(texture: Texture, uv: vec2f, uv_dx: vec2f, uv_dy: vec2f) -> f32 {
+    let size = vec2f(textureDimensions(texture));
+    return log2(max(max(length(uv_dx * size), length(uv_dy * size)), 1e-6));
 }
 
 struct TextureSize {
@@ -69,11 +81,46 @@ fn node_triplanar(
     scale: f32,
     sharpness: f32,
 ) -> Color {
+    return triplanar_texels(texture, texture_sampler, position * scale) * triplanar_weights(normal, sharpness);
+}
+
+fn triplanar_grad(
+    texture: Texture,
+    texture_sampler: sampler,
+    position: vec3f,
+    normal: vec3f,
+    scale: f32,
+    sharpness: f32,
+    position_dx: vec3f,
+    position_dy: vec3f,
+) -> Color {
     let point = position * scale;
-    let weights = triplanar_weights(normal, sharpness);
-    return textureSample(texture, texture_sampler, -point.zy) * weights.x
-        + textureSample(texture, texture_sampler, point.xz) * weights.y
-        + textureSample(texture, texture_sampler, vec2f(point.x, -point.y)) * weights.z;
+    let texels = triplanar_texels_grad(texture, texture_sampler, point, position_dx * scale, position_dy * scale);
+    return texels * triplanar_weights(normal, sharpness);
+}
+
+/// A point's UVs in the projections along X, Y and Z.
+fn triplanar_uvs(point: vec3f) -> mat3x2f { return mat3x2f(-point.zy, point.xz, vec2f(point.x, -point.y)); }
+
+/// A texture's RGBA in the projections along X, Y and Z.
+fn triplanar_texels(texture: Texture, texture_sampler: sampler, point: vec3f) -> mat3x4f {
+    let uvs = triplanar_uvs(point);
+    return mat3x4f(
+        textureSample(texture, texture_sampler, uvs[0]),
+        textureSample(texture, texture_sampler, uvs[1]),
+        textureSample(texture, texture_sampler, uvs[2]),
+    );
+}
+
+fn triplanar_texels_grad(texture: Texture, texture_sampler: sampler, point: vec3f, dx: vec3f, dy: vec3f) -> mat3x4f {
+    let uvs = triplanar_uvs(point);
+    let across = triplanar_uvs(dx);
+    let down = triplanar_uvs(dy);
+    return mat3x4f(
+        textureSampleGrad(texture, texture_sampler, uvs[0], across[0], down[0]),
+        textureSampleGrad(texture, texture_sampler, uvs[1], across[1], down[1]),
+        textureSampleGrad(texture, texture_sampler, uvs[2], across[2], down[2]),
+    );
 }
 
 /// Triplanar for a normal map. It gives a unit normal in the space of `position` and `normal`.
@@ -89,10 +136,28 @@ fn node_triplanar_normal(
     scale: f32,
     sharpness: f32,
 ) -> vec3f {
+    return blend_triplanar_normals(triplanar_texels(texture, texture_sampler, position * scale), normal, sharpness);
+}
+
+fn triplanar_normal_grad(
+    texture: Texture,
+    texture_sampler: sampler,
+    position: vec3f,
+    normal: vec3f,
+    scale: f32,
+    sharpness: f32,
+    position_dx: vec3f,
+    position_dy: vec3f,
+) -> vec3f {
     let point = position * scale;
-    let x = node_normal_unpack(textureSample(texture, texture_sampler, -point.zy).rgb);
-    let y = node_normal_unpack(textureSample(texture, texture_sampler, point.xz).rgb);
-    let z = node_normal_unpack(textureSample(texture, texture_sampler, vec2f(point.x, -point.y)).rgb);
+    let texels = triplanar_texels_grad(texture, texture_sampler, point, position_dx * scale, position_dy * scale);
+    return blend_triplanar_normals(texels, normal, sharpness);
+}
+
+fn blend_triplanar_normals(texels: mat3x4f, normal: vec3f, sharpness: f32) -> vec3f {
+    let x = node_normal_unpack(texels[0].rgb);
+    let y = node_normal_unpack(texels[1].rgb);
+    let z = node_normal_unpack(texels[2].rgb);
     let bumped = mat3x3f(
         vec3f(x.z * normal.x, normal.y + x.y, normal.z - x.x),
         vec3f(normal.x + y.x, y.z * normal.y, normal.z - y.y),

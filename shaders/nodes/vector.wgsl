@@ -19,6 +19,7 @@ fn node_distance(a: T, b: T) -> f32 { return distance(a, b); }
 
 /// The vector scaled to length 1. A zero vector stays zero.
 /// @alias unit, normalise
+/// @continuous
 fn node_normalize(x: T) -> T {
     let squared = dot(x, x);
     return x * select(0.0, inverseSqrt(squared), squared > 0.0);
@@ -60,6 +61,7 @@ fn node_reject(a: T, b: T) -> T {
 /// The angle between two directions in radians, from 0 to π.
 /// @param a = (1, 0, 0)
 /// @param b = (0, 1, 0)
+/// @continuous
 fn node_angle_between(a: vec3f, b: vec3f) -> f32 { return node_atan2_f32(length(cross(a, b)), dot(a, b)); }
 
 /// Turns a vector about an axis through the origin, by the right-hand rule.

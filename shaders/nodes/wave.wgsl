@@ -3,6 +3,7 @@
 /// @param x = @time
 /// @param frequency = 1 in 0..10  Cycles per unit of `x`.
 /// @param high = 1
+/// @continuous
 fn node_sine_wave(x: T, frequency: T, low: T, high: T) -> T {
     return mix(low, high, sin(cycle_share(x, frequency) * TAU) * 0.5 + 0.5);
 }
@@ -12,6 +13,7 @@ fn node_sine_wave(x: T, frequency: T, low: T, high: T) -> T {
 /// @param x = @time
 /// @param frequency = 1 in 0..10  Cycles per unit of `x`.
 /// @param high = 1
+/// @continuous
 fn node_triangle_wave(x: T, frequency: T, low: T, high: T) -> T {
     return mix(high, low, abs(cycle_share(x, frequency) * 2.0 - 1.0));
 }

@@ -7,9 +7,9 @@ use super::limits::*;
 use super::program::Program;
 use super::schedule::Schedule;
 use crate::base::{Location, Name, OrderedMap, Place, Problem, Value};
-use crate::library::{Argument, MAX_NODE_ITERATIONS};
+use crate::library::MAX_NODE_ITERATIONS;
 use crate::wgsl::Interval;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// Every mix of the ends of this many ranges is tried. Of more, they are tried all low and all high.
 const MOST_MIXED_RANGES: usize = 6;
@@ -243,20 +243,7 @@ impl Program {
         if self.callees.iter().all(|callee| callee.function.uniform_inputs.is_empty()) {
             return None;
         }
-        let mut uniform = FxHashSet::default();
-        for (id, instruction) in (0..).map(Id).zip(&self.instructions) {
-            let keeps_uniform = match self.function_of(id) {
-                Some(function) => {
-                    let is_plain = function.module.is_none() || function.is_typed;
-                    let reads_more = function.arguments.contains(&Argument::Inputs) || function.texture_reads > 0;
-                    is_plain && !reads_more && !function.derivatives
-                }
-                None => matches!(instruction.op, Op::Slot(_) | Op::Convert | Op::Branch),
-            };
-            if keeps_uniform && instruction.args.iter().all(|arg| uniform.contains(arg)) {
-                uniform.insert(id);
-            }
-        }
+        let uniform = self.uniform_values(|_| true);
         let id = self.fragment.instructions().filter(|id| !self.fragment.is_flat(&self[*id])).find(|&id| {
             let mut inputs = self.function_of(id).into_iter().flat_map(|function| &function.uniform_inputs);
             inputs.any(|input| !uniform.contains(&self[id].args[*input]))

@@ -17,6 +17,7 @@ mod order;
 mod program;
 mod schedule;
 mod slot;
+mod uniformity;
 
 pub use cost::Cost;
 pub use instruction::{Callee, Id, Instruction, LoopParts, Op};

@@ -8,7 +8,7 @@ use crate::base::{GradientBlend, Location, Name, Place, Problem, Problems, Value
 use crate::document::{Blend, Domain, Material, ValueKey, Wire};
 use crate::library::{Function, Type};
 use crate::wgsl::Interval;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 /// The values that the entry points use.
@@ -51,6 +51,8 @@ pub struct Program {
     pub(super) live: LiveIndex,
     /// Every loop, whether the outputs use it or not.
     pub(super) loops: Vec<LoopSite>,
+    /// The numbers of the loops in which the hardware takes derivatives.
+    pub(super) derivative_loops: FxHashSet<u32>,
     /// What can be known of each loop's count while the parameters have their defaults.
     pub(super) counts: FxHashMap<Id, Interval>,
 }
@@ -233,6 +235,11 @@ impl Program {
         self.outputs.alpha_clip.is_some() || self.callees_of([&self.fragment]).into_iter().any(discards)
     }
 
+    /// Whether the hardware takes derivatives in any loop.
+    pub fn has_derivative_loops(&self) -> bool {
+        !self.derivative_loops.is_empty()
+    }
+
     pub fn is_screen(&self) -> bool {
         self.material.domain == Domain::Screen
     }
@@ -240,9 +247,14 @@ impl Program {
     /// Schedules `roots` for the fragment stage, and what they and the offset need for the vertex stage.
     pub fn schedule(&self, roots: &[Id]) -> (Schedule, Schedule) {
         let stage = if self.is_screen() { ShaderStage::Screen } else { ShaderStage::Fragment };
-        let fragment = Schedule::new(&self.instructions, &self.callees, roots, stage);
-        let vertex =
-            Schedule::new(&self.instructions, &self.callees, &self.vertex_roots(&fragment), ShaderStage::Vertex);
+        let fragment = Schedule::new(&self.instructions, &self.callees, &self.derivative_loops, roots, stage);
+        let vertex = Schedule::new(
+            &self.instructions,
+            &self.callees,
+            &self.derivative_loops,
+            &self.vertex_roots(&fragment),
+            ShaderStage::Vertex,
+        );
         (fragment, vertex)
     }
 

@@ -1,7 +1,7 @@
 //! Decides where each instruction runs: under every test that it can be, and outside every loop that it can be.
 
 use super::instruction::{Callee, Id, Instruction, Op};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Deeper than this, a branch computes both sides: compilers refuse very deep blocks.
 const DEEPEST_BRANCH: usize = 12;
@@ -35,11 +35,24 @@ pub struct Schedule {
     inner: FxHashMap<Id, u32>,
     /// The `PerVertex` instructions whose values come from the vertex stage.
     pub varyings: Vec<Id>,
+    /// The numbers of the loops in which derivatives can be taken.
+    derivative_loops: FxHashSet<u32>,
 }
 
 impl Schedule {
-    pub fn new(instructions: &[Instruction], callees: &[Callee], roots: &[Id], stage: ShaderStage) -> Schedule {
-        let mut schedule = Schedule { stage, blocks: vec![Block::default()], ..Schedule::default() };
+    pub fn new(
+        instructions: &[Instruction],
+        callees: &[Callee],
+        derivative_loops: &FxHashSet<u32>,
+        roots: &[Id],
+        stage: ShaderStage,
+    ) -> Schedule {
+        let mut schedule = Schedule {
+            stage,
+            blocks: vec![Block::default()],
+            derivative_loops: derivative_loops.clone(),
+            ..Schedule::default()
+        };
         // For each instruction, the innermost block around all of its uses so far.
         let mut places = vec![UNUSED; roots.iter().max().map_or(0, |last| last.index() + 1)];
         for root in roots {
@@ -50,12 +63,17 @@ impl Schedule {
                 continue;
             }
             let instruction = &instructions[id.index()];
-            let takes_derivatives =
-                matches!(instruction.op, Op::Call { callee, .. } if callees[callee as usize].function.derivatives);
-            let block = match instruction.loops.last() {
+            let takes_derivatives = match instruction.op {
+                Op::Call { callee, .. } => callees[callee as usize].function.derivatives,
+                Op::Loop(number) => derivative_loops.contains(&number),
+                _ => false,
+            };
+            let home = instruction.loops.last().copied();
+            let block = if takes_derivatives && !schedule.is_flat(instruction) {
                 // Derivatives need all of a pixel's neighbours, so these stay out of branches.
-                None if takes_derivatives && stage != ShaderStage::Vertex => 0,
-                innermost => schedule.hoist(places[id.index()], innermost.copied()),
+                schedule.body_around(places[id.index()], home)
+            } else {
+                schedule.hoist(places[id.index()], home)
             };
             schedule.blocks[block as usize].instructions.push(id);
 
@@ -110,6 +128,14 @@ impl Schedule {
         place
     }
 
+    /// The body of the loop `home`, which `place` is in, or else the function's own block.
+    fn body_around(&self, mut place: u32, home: Option<u32>) -> u32 {
+        while place != 0 && (home.is_none() || self.blocks[place as usize].body_of != home) {
+            place = self.blocks[place as usize].parent;
+        }
+        place
+    }
+
     /// The innermost block that holds both.
     fn around(&self, mut a: u32, mut b: u32) -> u32 {
         while a != b && a != UNUSED {
@@ -140,6 +166,7 @@ impl Schedule {
 
     /// Whether an instruction runs where derivatives cannot be taken.
     pub fn is_flat(&self, instruction: &Instruction) -> bool {
-        self.stage == ShaderStage::Vertex || !instruction.loops.is_empty()
+        self.stage == ShaderStage::Vertex
+            || instruction.loops.iter().any(|number| !self.derivative_loops.contains(number))
     }
 }

@@ -4,11 +4,11 @@ use super::deferred::DeferredDiscard;
 use super::loops::Loops;
 use super::signature::{Argument, Body, Function, Port, Primitive, Signature, Type, Unwired};
 use crate::base::{Name, Problem, Value, closest, ron_text};
-use crate::wgsl::{Header, Item, Module, split_width};
+use crate::wgsl::{CONTINUOUS, Header, Item, Module, split_width};
 use heck::ToTitleCase;
 use std::sync::Arc;
 
-const TAGS: [&str; 6] = ["@param", "@out", "@title", "@alias", "@screen", "@two_sided"];
+const TAGS: [&str; 7] = ["@param", "@out", "@title", "@alias", "@screen", "@two_sided", CONTINUOUS];
 
 /// The op that a declaration defines. `node_dot_f32` defines none: it is `node_dot` for one width.
 pub fn op_of<'a>(name: &'a str, module: &Module) -> Option<&'a str> {
@@ -17,7 +17,7 @@ pub fn op_of<'a>(name: &'a str, module: &Module) -> Option<&'a str> {
     name.strip_prefix("node_").filter(|_| !is_overload)
 }
 
-fn port_type(wgsl: &str) -> Option<Type> {
+pub(super) fn port_type(wgsl: &str) -> Option<Type> {
     Some(match wgsl {
         "T" => Type::Any,
         "f32" => Type::Float,
@@ -113,6 +113,8 @@ pub fn signature(
                 outputs: outputs.iter().map(|port| port.ty).collect(),
                 fields: returned.iter().flat_map(|returned| &returned.fields).map(|field| field.0.into()).collect(),
                 derivatives: item.derivatives,
+                jumps: item.jumps,
+                varying_inputs: item.varying_inputs,
                 discards: item.discards,
                 // An iteration takes a test, a step and at least one more.
                 operations: item
@@ -167,6 +169,8 @@ fn annotate(signature: &mut Signature, line: &str) -> Result<(), Problem> {
             }
             signature.two_sided_input = signature.input("normal");
         }
+        // The declaration's `Item` has read this.
+        CONTINUOUS => {}
         "@out" => {
             let (name, doc) = first_word(rest);
             if let [only] = &mut signature.outputs[..] {

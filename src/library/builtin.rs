@@ -2,14 +2,14 @@
 
 use super::annotations;
 use super::host::HostBinding;
-use super::signature::{Body, Function, Signature, Unwired};
+use super::signature::{Body, Function, Port, Signature, Unwired};
 use crate::base::location::BUILTIN;
 use crate::base::{Kind, Location, Name, OrderedMap};
 use crate::document::Graph;
 use crate::wgsl::{Header, Module};
 use heck::ToTitleCase;
 use include_dir::{Dir, include_dir};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 static NODE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders/nodes");
 
@@ -27,6 +27,8 @@ pub struct Library {
     host_items: usize,
     signatures: OrderedMap<Name, Arc<Signature>>,
     graphs: OrderedMap<Location, Arc<Graph>>,
+    /// For each of the module's items, made when first needed.
+    helpers: Vec<OnceLock<Signature>>,
 }
 
 impl Library {
@@ -68,11 +70,22 @@ impl Library {
             signatures.insert(op.into(), Arc::new(signature));
             graphs.insert(location, Arc::new(graph));
         }
-        Library { module, host_items, signatures, graphs }
+        Library { module, host_items, signatures, graphs, helpers: vec![OnceLock::new(); count] }
     }
 
     pub fn signature(&self, op: &str) -> Option<&Arc<Signature>> {
         self.signatures.get(op)
+    }
+
+    /// A function of the library that the compiler calls as it would a node, by its name in WGSL.
+    pub fn helper(&self, name: &str) -> Option<(&Arc<Function>, &[Port])> {
+        let (index, _, item) = self.module.items.get_full(name)?;
+        let signature = self.helpers[index].get_or_init(|| {
+            annotations::signature(item, name, "", &self.module, None)
+                .unwrap_or_else(|problem| panic!("built-in function `{name}`: {problem}"))
+        });
+        let Body::Function(function) = &signature.body else { return None };
+        Some((function, &signature.inputs))
     }
 
     /// Whether a declaration is of the engine's side of a shader, rather than a node's.

@@ -25,6 +25,8 @@ impl DeferredDiscard {
         let copy = |prefix: &str| Function {
             name: format_smolstr!("{prefix}{}", function.name),
             evaluators: Default::default(),
+            explicit: Default::default(),
+            reads: Default::default(),
             deferred: None,
             module: function.module.clone(),
             arguments: function.arguments.clone(),

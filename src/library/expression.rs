@@ -79,6 +79,7 @@ fn new_function(code: &str, inputs: &[(&str, u8)]) -> Result<Function, Problem> 
         inputs: inputs.iter().map(|(_, width)| Type::with_width(*width)).collect(),
         outputs: vec![Type::with_width(width)],
         derivatives: item.derivatives,
+        jumps: item.jumps,
         operations: item.operations,
         is_typed: true,
         uniform_inputs: (0..inputs.len()).filter(|input| probe.uniformity.requires("probe", *input)).collect(),

@@ -3,6 +3,7 @@
 mod annotations;
 mod builtin;
 mod deferred;
+mod derived;
 mod estimate;
 mod expression;
 mod host;
@@ -11,8 +12,9 @@ mod node_file;
 mod signature;
 
 pub use builtin::Library;
+pub use derived::input_reader;
 pub use expression::expression_function;
 pub use host::{BindingType, HostBinding, HostFunction, TextureType};
 pub use loops::MAX_NODE_ITERATIONS;
 pub use node_file::NodeFile;
-pub use signature::{Argument, Body, Function, Port, Primitive, SURFACE_PORTS, Signature, Type, Unwired};
+pub use signature::{Argument, Body, Function, Port, Primitive, Reads, SURFACE_PORTS, Signature, Type, Unwired};

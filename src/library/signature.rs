@@ -4,7 +4,7 @@ use super::deferred::DeferredDiscard;
 use super::loops::Loops;
 use crate::base::{Curve, Gradient, Location, Name, Texture, Value, Volume};
 use crate::document::{Graph, Param, Wire};
-use crate::wgsl::{Evaluator, Module};
+use crate::wgsl::{Evaluator, Module, VaryingInputs};
 use heck::ToTitleCase;
 use std::sync::{Arc, OnceLock};
 
@@ -203,6 +203,9 @@ pub struct Function {
     /// The field of the returned struct for each output; empty if it returns a plain value.
     pub fields: Vec<Name>,
     pub derivatives: bool,
+    /// Whether nearly equal inputs can give very different values.
+    pub jumps: bool,
+    pub varying_inputs: VaryingInputs,
     pub discards: bool,
     /// For one that discards, the same without doing so.
     pub deferred: Option<DeferredDiscard>,
@@ -217,6 +220,19 @@ pub struct Function {
     pub uniform_inputs: Vec<usize>,
     /// For each width, made when first needed. `None` if the newest naga cannot read the function.
     pub(super) evaluators: [OnceLock<Option<Box<Evaluator>>>; 4],
+    /// See [`Function::with_explicit_inputs`].
+    pub(super) explicit: OnceLock<Arc<Function>>,
+    /// See [`Function::reads`].
+    pub(super) reads: OnceLock<Option<Reads>>,
+}
+
+/// A user's function, split so that its textures can be read with gradients that are given to it.
+#[derive(Debug)]
+pub struct Reads {
+    /// For each read, a function of the same inputs that gives its UVs.
+    pub uvs: Vec<Arc<Function>>,
+    /// The function with two more inputs for each read: its UVs' slopes to the right and downward.
+    pub with_gradients: Arc<Function>,
 }
 
 #[derive(Clone, Debug)]

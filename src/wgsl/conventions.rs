@@ -48,3 +48,50 @@ pub fn split_width(name: &str) -> (&str, Option<u8>) {
 pub fn input_function(field: &str) -> Name {
     format_smolstr!("input_{field}")
 }
+
+/// The fields of `Inputs` that change across a triangle.
+const VARYING_INPUTS: [&str; 14] = [
+    "position",
+    "normal",
+    "uv",
+    "vertex_color",
+    "to_eye",
+    "view_dir",
+    "ray_origin",
+    "eye_depth",
+    "screen_uv",
+    "scene_depth",
+    "scene_position",
+    "scene_color",
+    "light_direction",
+    "light_color",
+];
+
+/// A set of the fields of `Inputs` that change across a triangle. Bit N stands for `VARYING_INPUTS[N]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct VaryingInputs(u16);
+
+impl VaryingInputs {
+    /// Empty if the field is the same all over a triangle.
+    pub fn of(field: &str) -> VaryingInputs {
+        VaryingInputs(VARYING_INPUTS.iter().position(|name| *name == field).map_or(0, |bit| 1 << bit))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn contains(self, field: &str) -> bool {
+        self.0 & VaryingInputs::of(field).0 != 0
+    }
+
+    pub fn fields(self) -> impl Iterator<Item = &'static str> {
+        VARYING_INPUTS.into_iter().filter(move |field| self.contains(field))
+    }
+}
+
+impl std::ops::BitOrAssign for VaryingInputs {
+    fn bitor_assign(&mut self, other: VaryingInputs) {
+        self.0 |= other.0;
+    }
+}

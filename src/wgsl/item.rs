@@ -1,6 +1,7 @@
 //! Top-level WGSL declarations, with their doc comments and what they refer to.
 
-use super::conventions::{BLEND_STOPS, DERIVATIVES, KEEP_LOOPING, split_width};
+use super::conventions::{BLEND_STOPS, DERIVATIVES, KEEP_LOOPING, VaryingInputs, split_width};
+use super::jumps::{CONTINUOUS, has_jump};
 use super::tokens::{TokenKind, code_tokens, tokens};
 use crate::base::{Name, OrderedMap};
 use std::ops::Range;
@@ -22,6 +23,10 @@ pub struct Item {
     pub generic: bool,
     /// Whether it, or anything it uses, takes screen-space derivatives.
     pub derivatives: bool,
+    /// Whether it, or anything it uses, can jump, unless its doc comment says that it is continuous.
+    pub jumps: bool,
+    /// What it, or anything it uses, reads of `Inputs`.
+    pub varying_inputs: VaryingInputs,
     /// Whether it, or anything it uses, blends the stops of a gradient.
     pub blends: bool,
     /// Whether it, or anything it uses, has a `discard`.
@@ -99,6 +104,7 @@ impl Item {
         let mut in_template = false;
         // A colon may follow the values of a `case`, which declare nothing.
         let mut in_case = false;
+        let takes_inputs = text.contains("Inputs");
         for (at, token) in code.iter().enumerate() {
             let next = code.get(at + 1).map_or("", |next| next.text);
             match (token.kind, token.text) {
@@ -121,6 +127,7 @@ impl Item {
                         item.texture_reads += u32::from(word.starts_with("textureSample") || word == "textureLoad");
                     }
                 }
+                (TokenKind::Member, field) if takes_inputs => item.varying_inputs |= VaryingInputs::of(field),
                 (_, "+" | "-" | "*" | "/" | "%" | "^" | "&" | "|") => item.operations += u32::from(next != ">"),
                 _ => {}
             }
@@ -130,6 +137,7 @@ impl Item {
         item.blends = item.mentions.iter().any(|name| name == BLEND_STOPS);
         item.discards = item.mentions.iter().any(|name| name == "discard");
         item.has_open_loops = item.mentions.iter().any(|name| name == KEEP_LOOPING);
+        item.jumps = has_jump(&code);
         item.generic = item.mentions.iter().any(|name| name == "T");
         item.derivatives = item.mentions.iter().any(|name| DERIVATIVES.contains(&name.as_str()));
         item
@@ -235,12 +243,15 @@ impl Module {
             let Some(used) = exact.or_else(|| find(split_width(name).0)) else { continue };
             item.generic |= used.generic && exact.is_some();
             item.derivatives |= used.derivatives;
+            item.jumps |= used.jumps;
+            item.varying_inputs |= used.varying_inputs;
             item.blends |= used.blends;
             item.discards |= used.discards;
             item.has_open_loops |= used.has_open_loops;
             item.operations = item.operations.saturating_add(used.operations);
             item.texture_reads = item.texture_reads.saturating_add(used.texture_reads);
         }
+        item.jumps &= !item.doc.iter().any(|(_, line)| line == CONTINUOUS);
         self.items[index] = item;
     }
 }

@@ -1,6 +1,7 @@
 //! Tests of the library and the command line.
 mod cli;
 mod compile;
+mod derivatives;
 mod edit;
 mod effects;
 mod export;

@@ -9,11 +9,18 @@ use crate::codegen::params::stops;
 use crate::compile::Program;
 use crate::document::Blend;
 use crate::wgsl::{Module, comment_text, float_literal, number_type};
+use std::borrow::Cow;
 
 const LOOKUPS: &str = include_str!("../../../shaders/export/function.wgsl");
 
 /// The text, and a warning for each lookup in the scene that is left for the user to answer.
 pub fn function(program: &Program) -> Result<(String, Vec<Problem>), Problem> {
+    // `params` is a private variable here, which WGSL does not take to be the same for every pixel.
+    let mut program = Cow::Borrowed(program);
+    if program.has_derivative_loops() {
+        program.to_mut().schedule_outputs(|slot| !slot.is_param);
+    }
+    let program = &*program;
     let lookups = Module::parse(LOOKUPS);
     let mut linker = linker(program, Some(&lookups));
     let core = Core::write(program, &mut linker);

@@ -3,7 +3,7 @@
 use crate::base::{Location, Name, Value};
 use crate::compile::instruction::{Callee, Id, Instruction, Op};
 use crate::compile::slot::Slot;
-use crate::library::{Function, Type};
+use crate::library::{Function, Library, Type};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use std::collections::hash_map::Entry;
@@ -21,6 +21,14 @@ pub enum ConstantKey {
     Port(u32, u32, u32),
     /// The same for the default of an input that was given a value of the wrong kind, which has the key `Port`.
     Replacement(u32, u32, u32),
+}
+
+impl std::ops::Index<Id> for Builder {
+    type Output = Instruction;
+
+    fn index(&self, id: Id) -> &Instruction {
+        &self.instructions[id.index()]
+    }
 }
 
 #[derive(Default)]
@@ -92,6 +100,19 @@ impl Builder {
         });
         let ty = function.outputs[output as usize];
         self.emit(Op::Call { callee, output }, args, if ty == Type::Any { Type::with_width(width) } else { ty }, label)
+    }
+
+    /// Calls a function of the library by its name in WGSL. `T` has the width of the first argument.
+    pub fn helper(&mut self, name: &str, args: &[Id], label: &str) -> Id {
+        let (function, _) = Library::builtin().helper(name).expect("the library has the compiler's functions");
+        let width = if function.inputs.contains(&Type::Any) { self.width(args[0]) } else { 1 };
+        self.call(function, width, 0, args.into(), || label.into())
+    }
+
+    /// The function that an instruction calls, if it is a call.
+    pub fn function_of(&self, id: Id) -> Option<&Arc<Function>> {
+        let Op::Call { callee, .. } = self.instructions[id.index()].op else { return None };
+        Some(&self.callees[callee as usize].function)
     }
 
     /// Changes a number's width. Anything else, and `Any` as the type, leaves the value as it is.

@@ -146,6 +146,11 @@ impl<'a> Lowering<'a> {
         if let ("position", Some(position)) = (unwired.op.as_str(), self.scopes.context(site.context).position) {
             return Some(position);
         }
+        if unwired.op == "normal"
+            && let Some(normal) = self.displaced_normal()
+        {
+            return Some(normal);
+        }
         let (function, output) = Library::builtin().unwired_source(unwired)?;
         Some(self.builder.call(function, 1, output as u32, Args::new(), Name::default))
     }

@@ -53,7 +53,7 @@ impl Lowering<'_> {
         let (number, next, stop) = loop {
             let number = match self.open_loops.get(&site) {
                 Some(&number) => number,
-                None => self.open_loop(site, start.node, types),
+                None => self.open_loop(site, start.node, types, first),
             };
             let body = Site { context: self.loops[number as usize].body, ..site };
             let stop = self.input(body, STOP);
@@ -79,31 +79,40 @@ impl Lowering<'_> {
         };
 
         let per_iteration = [&next[..], &[stop]].concat();
-        let discarded = self.discards.carry(&mut self.builder, number, carried as u32, &per_iteration);
-        let mut args: Args = smallvec![count];
-        args.extend((0..carried).map(|index| self.fit(start, START_INPUTS + index, first[index], types[index])));
-        args.extend(discarded.map(|_| self.builder.zero()));
-        args.extend((0..carried).map(|index| self.fit(site, END_INPUTS + index, next[index], types[index])));
-        args.extend(discarded);
-        args.push(stop);
-        let whole = self.builder.emit(Op::Loop(number), args, Type::Zone, self.label(start, None));
-        if discarded.is_some() {
-            self.discards.finish_loop(&mut self.builder, whole, carried as u32);
+        let mut first: Args =
+            (0..carried).map(|index| self.fit(start, START_INPUTS + index, first[index], types[index])).collect();
+        let mut next: Args =
+            (0..carried).map(|index| self.fit(site, END_INPUTS + index, next[index], types[index])).collect();
+        self.carry_shifted(number, &mut first, &mut next);
+        let flag_index = first.len() as u32;
+        let discarded = self.discards.carry(&mut self.builder, number, flag_index, &per_iteration);
+        if let Some(flag) = discarded {
+            first.push(self.builder.zero());
+            next.push(flag);
         }
+        let args = [count].into_iter().chain(first).chain(next).chain([stop]).collect();
+        let whole = self.builder.emit(Op::Loop(number), args, Type::Zone, self.label(start, None));
         self.loop_sites.push(LoopSite { id: whole, places: self.places(start, Some(COUNT)) });
         for (index, port) in signature.outputs.iter().enumerate() {
             let label = self.label(start, Some(&port.name));
             let result = self.builder.emit(Op::LoopResult(index as u32), smallvec![whole], types[index], label);
             self.learn(site, index as u32, result);
         }
+        for (index, shifted) in (carried as u32..).zip(&self.loops[number as usize].shifted) {
+            let label = self.label(start, Some("shifted"));
+            self.builder.emit(Op::LoopResult(index), smallvec![whole], types[shifted.index], label);
+        }
+        if discarded.is_some() {
+            self.discards.finish_loop(&mut self.builder, whole, flag_index);
+        }
         self.known(site, output)
     }
 
-    fn open_loop(&mut self, end: Site, start: u32, types: Vec<Type>) -> u32 {
+    fn open_loop(&mut self, end: Site, start: u32, types: Vec<Type>, first: &[Id]) -> u32 {
         let number = self.loops.len() as u32;
         let graph = self.scopes.scope(end.context).graph;
         let body = self.scopes.enter(end.context, ScopeKind::Loop { start, number }, graph);
-        self.loops.push(Loop { body, types });
+        self.loops.push(Loop { body, types, first: first.into(), shifted: Vec::new() });
         self.open_loops.insert(end, number);
         number
     }

@@ -2,7 +2,10 @@
 
 use super::builder::Builder;
 use super::discards::Discards;
+use super::displacement::Displacement;
 use super::scope::{ContextId, ROOT, ScopeKind, Scopes};
+use super::shift::{Shift, ShiftedCarried};
+use super::variation::Variation;
 use crate::base::{Location, Name, Place, Problem, Problems};
 use crate::compile::checked::Checked;
 use crate::compile::instruction::Id;
@@ -26,6 +29,10 @@ pub struct Loop {
     pub body: ContextId,
     /// The type of each carried value.
     pub types: Vec<Type>,
+    /// Each carried value in the first iteration.
+    pub first: Vec<Id>,
+    /// The values that it carries after the graph's own, for the gradients that are taken in its body.
+    pub shifted: Vec<ShiftedCarried>,
 }
 
 pub struct Lowering<'a> {
@@ -46,6 +53,10 @@ pub struct Lowering<'a> {
     pub open_loops: FxHashMap<Site, u32>,
     /// The loops that have been finished.
     pub loop_sites: Vec<LoopSite>,
+    /// For the first so many instructions: they are worked out only once a gradient needs them.
+    pub variations: Vec<Variation>,
+    pub shifted: FxHashMap<(Id, Shift), Id>,
+    pub displacement: Displacement,
     pub ports: PortTypes,
     pub problems: Vec<Problem>,
     is_too_large: bool,
@@ -67,6 +78,9 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         loops: Vec::new(),
         open_loops: FxHashMap::default(),
         loop_sites: Vec::new(),
+        variations: Vec::new(),
+        shifted: FxHashMap::default(),
+        displacement: Displacement::None,
         ports: PortTypes {
             inputs: TypesByNode::new(root.nodes.iter().map(|node| node.first_input), root.feeds.len() as u32),
             outputs: TypesByNode::new(root.nodes.iter().map(|node| node.first_output), root.output_count),
@@ -103,9 +117,10 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         ports,
         live,
         loops: loop_sites,
+        derivative_loops: Default::default(),
         counts: FxHashMap::default(),
     };
-    (program.fragment, program.vertex) = program.schedule(&program.outputs.fragment_roots());
+    program.schedule_outputs(|_| true);
     program
 }
 

@@ -6,6 +6,9 @@
 mod back_faces;
 mod builder;
 mod discards;
+mod displacement;
+mod flipbook;
+mod gradients;
 mod inputs;
 mod live;
 mod loops;
@@ -13,5 +16,8 @@ mod lowering;
 mod nodes;
 mod outputs;
 mod scope;
+mod shift;
+mod tangent_space;
+mod variation;
 
 pub use lowering::lower;

@@ -28,11 +28,17 @@ impl Lowering<'_> {
                     return Some(position);
                 }
                 let mut args = self.inputs(site, all)?;
+                if function.name == "node_tangent_to_world"
+                    && let ([x, _, uv], [.., Feed::Default]) = (&mut args[..], graph.feeds(site.node))
+                {
+                    *uv = self.uv_of_normal_map(*x).unwrap_or(*uv);
+                }
                 let width = self.unify(site, &mut args);
                 if let Some(normal) = signature.two_sided_input {
                     args[normal] = self.two_sided(args[normal]);
                 }
-                Some(self.builder.call(self.discards.callable(function), width, output, args, label))
+                let function = self.discards.callable(function);
+                Some(self.call(function, width, output, args, label))
             }
             Body::Subgraph(_) => {
                 let inner = graph.nodes[site.node as usize].subgraph;

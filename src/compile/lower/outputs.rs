@@ -1,5 +1,6 @@
 //! The values that a program ends in.
 
+use super::displacement::Displacement;
 use super::lowering::{Lowering, Site};
 use super::scope::ROOT;
 use crate::base::{Name, Problem, Value};
@@ -18,6 +19,7 @@ impl Lowering<'_> {
         material.lit &= is_surface && self.root.output.is_some();
         material.fog &= is_surface;
         let offset = self.output_input("offset", false).filter(|_| is_surface);
+        self.displacement = offset.map_or(Displacement::None, Displacement::Offset);
         let plain = |color| Outputs { color, alpha: None, alpha_clip: None, surface: Vec::new(), offset };
 
         let (Goal::Show(wire) | Goal::Probe(wire)) = goal else {

@@ -6,6 +6,7 @@ use super::converter::Converter;
 use super::evaluate::Scope;
 use super::file::{self, File, Node, Slot, SlotRef, asset_guid};
 use super::importer::{Importer, Interface, Subgraph};
+use super::mesh_axes::keep_mesh_axes;
 use super::names::unique;
 use super::table::{Row, TABLE};
 use super::term::{Outcome, Term};
@@ -112,6 +113,7 @@ fn convert(file: &File, location: &Location, importer: &mut Importer) -> Result<
     }
     let end = converter.convert_outputs().map_err(error)?;
     converter.place(end);
+    keep_mesh_axes(&mut converter.graph);
     Ok((converter.graph, converter.interface))
 }
 

@@ -13,6 +13,7 @@ mod file;
 mod gradient;
 mod importer;
 mod matrix;
+mod mesh_axes;
 mod names;
 mod outputs;
 mod place;

@@ -82,7 +82,7 @@ impl OpcodeSet {
         };
         let calls = (0..program.instructions.len() as u32).map(Id).filter(is_wanted);
         OpcodeSet {
-            opcodes: calls.map(|id| Opcode::of(program, id, !program[id].loops.is_empty(), &none)).collect(),
+            opcodes: calls.map(|id| Opcode::of(program, id, program.fragment.is_flat(&program[id]), &none)).collect(),
             ..OpcodeSet::default()
         }
     }

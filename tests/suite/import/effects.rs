@@ -139,6 +139,28 @@ fn vertices_move_in_unitys_object_space() {
 }
 
 #[test]
+fn the_normal_does_not_follow_moved_vertices() {
+    let mut unity = Unity::default();
+    let position = unity.plain("Position > Out:Vector3", &[]);
+    let x = unity.plain("Split <In~ > R:Vector1 G:Vector1", &[position]);
+    let moved = unity.plain("Add <A~ <B~ > Out~", &[position, x]);
+    let imported =
+        unity.finish(Layout::New, "Lit", "<Vertex.Position:Position@0", Json::Null, &[moved]).import(Layout::New);
+    assert_close(&probe_centre(&mut stage(imported.project(), PLANE), "out.normal"), &[0.0, 1.0, 0.0], 1e-4);
+}
+
+#[test]
+fn ddy_runs_up_the_screen() {
+    let mut unity = Unity::default();
+    let position = unity.add("Position > Out:Vector3", json!({"m_Space": 2}), &[]);
+    let slopes = ["DDY", "DDX"].map(|class| unity.plain(&format!("{class} <In~ > Out~"), &[position]));
+    let across = unity.plain("CrossProduct <A:Vector3 <B:Vector3 > Out:Vector3", &slopes);
+    let normal = unity.plain("Normalize <In~ > Out~", &[across]);
+    let imported = unity.finish(Layout::New, "Unlit", "<BaseColor:ColorRGB", Json::Null, &[normal]).import(Layout::New);
+    assert_close(&probe_centre(&mut stage(imported.project(), PLANE), "out.color"), &[0.0, 1.0, 0.0], 1e-4);
+}
+
+#[test]
 fn a_custom_interpolator_and_a_vertex_normal_come_from_the_vertices() {
     let mut unity = Unity::default();
     let (given, normal) = (unity.vector(&[0.25, 0.5]), unity.vector(&[0.0, 3.0, 4.0]));

@@ -68,6 +68,7 @@ impl Tile<'_> {
                 Feed::From("ramp") => (local / TILE as f32).extend(0.0).extend(0.0),
                 Feed::From("position") => at.position.extend(0.0),
                 Feed::From("normal") => at.normal.extend(0.0),
+                Feed::From("uv") => at.uv.extend(0.0).extend(0.0),
                 Feed::From("screen_uv") => at.screen_uv.extend(0.0).extend(0.0),
                 Feed::From(other) => panic!("nothing says what `{other}` gives"),
             };

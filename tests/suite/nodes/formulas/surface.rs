@@ -100,7 +100,9 @@ pub fn cases() -> Vec<Case> {
         case("view_to_world", |v: Vec3, kind: usize| transformed(world_from_view(), v, kind)),
         case("world_to_view", |v: Vec3, kind: usize| transformed(world_from_view().inverse(), v, kind)),
         case("world_to_screen", |at: At, _: Vec3| at.screen_uv).from("position", "position"),
-        case("tangent_to_world", |at: At, v: Vec3, _: Vec3| at.tangent_to_world(v)).from("normal", "normal"),
+        case("tangent_to_world", |at: At, v: Vec3, _: Vec3, _: Vec2| at.tangent_to_world(v))
+            .from("normal", "normal")
+            .from("uv", "uv"),
         case("world_to_tangent", |at: At, v: Vec3| at.world_to_tangent(v)),
         // The height is the world's X, so it rises along X as far as the plane allows.
         case("normal_from_height", |_: f32, strength: f32, normal: Vec3| {

@@ -120,11 +120,13 @@ export function controls({ effect, scene }, resources, changed) {
   /** @type {(param: Param, name: string) => HTMLElement} */
   const imageControl = (param, name) => {
     const input = element("input", { type: "file", accept: "image/*", ariaLabel: param.name });
-    const like = /** @type {ImageValue} */ (present(effect.bindings.find((binding) => binding.name === name)).value);
     input.addEventListener("change", async () => {
       try {
-        const chosen = await resources.loadPicture(present(input.files?.[0]), like, param.kind === "volume");
-        wearers.forEach(({ values }) => (values[name] = chosen));
+        for (const texture of param.data_binding ? [name, param.data_binding] : [name]) {
+          const like = /** @type {ImageValue} */ (present(effect.bindings.find((binding) => binding.name === texture)).value);
+          const chosen = await resources.loadPicture(present(input.files?.[0]), like, param.kind === "volume");
+          wearers.forEach(({ values }) => (values[texture] = chosen));
+        }
         input.setCustomValidity("");
         changed();
       } catch (error) {

@@ -21,7 +21,8 @@ async function start() {
     return stop("This page needs WebGPU, which this browser does not offer. Try a current Chrome, Edge, Firefox or Safari, and open the page from a file or over HTTPS.");
   }
   const { maxTextureDimension2D, maxBufferSize } = adapter.limits;
-  const device = await adapter.requestDevice({ requiredLimits: { maxTextureDimension2D, maxBufferSize } });
+  const requiredFeatures = /** @type {GPUFeatureName[]} */ (["float32-filterable"]).filter((name) => adapter.features.has(name));
+  const device = await adapter.requestDevice({ requiredFeatures, requiredLimits: { maxTextureDimension2D, maxBufferSize } });
   device.lost.then(() => stop("The GPU stopped responding. Reload the page."));
   device.addEventListener("uncapturederror", (event) => stop(`The GPU refused the effect: ${event.error.message}`));
 

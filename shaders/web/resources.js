@@ -7,6 +7,12 @@ function inflate(text) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
 }
 
+/** The bits of the half float nearest to a number from 0 to 1: 5 of exponent over 10 of fraction. @type {(x: number) => number} */
+function halfFloat(x) {
+  const exponent = Math.max(-14, Math.floor(Math.log2(x)));
+  return ((exponent + 14) << 10) + Math.round(x * 2 ** (10 - exponent));
+}
+
 /** Lays a value out as the manifest says. @type {(layout: Layout, value: Packable) => ArrayBuffer} */
 export function pack(layout, value) {
   const bytes = new DataView(new ArrayBuffer(layout.size));
@@ -44,10 +50,13 @@ export class Resources {
       this.meshes.set(path, await Promise.all(loading));
     }
     if (image) {
-      const { format, dimension, size, mips } = image;
+      const { dimension, size, mips } = image;
+      const narrows = image.format === "rgba32float" && !this.device.features.has("float32-filterable");
+      const format = narrows ? "rgba16float" : image.format;
       const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
       const texture = this.device.createTexture({ format, dimension, size, usage, mipLevelCount: mips.length });
-      (await Promise.all(mips.map(inflate))).forEach((pixels, mipLevel) => {
+      (await Promise.all(mips.map(inflate))).forEach((stored, mipLevel) => {
+        const pixels = narrows ? Uint16Array.from(new Float32Array(stored), halfFloat).buffer : stored;
         const [width, height, depth] = size.map((side) => Math.max(1, side >> mipLevel));
         const layout = { bytesPerRow: pixels.byteLength / height / depth, rowsPerImage: height };
         this.device.queue.writeTexture({ texture, mipLevel }, pixels, layout, [width, height, depth]);
@@ -115,10 +124,10 @@ export class Resources {
   }
 
   /** @type {(binding: Binding, value: SamplerValue) => GPUSampler} */
-  sampler(binding, { address_mode: mode, filter }) {
+  sampler(binding, { address_mode: mode, filter, max_anisotropy: maxAnisotropy }) {
     return this.device.createSampler({
       ...{ addressModeU: mode, addressModeV: mode, addressModeW: mode },
-      ...{ magFilter: filter, minFilter: filter, mipmapFilter: filter },
+      ...{ magFilter: filter, minFilter: filter, mipmapFilter: filter, maxAnisotropy },
       compare: binding.sampler === "comparison" ? "less-equal" : undefined,
     });
   }

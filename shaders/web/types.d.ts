@@ -17,7 +17,7 @@ interface Layout {
 }
 
 interface ImageValue { file: string; color_space: string; size: Vector }
-interface SamplerValue { address_mode: GPUAddressMode; filter: GPUFilterMode }
+interface SamplerValue { address_mode: GPUAddressMode; filter: GPUFilterMode; max_anisotropy: number }
 
 interface Binding {
   name: string;
@@ -37,6 +37,7 @@ interface Param {
   field?: string;
   default?: Packable;
   binding?: string | null;
+  data_binding?: string;
 }
 
 interface Material {

@@ -17,7 +17,7 @@ pub use location::{Kind, Location};
 pub use problem::{Place, Problem, Problems, Severity, closest};
 pub use stack::on_large_stack;
 pub use stamp::Stamp;
-pub use value::{Curve, Filter, Gradient, GradientBlend, Texture, Value, Volume, Wrap};
+pub use value::{Curve, Filter, Gradient, GradientBlend, Sampling, Texture, Value, Volume, Wrap};
 pub use write::{follow_links, holds, is_stream, refuse_inputs, write_all, write_atomic};
 
 /// A node id, op, port or parameter name. Short ones need no allocation.

@@ -72,11 +72,9 @@ impl Value {
     }
 
     /// How a texture or volume is sampled.
-    pub fn sampling(&self) -> (Wrap, Filter) {
-        match self {
-            Value::Texture(texture) => (texture.wrap, texture.filter),
-            _ => (Wrap::Clamp, Filter::Linear),
-        }
+    pub fn sampling(&self) -> Sampling {
+        let &Value::Texture(Texture { wrap, filter, .. }) = self else { return Sampling::CLAMPED };
+        Sampling { wrap, filter, max_anisotropy: if filter == Filter::Linear { Sampling::MAX_ANISOTROPY } else { 1 } }
     }
 
     /// `other` as a value of this one's kind, to stand in for it. Numbers follow the rules of a fixed-width port.
@@ -214,9 +212,12 @@ impl Default for Curve {
 #[serde(deny_unknown_fields)]
 pub struct Texture {
     pub path: String,
-    /// Whether whole-number texels are sRGB colours rather than data. Floating-point images are always linear.
+    /// Whether whole-number texels are sRGB wherever they are not used as data. Floating-point ones are always linear.
     #[serde(default = "yes", skip_serializing_if = "is_yes")]
     pub srgb: bool,
+    /// Whether `srgb` holds even where they are used as data, as in an engine that does not look at their use.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub always_srgb: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub wrap: Wrap,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -225,7 +226,7 @@ pub struct Texture {
 
 impl Texture {
     pub fn new(path: impl Into<String>) -> Self {
-        Texture { path: path.into(), srgb: true, wrap: Wrap::Repeat, filter: Filter::Linear }
+        Texture { path: path.into(), srgb: true, always_srgb: false, wrap: Wrap::Repeat, filter: Filter::Linear }
     }
 }
 
@@ -242,6 +243,25 @@ pub enum Filter {
     #[default]
     Linear,
     Nearest,
+}
+
+/// The settings of a sampler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    pub wrap: Wrap,
+    pub filter: Filter,
+    /// The most samples that a surface seen at a slant is read with. WebGPU allows more than 1 only when linear.
+    pub max_anisotropy: u16,
+}
+
+impl Sampling {
+    pub const MAX_ANISOTROPY: u16 = 16;
+    /// For an image without mipmaps.
+    pub const CLAMPED: Sampling = Sampling { wrap: Wrap::Clamp, filter: Filter::Linear, max_anisotropy: 1 };
+
+    pub fn with_anisotropy_up_to(self, most: u16) -> Sampling {
+        Sampling { max_anisotropy: self.max_anisotropy.min(most), ..self }
+    }
 }
 
 /// A 3D texture stored as a strip: square height slices side by side, lowest first.

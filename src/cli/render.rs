@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Draw the graph's own colour and alpha over its whole UV square, to bake a texture
     #[arg(long, conflicts_with = "scene")]
     flat: bool,
-    /// With --flat, store a PNG's values as they are, for a texture read with `srgb: false`
+    /// With --flat, store values as they are: not as sRGB in a PNG, nor multiplied by alpha in an EXR
     #[arg(long, requires = "flat")]
     data: bool,
 }
@@ -136,7 +136,13 @@ fn draw(
     Ok(match (arguments.flat, format) {
         (false, ImageFormat::OpenExr) => renderer.linear_picture(view, Evaluator::Compiled)?.into(),
         (false, _) => renderer.picture(view)?.into(),
-        (true, ImageFormat::OpenExr) => renderer.values(view, None, Evaluator::Compiled)?.into(),
+        (true, ImageFormat::OpenExr) => {
+            let mut values = renderer.values(view, None, Evaluator::Compiled)?;
+            if !arguments.data {
+                crate::scene::premultiply(&mut values);
+            }
+            values.into()
+        }
         (true, _) => {
             let values = renderer.values(view, None, Evaluator::Compiled)?;
             let to_byte = |value: f32| (value * 255.0).round() as u8;

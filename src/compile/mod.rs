@@ -8,6 +8,7 @@ mod checked;
 mod cost;
 mod counts;
 mod enforce;
+mod images;
 mod instruction;
 mod limits;
 mod live;
@@ -25,7 +26,7 @@ pub use limits::*;
 pub use options::{Goal, Options};
 pub use program::{Outputs, Program};
 pub use schedule::{Schedule, ShaderStage};
-pub use slot::{GRADIENT_BYTES, Slot};
+pub use slot::{Clip, GRADIENT_BYTES, ImageUse, Slot};
 
 use crate::project::Source;
 

@@ -202,8 +202,10 @@ impl Program {
     /// Places a problem at the parameter, or at the node, that holds a slot's value.
     pub fn at_slot(&self, problem: Problem, slot: usize) -> Problem {
         match self.instructions.iter().find(|instruction| instruction.op == Op::Slot(slot as u32)) {
-            Some(holder) if !self.slots[slot].is_param => problem.at_node(&self.node_ids[holder.origin as usize]),
-            _ => problem.at(["params", &self.slots[slot].name, "value"]),
+            Some(holder) if self.slots[slot].param().is_none() => {
+                problem.at_node(&self.node_ids[holder.origin as usize])
+            }
+            _ => problem.at(["params", self.slots[slot].param().unwrap_or(&self.slots[slot].name), "value"]),
         }
     }
 

@@ -22,14 +22,51 @@ pub struct Slot {
     pub affects_checks: bool,
     /// The file of a texture or a volume.
     pub image: Option<Location>,
+    pub image_use: ImageUse,
+    /// For the copy of a texture parameter that is read as data, that parameter.
+    pub copy_of: Option<Name>,
     pub range: Option<(f32, f32)>,
     pub doc: String,
+}
+
+/// What a program does with a texture, which decides how its file is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ImageUse {
+    /// Whether its red, green and blue are numbers rather than a colour.
+    pub is_data: bool,
+    /// Whether its colour shows only as far as its alpha lets it.
+    pub alpha_is_coverage: bool,
+    pub clip: Option<Clip>,
+}
+
+/// A channel that is compared with the output's `alpha_clip`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clip {
+    pub channel: usize,
+    /// The slot that holds `alpha_clip`.
+    pub threshold: usize,
 }
 
 impl Slot {
     /// What an object's `set` gives this parameter, as a value of its kind.
     pub fn overridden(&self, set: &OrderedMap<Name, Value>) -> Option<Value> {
-        self.value.replaced_by(set.get(&self.name).filter(|_| self.is_param)?)
+        self.value.replaced_by(set.get(self.param()?)?)
+    }
+
+    /// The parameter whose value it holds.
+    pub fn param(&self) -> Option<&Name> {
+        if self.is_param { Some(&self.name) } else { self.copy_of.as_ref() }
+    }
+
+    /// A second slot for a texture that is used both as colour and as data.
+    pub(super) fn copy_as_data(&self) -> Slot {
+        Slot {
+            name: format!("{}_data", self.name).into(),
+            is_param: false,
+            copy_of: self.is_param.then(|| self.name.clone()),
+            image_use: ImageUse { is_data: true, alpha_is_coverage: false, ..self.image_use },
+            ..self.clone()
+        }
     }
 
     /// Its bytes in a uniform struct whose earlier fields end at `end`. An image has none.
@@ -52,6 +89,8 @@ impl Slot {
             is_variable: false,
             affects_checks: false,
             image: None,
+            image_use: ImageUse::default(),
+            copy_of: None,
             range: None,
             doc: String::new(),
         }

@@ -22,7 +22,12 @@ pub mod validate;
 #[cfg(feature = "gpu")]
 pub use assets::bake::{BakedVolume, MAX_BAKED_TRIANGLES, bake};
 #[cfg(feature = "gpu")]
-pub use assets::image::{Image, PixelFormat, Reading};
+pub use assets::{
+    decode::IMAGE_EXTENSIONS,
+    image::{Image, PixelFormat, premultiply},
+    purpose::ImagePurpose,
+    reading::Reading,
+};
 pub use camera::{Camera, Lens, NEAR, Ray};
 pub use file::{Fog, MAX_OBJECTS, Scene, ToneMap, VERSION};
 pub use geometry::{Geometry, MAX_TRIANGLES, Vertex, box_corners, transformed_box};

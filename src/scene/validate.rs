@@ -4,7 +4,7 @@
 //! [`load_and_validate`] loads everything itself, without a GPU. The scene's numbers are checked when it is read.
 
 use super::assets::bake::shadow_casters;
-use super::assets::image::Reading;
+use super::assets::reading::Reading;
 use super::file::Scene;
 use super::mesh::{Mesh, Meshes};
 use crate::base::{Location, Name, OrderedMap, Problem, Value, closest};
@@ -123,7 +123,8 @@ pub fn image_problems(program: &Program, file: &Location) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (index, slot) in program.slots.iter().enumerate() {
         if let Some(image) = &slot.image
-            && let Err(problem) = Reading::of(&slot.value).load(image)
+            && slot.copy_of.is_none()
+            && let Err(problem) = Reading::plain(&slot.value).load(image)
         {
             problems.push(program.at_slot(problem.seen_from(file), index));
         }
@@ -167,7 +168,7 @@ pub fn load_and_validate(scene: &Scene, scene_file: &Location, shown: Option<Sho
         let part = Part { scene_file, is_object: assignment.object.is_some(), index: assignment.index };
         for (name, value) in assignment.object.iter().flat_map(|object| &object.set) {
             if let Some(path) = value.path()
-                && let Err(problem) = Reading::of(value).load(&scene_file.join(path))
+                && let Err(problem) = Reading::plain(value).load(&scene_file.join(path))
             {
                 problems.push(part.place(problem.seen_from(scene_file), &["set", name]));
             }

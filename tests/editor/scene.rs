@@ -194,6 +194,24 @@ fn the_bake_button_bakes_the_scenes_light() {
 }
 
 #[test]
+fn a_dropped_image_is_read_as_its_name_or_its_pixels_suggest() {
+    for (name, color, op, srgb) in [
+        ("bricks_nor_gl_2k.png", [9, 9, 9], "normal_map", false),
+        ("untitled.png", [128, 128, 255], "normal_map", false),
+        ("BricksRoughness.tif", [128, 128, 128], "texture_sample", false),
+        ("rough_wood_albedo.bmp", [128, 128, 255], "texture_sample", true),
+        ("normal_day.webp", [90, 160, 250], "texture_sample", true),
+    ] {
+        let mut app = Harness::new();
+        image::RgbImage::from_pixel(2, 2, image::Rgb(color)).save(app.path(name)).unwrap();
+        app.drop_file(&app.path(name));
+        let text = app.graph().to_ron();
+        let is_as_expected = text.contains(&format!("op: {op:?}")) && text.contains("srgb: false") != srgb;
+        assert!(text.contains(name) && is_as_expected, "{text}");
+    }
+}
+
+#[test]
 fn dropped_files_are_used_for_what_they_are() {
     let mut app = Harness::new();
     image::RgbImage::new(2, 2).save(app.path("tile.png")).unwrap();

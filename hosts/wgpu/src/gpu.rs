@@ -2,7 +2,6 @@
 
 use crate::Result;
 use crate::manifest::{Attribute, Binding, Mesh};
-use glam::Vec4;
 use half::f16;
 use serde_json::Value;
 use std::collections::HashMap;
@@ -37,7 +36,11 @@ pub struct Gpu {
 impl Gpu {
     pub fn new(folder: &Path) -> Result<Gpu> {
         let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::FLOAT32_FILTERABLE,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
         Ok(Gpu { device, queue, folder: folder.to_owned(), images: HashMap::new(), models: HashMap::new() })
     }
@@ -122,9 +125,9 @@ impl Gpu {
             return Ok(Resource::Buffer(self.buffer(&bytes, BufferUsages::UNIFORM)));
         }
         if let Some(texture) = &binding.texture {
-            let file = value["file"].as_str().ok_or("a texture has no file")?;
+            let file = value["ktx2"].as_str().ok_or("a texture has no file")?;
             if !self.images.contains_key(file) {
-                let image = self.image(file, &value, texture.dimension.compatible_texture_dimension())?;
+                let image = self.image(file, texture.dimension.compatible_texture_dimension())?;
                 self.images.insert(file.to_owned(), image);
             }
             return Ok(Resource::Texture(self.images[file].clone()));
@@ -139,55 +142,36 @@ impl Gpu {
             mag_filter: filter,
             min_filter: filter,
             mipmap_filter: serde_json::from_value(value["filter"].clone())?,
+            anisotropy_clamp: value["max_anisotropy"].as_u64().unwrap_or(1).try_into()?,
             compare: compares.then_some(wgpu::CompareFunction::LessEqual),
             ..Default::default()
         })))
     }
 
-    /// A texture with mipmaps averaged in linear light, or a volume from its strip of slices.
-    fn image(&self, file: &str, described: &Value, dimension: wgpu::TextureDimension) -> Result<wgpu::TextureView> {
-        let [width, height, depth]: [u32; 3] = serde_json::from_value(described["size"].clone())?;
-        let mip_level_count: u32 = serde_json::from_value(described["mip_levels"].clone())?;
-        let is_srgb = described["color_space"] == "srgb";
-        let decode = |x: f32| {
-            if !is_srgb {
-                x
-            } else if x <= 0.04045 {
-                x / 12.92
-            } else {
-                ((x + 0.055) / 1.055).powf(2.4)
+    /// A texture with its mipmaps, or a volume, from an uncompressed KTX 2 file.
+    fn image(&self, file: &str, dimension: wgpu::TextureDimension) -> Result<wgpu::TextureView> {
+        let reader = ktx2::Reader::new(std::fs::read(self.folder.join(file))?)?;
+        let header = reader.header();
+        let mut texels = reader.levels().map(|level| level.data).collect::<Vec<_>>().concat();
+        let filters_floats = self.device.features().contains(wgpu::Features::FLOAT32_FILTERABLE);
+        let format = match header.format {
+            Some(ktx2::Format::R8G8B8A8_SRGB) => TextureFormat::Rgba8UnormSrgb,
+            Some(ktx2::Format::R8G8B8A8_UNORM) => TextureFormat::Rgba8Unorm,
+            Some(ktx2::Format::R16G16B16A16_SFLOAT) => TextureFormat::Rgba16Float,
+            Some(ktx2::Format::R32G32B32A32_SFLOAT) if filters_floats => TextureFormat::Rgba32Float,
+            Some(ktx2::Format::R32G32B32A32_SFLOAT) => {
+                let floats = texels.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes));
+                texels = floats.flat_map(|float| f16::from_f32(float).to_le_bytes()).collect();
+                TextureFormat::Rgba16Float
             }
+            _ => return Err("a texture has an unknown format".into()),
         };
-        let strip = image::open(self.folder.join(file))?.into_rgba32f();
-        let texel = |at: u32| Vec4::from(strip[(at % width + at / (width * height) * width, at / width % height)].0);
-        let mut texels: Vec<Vec4> =
-            (0..width * height * depth).map(texel).map(|color| color.truncate().map(decode).extend(color.w)).collect();
-        // Where the level above starts among the texels, and its size.
-        let mut start = 0;
-        let mut above = [width, height];
-        for _ in 1..mip_level_count {
-            let size = above.map(|side| (side / 2).max(1));
-            for at in 0..size[0] * size[1] {
-                let [across, down] =
-                    [(at % size[0], 0), (at / size[0], 1)].map(|(i, axis)| shares(i, above[axis], size[axis]));
-                let covered = down.iter().flat_map(|y| across.iter().map(move |x| (y.0 * above[0] + x.0, x.1 * y.1)));
-                texels.push(covered.map(|(texel, share)| texels[(start + texel) as usize] * share).sum());
-            }
-            start += above[0] * above[1];
-            above = size;
-        }
-        let halves: Vec<f16> = texels.iter().flat_map(Vec4::to_array).map(f16::from_f32).collect();
         let descriptor = wgpu::TextureDescriptor {
-            mip_level_count,
+            mip_level_count: header.level_count,
             dimension,
-            ..texture([width, height, depth], TextureFormat::Rgba16Float)
+            ..texture([header.pixel_width, header.pixel_height, header.pixel_depth.max(1)], format)
         };
-        let made = self.device.create_texture_with_data(
-            &self.queue,
-            &descriptor,
-            Default::default(),
-            bytemuck::cast_slice(&halves),
-        );
+        let made = self.device.create_texture_with_data(&self.queue, &descriptor, Default::default(), &texels);
         Ok(made.create_view(&Default::default()))
     }
 
@@ -247,11 +231,4 @@ fn texture(
         view_formats: &[],
         texture_binding_view_dimension: None,
     }
-}
-
-/// The texels of a row of `from` that one of a row of `to` covers, and the share of each. An odd row gives three.
-fn shares(texel: u32, from: u32, to: u32) -> Vec<(u32, f32)> {
-    let low = texel * from;
-    let high = low + from;
-    (low / to..high.div_ceil(to)).map(|i| (i, (high.min(i * to + to) - low.max(i * to)) as f32 / from as f32)).collect()
 }

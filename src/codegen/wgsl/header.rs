@@ -1,10 +1,10 @@
 //! The comment at the top of an export: all that an engine must set up to draw it.
 
-use crate::base::{Filter, Value, Wrap};
+use crate::base::{Filter, Sampling, Value, Wrap};
 use crate::codegen::bindings::{Binding, Image, MaterialBinding, Resource};
 use crate::codegen::blend::{BlendComponent, BlendState};
 use crate::codegen::vertex::VertexAttribute;
-use crate::compile::Program;
+use crate::compile::{Program, Slot};
 use crate::document::{Blend, Cull};
 use crate::library::HostBinding;
 use crate::wgsl::{comment_text, number_type};
@@ -72,10 +72,10 @@ fn describe(program: &Program, images: &[Image], resource: Resource) -> String {
             "The graph's parameters, below.".into()
         }
         Resource::Material(MaterialBinding::Texture(image) | MaterialBinding::Volume(image)) => {
-            describe_image(value_of(image))
+            describe_image(&program.slots[images[image].slot])
         }
         Resource::Material(MaterialBinding::Sampler(image)) => {
-            let (wrap, filter) = value_of(image).sampling();
+            let Sampling { wrap, filter, .. } = value_of(image).sampling();
             let filter = if filter == Filter::Linear { "Linear" } else { "Nearest" };
             let wrap = match wrap {
                 Wrap::Repeat => "repeating",
@@ -87,14 +87,14 @@ fn describe(program: &Program, images: &[Image], resource: Resource) -> String {
     }
 }
 
-fn describe_image(value: &Value) -> String {
+fn describe_image(Slot { value, image_use, .. }: &Slot) -> String {
     // Only the file's name: its folder is of no use on another machine.
     let file = comment_text(value.path().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default());
     match value {
         Value::Volume(volume) => {
             format!("{file}, a strip of {} slices, each one layer of a 3D texture.", volume.slices)
         }
-        Value::Texture(texture) if texture.srgb => format!("{file}, as sRGB, with mipmaps."),
+        Value::Texture(texture) if texture.srgb && !image_use.is_data => format!("{file}, as sRGB, with mipmaps."),
         _ => format!("{file}, as linear data, with mipmaps."),
     }
 }

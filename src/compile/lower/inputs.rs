@@ -16,11 +16,10 @@ impl<'a> Lowering<'a> {
                 name: name.clone(),
                 is_param: true,
                 is_variable: true,
-                affects_checks: false,
                 image: value.path().map(|path| self.root.file.join(path)),
                 range: param.range,
                 doc: param.doc.clone(),
-                value: value.clone(),
+                ..Slot::constant(value.clone())
             });
             self.params.push(id);
         }

@@ -8,6 +8,7 @@ use super::shift::{Shift, ShiftedCarried};
 use super::variation::Variation;
 use crate::base::{Location, Name, Place, Problem, Problems};
 use crate::compile::checked::Checked;
+use crate::compile::images::infer_image_uses;
 use crate::compile::instruction::Id;
 use crate::compile::limits::MAX_EXPANDED;
 use crate::compile::options::{Goal, Options};
@@ -95,6 +96,8 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
     }
     let watched = options.watch.iter().map(|wire| lowering.number_at(wire).ok()).collect();
     lowering.visit_the_rest();
+    lowering.warn_of_color_as_normal();
+    let output_ports = lowering.output_ports();
     let live = if options.live { lowering.live_index() } else { Default::default() };
 
     let Lowering { builder, ports, problems, loop_sites, .. } = lowering;
@@ -120,6 +123,9 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         derivative_loops: Default::default(),
         counts: FxHashMap::default(),
     };
+    if let Some(ports) = output_ports {
+        infer_image_uses(&mut program, &ports);
+    }
     program.schedule_outputs(|_| true);
     program
 }

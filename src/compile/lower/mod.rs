@@ -9,6 +9,7 @@ mod discards;
 mod displacement;
 mod flipbook;
 mod gradients;
+mod images;
 mod inputs;
 mod live;
 mod loops;

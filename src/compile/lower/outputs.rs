@@ -48,7 +48,7 @@ impl Lowering<'_> {
     }
 
     /// An input of the output node. One that the graph leaves out is `None`, unless `or_default`.
-    fn output_input(&mut self, name: &str, or_default: bool) -> Option<Id> {
+    pub(super) fn output_input(&mut self, name: &str, or_default: bool) -> Option<Id> {
         let node = self.root.output?;
         let port = self.root.signature(node)?.input(name)?;
         let is_given = !matches!(self.root.feeds(node)[port], Feed::Default);

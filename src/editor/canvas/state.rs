@@ -15,6 +15,7 @@ use crate::base::{Location, Name, Problem};
 use crate::document::{Graph, Wire};
 use crate::edit::{Editing, Ids};
 use crate::library::Body;
+use crate::scene::ImagePurpose;
 use egui::{Pos2, Rect, Vec2};
 use std::sync::Arc;
 
@@ -24,7 +25,7 @@ pub(super) enum DeferredAction {
     Reveal,
     /// Scrolls just far enough to show the selection.
     Follow,
-    Drop(Location),
+    DropImage(Location, ImagePurpose),
 }
 
 #[derive(Default)]
@@ -136,8 +137,8 @@ impl Canvas {
     }
 
     /// Adds a node for an image, a graph or a file of nodes.
-    pub fn drop_file(&mut self, file: Location) {
-        self.deferred.push(DeferredAction::Drop(file));
+    pub fn drop_image(&mut self, file: Location, purpose: ImagePurpose) {
+        self.deferred.push(DeferredAction::DropImage(file, purpose));
     }
 
     /// Selects nodes and brings them into view.

@@ -5,7 +5,7 @@ use super::prompt::Question;
 use super::state::{Event, Session};
 use crate::base::{Location, Problem};
 use crate::import::{self, Imported};
-use crate::scene::{Mesh, Scene};
+use crate::scene::{ImagePurpose, Mesh, Scene};
 use std::path::Path;
 
 impl Session {
@@ -28,7 +28,11 @@ impl Session {
             self.add_model(file);
         } else if FileType::IMAGE.matches(path) {
             let id = self.tabs.active_id().unwrap_or_else(|| self.new_graph());
-            self.events.push(Event::AddNodeFor(id, file));
+            let theirs = file.clone();
+            let guess = move || Ok(ImagePurpose::guess(&theirs));
+            self.in_background("reading the image", "The image cannot be added", guess, move |session, purpose| {
+                session.events.push(Event::AddImage(id, file, purpose));
+            });
         } else {
             let help = "drop a graph or scene (.ron), an image, a glTF model or a Unity Shader Graph";
             self.report(

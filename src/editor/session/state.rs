@@ -44,7 +44,7 @@ pub enum Event {
     UsedFile(PathBuf),
     CopyText(String),
     /// An image or a file of nodes was dropped on this graph.
-    AddNodeFor(TabId, Location),
+    AddImage(TabId, Location, crate::scene::ImagePurpose),
     /// This node is to be selected and brought into view.
     Reveal(TabId, Name),
     /// An export was refused, and another name or target may do.

@@ -218,9 +218,11 @@ impl Editor {
                     self.preferences.save(&self.state_folder);
                 }
                 Event::CopyText(text) => self.ctx.copy_text(text),
-                Event::AddNodeFor(id, file) if let Some(canvas) = self.canvases.get_mut(&id) => canvas.drop_file(file),
+                Event::AddImage(id, file, purpose) if let Some(canvas) = self.canvases.get_mut(&id) => {
+                    canvas.drop_image(file, purpose)
+                }
                 Event::Reveal(id, node) if let Some(canvas) = self.canvases.get_mut(&id) => canvas.reveal([node]),
-                Event::AddNodeFor(..) | Event::Reveal(..) => {}
+                Event::AddImage(..) | Event::Reveal(..) => {}
                 Event::ExportAgain(id, plan) => {
                     self.dialogs.open(&self.ctx, Dialog::Export(Box::new(ExportDialog::new(id, plan))))
                 }

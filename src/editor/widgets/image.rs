@@ -10,7 +10,11 @@ use egui_phosphor::regular as icon;
 /// Each gives whether the user asks for a file.
 pub(super) fn texture_button(ui: &mut Ui, field: Field, texture: &mut Texture) -> bool {
     button(ui, field, icon::IMAGE, &mut texture.path, |ui| {
-        ui.checkbox(&mut texture.srgb, "Colours (sRGB)").on_hover_text("Turn off for normal maps, masks and noise");
+        ui.checkbox(&mut texture.srgb, "Colours (sRGB)")
+            .on_hover_text("Wherever it is used as data, such as a normal, a roughness or a mask, it is read as data");
+        if texture.srgb {
+            ui.checkbox(&mut texture.always_srgb, "Even as data").on_hover_text("Decode sRGB whatever its use");
+        }
         segments(ui, "Wrap", &mut texture.wrap, &[Wrap::Repeat, Wrap::Clamp, Wrap::Mirror]);
         segments(ui, "Filter", &mut texture.filter, &[Filter::Linear, Filter::Nearest]);
     })

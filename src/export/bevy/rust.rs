@@ -1,7 +1,7 @@
 //! Fills in `shaders/bevy/material.rs.template`.
 
 use super::plan::{Phase, Plan};
-use crate::base::{Filter, Name, Value, Wrap};
+use crate::base::{Filter, Name, Sampling, Value, Wrap};
 use crate::codegen::{MaterialBinding, VertexAttribute, stops};
 use crate::compile::Slot;
 use crate::document::{Blend, Cull};
@@ -156,7 +156,8 @@ impl Parts {
     fn image(&mut self, plan: &Plan, index: usize, file: &OutputFile) {
         let image = &plan.shader.images[index];
         let slot = &plan.program.slots[image.slot];
-        let (wrap, filter) = slot.value.sampling();
+        let Sampling { wrap, filter, max_anisotropy } =
+            slot.value.sampling().with_anisotropy_up_to(plan.images[index].max_anisotropy());
         let wrap = match wrap {
             Wrap::Repeat => "Repeat",
             Wrap::Clamp => "ClampToEdge",
@@ -168,7 +169,7 @@ impl Parts {
         let name = &file.name;
         let asset = format!(
             "image(\n    include_bytes!({name:?}),\n    {is_srgb},\n    TextureDimension::D{axes},\n    \
-             ImageSamplerDescriptor::{filter}(),\n    ImageAddressMode::{wrap},\n)"
+             ImageSamplerDescriptor::{filter}(),\n    ImageAddressMode::{wrap},\n    {max_anisotropy},\n)"
         );
         let handle = image.texture.to_uppercase();
         self.embed(&handle, "Image", &file.bytes, &asset);

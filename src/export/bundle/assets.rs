@@ -1,6 +1,6 @@
 //! The images and meshes of an export, each decoded or built once, and the names of their files.
 
-use crate::base::{Location, Name, OrderedMap, Problem, Value, ron_text};
+use crate::base::{Location, Name, OrderedMap, Problem, ron_text};
 use crate::export::formats::picture_extension;
 use crate::scene::{Geometry, Image, Mesh, Object, Reading};
 use crate::wgsl::Namer;
@@ -38,7 +38,12 @@ pub struct AssetName {
 impl AssetName {
     /// From the folder of an export whose files are named after `stem`.
     pub fn path(&self, stem: &str) -> String {
-        self.owner.path(stem, &format!("{}.{}", self.identifier, self.extension))
+        self.path_as(stem, self.extension)
+    }
+
+    /// That of the same asset in another format.
+    pub fn path_as(&self, stem: &str, extension: &str) -> String {
+        self.owner.path(stem, &format!("{}.{extension}", self.identifier))
     }
 }
 
@@ -53,6 +58,8 @@ pub struct ImageAsset {
     pub name: AssetName,
     pub image: Image,
     pub is_volume: bool,
+    /// Whether its red, green and blue are a colour rather than data.
+    pub is_color: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -109,21 +116,20 @@ impl Assets {
         AssetName { owner, identifier: self.namer.name(title), extension }
     }
 
-    /// Reads `file` as the texture or volume `value` asks.
-    pub fn load_image(&mut self, owner: Owner, file: &Location, value: &Value) -> Result<ImageId, Problem> {
-        let reading = Reading::of(value);
+    pub fn load_image(&mut self, owner: Owner, file: &Location, reading: Reading) -> Result<ImageId, Problem> {
         let key = (file.clone(), reading);
         if let Some(known) = self.known_images.get(&key) {
             return Ok(*known);
         }
         let id = self.add_image(owner, &file.stem(), reading.load(file)?, reading.is_volume());
+        self.images[id.0].is_color = !matches!(reading, Reading::Texture { is_color: false, .. });
         self.known_images.insert(key, id);
         Ok(id)
     }
 
     pub fn add_image(&mut self, owner: Owner, title: &str, image: Image, is_volume: bool) -> ImageId {
         let name = self.new_name(owner, title, picture_extension(&image));
-        self.images.push(ImageAsset { name, image, is_volume });
+        self.images.push(ImageAsset { name, image, is_volume, is_color: true });
         ImageId(self.images.len() - 1)
     }
 

@@ -1,11 +1,13 @@
 //! One graph of an export, compiled and with its images; and an object's own values for its parameters.
 
 use super::assets::{AssetName, Assets, ImageId, Owner};
-use crate::base::{Filter, Location, Name, OrderedMap, Problem, Problems, Value, Wrap};
+use crate::base::{Location, Name, OrderedMap, Problem, Problems, Sampling, Value};
 use crate::codegen::{HostBinding, ShaderRequirements};
+use crate::compile::Program;
 use crate::export::shader::{Compiled, ShaderOptions};
 use crate::frame::Queue;
 use crate::project::Project;
+use crate::scene::Reading;
 
 pub struct BundledMaterial {
     pub compiled: Compiled,
@@ -23,8 +25,7 @@ pub struct BoundImage {
     /// Among the shader's images.
     pub index: usize,
     pub id: ImageId,
-    pub wrap: Wrap,
-    pub filter: Filter,
+    pub sampling: Sampling,
 }
 
 /// The values that an object has in place of its graph's defaults.
@@ -34,16 +35,35 @@ pub struct Overrides {
     pub images: Vec<BoundImage>,
 }
 
-impl BoundImage {
-    fn load(
-        index: usize,
-        file: &Location,
-        value: &Value,
-        owner: Owner,
-        assets: &mut Assets,
-    ) -> Result<BoundImage, Problem> {
-        let (wrap, filter) = value.sampling();
-        Ok(BoundImage { index, id: assets.load_image(owner, file, value)?, wrap, filter })
+/// Where a slot's image comes from, and how it is read.
+#[derive(PartialEq)]
+struct ImageSource {
+    file: Location,
+    reading: Reading,
+    sampling: Sampling,
+}
+
+impl ImageSource {
+    /// With an object's own values, which are as `scene_file` has them.
+    fn new(program: &Program, slot: usize, set: &OrderedMap<Name, Value>, scene_file: &Location) -> ImageSource {
+        let value_of = |slot: usize| program.slots[slot].overridden(set).unwrap_or(program.slots[slot].value.clone());
+        let value = value_of(slot);
+        let slot = &program.slots[slot];
+        let file = match slot.overridden(set) {
+            Some(own) => scene_file.join(own.path().unwrap_or_default()),
+            None => slot.image.clone().expect("an image has a file"),
+        };
+        let reading = Reading::of(&value, slot.image_use, |slot| value_of(slot).lanes()[0]);
+        ImageSource { file, reading, sampling: value.sampling() }
+    }
+
+    fn load(&self, index: usize, owner: Owner, assets: &mut Assets) -> Result<BoundImage, Problem> {
+        let id = assets.load_image(owner, &self.file, self.reading)?;
+        Ok(BoundImage {
+            index,
+            id,
+            sampling: self.sampling.with_anisotropy_up_to(assets.image(id).image.max_anisotropy()),
+        })
     }
 }
 
@@ -59,9 +79,8 @@ impl BundledMaterial {
         let program = &compiled.program;
         let mut images = Vec::new();
         for (index, image) in compiled.shader.images.iter().enumerate() {
-            let slot = &program.slots[image.slot];
-            let file = slot.image.as_ref().expect("an image has a file");
-            let bound = BoundImage::load(index, file, &slot.value, owner, assets);
+            let source = ImageSource::new(program, image.slot, &OrderedMap::default(), &project.file);
+            let bound = source.load(index, owner, assets);
             images.push(bound.map_err(|problem| program.at_slot(problem.seen_from(&project.file), image.slot))?);
         }
         let mut requirements = ShaderRequirements::of(program);
@@ -85,9 +104,9 @@ impl BundledMaterial {
         let params = fields.filter_map(|field| Some((field.field.clone(), program.slots[field.slot].overridden(set)?)));
         let mut images = Vec::new();
         for (index, image) in shader.images.iter().enumerate() {
-            if let Some(value) = program.slots[image.slot].overridden(set) {
-                let file = scene_file.join(value.path().unwrap_or_default());
-                images.push(BoundImage::load(index, &file, &value, owner, assets)?);
+            let source = ImageSource::new(program, image.slot, set, scene_file);
+            if source != ImageSource::new(program, image.slot, &OrderedMap::default(), scene_file) {
+                images.push(source.load(index, owner, assets)?);
             }
         }
         Ok(Overrides { params: params.collect(), images })

@@ -7,5 +7,5 @@ mod post;
 
 pub(super) use assets::{Asset, ImageId};
 pub(super) use contents::{Bundle, BundleOptions, BundledObject};
-pub(super) use material::{BoundImage, BundledMaterial};
+pub(super) use material::BundledMaterial;
 pub(super) use post::PostShader;

@@ -8,6 +8,7 @@ pub fn ktx2(image: &Image, is_volume: bool) -> Vec<u8> {
         PixelFormat::Rgba8 => Format::R8G8B8A8_UNORM,
         PixelFormat::Rgba8Srgb => Format::R8G8B8A8_SRGB,
         PixelFormat::Rgba16Float => Format::R16G16B16A16_SFLOAT,
+        PixelFormat::Rgba32Float => Format::R32G32B32A32_SFLOAT,
     };
     let (basic, type_size) = dfd::Basic::from_format(format).expect("these formats have descriptors");
     let block = dfd::Block::Basic(basic).to_vec();

@@ -4,7 +4,7 @@ use super::root::Manifest;
 use crate::base::Problem;
 use crate::export::bundle::{Asset, Bundle};
 use crate::export::exporter::{OutputFile, Request, is_identifier_with};
-use crate::export::formats::{glb, json_text, picture};
+use crate::export::formats::{glb, json_text, ktx2, picture};
 
 /// The manifest, and every file that it names but the effect's own shader.
 pub fn files(manifest: &Manifest, bundle: &Bundle, request: &Request) -> Result<Vec<OutputFile>, Problem> {
@@ -13,7 +13,13 @@ pub fn files(manifest: &Manifest, bundle: &Bundle, request: &Request) -> Result<
         let bytes = match asset {
             Asset::Shader(text) => text.into(),
             Asset::Meshes(meshes) => glb(meshes.iter().map(|mesh| &mesh.geometry)),
-            Asset::Image(asset) => picture(&asset.image).map_err(|problem| problem.in_file(&request.project.file))?,
+            Asset::Image(asset) => {
+                files.push(OutputFile {
+                    name: asset.name.path_as(request.stem, "ktx2"),
+                    bytes: ktx2(&asset.image, asset.is_volume),
+                });
+                picture(&asset.image, asset.is_color).map_err(|problem| problem.in_file(&request.project.file))?
+            }
         };
         files.push(OutputFile { name, bytes });
     }
@@ -24,7 +30,7 @@ pub fn files(manifest: &Manifest, bundle: &Bundle, request: &Request) -> Result<
 pub fn could_choose(stem: &str, name: &str) -> bool {
     let Some(ending) = name.strip_prefix(stem).and_then(|rest| rest.strip_prefix('.')) else { return false };
     match ending.strip_prefix("scene/") {
-        Some(inner) => inner == "mesh.glb" || is_identifier_with(inner, &["wgsl", "png", "exr"]),
-        None => matches!(ending, "json" | "mesh.glb") || is_identifier_with(ending, &["png", "exr"]),
+        Some(inner) => inner == "mesh.glb" || is_identifier_with(inner, &["wgsl", "png", "exr", "ktx2"]),
+        None => matches!(ending, "json" | "mesh.glb") || is_identifier_with(ending, &["png", "exr", "ktx2"]),
     }
 }

@@ -2,10 +2,10 @@
 
 use super::binding::Binding;
 use super::value::{BindingValue, UniformValue};
-use crate::base::{Filter, Name, Wrap};
+use crate::base::{Name, Sampling};
 use crate::codegen::{BlendState, HostBinding, MaterialBinding, Resource, VertexAttribute};
 use crate::document::{Blend, Cull};
-use crate::export::bundle::{BoundImage, Bundle, BundledMaterial};
+use crate::export::bundle::{Bundle, BundledMaterial};
 use crate::export::shader::{Compiled, FRAGMENT_ENTRY, VERTEX_ENTRY};
 use crate::frame::Queue;
 use crate::library::Type;
@@ -70,7 +70,12 @@ enum ParamStorage {
         default: UniformValue,
     },
     /// It has no binding if nothing reads it.
-    Image { binding: Option<Name> },
+    Image {
+        binding: Option<Name>,
+        /// Where a texture that is also used as colour is bound again, as data.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        data_binding: Option<Name>,
+    },
 }
 
 impl Material {
@@ -118,8 +123,9 @@ fn params(Compiled { program, shader, .. }: &Compiled) -> Vec<Param> {
     let mut params = Vec::new();
     for (slot, param) in program.params().iter().enumerate() {
         let storage = if param.image.is_some() {
-            let image = shader.images.iter().find(|image| image.slot == slot);
-            ParamStorage::Image { binding: image.map(|image| image.texture.clone()) }
+            let is_own = |own: usize| program.slots[own].param() == Some(&param.name);
+            let mut textures = shader.images.iter().filter(|image| is_own(image.slot)).map(|image| &image.texture);
+            ParamStorage::Image { binding: textures.next().cloned(), data_binding: textures.next().cloned() }
         } else {
             let field = shader.params.field(slot);
             ParamStorage::Uniform {
@@ -146,14 +152,13 @@ fn bindings(material: &BundledMaterial, bundle: &Bundle, stem: &str) -> Vec<Bind
         }
         binding.value = match declared.resource {
             Resource::Host(HostBinding::SceneSampler | HostBinding::ShadowSampler) => {
-                Some(BindingValue::sampler(Wrap::Clamp, Filter::Linear))
+                Some(BindingValue::sampler(Sampling::CLAMPED))
             }
             Resource::Material(MaterialBinding::Texture(index) | MaterialBinding::Volume(index)) => {
                 Some(BindingValue::image(material.images[index].id, bundle, stem))
             }
             Resource::Material(MaterialBinding::Sampler(index)) => {
-                let BoundImage { wrap, filter, .. } = material.images[index];
-                Some(BindingValue::sampler(wrap, filter))
+                Some(BindingValue::sampler(material.images[index].sampling))
             }
             Resource::Host(_) | Resource::Material(MaterialBinding::Params | MaterialBinding::Table(..)) => None,
         };

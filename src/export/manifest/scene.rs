@@ -227,7 +227,7 @@ impl Values {
         for bound in &object.overrides.images {
             let variables = &bundle.materials[object.material].compiled.shader.images[bound.index];
             images.insert(variables.texture.clone(), BindingValue::image(bound.id, bundle, stem));
-            images.insert(variables.sampler.clone(), BindingValue::sampler(bound.wrap, bound.filter));
+            images.insert(variables.sampler.clone(), BindingValue::sampler(bound.sampling));
         }
         Values { params: params.collect(), images }
     }

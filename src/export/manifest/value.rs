@@ -1,6 +1,6 @@
 //! The values that a manifest gives to bindings.
 
-use crate::base::{Filter, Value, Wrap};
+use crate::base::{Filter, Sampling, Value, Wrap};
 use crate::codegen::stops;
 use crate::export::bundle::{Bundle, ImageId};
 use crate::scene::PixelFormat;
@@ -10,8 +10,8 @@ use serde::Serialize;
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum BindingValue {
-    Image { file: String, color_space: &'static str, size: [u32; 3], mip_levels: usize },
-    Sampler { address_mode: &'static str, filter: &'static str },
+    Image { file: String, ktx2: String, color_space: &'static str, size: [u32; 3], mip_levels: usize },
+    Sampler { address_mode: &'static str, filter: &'static str, max_anisotropy: u16 },
 }
 
 impl BindingValue {
@@ -19,6 +19,7 @@ impl BindingValue {
         let asset = bundle.assets.image(id);
         BindingValue::Image {
             file: asset.name.path(stem),
+            ktx2: asset.name.path_as(stem, "ktx2"),
             color_space: if asset.image.format == PixelFormat::Rgba8Srgb { "srgb" } else { "linear" },
             size: asset.image.size,
             mip_levels: asset.image.mips.len(),
@@ -26,7 +27,7 @@ impl BindingValue {
     }
 
     /// In WebGPU's words.
-    pub fn sampler(wrap: Wrap, filter: Filter) -> BindingValue {
+    pub fn sampler(Sampling { wrap, filter, max_anisotropy }: Sampling) -> BindingValue {
         BindingValue::Sampler {
             address_mode: match wrap {
                 Wrap::Repeat => "repeat",
@@ -37,6 +38,7 @@ impl BindingValue {
                 Filter::Linear => "linear",
                 Filter::Nearest => "nearest",
             },
+            max_anisotropy,
         }
     }
 }

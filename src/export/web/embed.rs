@@ -39,6 +39,7 @@ impl<'a> From<Asset<'a>> for EmbeddedFile<'a> {
                     PixelFormat::Rgba8Srgb => "rgba8unorm-srgb",
                     PixelFormat::Rgba8 => "rgba8unorm",
                     PixelFormat::Rgba16Float => "rgba16float",
+                    PixelFormat::Rgba32Float => "rgba32float",
                 },
                 dimension: if asset.is_volume { "3d" } else { "2d" },
                 size: asset.image.size,

@@ -7,10 +7,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-const READABLE_IMAGES: [&str; 6] = ["png", "jpg", "jpeg", "tga", "hdr", "exr"];
+const READABLE_IMAGES: [&str; 11] = ["png", "jpg", "jpeg", "tif", "tiff", "bmp", "tga", "gif", "dds", "hdr", "exr"];
 /// Found too, if only so that a warning can name them.
-const OTHER_ASSETS: [&str; 11] =
-    ["shadersubgraph", "hlsl", "cginc", "psd", "tif", "tiff", "bmp", "gif", "dds", "cubemap", "rendertexture"];
+const OTHER_ASSETS: [&str; 6] = ["shadersubgraph", "hlsl", "cginc", "psd", "cubemap", "rendertexture"];
 /// A search gives up after this many files in a project, and much sooner in any other folder.
 const MOST_IN_PROJECT: usize = 1_000_000;
 const MOST_ELSEWHERE: usize = 20_000;
@@ -93,7 +92,9 @@ pub fn texture(image: &Path, written: String) -> Texture {
     };
     let is_normal_map = is("textureType", "1");
     let filter = if is("filterMode", "0") { Filter::Nearest } else { Filter::Linear };
-    Texture { path: written, srgb: !is("sRGBTexture", "0") && !is_normal_map, wrap, filter }
+    let srgb = !is("sRGBTexture", "0") && !is_normal_map;
+    // Unity decodes such a texture whatever it is used for, and the graph was tuned to that.
+    Texture { path: written, srgb, always_srgb: srgb, wrap, filter }
 }
 
 /// Up to `limit` bytes of a file as text, or nothing if it cannot be read.

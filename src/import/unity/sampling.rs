@@ -28,6 +28,7 @@ impl TextureUse {
         }
         if self.is_normal_map {
             texture.srgb = false;
+            texture.always_srgb = false;
             // White would tilt every normal by 45 degrees.
             if texture.path == "builtin:white" {
                 texture.path = "builtin:normal".into();

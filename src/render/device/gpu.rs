@@ -62,7 +62,8 @@ impl Gpu {
     pub fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
         wgpu::DeviceDescriptor {
             label: Some("Fogwire"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features()
+                & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::FLOAT32_FILTERABLE),
             required_limits: adapter.limits(),
             ..Default::default()
         }
@@ -83,13 +84,19 @@ impl Gpu {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
+    /// What a sampler may ask for. With Mesa's software driver, the shader does the filtering.
+    pub(crate) fn anisotropy_clamp(&self, wanted: u16) -> u16 {
+        if mesa::is_driver(&self.info) { 1 } else { wanted }
+    }
+
     pub(crate) fn uniform_buffer(&self, label: &str, contents: &[u8]) -> wgpu::Buffer {
         self.buffer(label, contents, wgpu::BufferUsages::UNIFORM)
     }
 
     /// Group 0 must have a uniform of zeros at `zero_binding`, for the sake of [`mesa`].
     pub(crate) fn shader(&self, label: &str, source: &str, zero_binding: usize) -> Result<wgpu::ShaderModule, Problem> {
-        let changed = mesa::is_driver(&self.info).then(|| mesa::hide_uniforms(source, zero_binding));
+        let changed =
+            mesa::is_driver(&self.info).then(|| mesa::hide_uniforms(&mesa::emulate_anisotropy(source), zero_binding));
         let source = wgpu::ShaderSource::Wgsl(changed.as_deref().unwrap_or(source).into());
         self.checked(|| self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source }))
     }

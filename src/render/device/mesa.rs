@@ -2,7 +2,8 @@
 
 use crate::base::Problem;
 use crate::compile::Program;
-use crate::wgsl::{Module, TokenKind, tokens};
+use crate::wgsl::{Module, Token, TokenKind, tokens};
+use rustc_hash::FxHashMap;
 
 /// It ends a shader's loops after this many iterations in all.
 pub const MOST_ITERATIONS: u64 = 65_535;
@@ -40,6 +41,51 @@ pub fn hide_uniforms(source: &str, zero_binding: usize) -> String {
         text.push('\n');
     }
     text
+}
+
+/// Makes each plain sample of a 2D texture call a function that filters anisotropically.
+///
+/// The driver's own anisotropic filter, in version 22.3, replaces bilinear filtering with a blur even where a texture
+/// is magnified or read at a chosen level. So samplers must not ask for it.
+pub fn emulate_anisotropy(source: &str) -> String {
+    const FUNCTIONS: &str = include_str!("../../../shaders/render/anisotropy.wgsl");
+    let code: Vec<_> = tokens(source).filter(Token::is_code).collect();
+    // The latest declaration of each name, which for a texture is a parameter or a binding.
+    let mut is_2d = FxHashMap::default();
+    let mut text = String::new();
+    let mut copied = 0;
+    for (index, window) in code.windows(3).enumerate() {
+        let (replacement, arguments) = match [window[0].text, window[1].text, window[2].text] {
+            [name, ":", ty] if ty.starts_with("texture_") || matches!(ty, "Texture" | "Volume") => {
+                is_2d.insert(name, matches!(ty, "texture_2d" | "Texture"));
+                continue;
+            }
+            ["textureSample", "(", name] if is_2d.get(name) == Some(&true) => ("Anisotropic_Sample", 3),
+            ["textureSampleGrad", "(", name] if is_2d.get(name) == Some(&true) => ("Anisotropic_Grad", 5),
+            _ => continue,
+        };
+        if count_arguments(&code[index + 1..]) == arguments {
+            text.extend([&source[copied..window[0].start], replacement]);
+            copied = window[0].end();
+        }
+    }
+    text + &source[copied..] + if copied > 0 { FUNCTIONS } else { "" }
+}
+
+/// `code` starts at a call's opening bracket.
+fn count_arguments(code: &[Token]) -> usize {
+    let mut depth = 0;
+    let mut count = 1;
+    for pair in code.windows(2) {
+        match pair[0].text {
+            "(" => depth += 1,
+            ")" if depth == 1 => break,
+            ")" => depth -= 1,
+            "," if depth == 1 && pair[1].text != ")" => count += 1,
+            _ => {}
+        }
+    }
+    count
 }
 
 pub fn is_driver(adapter: &wgpu::AdapterInfo) -> bool {

@@ -1,6 +1,6 @@
 //! Images and meshes on the GPU, each loaded once and in the background.
 
-use crate::base::{Filter, Location, Value, Wrap, ron_text};
+use crate::base::{Filter, Location, Sampling, Wrap, ron_text};
 use crate::render::device::gpu::Gpu;
 use crate::scene::{Geometry, Image, Mesh, PixelFormat, Reading};
 use crate::task::{Task, TaskPool};
@@ -9,8 +9,13 @@ use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 use wgpu::util::DeviceExt;
 
-pub type ImageTask = Arc<Task<wgpu::TextureView>>;
+pub type ImageTask = Arc<Task<GpuImage>>;
 pub type MeshTask = Arc<Task<GpuMesh>>;
+
+pub struct GpuImage {
+    pub view: wgpu::TextureView,
+    pub max_anisotropy: u16,
+}
 
 pub struct GpuMesh {
     pub vertices: wgpu::Buffer,
@@ -49,7 +54,7 @@ pub struct Assets {
     tasks: TaskPool,
     images: FxHashMap<(Location, Reading), ImageTask>,
     meshes: FxHashMap<MeshKey, CachedMesh>,
-    samplers: FxHashMap<(Wrap, Filter), Arc<wgpu::Sampler>>,
+    samplers: FxHashMap<Sampling, Arc<wgpu::Sampler>>,
 }
 
 impl Assets {
@@ -63,20 +68,21 @@ impl Assets {
         }
     }
 
-    /// The image of a texture or volume value, and its sampler.
-    pub fn image(&mut self, file: &Location, value: &Value) -> (ImageTask, Arc<wgpu::Sampler>) {
-        let reading = Reading::of(value);
+    pub fn image(&mut self, file: &Location, reading: Reading) -> ImageTask {
         let task = self.images.entry((file.clone(), reading)).or_insert_with(|| {
             let (gpu, file) = (self.gpu.clone(), file.clone());
             Arc::new(self.tasks.spawn("loading an image", move || {
                 let image = reading.load(&file)?;
                 let uploaded = gpu.checked(|| upload(&gpu, &file.to_string(), &image, reading.is_volume()));
-                uploaded.map_err(|problem| problem.in_file(&file))
+                let view = uploaded.map_err(|problem| problem.in_file(&file))?;
+                Ok(GpuImage { view, max_anisotropy: image.max_anisotropy() })
             }))
         });
-        let (wrap, filter) = value.sampling();
-        let sampler = self.samplers.entry((wrap, filter)).or_insert_with(|| Arc::new(sampler(&self.gpu, wrap, filter)));
-        (task.clone(), sampler.clone())
+        task.clone()
+    }
+
+    pub fn sampler(&mut self, sampling: Sampling) -> Arc<wgpu::Sampler> {
+        self.samplers.entry(sampling).or_insert_with(|| Arc::new(sampler(&self.gpu, sampling))).clone()
     }
 
     pub fn mesh(&mut self, mesh: &Mesh, scene_file: &Location, is_mirrored: bool) -> MeshTask {
@@ -114,6 +120,9 @@ impl Assets {
 }
 
 pub fn upload(gpu: &Gpu, label: &str, image: &Image, is_volume: bool) -> wgpu::TextureView {
+    if image.format == PixelFormat::Rgba32Float && !gpu.device.features().contains(wgpu::Features::FLOAT32_FILTERABLE) {
+        return upload(gpu, label, &image.converted(PixelFormat::Rgba16Float), is_volume);
+    }
     let [width, height, depth_or_array_layers] = image.size;
     let descriptor = wgpu::TextureDescriptor {
         label: Some(label),
@@ -125,6 +134,7 @@ pub fn upload(gpu: &Gpu, label: &str, image: &Image, is_volume: bool) -> wgpu::T
             PixelFormat::Rgba8Srgb => wgpu::TextureFormat::Rgba8UnormSrgb,
             PixelFormat::Rgba8 => wgpu::TextureFormat::Rgba8Unorm,
             PixelFormat::Rgba16Float => wgpu::TextureFormat::Rgba16Float,
+            PixelFormat::Rgba32Float => wgpu::TextureFormat::Rgba32Float,
         },
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
@@ -134,7 +144,7 @@ pub fn upload(gpu: &Gpu, label: &str, image: &Image, is_volume: bool) -> wgpu::T
     texture.create_view(&Default::default())
 }
 
-fn sampler(gpu: &Gpu, wrap: Wrap, filter: Filter) -> wgpu::Sampler {
+fn sampler(gpu: &Gpu, Sampling { wrap, filter, max_anisotropy }: Sampling) -> wgpu::Sampler {
     let address = match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
@@ -149,6 +159,7 @@ fn sampler(gpu: &Gpu, wrap: Wrap, filter: Filter) -> wgpu::Sampler {
         mag_filter: filter,
         min_filter: filter,
         mipmap_filter: filter,
+        anisotropy_clamp: gpu.anisotropy_clamp(max_anisotropy),
         ..Default::default()
     })
 }

@@ -10,6 +10,7 @@ use crate::compile::Program;
 use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Work;
 use crate::render::interpreter::tape::Tape;
+use crate::scene::Reading;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use wgpu::BindingResource;
@@ -73,8 +74,9 @@ impl MaterialVariant {
         Overrides { set, set_file, edited }: Overrides,
     ) -> Result<MaterialInstance, Vec<ImageTask>> {
         let slots = &self.program.slots;
-        let own: Vec<_> = self.program.params().iter().map(|param| param.overridden(set)).collect();
-        let own = |slot: usize| own.get(slot).and_then(Option::as_ref);
+        let own: FxHashMap<usize, Value> =
+            slots.iter().enumerate().filter_map(|(index, slot)| Some((index, slot.overridden(set)?))).collect();
+        let own = |slot: usize| own.get(&slot);
         let value = |slot: usize| own(slot).or_else(|| edited?.get(&slot)).unwrap_or(&slots[slot].value);
 
         let mut image = |slot: usize| {
@@ -82,28 +84,34 @@ impl MaterialVariant {
                 .and_then(Value::path)
                 .map(|path| set_file.join(path))
                 .or_else(|| slots[slot].image.clone())?;
-            Some(context.assets.image(&file, value(slot)))
+            let reading = Reading::of(value(slot), slots[slot].image_use, |slot| padded(value(slot))[0]);
+            Some(context.assets.image(&file, reading))
         };
         let images: Vec<_> = self.images.iter().map(|slot| image((*slot)?)).collect();
-        let held: Vec<ImageTask> = images.iter().flatten().map(|(task, _)| task.clone()).collect();
+        let held: Vec<ImageTask> = images.iter().flatten().cloned().collect();
         if held.iter().any(|task| context.result_of(task).is_none()) {
             return Err(held);
         }
-        let loaded = |index: usize| images[index].as_ref().and_then(|(task, _)| task.peek());
+        let loaded = |index: usize| images[index].as_ref().and_then(|task| task.peek());
         let failed = |index: usize| Some((self.images[index]?, loaded(index)?.as_ref().err()?.clone()));
+        let image = |index: usize| loaded(index)?.as_ref().ok();
+        let sampler = |index: usize| {
+            let sampling = value(self.images[index]?).sampling();
+            Some(context.assets.sampler(sampling.with_anisotropy_up_to(image(index)?.max_anisotropy)))
+        };
+        let samplers: Vec<_> = (0..images.len()).map(sampler).collect();
 
         let RenderContext { gpu, host, .. } = context;
         let bindings = &self.pipeline.bindings;
         let buffers: Vec<_> = bindings.iter().map_while(|binding| self.buffer(gpu, *binding, value)).collect();
         let resources = bindings.iter().enumerate().map(|(number, binding)| {
-            let view = |index: usize, missing| {
-                BindingResource::TextureView(loaded(index).and_then(|view| view.as_ref().ok()).unwrap_or(missing))
-            };
+            let view =
+                |index: usize, missing| BindingResource::TextureView(image(index).map_or(missing, |image| &image.view));
             match *binding {
                 MaterialBinding::Texture(index) => view(index, &host.no_color.view),
                 MaterialBinding::Volume(index) => view(index, &host.no_volume),
                 MaterialBinding::Sampler(index) => {
-                    BindingResource::Sampler(images[index].as_ref().map_or(&host.sampler, |image| &image.1))
+                    BindingResource::Sampler(samplers[index].as_deref().unwrap_or(&host.sampler))
                 }
                 _ => buffers[number].as_entire_binding(),
             }

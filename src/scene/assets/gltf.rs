@@ -3,11 +3,26 @@
 use crate::base::{Kind, Location, Problem};
 use crate::scene::geometry::{Geometry, MAX_TRIANGLES, Vertex};
 use base64::Engine;
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat3, Mat4, Vec2, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::Mode;
-use gltf::{Accessor, Gltf, Primitive, Semantic};
+use gltf::{Accessor, Gltf, Primitive, Semantic, Skin};
+use serde_json::Value;
 use std::borrow::Cow;
+
+const CUT_SHORT: &str = "its data is cut short";
+/// The extensions whose names start so change nothing that is read here, even if the file requires them.
+const UNUSED_EXTENSIONS: [&str; 9] = [
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "MSFT_texture_",
+    "KHR_lights_",
+    "EXT_lights_",
+    "KHR_animation_",
+    "KHR_techniques_",
+    "KHR_xmp",
+];
 
 pub fn load(file: &Location) -> Result<Geometry, Problem> {
     let bytes = file.read(Kind::Mesh)?;
@@ -25,20 +40,33 @@ fn read(bytes: &[u8], file: &Location) -> Result<Geometry, String> {
             buffer.length()
         ));
     }
-    let scene = gltf.default_scene().or_else(|| gltf.scenes().next()).ok_or("it has no scene")?;
+    let mut scenes = gltf.default_scene().into_iter().chain(gltf.scenes());
+    let scene = scenes.find(|scene| scene.nodes().len() > 0).ok_or("it has no scene with anything in it")?;
     let mut pending: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
-    let mut seen = vec![false; gltf.nodes().len()];
-    let mut geometry = Geometry::default();
+    let mut placements = vec![None; gltf.nodes().len()];
+    let mut placed = Vec::new();
     while let Some((node, mesh_from_parent)) = pending.pop() {
-        if std::mem::replace(&mut seen[node.index()], true) {
+        let mesh_from_node = mesh_from_parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+        if placements[node.index()].replace(mesh_from_node).is_some() {
             return Err(format!("node {} has more than one parent, or is its own ancestor", node.index()));
         }
-        let mesh_from_node = mesh_from_parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+        pending.extend(node.children().map(|child| (child, mesh_from_node)));
+        placed.push((node, mesh_from_node));
+    }
+    let mut geometry = Geometry::default();
+    for (node, mesh_from_node) in placed {
+        let joints = node.skin().map(|skin| joint_matrices(&skin, &placements, &buffers)).transpose()?;
         for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
-            geometry.append(triangles(&primitive, &buffers)?.transformed(mesh_from_node));
+            let stored = triangles(&primitive, &buffers)?;
+            let has_normals = primitive.get(&Semantic::Normals).is_some();
+            let with_normals = |geometry: Geometry| if has_normals { geometry } else { geometry.faceted() };
+            // glTF places a skinned mesh by its joints alone, and not by its node.
+            geometry.append(match joints.as_ref().filter(|_| primitive.get(&Semantic::Joints(0)).is_some()) {
+                Some(joints) => with_normals(posed(stored, &primitive, joints, &buffers)?),
+                None => with_normals(stored).transformed(mesh_from_node),
+            });
             within_limit(geometry.indices.len().max(geometry.vertices.len()))?;
         }
-        pending.extend(node.children().map(|child| (child, mesh_from_node)));
     }
     if geometry.indices.is_empty() {
         return Err("it has no triangles".into());
@@ -54,8 +82,16 @@ fn parse(bytes: &[u8]) -> Result<Gltf, String> {
         return Err("its header is damaged".into());
     }
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let Gltf { document, blob } = Gltf::from_slice_without_validation(text).map_err(|error| error.to_string())?;
-    let root = document.into_json();
+    let (json, blob) = if text.starts_with(b"glTF") {
+        let glb = gltf::Glb::from_slice(text).map_err(|error| error.to_string())?;
+        (glb.json, glb.bin.map(Cow::into_owned))
+    } else {
+        (text.into(), None)
+    };
+    let mut json = serde_json::from_slice(&json).map_err(|error| error.to_string())?;
+    keep_geometry(&mut json);
+    let mut root: gltf_json::Root = serde_json::from_value(json).map_err(|error| error.to_string())?;
+    root.extensions_required.retain(|name| !UNUSED_EXTENSIONS.iter().any(|start| name.starts_with(start)));
     let mut attributes = root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|part| &part.attributes);
     if attributes.any(|(_, accessor)| accessor.value() >= root.accessors.len()) {
         return Err("a mesh names an accessor that is not there".into());
@@ -64,6 +100,21 @@ fn parse(bytes: &[u8]) -> Result<Gltf, String> {
         return Err(format!("it needs the extension {extension}: export it again without compression"));
     }
     Ok(Gltf { document: gltf::Document::from_json(root).map_err(|error| error.to_string())?, blob })
+}
+
+/// Drops what is not read, which extensions bend into forms that the `gltf` crate refuses, as it does an empty scene.
+fn keep_geometry(root: &mut Value) {
+    fn objects(list: Option<&mut Value>) -> impl Iterator<Item = &mut serde_json::Map<String, Value>> {
+        list.and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_object_mut)
+    }
+    let Some(root) = root.as_object_mut() else { return };
+    root.retain(|key, _| !matches!(key.as_str(), "animations" | "materials" | "textures" | "images" | "samplers"));
+    for primitive in objects(root.get_mut("meshes")).flat_map(|mesh| objects(mesh.get_mut("primitives"))) {
+        primitive.remove("material");
+    }
+    for scene in objects(root.get_mut("scenes")) {
+        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+    }
 }
 
 fn buffer_bytes<'a>(gltf: &'a Gltf, buffer: &gltf::Buffer, file: &Location) -> Result<Cow<'a, [u8]>, String> {
@@ -119,9 +170,8 @@ fn triangles(primitive: &Primitive, buffers: &[Cow<[u8]>]) -> Result<Geometry, S
     check(primitive.get(&Semantic::Colors(0)), "colours", &[U8, U16, F32], &[Dimensions::Vec3, Dimensions::Vec4])?;
     check(primitive.indices(), "indices", &[U8, U16, U32], &[Dimensions::Scalar])?;
 
-    let cut_short = "its data is cut short";
     let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(|bytes| &**bytes));
-    let positions = reader.read_positions().ok_or(cut_short)?;
+    let positions = reader.read_positions().ok_or(CUT_SHORT)?;
     let mut vertices: Vec<_> = positions.map(|point| Vertex::new(point.into(), Vec3::ZERO, Vec2::ZERO)).collect();
     for (semantic, accessor) in primitive.attributes() {
         if accessor.count() < vertices.len() {
@@ -129,18 +179,18 @@ fn triangles(primitive: &Primitive, buffers: &[Cow<[u8]>]) -> Result<Geometry, S
         }
         let each = vertices.iter_mut();
         match semantic {
-            Semantic::Normals => each.zip(reader.read_normals().ok_or(cut_short)?).for_each(|(v, n)| v.normal = n),
+            Semantic::Normals => each.zip(reader.read_normals().ok_or(CUT_SHORT)?).for_each(|(v, n)| v.normal = n),
             Semantic::TexCoords(0) => {
-                each.zip(reader.read_tex_coords(0).ok_or(cut_short)?.into_f32()).for_each(|(v, uv)| v.uv = uv);
+                each.zip(reader.read_tex_coords(0).ok_or(CUT_SHORT)?.into_f32()).for_each(|(v, uv)| v.uv = uv);
             }
             Semantic::Colors(0) => {
-                each.zip(reader.read_colors(0).ok_or(cut_short)?.into_rgba_f32()).for_each(|(v, c)| v.color = c);
+                each.zip(reader.read_colors(0).ok_or(CUT_SHORT)?.into_rgba_f32()).for_each(|(v, c)| v.color = c);
             }
             _ => {}
         }
     }
     let order: Vec<u32> = match primitive.indices() {
-        Some(_) => reader.read_indices().ok_or(cut_short)?.into_u32().collect(),
+        Some(_) => reader.read_indices().ok_or(CUT_SHORT)?.into_u32().collect(),
         None => (0..vertices.len() as u32).collect(),
     };
     if order.iter().any(|&index| index as usize >= vertices.len()) {
@@ -156,6 +206,50 @@ fn triangles(primitive: &Primitive, buffers: &[Cow<[u8]>]) -> Result<Geometry, S
         Mode::TriangleFan => runs.flat_map(|run| [order[0], run[1], run[2]]).collect(),
         _ => return Ok(Geometry::default()),
     };
-    let geometry = Geometry { vertices, indices };
-    Ok(if primitive.get(&Semantic::Normals).is_some() { geometry } else { geometry.faceted() })
+    Ok(Geometry { vertices, indices })
+}
+
+/// What takes a vertex from its bind pose to where each joint now has it. `placements` are by node.
+fn joint_matrices(skin: &Skin, placements: &[Option<Mat4>], buffers: &[Cow<[u8]>]) -> Result<Vec<Mat4>, String> {
+    check(skin.inverse_bind_matrices(), "inverse bind matrices", &[DataType::F32], &[Dimensions::Mat4])?;
+    let reader = skin.reader(|buffer| buffers.get(buffer.index()).map(|bytes| &**bytes));
+    let inverses: Vec<Mat4> = match skin.inverse_bind_matrices() {
+        Some(_) => {
+            reader.read_inverse_bind_matrices().ok_or(CUT_SHORT)?.map(|m| Mat4::from_cols_array_2d(&m)).collect()
+        }
+        None => vec![Mat4::IDENTITY; skin.joints().count()],
+    };
+    let matrix = |(joint, inverse): (gltf::Node, Mat4)| {
+        Ok(placements[joint.index()].ok_or_else(|| format!("joint {} is not in the scene", joint.index()))? * inverse)
+    };
+    skin.joints().zip(inverses).map(matrix).collect()
+}
+
+fn posed(
+    mut geometry: Geometry,
+    primitive: &Primitive,
+    joints: &[Mat4],
+    buffers: &[Cow<[u8]>],
+) -> Result<Geometry, String> {
+    use DataType::{F32, U8, U16};
+    let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(|bytes| &**bytes));
+    let mut blends = vec![Mat4::ZERO; geometry.vertices.len()];
+    for set in (0..).take_while(|set| primitive.get(&Semantic::Joints(*set)).is_some()) {
+        check(primitive.get(&Semantic::Joints(set)), "joints", &[U8, U16], &[Dimensions::Vec4])?;
+        check(primitive.get(&Semantic::Weights(set)), "weights", &[U8, U16, F32], &[Dimensions::Vec4])?;
+        let indices = reader.read_joints(set).ok_or(CUT_SHORT)?.into_u16();
+        let weights = reader.read_weights(set).ok_or("a skinned mesh has no weights")?.into_f32();
+        for (blend, (indices, weights)) in blends.iter_mut().zip(indices.zip(weights)) {
+            for (index, weight) in indices.into_iter().zip(weights).filter(|(_, weight)| *weight != 0.0) {
+                *blend += *joints.get(usize::from(index)).ok_or("a vertex names a joint that is not there")? * weight;
+            }
+        }
+    }
+    for (vertex, blend) in geometry.vertices.iter_mut().zip(&blends).filter(|(_, blend)| blend.w_axis.w > 0.0) {
+        // The last element is the sum of the weights, which rounding may have taken from 1.
+        vertex.position = blend.project_point3(vertex.position.into()).into();
+        let for_normals = Mat3::from_mat4(*blend).inverse().transpose();
+        vertex.normal = (for_normals * Vec3::from(vertex.normal)).normalize_or(Vec3::Y).into();
+    }
+    Ok(geometry.wound_for(blends.first().is_some_and(|blend| blend.determinant() < 0.0)))
 }

@@ -1,5 +1,9 @@
 //! What a scene reads from other files, or computes once and keeps: images, models and baked light.
 
 pub(super) mod bake;
+pub(super) mod decode;
 pub(super) mod gltf;
 pub(super) mod image;
+mod mipmaps;
+pub(super) mod purpose;
+pub(super) mod reading;

@@ -16,7 +16,10 @@ fn names(files: &fogwire::export::Files) -> Vec<String> {
 fn the_files_are_named_after_the_shader() {
     let options = Options { effect_only: true, ..Options::default() };
     let alone = names(&files(&builtin("lighthouse_beam"), &options, Path::new("a/beam.wgsl")).unwrap());
-    assert_eq!(alone, ["a/beam.wgsl", "a/beam.json", "a/beam.mesh.glb", "a/beam.beam_length.png"]);
+    assert_eq!(
+        alone,
+        ["a/beam.wgsl", "a/beam.json", "a/beam.mesh.glb", "a/beam.beam_length.ktx2", "a/beam.beam_length.png"]
+    );
     let whole = names(&export(&builtin("lighthouse_beam"), Target::Wgsl, Path::new("a/beam.wgsl")));
     assert!(whole.iter().all(|name| alone.contains(name) || name.starts_with("a/beam.scene/")), "{whole:?}");
 }
@@ -60,6 +63,23 @@ fn meshes_and_images_read_back_unchanged() {
             .zip(&built.vertices)
             .all(|(a, b)| (a.position, a.uv, a.color) == (b.position, b.uv, b.color))
     );
+}
+
+#[test]
+fn an_exported_exr_is_premultiplied_and_a_texture_used_both_ways_has_two_bindings() {
+    let (project, _, folder) = crate::render::images::every_kind();
+    let files = export(&project, Target::Wgsl, &folder.path().join("out.wgsl"));
+    files.write().unwrap();
+    let effect = &manifest(&files)["effect"];
+    let value = |name: &serde_json::Value| {
+        &effect["bindings"].as_array().unwrap().iter().find(|binding| binding["name"] == *name).unwrap()["value"]
+    };
+    let param = &effect["params"][0];
+    assert_eq!(value(&param["binding"])["color_space"], "srgb");
+    assert_eq!(value(&param["data_binding"])["color_space"], "linear");
+    assert_eq!(value(&json!("paint_sampler"))["max_anisotropy"], 16);
+    let deep = image::open(folder.path().join("out.deep.exr")).unwrap().into_rgba32f();
+    crate::support::assert_close(&deep[(0, 0)].0, &[0.2, 0.2, 0.2, 0.2], 1e-6);
 }
 
 #[test]

@@ -81,6 +81,17 @@ fn controls_work_and_names_stay_text() {
     assert!(reports[2]["message"].as_str().unwrap().contains("needs WebGPU"));
 }
 
+#[test]
+fn images_are_read_as_fogwire_reads_them() {
+    let (project, scene_text, folder) = crate::render::images::every_kind();
+    let [page, picture] = ["page.html", "page.png"].map(|name| folder.path().join(name));
+    export(&project, Target::Html, &page).write().unwrap();
+    visit(vec![json!({"page": page, "address": "time=0&panel=off", "size": SIZE, "steps": [{"picture": picture}]})]);
+    let mut stage = crate::support::stage(project, &scene_text);
+    let decibels = decibels(&stage.picture(&stage.view(SIZE, 0.0)).unwrap(), &open(&picture));
+    assert!(decibels >= 35.0, "{decibels:.1} dB");
+}
+
 /// Mesa stops a shader after 65,535 iterations in all, so only the browser's driver can show this.
 #[test]
 fn loops_take_no_iterations_from_each_other() {

@@ -76,6 +76,17 @@ fn added_light_survives_an_8_bit_target() {
 }
 
 #[test]
+fn images_are_read_as_fogwire_reads_them() {
+    let (project, scene_text, _folder) = crate::render::images::every_kind();
+    let mut stage = crate::support::stage(project.clone(), &scene_text);
+    let own = stage.picture(&stage.view(SIZE, 0.0)).unwrap();
+    let picture = draw_in(&project, &scene_text, &[]);
+    let decibels = super::decibels(&own, &picture);
+    assert!(decibels >= 35.0, "{decibels:.1} dB");
+    assert_pixel(&picture, [80, 45], [0.215_86, 0.503_9, 0.2], "a colour, the same as data, and 16 bits");
+}
+
+#[test]
 fn the_example_draws_what_the_passes_say() {
     let folder = tempfile::tempdir().unwrap();
     let scene = scene(

@@ -206,7 +206,13 @@ fn textures_keep_their_settings_or_become_their_default() {
         showing(&mut unity, Layout::Old, normal).save(Layout::Old, &folder.path().join("Assets/Top.shadergraph"));
     let imported = import::unity(&file, &folder.path().join("out/top.ron")).unwrap();
     let expected = [
-        Texture { path: "../Assets/Art/found.PNG".into(), srgb: false, wrap: Wrap::Mirror, filter: Filter::Nearest },
+        Texture {
+            path: "../Assets/Art/found.PNG".into(),
+            srgb: false,
+            always_srgb: false,
+            wrap: Wrap::Mirror,
+            filter: Filter::Nearest,
+        },
         Texture::new("builtin:grey"),
         Texture::new("builtin:black"),
         Texture { srgb: false, ..Texture::new("builtin:normal") },

@@ -2,6 +2,7 @@
 
 mod blending;
 mod clipping;
+pub mod images;
 mod interpreter;
 mod lighting;
 mod pictures;

@@ -55,6 +55,52 @@ fn nodes_place_a_mesh_and_a_mirror_keeps_its_front() {
 }
 
 #[test]
+fn what_is_not_drawn_does_not_refuse_a_file() {
+    let mut busy = document();
+    busy["extensionsRequired"] = json!(["KHR_lights_punctual", "KHR_texture_transform", "EXT_texture_webp"]);
+    busy["scenes"] = json!([{}, {"nodes": [0]}, {"name": "empty"}]);
+    busy["textures"] = json!([{"extensions": {"EXT_texture_webp": {"source": 0}}}]);
+    busy["materials"] = json!([{"emissiveTexture": {"index": 0}}]);
+    busy["meshes"][0]["primitives"][0]["material"] = json!(0);
+    busy["animations"] = json!([{"channels": [{"sampler": 0, "target": {"path": "pointer"}}], "samplers": []}]);
+    assert_eq!(load(busy.to_string().as_bytes()).unwrap(), load(document().to_string().as_bytes()).unwrap());
+    busy["extensionsRequired"] = json!(["KHR_texture_transform", "KHR_draco_mesh_compression"]);
+    assert!(load(busy.to_string().as_bytes()).unwrap_err().message.contains("KHR_draco_mesh_compression"));
+}
+
+#[test]
+fn a_skinned_mesh_follows_its_joints_and_not_its_node() {
+    let skinned = |last_joint: u8| {
+        let inverses = [glam::Mat4::from_scale(glam::Vec3::splat(100.0)).to_cols_array(); 2];
+        let joints = [[0, 0, 0, 0], [0, 1, 0, 0], [last_joint, 0, 0, 0]];
+        let weights: [[u8; 4]; 3] = [[255, 0, 0, 0], [51, 204, 0, 0], [255, 0, 0, 0]];
+        let bytes = [bytemuck::cast_slice(&inverses), joints.as_flattened(), weights.as_flattened()].concat();
+        let uri =
+            format!("data:application/octet-stream;base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes));
+        let mut file = document();
+        file["nodes"] = json!([
+            {"scale": [0.01, 0.01, 0.01], "children": [1, 2]},
+            {"mesh": 0, "skin": 0, "translation": [900, 0, 0]},
+            {"children": [3]},
+            {"translation": [0, 0, 100]},
+        ]);
+        file["skins"] = json!([{"joints": [2, 3], "inverseBindMatrices": 1}]);
+        file["meshes"][0]["primitives"][0]["attributes"] = json!({"POSITION": 0, "JOINTS_0": 2, "WEIGHTS_0": 3});
+        file["buffers"].as_array_mut().unwrap().push(json!({"byteLength": 152, "uri": uri}));
+        file["bufferViews"].as_array_mut().unwrap().push(json!({"buffer": 1, "byteLength": 152}));
+        file["accessors"].as_array_mut().unwrap().extend([
+            json!({"bufferView": 1, "componentType": 5126, "count": 2, "type": "MAT4"}),
+            json!({"bufferView": 1, "byteOffset": 128, "componentType": 5121, "count": 3, "type": "VEC4"}),
+            json!({"bufferView": 1, "byteOffset": 140, "componentType": 5121, "normalized": true, "count": 3, "type": "VEC4"}),
+        ]);
+        load(file.to_string().as_bytes())
+    };
+    let corners: Vec<f32> = skinned(1).unwrap().vertices.iter().flat_map(|vertex| vertex.position).collect();
+    crate::support::assert_close(&corners, &[0.0, 0.0, 0.0, 1.0, 0.0, 0.8, 0.0, 1.0, 1.0], 1e-5);
+    assert!(skinned(2).unwrap_err().message.contains("joint that is not there"));
+}
+
+#[test]
 fn a_broken_file_is_explained() {
     for (pointer, value, cause) in [
         ("/buffers/0/uri", json!("gone.bin"), "gone.bin"),

@@ -23,7 +23,7 @@ impl Canvas {
             DeferredAction::Command(_) => {}
             DeferredAction::Reveal => self.view.reveal(self.geometry.bounds_of(&self.selection)),
             DeferredAction::Follow => self.view.follow(self.geometry.bounds_of(&self.selection).expand(8.0)),
-            DeferredAction::Drop(file) => match catalog::node_for_file(editing, &file) {
+            DeferredAction::DropImage(file, purpose) => match catalog::node_for_image(editing, &file, purpose) {
                 Ok(node) => {
                     self.add_nearby(editing, node, self.view.to_graph(self.insertion_point()));
                 }

@@ -4,6 +4,7 @@ use crate::base::{Kind, Location, Name, Problem, Texture, Value};
 use crate::document::{Domain, Input, Node};
 use crate::edit::{self, Editing};
 use crate::library::{Library, Primitive, Signature, Type};
+use crate::scene::ImagePurpose;
 use std::sync::Arc;
 
 /// Looking beside the graph stops here, so that a crowded folder does not stall the palette.
@@ -94,14 +95,12 @@ pub fn node_for_param(name: &Name, ty: Type) -> Node {
     Node::new(op).with(port, Input::Param(name.clone()))
 }
 
-/// The node that dropping a file on the canvas adds.
-pub fn node_for_file(editing: &mut Editing, file: &Location) -> Result<Node, Problem> {
-    if has_extension(file, "ron") || has_extension(file, "wgsl") {
-        let first = entries_in(editing, file)?.into_iter().next().map(|entry| entry.node);
-        return first.ok_or_else(|| Problem::error(format!("`{file}` has nothing to use as a node")));
-    }
+/// The node that dropping an image on the canvas adds.
+pub fn node_for_image(editing: &Editing, file: &Location, purpose: ImagePurpose) -> Result<Node, Problem> {
     file.check(Kind::Texture)?;
-    Ok(Node::new("texture_sample").with("texture", Value::Texture(Texture::new(editing.file.refer_to(file)))))
+    let op = if purpose == ImagePurpose::NormalMap { "normal_map" } else { "texture_sample" };
+    let texture = Texture { srgb: purpose == ImagePurpose::Color, ..Texture::new(editing.file.refer_to(file)) };
+    Ok(Node::new(op).with("texture", Value::Texture(texture)))
 }
 
 impl CatalogEntry {

@@ -1,5 +1,6 @@
 //! The kinds of file that can be chosen or dropped.
 
+use crate::scene::IMAGE_EXTENSIONS;
 use std::path::Path;
 
 #[derive(Clone, Copy)]
@@ -13,7 +14,7 @@ pub struct FileType {
 impl FileType {
     pub const GRAPH: FileType = FileType { name: "Graphs", extensions: &["ron"] };
     pub const SCENE: FileType = FileType { name: "Scenes", extensions: &["ron"] };
-    pub const IMAGE: FileType = FileType { name: "Images", extensions: &["png", "jpg", "jpeg", "tga", "hdr", "exr"] };
+    pub const IMAGE: FileType = FileType { name: "Images", extensions: IMAGE_EXTENSIONS };
     pub const STRIP: FileType = FileType { name: "Light volumes", extensions: &["exr", "png"] };
     pub const PICTURE: FileType = FileType { name: "Pictures", extensions: &["png"] };
     pub const MODEL: FileType = FileType { name: "glTF models", extensions: &["glb", "gltf"] };

@@ -1,0 +1,11 @@
+//! Reads the pixels of an image file, upright.
+
+mod dds;
+mod decoded;
+mod exr;
+mod file;
+mod jpeg;
+
+pub(super) use decoded::Decoded;
+pub use file::IMAGE_EXTENSIONS;
+pub(super) use file::decode;

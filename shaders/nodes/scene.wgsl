@@ -32,6 +32,7 @@ struct Refraction {
 /// @param ior = 1.33 in 1..2.5  The index of refraction: 1.33 for water, 1.5 for glass, 1 for no bending.
 /// @param thickness = 0.5 in 0..4  How far the bent ray goes, in world units, unless the scene is nearer.
 /// @param offset  A further shift across the screen, in screen UV.
+/// @out color  It has the scene's distance fog already, so turn the material's off.
 /// @out screen_uv  Where it looked, to read the scene's depth there.
 fn node_refraction(in: Inputs, normal: vec3f, ior: f32, thickness: f32, offset: vec2f) -> Refraction {
     let reach = clamp(thickness, 0.0, max(in.scene_depth - in.eye_depth, 0.0));

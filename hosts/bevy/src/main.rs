@@ -82,7 +82,7 @@ fn main() -> Result<AppExit> {
         };
     }
     match name.as_str() {
-        "bubble" => show!(bubble, BubbleMaterialPlugin, BubbleMaterial),
+        "bubble" => show!(bubble, BubbleMaterialPlugin, BubbleMaterial).add_systems(Update, change_bubble),
         "cloud_bank" => show!(cloud_bank, CloudBankMaterialPlugin, CloudBankMaterial),
         "cutout" => show!(cutout, CutoutMaterialPlugin, CutoutMaterial),
         "glass" => show!(glass, GlassMaterialPlugin, GlassMaterial),
@@ -125,6 +125,22 @@ fn spawn_effect<M: Material + Default>(mesh: Mesh) -> impl Fn(Commands, SpawnPar
         let look = (Mesh3d(meshes.add(mesh.clone())), MeshMaterial3d(materials.add(M::default())));
         objects(&case, true).for_each(|(_, transform)| _ = commands.spawn((look.clone(), transform)));
     }
+}
+
+/// The bubble starts with other values and as a cube, so that its back faces must follow both changes.
+fn change_bubble(
+    frames: Res<FrameCount>,
+    mut look: Single<(&mut Mesh3d, &MeshMaterial3d<bubble::BubbleMaterial>)>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<bubble::BubbleMaterial>>,
+) -> Result {
+    let (mesh, material) = match frames.0 {
+        0 => (Cuboid::default().into(), bubble::BubbleMaterial { opacity: 0.0, ..default() }),
+        frame if frame == WARM_UP_FRAMES / 2 => (bubble::mesh(), default()),
+        _ => return Ok(()),
+    };
+    look.0.0 = meshes.add(mesh);
+    Ok(materials.insert(look.1.id(), material)?)
 }
 
 /// The camera, the sun and the other objects, which are all cubes.

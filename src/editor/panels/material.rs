@@ -35,7 +35,7 @@ fn material(ui: &mut Ui, material: &mut Material) {
         ),
         (Blend::Multiply, "Multiply", "Tints what is behind by its colour, as stains and coloured glass do."),
     ];
-    field(ui, "Blend", |ui| choice(ui, &mut material.blend, &blends));
+    field(ui, "Blend", |ui| ui.horizontal_wrapped(|ui| choice(ui, &mut material.blend, &blends)));
     if material.domain == Domain::Screen {
         return;
     }

@@ -147,12 +147,12 @@ fn one_sample_can_be_both_colour_and_data() {
 fn heights_and_flows_are_data_where_the_compiler_takes_their_slopes() {
     let folder = Folder::new();
     image::GrayImage::from_fn(256, 1, |x, _| Luma([x as u8])).save(folder.0.path().join("ramp.png")).unwrap();
-    let nodes = r#""lift": (op: "multiply", inputs: {"a": Wire("t"), "b": Vec3(0, 1, 0)}), "n": (op: "normal"),
+    let nodes = r#""lift": (op: "multiply", inputs: {"a": Wire("t"), "b": Vec3(0, 1, 0)}),
         "jumpy": (op: "fract", inputs: {"x": Wire("t")}), "moved": (op: "noise_texture", inputs: {"uv": Wire("jumpy")}),
-        "color": (op: "add", inputs: {"a": Wire("n"), "b": Wire("moved")})"#;
+        "color": (op: "diffuse", inputs: {"wrap": Wire("moved")})"#;
     let graph = folder.graph(r#""ramp.png""#, "", r#""offset": Wire("lift"), "color": Wire("color")"#, nodes);
     assert_eq!(program(&graph).images().len(), 2);
-    let normal = probe_centre(&mut stage(graph, &PLANE.replace("Plane", "Grid(cells: 8)")), "n");
+    let normal = probe_centre(&mut stage(graph, &PLANE.replace("Plane", "Grid(cells: 8)")), "out.normal");
     assert_close(&normal, &[-0.707, 0.707, 0.0], 0.02);
 }
 

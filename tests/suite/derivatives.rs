@@ -3,7 +3,7 @@
 use crate::support::{assert_close, assert_valid_wgsl, gpu, program, scene};
 use fogwire::base::Location;
 use fogwire::codegen::{function, wgsl};
-use fogwire::document::Wire;
+use fogwire::document::{Graph, Input, Node, Wire};
 use fogwire::project::Project;
 use fogwire::render::{Evaluator, SceneRenderer};
 use glam::{Vec2, Vec3, vec2, vec3};
@@ -327,5 +327,51 @@ fn modulo_is_below_its_divisor() {
                 "{whole} {below} {above}"
             );
         }
+    }
+}
+
+/// Adds nodes that each read some of the values before them, and gives the last one's id.
+fn add_random(graph: &mut Graph, mut values: Vec<String>, depth: u32, random: &mut fastrand::Rng) -> String {
+    const OPS: [&str; 8] =
+        ["fract", "polar", "pixelate", "flipbook", "parallax", "texture_sample", "normal_map", "ddx"];
+    for _ in 0..4 {
+        let id = format!("n{}_{depth}", graph.nodes.len());
+        let [a, b] =
+            [3, values.len()].map(|recent| Input::wire(&values[random.usize(values.len() - recent..values.len())]));
+        let node = match random.u8(..4) {
+            0 if depth < 2 => {
+                let start = format!("{id}_start");
+                graph.nodes.insert(start.as_str().into(), Node::new("repeat").with("value", a));
+                let inner = [values.clone(), vec![format!("{start}.index"), format!("{start}.value")]].concat();
+                let next = add_random(graph, inner, depth + 1, random);
+                Node::new("repeat_end")
+                    .with("zone", Input::wire(&format!("{start}.zone")))
+                    .with("value", Input::wire(&next))
+            }
+            1 => Node::new("add").with("a", a).with("b", b),
+            _ => {
+                let op = OPS[random.usize(..OPS.len())];
+                Node::new(op).with(if matches!(op, "fract" | "ddx") { "x" } else { "uv" }, a)
+            }
+        };
+        graph.nodes.insert(id.as_str().into(), node);
+        values.push(id);
+    }
+    values.pop().unwrap()
+}
+
+#[test]
+fn any_mix_of_jumps_reads_loops_and_an_offset_gives_a_valid_shader() {
+    for seed in 0..150 {
+        let mut graph = Graph::default();
+        graph.settings.material.lit = true;
+        let inputs = ["vertex_color", "position", "uv"];
+        graph.nodes.extend(inputs.map(|op| (op.into(), Node::new(op))));
+        let last = add_random(&mut graph, inputs.map(String::from).into(), 0, &mut fastrand::Rng::with_seed(seed));
+        graph.nodes.insert("read".into(), Node::new("texture_sample").with("uv", Input::wire(&last)));
+        let output = Node::new("output").with("color", Input::wire("read")).with("offset", Input::wire(&last));
+        graph.nodes.insert("out".into(), output);
+        let text = wgsl(&program(&Project::new(graph, Location::new("a.ron")))).text;
+        fogwire::wgsl::validate(&text).unwrap_or_else(|invalid| panic!("seed {seed}: {invalid:?}"));
     }
 }

@@ -64,6 +64,11 @@ impl Lowering<'_> {
             next.push(self.shift(next[index], shift));
         }
         // From now on a shift copies the whole loop.
+        self.forget_body(number);
+    }
+
+    /// Forgets the shifted values of a loop's body, which hold only within the loop that they were made for.
+    fn forget_body(&mut self, number: u32) {
         self.shifted.retain(|(id, _), _| !self.builder[*id].loops.contains(&number));
     }
 
@@ -111,7 +116,10 @@ impl Lowering<'_> {
         let Instruction { op, ty, .. } = self.builder[id];
         let op = match op {
             Op::Call { callee, output } => return self.copy_call(id, callee, output, args, shift, copies),
-            Op::Loop(number) => return self.copy_loop(id, copies[&number], args),
+            Op::Loop(number) => {
+                self.forget_body(number);
+                return self.copy_loop(id, copies[&number], args);
+            }
             // Only the vertex stage shifts an input.
             Op::PerVertex => return args[0],
             Op::Index(number) => Op::Index(copies[&number]),

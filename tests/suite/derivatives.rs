@@ -199,6 +199,17 @@ fn a_flipbook_shows_one_frame() {
     }
 }
 
+#[test]
+fn a_flipbook_shows_one_frame_at_a_grazing_angle() {
+    let floor = "(version: 1, camera: (eye: (0, 1, 0), target: (5, 0, 4), lens: Perspective(15)),
+        objects: [(mesh: Plane, scale: (200, 1, 200), material: This)])";
+    let nodes = r#""tiles": (op: "tiles", inputs: {"count": Vec2(200, 200)}),
+        "frame": (op: "flipbook", inputs: {"uv": Wire("tiles"), "frame": Float(5)}), "#
+        .to_owned()
+        + &read("shown", "texture_sample", "sheet", "frame");
+    assert_pixels(&nodes, pictures(&nodes, "", floor), 0.01, |_| Some(Vec3::Y));
+}
+
 /// A loop of two iterations that gives the last one's `body`. It carries the UVs as `loop.at`, and doubles them.
 fn in_loop(body: &str, stop: &str) -> String {
     format!(

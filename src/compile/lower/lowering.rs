@@ -95,6 +95,10 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         lowering.discards.clip(&mut lowering.builder, &mut outputs);
     }
     let watched = options.watch.iter().map(|wire| lowering.number_at(wire).ok()).collect();
+    if !options.live {
+        // The rest is only checked, so a normal need not be worked out for it.
+        lowering.displacement = Displacement::None;
+    }
     lowering.visit_the_rest();
     lowering.warn_of_color_as_normal();
     let output_ports = lowering.output_ports();

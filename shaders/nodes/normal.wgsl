@@ -2,7 +2,7 @@
 
 /// The world-space normal that a normal map gives this surface, ready for the output's normal.
 /// @alias bump map, sample normal
-/// @param texture = Texture(path: "builtin:normal", srgb: false)  Turn its sRGB setting off.
+/// @param texture = Texture(path: "builtin:normal", srgb: false)
 /// @param strength = 1 in 0..2
 fn node_normal_map(in: Inputs, texture: Texture, texture_sampler: sampler, uv: vec2f, strength: f32) -> vec3f {
     return mapped_normal(textureSample(texture, texture_sampler, uv), strength, texture_frame(in, in.normal, uv));

@@ -124,7 +124,7 @@ fn triplanar_texels_grad(texture: Texture, texture_sampler: sampler, point: vec3
 }
 
 /// Triplanar for a normal map. It gives a unit normal in the space of `position` and `normal`.
-/// @param texture = Texture(path: "builtin:normal", srgb: false)  Turn its sRGB setting off.
+/// @param texture = Texture(path: "builtin:normal", srgb: false)
 /// @param normal = @normal
 /// @param scale = 1  Repeats per unit.
 /// @param sharpness = 4 in 1..32  Higher narrows the seams where projections meet.

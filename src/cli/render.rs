@@ -3,7 +3,9 @@
 use super::console::{progress_bar, report};
 use super::view::{ViewArguments, number};
 use crate::base::{Location, Problem, Problems, dithered_srgb, write_atomic};
+use crate::document::Blend;
 use crate::render::{Evaluator, SceneRenderer, View};
+use crate::scene::premultiply;
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::jpeg::JpegEncoder;
 use image::{Delay, DynamicImage, Frame, ImageError, ImageFormat, Rgba, RgbaImage};
@@ -138,8 +140,8 @@ fn draw(
         (false, _) => renderer.picture(view)?.into(),
         (true, ImageFormat::OpenExr) => {
             let mut values = renderer.values(view, None, Evaluator::Compiled)?;
-            if !arguments.data {
-                crate::scene::premultiply(&mut values);
+            if !arguments.data && renderer.program().material.blend != Blend::Premultiplied {
+                premultiply(&mut values);
             }
             values.into()
         }

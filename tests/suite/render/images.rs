@@ -278,3 +278,15 @@ pub fn every_kind() -> (Project, String, TempDir) {
         folder.graph(r#""flat.png""#, settings, r#""color": Wire("color"), "alpha": Wire("cover.alpha")"#, nodes);
     (graph, scene, folder.0)
 }
+
+#[test]
+fn a_rendered_exr_is_premultiplied_once_unless_it_is_data() {
+    let folder = Folder::new();
+    for (blend, flags, red) in [("Alpha", &[][..], 0.25), ("Alpha", &["--data"], 1.0), ("Premultiplied", &[], 1.0)] {
+        folder.graph(r#""grey.png""#, &format!("material: (blend: {blend}),"), r#""alpha": Float(0.25)"#, "");
+        let arguments = [&["render", "graph.ron", "--flat", "--size", "4x4", "-o", "out.exr"], flags].concat();
+        assert!(crate::support::fogwire(folder.0.path(), &arguments).status.success());
+        let picture = image::open(folder.0.path().join("out.exr")).unwrap().into_rgba32f();
+        assert_eq!(picture[(1, 1)].0, [red, red, red, 0.25], "{blend} {flags:?}");
+    }
+}

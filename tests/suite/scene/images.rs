@@ -252,3 +252,19 @@ fn random_damage_gives_a_problem_or_an_image() {
         }
     }
 }
+
+#[test]
+fn a_tiff_may_hold_float_heights_or_premultiplied_colours() {
+    use tiff::encoder::{TiffEncoder, colortype};
+    let mut heights = Cursor::new(Vec::new());
+    TiffEncoder::new(&mut heights).unwrap().write_image::<colortype::Gray32Float>(2, 1, &[0.25, -40.0]).unwrap();
+    let read = texture("a.tif", heights.get_ref(), false).unwrap();
+    assert_eq!(read.texel(0, [1, 0, 0]), Vec4::new(-40.0, -40.0, -40.0, 1.0));
+
+    let mut clear = Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut clear).unwrap();
+    let mut image = encoder.new_image::<colortype::RGBA8>(1, 1).unwrap();
+    image.encoder().write_tag(tiff::tags::Tag::ExtraSamples, 1_u16).unwrap();
+    image.write_data(&[51, 0, 20, 51]).unwrap();
+    assert_eq!(texture("a.tif", clear.get_ref(), true).unwrap().mips[0], [255, 0, 100, 51]);
+}

@@ -1,7 +1,7 @@
 //! Tells a file's format, and has it decoded.
 
 use super::decoded::{CheckSize, Decoded, damaged};
-use super::{dds, exr, jpeg};
+use super::{dds, exr, jpeg, tiff};
 use crate::base::{Kind, Location, Problem};
 use crate::scene::ranges::MAX_IMAGE_SIDE;
 use image::metadata::Orientation;
@@ -28,6 +28,7 @@ pub fn decode(file: &Location, accept: impl Fn([u32; 2]) -> Result<(), Problem>)
     let decoded = match image::guess_format(&bytes).ok().filter(is_known).or(named) {
         Some(ImageFormat::Dds) => dds::decode(&bytes, &check_size),
         Some(ImageFormat::OpenExr) => exr::decode(&bytes, &check_size),
+        Some(ImageFormat::Tiff) if tiff::is_height_map(&bytes) => tiff::decode_height_map(&bytes, &check_size),
         Some(format) => decode_common(&bytes, format, &check_size),
         None => Err(Problem::error("this is not a PNG, JPEG, WebP, TIFF, BMP, TGA, GIF, DDS, HDR or OpenEXR image")),
     };
@@ -47,13 +48,5 @@ fn decode_common(bytes: &[u8], format: ImageFormat, check_size: CheckSize) -> Re
         _ => DynamicImage::from_decoder(decoder).map_err(damaged)?,
     };
     pixels.apply_orientation(orientation);
-    Ok(Decoded { pixels, is_premultiplied: format == ImageFormat::Tiff && has_associated_alpha(bytes) })
-}
-
-fn has_associated_alpha(tiff: &[u8]) -> bool {
-    /// The value of `ExtraSamples` for it.
-    const ASSOCIATED: u16 = 1;
-    let extra = tiff::decoder::Decoder::new(Cursor::new(tiff))
-        .and_then(|mut decoder| decoder.find_tag_unsigned_vec::<u16>(tiff::tags::Tag::ExtraSamples));
-    matches!(extra, Ok(Some(extra)) if extra.first() == Some(&ASSOCIATED))
+    Ok(Decoded { pixels, is_premultiplied: format == ImageFormat::Tiff && tiff::is_premultiplied(bytes) })
 }

@@ -5,6 +5,7 @@ mod decoded;
 mod exr;
 mod file;
 mod jpeg;
+mod tiff;
 
 pub(super) use decoded::Decoded;
 pub use file::IMAGE_EXTENSIONS;

@@ -56,6 +56,19 @@ fn pixel_step(in: Inputs, least: f32) -> f32 {
 
 fn pixel_offset(direction: vec2f, step: f32) -> vec2f { return direction * step; }
 
+/// The shortest way that rounding changes by only a few percent here.
+fn least_reach(position: vec3f) -> f32 { return length(position) * 2e-6; }
+
+/// 1 if the way to the next pixel is shorter than that.
+fn pixel_is_coarse(in: Inputs, pixel: vec3f) -> f32 { return f32(length(pixel) < least_reach(in.position)); }
+
+fn pixel_stretched(in: Inputs, pixel: vec3f) -> vec3f { return node_normalize_vec3(pixel) * least_reach(in.position); }
+
+/// One pixel's share of a value's change from `reach` behind to `reach` ahead.
+fn pixel_share(ahead: f32, behind: f32, pixel: vec3f, reach: vec3f) -> f32 {
+    return (ahead - behind) * 0.5 * node_divide_f32(length(pixel), length(reach));
+}
+
 /// `x`, moved as far as from `start` to `end`.
 fn moved_alike(x: vec2f, start: vec2f, end: vec2f) -> vec2f { return x + (end - start); }
 

@@ -316,6 +316,11 @@ fn normals_hold_far_from_the_origin() {
         (r#""shown": (op: "tangents")"#.into(), right),
         (r#""shown": (op: "face_normal")"#.into(), Vec3::Y),
         (
+            r#""shown": (op: "normal_from_height", inputs: {"height": Wire("position"), "strength": Float(0.5)})"#
+                .into(),
+            vec3(-0.5, 1.0, 0.0).normalize(),
+        ),
+        (
             r#""shown": (op: "normal_from_height", inputs: {"height": Wire("uv"), "strength": Float(1)})"#.into(),
             (Vec3::Y - right).normalize(),
         ),

@@ -6,9 +6,11 @@ use super::builder::Args;
 use super::lowering::Lowering;
 use super::shift::Shift;
 use crate::base::{Name, Value};
-use crate::compile::instruction::Id;
+use crate::compile::instruction::{Id, Op};
 use crate::compile::limits::MAX_EXPANDED;
-use crate::library::{Function, Library, Port};
+use crate::library::{Function, Library, Port, Type};
+use crate::wgsl::VaryingInputs;
+use smallvec::smallvec;
 use std::sync::Arc;
 
 /// How far to each side a value is computed again, in pixels. Jumps that lie twice this apart are still avoided.
@@ -61,7 +63,16 @@ impl Lowering<'_> {
 
         let value = args[input];
         let is_smooth = !is_coordinate(&own[input]) && self.builder[value].loops.is_empty();
-        let mut gradient = if is_smooth { self.hardware_gradient(value) } else { self.gradient(value) };
+        let variation = self.variation(value);
+        let is_field = variation.inputs == VaryingInputs::of("position") && !variation.jumps && !variation.is_costly;
+        let is_bump_field = is_smooth && is_field && added.iter().any(|port| port.name == "surface_dx");
+        let mut gradient = if is_bump_field {
+            self.field_gradient(value)
+        } else if is_smooth {
+            self.hardware_gradient(value)
+        } else {
+            self.gradient(value)
+        };
         if let Some(frame) = frame {
             (args[input], gradient) = self.keep_in_frame(frame, value, gradient);
         }
@@ -75,7 +86,7 @@ impl Lowering<'_> {
             }
             let field = match name {
                 // Far from the origin the position is coarse, which cancels out if the value has the same errors.
-                "surface" if self.variation(value).inputs.contains("position") => "position",
+                "surface" if variation.inputs.contains("position") && !is_bump_field => "position",
                 "surface" => "to_eye",
                 "mesh_uv" => "uv",
                 _ => {
@@ -156,6 +167,23 @@ impl Lowering<'_> {
             self.builder.helper("pixel_slope", &[value, ahead, behind, step], label)
         };
         Gradient { dx: slope([1.0, 0.0], "dx"), dy: slope([0.0, 1.0], "dy") }
+    }
+
+    /// The gradient of a number that depends on the position alone. Only where a pixel is too small for the position's
+    /// digits is the number computed again, farther off.
+    fn field_gradient(&mut self, value: Id) -> Gradient {
+        let hardware = self.hardware_gradient(value);
+        let surface = self.input_gradient("to_eye");
+        let mut slope = |hardware: Id, pixel: Id| {
+            let is_coarse = self.builder.helper("pixel_is_coarse", &[pixel], "is_coarse");
+            let forward = self.builder.helper("pixel_stretched", &[pixel], "forward");
+            let backward = self.builder.helper("node_negate", &[forward], "backward");
+            let [ahead, behind] =
+                [forward, backward].map(|offset| self.shift(value, Shift::Input { field: "position", offset }));
+            let wide = self.builder.helper("pixel_share", &[ahead, behind, pixel, forward], "wide_slope");
+            self.builder.emit(Op::Branch, smallvec![is_coarse, wide, hardware], Type::Float, || "slope".into())
+        };
+        Gradient { dx: slope(hardware.dx, surface.dx), dy: slope(hardware.dy, surface.dy) }
     }
 
     fn pixels(&mut self, step: Id, direction: [f32; 2]) -> Id {

@@ -13,6 +13,8 @@ pub struct Variation {
     pub is_carried: bool,
     /// Whether the difference between two neighbouring pixels can be far from its slope.
     pub jumps: bool,
+    /// Whether it takes a loop, a derivative or a varying, and so could not be computed again cheaply under a branch.
+    pub is_costly: bool,
 }
 
 impl Variation {
@@ -57,7 +59,9 @@ impl Lowering<'_> {
             all.inputs |= of(arg).inputs;
             all.is_carried |= of(arg).is_carried;
             all.jumps |= of(arg).jumps;
+            all.is_costly |= of(arg).is_costly;
         }
+        all.is_costly |= matches!(instruction.op, Op::Loop(_) | Op::PerVertex);
         match instruction.op {
             Op::Call { callee, .. } => {
                 let function = &self.builder.callees[callee as usize].function;
@@ -65,6 +69,7 @@ impl Lowering<'_> {
                     return Variation::default();
                 }
                 all.inputs |= function.varying_inputs;
+                all.is_costly |= function.derivatives || function.discards || function.has_open_loops;
                 all.jumps |= function.jumps;
                 // Called again a little way off, it would discard more.
                 all.jumps &= !function.discards;

@@ -86,6 +86,7 @@ impl Location {
     }
 
     /// Resolves a path written inside this file. Through a link, it starts beside the file that the link leads to.
+    #[doc(hidden)]
     pub fn join(&self, written: &str) -> Location {
         let written = written.replace('\\', "/");
         match self.folder() {
@@ -95,6 +96,7 @@ impl Location {
     }
 
     /// How this file would write the path of `target`: the inverse of [`Location::join`].
+    #[doc(hidden)]
     pub fn refer_to(&self, target: &Location) -> String {
         let Location::File(target) = target else { return target.to_string() };
         let path = self.folder().map_or_else(|| target.given().to_owned(), |folder| target.relative_to(folder));
@@ -111,7 +113,7 @@ impl Location {
     }
 
     /// The absolute path with no link in it.
-    pub fn real_path(&self) -> Option<&Path> {
+    pub(crate) fn real_path(&self) -> Option<&Path> {
         match self {
             Location::File(path) => Some(path.real()),
             Location::Builtin(_) => None,
@@ -119,12 +121,13 @@ impl Location {
     }
 
     /// The folder that the paths inside this file start from.
+    #[doc(hidden)]
     pub fn folder(&self) -> Option<&Path> {
         self.real_path()?.parent()
     }
 
     /// The name without folder or extension.
-    pub fn stem(&self) -> Cow<'_, str> {
+    pub(crate) fn stem(&self) -> Cow<'_, str> {
         let path = match self {
             Location::File(path) => path.given(),
             Location::Builtin(name) => Path::new(name),
@@ -133,6 +136,7 @@ impl Location {
     }
 
     /// Says why the file cannot be read, without reading it.
+    #[doc(hidden)]
     pub fn check(&self, kind: Kind) -> Result<(), Problem> {
         let Some(path) = self.path() else { return self.read(kind).map(drop) };
         let metadata = fs::metadata(path).map_err(|error| self.unreadable(kind, &error))?;
@@ -148,6 +152,7 @@ impl Location {
         Ok(())
     }
 
+    #[doc(hidden)]
     pub fn read(&self, kind: Kind) -> Result<Cow<'static, [u8]>, Problem> {
         match self {
             Location::File(path) => {
@@ -170,7 +175,7 @@ impl Location {
     }
 
     /// Reads UTF-8 text, without its byte-order mark and with `\n` for every line ending.
-    pub fn read_text(&self, kind: Kind) -> Result<String, Problem> {
+    pub(crate) fn read_text(&self, kind: Kind) -> Result<String, Problem> {
         let text = String::from_utf8(self.read(kind)?.into_owned()).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();

@@ -1,42 +1,55 @@
 //! What every other module builds on: files, values, problems and RON text.
 
 mod color;
+#[cfg(feature = "internals")]
 pub mod comments;
+#[cfg(not(feature = "internals"))]
+pub(crate) mod comments;
 mod file_path;
-pub mod location;
+pub(crate) mod location;
 pub(crate) mod outline;
-pub mod problem;
+mod problem;
+#[cfg(feature = "internals")]
 pub mod ron_text;
+#[cfg(not(feature = "internals"))]
+pub(crate) mod ron_text;
 mod stack;
 mod stamp;
+#[cfg(feature = "internals")]
 pub mod value;
+#[cfg(not(feature = "internals"))]
+pub(crate) mod value;
 mod write;
 
-pub use color::{dithered_srgb, linear_from_srgb, srgb_from_linear};
-pub use location::{Kind, Location};
-pub use problem::{Place, Problem, Problems, Severity, closest};
-pub use stack::on_large_stack;
-pub use stamp::Stamp;
-pub use value::{Curve, Filter, Gradient, GradientBlend, Sampling, Texture, Value, Volume, Wrap};
-pub use write::{follow_links, holds, is_stream, refuse_inputs, write_all, write_atomic};
+internal_use!(color::{dithered_srgb, linear_from_srgb, srgb_from_linear});
+pub use location::Location;
+internal_use!(location::Kind);
+pub use problem::{Place, Problem, Problems, Severity};
+internal_use!(problem::closest);
+internal_use!(stack::on_large_stack);
+internal_use!(stamp::Stamp);
+internal_use!(value::{Curve, Filter, Gradient, GradientBlend, Sampling, Texture, Value, Volume, Wrap});
+internal_use!(write::{follow_links, holds, is_stream, refuse_inputs, write_all, write_atomic});
 
 /// A node id, op, port or parameter name. Short ones need no allocation.
+#[doc(hidden)]
 pub type Name = smol_str::SmolStr;
 
 /// A map that keeps the order of insertion.
+#[doc(hidden)]
 pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
 
 /// For serde's `skip_serializing_if`: files leave defaults out.
-pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
 /// For serde's `default`.
-pub fn yes() -> bool {
+pub(crate) fn yes() -> bool {
     true
 }
 
 /// For serde's `skip_serializing_if`, on a flag that defaults to true.
-pub fn is_yes(flag: &bool) -> bool {
+pub(crate) fn is_yes(flag: &bool) -> bool {
     *flag
 }

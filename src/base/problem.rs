@@ -12,12 +12,16 @@ use std::ops::Range;
 const MOST_REPORTED: usize = 200;
 const MOST_LISTED: usize = 20;
 
+/// How much a [`Problem`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
+    /// Nothing is exported.
     Error,
+    /// The result may not be what was meant.
     Warning,
 }
 
+/// Where in its file a [`Problem`] is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
     /// The file as a whole.
@@ -28,50 +32,57 @@ pub enum Place {
     Path(Vec<Name>),
 }
 
+/// An error or a warning. It prints as a report that quotes the line.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
+    /// Error or warning.
     pub severity: Severity,
+    /// The cause.
     pub message: String,
+    /// What to do about it.
     pub help: Option<String>,
+    /// The file that it is in.
     pub file: Option<Location>,
+    /// Where in that file.
     pub place: Place,
 }
 
 impl Problem {
-    pub fn error(message: impl Into<String>) -> Self {
+    pub(crate) fn error(message: impl Into<String>) -> Self {
         Problem { severity: Severity::Error, message: message.into(), help: None, file: None, place: Place::File }
     }
 
-    pub fn warning(message: impl Into<String>) -> Self {
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
         Problem { severity: Severity::Warning, ..Problem::error(message) }
     }
 
-    pub fn in_file(self, file: &Location) -> Self {
+    pub(crate) fn in_file(self, file: &Location) -> Self {
         Problem { file: Some(file.clone()), ..self }
     }
 
+    #[doc(hidden)]
     pub fn at<S: AsRef<str>>(self, path: impl IntoIterator<Item = S>) -> Self {
         Problem { place: Place::Path(path.into_iter().map(Name::new).collect()), ..self }
     }
 
-    pub fn at_span(self, span: Range<usize>) -> Self {
+    pub(crate) fn at_span(self, span: Range<usize>) -> Self {
         Problem { place: Place::Span(span), ..self }
     }
 
-    pub fn at_node(self, node: &str) -> Self {
+    pub(crate) fn at_node(self, node: &str) -> Self {
         self.at(["nodes", node])
     }
 
-    pub fn at_port(self, node: &str, port: &str) -> Self {
+    pub(crate) fn at_port(self, node: &str, port: &str) -> Self {
         self.at(["nodes", node, "inputs", port])
     }
 
-    pub fn with_help(self, help: impl Into<String>) -> Self {
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
         Problem { help: Some(help.into()), ..self }
     }
 
     /// Adds "did you mean", given what [`closest`] found.
-    pub fn suggest(self, name: Option<&str>) -> Self {
+    pub(crate) fn suggest(self, name: Option<&str>) -> Self {
         match name {
             Some(name) => self.with_help(format!("did you mean `{name}`?")),
             None => self,
@@ -79,7 +90,7 @@ impl Problem {
     }
 
     /// Adds the one of `known` that `typed` is a misspelling of, or else a list of them.
-    pub fn offer<'a>(self, typed: &str, known: impl Iterator<Item = &'a str>) -> Self {
+    pub(crate) fn offer<'a>(self, typed: &str, known: impl Iterator<Item = &'a str>) -> Self {
         let known: Vec<_> = known.collect();
         let listed = &known[..known.len().min(MOST_LISTED)];
         match closest(typed, known.iter().copied()) {
@@ -93,7 +104,7 @@ impl Problem {
     }
 
     /// Restates a problem with another file as one of `file`, which refers to it. Give it a place next.
-    pub fn seen_from(self, file: &Location) -> Self {
+    pub(crate) fn seen_from(self, file: &Location) -> Self {
         let message = match &self.file {
             Some(cause) => format!("{cause}: {}", self.message),
             None => self.message,
@@ -101,21 +112,25 @@ impl Problem {
         Problem { message, file: Some(file.clone()), place: Place::File, ..self }
     }
 
+    /// Whether it stops an export, as a warning does not.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 
     /// The id of the node that has the problem.
+    #[doc(hidden)]
     pub fn node(&self) -> Option<&Name> {
         self.key_after(0, "nodes")
     }
 
     /// The input of [`Problem::node`] that has the problem.
+    #[doc(hidden)]
     pub fn port(&self) -> Option<&Name> {
         self.key_after(2, "inputs")
     }
 
     /// The name of the parameter that has the problem.
+    #[doc(hidden)]
     pub fn param(&self) -> Option<&Name> {
         self.key_after(0, "params")
     }
@@ -187,12 +202,13 @@ impl std::error::Error for Problem {}
 pub struct Problems(pub Vec<Problem>);
 
 impl Problems {
+    /// Whether any of them is more than a warning.
     pub fn has_errors(&self) -> bool {
         self.0.iter().any(Problem::is_error)
     }
 
     /// The warnings if there are no errors, and everything as the error if there are.
-    pub fn into_result(self) -> Result<Problems, Problems> {
+    pub(crate) fn into_result(self) -> Result<Problems, Problems> {
         if self.has_errors() { Err(self) } else { Ok(self) }
     }
 }

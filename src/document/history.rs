@@ -89,6 +89,7 @@ impl Document {
     }
 
     /// The values that have changed after this [`Document::revision`], and since the structure last did.
+    #[cfg(feature = "internals")]
     pub fn changed_values_since(&self, revision: u64) -> impl Iterator<Item = &ValueKey> {
         self.changed_values.iter().filter(move |(_, changed_at)| **changed_at > revision).map(|(key, _)| key)
     }

@@ -4,10 +4,9 @@ use super::editing::Editing;
 use super::graph::{update_node, write_input};
 use super::nodes::set_text;
 use super::query::{WiredInput, output_index, unused_name, wires_where};
-use crate::base::{Location, Name, Problem, Value};
-use crate::document::{Document, Input, Rename, Wire};
+use crate::base::{Name, Problem, Value};
+use crate::document::{Input, Rename, Wire};
 use crate::library::{Library, expression_function};
-use crate::project::Imports;
 use crate::wgsl::{TokenKind, tokens};
 
 impl Editing<'_> {
@@ -122,26 +121,4 @@ fn with_input_renamed(code: &str, from: &str, to: &str) -> Result<String, Proble
         renamed += if is_word && token.text == from { to } else { token.text };
     }
     Ok(renamed)
-}
-
-/// Removes the wires and values on ports that the graph's subgraphs no longer have.
-pub fn drop_dead_ports(document: &mut Document, file: &Location, imports: &mut Imports) {
-    let mut editing = Editing { document, file, imports };
-    let source = editing.source();
-    let subgraph = |id: &str| {
-        let node = source.graph.nodes.get(id).filter(|node| node.subgraph().is_some())?;
-        source.signature(node).ok()
-    };
-    let is_dead = |wire: &Wire| subgraph(&wire.node).is_some_and(|from| output_index(&from, wire).is_none());
-    let dead_wires = wires_where(source.graph, |_, wire| is_dead(wire));
-    let mut dead: Vec<_> = dead_wires.into_iter().map(|input| (input.node, input.port)).collect();
-    for (id, node) in &source.graph.nodes {
-        if let Some(signature) = subgraph(id) {
-            let gone = node.inputs.iter().filter(|(port, _)| signature.input(port).is_none());
-            dead.extend(gone.map(|(port, _)| (id.clone(), port.clone())));
-        }
-    }
-    for (id, port) in dead {
-        editing.disconnect(&id, &port);
-    }
 }

@@ -9,9 +9,12 @@ use std::sync::Arc;
 /// A converted graph and its subgraphs, with paths written for where they are to be saved.
 #[derive(Clone, Debug)]
 pub struct Imported {
+    #[doc(hidden)]
     pub graph: Graph,
+    /// Where the graph is to be saved.
     pub destination: PathBuf,
     /// Each comes after those that it uses.
+    #[doc(hidden)]
     pub subgraphs: Vec<(PathBuf, Graph)>,
     /// Whatever could not be carried over as it was.
     pub warnings: Problems,

@@ -4,5 +4,6 @@ mod imports;
 mod open;
 mod source;
 
-pub use imports::{Imports, MAX_NESTING, Subgraph};
-pub use source::{Project, Source};
+internal_use!(imports::{Imports, MAX_NESTING, Subgraph});
+pub use source::Project;
+internal_use!(source::Source);

@@ -14,20 +14,25 @@ pub struct Source<'a> {
     pub imports: &'a Imports,
 }
 
-/// An owned [`Source`].
+/// A graph with the subgraphs and node files that it uses.
 #[derive(Clone, Debug)]
 pub struct Project {
+    #[doc(hidden)]
     pub graph: Arc<Graph>,
+    /// Where the graph was read from. Its paths lead from there.
     pub file: Location,
+    #[doc(hidden)]
     pub imports: Imports,
 }
 
 impl Project {
+    /// Reads a graph, and the subgraphs and node files that it uses.
     pub fn load(file: &Location) -> Result<Project, Problem> {
         Ok(Project::new(Graph::load(file)?, file.clone()))
     }
 
     /// Loads what `graph` uses.
+    #[doc(hidden)]
     pub fn new(graph: Graph, file: Location) -> Project {
         let mut imports = Imports::default();
         imports.load_for(&graph, &file);
@@ -35,13 +40,14 @@ impl Project {
     }
 
     /// Another graph, such as one of the same scene. The graphs that stand in for files here do so there too.
-    pub fn sibling(&self, file: &Location) -> Result<Project, Problem> {
+    pub(crate) fn sibling(&self, file: &Location) -> Result<Project, Problem> {
         let mut imports = self.imports.clone();
         let graph = imports.load_subgraph(file).map_err(Problem::clone)?.graph.clone();
         imports.load_for(&graph, file);
         Ok(Project { graph, file: file.clone(), imports })
     }
 
+    #[doc(hidden)]
     pub fn source(&self) -> Source<'_> {
         Source { graph: &self.graph, file: &self.file, imports: &self.imports }
     }

@@ -19,7 +19,8 @@ pub const MAX_OBJECTS: usize = 10_000;
 /// The most triangles that a scene's grids, lathes, crags, slices and particles have together.
 const MAX_MADE_TRIANGLES: u64 = 10_000_000;
 
-/// Right-handed, Y up, with colours in linear light.
+/// A scene file, with the fields that `docs/scene-format.md` describes. Right-handed, Y up, in linear light.
+#[allow(missing_docs)]
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scene {
@@ -76,15 +77,18 @@ pub enum ToneMap {
 
 impl Scene {
     /// A scene with every other field as a file leaves it.
+    #[doc(hidden)]
     pub fn new(camera: Camera, objects: Vec<Object>) -> Scene {
         let bare = format!("(version: {VERSION}, camera: {}, objects: [])", inline(&Camera::default()));
         Scene { camera, objects, ..ron_text::parse(&bare).expect("these are the required fields") }
     }
 
+    /// Reads and checks a scene file.
     pub fn load(file: &Location) -> Result<Scene, Problem> {
         Scene::from_ron(&file.read_text(Kind::Scene)?, file)
     }
 
+    #[doc(hidden)]
     pub fn from_ron(text: &str, file: &Location) -> Result<Scene, Problem> {
         let scene: Scene = ron_text::parse_file(text, (file, Kind::Scene), VERSION, |scene: &Scene| scene.version)?;
         scene.check().map_err(|problem| problem.in_file(file))?;
@@ -92,6 +96,7 @@ impl Scene {
     }
 
     /// The first value that is out of range, with its place in the file.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<(), Problem> {
         inside("camera", self.camera.check())?;
         vector("background", self.background)?;
@@ -113,6 +118,7 @@ impl Scene {
     }
 
     /// The file's text: one light or object a line, without defaults.
+    #[doc(hidden)]
     pub fn to_ron(&self) -> String {
         let fields = [
             ("version", false, inline(&self.version)),
@@ -136,6 +142,7 @@ impl Scene {
     }
 
     /// Rewrites every path so that the scene, moved from one file to another, still finds what it uses.
+    #[doc(hidden)]
     pub fn relocate(&mut self, from: &Location, to: &Location) {
         let mut materials: Vec<_> = self.post.iter_mut().collect();
         let mut paths = Vec::new();
@@ -157,12 +164,12 @@ impl Scene {
     }
 
     /// The low and high corners of the light volume, as shaders are given them even if there is none.
-    pub fn light_box(&self) -> (Vec3, Vec3) {
+    pub(crate) fn light_box(&self) -> (Vec3, Vec3) {
         self.light_volume.map_or((Vec3::ZERO, Vec3::ONE), |volume| (volume.min, volume.max))
     }
 
     /// Whether the picture changes with time even if no graph reads it.
-    pub fn moves(&self) -> bool {
+    pub(crate) fn moves(&self) -> bool {
         self.objects.iter().any(|object| object.spin != 0.0 || matches!(object.mesh, Mesh::Particles(_)))
     }
 }

@@ -29,14 +29,19 @@ pub struct MaterialAssignment<'a> {
 
 impl Scene {
     /// Whether it puts the graph being shown on slices, a billboard or particles.
-    pub fn faces_camera_with(&self, file: &Location, this: &Graph, this_file: &Location) -> bool {
+    pub(crate) fn faces_camera_with(&self, file: &Location, this: &Graph, this_file: &Location) -> bool {
         let assignments = self.assign_materials(file, this.settings.material.domain, this_file);
         let own = assignments.iter().filter(|assignment| assignment.graph.is_none());
         own.filter_map(|assignment| assignment.object).any(|object| object.mesh.faces_camera())
     }
 
     /// The objects in order, then the screen passes in theirs, while the graph in `this_file` is being shown.
-    pub fn assign_materials(&self, file: &Location, this: Domain, this_file: &Location) -> Vec<MaterialAssignment<'_>> {
+    pub(crate) fn assign_materials(
+        &self,
+        file: &Location,
+        this: Domain,
+        this_file: &Location,
+    ) -> Vec<MaterialAssignment<'_>> {
         let graph_of = |material: &Material| match material {
             Material::This => None,
             Material::Graph(path) => Some(file.join(path)).filter(|graph| graph != this_file),

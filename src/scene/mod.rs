@@ -16,27 +16,30 @@ mod object;
 mod pick;
 mod ranges;
 mod shadow;
-#[cfg(feature = "gpu")]
+#[cfg(all(feature = "gpu", feature = "internals"))]
 pub mod validate;
+#[cfg(all(feature = "gpu", not(feature = "internals")))]
+pub(crate) mod validate;
 
 #[cfg(feature = "gpu")]
-pub use assets::bake::{BakedVolume, MAX_BAKED_TRIANGLES, bake};
+internal_use!(assets::bake::{BakedVolume, MAX_BAKED_TRIANGLES, bake});
 #[cfg(feature = "gpu")]
-pub use assets::{
+internal_use!(assets::{
     decode::IMAGE_EXTENSIONS,
     image::{Image, PixelFormat, premultiply},
     purpose::ImagePurpose,
     reading::Reading,
-};
-pub use camera::{Camera, Lens, NEAR, Ray};
-pub use file::{Fog, MAX_OBJECTS, Scene, ToneMap, VERSION};
-pub use geometry::{Geometry, MAX_TRIANGLES, Vertex, box_corners, transformed_box};
-pub use light::{IncomingLight, Light, MAX_LIGHTS};
-pub use light_volume::LightVolume;
-pub use materials::{DEFAULT_SCENE, MaterialAssignment, scene_of};
-pub use mesh::{Emitter, MAX_CELLS, MAX_PARTICLES, MAX_SLICES, Mesh, Meshes, ParticleRandom};
-pub use object::{Material, Object};
+});
+internal_use!(camera::{Camera, Lens, NEAR, Ray});
+pub use file::Scene;
+internal_use!(file::{Fog, MAX_OBJECTS, ToneMap, VERSION});
+internal_use!(geometry::{Geometry, MAX_TRIANGLES, Vertex, box_corners, transformed_box});
+internal_use!(light::{IncomingLight, Light, MAX_LIGHTS});
+internal_use!(light_volume::LightVolume);
+internal_use!(materials::{DEFAULT_SCENE, MaterialAssignment, scene_of});
+internal_use!(mesh::{Emitter, MAX_CELLS, MAX_PARTICLES, MAX_SLICES, Mesh, Meshes, ParticleRandom});
+internal_use!(object::{Material, Object});
 #[cfg(feature = "gpu")]
-pub use pick::pick;
-pub use ranges::{MAX_IMAGE_SIDE, MAX_VOLUME_SIDE};
-pub use shadow::{SHADOW_SIDE, SunView};
+internal_use!(pick::pick);
+internal_use!(ranges::{MAX_IMAGE_SIDE, MAX_VOLUME_SIDE});
+internal_use!(shadow::{SHADOW_SIDE, SunView});

@@ -13,7 +13,7 @@ const REACH: f32 = 3.0;
 
 impl Scene {
     /// The lights as shaders list them, the first sun first. With none, the main light is a black sun overhead.
-    pub fn shader_lights(&self) -> Vec<Light> {
+    pub(crate) fn shader_lights(&self) -> Vec<Light> {
         let mut lights: Vec<Light> = self.lights.iter().take(MAX_LIGHTS).copied().collect();
         if let Some(sun) = lights.iter().position(|light| matches!(light, Light::Sun { .. })) {
             lights[..=sun].rotate_right(1);
@@ -23,7 +23,7 @@ impl Scene {
     }
 
     /// The first sun's view of the casters, given by points around them, if it casts shadows.
-    pub fn sun_view(&self, casters: impl Iterator<Item = Vec3>, camera: &Camera) -> Option<SunView> {
+    pub(crate) fn sun_view(&self, casters: impl Iterator<Item = Vec3>, camera: &Camera) -> Option<SunView> {
         let sun = self.lights.iter().find(|light| self.shadows && matches!(light, Light::Sun { .. }))?;
         SunView::fit(sun.direction(), casters, camera)
     }

@@ -188,17 +188,20 @@ impl Canvas {
     }
 
     /// Where a node is on the screen.
+    #[cfg(feature = "internals")]
     pub fn node_rect(&self, id: &str) -> Option<Rect> {
         Some(self.view.screen_rect(self.geometry.nodes.get(id)?.rect))
     }
 
     /// Where an input's port is on the screen.
+    #[cfg(feature = "internals")]
     pub fn input_position(&self, id: &str, port: &str) -> Option<Pos2> {
         let node = self.geometry.nodes.get(id)?;
         Some(self.view.to_screen(node.input_port(node.metrics.row_of(port)?)))
     }
 
     /// Where an output's port is on the screen.
+    #[cfg(feature = "internals")]
     pub fn output_position(&self, wire: &Wire) -> Option<Pos2> {
         let (node, output) = self.geometry.output_of(wire)?;
         Some(self.view.to_screen(self.geometry.nodes[node].output_port(output)))

@@ -75,6 +75,7 @@ impl CodePanel {
         CodePanel { tasks: tasks.clone(), listing: None, task: None, version: None, followed: None }
     }
 
+    #[cfg(feature = "internals")]
     pub fn is_working(&self) -> bool {
         self.task.is_some()
     }

@@ -61,6 +61,7 @@ impl<T: Clone> Display<T> {
     }
 
     /// Waits for the picture that shows, and reads it back.
+    #[cfg(feature = "internals")]
     pub fn read(&self, devices: &Devices) -> Option<image::RgbaImage> {
         self.shown.as_ref().map(|(picture, _)| picture.read(&devices.window))
     }

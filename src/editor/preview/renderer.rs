@@ -170,6 +170,7 @@ impl PreviewRenderer {
     }
 
     /// Waits for the thumbnails on screen, and reads their atlas back.
+    #[cfg(feature = "internals")]
     pub fn read_atlas(&self) -> Option<image::RgbaImage> {
         self.viewport.as_ref()?.finish();
         self.atlas.read(&self.devices)

@@ -70,6 +70,7 @@ impl Session {
     }
 
     /// Whether a file is being read or written, or the graph compiled.
+    #[cfg(feature = "internals")]
     pub fn is_busy(&self) -> bool {
         let is_compiling =
             self.tabs.active().is_some() && !self.compiler.is_current() && self.compiler.failure().is_none();

@@ -133,10 +133,12 @@ impl Editor {
         self.canvases.get_mut(&self.session.tabs.active_id()?)
     }
 
+    #[cfg(feature = "internals")]
     pub fn viewport_panel(&self) -> &ViewportPanel {
         &self.panels.viewport
     }
 
+    #[cfg(feature = "internals")]
     pub fn preview(&self) -> Option<&PreviewRenderer> {
         self.preview.as_ref()
     }
@@ -147,12 +149,14 @@ impl Editor {
     }
 
     /// What the canvas shows of the running graph: thumbnails, and values at the inspected pixel.
+    #[cfg(feature = "internals")]
     pub fn node_previews(&self) -> NodePreviews<'_> {
         let shown = self.preview.as_ref().zip(self.session.tabs.active_id());
         shown.map(|(preview, id)| preview.node_previews(id)).unwrap_or_default()
     }
 
     /// Everything that the Problems panel lists.
+    #[cfg(feature = "internals")]
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
@@ -163,6 +167,7 @@ impl Editor {
     }
 
     /// Whether work on another thread is still to show.
+    #[cfg(feature = "internals")]
     pub fn is_working(&self) -> bool {
         self.session.doing().is_some()
             || self.session.is_outdated()

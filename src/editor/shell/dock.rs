@@ -70,6 +70,7 @@ impl Panels {
         self.code.collect();
     }
 
+    #[cfg(feature = "internals")]
     pub fn is_working(&self) -> bool {
         self.code.is_working()
     }

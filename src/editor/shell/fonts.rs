@@ -41,6 +41,7 @@ impl Fonts {
         }
     }
 
+    #[cfg(feature = "internals")]
     pub fn is_searching(&self) -> bool {
         self.search.is_some()
     }

@@ -28,6 +28,13 @@ pub fn is_unity_file(path: &Path) -> bool {
 }
 
 /// Converts a graph or a subgraph that is to be saved as `destination`, with its own subgraphs beside it.
+///
+/// ```no_run
+/// let imported = fogwire::import::unity("Dissolve.shadergraph".as_ref(), "dissolve.ron".as_ref())?;
+/// eprint!("{}", imported.warnings);
+/// imported.write(false)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn unity(file: &Path, destination: &Path) -> Result<Imported, Problem> {
     let absolute = |path: &Path| {
         let location = Location::new(path);

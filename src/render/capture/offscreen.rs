@@ -30,6 +30,7 @@ const NOTHING: f32 = -1.234_567_8e-31;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Evaluator {
     Compiled,
+    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
     Interpreted,
 }
 
@@ -52,6 +53,7 @@ impl SceneRenderer {
 
     /// Like [`SceneRenderer::new`], in the graph's own scene unless another is given. Fails if anything has an error.
     /// Gives the warnings too.
+    #[cfg(feature = "internals")]
     pub fn load(gpu: &Gpu, project: Project, scene: Option<&Location>) -> Result<(SceneRenderer, Problems), Problems> {
         let scene_file = scene.cloned().unwrap_or_else(|| scene_of(&project.graph, &project.file));
         let mut renderer = SceneRenderer::new(gpu, project, Arc::new(Scene::load(&scene_file)?), scene_file);
@@ -60,11 +62,13 @@ impl SceneRenderer {
     }
 
     /// Shows another graph in the same scene.
+    #[cfg(feature = "internals")]
     pub fn set_graph(&mut self, project: Project, options: &Options) {
         self.show(CompiledGraph::new(project, options));
     }
 
     /// Draws the graph's objects with hand-written WGSL, which may use the bindings of the graph's export.
+    #[cfg(feature = "internals")]
     pub fn replace_shader(&mut self, text: &str) {
         self.show(CompiledGraph { source: text.into(), ..self.compile_for(Goal::Output) });
     }
@@ -135,6 +139,7 @@ impl SceneRenderer {
     }
 
     /// Draws a frame and waits for it, reading nothing back. For benchmarks.
+    #[cfg(feature = "internals")]
     pub fn frame_drawer(&mut self, view: &View) -> impl Fn() {
         self.bind_materials();
         let targets = Targets::new(self.gpu(), view.size);
@@ -147,6 +152,7 @@ impl SceneRenderer {
         }
     }
 
+    #[cfg(feature = "internals")]
     fn show(&mut self, graph: CompiledGraph) {
         let CompiledScene { scene, file, .. } = self.compiled.clone();
         let mut graph = graph;

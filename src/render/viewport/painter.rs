@@ -34,6 +34,7 @@ pub struct Drawn {
     /// The share of the viewport's resolution that it was drawn at.
     pub scale: f32,
     /// Whether the graph was interpreted, since its pipeline was not ready.
+    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
     pub interpreted: bool,
     /// Whether it shows the graph as last set, rather than the last one that could be drawn.
     pub is_current: bool,

@@ -150,6 +150,7 @@ impl Viewport {
     }
 
     /// Whether the picture or a thumbnail changes with time.
+    #[cfg(feature = "internals")]
     pub fn is_animated(&self) -> bool {
         self.picture_moves() || self.thumbnails.reads_time()
     }
@@ -170,6 +171,7 @@ impl Viewport {
     }
 
     /// Whether an interpreter is still being built, for thumbnails or for later edits.
+    #[cfg(feature = "internals")]
     pub fn is_preparing(&self) -> bool {
         !self.is_prepared || self.renderer.interpreter.is_busy()
     }
@@ -185,6 +187,7 @@ impl Viewport {
     }
 
     /// How many pipelines have been started so far.
+    #[cfg(feature = "internals")]
     pub fn pipelines_built(&self) -> usize {
         self.renderer.context.pipelines.built
     }

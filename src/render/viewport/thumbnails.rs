@@ -71,6 +71,7 @@ impl ThumbnailPainter {
         }
     }
 
+    #[cfg(feature = "internals")]
     pub fn reads_time(&self) -> bool {
         self.capture.as_ref().is_some_and(|capture| capture.requirements().time)
     }

@@ -2,7 +2,7 @@
 
 use super::{Desk, ids};
 use fogwire::base::{Texture, Value};
-use fogwire::document::{Graph, Input, Node, Wire, display_name};
+use fogwire::document::{Input, Node, Wire, display_name};
 use fogwire::edit;
 use glam::Vec2;
 
@@ -125,7 +125,7 @@ fn pasted_paths_lead_to_the_same_files_and_parameters_keep_their_kind() {
 }
 
 #[test]
-fn a_selection_becomes_a_subgraph_whose_ports_can_go_and_come_back() {
+fn a_selection_becomes_a_subgraph_with_a_port_for_each_wire() {
     let folder = tempfile::tempdir().unwrap();
     let (mut desk, path) = (Desk::at(folder.path().join("main.ron"), CHAIN), folder.path().join("pulse.ron"));
     assert!(desk.edit().can_make_subgraph(&ids(&["t", "loud"])).is_err(), "the wave is in between");
@@ -135,16 +135,4 @@ fn a_selection_becomes_a_subgraph_whose_ports_can_go_and_come_back() {
     assert_eq!(desk.input(&id, "gain"), Some(Input::Param("gain".into())));
     assert_eq!(desk.input("out", "color"), Some(Input::wire(&format!("{id}.loud"))));
     desk.assert_compiles();
-
-    let (saved, location) = (desk.graph().to_ron(), desk.file.join("pulse.ron"));
-    let mut inner = Desk::new(Graph::load(&location).unwrap(), location.clone());
-    inner.edit().remove_port("result", "loud");
-    edit::remove_param(&mut inner.document, "t");
-    desk.imports.replace(&location, inner.graph().clone().into());
-    edit::drop_dead_ports(&mut desk.document, &desk.file, &mut desk.imports);
-    assert_eq!((desk.input("out", "color"), desk.input(&id, "t")), (None, None));
-    desk.document.undo();
-    assert_eq!(desk.graph().to_ron(), saved);
-    desk.document.redo();
-    assert_eq!(desk.input("out", "color"), None);
 }

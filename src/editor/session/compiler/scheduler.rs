@@ -88,6 +88,7 @@ impl Compiler {
     }
 
     /// How many compiles have been started.
+    #[cfg(feature = "internals")]
     pub fn compiles(&self) -> usize {
         self.compiles
     }

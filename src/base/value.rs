@@ -24,9 +24,9 @@ impl Value {
     /// The variants' names, as files spell them.
     pub const KINDS: [&str; 9] = ["Float", "Vec2", "Vec3", "Vec4", "Color", "Gradient", "Curve", "Texture", "Volume"];
 
-    /// A float or a vector of up to four lanes.
-    pub fn from_lanes(lanes: &[f32]) -> Option<Value> {
-        Some(match *lanes {
+    /// A float or a vector of up to four components.
+    pub fn from_components(components: &[f32]) -> Option<Value> {
+        Some(match *components {
             [x] => Value::Float(x),
             [x, y] => Value::Vec2([x, y]),
             [x, y, z] => Value::Vec3([x, y, z]),
@@ -36,22 +36,22 @@ impl Value {
     }
 
     /// The numbers of a float, vector or colour; empty for the other kinds.
-    pub fn lanes(&self) -> &[f32] {
+    pub fn components(&self) -> &[f32] {
         match self {
             Value::Float(x) => std::slice::from_ref(x),
-            Value::Vec2(lanes) => lanes,
-            Value::Vec3(lanes) => lanes,
-            Value::Vec4(lanes) | Value::Color(lanes) => lanes,
+            Value::Vec2(components) => components,
+            Value::Vec3(components) => components,
+            Value::Vec4(components) | Value::Color(components) => components,
             _ => &[],
         }
     }
 
-    pub fn lanes_mut(&mut self) -> &mut [f32] {
+    pub fn components_mut(&mut self) -> &mut [f32] {
         match self {
             Value::Float(x) => std::slice::from_mut(x),
-            Value::Vec2(lanes) => lanes,
-            Value::Vec3(lanes) => lanes,
-            Value::Vec4(lanes) | Value::Color(lanes) => lanes,
+            Value::Vec2(components) => components,
+            Value::Vec3(components) => components,
+            Value::Vec4(components) | Value::Color(components) => components,
             _ => &mut [],
         }
     }
@@ -79,11 +79,11 @@ impl Value {
 
     /// `other` as a value of this one's kind, to stand in for it. Numbers follow the rules of a fixed-width port.
     pub fn replaced_by(&self, other: &Value) -> Option<Value> {
-        if self.lanes().is_empty() || other.lanes().is_empty() {
+        if self.components().is_empty() || other.components().is_empty() {
             return (std::mem::discriminant(self) == std::mem::discriminant(other)).then(|| other.clone());
         }
         let mut fitted = self.clone();
-        fitted.lanes_mut().copy_from_slice(&widen(other.lanes())[..self.lanes().len()]);
+        fitted.components_mut().copy_from_slice(&widen(other.components())[..self.components().len()]);
         Some(fitted)
     }
 
@@ -100,7 +100,7 @@ impl Value {
         match self {
             Value::Gradient(gradient) => gradient.stops.iter().all(|(t, color)| t.is_finite() && all_finite(color)),
             Value::Curve(curve) => all_finite(curve.points.as_flattened()),
-            _ => all_finite(self.lanes()),
+            _ => all_finite(self.components()),
         }
     }
 
@@ -128,11 +128,11 @@ fn all_finite(numbers: &[f32]) -> bool {
     numbers.iter().all(|number| number.is_finite())
 }
 
-/// Four lanes: a float fills them all, and a vector is padded with 0, or 1 for `w`.
-pub fn widen(lanes: &[f32]) -> [f32; 4] {
-    match lanes {
+/// Four components: a float fills them all, and a vector is padded with 0, or 1 for `w`.
+pub fn widen(components: &[f32]) -> [f32; 4] {
+    match components {
         &[x] => [x; 4],
-        _ => std::array::from_fn(|lane| lanes.get(lane).copied().unwrap_or(if lane == 3 { 1.0 } else { 0.0 })),
+        _ => std::array::from_fn(|index| components.get(index).copied().unwrap_or(if index == 3 { 1.0 } else { 0.0 })),
     }
 }
 

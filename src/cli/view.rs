@@ -56,7 +56,7 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 fn setting(text: &str) -> Result<Setting, String> {
     let (name, numbers) = text.rsplit_once('=').ok_or("give a name and a value, such as strength=2")?;
     let components = numbers.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
-    Ok(Setting { name: name.to_owned(), value: Value::from_lanes(&components).ok_or("give one to four numbers")? })
+    Ok(Setting { name: name.to_owned(), value: Value::from_components(&components).ok_or("give one to four numbers")? })
 }
 
 impl ViewArguments {
@@ -107,9 +107,9 @@ impl Setting {
             let problem = Problem::error(format!("--set: the graph has no parameter `{name}`"));
             return Err(problem.offer(name, graph.params.keys().map(|name| name.as_str())));
         };
-        let given = value.lanes().len();
+        let given = value.components().len();
         let is_rgb = given == 3 && matches!(param.value, Value::Color(_));
-        let fits = given == 1 || given == param.value.lanes().len() || is_rgb;
+        let fits = given == 1 || given == param.value.components().len() || is_rgb;
         match param.value.replaced_by(value) {
             Some(replaced) if fits => param.value = replaced,
             _ => {

@@ -31,7 +31,7 @@ impl ParamLayout {
         let mut namer = Namer::default();
         for (slot, param) in program.params().iter().enumerate() {
             let Some(bytes) = param.bytes_after(end) else { continue };
-            let wgsl_type = match param.value.lanes().len() {
+            let wgsl_type = match param.value.components().len() {
                 0 => GRADIENT,
                 width => number_type(width as u8),
             };
@@ -54,7 +54,7 @@ impl ParamLayout {
         let mut bytes = vec![0; self.size];
         for field in &self.fields {
             let value = value_of(field.slot);
-            let packed = gradient_bytes(value).unwrap_or_else(|| bytemuck::cast_slice(value.lanes()).to_vec());
+            let packed = gradient_bytes(value).unwrap_or_else(|| bytemuck::cast_slice(value.components()).to_vec());
             bytes[field.offset..field.offset + packed.len()].copy_from_slice(&packed);
         }
         bytes

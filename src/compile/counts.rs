@@ -73,7 +73,7 @@ impl<'a> Counts<'a> {
                     let replaced = replacement(slot as usize);
                     let value = replaced.as_ref().unwrap_or(&program.slots[slot as usize].value);
                     let components: Vec<Interval> =
-                        value.lanes().iter().map(|number| f64::from(*number).into()).collect();
+                        value.components().iter().map(|number| f64::from(*number).into()).collect();
                     Estimate::from_components(&components)
                 }
                 Op::Convert => convert(&args[0], program[instruction.args[0]].width(), instruction.width()),

@@ -71,7 +71,7 @@ impl Slot {
 
     /// Its bytes in a uniform struct whose earlier fields end at `end`. An image has none.
     pub fn bytes_after(&self, end: usize) -> Option<Range<usize>> {
-        let (size, alignment) = match self.value.lanes().len() {
+        let (size, alignment) = match self.value.components().len() {
             _ if self.image.is_some() => return None,
             0 => (GRADIENT_BYTES, 16),
             width => (4 * width, 4 * width.next_power_of_two()),

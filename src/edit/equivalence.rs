@@ -65,8 +65,8 @@ fn is_same_slot(a: &Slot, b: &Slot) -> bool {
         return a.is_param == b.is_param && a.name == b.name;
     }
     // A colour and a vector of the same numbers are one constant.
-    if !a.value.lanes().is_empty() {
-        return a.value.lanes() == b.value.lanes();
+    if !a.value.components().is_empty() {
+        return a.value.components() == b.value.components();
     }
     // Each file writes an image's path from its own folder.
     let without_path = |slot: &Slot| {

@@ -139,8 +139,8 @@ impl Editing<'_> {
         let signature = self.signature(id)?;
         let mut range = signature.inputs[signature.input(port)?].range;
         if let Some((low, high)) = &mut range {
-            *low = value.lanes().iter().copied().fold(*low, f32::min);
-            *high = value.lanes().iter().copied().fold(*high, f32::max);
+            *low = value.components().iter().copied().fold(*low, f32::min);
+            *high = value.components().iter().copied().fold(*high, f32::max);
         }
         // `a` or `value` says nothing in a list of parameters.
         let stem = if port.len() == 1 || port == "value" { display_name(id) } else { port };

@@ -228,11 +228,11 @@ fn parse_default(text: &str, ty: Type) -> Option<Value> {
         Ok(components) if components.len() == 1 && matches!(ty, Type::Rgb | Type::Color) => {
             Value::Vec3([components[0]; 3])
         }
-        Ok(components) => Value::from_lanes(&components)?,
+        Ok(components) => Value::from_components(&components)?,
         Err(_) => ron_text::parse(text).ok()?,
     };
     let value = if ty == Type::Any {
-        Some(value).filter(|value| !value.lanes().is_empty())
+        Some(value).filter(|value| !value.components().is_empty())
     } else {
         ty.zero().replaced_by(&value)
     };

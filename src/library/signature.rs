@@ -36,7 +36,7 @@ impl Type {
             Value::Curve(_) => Type::Curve,
             Value::Texture(_) => Type::Texture,
             Value::Volume(_) => Type::Volume,
-            number => Type::with_width(number.lanes().len() as u8),
+            number => Type::with_width(number.components().len() as u8),
         }
     }
 

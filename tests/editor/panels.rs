@@ -66,7 +66,7 @@ fn dragging_a_name_reorders_and_dragging_a_value_is_one_step() {
 
     let value = Pos2::new(app.panel_rect().right() - 100.0, app.in_panel("strength").y);
     app.drag(value, value + vec2(60.0, 0.0));
-    assert!(app.graph().params["strength"].value.lanes()[0] > 0.5);
+    assert!(app.graph().params["strength"].value.components()[0] > 0.5);
     app.key(CTRL, Key::Z);
     assert_eq!(
         (app.param_names(), &app.graph().params["strength"].value),

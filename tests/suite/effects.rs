@@ -100,7 +100,7 @@ fn height_fog_is_the_integral_of_its_density_from_above_and_from_inside() {
     for (eye, expected) in [(5.0, 0.045 * 3.5 * 3.5 / 2.0), (0.5, 0.045 * (3.5 * 3.5 - 1.0) / 2.0_f32)] {
         let mut project = builtin("height_fog");
         for name in ["swell", "color", "sunlit"] {
-            std::sync::Arc::make_mut(&mut project.graph).params[name].value.lanes_mut().fill(0.0);
+            std::sync::Arc::make_mut(&mut project.graph).params[name].value.components_mut().fill(0.0);
         }
         let scene = format!(
             "(version: 1, camera: (eye: (0, {eye}, 0), target: (0, 0, 0)), post: [This],

@@ -62,7 +62,7 @@ impl Generator {
 
     fn value(&mut self) -> Value {
         let lanes: Vec<f32> = (0..self.random.usize(1..=4)).map(|_| self.random.f32() * 2.0 - 1.0).collect();
-        Value::from_lanes(&lanes).unwrap()
+        Value::from_components(&lanes).unwrap()
     }
 
     fn input(&mut self, wires: &[String]) -> Input {

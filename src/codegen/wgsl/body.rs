@@ -105,7 +105,7 @@ impl<'a> Body<'a> {
         let components = match instruction.op {
             Op::Slot(slot) => Some(&self.program.slots[slot as usize])
                 .filter(|slot| !slot.is_variable)
-                .map(|slot| widen(slot.value.lanes()))?,
+                .map(|slot| widen(slot.value.components()))?,
             Op::Convert => self.constant(instruction.args[0])?,
             Op::PerVertex if self.schedule.stage != ShaderStage::Fragment => self.constant(instruction.args[0])?,
             _ => return None,

@@ -57,7 +57,7 @@ pub fn function(program: &Program) -> Result<(String, Vec<Problem>), Problem> {
 }
 
 fn literal(value: &Value) -> String {
-    let Some(stops) = stops(value) else { return number(value.lanes()) };
+    let Some(stops) = stops(value) else { return number(value.components()) };
     let used: String =
         stops.iter().map(|(at, color)| format!("        Stop({}, {}),\n", number(color), number(&[*at]))).collect();
     let unused = vec!["Stop()"; MAX_STOPS - stops.len()].join(", ");

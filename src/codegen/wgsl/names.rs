@@ -48,7 +48,7 @@ impl Names {
     /// What reads a slot that is not written in the code.
     pub fn variable(&self, program: &Program, slot: usize) -> Name {
         let value = &program.slots[slot].value;
-        match value.lanes().len() {
+        match value.components().len() {
             0 if value.path().is_some() => self.image(slot).texture.clone(),
             0 if !program.slots[slot].is_variable => Name::default(),
             0 if program.is_live => format_smolstr!("gradients[{}]", self.gradients[&slot]),

@@ -146,7 +146,7 @@ impl Builder {
 
     /// A number that is written in the code.
     pub fn number(&mut self, value: &Value) -> Id {
-        let components = value.lanes();
+        let components = value.components();
         let bits = std::array::from_fn(|at| components.get(at).map_or(0, |x| x.to_bits()));
         self.constant(ConstantKey::Number(bits, components.len()), || Slot::constant(value.clone()))
     }

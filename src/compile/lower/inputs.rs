@@ -165,7 +165,7 @@ impl<'a> Lowering<'a> {
     ) -> Id {
         let graph = self.graph(site);
         let is_variable = self.live && (self.origin(site).is_none() || graph.file.path().is_some());
-        if !is_variable && !value.lanes().is_empty() {
+        if !is_variable && !value.components().is_empty() {
             return self.builder.number(value);
         }
         let image = value.path().map(|path| file.join(path));

@@ -8,6 +8,7 @@ use egui::{Key, KeyboardShortcut};
 macro_rules! commands {
     ($($name:ident $label:literal $($modifiers:ident+$key:ident)*,)*) => {
         #[derive(Clone, Copy, PartialEq)]
+        #[allow(clippy::enum_variant_names)]
         pub enum Command {
             $($name,)*
             Show(Panel),
@@ -50,7 +51,7 @@ commands! {
     Quit "Quit" CTRL+Q,
     Undo "Undo" CTRL+Z,
     Redo "Redo" CTRL_SHIFT+Z CTRL+Y,
-    CommandPalette "Command ThemeColors…" CTRL+K CTRL_SHIFT+P CTRL+P NONE+F3 NONE+F1,
+    CommandPalette "Command Palette…" CTRL+K CTRL_SHIFT+P CTRL+P NONE+F3 NONE+F1,
     StartPage "Start Page",
     NextTab "Next Graph" CTRL+PageDown,
     PreviousTab "Previous Graph" CTRL+PageUp,

@@ -227,13 +227,13 @@ impl ParametersPanel {
                 self.name_field(ui, name, actions);
             });
         });
-        if !param.value.lanes().is_empty() && !matches!(param.value, Value::Color(_)) {
+        if !param.value.components().is_empty() && !matches!(param.value, Value::Color(_)) {
             theme::field(ui, "Range", |ui| range_field(ui, param));
         }
         theme::field(ui, "Tooltip", |ui| {
             ui.add(egui::TextEdit::singleline(&mut param.doc).desired_width(f32::INFINITY))
         });
-        if self.is_subgraph && !param.value.lanes().is_empty() {
+        if self.is_subgraph && !param.value.components().is_empty() {
             theme::field(ui, "If unwired", |ui| unwired_field(ui, &mut param.unwired));
         }
         let uses = self.uses.get(name).map_or(&[][..], Vec::as_slice);
@@ -287,7 +287,8 @@ fn unwired_field(ui: &mut Ui, unwired: &mut Option<Name>) {
 fn range_field(ui: &mut Ui, param: &mut Param) {
     let mut ranged = param.range.is_some();
     if ui.checkbox(&mut ranged, "Slider").changed() {
-        let around = param.value.lanes().iter().fold((0.0_f32, 1.0_f32), |(low, high), &x| (low.min(x), high.max(x)));
+        let around =
+            param.value.components().iter().fold((0.0_f32, 1.0_f32), |(low, high), &x| (low.min(x), high.max(x)));
         param.range = ranged.then_some(around);
     }
     if let Some((low, high)) = param.range.as_mut().filter(|(low, high)| low.is_finite() && high.is_finite()) {

@@ -29,7 +29,7 @@ pub fn variant_name(part: &impl serde::Serialize) -> String {
 fn vector(ui: &mut Ui, label: &str, vector: &mut Vec3) {
     let mut value = Value::Vec3(vector.to_array());
     field(ui, label, |ui| value_editor(ui, ui.id().with(label), &mut value, Hints::default()));
-    *vector = Vec3::from_slice(value.lanes());
+    *vector = Vec3::from_slice(value.components());
 }
 
 fn color(ui: &mut Ui, label: &str, color: &mut Vec3) {
@@ -37,7 +37,7 @@ fn color(ui: &mut Ui, label: &str, color: &mut Vec3) {
     field(ui, label, |ui| {
         value_editor(ui, ui.id().with(label), &mut value, Hints { opaque: true, ..Hints::default() })
     });
-    *color = Vec3::from_slice(value.lanes());
+    *color = Vec3::from_slice(value.components());
 }
 
 /// Gives the material, if the user asked for its graph.

@@ -33,7 +33,7 @@ pub fn value_editor_in(ui: &mut Ui, field: Field, value: &mut Value, hints: Hint
     match value {
         Value::Float(index) if !hints.choices.is_empty() => number::choice(ui, field, index, hints),
         Value::Float(x) => number::number(ui, field, x, hints),
-        Value::Vec2(_) | Value::Vec3(_) | Value::Vec4(_) => number::vector(ui, field, value.lanes_mut(), hints),
+        Value::Vec2(_) | Value::Vec3(_) | Value::Vec4(_) => number::vector(ui, field, value.components_mut(), hints),
         Value::Color(color) => color::button(ui, field.after_label(ui, hints.label), color, hints.opaque),
         Value::Gradient(gradient) => gradient::button(ui, field, gradient),
         Value::Curve(curve) => curve::button(ui, field, curve),

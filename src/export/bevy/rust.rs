@@ -222,7 +222,7 @@ fn literal(value: &Value) -> String {
         let listed: String = stops.iter().map(|stop| format!("    {stop:?},\n")).collect();
         return format!("Stops::new(&[\n{listed}])");
     }
-    let components = value.lanes().iter().map(|component| format!("{component:?}")).collect::<Vec<_>>().join(", ");
+    let components = value.components().iter().map(|component| format!("{component:?}")).collect::<Vec<_>>().join(", ");
     if matches!(value, Value::Float(_)) { components } else { format!("{}::new({components})", rust_type(value)) }
 }
 

@@ -53,7 +53,7 @@ impl ImageSource {
             Some(own) => scene_file.join(own.path().unwrap_or_default()),
             None => slot.image.clone().expect("an image has a file"),
         };
-        let reading = Reading::of(&value, slot.image_use, |slot| value_of(slot).lanes()[0]);
+        let reading = Reading::of(&value, slot.image_use, |slot| value_of(slot).components()[0]);
         ImageSource { file, reading, sampling: value.sampling() }
     }
 

@@ -64,7 +64,7 @@ impl From<&Value> for UniformValue {
             let stops: Vec<_> = stops.into_iter().map(|(position, color)| Stop { color, position }).collect();
             return UniformValue::Gradient { count: stops.len(), stops };
         }
-        match value.lanes() {
+        match value.components() {
             [number] => UniformValue::Float(*number),
             components => UniformValue::Vector(components.to_vec()),
         }

@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 pub fn saved_rows(json: &Json, kind: &str) -> Vec<Value> {
     let size = kind.chars().last().and_then(|size| size.to_digit(10)).unwrap_or(4);
     let row = |row| (0..size).map(|column| number(&json[format!("e{row}{column}")]).unwrap_or(0.0)).collect::<Vec<_>>();
-    (0..size).filter_map(|index| Value::from_lanes(&row(index))).collect()
+    (0..size).filter_map(|index| Value::from_components(&row(index))).collect()
 }
 
 pub fn constant(json: &Json, kind: &str) -> Term {

@@ -29,7 +29,7 @@ impl Term {
     }
 
     pub fn numbers(components: &[f32]) -> Term {
-        Value::from_lanes(components).map_or(Term::Default, Term::Value)
+        Value::from_components(components).map_or(Term::Default, Term::Value)
     }
 
     pub fn ty(&self) -> Option<Type> {
@@ -48,7 +48,7 @@ impl Term {
     /// Its components, if it is a constant number or vector.
     pub fn constant(&self) -> Option<&[f32]> {
         if let Term::Value(value) = self {
-            Some(value.lanes()).filter(|components| !components.is_empty())
+            Some(value.components()).filter(|components| !components.is_empty())
         } else {
             None
         }

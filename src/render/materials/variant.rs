@@ -183,5 +183,5 @@ impl MaterialVariant {
 }
 
 fn padded(value: &Value) -> [f32; 4] {
-    std::array::from_fn(|lane| value.lanes().get(lane).copied().unwrap_or(0.0))
+    std::array::from_fn(|lane| value.components().get(lane).copied().unwrap_or(0.0))
 }

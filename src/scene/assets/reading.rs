@@ -56,6 +56,7 @@ impl Reading {
     }
 }
 
+#[cfg(feature = "internals")]
 impl Image {
     /// With every mip level, each channel averaged by itself.
     pub fn load_texture(file: &Location, is_color: bool) -> Result<Image, Problem> {

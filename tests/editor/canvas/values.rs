@@ -63,10 +63,10 @@ fn colours_are_typed_in_srgb_and_kept_linear() {
     assert!(h.tab().document.is_saved(), "opening the picker changed the colour");
     h.click_text("#95CBF3");
     h.enter("#808080");
-    assert!((h.value("n", "value").lanes()[0] - 0.216).abs() < 1e-3);
+    assert!((h.value("n", "value").components()[0] - 0.216).abs() < 1e-3);
     h.click_text("Intensity");
     h.enter("10");
-    assert!((h.value("n", "value").lanes()[2] - 2.16).abs() < 1e-2);
+    assert!((h.value("n", "value").components()[2] - 2.16).abs() < 1e-2);
     assert!(h.shows("×10"));
     let corner = h.find("Intensity").left_top() + vec2(200.0, -140.0);
     h.one_step(|h| h.drag(corner, corner + vec2(200.0, -100.0)));

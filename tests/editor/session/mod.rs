@@ -167,6 +167,6 @@ impl Desk {
     fn drawn_values(&self) -> Vec<f32> {
         let scene = self.session.compiler.preview(&self.session.tabs).expect("nothing is compiled").scene;
         let slots = scene.this.program.slots.iter().enumerate();
-        slots.flat_map(|(index, slot)| scene.values.get(&index).unwrap_or(&slot.value).lanes().to_vec()).collect()
+        slots.flat_map(|(index, slot)| scene.values.get(&index).unwrap_or(&slot.value).components().to_vec()).collect()
     }
 }

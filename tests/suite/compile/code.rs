@@ -95,7 +95,7 @@ fn constants_reach_the_gpu_bit_for_bit() {
     let numbers = [1e-7, 1.0 / 7.0, 273_758.56, -1.0, f32::MAX, f32::MIN, 7.038_531e-26, f32::MIN_POSITIVE];
     let mut shaders = Vec::new();
     for lanes in numbers.chunks(4) {
-        let value = fogwire::base::ron_text::inline(&Value::from_lanes(lanes).unwrap());
+        let value = fogwire::base::ron_text::inline(&Value::from_components(lanes).unwrap());
         let graph = nodes(&format!(
             r#""c": (op: "vec4", inputs: {{"value": {value}}}), "out": (op: "output", inputs: {{"color": Wire("c")}})"#
         ));

@@ -146,7 +146,7 @@ pub fn node_file(random: &mut Rng) -> String {
 }
 
 pub fn extreme(random: &mut Rng, width: usize) -> Value {
-    Value::from_lanes(&(0..width).map(|_| random.choice(EXTREMES).unwrap()).collect::<Vec<_>>()).unwrap()
+    Value::from_components(&(0..width).map(|_| random.choice(EXTREMES).unwrap()).collect::<Vec<_>>()).unwrap()
 }
 
 /// A random graph of library nodes, with extreme values, users' code, hostile names and any kind of material.

@@ -26,7 +26,7 @@ fn meaning(program: &Program) -> Vec<Option<u64>> {
                     Value::Texture(texture) => format!("{:?}", (&slot.image, texture.srgb, slot.value.sampling())),
                     Value::Volume(volume) => format!("{:?}", (&slot.image, volume.slices)),
                     value @ (Value::Gradient(_) | Value::Curve(_)) => ron_text::inline(value),
-                    number => format!("{:?}", number.lanes()),
+                    number => format!("{:?}", number.components()),
                 }
             }
             Op::Call { callee, output } => {

@@ -67,7 +67,7 @@ fn the_beam_matches_ours() {
     for (name, value) in [("mist", 0.0), ("flare", 0.0), ("fade_in", 0.0), ("brightness", 1.0)] {
         params[name].value = Value::Float(value);
     }
-    let (Value::Gradient(edge), &[r, g, b, _]) = (&params["edge"].value, params["color"].value.lanes()) else {
+    let (Value::Gradient(edge), &[r, g, b, _]) = (&params["edge"].value, params["color"].value.components()) else {
         panic!()
     };
     let keys: Vec<Json> = edge.stops.iter().map(|(time, color)| json!({"x": color[0], "w": time})).collect();

@@ -64,7 +64,7 @@ impl Tile<'_> {
                 Feed::Within(low, high) if !port.choices.is_empty() => (share * (high - low) + low).floor(),
                 Feed::Within(low, high) => share * (high - low) + low,
                 Feed::Unit => (share.truncate() - 0.5).normalize().extend(0.0),
-                Feed::Fixed(value) => widen(value.lanes()).into(),
+                Feed::Fixed(value) => widen(value.components()).into(),
                 Feed::From("ramp") => (local / TILE as f32).extend(0.0).extend(0.0),
                 Feed::From("position") => at.position.extend(0.0),
                 Feed::From("normal") => at.normal.extend(0.0),
@@ -218,7 +218,7 @@ pub fn draw(tiles: &[Tile], evaluator: Evaluator) -> Rgba32FImage {
     let values = tiles.iter().map(|tile| {
         wiring.tile(tile, |wiring, index, port| {
             let value = match tile.feed(port) {
-                Feed::Fixed(value) if value.lanes().is_empty() => return value.into(),
+                Feed::Fixed(value) if value.components().is_empty() => return value.into(),
                 Feed::Fixed(value) => value.into(),
                 Feed::Within(low, high) => {
                     let spread = wiring.add("multiply_add", [shares[index].clone(), number(high - low), number(low)]);

@@ -34,9 +34,9 @@ fn awkward_inputs_give_no_nan() {
     cases.dedup_by_key(|case| case.op);
     // Its value comes from the vertices, where there are no pixels to count.
     cases.retain(|case| case.op != "per_vertex");
-    cases
-        .iter_mut()
-        .for_each(|case| case.feeds.retain(|(_, feed)| matches!(feed, Feed::Fixed(value) if value.lanes().is_empty())));
+    cases.iter_mut().for_each(|case| {
+        case.feeds.retain(|(_, feed)| matches!(feed, Feed::Fixed(value) if value.components().is_empty()))
+    });
     let stops = AWKWARD.iter().zip(0..).map(|(lanes, index)| (index as f32 / 16.0, *lanes)).collect();
     let table = Value::Gradient(Gradient { stops, blend: GradientBlend::Steps });
     let mut faults = Vec::new();

@@ -36,7 +36,12 @@ fn every_default_is_on_its_slider_or_in_its_list() {
         for port in &signature.inputs {
             let choices = (!port.choices.is_empty()).then_some((0.0, port.choices.len() as f32 - 1.0));
             let (low, high) = port.range.or(choices).unwrap_or((f32::MIN, f32::MAX));
-            assert!(port.default.lanes().iter().all(|x| (low..=high).contains(x)), "{}.{}", signature.op, port.name);
+            assert!(
+                port.default.components().iter().all(|x| (low..=high).contains(x)),
+                "{}.{}",
+                signature.op,
+                port.name
+            );
             assert!(port.unwired.iter().all(|unwired| Library::builtin().unwired_source(unwired).is_some()));
         }
     }

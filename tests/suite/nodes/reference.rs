@@ -20,7 +20,7 @@ fn default(port: &Port) -> String {
     if let Some(unwired) = &port.unwired {
         return format!("*{}{}*", unwired.op, unwired.port.as_ref().map(|port| format!(".{port}")).unwrap_or_default());
     }
-    match (&port.default, port.default.lanes()) {
+    match (&port.default, port.default.components()) {
         _ if port.ty == Type::Zone => String::new(),
         (Value::Gradient(_), _) => "black to white".into(),
         (Value::Curve(_), _) => "a straight line".into(),

@@ -158,7 +158,7 @@ fn every_node_with_its_defaults_is_valid_in_every_stage() {
         {
             let mut node = Node::new(signature.op.clone());
             for port in signature.inputs.iter().filter(|port| port.ty == Type::Any && width > 1) {
-                node.inputs.set(&port.name, fogwire::base::Value::from_lanes(&[0.0; 4][..width]).unwrap().into());
+                node.inputs.set(&port.name, fogwire::base::Value::from_components(&[0.0; 4][..width]).unwrap().into());
             }
             graph.nodes.insert(signature.op.clone(), node);
             for port in &signature.outputs {

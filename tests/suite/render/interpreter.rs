@@ -30,7 +30,7 @@ fn add_cases(graph: &mut Graph, signature: &Signature, random: &mut fastrand::Rn
         for port in signature.inputs.iter().filter(|port| port.ty.is_number() && port.unwired.is_none()) {
             let lanes: Vec<f32> = (0..port.ty.width().unwrap_or(width)).map(|_| 0.1 + random.f32() * 0.8).collect();
             let choice = (!port.choices.is_empty()).then(|| Value::Float(random.usize(0..port.choices.len()) as f32));
-            node = node.with(&port.name, choice.or(Value::from_lanes(&lanes)).unwrap());
+            node = node.with(&port.name, choice.or(Value::from_components(&lanes)).unwrap());
         }
         wires.extend(signature.outputs.iter().map(|port| format!("{id}.{}", port.name)));
         graph.nodes.insert(id.into(), node);

@@ -51,7 +51,7 @@ impl Drawing<'_> {
         };
         // A colour port's value is a colour, however the file spells it.
         if matches!(port.ty, Type::Rgb | Type::Color) && !matches!(value, Value::Color(_)) {
-            let is_grey = value.lanes().len() == 1 && port.ty == Type::Rgb;
+            let is_grey = value.components().len() == 1 && port.ty == Type::Rgb;
             value = port.ty.zero().replaced_by(&value).unwrap_or(value);
             if is_grey && let Value::Color([.., alpha]) = &mut value {
                 *alpha = 1.0;

@@ -21,7 +21,7 @@ impl Harness {
         Graph::load(&Location::new(self.path(name))).unwrap()
     }
 
-    fn close_window(&mut self) {
+    pub fn close_window(&mut self) {
         let mut input = RawInput::default();
         input.viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
         self.frame_with(input);

@@ -122,3 +122,20 @@ fn a_state_folder_that_cannot_be_written_is_reported() {
     app.set_blend("Alpha");
     app.wait_until("the editor warns", |app| app.shows("would not survive a crash"));
 }
+
+#[test]
+fn a_note_that_is_being_typed_is_asked_about_and_recovered() {
+    let mut app = Harness::with_graph(GLOW);
+    app.hover(app.canvas_rect().left_top() + egui::vec2(80.0, 80.0));
+    app.key(egui::Modifiers::NONE, Key::N);
+    app.type_text("half a thought");
+    let state = app.path("state");
+    let has_words = |copy: &PathBuf| std::fs::read_to_string(copy).is_ok_and(|text| text.contains("half a thought"));
+    app.wait_until("the words are kept", |_| copies(&state).iter().any(has_words));
+    app.close_window();
+    assert!(app.shows("Save before closing?") && !app.closed);
+
+    let mut app = app.restart();
+    app.click_text("Recover");
+    assert!(app.graph().to_ron().contains("half a thought"));
+}

@@ -10,6 +10,7 @@ mod effects {
     pub mod glass;
     pub mod lighthouse_beam;
     pub mod lit_particles;
+    pub mod ripples;
     pub mod stain;
     pub mod vertical_fog;
 }
@@ -88,6 +89,7 @@ fn main() -> Result<AppExit> {
         "glass" => show!(glass, GlassMaterialPlugin, GlassMaterial),
         "lighthouse_beam" => show!(lighthouse_beam, LighthouseBeamMaterialPlugin, LighthouseBeamMaterial),
         "lit_particles" => show!(lit_particles, LitParticlesMaterialPlugin, LitParticlesMaterial),
+        "ripples" => show!(ripples, RipplesMaterialPlugin, RipplesMaterial),
         "stain" => show!(stain, StainMaterialPlugin, StainMaterial),
         "vertical_fog" => show!(vertical_fog, VerticalFogMaterialPlugin, VerticalFogMaterial),
         _ => return Err("there is no such case".into()),

@@ -11,6 +11,7 @@ mod history;
 mod import;
 mod locations;
 mod nodes;
+mod proof;
 mod random_graph;
 mod render;
 mod safety;

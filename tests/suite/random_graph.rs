@@ -34,6 +34,11 @@ pub struct Generator {
 impl Generator {
     /// A valid graph of about `size` nodes, with loops, branches and `at`. With no `ops`, it uses the whole library.
     pub fn graph(seed: u64, size: usize, ops: &[&str]) -> Graph {
+        Generator::graph_and_wires(seed, size, ops).0
+    }
+
+    /// Also gives each value that is outside the loops.
+    pub fn graph_and_wires(seed: u64, size: usize, ops: &[&str]) -> (Graph, Vec<String>) {
         let is_usable = |signature: &&Signature| match ops {
             [] => {
                 matches!(signature.body, Body::Function(_)) && !signature.screen_only && signature.op != "baked_light"
@@ -51,7 +56,7 @@ impl Generator {
         let (color, alpha) = (Input::wire(wires.last().unwrap()), generator.input(&wires));
         generator.graph.nodes.insert("out".into(), Node::new("output").with("color", color).with("alpha", alpha));
         generator.graph.settings.material.blend = Blend::Alpha;
-        generator.graph
+        (generator.graph, wires)
     }
 
     fn add(&mut self, node: Node) -> String {

@@ -177,8 +177,8 @@ impl Wiring {
         self.at_width(wire, 4)
     }
 
-    /// Draws each value in its own tile.
-    pub fn draw(mut self, mut values: Vec<Input>, evaluator: Evaluator) -> Rgba32FImage {
+    /// Each value in its own tile. They repeat after the next power of 4.
+    pub fn tiled(&mut self, mut values: Vec<Input>) -> Input {
         let pixel = self.add("pixel_position", []);
         let scaled = self.add("divide", [pixel, number(TILE as f32)]);
         let tile = self.add("floor", [scaled]);
@@ -193,7 +193,12 @@ impl Wiring {
             let quarter = self.add("multiply", [index, number(0.25)]);
             index = self.add("floor", [quarter]);
         }
-        let Input::Wire(wire) = &values[0] else { unreachable!() };
+        values.remove(0)
+    }
+
+    /// Draws each value in its own tile.
+    pub fn draw(mut self, values: Vec<Input>, evaluator: Evaluator) -> Rgba32FImage {
+        let Input::Wire(wire) = &self.tiled(values) else { unreachable!() };
         self.0.nodes.insert("out".into(), Node::new("output"));
         values_in_rig(self.0, wire, evaluator)
     }
@@ -212,6 +217,12 @@ pub fn values_in_rig(graph: Graph, wire: &Wire, evaluator: Evaluator) -> Rgba32F
 
 /// Draws the tiles with the inputs that [`Tile::inputs`] gives.
 pub fn draw(tiles: &[Tile], evaluator: Evaluator) -> Rgba32FImage {
+    let (wiring, values) = wire(tiles);
+    wiring.draw(values, evaluator)
+}
+
+/// A graph with the tiles' nodes, and the value of each.
+pub fn wire(tiles: &[Tile]) -> (Wiring, Vec<Input>) {
     let mut wiring = Wiring::default();
     let count = wiring.count(2);
     let shares = wiring.shares(&count);
@@ -238,7 +249,7 @@ pub fn draw(tiles: &[Tile], evaluator: Evaluator) -> Rgba32FImage {
         })
     });
     let values = values.collect();
-    wiring.draw(values, evaluator)
+    (wiring, values)
 }
 
 /// The centre of one pixel in each block of a tile.

@@ -4,7 +4,7 @@ pub mod batch;
 pub mod case;
 mod edges;
 mod finite;
-mod formulas;
+pub mod formulas;
 mod reference;
 pub mod rig;
 mod scenes;

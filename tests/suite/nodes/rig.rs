@@ -110,6 +110,11 @@ pub fn camera_axes() -> [Vec3; 3] {
     [right, back.cross(right), back]
 }
 
+pub fn world_from_view() -> Mat4 {
+    let [right, up, back] = camera_axes().map(|axis| axis.extend(0.0));
+    Mat4::from_cols(right, up, back, EYE.extend(1.0))
+}
+
 pub fn rotation() -> Quat {
     Quat::from_euler(EulerRot::ZYX, (-5f32).to_radians(), 25f32.to_radians(), 10f32.to_radians())
 }

@@ -16,11 +16,6 @@ fn transformed(matrix: Mat4, v: Vec3, kind: usize) -> Vec3 {
     ][kind]
 }
 
-fn world_from_view() -> Mat4 {
-    let [right, up, back] = camera_axes().map(|axis| axis.extend(0.0));
-    Mat4::from_cols(right, up, back, EYE.extend(1.0))
-}
-
 /// The depth buffer holds what is at each pixel's centre.
 fn floor_depth(screen_uv: Vec2) -> f32 {
     eye_depth(floor_at(((screen_uv * SIDE as f32).floor() + 0.5) / SIDE as f32))

@@ -76,6 +76,8 @@ mod render;
 pub mod task;
 #[cfg(all(feature = "gpu", not(feature = "internals")))]
 mod task;
+#[cfg(feature = "gpu")]
+mod watch;
 #[cfg(feature = "internals")]
 pub mod wgsl;
 #[cfg(not(feature = "internals"))]

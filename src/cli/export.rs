@@ -1,8 +1,9 @@
 //! `fogwire export`.
 
 use super::console::{print, report};
-use crate::base::{Location, Problem, Problems};
-use crate::export::{Options, Shader, ShaderOptions, Target, Timings, files};
+use super::watch;
+use crate::base::{Kind, Location, Problem, Problems};
+use crate::export::{Options, Shader, ShaderOptions, Target, Timings, export_input_files, files};
 use crate::library::Library;
 use crate::project::Project;
 use crate::scene::Scene;
@@ -45,16 +46,50 @@ pub struct Arguments {
     /// Also replace files beside the named one that Fogwire did not write, or that were changed since
     #[arg(short, long)]
     force: bool,
+    /// Keep running, and export again whenever a file that the graph uses changes
+    #[arg(short, long, requires = "output")]
+    watch: bool,
     /// Add a JSON line on stderr with the node count and the time each stage took
     #[arg(long)]
     stats: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
-    let Arguments { target, function, multisampled, effect_only, .. } = arguments;
     if let Some(message) = arguments.misuse() {
         clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
     }
+    match &arguments.output {
+        Some(path) if arguments.watch => keep_exporting(&arguments, path),
+        _ => export(&arguments, MainFile::Replace),
+    }
+}
+
+/// What to do with the file that `-o` names, if it is not as Fogwire last wrote it.
+#[derive(Clone, Copy, PartialEq)]
+enum MainFile {
+    Replace,
+    Keep,
+}
+
+fn keep_exporting(arguments: &Arguments, path: &Path) -> Result<(), Problems> {
+    let graph = Location::new(&arguments.graph);
+    graph.check(Kind::Graph)?;
+    if arguments.inputs().iter().all(|file| file.path().is_none()) {
+        let problem = Problem::error("a shipped graph never changes, so there is nothing to watch");
+        return Err(problem.with_help("open it in the editor, and save a copy").in_file(&graph).into());
+    }
+    let mut main_file = MainFile::Replace;
+    let export_again = || {
+        export(arguments, main_file)?;
+        main_file = MainFile::Keep;
+        eprintln!("Exported {}", path.display());
+        Ok(())
+    };
+    watch::repeat(|| arguments.inputs(), export_again)
+}
+
+fn export(arguments: &Arguments, main_file: MainFile) -> Result<(), Problems> {
+    let Arguments { target, function, multisampled, effect_only, .. } = *arguments;
     let start = Instant::now();
     Library::builtin();
     let project = Project::load(&Location::new(&arguments.graph))?;
@@ -81,6 +116,9 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
     let mut files = files(&project, &Options { target, function, multisampled, effect_only, scene }, path)?;
     if arguments.force {
         files.overwrite()?;
+    } else if main_file == MainFile::Keep && files.main_file_changed() {
+        let problem = Problem::error("this file was changed since Fogwire wrote it").in_file(&Location::new(path));
+        return Err(problem.with_help("nothing was written; move the file away, or add --force").into());
     } else {
         files.write()?;
     }
@@ -90,6 +128,19 @@ pub fn run(arguments: Arguments) -> Result<(), Problems> {
 }
 
 impl Arguments {
+    /// The files that the export reads, as far as they can be told while some are broken.
+    fn inputs(&self) -> Vec<Location> {
+        let graph = Location::new(&self.graph);
+        let scene_file = self.scene.as_ref().map(Location::new);
+        let scene = scene_file.as_ref().and_then(|file| Scene::load(file).ok());
+        let mut inputs = match Project::load(&graph) {
+            Ok(project) => export_input_files(&project, scene.as_ref().zip(scene_file.as_ref())),
+            Err(_) => vec![graph],
+        };
+        inputs.extend(scene_file);
+        inputs
+    }
+
     fn misuse(&self) -> Option<String> {
         let target = self.target;
         let cause = if self.output.is_none() && target != Target::Wgsl {

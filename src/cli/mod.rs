@@ -10,6 +10,7 @@ mod nodes;
 mod probe;
 mod render;
 mod view;
+mod watch;
 
 use crate::base::{Kind, Location, Problem, Problems, closest};
 use clap::error::ErrorKind;

@@ -27,7 +27,7 @@ pub fn bake_input_files(project: Option<&Project>, scene: &Scene, scene_file: &L
 }
 
 /// [`input_files`], with the graph's own scene alone if no other is given.
-pub(super) fn export_input_files(project: &Project, scene: Option<(&Scene, &Location)>) -> Vec<Location> {
+pub(crate) fn export_input_files(project: &Project, scene: Option<(&Scene, &Location)>) -> Vec<Location> {
     let mut walk = Walk::default();
     walk.add_project(project);
     if let Some((scene, file)) = scene {

@@ -36,6 +36,8 @@ mod target;
 #[cfg(feature = "gpu")]
 pub use files::Files;
 #[cfg(feature = "gpu")]
+pub(crate) use inputs::export_input_files;
+#[cfg(feature = "gpu")]
 pub use inputs::{bake_input_files, input_files};
 pub use shader::{Shader, ShaderOptions, Timings};
 #[cfg(feature = "gpu")]

@@ -26,7 +26,7 @@ fn every_target_is_exported_from_the_dialog() {
 }
 
 #[test]
-fn an_export_holds_unsaved_edits_and_is_repeated_on_save_only_if_asked() {
+fn an_export_holds_unsaved_edits_and_is_repeated_on_save_until_that_is_switched_off() {
     let mut app = Harness::with_graph(GLOW);
     let rename = |app: &mut Harness, from, to| {
         app.double_click(app.in_panel(from));
@@ -41,9 +41,6 @@ fn an_export_holds_unsaved_edits_and_is_repeated_on_save_only_if_asked() {
     rename(&mut app, "first", "second");
     app.key(CTRL, Key::S);
     app.finish_work();
-    assert!(app.read("shader.wgsl").contains("first: f32"));
-    app.key(CTRL_SHIFT, Key::E);
-    app.finish_work();
     assert!(app.read("shader.wgsl").contains("second: f32"));
 
     app.key(CTRL, Key::E);
@@ -51,6 +48,9 @@ fn an_export_holds_unsaved_edits_and_is_repeated_on_save_only_if_asked() {
     app.confirm_export();
     rename(&mut app, "second", "third");
     app.key(CTRL, Key::S);
+    app.finish_work();
+    assert!(app.read("shader.wgsl").contains("second: f32"));
+    app.key(CTRL_SHIFT, Key::E);
     app.finish_work();
     assert!(app.read("shader.wgsl").contains("third: f32"));
 }

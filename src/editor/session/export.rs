@@ -80,6 +80,7 @@ impl Session {
     fn start_export(&mut self, id: TabId, plan: ExportPlan, consent: Consent, only_if_using: Option<Vec<Location>>) {
         let Some(sources) = self.sources(id) else { return };
         let theirs = plan.clone();
+        let is_after_save = only_if_using.is_some();
         let work = move || {
             if only_if_using
                 .is_some_and(|saved| !sources.input_files(InputList::All).iter().any(|file| saved.contains(file)))
@@ -89,11 +90,11 @@ impl Session {
             Ok(write(&sources, &theirs, consent).unwrap_or_else(Outcome::Refused))
         };
         self.in_background("exporting", "Exporting failed", work, move |session, outcome| {
-            session.exported(id, plan, outcome)
+            session.exported(id, plan, outcome, is_after_save)
         });
     }
 
-    fn exported(&mut self, id: TabId, plan: ExportPlan, outcome: Outcome) {
+    fn exported(&mut self, id: TabId, plan: ExportPlan, outcome: Outcome, is_after_save: bool) {
         match outcome {
             Outcome::Written { count, warnings } => {
                 let file = Location::new(&plan.path);
@@ -102,7 +103,8 @@ impl Session {
                     None if count == 1 => self.tell(format!("Exported {file}")),
                     None => self.tell(format!("Exported {file} ({count} files)")),
                 }
-                if let Some(tab) = self.tabs.get_mut(id) {
+                // After a save the tab has the plan already, and the user may have changed it since.
+                if !is_after_save && let Some(tab) = self.tabs.get_mut(id) {
                     tab.export = Some(plan);
                 }
             }
@@ -117,6 +119,11 @@ impl Session {
                     })
                     .answer("Replace", move |session| session.start_export(id, plan, Consent::Everything, None));
                 self.ask(question.cancel("Cancel"));
+            }
+            // Saving half-done work is usual, and must not bring up a dialog each time.
+            Outcome::Refused(problems) if is_after_save => {
+                let cause = problems.0.iter().find(|problem| problem.is_error()).map(Problem::headline);
+                self.warn(format!("Saved, but not exported: {}", cause.unwrap_or_default()));
             }
             Outcome::Refused(problems) => {
                 // Another name or target may do, unless it is the graph that needs mending.

@@ -178,7 +178,7 @@ impl Editor {
         let first = || ExportPlan {
             path: self.session.folder().join(format!("{}.wgsl", tab.file.stem())),
             options: Default::default(),
-            on_save: false,
+            on_save: true,
         };
         match tab.export.clone() {
             Some(plan) if again => self.session.export(tab.id, plan),

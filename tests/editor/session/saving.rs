@@ -137,3 +137,23 @@ fn an_export_asks_about_files_that_were_changed_since_even_on_save() {
         assert_ne!(desk.read(name), "edited by hand");
     }
 }
+
+#[test]
+fn saving_a_subgraph_exports_again_and_a_broken_one_asks_nothing() {
+    let graph = r#"(version: 1, nodes: {"a": (op: "part.ron"), "out": (op: "output", inputs: {"color": Wire("a")})})"#;
+    let part = r#"(version: 1, nodes: {"wave": (op: "sin"), "result": (op: "result", inputs: {"x": Wire("wave")})})"#;
+    let mut desk = Desk::new(&[("graph.ron", graph), ("part.ron", part)]);
+    let id = desk.open("graph.ron");
+    desk.export("out.wgsl");
+    desk.session.tabs.get_mut(id).unwrap().export.as_mut().unwrap().on_save = true;
+    let part = desk.enter("part.ron");
+    desk.set(part, "wave", "x", 0.375);
+    desk.run(|session| session.save_active());
+    assert!(desk.read("out.wgsl").contains("0.375"));
+
+    let dangling = fogwire::document::Input::Wire(fogwire::document::Wire::parse("missing"));
+    desk.edit(part, |editing| editing.set_input("wave", "x", dangling));
+    desk.run(|session| session.save_active());
+    assert!(desk.read("part.ron").contains("missing") && desk.read("out.wgsl").contains("0.375"));
+    assert_eq!(desk.question(), "");
+}

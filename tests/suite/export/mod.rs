@@ -6,6 +6,7 @@ mod languages;
 mod library;
 mod page;
 mod replacing;
+mod watch;
 mod wgpu;
 mod writing;
 

@@ -3,7 +3,6 @@
 use super::preview_source::{WireMap, copy_of, scene_as_shown};
 use super::request::{Compilation, CompileKey, CompileRequest, OpenGraph, PreviewOptions, SceneContents};
 use crate::base::{Location, Problem};
-use crate::editor::session::files::store::StampedFiles;
 use crate::editor::session::graph_tab::TabId;
 use crate::editor::session::scene_document::SceneDocument;
 use crate::editor::session::tabs::Tabs;
@@ -11,6 +10,7 @@ use crate::project::Imports;
 use crate::render::{CompiledScene, SlotValues};
 use crate::scene::Scene;
 use crate::task::{Task, TaskPool, Wake};
+use crate::watch::StampedFiles;
 use std::sync::Arc;
 use std::time::Duration;
 

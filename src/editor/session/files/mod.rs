@@ -3,4 +3,3 @@
 pub mod disk_state;
 pub mod file_type;
 pub mod store;
-mod watcher;

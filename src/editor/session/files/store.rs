@@ -2,25 +2,19 @@
 //!
 //! A file is watched for as long as it has a user, and nothing that was read from it is kept any longer than that.
 
-use super::watcher::{Change, Watcher};
-use crate::base::{Location, Stamp};
+use crate::base::Location;
 use crate::project::Imports;
 use crate::task::Wake;
+use crate::watch::{StampedFiles, WatchedFiles};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
 use std::time::Duration;
-
-/// Files, each as it was just before it was read.
-pub type StampedFiles = Vec<(Location, Stamp)>;
 
 pub struct FileStore<User> {
     /// The subgraphs and node files that have been read, with each open graph in place of its file.
     pub imports: Imports,
     users: FxHashMap<User, Vec<Location>>,
-    watched: FxHashMap<Location, Stamp>,
-    watcher: Watcher,
-    /// Changed on disk, and not yet taken.
-    changed: FxHashSet<Location>,
+    watched: WatchedFiles,
     /// Changed or no longer watched, and perhaps still held by the renderer.
     forgotten: FxHashSet<Location>,
     revision: u64,
@@ -31,9 +25,7 @@ impl<User: Eq + Hash> FileStore<User> {
         FileStore {
             imports: Imports::default(),
             users: FxHashMap::default(),
-            watched: FxHashMap::default(),
-            watcher: Watcher::new(wake),
-            changed: FxHashSet::default(),
+            watched: WatchedFiles::new(wake),
             forgotten: FxHashSet::default(),
             revision: 0,
         }
@@ -48,20 +40,15 @@ impl<User: Eq + Hash> FileStore<User> {
     pub fn set_files_of(&mut self, user: User, mut files: StampedFiles) {
         files.retain(|(file, _)| file.path().is_some());
         self.users.insert(user, files.iter().map(|(file, _)| file.clone()).collect());
-        files.retain(|(file, _)| !self.watched.contains_key(file));
-        self.watched.extend(files.iter().cloned());
-        if self.drop_unused() || !files.is_empty() {
-            self.watcher.watch(self.watched.keys());
-        }
-        // No event tells of a change between the reading of a file and the start of its watch.
-        self.changed.extend(files.into_iter().filter(|(file, stamp)| Stamp::of(file) != *stamp).map(|(file, _)| file));
+        self.watched.add(files);
+        self.drop_unused();
     }
 
     pub fn retain_users(&mut self, keep: impl Fn(&User) -> bool) {
         let count = self.users.len();
         self.users.retain(|user, _| keep(user));
-        if self.users.len() < count && self.drop_unused() {
-            self.watcher.watch(self.watched.keys());
+        if self.users.len() < count {
+            self.drop_unused();
         }
     }
 
@@ -74,30 +61,12 @@ impl<User: Eq + Hash> FileStore<User> {
 
     /// Asks the disk about every file, for changes that no event tells of, as on a network drive.
     pub fn check_all(&mut self) {
-        let changed = self.watched.iter().filter(|(file, stamp)| Stamp::of(file) != **stamp);
-        self.changed.extend(changed.map(|(file, _)| file.clone()));
+        self.watched.check_all();
     }
 
     /// The files that have changed on disk since the last call.
     pub fn take_changed(&mut self) -> Vec<Location> {
-        for change in self.watcher.take_changes() {
-            match change {
-                Change::File(file) => _ = self.changed.insert(file),
-                Change::Folders => {
-                    self.watcher.watch_anew(self.watched.keys());
-                    self.check_all();
-                }
-            }
-        }
-        let mut changed = Vec::new();
-        for file in self.changed.drain() {
-            if let Some(stamp) = self.watched.get_mut(&file) {
-                log::info!("{file} has changed on disk");
-                *stamp = Stamp::of(&file);
-                changed.push(file);
-            }
-        }
-        changed
+        self.watched.take_changed()
     }
 
     /// The files that whoever keeps images and meshes must read again.
@@ -107,18 +76,15 @@ impl<User: Eq + Hash> FileStore<User> {
 
     /// When to call [`FileStore::take_changed`] again, if a change is on its way.
     pub fn changes_in(&self) -> Option<Duration> {
-        if self.changed.is_empty() { self.watcher.changes_in() } else { Some(Duration::ZERO) }
+        self.watched.changes_in()
     }
 
-    /// Tells whether any file lost its last user.
-    fn drop_unused(&mut self) -> bool {
+    fn drop_unused(&mut self) {
         let used: FxHashSet<&Location> = self.users.values().flatten().collect();
-        let unused: Vec<_> = self.watched.extract_if(|file, _| !used.contains(file)).map(|(file, _)| file).collect();
-        if unused.is_empty() {
-            return false;
+        let unused = self.watched.retain(|file| used.contains(file));
+        if !unused.is_empty() {
+            self.imports.retain(|file| !unused.contains(file));
+            self.forgotten.extend(unused);
         }
-        self.imports.retain(|file| !unused.contains(file));
-        self.forgotten.extend(unused);
-        true
     }
 }

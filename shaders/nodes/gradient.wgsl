@@ -18,28 +18,34 @@ fn blend_stops_steps(a: vec4f, b: vec4f, t: f32) -> vec4f {
 }
 
 fn blend_stops_srgb(a: vec4f, b: vec4f, t: f32) -> vec4f {
-    return vec4f(linear_from_srgb(mix(srgb_from_linear(a.rgb), srgb_from_linear(b.rgb), t)), mix(a.a, b.a, t));
+    return stop_from_srgb(mix(stop_to_srgb(a), stop_to_srgb(b), t));
 }
 
-/// Oklab is a linear map of these cube roots, so blending them is blending in Oklab.
 fn blend_stops_oklab(a: vec4f, b: vec4f, t: f32) -> vec4f {
-    let root = mix(cone_roots(a.rgb), cone_roots(b.rgb), t);
-    let rgb = (root * root * root) * mat3x3f(
-        4.0767416621, -3.3077115913, 0.2309699292,
-        -1.2684380046, 2.6097574011, -0.3413193965,
-        -0.0041960863, -0.7034186147, 1.7076147010,
-    );
-    return vec4f(rgb, mix(a.a, b.a, t));
+    return stop_from_oklab(mix(stop_to_oklab(a), stop_to_oklab(b), t));
 }
 
-/// The cube roots of Oklab's long, medium and short cone responses.
-fn cone_roots(rgb: vec3f) -> vec3f {
-    let cones = rgb * mat3x3f(
+fn stop_to_srgb(color: vec4f) -> vec4f { return vec4f(srgb_from_linear(color.rgb), color.a); }
+
+fn stop_from_srgb(color: vec4f) -> vec4f { return vec4f(linear_from_srgb(color.rgb), color.a); }
+
+/// The cube roots of the long, medium and short cone responses. Oklab is a linear map of them, so they blend alike.
+fn stop_to_oklab(color: vec4f) -> vec4f {
+    let cones = color.rgb * mat3x3f(
         0.4122214708, 0.5363325363, 0.0514459929,
         0.2119034982, 0.6806995451, 0.1073969566,
         0.0883024619, 0.2817188376, 0.6299787005,
     );
-    return sign(cones) * pow(max(abs(cones), vec3f(1e-30)), vec3f(1.0 / 3.0));
+    return vec4f(sign(cones) * pow(max(abs(cones), vec3f(1e-30)), vec3f(1.0 / 3.0)), color.a);
+}
+
+fn stop_from_oklab(roots: vec4f) -> vec4f {
+    let rgb = (roots.xyz * roots.xyz * roots.xyz) * mat3x3f(
+        4.0767416621, -3.3077115913, 0.2309699292,
+        -1.2684380046, 2.6097574011, -0.3413193965,
+        -0.0041960863, -0.7034186147, 1.7076147010,
+    );
+    return vec4f(rgb, roots.w);
 }
 
 /// A gradient's colour at `t`, held at the end stops.
@@ -66,9 +72,14 @@ fn node_curve_sample(curve: Curve, t: f32) -> f32 {
     for (var i = 1u; i < min(curve.count, 16u); i++) {
         let a = curve.stops[i - 1u];
         let b = curve.stops[i];
-        let s = unit_ramp_f32(a.position, b.position, t);
-        let bend = s * (1.0 - s) * (a.color.y * (1.0 - s) - b.color.y * s) * (b.position - a.position);
-        value += (b.color.x - a.color.x) * s * s * (3.0 - 2.0 * s) + bend;
+        value += curve_rise(vec3f(a.position, a.color.xy), vec3f(b.position, b.color.xy), t);
     }
     return value;
+}
+
+/// How far a curve has risen from one point toward the next at `t`. Each is a position, a value and a slope.
+fn curve_rise(a: vec3f, b: vec3f, t: f32) -> f32 {
+    let s = unit_ramp_f32(a.x, b.x, t);
+    let bend = s * (1.0 - s) * (a.z * (1.0 - s) - b.z * s) * (b.x - a.x);
+    return (b.y - a.y) * s * s * (3.0 - 2.0 * s) + bend;
 }

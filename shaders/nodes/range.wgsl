@@ -13,6 +13,9 @@ fn node_mix(a: T, b: T, t: T) -> T { return mix(a, b, t); }
 /// @param edge = 0.5
 fn node_step(edge: T, x: T) -> T { return step(edge, x); }
 
+/// Where `x` lies from `low` to `high`, held to 0..1. The edges must differ.
+fn linear_ramp(low: T, high: T, x: T) -> T { return saturate((x - low) / (high - low)); }
+
 /// Where `x` lies from `low` to `high`, held to 0..1. Equal edges make a hard step.
 /// @continuous
 fn unit_ramp(low: T, high: T, x: T) -> T {

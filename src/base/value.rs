@@ -1,6 +1,7 @@
 //! The values that inputs and parameters hold.
 
 use super::{is_default, is_yes, yes};
+use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
 /// The most stops in a gradient, and points in a curve.
@@ -152,6 +153,20 @@ impl Gradient {
         stops.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or_else(|| a.0.total_cmp(&b.0)));
         stops
     }
+
+    /// The linear RGBA at `t`, as a shader samples it.
+    pub fn color_at(&self, t: f32) -> [f32; 4] {
+        let stops = self.sorted();
+        let next = stops.partition_point(|stop| stop.0 <= t);
+        let (Some(&(from, a)), Some(&(to, b))) = (stops.get(next.wrapping_sub(1)), stops.get(next)) else {
+            return stops.get(next.saturating_sub(1)).map_or([0.0; 4], |stop| stop.1);
+        };
+        let a = Vec4::from(a);
+        let b = Vec4::from(b);
+        let share = (t - from) / (to - from);
+        let alpha = if self.blend == GradientBlend::Steps { a.w } else { a.lerp(b, share).w };
+        self.blend.mix(a.truncate(), b.truncate(), share).extend(alpha).into()
+    }
 }
 
 impl Default for Gradient {
@@ -199,6 +214,19 @@ impl Curve {
             _ => 0.0,
         };
         points.iter().enumerate().map(|(at, &[x, y])| [x, y, slope(at)]).collect()
+    }
+
+    /// The output for the input `x`, as a shader samples it.
+    pub fn value_at(&self, x: f32) -> f32 {
+        let knots = self.knots();
+        let next = knots.partition_point(|knot| knot[0] <= x);
+        let (Some(&[x0, y0, slope0]), Some(&[x1, y1, slope1])) = (knots.get(next.wrapping_sub(1)), knots.get(next))
+        else {
+            return knots.get(next.saturating_sub(1)).map_or(0.0, |knot| knot[1]);
+        };
+        let span = x1 - x0;
+        let t = (x - x0) / span;
+        y0 + (y1 - y0) * t * t * (3.0 - 2.0 * t) + span * t * (1.0 - t) * (slope0 * (1.0 - t) - slope1 * t)
     }
 }
 

@@ -25,5 +25,6 @@ pub use wgsl::core::Core;
 pub use wgsl::declare::{Group, declare_bindings};
 pub use wgsl::entry::{Entry, EntryOptions};
 pub use wgsl::function::function;
+pub use wgsl::gradients::{GRADIENT_ROW_WIDTH, GradientLookup, GradientParams, gradient_row};
 pub use wgsl::interface::{Interface, Varying};
 pub use wgsl::shader::{Wgsl, WgslOptions, wgsl, wgsl_for, wgsl_with};

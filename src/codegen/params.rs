@@ -1,5 +1,6 @@
 //! The uniform struct of a graph's parameters: its fields, its text and its bytes.
 
+use super::wgsl::gradients::GradientParams;
 use crate::base::value::MAX_STOPS;
 use crate::base::{Name, Value, ron_text};
 use crate::compile::{GRADIENT_BYTES, Program};
@@ -26,12 +27,17 @@ pub struct ParamLayout {
 
 impl ParamLayout {
     pub fn of(program: &Program) -> ParamLayout {
+        ParamLayout::with(program, GradientParams::Uniform)
+    }
+
+    pub fn with(program: &Program, gradients: GradientParams) -> ParamLayout {
         let mut fields = Vec::new();
         let mut end = 0usize;
         let mut namer = Namer::default();
         for (slot, param) in program.params().iter().enumerate() {
             let Some(bytes) = param.bytes_after(end) else { continue };
             let wgsl_type = match param.value.components().len() {
+                0 if gradients == GradientParams::Lookup => continue,
                 0 => GRADIENT,
                 width => number_type(width as u8),
             };

@@ -1,7 +1,9 @@
 //! What a target implements.
 
 use super::shader::Timings;
-use crate::base::{Location, Problems};
+use crate::base::{Location, Problem, Problems};
+use crate::compile::Program;
+use crate::document::Graph;
 use crate::project::Project;
 use crate::scene::Scene;
 
@@ -13,6 +15,13 @@ pub(super) trait Exporter: Sync {
     ///
     /// Files that an earlier export left are removed only if their names pass, so it should pass as few as it can.
     fn could_choose(&self, stem: &str, name: &str) -> bool;
+
+    /// Errors for what the engine cannot do with a graph, and warnings for what it does differently, each at its node.
+    ///
+    /// The editor shows them as the graph changes, so they read no file. `export` is called only if there is no error.
+    fn refusals(&self, _program: &Program, _graph: &Graph) -> Vec<Problem> {
+        Vec::new()
+    }
 
     fn export(&self, request: &Request) -> Result<Output, Problems>;
 }
@@ -61,6 +70,14 @@ pub(super) struct OutputFile {
 impl OutputFile {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> OutputFile {
         OutputFile { name: name.into(), bytes: bytes.into() }
+    }
+}
+
+/// Places a problem at the graph's output node.
+pub(super) fn at_output(problem: Problem, graph: &Graph) -> Problem {
+    match graph.nodes.iter().find(|(_, node)| node.op == "output") {
+        Some((id, _)) => problem.at_node(id),
+        None => problem,
     }
 }
 

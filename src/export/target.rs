@@ -9,6 +9,7 @@ use super::languages::Language;
 use super::web::Page;
 use super::wgsl::WgslFiles;
 use crate::base::{Location, Problem, Problems, on_large_stack};
+use crate::compile::{self, Program, compile};
 use crate::project::Project;
 use crate::scene::Scene;
 use std::path::Path;
@@ -91,6 +92,12 @@ impl Target {
     pub fn takes_effect_only(self) -> bool {
         self.exporter().info().takes_effect_only
     }
+
+    /// Errors for what it cannot do with the project's program, and warnings for what it does differently.
+    pub(crate) fn refusals(self, program: &Program, project: &Project) -> Problems {
+        let refusals = self.exporter().refusals(program, &project.graph);
+        refusals.into_iter().map(|problem| problem.in_file(&project.file)).collect()
+    }
 }
 
 /// What [`files`] makes. A target ignores the options that do not apply to it.
@@ -142,7 +149,15 @@ pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files,
         multisampled: options.multisampled,
         effect_only: options.effect_only,
     };
-    let output = on_large_stack(|| options.target.exporter().export(&request))?;
+    let output = on_large_stack(|| -> Result<_, Problems> {
+        let program = compile(project.source(), &compile::Options::default());
+        // Each export reports the graph's own warnings, but its errors come before any target's.
+        program.problems.clone().into_result()?;
+        let warnings = options.target.refusals(&program, project).into_result()?;
+        let mut output = options.target.exporter().export(&request)?;
+        output.warnings.0.extend(warnings.0);
+        Ok(output)
+    })?;
     Ok(Files::new(destination, output, export_input_files(project, request.scene), could_choose))
 }
 

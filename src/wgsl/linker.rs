@@ -136,6 +136,13 @@ impl<'a> Linker<'a> {
         Some(linked)
     }
 
+    /// Links a declaration that is in no module.
+    pub fn add(&mut self, item: &Item) {
+        self.names.insert(item.name.clone());
+        let text = self.rewrite(&item.text, &item.locals, Variant::PLAIN);
+        self.linked.push((item.name.clone(), text));
+    }
+
     /// Links a copy of a function under `name`, with parameters bound.
     pub fn specialise(&mut self, item: &Item, variant: Variant, name: &str, bound: &[BoundParam]) {
         if let Some(header) = Header::parse(&item.text).filter(|_| self.names.insert(name.into())) {

@@ -1,17 +1,21 @@
 //! How each function is written at its uses: in place if it is typed on a node or is one operation, or else as a call.
 
+use super::gradients::{GradientLookup, constant_function};
 use super::names::{Names, free_name, vector_literal};
-use crate::base::{Name, OrderedMap};
+use crate::base::{Name, OrderedMap, Value};
 use crate::codegen::params::stops;
 use crate::compile::{Id, Op, Program, Schedule};
 use crate::library::{Argument, Function, Type};
 use crate::wgsl::{
-    BoundParam, Header, Linker, Namer, RESTART_LOOPS, Token, TokenKind, Variant, code_tokens, float_literal, tokens,
+    BoundParam, Header, Item, Linker, Namer, RESTART_LOOPS, Token, TokenKind, Variant, code_tokens, float_literal,
+    snake_case, tokens,
 };
 use smallvec::SmallVec;
 
 /// With constant arguments these are checked when the shader is compiled, and a graph's values may fail the check.
 const CHECKED_BUILTINS: [&str; 3] = ["clamp", "smoothstep", "ldexp"];
+
+const SAMPLING_NODES: [&str; 2] = ["node_gradient_sample", "node_curve_sample"];
 
 pub enum Piece {
     Text(String),
@@ -56,6 +60,9 @@ pub struct Calls {
     forms: OrderedMap<Key, Form>,
     /// For a callee that is always written alike, as most are, its index among the forms.
     only_forms: Vec<Option<u32>>,
+    pub lookups: Vec<GradientLookup>,
+    /// The gradient and curve parameters that some function is given the default of.
+    pub frozen: Vec<usize>,
 }
 
 impl Calls {
@@ -86,11 +93,29 @@ impl Calls {
                 })
             } else {
                 let slots = &key.gradients;
-                let stem = format!("sample_{}", crate::wgsl::snake_case(&program.slots[slots[0]].name));
-                let name = free_name(top_level, linker, &stem);
-                let bound: Vec<_> =
-                    header.gradients().zip(slots).map(|(param, &slot)| bind(program, names, param, slot)).collect();
-                linker.specialise(item, variant, &name, &bound);
+                let first = &program.slots[slots[0]];
+                let stem = snake_case(&first.name);
+                let name = free_name(top_level, linker, &format!("sample_{stem}"));
+                let only_samples = function.module.is_none() && SAMPLING_NODES.contains(&function.name.as_str());
+                if !only_samples || names.has_stops_in_buffer(program, slots[0]) {
+                    let bound: Vec<_> =
+                        header.gradients().zip(slots).map(|(param, &slot)| bind(program, names, param, slot)).collect();
+                    linker.specialise(item, variant, &name, &bound);
+                    let is_frozen =
+                        |slot: &&usize| program.slots[**slot].is_param && !names.has_stops_in_buffer(program, **slot);
+                    self.frozen.extend(slots.iter().filter(is_frozen));
+                } else if first.is_param {
+                    self.lookups.push(GradientLookup {
+                        slot: slots[0],
+                        function: name.clone(),
+                        texture: free_name(top_level, linker, &format!("{stem}_texture")),
+                        sampler: free_name(top_level, linker, &format!("{stem}_sampler")),
+                        is_curve: matches!(first.value, Value::Curve(_)),
+                        range: GradientLookup::range_of(&first.value),
+                    });
+                } else {
+                    linker.add(&Item::new(&constant_function(&name, &first.value)));
+                }
                 Form::Call(call(function, &name, true))
             };
             if function.has_open_loops {
@@ -133,7 +158,7 @@ pub fn indexed_gradient(param: &str) -> BoundParam<'_> {
 
 fn bind<'a>(program: &Program, names: &Names, param: &'a str, slot: usize) -> BoundParam<'a> {
     let binding = BoundParam { param, retype: None, expression: param.into(), prelude: String::new() };
-    if program.slots[slot].is_variable {
+    if names.has_stops_in_buffer(program, slot) {
         return BoundParam { expression: names.variable(program, slot).into(), ..binding };
     }
     let stops = stops(&program.slots[slot].value).unwrap_or_default();

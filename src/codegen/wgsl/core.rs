@@ -5,9 +5,10 @@
 
 use super::body::{Body, NodeLine, Output, Scope};
 use super::calls::Calls;
+use super::gradients::{GradientLookup, GradientParams};
 use super::interface::{Interface, Varying};
 use super::names::{Names, free_name};
-use crate::base::Name;
+use crate::base::{Name, Problem};
 use crate::codegen::bindings::{Image, MaterialBinding};
 use crate::codegen::link::link_callees;
 use crate::codegen::params::ParamLayout;
@@ -24,6 +25,10 @@ pub struct Core {
     pub interface: Interface,
     pub params: ParamLayout,
     pub images: Vec<Image>,
+    /// Under [`GradientParams::Lookup`], the functions that the target must define.
+    pub gradient_lookups: Vec<GradientLookup>,
+    /// Under [`GradientParams::Lookup`], the slots of the parameters that a user's function gets the default of.
+    pub frozen_gradients: Vec<usize>,
     /// See [`Interface::structs`].
     pub structs: String,
     /// The fragment function, and the vertex function if there is one.
@@ -45,8 +50,12 @@ struct Heading<'a> {
 
 impl Core {
     pub fn write(program: &Program, linker: &mut Linker) -> Core {
+        Core::write_with(program, linker, GradientParams::Uniform)
+    }
+
+    pub fn write_with(program: &Program, linker: &mut Linker, gradient_params: GradientParams) -> Core {
         let mut top_level = Namer::default();
-        let names = Names::new(program, &mut top_level, linker);
+        let names = Names::new(program, gradient_params, &mut top_level, linker);
         let mut calls = Calls::default();
         calls.link(program, &program.fragment, &names, &mut top_level, linker);
         calls.link(program, &program.vertex, &names, &mut top_level, linker);
@@ -102,7 +111,11 @@ impl Core {
             body.statement(None, &["return VertexResult(", &values.join(", "), ");\n}\n"]);
         }
 
+        calls.frozen.sort_unstable();
+        calls.frozen.dedup();
         Core {
+            gradient_lookups: calls.lookups,
+            frozen_gradients: calls.frozen,
             helpers: linker.take_text_if(|item| !Library::builtin().is_host(item)),
             structs: interface.structs(linker),
             interface,
@@ -111,6 +124,13 @@ impl Core {
             functions: output.text,
             node_lines: output.node_lines,
         }
+    }
+
+    /// A warning at each of the `frozen_gradients`.
+    pub fn frozen_warnings(&self, program: &Program) -> Vec<Problem> {
+        let warning = Problem::warning("a custom node reads this parameter's stops, and will always get the default's")
+            .with_help("sample it with `gradient_sample` or `curve_sample`, and give the node the result");
+        self.frozen_gradients.iter().map(|slot| program.at_slot(warning.clone(), *slot)).collect()
     }
 
     /// The material's group in an export.

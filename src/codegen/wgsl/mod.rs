@@ -6,6 +6,7 @@ pub(super) mod core;
 pub(super) mod declare;
 pub(super) mod entry;
 pub(super) mod function;
+pub(super) mod gradients;
 mod header;
 pub(super) mod interface;
 mod names;

@@ -1,5 +1,6 @@
 //! What a core function writes for the values that come from outside it: parameters, images, varyings and constants.
 
+use super::gradients::GradientParams;
 use crate::base::{Name, Value};
 use crate::codegen::bindings::Image;
 use crate::codegen::params::ParamLayout;
@@ -14,13 +15,14 @@ const ENTRY_FIELDS: [&str; 5] = ["clip", "color", "offset", "to_eye", "instance"
 pub struct Names {
     pub params: ParamLayout,
     pub images: Vec<Image>,
+    gradient_params: GradientParams,
     /// For each gradient's slot, its index in a live shader's `gradients`.
     gradients: FxHashMap<usize, usize>,
     pub varyings: FxHashMap<Id, Name>,
 }
 
 impl Names {
-    pub fn new(program: &Program, top_level: &mut Namer, linker: &Linker) -> Names {
+    pub fn new(program: &Program, gradient_params: GradientParams, top_level: &mut Namer, linker: &Linker) -> Names {
         let mut images = Vec::new();
         for slot in program.images() {
             let stem = snake_case(&program.slots[slot].name);
@@ -42,7 +44,7 @@ impl Names {
             varyings.insert(id, fields.name_where(&program[id].label, is_free));
         }
         let gradients = program.gradient_slots().zip(0..).collect();
-        Names { params: ParamLayout::of(program), images, gradients, varyings }
+        Names { params: ParamLayout::with(program, gradient_params), gradient_params, images, gradients, varyings }
     }
 
     /// What reads a slot that is not written in the code.
@@ -50,12 +52,17 @@ impl Names {
         let value = &program.slots[slot].value;
         match value.components().len() {
             0 if value.path().is_some() => self.image(slot).texture.clone(),
-            0 if !program.slots[slot].is_variable => Name::default(),
+            0 if !self.has_stops_in_buffer(program, slot) => Name::default(),
             0 if program.is_live => format_smolstr!("gradients[{}]", self.gradients[&slot]),
             4 if program.is_live => format_smolstr!("values[{slot}]"),
             width if program.is_live => format_smolstr!("values[{slot}].{}", &"xyz"[..width]),
             _ => format_smolstr!("params.{}", self.params.field(slot).field),
         }
+    }
+
+    /// Whether a gradient or a curve can be read as the struct `Gradient`.
+    pub fn has_stops_in_buffer(&self, program: &Program, slot: usize) -> bool {
+        program.slots[slot].is_variable && self.gradient_params == GradientParams::Uniform
     }
 
     pub fn image(&self, slot: usize) -> &Image {

@@ -15,16 +15,6 @@ const PRESETS: [(&str, &[[f32; 2]]); 4] = [
     ("Fall", &[[0.0, 1.0], [0.3, 0.25], [1.0, 0.0]]),
 ];
 
-fn height_at(knots: &[[f32; 3]], x: f32) -> f32 {
-    let next = knots.partition_point(|knot| knot[0] <= x);
-    let (Some(&[x0, y0, slope0]), Some(&[x1, y1, slope1])) = (knots.get(next.wrapping_sub(1)), knots.get(next)) else {
-        return knots.get(next.saturating_sub(1)).map_or(0.0, |knot| knot[1]);
-    };
-    let span = x1 - x0;
-    let t = (x - x0) / (x1 - x0);
-    y0 + (y1 - y0) * t * t * (3.0 - 2.0 * t) + span * t * (1.0 - t) * (slope0 * (1.0 - t) - slope1 * t)
-}
-
 /// Shows the unit square and every point, with y up.
 fn screen_from_curve(curve: &Curve, rect: Rect) -> RectTransform {
     let mut bounds = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
@@ -35,9 +25,8 @@ fn screen_from_curve(curve: &Curve, rect: Rect) -> RectTransform {
 }
 
 fn paint_line(ui: &Ui, curve: &Curve, to_screen: RectTransform) {
-    let knots = curve.knots();
     let xs = (0..=96).map(|step| egui::lerp(to_screen.from().x_range(), step as f32 / 96.0));
-    let points = xs.map(|x| to_screen * pos2(x, height_at(&knots, x))).filter(|point| point.is_finite());
+    let points = xs.map(|x| to_screen * pos2(x, curve.value_at(x))).filter(|point| point.is_finite());
     ui.painter().add(Shape::line(points.collect(), Stroke::new(1.5_f32, ui.visuals().selection.stroke.color)));
 }
 

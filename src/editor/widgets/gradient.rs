@@ -9,33 +9,18 @@ use crate::base::{Gradient, GradientBlend};
 use egui::color_picker::show_color_at;
 use egui::{Button, Color32, Id, Mesh, Painter, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 use egui_phosphor::regular as icon;
-use glam::Vec4;
 
 const HANDLE: egui::Vec2 = vec2(13.0, 16.0);
 
-/// The colour of the bar at `t`, given the stops in order.
-fn color_at(stops: &[(f32, [f32; 4])], blend: GradientBlend, t: f32) -> [f32; 4] {
-    let next = stops.partition_point(|stop| stop.0 <= t);
-    let (Some(&(from, a)), Some(&(to, b))) = (stops.get(next.wrapping_sub(1)), stops.get(next)) else {
-        return stops.get(next.saturating_sub(1)).map_or([0.0; 4], |stop| stop.1);
-    };
-    let a = Vec4::from(a);
-    let b = Vec4::from(b);
-    let share = (t - from) / (to - from);
-    let alpha = if blend == GradientBlend::Steps { a.w } else { a.lerp(b, share).w };
-    blend.mix(a.truncate(), b.truncate(), share).extend(alpha).into()
-}
-
 fn paint_bar(painter: &Painter, rect: Rect, gradient: &Gradient) {
-    let stops = gradient.sorted();
-    if stops.iter().any(|stop| stop.1[3] < 1.0) {
+    if gradient.stops.iter().any(|stop| stop.1[3] < 1.0) {
         show_color_at(painter, Color32::TRANSPARENT, rect);
     }
     let mut mesh = Mesh::default();
     let slices = (rect.width() / 2.0).max(1.0) as u32;
     for slice in 0..=slices {
         let t = slice as f32 / slices as f32;
-        let color = with_alpha(color_at(&stops, gradient.blend, t));
+        let color = with_alpha(gradient.color_at(t));
         mesh.colored_vertex(rect.lerp_inside(vec2(t, 0.0)), color);
         mesh.colored_vertex(rect.lerp_inside(vec2(t, 1.0)), color);
     }
@@ -101,7 +86,7 @@ fn stops(ui: &mut Ui, id: Id, gradient: &mut Gradient, chosen: &mut usize) {
             (Some(stop), true) => *chosen = stop,
             (None, true) if gradient.stops.len() < MAX_STOPS => {
                 *chosen = gradient.stops.iter().take_while(|stop| stop.0 <= t).count();
-                gradient.stops.insert(*chosen, (t, color_at(&gradient.sorted(), gradient.blend, t)));
+                gradient.stops.insert(*chosen, (t, gradient.color_at(t)));
             }
             (Some(stop), _) if response.secondary_clicked() && gradient.stops.len() > 1 => {
                 gradient.stops.remove(stop);

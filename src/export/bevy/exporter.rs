@@ -1,10 +1,12 @@
 //! The files of the module.
 
 use super::dialect::Dialect;
-use super::plan::{Phase, Plan};
+use super::plan::{Phase, Plan, check};
 use super::rust;
 use super::shader::{self, ShaderPass};
 use crate::base::{Problem, Problems};
+use crate::compile::Program;
+use crate::document::Graph;
 use crate::export::bundle::{Bundle, BundleOptions};
 use crate::export::exporter::{Exporter, Output, OutputFile, Request, TargetInfo, is_identifier_with};
 use crate::export::formats::ktx2;
@@ -41,10 +43,14 @@ impl Exporter for Bevy {
         is_shader || matches!(name, "mod.rs" | "mesh.bin") || is_identifier_with(name, &["ktx2"])
     }
 
+    fn refusals(&self, program: &Program, graph: &Graph) -> Vec<Problem> {
+        Vec::from_iter(check(program, graph).err())
+    }
+
     fn export(&self, request: &Request) -> Result<Output, Problems> {
         let bundle =
             Bundle::new(request, BundleOptions { with_scenery: false, multisampled: false, with_bake: false })?;
-        let files = Plan::new(&bundle, &request.project.graph, self.0).and_then(|plan| files(&plan));
+        let files = files(&Plan::new(&bundle, self.0));
         let files = files.map_err(|problem| problem.in_file(&request.project.file))?;
         Ok(bundle.into_output(files))
     }

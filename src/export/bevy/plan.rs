@@ -6,6 +6,7 @@ use crate::codegen::{HostBinding, ShaderRequirements, Wgsl, user_of};
 use crate::compile::{Program, Schedule};
 use crate::document::{Blend, Graph};
 use crate::export::bundle::Bundle;
+use crate::export::exporter::at_output;
 use crate::scene::{Geometry, Image};
 
 /// When Bevy draws a material.
@@ -35,13 +36,11 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// `graph` is the effect's.
-    pub fn new(bundle: &'a Bundle, graph: &Graph, dialect: Dialect) -> Result<Plan<'a>, Problem> {
+    pub fn new(bundle: &'a Bundle, dialect: Dialect) -> Plan<'a> {
         let effect = bundle.effect();
         let program = &effect.compiled.program;
         let shader = &effect.compiled.shader;
         let requirements = effect.requirements;
-        check(program, graph)?;
         let mesh = bundle.objects.first().map(|object| &bundle.assets.mesh(object.mesh).geometry);
         let changes_shape = program.outputs.offset.is_some() || program.discards();
         let phase = match program.material.blend {
@@ -53,19 +52,16 @@ impl<'a> Plan<'a> {
         };
         let bounds_binding = requirements.bounds.then_some(shader.bindings.len());
         let images = effect.images.iter().map(|bound| &bundle.assets.image(bound.id).image).collect();
-        Ok(Plan { program, shader, dialect, requirements, phase, mesh, bounds_binding, images })
+        Plan { program, shader, dialect, requirements, phase, mesh, bounds_binding, images }
     }
 }
 
 /// Refuses what a Bevy material has no way to do.
-fn check(program: &Program, graph: &Graph) -> Result<(), Problem> {
+pub(super) fn check(program: &Program, graph: &Graph) -> Result<(), Problem> {
     if program.is_screen() {
         let problem = Problem::error("this is a screen graph's output, and a Bevy material is for a surface")
             .with_help("export it as WGSL, and run it as a full-screen pass");
-        return Err(match graph.nodes.iter().find(|(_, node)| node.op == "output") {
-            Some((id, _)) => problem.at_node(id),
-            None => problem,
-        });
+        return Err(at_output(problem, graph));
     }
     let refuse = |stages: &[&Schedule], declaration: &str, what: &str, help: &str| {
         let Some(node) = user_of(program, stages, declaration) else { return Ok(()) };

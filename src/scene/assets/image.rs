@@ -65,6 +65,16 @@ pub struct Image {
 }
 
 impl Image {
+    /// One row of linear RGBA in half floats, with no mipmaps.
+    pub fn from_row(texels: &[[f32; 4]]) -> Image {
+        let format = PixelFormat::Rgba16Float;
+        let mut pixels = vec![0; texels.len() * format.bytes_per_pixel()];
+        for (texel, pixel) in texels.iter().zip(pixels.chunks_mut(format.bytes_per_pixel())) {
+            format.encode(Vec4::from(*texel), pixel);
+        }
+        Image { size: [texels.len() as u32, 1, 1], format, mips: vec![pixels] }
+    }
+
     /// The width and height of a mip level.
     pub fn mip_size(&self, level: usize) -> [u32; 2] {
         [self.size[0], self.size[1]].map(|side| (side >> level).max(1))

@@ -3,6 +3,7 @@
 mod agreement;
 mod code;
 pub mod custom;
+mod gradients;
 mod hostile;
 mod limits;
 mod loops;

@@ -1,13 +1,15 @@
 //! A program as shader text, with what that shader needs of whoever draws it.
 //!
 //! What does not depend on the language is typed data here: [`ShaderRequirements`], [`Binding`], [`ParamLayout`] and
-//! [`VertexAttribute`]. The renderer and every export read those, never the text. `wgsl` writes the text.
+//! [`VertexAttribute`]. The renderer and every export read those, never the text. `wgsl` writes the text,
+//! and `print` gives it in other languages.
 
 mod bindings;
 mod blame;
 mod blend;
 mod link;
 mod params;
+mod print;
 mod requirements;
 mod vertex;
 mod wgsl;
@@ -18,6 +20,7 @@ pub use blame::{at_user_of, user_of};
 pub use blend::{BlendComponent, BlendFactor, BlendState};
 pub use link::{linker, linker_for};
 pub use params::{ParamField, ParamLayout, gradient_bytes, stops};
+pub use print::{Language, PrintOptions, Printed, PrintedRoot, Unsupported, print};
 pub use requirements::ShaderRequirements;
 pub use vertex::VertexAttribute;
 pub use wgsl::calls::indexed_gradient;

@@ -1,0 +1,29 @@
+//! The printer's steps, in order.
+
+use super::language::Language;
+use super::options::{PrintOptions, Printed, Unsupported};
+use super::read::Reader;
+use super::transform::{bind_textures, flip, inline, lower, pass_variables, rename};
+use super::tree::Tree;
+use super::write::Writer;
+
+pub fn print(wgsl: &str, options: &PrintOptions) -> Result<Printed, Unsupported> {
+    Ok(Writer::new(&tree(wgsl, options)?, options.language).printed())
+}
+
+/// A tree that has only what the language can spell.
+pub(super) fn tree(wgsl: &str, options: &PrintOptions) -> Result<Tree, Unsupported> {
+    let mut reader = Reader::new(wgsl, options)?;
+    inline(&mut reader.tree, options);
+    flip(&mut reader, options)?;
+    if options.language != Language::Wgsl {
+        lower(&mut reader, options.language)?;
+    }
+    let mut tree = reader.tree;
+    if options.language == Language::Godot {
+        bind_textures(&mut tree);
+    }
+    pass_variables(&mut tree, options.language);
+    rename(&mut tree, options, &reader.extern_names);
+    Ok(tree)
+}

@@ -1,0 +1,22 @@
+//! Rewrites of the tree. `printer.rs` has their order.
+
+mod aggregates;
+mod bind_textures;
+mod effects;
+mod flip;
+mod functions;
+mod inline;
+mod lower;
+mod matrices;
+mod operators;
+mod pass_variables;
+mod rename;
+mod simplify;
+mod textures;
+
+pub use bind_textures::bind_textures;
+pub use flip::flip;
+pub use inline::inline;
+pub use lower::lower;
+pub use pass_variables::pass_variables;
+pub use rename::rename;

@@ -20,7 +20,7 @@ pub use blame::{at_user_of, user_of};
 pub use blend::{BlendComponent, BlendFactor, BlendState};
 pub use link::{linker, linker_for};
 pub use params::{ParamField, ParamLayout, gradient_bytes, stops};
-pub use print::{Language, PrintOptions, Printed, PrintedRoot, Unsupported, print};
+pub use print::{Language, PrintOptions, Printed, PrintedRoot, Unsupported, print, print_glsl, print_hlsl};
 pub use requirements::ShaderRequirements;
 pub use vertex::VertexAttribute;
 pub use wgsl::calls::indexed_gradient;

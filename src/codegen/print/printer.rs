@@ -8,12 +8,12 @@ use super::tree::Tree;
 use super::write::Writer;
 
 pub fn print(wgsl: &str, options: &PrintOptions) -> Result<Printed, Unsupported> {
-    Ok(Writer::new(&tree(wgsl, options)?, options.language).printed())
+    let tree = finish(Reader::new(wgsl, options)?, options)?;
+    Ok(Writer::new(&tree, options.language).printed())
 }
 
 /// A tree that has only what the language can spell.
-pub(super) fn tree(wgsl: &str, options: &PrintOptions) -> Result<Tree, Unsupported> {
-    let mut reader = Reader::new(wgsl, options)?;
+pub(super) fn finish(mut reader: Reader, options: &PrintOptions) -> Result<Tree, Unsupported> {
     inline(&mut reader.tree, options);
     flip(&mut reader, options)?;
     if options.language != Language::Wgsl {

@@ -45,7 +45,8 @@ const HLSL: &str = "
 
 /// With a size after them, as in `vec3` and `float4x4`, these are types.
 const GLSL_TYPES: &str = "vec bvec dvec fvec hvec ivec uvec mat dmat";
-const HLSL_TYPES: &str = "bool double dword fixed float half int real uint min10float min12int min16float min16int min16uint";
+const HLSL_TYPES: &str =
+    "bool double dword fixed float half int real uint min10float min12int min16float min16int min16uint";
 
 pub fn is_reserved(language: Language, name: &str) -> bool {
     fn words(lists: &[&'static str]) -> FxHashSet<&'static str> {

@@ -28,7 +28,10 @@ pub enum Type {
     Void,
     /// With 1 to 4 components.
     Number(Scalar, u8),
-    Matrix { columns: u8, rows: u8 },
+    Matrix {
+        columns: u8,
+        rows: u8,
+    },
     Array(Rc<Type>, u32),
     Struct(Id),
     /// Only while reading: the tree has the place itself where the text has a pointer to it.

@@ -2,11 +2,11 @@
 
 use super::translate::{self, Slot, SlotKind};
 use crate::base::{Problem, Problems};
+use crate::codegen::{print_glsl, print_hlsl};
 use crate::export::bundle::{Bundle, BundleOptions};
 use crate::export::exporter::{Exporter, Output, OutputFile, Request, TargetInfo};
 use crate::export::manifest::{self, Manifest, Stage};
-use crate::export::shader::Compiled;
-use naga::ShaderStage;
+use crate::export::shader::{Compiled, FRAGMENT_ENTRY, VERTEX_ENTRY};
 use std::error::Error;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,10 +46,8 @@ impl Exporter for Language {
         let bundle = Bundle::new(request, options)?;
         let effect = &bundle.effect().compiled;
         let slots = translate::slots(&effect.shader);
-        let mut files = self.shader_files(effect, &slots, request).map_err(|error| {
-            let message = format!("{} cannot express the graph: {error}", self.info().label);
-            Problem::error(message).in_file(&request.project.file)
-        })?;
+        let mut files =
+            self.shader_files(effect, &slots, request).map_err(|problem| problem.in_file(&request.project.file))?;
 
         let mut manifest = Manifest::new(&bundle, request.stem, request.file_name);
         if *self == Language::Glsl {
@@ -68,21 +66,25 @@ impl Exporter for Language {
 }
 
 impl Language {
-    fn shader_files(
-        self,
-        effect: &Compiled,
-        slots: &[Slot],
-        request: &Request,
-    ) -> Result<Vec<OutputFile>, Box<dyn Error>> {
+    fn shader_files(self, effect: &Compiled, slots: &[Slot], request: &Request) -> Result<Vec<OutputFile>, Problem> {
         let Request { stem, file_name, .. } = *request;
-        Ok(match self {
-            Language::Glsl => vec![
-                OutputFile::new(format!("{stem}.frag"), translate::to_glsl(effect, slots, ShaderStage::Fragment)?),
-                OutputFile::new(format!("{stem}.vert"), translate::to_glsl(effect, slots, ShaderStage::Vertex)?),
-            ],
-            Language::Hlsl => vec![OutputFile::new(file_name, translate::to_hlsl(effect, slots)?)],
-            Language::Msl => vec![OutputFile::new(file_name, translate::to_msl(effect, slots)?)],
-            Language::Spirv => vec![OutputFile::new(file_name, translate::to_spirv(effect)?)],
-        })
+        let Compiled { program, shader, .. } = effect;
+        let refusal =
+            |error: &dyn Error| Problem::error(format!("{} cannot express the graph: {error}", self.info().label));
+        let layout = shader.layout();
+        let slot_of = |name: &str| slots[layout.iter().take_while(|binding| binding.name != name).count()].number;
+        let glsl = |extension: &str, entry_point| {
+            let code = print_glsl(&shader.text, entry_point, slot_of).map_err(|error| error.blame(program))?;
+            Ok(OutputFile::new(format!("{stem}.{extension}"), format!("#version 450 core\n\n{code}")))
+        };
+        let bytes = match self {
+            Language::Glsl => return [glsl("frag", FRAGMENT_ENTRY), glsl("vert", VERTEX_ENTRY)].into_iter().collect(),
+            Language::Hlsl => {
+                print_hlsl(&shader.text, &[VERTEX_ENTRY, FRAGMENT_ENTRY]).map_err(|error| error.blame(program))?.into()
+            }
+            Language::Msl => translate::to_msl(effect, slots).map_err(|error| refusal(&error))?.into(),
+            Language::Spirv => translate::to_spirv(effect).map_err(|error| refusal(&error))?,
+        };
+        Ok(vec![OutputFile::new(file_name, bytes)])
     }
 }

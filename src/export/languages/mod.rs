@@ -1,4 +1,4 @@
-//! GLSL, HLSL, MSL and SPIR-V, which naga translates from the WGSL. Each has the manifest and files of a WGSL export.
+//! GLSL and HLSL from the printer, and MSL and SPIR-V from naga. Each has the manifest and files of a WGSL export.
 
 mod exporter;
 mod translate;

@@ -1,9 +1,9 @@
-//! Calls naga's back ends, with each binding in the place that the manifest gives it.
+//! Calls naga's back ends for Metal and Vulkan, with each binding in the place that the manifest gives it.
 
 use crate::codegen::{BindingType, Wgsl};
 use crate::export::shader::{Compiled, FRAGMENT_ENTRY, VERTEX_ENTRY};
-use naga::back::{glsl, hlsl, msl, spv};
-use naga::{ResourceBinding, ShaderStage};
+use naga::ResourceBinding;
+use naga::back::{msl, spv};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum SlotKind {
@@ -32,35 +32,6 @@ pub(super) fn slots(shader: &Wgsl) -> Vec<Slot> {
         slots.push(Slot { binding: ResourceBinding { group: binding.group, binding: binding.index }, kind, number });
     }
     slots
-}
-
-pub(super) fn to_glsl(compiled: &Compiled, slots: &[Slot], shader_stage: ShaderStage) -> Result<String, glsl::Error> {
-    let options = glsl::Options {
-        version: glsl::Version::Desktop(450),
-        // `glClipControl` gives OpenGL the clip space that the shader assumes.
-        writer_flags: glsl::WriterFlags::empty(),
-        binding_map: slots.iter().map(|slot| (slot.binding.clone(), slot.number)).collect(),
-        ..Default::default()
-    };
-    let entry_point = if shader_stage == ShaderStage::Vertex { VERTEX_ENTRY } else { FRAGMENT_ENTRY };
-    let pipeline = glsl::PipelineOptions { shader_stage, entry_point: entry_point.into(), multiview: None };
-    let mut text = String::new();
-    glsl::Writer::new(&mut text, &compiled.module, &compiled.info, &options, &pipeline, Default::default())?.write()?;
-    Ok(text)
-}
-
-pub(super) fn to_hlsl(compiled: &Compiled, slots: &[Slot]) -> Result<String, hlsl::Error> {
-    let register = |Slot { binding, .. }: &Slot| {
-        let target =
-            hlsl::BindTarget { space: binding.group as u8, register: binding.binding, binding_array_size: None };
-        (binding.clone(), target)
-    };
-    let options = hlsl::Options { binding_map: slots.iter().map(register).collect(), ..Default::default() };
-    // Direct3D links stages by position, so the vertex shader must give exactly what the fragment shader takes.
-    let fragment = hlsl::FragmentEntryPoint::new(&compiled.module, FRAGMENT_ENTRY);
-    let mut text = String::new();
-    hlsl::Writer::new(&mut text, &options).write(&compiled.module, &compiled.info, fragment.as_ref())?;
-    Ok(text)
 }
 
 pub(super) fn to_msl(compiled: &Compiled, slots: &[Slot]) -> Result<String, msl::Error> {

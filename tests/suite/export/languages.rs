@@ -29,6 +29,14 @@ fn every_shipped_graph_is_valid() {
 }
 
 #[test]
+fn every_library_node_and_users_code_is_valid() {
+    let folder = tempfile::tempdir().unwrap();
+    for case in crate::proof::write(folder.path(), &[]) {
+        assert_valid(|target, path| export(&case.project(), target, path));
+    }
+}
+
+#[test]
 fn awkward_names_and_multisampled_depth_are_valid() {
     assert_valid(|target, path| export(&awkward(), target, path));
     let options = |target| Options { target, multisampled: true, ..Options::default() };

@@ -38,7 +38,7 @@ impl Reader {
                 Type::Number(scalar, size(width))
             }
             [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4', suffix @ ..]
-                if matches!(suffix, b"" | b"f") =>
+                if suffix.is_empty() || suffix == b"f" =>
             {
                 self.type_argument()?;
                 Type::Matrix { columns: size(columns), rows: size(rows) }

@@ -38,16 +38,18 @@ fn is_assigned_first(tree: &Tree, id: Id, block: &[Statement]) -> bool {
     let mut assigned_fields = FxHashSet::default();
     for statement in block {
         match (&statement.action, &statement.values[..]) {
-            (Action::Assign, [place, value]) if place.variable() == Some(id) && !is_read_in(value) => match place.form {
-                Form::Symbol(_) => return true,
-                Form::Field(at) if place.args[0].symbol().is_some() => {
-                    assigned_fields.insert(at);
-                    if assigned_fields.len() == tree.fields(&tree[id].ty).len() {
-                        return true;
+            (Action::Assign, [place, value]) if place.variable() == Some(id) && !is_read_in(value) => {
+                match place.form {
+                    Form::Symbol(_) => return true,
+                    Form::Field(at) if place.args[0].symbol().is_some() => {
+                        assigned_fields.insert(at);
+                        if assigned_fields.len() == tree.fields(&tree[id].ty).len() {
+                            return true;
+                        }
                     }
+                    _ => return false,
                 }
-                _ => return false,
-            },
+            }
             (Action::If, [condition])
                 if !is_read_in(condition) && statement.blocks.iter().all(|side| is_assigned_first(tree, id, side)) =>
             {
@@ -90,7 +92,9 @@ pub fn write_out_zero(tree: &Tree, expression: &mut Expression, language: Langua
 fn count_values(tree: &Tree, ty: &Type) -> u64 {
     match ty {
         Type::Array(element, length) => count_values(tree, element).saturating_mul((*length).into()),
-        Type::Struct(_) => tree.fields(ty).iter().map(|field| count_values(tree, &field.ty)).fold(0, u64::saturating_add),
+        Type::Struct(_) => {
+            tree.fields(ty).iter().map(|field| count_values(tree, &field.ty)).fold(0, u64::saturating_add)
+        }
         _ => 1,
     }
 }

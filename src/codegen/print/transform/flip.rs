@@ -3,9 +3,9 @@
 use super::lower::try_change;
 use crate::codegen::print::options::{PrintOptions, Unsupported};
 use crate::codegen::print::read::Reader;
+use crate::codegen::print::read::converted;
 use crate::codegen::print::tree::{Expression, Form};
 use crate::codegen::print::types::{Scalar, Texture};
-use crate::codegen::print::read::converted;
 
 pub fn flip(reader: &mut Reader, options: &PrintOptions) -> Result<(), Unsupported> {
     if !options.y_up && !options.flip_v {

@@ -18,7 +18,9 @@ pub fn make_square(expression: &mut Expression) {
         (Form::Construct, &Type::Matrix { columns, rows }) if expression.args.len() > 1 => {
             let args = &mut expression.args;
             if args.len() > usize::from(columns) {
-                let column = |numbers: &[_]| Expression::new(Form::Construct, numbers.to_vec(), Type::Number(Scalar::Float, rows));
+                let column = |numbers: &[_]| {
+                    Expression::new(Form::Construct, numbers.to_vec(), Type::Number(Scalar::Float, rows))
+                };
                 *args = args.chunks(rows.into()).map(column).collect();
             }
             if columns != rows {

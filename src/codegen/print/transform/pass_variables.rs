@@ -18,7 +18,7 @@ pub fn pass_variables(tree: &mut Tree, language: Language) {
         let mut used = BTreeSet::new();
         tree.change_body(function, |tree, body| {
             change_expressions(body, &mut |expression| match expression.form {
-                Form::Symbol(id) if is_passed(tree[id].kind) => drop(used.insert(id)),
+                Form::Symbol(id) if is_passed(tree[id].kind) => _ = used.insert(id),
                 Form::Call(callee) if let Some(variables) = added.get(&callee) => {
                     expression.args.extend(variables.iter().map(|id| tree.use_of(*id)));
                     used.extend(variables);
@@ -37,7 +37,7 @@ pub fn pass_variables(tree: &mut Tree, language: Language) {
 
 fn add_parameters(tree: &mut Tree, function: Id, variables: &BTreeSet<Id>) {
     let mut written = FxHashSet::default();
-    visit_writes(tree, &tree.declaration(function).body, &mut |id| drop(written.insert(id)));
+    visit_writes(tree, &tree.declaration(function).body, &mut |id| _ = written.insert(id));
     let mut values = FxHashMap::default();
     for &id in variables {
         let kind = if written.contains(&id) { Kind::Pointer } else { Kind::Parameter };
@@ -56,7 +56,8 @@ fn supply(tree: &mut Tree, root: Id, variables: &BTreeSet<Id>) {
             Kind::Argument => tree.declaration_mut(root).parameters.push(id),
             Kind::Private => {
                 let local = tree.add(tree[id].name.clone(), Kind::Var, tree[id].ty.clone());
-                declared.push(Statement::new(Action::Declare(local), Vec::from_iter(tree.declaration(id).value.clone())));
+                declared
+                    .push(Statement::new(Action::Declare(local), Vec::from_iter(tree.declaration(id).value.clone())));
                 values.insert(id, tree.use_of(local));
             }
             _ => {}

@@ -103,7 +103,8 @@ impl Language {
     /// The identifier nearest to `wanted` that a shader may declare.
     pub fn allowed_name(self, wanted: &str) -> Name {
         // GLSL keeps names with two underscores in a row, which a number after a last one would make too.
-        let is_plain = wanted.is_ascii() && !wanted.contains("__") && !wanted.starts_with('_') && !wanted.ends_with('_');
+        let is_plain =
+            wanted.is_ascii() && !wanted.contains("__") && !wanted.starts_with('_') && !wanted.ends_with('_');
         let mut name = Name::new(wanted);
         if !is_plain && self != Language::Wgsl {
             let ascii = deunicode::deunicode(wanted);

@@ -37,7 +37,8 @@ fn reads(body: &[Statement]) -> FxHashMap<Id, usize> {
 
 /// Not those of the statements inside it.
 fn visit_reads(statement: &Statement, visitor: &mut impl FnMut(Id)) {
-    let mut assigned = statement.values.first().filter(|_| statement.action == Action::Assign).and_then(Expression::variable);
+    let mut assigned =
+        statement.values.first().filter(|_| statement.action == Action::Assign).and_then(Expression::variable);
     for value in &statement.values {
         value.visit(&mut |part| match part.symbol() {
             Some(id) if assigned == Some(id) => assigned = None,
@@ -161,7 +162,9 @@ fn declare_when_assigned(tree: &mut Tree, body: &mut Vec<Statement>) {
             }
             if !waiting.is_empty() {
                 visit_expressions(slice::from_ref(statement), &mut |part| {
-                    part.symbol().map(|id| waiting.remove(&id));
+                    if let Some(id) = part.symbol() {
+                        waiting.remove(&id);
+                    }
                 });
             }
             if let (Action::Declare(id), []) = (&statement.action, &statement.values[..]) {
@@ -173,7 +176,7 @@ fn declare_when_assigned(tree: &mut Tree, body: &mut Vec<Statement>) {
         });
     });
     let mut written = FxHashSet::default();
-    visit_writes(tree, body, &mut |id| drop(written.insert(id)));
+    visit_writes(tree, body, &mut |id| _ = written.insert(id));
     visit_statements(body, &mut |statement| match statement.action {
         Action::Declare(id) if !written.contains(&id) && !statement.values.is_empty() => tree[id].kind = Kind::Let,
         _ => {}
@@ -186,7 +189,7 @@ fn forward(tree: &Tree, body: &mut Vec<Statement>, parts: &FxHashSet<Id>, effect
     let mut last_writes = FxHashMap::default();
     let mut used_in_loops = FxHashSet::default();
     for (at, statement) in body.iter().enumerate() {
-        visit_writes(tree, slice::from_ref(statement), &mut |id| drop(last_writes.insert(id, at)));
+        visit_writes(tree, slice::from_ref(statement), &mut |id| _ = last_writes.insert(id, at));
         if !statement.blocks.is_empty() {
             visit_expressions(slice::from_ref(statement), &mut |part| used_in_loops.extend(part.symbol()));
         }
@@ -197,13 +200,17 @@ fn forward(tree: &Tree, body: &mut Vec<Statement>, parts: &FxHashSet<Id>, effect
         substitute(slice::from_mut(&mut statement), &values);
         statement.comments.splice(..0, comments.drain(..));
         if let (Action::Declare(id), [value]) = (&statement.action, &statement.values[..]) {
-            let may_change = |id: Id| tree[id].kind == Kind::Private || last_writes.get(&id).is_some_and(|last| *last > at);
-            let is_steady = tree[*id].kind == Kind::Let && !value.any(&mut |part| part.symbol().is_some_and(may_change));
-            let is_short = value.variable().is_some() && value.form != Form::Index || matches!(value.form, Form::Literal(_));
+            let may_change =
+                |id: Id| tree[id].kind == Kind::Private || last_writes.get(&id).is_some_and(|last| *last > at);
+            let is_steady =
+                tree[*id].kind == Kind::Let && !value.any(&mut |part| part.symbol().is_some_and(may_change));
+            let is_short =
+                value.variable().is_some() && value.form != Form::Index || matches!(value.form, Form::Literal(_));
             let is_used_once = counts.get(id) == Some(&1) && !used_in_loops.contains(id);
             // WGSL evaluates constants early, and refuses some results.
             let is_allowed = language != Language::Wgsl || value.any(&mut |part| part.symbol().is_some());
-            let is_plain_part = parts.contains(id) && is_allowed && effects.may_skip(value) && (is_short || is_used_once);
+            let is_plain_part =
+                parts.contains(id) && is_allowed && effects.may_skip(value) && (is_short || is_used_once);
             if is_steady && (value.symbol().is_some() || is_plain_part) {
                 values.insert(*id, value.clone());
                 comments = statement.comments;

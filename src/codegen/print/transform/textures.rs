@@ -117,7 +117,8 @@ fn sample_in_glsl(
         "textureSampleBias" if has_offset => call.args.swap(3, 4),
         "textureSampleLevel" => call.args[3] = converted(call.args[3].take(), Scalar::Float),
         _ if compares => {
-            let point = Expression::new(Form::Construct, call.args.drain(2..4).collect(), Type::Number(Scalar::Float, 3));
+            let point =
+                Expression::new(Form::Construct, call.args.drain(2..4).collect(), Type::Number(Scalar::Float, 3));
             let level = (glsl == "textureLod").then(|| Expression::literal("0.0", Scalar::Float));
             call.args.splice(2..2, [point].into_iter().chain(level));
         }

@@ -3,7 +3,7 @@
 use super::writer::Writer;
 use crate::codegen::print::language::Language;
 use crate::codegen::print::options::{Printed, PrintedRoot};
-use crate::codegen::print::tree::{Id, Kind};
+use crate::codegen::print::tree::{Attributes, Id, Kind};
 use crate::codegen::print::types::Type;
 
 impl Writer<'_> {
@@ -44,7 +44,9 @@ impl Writer<'_> {
         self.depth += 1;
         for field in &tree.declaration(id).fields {
             self.comments(&field.comments);
-            self.line(&(self.typed(&field.name, &field.ty) + if is_wgsl { "," } else { ";" }));
+            let order = if self.has_semantics && field.ty.is_matrix() { "row_major " } else { "" };
+            let (typed, semantic) = (self.typed(&field.name, &field.ty), self.semantic(&field.attributes));
+            self.line(&format!("{order}{typed}{semantic}{}", if is_wgsl { "," } else { ";" }));
         }
         self.depth -= 1;
         self.line(if is_wgsl { "}" } else { "};" });
@@ -90,7 +92,8 @@ impl Writer<'_> {
         self.line(&match (self.language, &symbol.ty) {
             (Language::Wgsl, Type::Void) => format!("fn {name}({parameters}) {{"),
             (Language::Wgsl, _) => format!("fn {name}({parameters}) -> {returns} {{"),
-            _ => format!("{returns} {name}({parameters}) {{"),
+            (_, Type::Struct(_)) => format!("{returns} {name}({parameters}) {{"),
+            _ => format!("{returns} {name}({parameters}){} {{", self.semantic(&symbol.attributes)),
         });
         self.block(&declaration.body);
         self.line("}");
@@ -99,9 +102,25 @@ impl Writer<'_> {
     fn parameter(&self, id: Id) -> String {
         let symbol = &self.tree[id];
         match (symbol.kind, self.language) {
-            (Kind::Pointer, Language::Wgsl) => format!("{}: ptr<function, {}>", symbol.name, self.type_name(&symbol.ty)),
+            (Kind::Pointer, Language::Wgsl) => {
+                format!("{}: ptr<function, {}>", symbol.name, self.type_name(&symbol.ty))
+            }
             (Kind::Pointer, _) => format!("inout {}", self.typed(&symbol.name, &symbol.ty)),
-            _ => self.typed(&symbol.name, &symbol.ty),
+            _ => self.typed(&symbol.name, &symbol.ty) + &self.semantic(&symbol.attributes),
         }
+    }
+
+    /// For a field, a parameter, or what an entry point returns.
+    fn semantic(&self, attributes: &Attributes) -> String {
+        let semantic = attributes.0.iter().find_map(|(name, argument)| match (name.as_str(), argument.as_str()) {
+            ("location", location) => Some(format!("LOC{location}")),
+            ("builtin", "position") | ("vertex", _) => Some("SV_Position".into()),
+            ("builtin", "front_facing") => Some("SV_IsFrontFace".into()),
+            ("builtin", "sample_index") => Some("SV_SampleIndex".into()),
+            ("builtin", "vertex_index") => Some("SV_VertexID".into()),
+            ("fragment", _) => Some("SV_Target".into()),
+            _ => None,
+        });
+        semantic.filter(|_| self.has_semantics).map(|semantic| format!(" : {semantic}")).unwrap_or_default()
     }
 }

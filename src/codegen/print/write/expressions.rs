@@ -101,7 +101,11 @@ impl Writer<'_> {
         let own = precedence_of(operator);
         let least = |is_left: bool| match own {
             // A chain of one operator reads well; a mixture of these needs brackets in WGSL, and for any reader.
-            Precedence::Or | Precedence::And | Precedence::Bitwise if is_left && args[0].form == Form::Binary(operator) => own,
+            Precedence::Or | Precedence::And | Precedence::Bitwise
+                if is_left && args[0].form == Form::Binary(operator) =>
+            {
+                own
+            }
             Precedence::Or | Precedence::And => Precedence::Comparison,
             Precedence::Bitwise | Precedence::Shift => Precedence::Prefix,
             Precedence::Comparison => Precedence::Sum,

@@ -79,7 +79,8 @@ impl Writer<'_> {
         match (&value.form, &value.args[..]) {
             (Form::Binary(operator), [old, change]) if old == place && place.ty.scalar() != Some(Scalar::Bool) => {
                 let change = self.expression(change);
-                let counts = matches!(place.ty, Type::Number(Scalar::Int | Scalar::Uint, 1)) && !target.starts_with('*');
+                let counts =
+                    matches!(place.ty, Type::Number(Scalar::Int | Scalar::Uint, 1)) && !target.starts_with('*');
                 match (*operator, change.as_str()) {
                     ("+" | "-", "1" | "1u") if counts => format!("{target}{operator}{operator}"),
                     _ => format!("{target} {operator}= {change}"),
@@ -117,7 +118,8 @@ impl Writer<'_> {
             self.block(block);
             return self.line("}");
         }
-        let listed = labels.iter().map(|label| label.as_ref().map_or("default:".into(), |label| format!("case {label}:")));
+        let listed =
+            labels.iter().map(|label| label.as_ref().map_or("default:".into(), |label| format!("case {label}:")));
         let declares = block.iter().any(|statement| matches!(statement.action, Action::Declare(_)));
         self.line(&(listed.collect::<Vec<_>>().join(" ") + if declares { " {" } else { "" }));
         self.block(block);

@@ -9,12 +9,14 @@ pub struct Writer<'a> {
     pub tree: &'a Tree,
     pub language: Language,
     pub depth: usize,
+    /// The roots are HLSL's entry points, and the structs may be in its constant buffers.
+    pub has_semantics: bool,
     text: String,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(tree: &'a Tree, language: Language) -> Writer<'a> {
-        Writer { tree, language, depth: 0, text: String::new() }
+        Writer { tree, language, depth: 0, has_semantics: false, text: String::new() }
     }
 
     /// What has been written since the last call.

@@ -45,8 +45,8 @@ fn node_swizzle(value: vec4f, x: f32, y: f32, z: f32, w: f32) -> Swizzled {
     let choice = vec4f(x, y, z, w);
     let low = select(value.xxxx, value.yyyy, choice >= vec4f(1.0));
     let high = select(value.zzzz, value.wwww, choice >= vec4f(3.0));
-    let lanes = select(select(low, high, choice >= vec4f(2.0)), step(vec4f(5.0), choice), choice >= vec4f(4.0));
-    return Swizzled(lanes, lanes.xyz, lanes.xy);
+    let components = select(select(low, high, choice >= vec4f(2.0)), step(vec4f(5.0), choice), choice >= vec4f(4.0));
+    return Swizzled(components, components.xyz, components.xy);
 }
 
 struct ColorAndAlpha {

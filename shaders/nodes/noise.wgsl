@@ -237,8 +237,8 @@ fn node_random(seed: vec3f, low: f32, high: f32) -> Random {
     // Negative zero is the same seed as zero.
     let bits = select(bitcast<vec3u>(seed), vec3u(0u), seed == vec3f(0.0));
     let keys = bits * LATTICE_STRIDES + vec3u(0x68e31da4u, 0x3c6ef372u, 0xa54ff53au);
-    let lanes = hash_keys(hash_keys(vec4u(keys, 0u)));
-    let share = centered_four(lanes.x + lanes.y * 3u + lanes.z * 5u) + 0.5;
+    let mixed = hash_keys(hash_keys(vec4u(keys, 0u)));
+    let share = centered_four(mixed.x + mixed.y * 3u + mixed.z * 5u) + 0.5;
     let scaled = low * (1.0 - share) + high * share;
     return Random(scaled.w, scaled.xyz);
 }

@@ -34,9 +34,10 @@ fn node_smoothstep(low: T, high: T, x: T) -> T {
 /// @alias quintic
 /// @param high = 1
 fn node_smootherstep(low: T, high: T, x: T) -> T {
-    let t = unit_ramp(low, high, x);
-    return t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
+    return quintic_ease(unit_ramp(low, high, x));
 }
+
+fn quintic_ease(t: T) -> T { return t * t * t * (t * (t * 6.0 - 15.0) + 10.0); }
 
 /// Holds a value between two limits. If they cross, `high` wins.
 /// @alias limit

@@ -48,6 +48,7 @@ impl<'a> Counts<'a> {
                 Op::Index(number) => stack.extend(by_number.get(&number)),
                 Op::Convert | Op::Call { .. } | Op::Branch | Op::PerVertex => stack.extend(&program[id].args),
                 Op::Slot(_) | Op::Loop(_) | Op::Carried { .. } | Op::LoopResult(_) => {}
+                Op::Part { .. } | Op::Parameter(_) => unreachable!("only exports are outlined"),
             }
         }
         Counts { program, sources: sources.into_iter().collect(), by_number, calls }
@@ -90,6 +91,7 @@ impl<'a> Counts<'a> {
                     Estimate::Scalar(Interval::new(0.0, (count.high.floor() - 1.0).max(0.0)))
                 }
                 Op::Slot(_) | Op::Loop(_) | Op::Carried { .. } | Op::LoopResult(_) => Estimate::ANY,
+                Op::Part { .. } | Op::Parameter(_) => unreachable!("only exports are outlined"),
             };
             values.insert(id, value);
         }

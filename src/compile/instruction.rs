@@ -2,6 +2,7 @@
 
 use crate::base::Name;
 use crate::library::{Function, Type};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -35,6 +36,10 @@ pub enum Op {
     Branch,
     /// Its argument, computed per vertex and interpolated.
     PerVertex,
+    /// A call of the [`Part`](super::Part) with this index. Only [`Program::outline`](super::Program::outline) makes one.
+    Part { index: u32, derivatives: bool },
+    /// Inside a part, its argument with this index.
+    Parameter(u32),
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +52,8 @@ pub struct Instruction {
     pub origin: u32,
     /// What to name its variable after. Empty for the reading of an unwired input.
     pub label: Name,
+    /// Whether the label says more than what kind of node it is.
+    pub is_named: bool,
     /// The loops whose iterations change it, outermost first.
     pub loops: SmallVec<[u32; 2]>,
 }
@@ -64,6 +71,21 @@ impl Instruction {
     /// The components of a number; 0 for a gradient, curve, texture or volume.
     pub fn width(&self) -> u8 {
         self.ty.width().unwrap_or(0)
+    }
+
+    /// Which output of its function it is; 0 unless it is an [`Op::Call`].
+    pub fn output(&self) -> usize {
+        if let Op::Call { output, .. } = self.op { output as usize } else { 0 }
+    }
+
+    /// Whether it takes derivatives where it may. `derivative_loops` has the numbers of the loops that do.
+    pub(super) fn takes_derivatives(&self, callees: &[Callee], derivative_loops: &FxHashSet<u32>) -> bool {
+        match self.op {
+            Op::Call { callee, .. } => callees[callee as usize].function.derivatives,
+            Op::Loop(number) => derivative_loops.contains(&number),
+            Op::Part { derivatives, .. } => derivatives,
+            _ => false,
+        }
     }
 
     /// The arguments of an [`Op::Loop`].

@@ -4,12 +4,15 @@ use super::instruction::{Callee, Id, Instruction, Op};
 use super::live::{GraphValues, LiveIndex};
 use super::schedule::{Schedule, ShaderStage};
 use super::slot::Slot;
+use crate::base::value::widen;
 use crate::base::{GradientBlend, Location, Name, Place, Problem, Problems, Value};
 use crate::document::{Blend, Domain, Material, ValueKey, Wire};
 use crate::library::{Function, Type};
 use crate::wgsl::Interval;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+
+const CONSTANT_NODES: [&str; 5] = ["node_float", "node_vec2", "node_vec3", "node_vec4", "node_color"];
 
 /// The values that the entry points use.
 #[derive(Clone, Debug)]
@@ -47,6 +50,8 @@ pub struct Program {
     pub fragment: Schedule,
     /// Computes the offset and the arguments of `fragment.varyings`.
     pub vertex: Schedule,
+    /// Whether an `at` has evaluated anything.
+    pub(super) has_at: bool,
     pub(super) ports: PortTypes,
     pub(super) live: LiveIndex,
     /// Every loop, whether the outputs use it or not.
@@ -142,6 +147,25 @@ impl Program {
         }
     }
 
+    /// The value of a number that is written in the code. A constant node that its user has named has a variable.
+    pub fn constant(&self, id: Id) -> Option<[f32; 4]> {
+        let instruction = &self[id];
+        let components = match instruction.op {
+            Op::Slot(slot) => Some(&self.slots[slot as usize])
+                .filter(|slot| !slot.is_variable)
+                .map(|slot| widen(slot.value.components()))?,
+            Op::Convert => self.constant(instruction.args[0])?,
+            Op::Call { callee, .. } if !instruction.is_named && instruction.args.len() == 1 => {
+                let name = self.callees[callee as usize].function.name.as_str();
+                let given = instruction.args[0];
+                let holds_value = CONSTANT_NODES.contains(&name) && self.slot_of(given).is_some();
+                self.constant(holds_value.then_some(given)?)?
+            }
+            _ => return None,
+        };
+        (instruction.width() > 0).then(|| widen(&components[..instruction.width().into()]))
+    }
+
     /// The slots of the textures and volumes that `schedules` read, in binding order.
     pub fn image_slots<'a>(&self, schedules: impl IntoIterator<Item = &'a Schedule>) -> Vec<usize> {
         let used = schedules.into_iter().flat_map(Schedule::instructions);
@@ -221,6 +245,7 @@ impl Program {
             ty,
             origin: 0,
             label: Name::default(),
+            is_named: false,
             loops: SmallVec::new(),
         });
         self.outputs = Outputs { color, alpha: None, alpha_clip: None, surface: Vec::new(), offset: None };

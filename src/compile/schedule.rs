@@ -63,13 +63,8 @@ impl Schedule {
                 continue;
             }
             let instruction = &instructions[id.index()];
-            let takes_derivatives = match instruction.op {
-                Op::Call { callee, .. } => callees[callee as usize].function.derivatives,
-                Op::Loop(number) => derivative_loops.contains(&number),
-                _ => false,
-            };
             let home = instruction.loops.last().copied();
-            let block = if takes_derivatives && !schedule.is_flat(instruction) {
+            let block = if instruction.takes_derivatives(callees, derivative_loops) && !schedule.is_flat(instruction) {
                 // Derivatives need all of a pixel's neighbours, so these stay out of branches.
                 schedule.body_around(places[id.index()], home)
             } else {
@@ -148,6 +143,16 @@ impl Schedule {
     /// The instructions directly in a block, in order.
     pub fn block(&self, block: u32) -> &[Id] {
         self.blocks.get(block as usize).map_or(&[], |block| &block.instructions)
+    }
+
+    /// Each block's index and instructions.
+    pub fn blocks(&self) -> impl Iterator<Item = (u32, &[Id])> {
+        (0..).zip(self.blocks.iter().map(|block| block.instructions.as_slice()))
+    }
+
+    /// Whether it has a loop or a branch.
+    pub fn has_inner_blocks(&self) -> bool {
+        self.blocks.len() > 1
     }
 
     /// A loop's body, or the first of a branch's two sides. `None` for a branch that computes both.

@@ -130,6 +130,20 @@ pub struct Node {
 }
 
 impl Node {
+    /// What it is called until its user renames it.
+    pub fn id_stem(&self) -> &str {
+        if let Some(path) = self.subgraph() {
+            return path.rsplit(['/', '\\', ':']).next().unwrap_or(path).trim_end_matches(".ron");
+        }
+        self.custom().map_or(self.op.as_str(), |(_, function)| function)
+    }
+
+    /// Whether an id says more of it than its kind and a number.
+    pub fn is_named_by(&self, id: &str) -> bool {
+        let suffix = id.strip_prefix(self.id_stem()).map(display_name);
+        !suffix.is_some_and(|suffix| suffix.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_'))
+    }
+
     pub fn new(op: impl Into<Name>) -> Self {
         Node { op: op.into(), ..Node::default() }
     }

@@ -22,7 +22,7 @@ pub use arrange::{Alignment, align, place};
 pub use editing::{Editing, Ids};
 pub use frames::{add_frame, join_frame, leave_frames, update_frame};
 pub use graph::{replace_graph, set_material};
-pub use nodes::{id_stem, rename_node, set_muted, set_text};
+pub use nodes::{rename_node, set_muted, set_text};
 pub use params::{add_param, move_param, param_uses, remove_param, rename_param, set_param};
 pub use query::{downstream, is_sink, upstream};
 pub use wires::{best_input, best_output, default_value, set_image, would_cycle};

@@ -32,7 +32,7 @@ impl Editing<'_> {
     }
 
     fn insert(&mut self, node: Node, position: Vec2) -> Name {
-        let id = self.graph().fresh_id(&id_stem(&node));
+        let id = self.graph().fresh_id(node.id_stem());
         let is_imported = node.subgraph().is_some() || node.custom().is_some();
         self.document.apply(Edit::Node(id.clone(), Some(node)));
         arrange::place(self.document, [(id.clone(), position)]);
@@ -98,15 +98,6 @@ impl Editing<'_> {
     }
 }
 
-/// What a node is called until its user renames it.
-pub fn id_stem(node: &Node) -> String {
-    if let Some(path) = node.subgraph() {
-        let file_name = path.rsplit(['/', '\\', ':']).next().unwrap_or(path);
-        return file_name.trim_end_matches(".ron").into();
-    }
-    node.custom().map_or(node.op.as_str(), |(_, function)| function).into()
-}
-
 pub fn set_muted(document: &mut Document, ids: &Ids, muted: bool) {
     for id in ids {
         update_node(document, id, |node| node.muted = muted);
@@ -128,7 +119,7 @@ pub fn rename_node(document: &mut Document, from: &str, name: &str) -> Result<Na
     // A broken wire must not find the node by its new name.
     let is_awaited = || !wires_where(graph, |_, wire| wire.node == name).is_empty();
     let to = match name {
-        "" => graph.fresh_id(&id_stem(&node)),
+        "" => graph.fresh_id(node.id_stem()),
         _ if name == display_name(from) => return Ok(from.into()),
         _ if graph.nodes.contains_key(name) || graph.frames.contains_key(name) || is_awaited() => graph.fresh_id(name),
         _ => name.into(),

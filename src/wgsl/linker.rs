@@ -3,6 +3,7 @@
 use super::conventions::{BLEND_STOPS, DERIVATIVES, PORT_TYPES, WIDTH_SUFFIXES, input_function, split_width};
 use super::item::{Header, Item, Module};
 use super::names::{comment_text, number_type};
+use super::sections::Sections;
 use super::tokens::{Token, TokenKind, tokens};
 use crate::base::{GradientBlend, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -271,6 +272,15 @@ impl<'a> Linker<'a> {
     /// The text of the declarations that [`Linker::take_if`] would give, each with a blank line after it.
     pub fn take_text_if(&mut self, test: impl Fn(&str) -> bool) -> String {
         self.take_if(test).iter().flat_map(|(_, item)| [item, "\n\n"]).collect()
+    }
+
+    /// Like [`Linker::take_text_if`], with each kind of declaration apart.
+    pub fn take_sections_if(&mut self, test: impl Fn(&str) -> bool) -> Sections {
+        let mut sections = Sections::default();
+        for (_, text) in self.take_if(test) {
+            sections.add(&text);
+        }
+        sections
     }
 
     pub fn take_text(&mut self) -> String {

@@ -3,16 +3,19 @@
 //! They take the struct `Inputs` and their images as arguments, read the variable `params`, and call `host_`
 //! functions for what they look up elsewhere in the scene.
 
-use super::body::{Body, NodeLine, Output, Scope};
-use super::calls::Calls;
+use super::body::{Body, NodeLine, Output};
+use super::calls::{Calls, Linking};
+use super::expression::Precedence;
 use super::gradients::{GradientLookup, GradientParams};
 use super::interface::{Interface, Varying};
 use super::names::{Names, free_name};
+use super::shortcuts::is_saturated;
+use super::stage::{Heading, Stage};
 use crate::base::{Name, Problem};
 use crate::codegen::bindings::{Image, MaterialBinding};
 use crate::codegen::link::link_callees;
 use crate::codegen::params::ParamLayout;
-use crate::compile::{Program, Schedule};
+use crate::compile::{Id, Program, Schedule};
 use crate::document::Blend;
 use crate::library::Library;
 use crate::wgsl::{Linker, Namer, Variant, comment_text, float_literal, snake_case};
@@ -29,23 +32,14 @@ pub struct Core {
     pub gradient_lookups: Vec<GradientLookup>,
     /// Under [`GradientParams::Lookup`], the slots of the parameters that a user's function gets the default of.
     pub frozen_gradients: Vec<usize>,
-    /// See [`Interface::structs`].
+    /// [`Interface::structs`], and the structs, constants and variables of the `helpers`.
     pub structs: String,
-    /// The fragment function, and the vertex function if there is one.
+    /// The fragment function, and the vertex function if there is one, each with its parts after it.
     pub functions: String,
     /// The node functions that they call. What those use of the host is still in the linker.
     pub helpers: String,
     /// The lines of `functions` that nodes wrote.
     pub(super) node_lines: Vec<NodeLine>,
-}
-
-/// The first line of a core function.
-struct Heading<'a> {
-    name: Name,
-    /// `fragment` or `vertex`.
-    stage: &'a str,
-    takes_inputs: bool,
-    returns: &'a str,
 }
 
 impl Core {
@@ -56,9 +50,12 @@ impl Core {
     pub fn write_with(program: &Program, linker: &mut Linker, gradient_params: GradientParams) -> Core {
         let mut top_level = Namer::default();
         let names = Names::new(program, gradient_params, &mut top_level, linker);
-        let mut calls = Calls::default();
-        calls.link(program, &program.fragment, &names, &mut top_level, linker);
-        calls.link(program, &program.vertex, &names, &mut top_level, linker);
+        let mut calls = Calls::new(program);
+        let mut linking = Linking { names: &names, top_level: &mut top_level, linker };
+        let fragment = Stage::link(program, &program.fragment, fragment_roots(program), &mut calls, &mut linking);
+        let vertex_roots = program.vertex_roots(&program.fragment);
+        let vertex = (!program.vertex.is_empty())
+            .then(|| Stage::link(program, &program.vertex, vertex_roots, &mut calls, &mut linking));
         // A variable may hide any top-level name that the function does not use.
         let mut locals = top_level.clone();
         for name in linker.names().iter().map(Name::as_str).chain(OUTER_VARIABLES) {
@@ -85,39 +82,44 @@ impl Core {
         }
         let stem = snake_case(if program.is_live { "graph" } else { &program.name });
         let mut output = Output::default();
+        let comment =
+            |stage: &str| (!program.is_live).then(|| format!("{}, for one {stage}.", comment_text(&program.name)));
 
-        let scope = Scope { program, schedule: &program.fragment, calls: &calls, names: &names };
         let heading = Heading {
             name: free_name(&mut top_level, linker, &format!("{stem}_fragment")),
-            stage: "fragment",
+            comment: comment("fragment"),
             takes_inputs: !interface.fragment_inputs.is_empty() || !interface.varyings.is_empty(),
+            parameters: &[],
+            images: &program.image_slots([&program.fragment]),
             returns: color_type(program),
         };
-        interface.fragment_call = heading.write(scope, &mut output.text);
-        return_color(program, Body::write(scope, locals.clone(), &mut output));
+        interface.fragment_call = heading.write(&names, &mut output);
+        fragment.write(&calls, &names, &locals, &mut output, |body| return_color(program, body));
 
-        if !program.vertex.is_empty() {
-            let scope = Scope { schedule: &program.vertex, ..scope };
+        if let Some(vertex) = &vertex {
             let heading = Heading {
                 name: free_name(&mut top_level, linker, &format!("{stem}_vertex")),
-                stage: "vertex",
+                comment: comment("vertex"),
                 takes_inputs: !interface.vertex_inputs.is_empty(),
+                parameters: &[],
+                images: &program.image_slots([&program.vertex]),
                 returns: "VertexResult",
             };
-            interface.vertex_call = Some(heading.write(scope, &mut output.text));
-            let mut body = Body::write(scope, locals, &mut output);
-            let values: Vec<Name> =
-                program.vertex_roots(&program.fragment).into_iter().map(|id| body.atom(id)).collect();
-            body.statement(None, &["return VertexResult(", &values.join(", "), ");\n}\n"]);
+            interface.vertex_call = Some(heading.write(&names, &mut output));
+            vertex.write(&calls, &names, &locals, &mut output, |body| {
+                let values: Vec<Name> = vertex.roots.iter().map(|id| body.value(*id, Precedence::Logic)).collect();
+                format!("VertexResult({})", values.join(", "))
+            });
         }
 
+        let helpers = linker.take_sections_if(|item| !Library::builtin().is_host(item));
         calls.frozen.sort_unstable();
         calls.frozen.dedup();
         Core {
             gradient_lookups: calls.lookups,
             frozen_gradients: calls.frozen,
-            helpers: linker.take_text_if(|item| !Library::builtin().is_host(item)),
-            structs: interface.structs(linker),
+            structs: interface.structs(linker) + &helpers.declarations(),
+            helpers: helpers.functions,
             interface,
             params: names.params,
             images: names.images,
@@ -139,26 +141,6 @@ impl Core {
     }
 }
 
-impl Heading<'_> {
-    /// Opens the function at the end of `text`, and gives the expression that calls it.
-    fn write(&self, Scope { program, schedule, names, .. }: Scope, text: &mut String) -> String {
-        let Heading { name, stage, takes_inputs, returns } = self;
-        let mut params = Vec::from_iter(takes_inputs.then_some(("in", "Inputs")));
-        for image in program.image_slots([schedule]).into_iter().map(|slot| names.image(slot)) {
-            params.extend([(image.texture.as_str(), image.ty().wgsl()), (image.sampler.as_str(), "sampler")]);
-        }
-        let declared: Vec<_> = params.iter().map(|(name, ty)| format!("{name}: {ty}")).collect();
-        let declared =
-            if params.len() > 3 { format!("\n    {},\n", declared.join(",\n    ")) } else { declared.join(", ") };
-        if !program.is_live {
-            *text += &format!("// {}, for one {stage}.\n", comment_text(&program.name));
-        }
-        *text += &format!("fn {name}({declared}) -> {returns} {{\n");
-        let arguments: Vec<&str> = params.iter().map(|(name, _)| *name).collect();
-        format!("{name}({})", arguments.join(", "))
-    }
-}
-
 /// The fields of `Inputs` that one stage reads.
 fn inputs_of(program: &Program, schedule: &Schedule) -> Vec<Name> {
     link_callees(program, program.callees_of([schedule])).inputs()
@@ -168,26 +150,32 @@ fn color_type(program: &Program) -> &'static str {
     if program.material.lit { "Surface" } else { "vec4f" }
 }
 
-fn return_color(program: &Program, mut body: Body) {
+/// The values that [`return_color`] writes, each as often as it does.
+fn fragment_roots(program: &Program) -> Vec<Id> {
     let outputs = &program.outputs;
-    let mut alpha = match outputs.alpha {
-        Some(id) if let Some([alpha, ..]) = body.constant(id) => float_literal(alpha.clamp(0.0, 1.0)),
-        Some(id) => format_smolstr!("saturate({})", body.atom(id)),
-        None => "1.0".into(),
-    };
+    let is_written_twice = outputs.alpha_clip.is_some() && program.material.blend != Blend::Opaque;
+    outputs.fragment_roots().into_iter().chain(outputs.alpha.filter(|_| is_written_twice)).collect()
+}
+
+fn return_color(program: &Program, body: &mut Body) -> String {
+    let outputs = &program.outputs;
     if let Some(clip) = outputs.alpha_clip {
         // Before it is held to 0..1, so that a threshold of 0 clips what is negative.
-        let unclamped = outputs.alpha.map_or("1.0".into(), |id| body.atom(id));
-        body.statement(None, &["if ", &unclamped, " < ", &body.atom(clip), " { discard; }"]);
+        let unclamped = outputs.alpha.map_or("1.0".into(), |id| body.value(id, Precedence::Sum));
+        let clip = body.value(clip, Precedence::Sum);
+        body.statement(None, &["if ", &unclamped, " < ", &clip, " { discard; }"]);
     }
-    if program.material.blend == Blend::Opaque {
-        alpha = "1.0".into();
+    let color = body.value(outputs.color, Precedence::Logic);
+    if program.probe_width.is_some() {
+        return color.into();
     }
-    let mut values = vec![body.atom(outputs.color), alpha];
-    values.extend(outputs.surface.iter().map(|(_, id)| body.atom(*id)));
-    let value = match program.probe_width {
-        Some(_) => values.swap_remove(0).to_string(),
-        None => format!("{}({})", color_type(program), values.join(", ")),
+    let alpha = match outputs.alpha.filter(|_| program.material.blend != Blend::Opaque) {
+        Some(id) if let Some([alpha, ..]) = program.constant(id) => float_literal(alpha.clamp(0.0, 1.0)),
+        Some(id) if is_saturated(program, id) => body.value(id, Precedence::Logic),
+        Some(id) => format_smolstr!("saturate({})", body.value(id, Precedence::Logic)),
+        None => "1.0".into(),
     };
-    body.statement(None, &["return ", &value, ";\n}\n"]);
+    let mut values = vec![color, alpha];
+    values.extend(outputs.surface.iter().map(|(_, id)| body.value(*id, Precedence::Logic)));
+    format!("{}({})", color_type(program), values.join(", "))
 }

@@ -7,7 +7,7 @@ use crate::codegen::vertex::VertexAttribute;
 use crate::compile::Program;
 use crate::document::Blend;
 use crate::library::HostBinding;
-use crate::wgsl::{Header, Linker, Module, Variant, expand, input_function, number_type};
+use crate::wgsl::{Header, Linker, Module, Sections, Variant, expand, input_function, number_type};
 
 const SURFACE: &str = include_str!("../../../shaders/host/surface.wgsl");
 const SCREEN: &str = include_str!("../../../shaders/host/screen.wgsl");
@@ -39,12 +39,18 @@ impl EntryOptions {
 pub struct Entry {
     /// The entry points and their structs. What they use is still in the linker.
     pub text: String,
+    sections: Sections,
     pub attributes: Vec<VertexAttribute>,
     /// What the whole shader reads of the host's groups, in their order.
     pub bindings: Vec<HostBinding>,
 }
 
 impl Entry {
+    /// Its text with all that is left in the linker, by kind of declaration.
+    pub fn with_host(&self, linker: &mut Linker) -> Sections {
+        self.sections.clone().then(linker.take_sections_if(|_| true))
+    }
+
     pub fn write(linker: &mut Linker, interface: &Interface, options: &EntryOptions) -> Entry {
         Entry::from_template(if options.screen { SCREEN } else { SURFACE }, linker, interface, options)
     }
@@ -96,17 +102,17 @@ impl Entry {
             ("fragment_output", output.as_deref().unwrap_or_default()),
         ];
         values.extend(vertex_fields.iter().map(|(placeholder, field)| (placeholder.as_str(), field.as_str())));
-        let mut text = String::new();
+        let mut sections = Sections::default();
         for item in Module::split(&expand(template, is_set, &values)) {
-            text.extend(item.doc.iter().map(|(_, line)| format!("// {line}\n")));
-            text += &(linker.rewrite(&item.text, &item.locals, Variant::PLAIN) + "\n\n");
+            let doc: String = item.doc.iter().map(|(_, line)| format!("// {line}\n")).collect();
+            sections.add(&(doc + &linker.rewrite(&item.text, &item.locals, Variant::PLAIN)));
         }
         linker.flush();
         // A target's host may declare a variable of the same name that is no binding.
         let is_bound =
             |name: &str| linker.names().contains(name) && linker.item(name).is_some_and(|item| item.is_binding);
         let bindings = HostBinding::ALL.into_iter().filter(|binding| is_bound(binding.name())).collect();
-        Entry { text, attributes, bindings }
+        Entry { text: sections.declarations() + &sections.functions, sections, attributes, bindings }
     }
 }
 

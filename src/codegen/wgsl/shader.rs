@@ -19,7 +19,7 @@ const MULTISAMPLED: &str = include_str!("../../../shaders/export/multisampled.wg
 #[derive(Clone, Debug, Default)]
 pub struct Wgsl {
     pub text: String,
-    /// For each line that a node wrote, its number from 0 and that node's id.
+    /// The number from 0 of each line that has a node's code, and that node's id. A line's own node comes first.
     pub node_lines: Vec<(usize, Name)>,
     pub params: ParamLayout,
     pub images: Vec<Image>,
@@ -99,7 +99,7 @@ pub fn wgsl_with(program: &Program, options: WgslOptions) -> Wgsl {
         images: core.images,
         bindings,
         host_bindings: host_bindings.collect(),
-        attributes: entry.attributes,
+        attributes: entry.attributes.clone(),
         ..Wgsl::default()
     };
 
@@ -109,16 +109,16 @@ pub fn wgsl_with(program: &Program, options: WgslOptions) -> Wgsl {
         text += &header(program, &shader.attributes, &shader.layout(), &shader.images);
         text += &shader.params.declaration(program);
     }
+    let host = entry.with_host(&mut linker);
+    text.extend([host.types, core.structs, host.constants, host.variables]);
     text += &declare_bindings(Group::default(), &shader.bindings, &shader.images);
-    text += &core.structs;
     let first_line = text.lines().count();
     let node_lines = core.node_lines.iter();
     shader.node_lines = node_lines
         .map(|written| (first_line + written.line, program.node_ids[written.node as usize].clone()))
         .collect();
     text.reserve(core.functions.len() + 8192);
-    text.extend([core.functions, core.helpers, entry.text]);
-    text += &linker.take_text();
+    text.extend([core.functions, core.helpers, host.functions]);
     text.pop();
     Wgsl { text, ..shader }
 }

@@ -82,7 +82,16 @@ impl Builder {
             loops.sort_unstable();
             loops.dedup();
         }
-        self.instructions.push(Instruction { op, args, ty, origin: self.origin, label: label(), loops });
+        let label = label();
+        self.instructions.push(Instruction {
+            op,
+            args,
+            ty,
+            origin: self.origin,
+            is_named: !label.is_empty(),
+            label,
+            loops,
+        });
         *entry.insert(Id(self.instructions.len() as u32 - 1))
     }
 
@@ -119,6 +128,14 @@ impl Builder {
     #[inline]
     pub fn convert(&mut self, id: Id, ty: Type) -> Id {
         match ty.width() {
+            // Widening loses nothing, so cutting that again can start from what was widened.
+            Some(width)
+                if let (Op::Convert, &[from]) = (self[id].op, &self[id].args[..])
+                    && self.width(from) <= width
+                    && width < self.width(id) =>
+            {
+                self.convert(from, ty)
+            }
             Some(width) if width != self.width(id) => self.emit(Op::Convert, smallvec![id], ty, Name::default),
             _ => id,
         }

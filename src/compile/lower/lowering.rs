@@ -104,7 +104,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
     let output_ports = lowering.output_ports();
     let live = if options.live { lowering.live_index() } else { Default::default() };
 
-    let Lowering { builder, ports, problems, loop_sites, .. } = lowering;
+    let Lowering { builder, ports, problems, loop_sites, scopes, .. } = lowering;
     let name = &root.graph.settings.name;
     let mut program = Program {
         name: if name.is_empty() { root.file.stem().into_owned() } else { name.clone() },
@@ -121,6 +121,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         node_ids: root.graph.nodes.keys().cloned().collect(),
         fragment: Schedule::default(),
         vertex: Schedule::default(),
+        has_at: scopes.has_at(),
         ports,
         live,
         loops: loop_sites,
@@ -214,7 +215,13 @@ impl<'a> Lowering<'a> {
             }
             return Some(self.builder.zero());
         }
-        self.node(site, output)
+        let known = self.builder.instructions.len();
+        let value = self.node(site, output)?;
+        let graph = self.graph(site);
+        if value.index() >= known && !graph.node(site.node).is_named_by(graph.id(site.node)) {
+            self.builder.instructions[value.index()].is_named = false;
+        }
+        Some(value)
     }
 
     /// Evaluates what the goal did not reach, for its types and its problems.

@@ -13,7 +13,9 @@ impl Lowering<'_> {
         let graph = self.graph(site);
         let Some(signature) = graph.signature(site.node) else { return Some(self.builder.zero()) };
         let port = &signature.outputs[output as usize];
-        let label = self.label(site, (signature.outputs.len() > 1).then_some(&port.name));
+        // The outputs of these are one value at several widths.
+        let names_port = signature.outputs.len() > 1 && !matches!(signature.op.as_str(), "combine" | "swizzle");
+        let label = self.label(site, names_port.then_some(&port.name));
         let all = 0..signature.inputs.len();
         match &signature.body {
             Body::Primitive(Primitive::Repeat) => self.loop_start(site, output),

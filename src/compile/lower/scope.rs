@@ -70,6 +70,10 @@ impl Scopes {
         self.intern(Context { position: Some(position), ..self.context(context) })
     }
 
+    pub fn has_at(&self) -> bool {
+        self.contexts.iter().any(|context| context.position.is_some())
+    }
+
     /// Goes into a loop of the same graph, or into the subgraph with the index `graph`.
     pub fn enter(&mut self, context: ContextId, kind: ScopeKind, graph: u32) -> ContextId {
         let outer = self.scope(context);

@@ -130,6 +130,7 @@ impl Lowering<'_> {
                 }
             },
             Op::Slot(_) | Op::Convert | Op::LoopResult(_) | Op::Branch => op,
+            Op::Part { .. } | Op::Parameter(_) => unreachable!("only exports are outlined"),
         };
         let label = self.shifted_label(id);
         self.builder.emit(op, args, ty, || label)

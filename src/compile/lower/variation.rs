@@ -89,6 +89,7 @@ impl Lowering<'_> {
                 all.jumps &= !all.follows_ray();
             }
             Op::Slot(_) | Op::Convert | Op::Index(_) | Op::LoopResult(_) => {}
+            Op::Part { .. } | Op::Parameter(_) => unreachable!("only exports are outlined"),
         }
         Variation { jumps: all.jumps && all.varies(), ..all }
     }

@@ -23,7 +23,8 @@ const FONT: FontId = FontId::monospace(11.5);
 
 struct Line {
     bytes: Range<usize>,
-    node: Option<Name>,
+    /// Those whose code is in it, its own first.
+    nodes: Vec<Name>,
 }
 
 struct Listing {
@@ -41,10 +42,10 @@ impl Listing {
         let codegen::Wgsl { text, node_lines, .. } = codegen::wgsl_for(&program, sources.faces_camera(&project));
         let range = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
         let mut lines: Vec<_> =
-            text.lines().map(|line| Line { bytes: range(line)..range(line) + line.len(), node: None }).collect();
+            text.lines().map(|line| Line { bytes: range(line)..range(line) + line.len(), nodes: Vec::new() }).collect();
         for (line, node) in node_lines {
             if let Some(line) = lines.get_mut(line) {
-                line.node = Some(node);
+                line.nodes.push(node);
             }
         }
         let columns = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
@@ -137,12 +138,12 @@ impl CodePanel {
         let colors = ThemeColors::of(ui.visuals());
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, colors.well);
         let listing = self.listing.as_ref().filter(|listing| listing.tab == tab)?;
-        let is_selected = |line: &Line| line.node.as_ref().is_some_and(|node| selection.contains(node));
+        let is_selected = |line: &Line| line.nodes.iter().any(|node| selection.contains(node));
         let mut area = egui::ScrollArea::both().id_salt(tab).auto_shrink(false).drag_to_scroll(false);
         if self.followed.as_ref().is_none_or(|(old_tab, old)| *old_tab != tab || old != selection) {
             let is_new = self.followed.replace((tab, selection.clone())).is_none_or(|(old, _)| old != tab);
             // At first the graph's own lines matter more than the header above them.
-            let first_own = || listing.lines.iter().position(|line| line.node.is_some()).filter(|_| is_new);
+            let first_own = || listing.lines.iter().position(|line| !line.nodes.is_empty()).filter(|_| is_new);
             if let Some(row) = listing.lines.iter().position(is_selected).or_else(first_own) {
                 area = area.vertical_scroll_offset((row as f32 - 3.0).max(0.0) * ROW_HEIGHT);
             }
@@ -157,16 +158,16 @@ impl CodePanel {
                 let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::click());
                 if is_selected(line) {
                     ui.painter().rect_filled(rect, 0.0, colors.accent_fill.gamma_multiply(0.7));
-                } else if line.node.is_some() && response.hovered() {
+                } else if !line.nodes.is_empty() && response.hovered() {
                     ui.painter().rect_filled(rect, 0.0, colors.panel);
                 }
                 let number = rect.left_center() + vec2(gutter, 0.0);
-                let color = if line.node.is_some() { colors.accent } else { colors.weak.gamma_multiply(0.7) };
+                let color = if !line.nodes.is_empty() { colors.accent } else { colors.weak.gamma_multiply(0.7) };
                 ui.painter().text(number, Align2::RIGHT_CENTER, row + 1, FONT, color);
                 let code = ui.painter().layout_job(highlighted(&listing.text[line.bytes.clone()], ui.visuals()));
                 ui.painter().galley(number + vec2(advance * 1.5, -code.size().y / 2.0), code, colors.text);
-                if line.node.is_some() && response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
-                    clicked = line.node.clone();
+                if !line.nodes.is_empty() && response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+                    clicked = line.nodes.first().cloned();
                 }
             }
         });

@@ -188,6 +188,7 @@ impl Writer<'_> {
             Op::Index(number) => self.control(Control::Index, 1, &[self.loops[&number].state]),
             Op::Carried { of_loop, index } => self.loops[&of_loop].carried[index as usize],
             Op::LoopResult(index) => self.loops[&self.program.loop_number(args[0])].carried[index as usize],
+            Op::Part { .. } | Op::Parameter(_) => unreachable!("only exports are outlined"),
             Op::PerVertex => match self.schedule.varyings.iter().position(|varying| *varying == id) {
                 Some(index) => self.compute(Action::Varying(index), width, SmallVec::new()),
                 None => self.value(args[0]),

@@ -132,7 +132,7 @@ fn chain(length: usize, link: impl Fn(Input) -> Node) -> Project {
 
 #[test]
 fn a_shared_value_is_written_once() {
-    assert_eq!(body(&chain(40, |x| Node::new("add").with("a", x.clone()).with("b", x))).len(), 42);
+    assert_eq!(body(&chain(40, |x| Node::new("add").with("a", x.clone()).with("b", x))).len(), 41);
     let twins = r#""t": (op: "time"), "a": (op: "sin", inputs: {"x": Wire("t")}), "b": (op: "sin", inputs: {"x": Wire("t")}),
         "sum": (op: "add", inputs: {"a": Wire("a"), "b": Wire("b")}), "out": (op: "output", inputs: {"color": Wire("sum")})"#;
     assert_eq!(body(&nodes(twins)).concat().matches("sin(").count(), 1);
@@ -140,7 +140,7 @@ fn a_shared_value_is_written_once() {
 
 #[test]
 fn long_chains_need_no_stack() {
-    assert_eq!(body(&chain(50_000, |x| Node::new("sin").with("x", x))).len(), 50_002);
+    assert_eq!(body(&chain(50_000, |x| Node::new("sin").with("x", x))).len(), 50_001);
     let branches = chain(500, |x| Node::new("branch").with("condition", Input::wire("n0")).with("if_true", x));
     assert_valid_wgsl([("branches".into(), wgsl(&program(&branches)).text)]);
 }

@@ -145,9 +145,12 @@ fn an_expression_is_written_where_it_is_used() {
             inputs: {"p": Wire("p"), "low": Float(-1), "top": Float(2), "unread": Float(7)})"#,
     );
     // As literals, the constants would make `--`, and a division by zero that WGSL refuses.
-    let expected =
-        ["let wave_low = -1.0;", "let wave_top = 2.0;", "let wave = p-wave_low + wave_top / (wave_low + 1.0);"];
-    assert_eq!(super::body(&graph)[1..4].iter().map(|line| line.trim()).collect::<Vec<_>>(), expected);
+    let expected = [
+        "let wave_low = -1.0;",
+        "let wave_top = 2.0;",
+        "let wave = in.position-wave_low + wave_top / (wave_low + 1.0);",
+    ];
+    assert_eq!(super::body(&graph)[..3].iter().map(|line| line.trim()).collect::<Vec<_>>(), expected);
     assert_valid_wgsl([("in_place".into(), fogwire::codegen::wgsl(&program(&graph)).text)]);
 }
 
@@ -157,7 +160,7 @@ fn ten_thousand_expressions_each_keep_their_own_code() {
         |n| format!(r#""n{n}": (op: "expression", text: "a * 0.5 + {n}.0", inputs: {{"a": Wire("n{}")}}),"#, n - 1);
     let ends = r#""n0": (op: "time"), "out": (op: "output", inputs: {"color": Wire("n10000")})"#;
     let body = super::body(&nodes(&((1..=10_000).map(link).collect::<String>() + ends)));
-    for (n, line) in (1..).zip(&body[1..=10_000]) {
+    for (n, line) in (2..).zip(&body[1..10_000]) {
         assert_eq!(line.trim(), format!("let n{n} = n{} * 0.5 + {n}.0;", n - 1));
     }
 }

@@ -10,6 +10,7 @@ mod loops;
 mod portable;
 mod problems;
 mod subgraphs;
+mod tidy;
 mod widths;
 
 use fogwire::base::{Location, Problem};

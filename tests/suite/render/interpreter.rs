@@ -10,13 +10,13 @@ use fogwire::render::{Evaluator, SceneRenderer};
 use image::Rgba32FImage;
 
 /// The share of pixels at which the two differ by more than `tolerance`, relative to large values.
-fn share_differing([a, b]: &[Rgba32FImage; 2], tolerance: f32) -> f32 {
+pub fn share_differing([a, b]: &[Rgba32FImage; 2], tolerance: f32) -> f32 {
     let agree = |(a, b): (&f32, &f32)| a == b || (a - b).abs() <= tolerance * a.abs().max(1.0);
     a.pixels().zip(b.pixels()).filter(|(a, b)| !a.0.iter().zip(&b.0).all(agree)).count() as f32
         / a.pixels().len() as f32
 }
 
-fn both(stage: &mut SceneRenderer, size: [u32; 2], wire: Option<&Wire>) -> [Rgba32FImage; 2] {
+pub fn both(stage: &mut SceneRenderer, size: [u32; 2], wire: Option<&Wire>) -> [Rgba32FImage; 2] {
     [Evaluator::Compiled, Evaluator::Interpreted]
         .map(|evaluator| stage.values(&stage.view(size, 1.5), wire, evaluator).unwrap())
 }

@@ -3,7 +3,7 @@
 mod blending;
 mod clipping;
 pub mod images;
-mod interpreter;
+pub mod interpreter;
 mod lighting;
 mod pictures;
 mod screen;

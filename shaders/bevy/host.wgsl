@@ -29,18 +29,56 @@ fn read_bevy(instance: u32) {
         bevy_globals.time,
         0.0,
     );
+#if screen
+    object.world_from_local = mat4x4f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0);
+    object.local_from_world = object.world_from_local;
+#else
     object.world_from_local = bevy_mesh::get_world_from_local(instance);
     object.local_from_world = bevy_mesh::get_local_from_world(instance);
+#endif
 #if bounds
     let axes = object.world_from_local;
-    let half_size = 0.5 * (bevy_bounds.high - bevy_bounds.low);
-    let centre = (axes * vec4f(bevy_bounds.low + half_size, 1.0)).xyz;
+    let half_size = 0.5 * (bevy_settings.bounds_max - bevy_settings.bounds_min);
+    let centre = (axes * vec4f(bevy_settings.bounds_min + half_size, 1.0)).xyz;
     let reach = mat3x3f(abs(axes[0].xyz), abs(axes[1].xyz), abs(axes[2].xyz)) * half_size;
     object.bounds_min = centre - reach;
     object.bounds_max = centre + reach;
 #endif
 }
 
+/// What Bevy's functions for morph targets take to find a mesh's.
+fn bevy_morph_key(instance: u32) -> u32 {
+#if wesl
+    return bevy_meshes[instance].morph_descriptor_index;
+#else
+    return instance;
+#endif
+}
+
+fn bevy_previous_clip_from_world() -> mat4x4f {
+#if wesl
+    return bevy_previous_view.unjittered_clip_from_world;
+#else
+    return bevy_previous_view.clip_from_world;
+#endif
+}
+
+/// A white matte surface shows this share of Bevy's ambient light.
+const BEVY_AMBIENT_SHARE = 0.4524;
+
+#if vertex_lights
+/// The first directional light is the main one.
+fn input_light_direction(v: Varyings) -> vec3f { return bevy_lights_copy.direction; }
+
+/// What the main light makes of a white matte surface that faces it, after exposure.
+fn input_light_color(v: Varyings) -> vec3f { return bevy_lights_copy.color; }
+
+/// What the light that comes from everywhere makes of a white matte surface, after exposure.
+fn input_ambient(v: Varyings) -> vec3f { return bevy_lights_copy.ambient * BEVY_AMBIENT_SHARE; }
+
+/// The distance fog's colour, and in `w` its extinction per world unit if it is exponential.
+fn input_fog(v: Varyings) -> vec4f { return bevy_lights_copy.fog; }
+#else
 /// The first directional light is the main one.
 fn input_light_direction(v: Varyings) -> vec3f {
 #if prepass
@@ -61,12 +99,12 @@ fn input_light_color(v: Varyings) -> vec3f {
 #endif
 }
 
-/// The light that comes from everywhere, after exposure.
+/// What the light that comes from everywhere makes of a white matte surface, after exposure.
 fn input_ambient(v: Varyings) -> vec3f {
 #if prepass
     return vec3f(0.0);
 #else
-    return bevy_lights.ambient_color.rgb * bevy_view.exposure;
+    return bevy_lights.ambient_color.rgb * (bevy_view.exposure * BEVY_AMBIENT_SHARE);
 #endif
 }
 
@@ -77,6 +115,14 @@ fn input_fog(v: Varyings) -> vec4f {
     found = vec4f(bevy_fog.base_color.rgb, bevy_fog.be.x * f32(bevy_fog.mode == bevy_types::FOG_MODE_EXPONENTIAL));
 #endif // DISTANCE_FOG
     return found;
+}
+#endif
+
+/// The baked light at a world position.
+fn host_baked_light(position: vec3f) -> vec3f {
+    let low = bevy_settings.light_volume_min;
+    let uvw = (position - low) / (bevy_settings.light_volume_max - low);
+    return textureSampleLevel(bevy_light_volume, bevy_light_volume_sampler, uvw.xzy, 0.0).rgb;
 }
 
 fn host_shadow(position: vec3f, normal: vec3f) -> f32 {
@@ -96,6 +142,13 @@ fn target_pixel(screen_uv: vec2f) -> vec2f {
     return bevy_view.viewport.xy + clamp(screen_uv * view.size, vec2f(0.5), view.size - 0.5);
 }
 
+#if vertex_depth
+/// From a copy of the depth prepass, which is as large as the largest camera's viewport.
+fn raw_scene_depth(pixel: vec2i) -> f32 {
+    let scale = vec2f(textureDimensions(bevy_depth_copy)) / view.size;
+    return textureLoad(bevy_depth_copy, vec2i((vec2f(pixel) + 0.5) * scale), 0).x;
+}
+#else
 /// From the depth prepass, which the material's plugin gives every 3D camera.
 fn raw_scene_depth(pixel: vec2i) -> f32 {
     var depth = 0.0;
@@ -104,12 +157,34 @@ fn raw_scene_depth(pixel: vec2i) -> f32 {
 #endif // DEPTH_PREPASS
     return depth;
 }
+#endif
 
+/// Under MSAA a screen graph runs for each sample of the depth, since one depth for a whole pixel would fringe edges.
+fn bevy_depth_samples() -> u32 {
+    var count = 1u;
+#if reads_depth
+#ifdef MULTISAMPLED
+#ifdef DEPTH_PREPASS
+    count = textureNumSamples(bevy_scene::depth_prepass_texture);
+#endif // DEPTH_PREPASS
+#endif // MULTISAMPLED
+#endif
+    return count;
+}
+
+#if screen
+/// The linear picture at a screen position.
+fn host_scene_color(screen_uv: vec2f) -> vec3f { return textureSampleLevel(bevy_picture, bevy_linear, screen_uv, 0.0).rgb; }
+
+/// The picture's blurred bright parts at a screen position.
+fn host_bloom(screen_uv: vec2f) -> vec3f { return textureSampleLevel(bevy_bloom, bevy_linear, screen_uv, 0.0).rgb; }
+#else
 /// From the copy of the opaque scene that Bevy makes for transmission.
 fn host_scene_color(screen_uv: vec2f) -> vec3f {
     let uv = target_pixel(screen_uv) / vec2f(textureDimensions(bevy_scene::view_transmission_texture));
     return textureSampleLevel(bevy_scene::view_transmission_texture, bevy_scene::view_transmission_sampler, uv, 0.0).rgb;
 }
+#endif
 
 /// Bevy's own lighting.
 fn shade(surface: Surface, position: vec3f) -> vec3f {
@@ -162,6 +237,7 @@ fn finish(surface_color: vec4f, position: vec3f) -> vec4f {
     // A tint is not light, so it is not tone-mapped.
     color = vec4f(color.rgb * color.a, color.a);
 #else
+#if surface
 #ifdef TONEMAP_IN_SHADER
     color = bevy_tonemapping::tone_mapping(color, bevy_view.color_grading);
 #if covers
@@ -171,6 +247,7 @@ fn finish(surface_color: vec4f, position: vec3f) -> vec4f {
 #endif // DEBAND_DITHER
 #endif
 #endif // TONEMAP_IN_SHADER
+#endif
 #endif
     return color;
 }

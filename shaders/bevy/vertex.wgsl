@@ -1,4 +1,5 @@
 //! The vertex stage of a Bevy material. The material's `specialize` says which attributes the mesh has.
+//! The lines from `#if prepass` to `#endif // prepass` are chosen before `wgsl::expand` fills in the rest.
 struct Vertex {
     @builtin(instance_index) instance: u32,
     $position_attribute,
@@ -15,6 +16,15 @@ struct Vertex {
     // An offset along the camera's right, up and backward axes.
     $corner_attribute,
 #endif // HAS_CORNER
+#ifdef SKINNED
+    @location(14) joints: vec4u,
+#endif // SKINNED
+#ifdef SKINNED
+    @location(15) weights: vec4f,
+#endif // SKINNED
+#ifdef MORPH_TARGETS
+    @builtin(vertex_index) index: u32,
+#endif // MORPH_TARGETS
 }
 
 struct Varyings {
@@ -27,19 +37,84 @@ struct Varyings {
 #if to_eye
     @location($eye_location) to_eye: vec3f,
 #endif
+#if prepass
+#ifdef MOTION_VECTOR_PREPASS
+    @location(13) bevy_motion: vec3f,
+#endif // MOTION_VECTOR_PREPASS
+#endif // prepass
     @location(14) @interpolate(flat) instance: u32,
 }
+
+struct BevyPosed {
+    position: vec3f,
+    normal: vec3f,
+}
+
+/// A vertex in world space, after its morph targets and its skin.
+fn bevy_pose(mesh: Vertex) -> BevyPosed {
+    var position = mesh.position;
+    var normal = vec3f(0.0);
+#ifdef HAS_NORMAL
+    normal = mesh.normal;
+#endif // HAS_NORMAL
+#ifdef MORPH_TARGETS
+    let key = bevy_morph_key(mesh.instance);
+    let index = mesh.index - bevy_meshes[mesh.instance].first_vertex_index;
+    for (var i = 0u; i < bevy_morph::layer_count(key); i++) {
+        let weight = bevy_morph::weight_at(i, key);
+        if weight != 0.0 {
+            position += weight * bevy_morph::morph_position(index, i, key);
+            normal += weight * bevy_morph::morph_normal(index, i, key);
+        }
+    }
+#endif // MORPH_TARGETS
+    var posed = BevyPosed((object.world_from_local * vec4f(position, 1.0)).xyz, (vec4f(normal, 0.0) * object.local_from_world).xyz);
+#ifdef SKINNED
+    let skin = bevy_skinning::skin_model(mesh.joints, mesh.weights, mesh.instance);
+    posed = BevyPosed((skin * vec4f(position, 1.0)).xyz, bevy_skinning::skin_normals(skin, normal));
+#endif // SKINNED
+    return posed;
+}
+#if prepass
+
+/// Where that vertex was a frame ago.
+fn bevy_previous_position(mesh: Vertex) -> vec3f {
+    var position = mesh.position;
+#ifdef MORPH_TARGETS
+#ifdef HAS_PREVIOUS_MORPH
+    let key = bevy_morph_key(mesh.instance);
+    let index = mesh.index - bevy_meshes[mesh.instance].first_vertex_index;
+    for (var i = 0u; i < bevy_morph::layer_count(key); i++) {
+        position += bevy_morph::prev_weight_at(i, key) * bevy_morph::morph_position(index, i, key);
+    }
+#endif // HAS_PREVIOUS_MORPH
+#endif // MORPH_TARGETS
+    var world_from_local = bevy_mesh::get_previous_world_from_local(mesh.instance);
+#ifdef SKINNED
+#ifdef HAS_PREVIOUS_SKIN
+    world_from_local = bevy_skinning::skin_prev_model(mesh.joints, mesh.weights, mesh.instance);
+#endif // HAS_PREVIOUS_SKIN
+#endif // SKINNED
+    return (world_from_local * vec4f(position, 1.0)).xyz;
+}
+#endif // prepass
 
 @vertex
 fn vertex(mesh: Vertex) -> Varyings {
     read_bevy(mesh.instance);
     var v: Varyings;
     v.instance = mesh.instance;
-    v.position = (object.world_from_local * vec4f(mesh.position, 1.0)).xyz;
+    let posed = bevy_pose(mesh);
+    v.position = posed.position;
+#if prepass
+#ifdef MOTION_VECTOR_PREPASS
+    v.bevy_motion = posed.position - bevy_previous_position(mesh);
+#endif // MOTION_VECTOR_PREPASS
+#endif // prepass
     v.normal = view.world_from_view[2].xyz;
     v.color = vec4f(1.0);
 #ifdef HAS_NORMAL
-    v.normal = (vec4f(mesh.normal, 0.0) * object.local_from_world).xyz;
+    v.normal = posed.normal;
 #endif // HAS_NORMAL
 #ifdef HAS_UV
     v.uv = mesh.uv;

@@ -52,7 +52,8 @@ fn wesl_conditions(lines: &[&str]) -> Vec<String> {
     for (at, line) in lines.iter().enumerate() {
         let negated = || line.strip_prefix("#ifndef ").map(|flag| format!("!{flag}"));
         if let Some(condition) = line.strip_prefix("#ifdef ").map(str::to_owned).or_else(negated) {
-            let first = lines[at + 1..].iter().find(|line| !line.trim_start().starts_with("//")).unwrap_or(&"");
+            let is_code = |line: &&&str| !line.trim_start().starts_with("//") && !line.starts_with("#if");
+            let first = lines[at + 1..].iter().find(is_code).unwrap_or(&"");
             let indent = &first[..first.len() - first.trim_start().len()];
             let is_single = first.starts_with("import ") || first.ends_with(',');
             spelt.push(format!("{indent}@if({condition}){}", if is_single { "" } else { " {" }));

@@ -1,15 +1,15 @@
 //! The files of the module.
 
 use super::dialect::Dialect;
-use super::plan::{Phase, Plan, check};
-use super::rust;
+use super::fields::Contents;
+use super::plan::{Phase, Plan, refusals};
 use super::shader::{self, ShaderPass};
+use super::{listing, rust};
 use crate::base::{Problem, Problems};
 use crate::compile::Program;
 use crate::document::Graph;
 use crate::export::bundle::{Bundle, BundleOptions};
 use crate::export::exporter::{Exporter, Output, OutputFile, Request, TargetInfo, is_identifier_with};
-use crate::export::formats::ktx2;
 use crate::scene::{Geometry, Vertex};
 use glam::{Vec2, Vec3};
 
@@ -39,37 +39,44 @@ impl Exporter for Bevy {
     }
 
     fn could_choose(&self, _stem: &str, name: &str) -> bool {
-        let is_shader = matches!(name.strip_suffix(self.0.extension()), Some("shader." | "prepass."));
-        is_shader || matches!(name, "mod.rs" | "mesh.bin") || is_identifier_with(name, &["ktx2"])
+        let is_shader = matches!(name.strip_suffix(self.0.extension()), Some("shader." | "prepass." | "depth."));
+        let is_submodule = rust::SUBMODULES.iter().any(|(stem, ..)| name.strip_suffix(".rs") == Some(stem));
+        let is_fixed = matches!(name, "mod.rs" | "mesh.bin" | "bloom.wgsl" | listing::FILE);
+        is_shader || is_submodule || is_fixed || is_identifier_with(name, &["ktx2"])
     }
 
-    fn refusals(&self, program: &Program, graph: &Graph) -> Vec<Problem> {
-        Vec::from_iter(check(program, graph).err())
+    fn refusals(&self, program: &Program, _: &Graph) -> Vec<Problem> {
+        refusals(program)
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {
-        let bundle =
-            Bundle::new(request, BundleOptions { with_scenery: false, multisampled: false, with_bake: false })?;
-        let files = files(&Plan::new(&bundle, self.0));
-        let files = files.map_err(|problem| problem.in_file(&request.project.file))?;
+        let bundle = Bundle::new(request, BundleOptions { with_scenery: false, multisampled: false, with_bake: true })?;
+        let files = files(Plan::new(&bundle, self.0)).map_err(|problem| problem.in_file(&request.project.file))?;
         Ok(bundle.into_output(files))
     }
 }
 
-fn files(plan: &Plan) -> Result<Vec<OutputFile>, Problem> {
-    let extension = plan.dialect.extension();
-    let mut shaders = vec![OutputFile::new(format!("shader.{extension}"), shader::write(plan, ShaderPass::Main)?)];
+fn files(plan: Plan) -> Result<Vec<OutputFile>, Problem> {
+    let file = |stem: &str, text: String| OutputFile::new(format!("{stem}.{}", plan.dialect.extension()), text);
+    let mut shaders = vec![file("shader", shader::write(&plan, ShaderPass::Main)?)];
     if plan.phase == Phase::OpaqueWithPrepass {
-        shaders.push(OutputFile::new(format!("prepass.{extension}"), shader::write(plan, ShaderPass::Prepass)?));
+        shaders.push(file("prepass", shader::write(&plan, ShaderPass::Prepass)?));
     }
-    let mut textures = Vec::new();
-    for (image, pixels) in plan.shader.images.iter().zip(&plan.images) {
-        textures.push(OutputFile::new(format!("{}.ktx2", image.texture), ktx2(pixels, image.is_volume)));
+    let listing = OutputFile::new(listing::FILE, listing::write(&plan, &shaders));
+    if plan.has_vertex_depth {
+        shaders.push(file("depth", shader::depth(&plan)));
     }
-    let mut files = vec![OutputFile::new("mod.rs", rust::write(plan, &shaders, &textures))];
+    let mut files = rust::write(&plan, &shaders);
+    // Files are written last to first, so a program that sees a new listing finds what it names.
+    files.push(listing);
     files.extend(shaders);
-    files.extend(textures);
+    files.extend(plan.requirements.bloom.then(|| OutputFile::new("bloom.wgsl", shader::bloom())));
     files.extend(plan.mesh.map(|mesh| OutputFile::new("mesh.bin", mesh_bytes(mesh))));
+    for field in plan.fields {
+        if let Contents::Image(image) = field.contents {
+            files.push(image.file);
+        }
+    }
     Ok(files)
 }
 

@@ -2,6 +2,9 @@
 
 mod dialect;
 mod exporter;
+mod fields;
+mod layout;
+mod listing;
 mod plan;
 mod rust;
 mod shader;

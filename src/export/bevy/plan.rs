@@ -1,13 +1,15 @@
 //! What the shader and the Rust module must agree on, and what a Bevy material cannot do.
 
 use super::dialect::Dialect;
+use super::fields::{Field, fields};
+use super::layout;
 use crate::base::Problem;
 use crate::codegen::{HostBinding, ShaderRequirements, Wgsl, user_of};
-use crate::compile::{Program, Schedule};
-use crate::document::{Blend, Graph};
+use crate::compile::Program;
+use crate::document::Blend;
 use crate::export::bundle::Bundle;
-use crate::export::exporter::at_output;
-use crate::scene::{Geometry, Image};
+use crate::scene::Geometry;
+use crate::wgsl::expand;
 
 /// When Bevy draws a material.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,63 +21,99 @@ pub(super) enum Phase {
     /// After the opaque objects, with a copy of their picture.
     Transmissive,
     Transparent,
+    /// In a pass of its own, before Bevy's post-processing.
+    Screen,
 }
 
 pub(super) struct Plan<'a> {
     pub program: &'a Program,
-    /// For its bindings. Its text is not Bevy's.
+    /// For its parameters. Its text is not Bevy's.
     pub shader: &'a Wgsl,
     pub dialect: Dialect,
     pub requirements: ShaderRequirements,
     pub phase: Phase,
     pub mesh: Option<&'a Geometry>,
-    /// The binding of the mesh's box, which Bevy does not give to shaders, if the graph reads it.
-    pub bounds_binding: Option<usize>,
-    /// One for each of the shader's images.
-    pub images: Vec<&'a Image>,
+    pub fields: Vec<Field>,
+    /// Bevy binds its lights, fog and depth to fragment shaders only, so a vertex shader reads copies.
+    pub has_vertex_lights: bool,
+    pub has_vertex_depth: bool,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(bundle: &'a Bundle, dialect: Dialect) -> Plan<'a> {
         let effect = bundle.effect();
         let program = &effect.compiled.program;
-        let shader = &effect.compiled.shader;
         let requirements = effect.requirements;
         let mesh = bundle.objects.first().map(|object| &bundle.assets.mesh(object.mesh).geometry);
+        let mesh = mesh.filter(|_| !program.is_screen());
         let changes_shape = program.outputs.offset.is_some() || program.discards();
         let phase = match program.material.blend {
+            _ if program.is_screen() => Phase::Screen,
             _ if requirements.color => Phase::Transmissive,
             Blend::Alpha | Blend::Additive | Blend::Premultiplied | Blend::Multiply => Phase::Transparent,
             Blend::Opaque if requirements.depth || !program.material.depth_test => Phase::Transmissive,
             Blend::Opaque if changes_shape || mesh.is_some_and(Geometry::faces_camera) => Phase::OpaqueWithPrepass,
             Blend::Opaque => Phase::Opaque,
         };
-        let bounds_binding = requirements.bounds.then_some(shader.bindings.len());
-        let images = effect.images.iter().map(|bound| &bundle.assets.image(bound.id).image).collect();
-        Plan { program, shader, dialect, requirements, phase, mesh, bounds_binding, images }
+        let vertex_reads = |name: &str| user_of(program, &[&program.vertex], name).is_some();
+        Plan {
+            program,
+            shader: &effect.compiled.shader,
+            dialect,
+            requirements,
+            phase,
+            mesh,
+            fields: fields(bundle, mesh),
+            has_vertex_lights: ["input_light_direction", "input_light_color", "input_ambient", "input_fog"]
+                .into_iter()
+                .any(vertex_reads),
+            has_vertex_depth: vertex_reads(HostBinding::SceneDepth.name()),
+        }
+    }
+
+    /// Whether it is a screen graph that needs a copy of the picture.
+    pub fn reads_picture(&self) -> bool {
+        self.phase == Phase::Screen && (self.requirements.color || self.requirements.bloom)
+    }
+
+    /// Fills in a file of `shaders/bevy`. `flags` and `values` add to those that all of them have.
+    pub fn expand(&self, template: &str, flags: &[(&str, bool)], values: &[(&str, &str)]) -> String {
+        let material = self.program.material;
+        let is_screen = self.phase == Phase::Screen;
+        let common = [
+            ("wesl", self.dialect == Dialect::Wesl),
+            ("screen", is_screen),
+            ("surface", !is_screen),
+            ("reads_depth", self.requirements.depth),
+            ("reads_picture", self.reads_picture()),
+            ("bloom", self.requirements.bloom),
+            ("bounds", self.requirements.bounds),
+            ("settings", self.requirements.bounds || self.requirements.light_volume),
+            ("vertex_lights", self.has_vertex_lights),
+            ("vertex_depth", self.has_vertex_depth),
+            ("additive", material.blend == Blend::Additive),
+            ("premultiplied", material.blend == Blend::Premultiplied),
+            ("multiply", material.blend == Blend::Multiply),
+            ("covers", matches!(material.blend, Blend::Opaque | Blend::Alpha)),
+            ("fog", material.fog),
+        ];
+        let images = || self.fields.iter().filter_map(Field::image);
+        let volumes = images().filter(|image| image.is_volume).count();
+        let numbers = layout::placeholders(self.shader.params.size, images().count() - volumes, volumes);
+        let mut values = values.to_vec();
+        values.extend(numbers.iter().map(|(name, number)| (*name, number.as_str())));
+        expand(template, |flag| flags.contains(&(flag, true)) || common.contains(&(flag, true)), &values)
     }
 }
 
-/// Refuses what a Bevy material has no way to do.
-pub(super) fn check(program: &Program, graph: &Graph) -> Result<(), Problem> {
-    if program.is_screen() {
-        let problem = Problem::error("this is a screen graph's output, and a Bevy material is for a surface")
-            .with_help("export it as WGSL, and run it as a full-screen pass");
-        return Err(at_output(problem, graph));
-    }
-    let refuse = |stages: &[&Schedule], declaration: &str, what: &str, help: &str| {
-        let Some(node) = user_of(program, stages, declaration) else { return Ok(()) };
-        Err(Problem::error(format!("Bevy does not let a material read {what}")).with_help(help).at_node(node))
+/// What a Bevy material has no way to do.
+pub(super) fn refusals(program: &Program) -> Vec<Problem> {
+    let hidden = [(HostBinding::SceneColor, "the scene's colour"), (HostBinding::Shadow, "its shadow maps")];
+    let refuse = |(binding, what): (HostBinding, &str)| {
+        let node = user_of(program, &[&program.vertex], binding.name())?;
+        let problem =
+            Problem::error(format!("Bevy binds {what} to fragment shaders only, and this is needed per vertex"));
+        Some(problem.with_help("compute this per pixel, and keep it out of the offset").at_node(node))
     };
-    let anywhere = &[&program.fragment, &program.vertex];
-    refuse(anywhere, HostBinding::Bloom.name(), "its bloom", "remove the node, and put `Bloom` on the camera")?;
-    let use_strip = "run `fogwire bake`, and read the strip with `volume_sample`";
-    refuse(anywhere, HostBinding::LightVolume.name(), "a scene's bake", use_strip)?;
-
-    let per_vertex = &[&program.vertex];
-    let per_pixel = "compute this per pixel, and keep it out of the offset";
-    refuse(per_vertex, HostBinding::SceneDepth.name(), "the scene's depth in a vertex shader", per_pixel)?;
-    refuse(per_vertex, HostBinding::SceneColor.name(), "the scene's colour in a vertex shader", per_pixel)?;
-    refuse(per_vertex, HostBinding::Lights.name(), "its lights in a vertex shader", per_pixel)?;
-    refuse(per_vertex, "input_fog", "its fog in a vertex shader", per_pixel)
+    hidden.into_iter().filter_map(refuse).collect()
 }

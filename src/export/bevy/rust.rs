@@ -1,85 +1,141 @@
-//! Fills in `shaders/bevy/material.rs.template`.
+//! Fills in the Rust files of `shaders/bevy/module`.
 
+use super::dialect::Dialect;
+use super::fields::{Contents, Field, ImageField};
 use super::plan::{Phase, Plan};
-use crate::base::{Filter, Name, Sampling, Value, Wrap};
-use crate::codegen::{MaterialBinding, VertexAttribute, stops};
-use crate::compile::Slot;
+use crate::base::Value;
+use crate::codegen::{VertexAttribute, stops};
 use crate::document::{Blend, Cull};
 use crate::export::exporter::OutputFile;
-use crate::scene::{Geometry, PixelFormat};
-use crate::wgsl::{Namer, comment_text, expand, snake_case};
-use glam::Vec3;
+use crate::frame::COARSEST_BLOOM_HEIGHT;
+use crate::scene::Geometry;
+use crate::wgsl::{comment_text, snake_case};
 use heck::ToUpperCamelCase;
 use std::hash::BuildHasher;
 
-const TEMPLATE: &str = include_str!("../../../shaders/bevy/material.rs.template");
-/// Rust's keywords that WGSL lacks, and the material's own fields.
-const TAKEN: [&str; 7] = ["in", "box", "dyn", "gen", "raw", "bounds_min", "bounds_max"];
+macro_rules! template {
+    ($name:literal) => {
+        include_str!(concat!("../../../shaders/bevy/module/", $name, ".rs.template"))
+    };
+}
+
+/// Its name, its template, and whether an export has it.
+type Submodule = (&'static str, &'static str, fn(&Plan) -> bool);
+
+pub(super) const SUBMODULES: [Submodule; 9] = [
+    ("back_faces", template!("back_faces"), draws_back_faces_first),
+    ("bindings", template!("bindings"), |_| true),
+    ("bloom", template!("bloom"), |plan| plan.requirements.bloom),
+    ("full_screen", template!("full_screen"), |plan| plan.phase == Phase::Screen || plan.has_vertex_depth),
+    ("live", template!("live"), |_| true),
+    ("material", template!("material"), |plan| plan.phase != Phase::Screen),
+    ("screen", template!("screen"), |plan| plan.phase == Phase::Screen),
+    ("vertex_depth", template!("vertex_depth"), |plan| plan.has_vertex_depth),
+    ("vertex_lights", template!("vertex_lights"), |plan| plan.has_vertex_lights),
+];
 /// A step of `order` outweighs any distance in a scene.
 const BIAS_PER_ORDER: f32 = 10_000.0;
 /// How much farther than an object its back faces are sorted, in world units.
 const BACK_FACES_BIAS: f32 = 0.002;
 
-/// The material's fields, and the statements that embed its assets.
+/// The lines of `mod.rs` that depend on the fields and files.
 #[derive(Default)]
 struct Parts {
-    namer: Namer,
     fields: String,
     defaults: String,
-    /// Each field's initialiser, from a `material` with the same fields.
-    copies: String,
+    bound_fields: String,
     handles: String,
     embedded: String,
 }
 
-/// `shaders` are the main one and perhaps the prepass's. `textures` has a file for each of the shader's images.
-pub(super) fn write(plan: &Plan, shaders: &[OutputFile], textures: &[OutputFile]) -> String {
-    let Plan { program, shader, .. } = plan;
-    let material = program.material;
-    let version = plan.dialect.bevy_version();
+/// `mod.rs` comes first. The main shader is the first of `shaders`.
+pub(super) fn write(plan: &Plan, shaders: &[OutputFile]) -> Vec<OutputFile> {
+    let material = plan.program.material;
+    let id = rustc_hash::FxBuildHasher
+        .hash_one((&plan.program.name, Vec::from_iter(shaders.iter().map(|file| &file.bytes))));
     let mut parts = Parts::default();
-    for name in TAKEN {
-        parts.namer.reserve(name);
+    for OutputFile { name, .. } in shaders {
+        let handle = name.split('.').next().unwrap_or_default().to_uppercase();
+        parts.embed(&handle, "Shader", id, &format!("shader({name:?}, include_str!({name:?}))"));
     }
-    for (OutputFile { name, bytes }, handle) in shaders.iter().zip(["SHADER", "PREPASS"]) {
-        let id = rustc_hash::FxBuildHasher.hash_one(bytes);
-        let extension = plan.dialect.extension();
-        let asset = format!("Shader::from_{extension}(include_str!({name:?}), \"fogwire_{id:x}/{name}\")");
-        parts.embed(handle, "Shader", bytes, &asset);
+    if plan.requirements.bloom {
+        parts.embed("BLOOM", "Shader", id, "bloom::shader()");
     }
-    for field in &shader.params.fields {
-        let slot = &program.slots[field.slot];
-        parts.field(&field.field, &slot_doc(slot), "#[uniform(0)]", rust_type(&slot.value), &literal(&slot.value));
+    for field in &plan.fields {
+        parts.add(field);
     }
-    for (index, file) in textures.iter().enumerate() {
-        parts.image(plan, index, file);
-    }
-    if let Some(binding) = plan.bounds_binding {
-        parts.bounds(plan.mesh, binding);
-    }
+    let submodules: Vec<_> = SUBMODULES.into_iter().filter(|(_, _, is_used)| is_used(plan)).collect();
+    let modules: String = submodules.iter().map(|(name, ..)| format!("mod {name};\n")).collect();
+    let plugins = submodules.iter().filter(|(_, template, _)| template.contains("pub fn plugin("));
+    let plugins: String = plugins.map(|(name, ..)| format!("{name}::plugin(app);\n")).collect();
 
-    let is_set = |flag: &str| match flag {
-        "reads_depth" => plan.requirements.depth,
-        "prepass" => plan.phase == Phase::OpaqueWithPrepass,
-        "stock_prepass" => plan.phase == Phase::Opaque,
-        "transmissive" => plan.phase == Phase::Transmissive,
-        "late" => matches!(plan.phase, Phase::Transmissive | Phase::Transparent),
-        "back_faces_first" => material.draws_back_faces_first(),
-        "ordered" => material.order != 0,
-        "gradients" => shader.params.has_gradients(),
-        "mesh" => plan.mesh.is_some(),
-        _ => flag == "images" && !shader.images.is_empty(),
-    };
-    let alpha_mode = match (plan.phase, material.blend) {
+    let flags = [
+        ("prepass", plan.phase == Phase::OpaqueWithPrepass),
+        ("stock_prepass", plan.phase == Phase::Opaque),
+        ("transmissive", plan.phase == Phase::Transmissive),
+        ("late", matches!(plan.phase, Phase::Transmissive | Phase::Transparent)),
+        ("ordered", material.order != 0),
+        ("gradients", plan.shader.params.has_gradients()),
+        ("mesh", plan.mesh.is_some()),
+        ("unprepared", plan.dialect == Dialect::Wesl && plan.phase != Phase::Screen),
+    ];
+    let name = format!("{}Material", snake_case(&plan.program.name).to_upper_camel_case());
+    let as_bind_group = |ty: &str| plan.expand(template!("as_bind_group"), &[], &[("bound_type", ty)]);
+    let version = plan.dialect.bevy_version();
+    let depth_bias = material.order as f32 * BIAS_PER_ORDER;
+    // A larger bias has coarser steps.
+    let back_faces_bias = depth_bias - BACK_FACES_BIAS * (1.0 + (material.order as f32).abs());
+    let values: &[(&str, &str)] = &[
+        ("header", &format!("//! Exported by Fogwire, for Bevy {version}: {}", doc_text(&plan.program.name))),
+        ("material", &name),
+        ("id", &format!("{id:x}")),
+        ("extension", plan.dialect.extension()),
+        ("modules", &modules),
+        ("plugins", &plugins),
+        ("handles", &parts.handles),
+        ("embedded", &parts.embedded),
+        ("fields", &parts.fields),
+        ("defaults", &parts.defaults),
+        ("bound_fields", &parts.bound_fields),
+        ("as_bind_group", &as_bind_group(&name)),
+        ("back_faces_as_bind_group", &as_bind_group("BackFaces")),
+        ("position_location", &VertexAttribute::Position.location().to_string()),
+        ("optional_attributes", &optional_attributes()),
+        ("vertex_floats", &(VertexAttribute::STRIDE / size_of::<f32>()).to_string()),
+        ("mesh_attributes", &mesh_attributes(plan.mesh.is_some_and(Geometry::faces_camera))),
+        ("coarsest_bloom_height", &COARSEST_BLOOM_HEIGHT.to_string()),
+        ("alpha_mode", alpha_mode(plan)),
+        ("blend", blend_state(material.blend)),
+        ("cull", cull_mode(plan)),
+        ("depth_bias", &format!("{depth_bias:?}")),
+        ("back_faces_bias", &format!("{back_faces_bias:?}")),
+        ("depth_write", if material.blend == Blend::Opaque { "true" } else { "false" }),
+        ("depth_compare", if material.depth_test { "GreaterEqual" } else { "Always" }),
+    ];
+    let file = |name: &str, template| OutputFile::new(format!("{name}.rs"), plan.expand(template, &flags, values));
+    let mut files = vec![file("mod", template!("mod"))];
+    files.extend(submodules.iter().map(|(name, template, _)| file(name, template)));
+    files
+}
+
+fn draws_back_faces_first(plan: &Plan) -> bool {
+    plan.phase != Phase::Screen && plan.program.material.draws_back_faces_first()
+}
+
+fn alpha_mode(plan: &Plan) -> &'static str {
+    match (plan.phase, plan.program.material.blend) {
         (Phase::Transparent, Blend::Additive) => "Add",
         (Phase::Transparent, Blend::Premultiplied) => "Premultiplied",
         (Phase::Transparent, Blend::Multiply) => "Multiply",
         (Phase::Transparent, _) => "Blend",
         // The shader discards by its own threshold; this makes Bevy run it in the depth passes.
-        (Phase::OpaqueWithPrepass, _) if program.discards() => "Mask(0.5)",
+        (Phase::OpaqueWithPrepass, _) if plan.program.discards() => "Mask(0.5)",
         _ => "Opaque",
-    };
-    let blend = match material.blend {
+    }
+}
+
+fn blend_state(blend: Blend) -> &'static str {
+    match blend {
         Blend::Opaque => "None",
         Blend::Alpha => "Some(BlendState::ALPHA_BLENDING)",
         Blend::Additive | Blend::Premultiplied => "Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING)",
@@ -87,38 +143,17 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile], textures: &[OutputFile]
             "Some(BlendState { color: BlendComponent { src_factor: BlendFactor::Dst, ..BlendComponent::OVER }, \
              alpha: BlendComponent::OVER })"
         }
-    };
-    let cull = match material.cull {
+    }
+}
+
+fn cull_mode(plan: &Plan) -> &'static str {
+    match plan.program.material.cull {
         Cull::Back => "Some(Face::Back)",
         Cull::Front => "Some(Face::Front)",
         // The back faces have a material of their own.
-        Cull::Off if material.draws_back_faces_first() => "Some(Face::Back)",
+        Cull::Off if draws_back_faces_first(plan) => "Some(Face::Back)",
         Cull::Off => "None",
-    };
-    let depth_bias = material.order as f32 * BIAS_PER_ORDER;
-    // A larger bias has coarser steps.
-    let back_faces_bias = depth_bias - BACK_FACES_BIAS * (1.0 + (material.order as f32).abs());
-    let values: [(&str, &str); 18] = [
-        ("header", &format!("//! Exported by Fogwire, for Bevy {version}: {}", doc_text(&program.name))),
-        ("material", &format!("{}Material", snake_case(&program.name).to_upper_camel_case())),
-        ("position_location", &VertexAttribute::Position.location().to_string()),
-        ("optional_attributes", &optional_attributes()),
-        ("vertex_floats", &(VertexAttribute::STRIDE / size_of::<f32>()).to_string()),
-        ("mesh_attributes", &mesh_attributes(plan.mesh.is_some_and(Geometry::faces_camera))),
-        ("handles", &parts.handles),
-        ("embedded", &parts.embedded),
-        ("fields", &parts.fields),
-        ("defaults", &parts.defaults),
-        ("alpha_mode", alpha_mode),
-        ("blend", blend),
-        ("cull", cull),
-        ("depth_bias", &format!("{depth_bias:?}")),
-        ("back_faces_bias", &format!("{back_faces_bias:?}")),
-        ("copies", &parts.copies),
-        ("depth_write", if material.blend == Blend::Opaque { "true" } else { "false" }),
-        ("depth_compare", if material.depth_test { "GreaterEqual" } else { "Always" }),
-    ];
-    expand(TEMPLATE, is_set, &values)
+    }
 }
 
 fn bevy_attribute(attribute: VertexAttribute) -> &'static str {
@@ -152,56 +187,44 @@ fn mesh_attributes(faces_camera: bool) -> String {
 }
 
 impl Parts {
-    /// The shader's image with this index.
-    fn image(&mut self, plan: &Plan, index: usize, file: &OutputFile) {
-        let image = &plan.shader.images[index];
-        let slot = &plan.program.slots[image.slot];
-        let Sampling { wrap, filter, max_anisotropy } =
-            slot.value.sampling().with_anisotropy_up_to(plan.images[index].max_anisotropy());
-        let wrap = match wrap {
-            Wrap::Repeat => "Repeat",
-            Wrap::Clamp => "ClampToEdge",
-            Wrap::Mirror => "MirrorRepeat",
+    fn add(&mut self, Field { name, doc, binding, contents }: &Field) {
+        let (ty, default, bound) = match contents {
+            Contents::Numbers { offset, default } => {
+                let numbers = match default {
+                    Value::Float(_) => format!("[self.{name}]"),
+                    Value::Color(_) => format!("self.{name}.to_f32_array()"),
+                    Value::Gradient(_) | Value::Curve(_) => format!("self.{name}.to_floats()"),
+                    _ => format!("self.{name}.to_array()"),
+                };
+                (rust_type(default), literal(default), format!("numbers({name:?}, {binding}, {offset}, &{numbers})"))
+            }
+            Contents::Image(image) => {
+                let handle = name.to_uppercase();
+                self.embed(&handle, "Image", &image.file.bytes, &decoded(image));
+                ("Handle<Image>", handle, format!("image({name:?}, {binding}, &self.{name})"))
+            }
         };
-        let filter = if filter == Filter::Linear { "linear" } else { "nearest" };
-        let is_srgb = plan.images[index].format == PixelFormat::Rgba8Srgb;
-        let axes = if image.is_volume { 3 } else { 2 };
-        let name = &file.name;
-        let asset = format!(
-            "image(\n    include_bytes!({name:?}),\n    {is_srgb},\n    TextureDimension::D{axes},\n    \
-             ImageSamplerDescriptor::{filter}(),\n    ImageAddressMode::{wrap},\n    {max_anisotropy},\n)"
-        );
-        let handle = image.texture.to_uppercase();
-        self.embed(&handle, "Image", &file.bytes, &asset);
-        let sampler = plan.shader.bindings.iter().position(|binding| *binding == MaterialBinding::Sampler(index));
-        let sampler = sampler.expect("every image has a sampler, after its texture");
-        let bindings = format!("#[texture({}, dimension = \"{axes}d\")]\n#[sampler({sampler})]", sampler - 1);
-        self.field(&image.texture, &slot_doc(slot), &bindings, "Handle<Image>", &handle);
-    }
-
-    fn bounds(&mut self, mesh: Option<&Geometry>, binding: usize) {
-        let (low, high) = mesh.map_or((Vec3::splat(-0.5), Vec3::splat(0.5)), Geometry::bounds);
-        for (name, side, corner) in [("bounds_min", "low", low), ("bounds_max", "high", high)] {
-            self.fields += &format!("/// The {side} corner of the mesh's box, in its own space.\n");
-            self.fields += &format!("#[uniform({binding})]\npub {name}: Vec3,\n");
-            self.defaults += &format!("{name}: {},\n", literal(&Value::Vec3(corner.into())));
-            self.copies += &format!("{name}: material.{name},\n");
-        }
-    }
-
-    fn field(&mut self, name: &Name, doc: &str, attributes: &str, ty: &str, default: &str) {
-        let name = self.namer.name(name);
-        self.fields += &format!("/// {doc}\n{attributes}\npub {name}: {ty},\n");
+        self.fields += &format!("/// {}\npub {name}: {ty},\n", doc_text(doc));
         self.defaults += &format!("{name}: {default},\n");
-        self.copies += &format!("{name}: material.{name},\n");
+        self.bound_fields += &format!("Field::{bound},\n");
     }
 
-    /// The handle comes from the asset's bytes and settings, so that it is repeatable and differs between exports.
-    fn embed(&mut self, handle: &str, ty: &str, bytes: &[u8], asset: &str) {
-        let [high, low] = [0u8, 1].map(|salt| rustc_hash::FxBuildHasher.hash_one((salt, bytes, asset)));
+    /// The handle comes from the asset's contents and settings, so that it is repeatable and differs between exports.
+    fn embed(&mut self, handle: &str, ty: &str, contents: impl std::hash::Hash, asset: &str) {
+        let [high, low] = [0u8, 1].map(|salt| rustc_hash::FxBuildHasher.hash_one((salt, &contents, asset)));
         self.handles += &format!("const {handle}: Handle<{ty}> = uuid_handle!(\"{high:016x}{low:016x}\");\n");
         self.embedded += &format!("embed(app, {handle}, {asset});\n");
     }
+}
+
+/// An expression for the `Image`.
+fn decoded(ImageField { file, is_volume, is_srgb, is_smooth, wrap, anisotropy, .. }: &ImageField) -> String {
+    format!(
+        "{{\n    let settings = ImageSettings {{ is_volume: {is_volume}, is_srgb: {is_srgb}, is_smooth: {is_smooth}, \
+         wrap: ImageAddressMode::{wrap}, anisotropy: {anisotropy} }};\n    \
+         settings.decode(include_bytes!({:?})).expect(\"Bevy's `ktx2` feature is on\")\n}}",
+        file.name
+    )
 }
 
 fn rust_type(value: &Value) -> &'static str {
@@ -224,11 +247,6 @@ fn literal(value: &Value) -> String {
     }
     let components = value.components().iter().map(|component| format!("{component:?}")).collect::<Vec<_>>().join(", ");
     if matches!(value, Value::Float(_)) { components } else { format!("{}::new({components})", rust_type(value)) }
-}
-
-fn slot_doc(slot: &Slot) -> String {
-    let range = slot.range.map(|(low, high)| format!(", from {low} to {high}")).unwrap_or_default();
-    doc_text(&format!("\"{}\"{range}. {}", slot.name, slot.doc))
 }
 
 /// Users' text made safe for a doc comment: rustc refuses marks of text direction there, and a fence starts a test.

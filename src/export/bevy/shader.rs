@@ -1,16 +1,20 @@
 //! The core functions inside the entry points and host of `shaders/bevy`.
 
-use super::plan::Plan;
+use super::layout;
+use super::plan::{Phase, Plan};
 use crate::base::Problem;
-use crate::codegen::{Core, Entry, EntryOptions, at_user_of, declare_bindings, linker};
-use crate::document::Blend;
-use crate::wgsl::{Module, comment_text, expand};
+use crate::codegen::{Core, Entry, EntryOptions, Group, at_user_of, linker};
+use crate::export::bundle::PostShader;
+use crate::wgsl::{Module, comment_text};
 
 const IMPORTS: &str = include_str!("../../../shaders/bevy/imports.wgsl");
+const BINDINGS: &str = include_str!("../../../shaders/bevy/bindings.wgsl");
 const HOST: &str = include_str!("../../../shaders/bevy/host.wgsl");
 const VERTEX: &str = include_str!("../../../shaders/bevy/vertex.wgsl");
 const FRAGMENT: &str = include_str!("../../../shaders/bevy/fragment.wgsl");
 const PREPASS: &str = include_str!("../../../shaders/bevy/prepass.wgsl");
+const SCREEN: &str = include_str!("../../../shaders/bevy/screen.wgsl");
+const DEPTH: &str = include_str!("../../../shaders/bevy/depth.wgsl");
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ShaderPass {
@@ -20,21 +24,16 @@ pub(super) enum ShaderPass {
 }
 
 pub(super) fn write(plan: &Plan, pass: ShaderPass) -> Result<String, Problem> {
-    let is_prepass = pass == ShaderPass::Prepass;
     let program = plan.program;
-    let is_set = |flag: &str| match flag {
-        "prepass" => is_prepass,
-        "bounds" => plan.bounds_binding.is_some(),
-        "additive" => program.material.blend == Blend::Additive,
-        "premultiplied" => program.material.blend == Blend::Premultiplied,
-        "multiply" => program.material.blend == Blend::Multiply,
-        "covers" => matches!(program.material.blend, Blend::Opaque | Blend::Alpha),
-        _ => flag == "fog" && program.material.fog,
-    };
-    let host = Module::parse(&expand(HOST, is_set, &[]));
+    let flags = [("prepass", pass == ShaderPass::Prepass)];
+    let host = Module::parse(&plan.expand(HOST, &flags, &[]));
     let mut linker = linker(program, Some(&host));
     let core = Core::write(program, &mut linker);
-    let template = [VERTEX, if is_prepass { PREPASS } else { FRAGMENT }].concat();
+    let template = match pass {
+        ShaderPass::Main if plan.phase == Phase::Screen => SCREEN.to_owned(),
+        ShaderPass::Main => vertex_template(pass) + FRAGMENT,
+        ShaderPass::Prepass => vertex_template(pass) + PREPASS,
+    };
     // Bevy applies its own fog.
     let options = EntryOptions { fog: false, ..EntryOptions::of(program, true) };
     let entry = Entry::from_template(&template, &mut linker, &core.interface, &options);
@@ -43,17 +42,52 @@ pub(super) fn write(plan: &Plan, pass: ShaderPass) -> Result<String, Problem> {
         return Err(at_user_of(problem, program, binding.name()));
     }
 
-    let group = plan.dialect.material_group();
-    let mut declared = declare_bindings(group, &core.bindings(), &core.images);
-    if let Some(binding) = plan.bounds_binding {
-        declared +=
-            "// The mesh's box, in its own space.\nstruct BevyBounds {\n    low: vec3f,\n    high: vec3f,\n}\n\n";
-        declared += &format!("{group} @binding({binding}) var<uniform> bevy_bounds: BevyBounds;\n\n");
-    }
     let mut text = format!("// {}: exported by Fogwire, for the material in mod.rs.\n\n", comment_text(&program.name));
-    text.extend([plan.dialect.spell(&expand(IMPORTS, is_set, &[])), core.params.declaration(program)]);
-    text += &declared;
+    text += &plan.dialect.spell(&plan.expand(IMPORTS, &flags, &[]));
+    text += &core.params.declaration(program);
+    text += &declare_bindings(plan);
     let host = linker.take_text();
     text.extend([core.structs, core.functions, core.helpers, plan.dialect.spell((entry.text + &host).trim_end())]);
     Ok(text)
+}
+
+/// The shader that fills the copy of the depth.
+pub(super) fn depth(plan: &Plan) -> String {
+    plan.dialect.spell(DEPTH)
+}
+
+/// Plain WGSL in every version of Bevy.
+pub(super) fn bloom() -> String {
+    let passes = PostShader::link(&["cover", "bright", "shrink", "grow"]);
+    format!("// Bloom, as Fogwire's viewport does it. Each fragment entry point is one full-screen pass.\n\n{passes}")
+}
+
+fn vertex_template(pass: ShaderPass) -> String {
+    let mut parts = VERTEX.split("#if prepass\n");
+    let mut template = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (only_prepass, rest) = part.split_once("#endif // prepass\n").expect("the template closes each");
+        template.extend((pass == ShaderPass::Prepass).then_some(only_prepass));
+        template += rest;
+    }
+    template
+}
+
+fn declare_bindings(plan: &Plan) -> String {
+    // A screen graph has only the view's group before its own.
+    let group = if plan.phase == Phase::Screen { Group::Index(1) } else { plan.dialect.material_group() };
+    let mut text = plan.expand(BINDINGS, &[], &[("group", &group.to_string())]);
+    if !plan.shader.params.fields.is_empty() {
+        text += &format!("{group} @binding({}) var<uniform> params: Params;\n", layout::PARAMS);
+    }
+    for field in &plan.fields {
+        let Some(image) = field.image() else { continue };
+        let ty = if image.is_volume { "texture_3d<f32>" } else { "texture_2d<f32>" };
+        text += &format!("{group} @binding({}) var {}: {ty};\n", field.binding, image.texture);
+        text += &format!("{group} @binding({}) var {}: sampler;\n", field.binding + 1, image.sampler);
+    }
+    if !text.is_empty() {
+        text.push('\n');
+    }
+    text
 }

@@ -18,13 +18,18 @@ pub struct PostShader {
 }
 
 impl PostShader {
-    pub(super) fn new(assets: &mut Assets) -> PostShader {
+    /// These entry points, with what they use.
+    pub fn link(entry_points: &[&str]) -> String {
         let source = Module::parse(SOURCE);
         let mut linker = Linker::new(&source, []);
-        for entry_point in ENTRY_POINTS {
+        for entry_point in entry_points {
             linker.require(entry_point, Variant::PLAIN);
         }
-        let text = format!("{HEADER}{}\n", linker.take_text().trim_end());
+        format!("{}\n", linker.take_text().trim_end())
+    }
+
+    pub(super) fn new(assets: &mut Assets) -> PostShader {
+        let text = HEADER.to_owned() + &PostShader::link(&ENTRY_POINTS);
         let (module, info) = validate(&text).expect("the viewport draws with these passes");
         PostShader { name: assets.new_name(Owner::Scenery, "finish", "wgsl"), text, module, info }
     }

@@ -3,7 +3,7 @@
 use super::console::{print, report};
 use super::watch;
 use crate::base::{Kind, Location, Problem, Problems};
-use crate::export::{Options, Shader, ShaderOptions, Target, Timings, export_input_files, files};
+use crate::export::{Options, Shader, ShaderOptions, Target, Timings, export_input_files, files, function_text};
 use crate::library::Library;
 use crate::project::Project;
 use crate::scene::Scene;
@@ -28,10 +28,10 @@ pub struct Arguments {
     graph: PathBuf,
     #[arg(long, value_enum, default_value = "wgsl", ignore_case = true)]
     target: Target,
-    /// The main file, with the others beside it, or the folder for bevy; without it, WGSL goes to stdout
+    /// The main file, with the others beside it, or the folder for an engine; without it, WGSL or a function goes to stdout
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// Write only the graph's WGSL function, with no bindings, to paste into another shader
+    /// Write only the graph's function, in WGSL, GLSL or HLSL and with no bindings, to paste into another shader
     #[arg(long, conflicts_with_all = ["multisampled", "scene"])]
     function: bool,
     /// Read the scene's depth from a multisampled depth buffer
@@ -105,7 +105,10 @@ fn export(arguments: &Arguments, main_file: MainFile) -> Result<(), Problems> {
         }
     };
     let Some(path) = &arguments.output else {
-        let shader = Shader::new(&project, &ShaderOptions { function, multisampled, faces_camera: None })?;
+        let shader = match target.function_language().filter(|_| function) {
+            Some(language) => function_text(&project, language)?,
+            None => Shader::new(&project, &ShaderOptions { multisampled, ..ShaderOptions::default() })?,
+        };
         summarize(&shader.warnings, shader.timings);
         return print(shader.text.as_bytes());
     };
@@ -143,10 +146,10 @@ impl Arguments {
 
     fn misuse(&self) -> Option<String> {
         let target = self.target;
-        let cause = if self.output.is_none() && target != Target::Wgsl {
-            "needs -o PATH"
-        } else if self.function && !target.takes_function() {
+        let cause = if self.function && !target.takes_function() {
             "does not take --function"
+        } else if self.output.is_none() && target != Target::Wgsl && !self.function {
+            "needs -o PATH"
         } else if self.effect_only && !target.takes_effect_only() {
             "does not take --effect-only"
         } else if self.multisampled && target.is_self_contained() {

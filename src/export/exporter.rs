@@ -2,6 +2,7 @@
 
 use super::shader::Timings;
 use crate::base::{Location, Problem, Problems};
+use crate::codegen::Language;
 use crate::compile::Program;
 use crate::document::Graph;
 use crate::project::Project;
@@ -21,6 +22,11 @@ pub(super) trait Exporter: Sync {
     /// The editor shows them as the graph changes, so they read no file. `export` is called only if there is no error.
     fn refusals(&self, _program: &Program, _graph: &Graph) -> Vec<Problem> {
         Vec::new()
+    }
+
+    /// The language in which `--function` writes the graph for it, if it takes that.
+    fn function_language(&self) -> Option<Language> {
+        None
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems>;
@@ -49,7 +55,6 @@ pub(super) struct Request<'a> {
     pub file_name: &'a str,
     /// That name without its extension, which the other files' names start with.
     pub stem: &'a str,
-    pub function: bool,
     pub multisampled: bool,
     pub effect_only: bool,
 }

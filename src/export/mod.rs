@@ -24,6 +24,8 @@ mod files;
 #[cfg(feature = "gpu")]
 mod formats;
 #[cfg(feature = "gpu")]
+mod function;
+#[cfg(feature = "gpu")]
 mod inputs;
 #[cfg(feature = "gpu")]
 mod manifest;
@@ -35,6 +37,8 @@ mod target;
 
 #[cfg(feature = "gpu")]
 pub use files::Files;
+#[cfg(feature = "gpu")]
+pub(crate) use function::function_text;
 #[cfg(feature = "gpu")]
 pub(crate) use inputs::export_input_files;
 #[cfg(feature = "gpu")]

@@ -1,7 +1,7 @@
 //! A graph as validated WGSL: the call for build scripts, and the first step of every target.
 
 use crate::base::{Kind, Location, Problem, Problems, on_large_stack};
-use crate::codegen::{Wgsl, WgslOptions, function, wgsl_with};
+use crate::codegen::{Function, Language, Wgsl, WgslOptions, wgsl_with};
 use crate::compile::{self, Program};
 use crate::project::Project;
 use crate::scene::{Scene, scene_of};
@@ -110,9 +110,12 @@ impl Compiled {
         let program = compile::compile(project.source(), &compile::Options::default());
         let mut warnings = program.problems.clone().into_result()?;
         let shader = if options.function {
-            let (text, lookups) = function(&program).map_err(|problem| problem.in_file(&project.file))?;
-            warnings.0.extend(lookups.into_iter().map(|warning| warning.in_file(&project.file)));
-            Wgsl { text, ..Wgsl::default() }
+            let in_file = |problem: Problem| problem.in_file(&project.file);
+            let function = Function::new(&program).map_err(in_file)?;
+            let text = on_large_stack(|| function.text(Language::Wgsl, &[])).map_err(in_file)?;
+            let images = function.images().to_vec();
+            warnings.0.extend(function.warnings.into_iter().map(in_file));
+            Wgsl { text, images, ..Wgsl::default() }
         } else {
             wgsl_with(&program, WgslOptions { faces_camera: faces_camera?, multisampled: options.multisampled })
         };

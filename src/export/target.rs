@@ -4,6 +4,7 @@ use super::bevy::{Bevy, Dialect};
 use super::destination::Destination;
 use super::exporter::{Exporter, Request};
 use super::files::Files;
+use super::function;
 use super::inputs::export_input_files;
 use super::languages::Language;
 use super::web::Page;
@@ -88,6 +89,10 @@ impl Target {
         self.exporter().info().takes_function
     }
 
+    pub(crate) fn function_language(self) -> Option<crate::codegen::Language> {
+        self.exporter().function_language()
+    }
+
     /// Whether it can do without the scene's other objects, as [`Options::effect_only`] asks.
     pub fn takes_effect_only(self) -> bool {
         self.exporter().info().takes_effect_only
@@ -105,7 +110,7 @@ impl Target {
 pub struct Options {
     /// WGSL by default.
     pub target: Target,
-    /// For WGSL: write only the graph's function, with no bindings and no other file.
+    /// For WGSL, GLSL and HLSL: write only the graph's function, with no bindings, and its images.
     pub function: bool,
     /// For the shading languages: the engine's depth buffer is multisampled.
     pub multisampled: bool,
@@ -145,7 +150,6 @@ pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files,
         scene: options.scene.as_ref().map(|(scene, file)| (&**scene, file)),
         file_name: &destination.file_name(),
         stem: &destination.stem(),
-        function: options.function,
         multisampled: options.multisampled,
         effect_only: options.effect_only,
     };
@@ -154,7 +158,10 @@ pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files,
         // Each export reports the graph's own warnings, but its errors come before any target's.
         program.problems.clone().into_result()?;
         let warnings = options.target.refusals(&program, project).into_result()?;
-        let mut output = options.target.exporter().export(&request)?;
+        let mut output = match options.target.function_language().filter(|_| options.function) {
+            Some(language) => function::export(&request, language)?,
+            None => options.target.exporter().export(&request)?,
+        };
         output.warnings.0.extend(warnings.0);
         Ok(output)
     })?;

@@ -44,10 +44,11 @@ impl Language {
 
     /// Any text as one `//` line, without the line break.
     pub fn comment(self, text: &str) -> String {
+        let indent = &text[..text.len() - text.trim_start_matches(' ').len()];
         let text = comment_text(text);
         // In the C family a backslash, also spelt `??/`, joins the next line to the comment.
         let ending = if self != Language::Wgsl && (text.ends_with('\\') || text.ends_with("??/")) { "." } else { "" };
-        format!("// {text}{ending}").trim_end().to_owned()
+        format!("// {indent}{text}{ending}").trim_end().to_owned()
     }
 
     /// The type of a float with 1 to 4 components.
@@ -114,6 +115,7 @@ impl Language {
             Language::Wgsl if texture.is_depth() => texture.wgsl().into(),
             Language::Wgsl => format!("{}<f32>", texture.wgsl()),
             Language::Hlsl => hlsl.into(),
+            Language::GlslEs => format!("highp {glsl}"),
             _ => glsl.into(),
         }
     }

@@ -32,6 +32,8 @@ pub struct PrintOptions<'a> {
     pub y_up: bool,
     /// 2D textures have V upward, so reads are flipped. Externs that the text names itself are read as they are.
     pub flip_v: bool,
+    /// The top level has no constants or variables, so the text can stand inside a struct of HLSL.
+    pub only_functions: bool,
 }
 
 impl<'a> PrintOptions<'a> {
@@ -46,6 +48,7 @@ impl<'a> PrintOptions<'a> {
             reserved: &[],
             y_up: false,
             flip_v: false,
+            only_functions: false,
         }
     }
 }

@@ -19,24 +19,10 @@ pub fn header(program: &Program, attributes: &[VertexAttribute], bindings: &[Bin
             format!("{name} (colour: {}; alpha: {})", factors(color), factors(alpha))
         }
     };
-    let cull = match material.cull {
-        Cull::Back if !program.is_screen() => "back faces (front faces are counter-clockwise)",
-        Cull::Front if !program.is_screen() => "front faces (they are counter-clockwise)",
-        _ if material.draws_back_faces_first() => {
-            "two draws for each object: front faces (counter-clockwise) culled, then back faces"
-        }
-        _ => "none",
-    };
-    let on = |flag: bool| if flag && !program.is_screen() { "on" } else { "off" };
     let reads_scene = bindings.iter().any(|binding| {
         use HostBinding::{MultisampledSceneDepth, SceneColor, SceneDepth};
         matches!(binding.resource, Resource::Host(SceneDepth | MultisampledSceneDepth | SceneColor))
     });
-    let draw = match material.blend {
-        _ if program.is_screen() => "3 vertices, over the finished picture and before tone mapping".into(),
-        Blend::Opaque if !reads_scene => "with the opaque objects".into(),
-        _ => format!("after the opaque objects, back to front, at order {}", material.order),
-    };
     let mut lines = vec![
         format!(
             "{}: exported by Fogwire. Colours are linear; the world is right-handed with Y up.",
@@ -44,11 +30,9 @@ pub fn header(program: &Program, attributes: &[VertexAttribute], bindings: &[Bin
         ),
         String::new(),
         "Entry points  vs_main, fs_main".into(),
-        format!("Draw          {draw}"),
-        format!("Blend         {blend}"),
-        format!("Cull          {cull}"),
-        format!("Depth         test {}, write {}", on(material.depth_test), on(material.blend == Blend::Opaque)),
     ];
+    lines.extend(render_state(program, reads_scene, &blend));
+    lines.extend(program.is_screen().then(|| "Vertices      3, with no buffers".into()));
     if !attributes.is_empty() {
         let describe = |attribute: &VertexAttribute| {
             format!("{} {}: {}", attribute.location(), attribute.name(), number_type(attribute.components()))
@@ -64,32 +48,59 @@ pub fn header(program: &Program, attributes: &[VertexAttribute], bindings: &[Bin
     lines.iter().map(|line| format!("// {line}").trim_end().to_owned() + "\n").chain(["\n".into()]).collect()
 }
 
+/// How to draw a graph, in a line each for its order, its blend, its culling and its depth.
+pub fn render_state(program: &Program, reads_scene: bool, blend: &str) -> [String; 4] {
+    let material = program.material;
+    let cull = match material.cull {
+        Cull::Back if !program.is_screen() => "back faces (front faces are counter-clockwise)",
+        Cull::Front if !program.is_screen() => "front faces (they are counter-clockwise)",
+        _ if material.draws_back_faces_first() => {
+            "two draws for each object: front faces (counter-clockwise) culled, then back faces"
+        }
+        _ => "none",
+    };
+    let on = |flag: bool| if flag && !program.is_screen() { "on" } else { "off" };
+    let draw = match material.blend {
+        _ if program.is_screen() => "over the finished picture and before tone mapping".into(),
+        Blend::Opaque if !reads_scene => "with the opaque objects".into(),
+        _ => format!("after the opaque objects, back to front, at order {}", material.order),
+    };
+    [
+        format!("Draw          {draw}"),
+        format!("Blend         {blend}"),
+        format!("Cull          {cull}"),
+        format!("Depth         test {}, write {}", on(material.depth_test), on(material.blend == Blend::Opaque)),
+    ]
+}
+
 fn describe(program: &Program, images: &[Image], resource: Resource) -> String {
-    let value_of = |image: usize| &program.slots[images[image].slot].value;
     match resource {
         Resource::Host(binding) => binding.doc().into(),
         Resource::Material(MaterialBinding::Params | MaterialBinding::Table(..)) => {
             "The graph's parameters, below.".into()
         }
         Resource::Material(MaterialBinding::Texture(image) | MaterialBinding::Volume(image)) => {
-            describe_image(&program.slots[images[image].slot])
+            describe_image(&program.slots[images[image].slot], None)
         }
-        Resource::Material(MaterialBinding::Sampler(image)) => {
-            let Sampling { wrap, filter, .. } = value_of(image).sampling();
-            let filter = if filter == Filter::Linear { "Linear" } else { "Nearest" };
-            let wrap = match wrap {
-                Wrap::Repeat => "repeating",
-                Wrap::Clamp => "clamped",
-                Wrap::Mirror => "mirrored",
-            };
-            format!("{filter} and {wrap}.")
-        }
+        Resource::Material(MaterialBinding::Sampler(image)) => describe_sampler(&program.slots[images[image].slot].value),
     }
 }
 
-fn describe_image(Slot { value, image_use, .. }: &Slot) -> String {
+pub fn describe_sampler(image: &Value) -> String {
+    let Sampling { wrap, filter, .. } = image.sampling();
+    let filter = if filter == Filter::Linear { "Linear" } else { "Nearest" };
+    let wrap = match wrap {
+        Wrap::Repeat => "repeating",
+        Wrap::Clamp => "clamped",
+        Wrap::Mirror => "mirrored",
+    };
+    format!("{filter} and {wrap}.")
+}
+
+/// `written` is the exported file that holds it, if that is to be named in place of the graph's own.
+pub fn describe_image(Slot { value, image_use, .. }: &Slot, written: Option<&str>) -> String {
     // Only the file's name: its folder is of no use on another machine.
-    let file = comment_text(value.path().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default());
+    let file = comment_text(written.or(value.path()).unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default());
     match value {
         Value::Volume(volume) => {
             format!("{file}, a strip of {} slices, each one layer of a 3D texture.", volume.slices)

@@ -101,6 +101,10 @@ impl Assets {
         &self.images[id.0]
     }
 
+    pub fn images(&self) -> &[ImageAsset] {
+        &self.images
+    }
+
     pub fn mesh(&self, id: MeshId) -> &MeshAsset {
         &self.meshes[&id.owner][id.index]
     }

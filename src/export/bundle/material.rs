@@ -68,7 +68,7 @@ impl ImageSource {
 }
 
 impl BundledMaterial {
-    pub(super) fn new(
+    pub fn new(
         project: &Project,
         options: &ShaderOptions,
         owner: Owner,

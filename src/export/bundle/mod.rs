@@ -5,7 +5,7 @@ mod contents;
 mod material;
 mod post;
 
-pub(super) use assets::{Asset, ImageId};
+pub(super) use assets::{Asset, Assets, ImageAsset, ImageId, Owner};
 pub(super) use contents::{Bundle, BundleOptions, BundledObject};
 pub(super) use material::BundledMaterial;
 pub(super) use post::PostShader;

@@ -2,7 +2,7 @@
 
 use super::translate::{self, Slot, SlotKind};
 use crate::base::{Problem, Problems};
-use crate::codegen::{print_glsl, print_hlsl};
+use crate::codegen::{self, print_glsl, print_hlsl};
 use crate::export::bundle::{Bundle, BundleOptions};
 use crate::export::exporter::{Exporter, Output, OutputFile, Request, TargetInfo};
 use crate::export::manifest::{self, Manifest, Stage};
@@ -25,7 +25,7 @@ impl Exporter for Language {
             summary,
             extension: Some(extension),
             is_self_contained: false,
-            takes_function: false,
+            takes_function: self.function_language().is_some(),
             takes_effect_only: true,
         };
         match self {
@@ -39,6 +39,14 @@ impl Exporter for Language {
     fn could_choose(&self, stem: &str, name: &str) -> bool {
         let is_glsl_stage = *self == Language::Glsl && matches!(name.strip_prefix(stem), Some(".vert" | ".frag"));
         is_glsl_stage || manifest::could_choose(stem, name)
+    }
+
+    fn function_language(&self) -> Option<codegen::Language> {
+        match self {
+            Language::Glsl => Some(codegen::Language::Glsl),
+            Language::Hlsl => Some(codegen::Language::Hlsl),
+            Language::Msl | Language::Spirv => None,
+        }
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {

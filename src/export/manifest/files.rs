@@ -2,7 +2,7 @@
 
 use super::root::Manifest;
 use crate::base::Problem;
-use crate::export::bundle::{Asset, Bundle};
+use crate::export::bundle::{Asset, Bundle, ImageAsset};
 use crate::export::exporter::{OutputFile, Request, is_identifier_with};
 use crate::export::formats::{glb, json_text, ktx2, picture};
 
@@ -10,20 +10,22 @@ use crate::export::formats::{glb, json_text, ktx2, picture};
 pub fn files(manifest: &Manifest, bundle: &Bundle, request: &Request) -> Result<Vec<OutputFile>, Problem> {
     let mut files = vec![OutputFile::new(format!("{}.json", request.stem), json_text(manifest))];
     for (name, asset) in bundle.files(request.stem) {
-        let bytes = match asset {
-            Asset::Shader(text) => text.into(),
-            Asset::Meshes(meshes) => glb(meshes.iter().map(|mesh| &mesh.geometry)),
-            Asset::Image(asset) => {
-                files.push(OutputFile {
-                    name: asset.name.path_as(request.stem, "ktx2"),
-                    bytes: ktx2(&asset.image, asset.is_volume),
-                });
-                picture(&asset.image, asset.is_color).map_err(|problem| problem.in_file(&request.project.file))?
-            }
-        };
-        files.push(OutputFile { name, bytes });
+        match asset {
+            Asset::Shader(text) => files.push(OutputFile::new(name, text)),
+            Asset::Meshes(meshes) => files.push(OutputFile::new(name, glb(meshes.iter().map(|mesh| &mesh.geometry)))),
+            Asset::Image(asset) => files.extend(image_files(asset, request)?),
+        }
     }
     Ok(files)
+}
+
+/// An image as KTX2 with its mipmaps, and as a picture.
+pub fn image_files(asset: &ImageAsset, request: &Request) -> Result<[OutputFile; 2], Problem> {
+    let picture = picture(&asset.image, asset.is_color).map_err(|problem| problem.in_file(&request.project.file))?;
+    Ok([
+        OutputFile::new(asset.name.path_as(request.stem, "ktx2"), ktx2(&asset.image, asset.is_volume)),
+        OutputFile::new(asset.name.path(request.stem), picture),
+    ])
 }
 
 /// Whether [`files`] could give this name.

@@ -8,6 +8,6 @@ mod root;
 mod scene;
 mod value;
 
-pub(super) use files::{could_choose, files};
+pub(super) use files::{could_choose, files, image_files};
 pub(super) use material::Stage;
 pub(super) use root::Manifest;

@@ -1,10 +1,10 @@
-//! WGSL for wgpu and WebGPU: the shader, a manifest and the files that it names; or only the graph's function.
+//! WGSL for wgpu and WebGPU: the shader, a manifest and the files that it names.
 
 use super::bundle::{Bundle, BundleOptions};
 use super::exporter::{Exporter, Output, OutputFile, Request, TargetInfo};
 use super::manifest::{self, Manifest};
-use super::shader::{Shader, ShaderOptions};
 use crate::base::Problems;
+use crate::codegen::Language;
 
 pub(super) struct WgslFiles;
 
@@ -25,12 +25,11 @@ impl Exporter for WgslFiles {
         manifest::could_choose(stem, name)
     }
 
+    fn function_language(&self) -> Option<Language> {
+        Some(Language::Wgsl)
+    }
+
     fn export(&self, request: &Request) -> Result<Output, Problems> {
-        if request.function {
-            let shader = Shader::new(request.project, &ShaderOptions { function: true, ..ShaderOptions::default() })?;
-            let files = vec![OutputFile::new(request.file_name, shader.text)];
-            return Ok(Output { files, warnings: shader.warnings, timings: shader.timings });
-        }
         let options =
             BundleOptions { with_scenery: !request.effect_only, multisampled: request.multisampled, with_bake: true };
         let bundle = Bundle::new(request, options)?;

@@ -1,12 +1,10 @@
-//! The call for build scripts, and the binding-free function.
+//! The call for build scripts.
 
 use super::{Shipped, awkward, root, run, text_of};
-use crate::support::{assert_valid_wgsl, nodes};
+use crate::support::assert_valid_wgsl;
 use fogwire::export::{Shader, ShaderOptions, Target};
 use std::path::Path;
 use std::process::Command;
-
-const FUNCTION: ShaderOptions = ShaderOptions { function: true, multisampled: false, faces_camera: None };
 
 #[test]
 fn the_library_call_gives_the_bundles_shader() {
@@ -17,21 +15,10 @@ fn the_library_call_gives_the_bundles_shader() {
 }
 
 #[test]
-fn functions_and_multisampled_shaders_are_valid() {
+fn multisampled_shaders_are_valid() {
     let projects = Shipped::all().map(|shipped| (shipped.name, shipped.project)).chain([("awkward", awkward())]);
-    assert_valid_wgsl(projects.flat_map(|(name, project)| {
-        let function = Shader::new(&project, &FUNCTION).unwrap().text;
-        assert!(!["@group", "@vertex", "@fragment"].iter().any(|word| function.contains(word)), "{function}");
-        let multisampled = Shader::new(&project, &ShaderOptions { multisampled: true, ..Default::default() }).unwrap();
-        [(format!("{name} function"), function), (format!("{name} multisampled"), multisampled.text)]
-    }));
-}
-
-#[test]
-fn a_function_warns_of_each_lookup_that_it_leaves_to_the_user() {
-    let graph = nodes(r#""look": (op: "scene_color_at"), "out": (op: "output", inputs: {"color": Wire("look")})"#);
-    let warnings = Shader::new(&graph, &FUNCTION).unwrap().warnings.0;
-    assert_eq!(Vec::from_iter(warnings.iter().map(|warning| warning.node().unwrap().as_str())), ["look"]);
+    let options = ShaderOptions { multisampled: true, ..Default::default() };
+    assert_valid_wgsl(projects.map(|(name, project)| (name.to_owned(), Shader::new(&project, &options).unwrap().text)));
 }
 
 #[test]

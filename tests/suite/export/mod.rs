@@ -2,6 +2,7 @@
 
 mod bevy;
 mod bundle;
+mod function;
 mod languages;
 mod library;
 mod page;

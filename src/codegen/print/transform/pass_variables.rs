@@ -1,16 +1,15 @@
 //! Passes down as parameters the variables that only a root can see, or that the language cannot have at the top level.
 
 use super::effects::visit_writes;
-use crate::codegen::print::language::Language;
 use crate::codegen::print::tree::{Action, Form, Id, Kind, Statement, Tree, change_expressions, substitute};
 use heck::ToSnakeCase;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
-pub fn pass_variables(tree: &mut Tree, language: Language) {
+pub fn pass_variables(tree: &mut Tree, passes_private: bool) {
     let is_passed = |kind| match kind {
         Kind::BuiltIn | Kind::Argument => true,
-        kind => kind == Kind::Private && language == Language::Godot,
+        kind => kind == Kind::Private && passes_private,
     };
     // What each function has been given parameters for.
     let mut added: FxHashMap<Id, BTreeSet<Id>> = FxHashMap::default();

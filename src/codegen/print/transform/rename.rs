@@ -4,7 +4,7 @@ use crate::base::Name;
 use crate::codegen::print::language::Language;
 use crate::codegen::print::options::PrintOptions;
 use crate::codegen::print::reserved::has_reserved_start;
-use crate::codegen::print::tree::{Action, Id, Kind, Statement, Tree};
+use crate::codegen::print::tree::{Action, Id, Kind, Statement, Tree, visit_expressions};
 use heck::ToUpperCamelCase;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::format_smolstr;
@@ -25,9 +25,15 @@ pub fn rename(tree: &mut Tree, options: &PrintOptions, extern_names: &[Name]) {
         }
     }
     for function in tree.reached_functions() {
+        let mut used = FxHashSet::default();
+        visit_expressions(&tree.declaration(function).body, &mut |part| used.extend(part.symbol()));
         scope.nested(|scope| {
             for parameter in tree.declaration(function).parameters.clone() {
-                if !tree[parameter].is_extern {
+                // A texture's parameter may hide the uniform that is passed for it, except in Godot.
+                let is_hidden = |id: &Id| tree[*id].name == tree[parameter].name && tree[*id].ty == tree[parameter].ty;
+                let hidden = kept.iter().find(|id| tree[**id].kind == Kind::Uniform && is_hidden(id));
+                let may_hide = options.language != Language::Godot && hidden.is_some_and(|id| !used.contains(id));
+                if !tree[parameter].is_extern && !may_hide {
                     tree[parameter].name = scope.name(&tree[parameter].name);
                 }
             }

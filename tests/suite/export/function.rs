@@ -57,7 +57,10 @@ fn the_manuals_recipes_compile() {
     compile_glsl(&(text(&fog, Target::Glsl) + blocks("glsl")[0]));
     compile_hlsl(&(text(&fog, Target::Hlsl) + blocks("hlsl")[0]));
 
-    let body = blocks("hlsl")[1].replace("// Paste the export here.", &text(&fog, Target::Hlsl));
+    let hlsl = text(&fog, Target::Hlsl);
+    let (structs, functions) = hlsl.split_at(hlsl.rfind("\n};").unwrap() + 3);
+    let body = blocks("hlsl")[1].replace("// Paste the export's structs here.", structs);
+    let body = body.replace("// Paste its functions here.", functions);
     let inputs = "float PixelDepth : A, float SceneDepth : B, float Threshold : C";
     compile_hlsl(&format!("float4 main({inputs}) : SV_Target {{\n{body}}}"));
 }

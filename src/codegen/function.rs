@@ -42,11 +42,13 @@ impl<'a> Function<'a> {
         let core = Core::write(&program, &mut linker);
         let host = linker.take();
         if let Some((name, _)) = host.iter().find(|(name, _)| linker.item(name).is_some_and(|item| item.is_binding)) {
-            let problem = Problem::error(format!("this reads the binding `{name}`, which a plain function cannot have"));
+            let problem =
+                Problem::error(format!("this reads the binding `{name}`, which a plain function cannot have"));
             return Err(at_user_of(problem, &program, name));
         }
         let warnings = host.iter().filter(|(name, _)| lookups.items.contains_key(name)).map(|(name, _)| {
-            let problem = Problem::warning(format!("this calls `{prefix}{name}`, which answers as an empty scene would"));
+            let problem =
+                Problem::warning(format!("this calls `{prefix}{name}`, which answers as an empty scene would"));
             at_user_of(problem.with_help("give that function your engine's answer"), &program, name)
         });
         let warnings = warnings.collect();
@@ -137,7 +139,8 @@ impl<'a> Function<'a> {
 fn literal(value: &Value) -> String {
     let number = |components: &[f32]| Language::Wgsl.literal(components);
     let Some(stops) = stops(value) else { return number(value.components()) };
-    let mut listed: Vec<String> = stops.iter().map(|(at, color)| format!("Stop({}, {})", number(color), number(&[*at]))).collect();
+    let mut listed: Vec<String> =
+        stops.iter().map(|(at, color)| format!("Stop({}, {})", number(color), number(&[*at]))).collect();
     listed.resize(MAX_STOPS, "Stop()".into());
     format!("Gradient({}u, array<Stop, {MAX_STOPS}>({}))", stops.len(), listed.join(", "))
 }

@@ -13,7 +13,8 @@ const OPTIONS: ShaderOptions = ShaderOptions { function: true, multisampled: fal
 pub(super) fn export(request: &Request, language: Language) -> Result<Output, Problems> {
     let mut assets = Assets::default();
     let material = BundledMaterial::new(request.project, &OPTIONS, Owner::Effect, &mut assets)?;
-    let names: Vec<String> = material.images.iter().map(|image| assets.image(image.id).name.path(request.stem)).collect();
+    let names: Vec<String> =
+        material.images.iter().map(|image| assets.image(image.id).name.path(request.stem)).collect();
     let text = text(request.project, &material.compiled, language, &names)?;
     let mut files = vec![OutputFile::new(request.file_name, text)];
     for image in assets.images() {

@@ -61,7 +61,10 @@ fn pictures(nodes: &str, output: &str, scene_text: &str) -> [Rgba32FImage; 2] {
     std::fs::write(&file, text).unwrap();
     let project = Project::load(&Location::new(file)).unwrap_or_else(|problem| panic!("{problem}"));
     let program = program(&project);
-    assert_valid_wgsl([(nodes.into(), wgsl(&program).text), (nodes.into(), Function::new(&program).unwrap().text(Language::Wgsl, &[]).unwrap())]);
+    assert_valid_wgsl([
+        (nodes.into(), wgsl(&program).text),
+        (nodes.into(), Function::new(&program).unwrap().text(Language::Wgsl, &[]).unwrap()),
+    ]);
     let mut stage = SceneRenderer::new(gpu(), project, scene(scene_text), Location::new("scene.ron"));
     stage.finish_loading().unwrap_or_else(|problems| panic!("{:#?}", problems.0));
     [Evaluator::Compiled, Evaluator::Interpreted]

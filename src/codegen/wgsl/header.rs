@@ -82,7 +82,9 @@ fn describe(program: &Program, images: &[Image], resource: Resource) -> String {
         Resource::Material(MaterialBinding::Texture(image) | MaterialBinding::Volume(image)) => {
             describe_image(&program.slots[images[image].slot], None)
         }
-        Resource::Material(MaterialBinding::Sampler(image)) => describe_sampler(&program.slots[images[image].slot].value),
+        Resource::Material(MaterialBinding::Sampler(image)) => {
+            describe_sampler(&program.slots[images[image].slot].value)
+        }
     }
 }
 
@@ -100,7 +102,8 @@ pub fn describe_sampler(image: &Value) -> String {
 /// `written` is the exported file that holds it, if that is to be named in place of the graph's own.
 pub fn describe_image(Slot { value, image_use, .. }: &Slot, written: Option<&str>) -> String {
     // Only the file's name: its folder is of no use on another machine.
-    let file = comment_text(written.or(value.path()).unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default());
+    let file =
+        comment_text(written.or(value.path()).unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default());
     match value {
         Value::Volume(volume) => {
             format!("{file}, a strip of {} slices, each one layer of a 3D texture.", volume.slices)

@@ -62,7 +62,9 @@ fn the_manuals_recipes_compile() {
     let body = blocks("hlsl")[1].replace("// Paste the export's structs here.", structs);
     let body = body.replace("// Paste its functions here.", functions);
     let inputs = "float PixelDepth : A, float SceneDepth : B, float Threshold : C";
-    compile_hlsl(&format!("float4 main({inputs}) : SV_Target {{\n{body}}}"));
+    // glslang takes a method that is declared inside a function for a recursion.
+    let (declarations, statements) = body.split_at(body.find("Effect effect;").unwrap());
+    compile_hlsl(&format!("{declarations}float4 main({inputs}) : SV_Target {{\n{statements}}}"));
 }
 
 #[test]

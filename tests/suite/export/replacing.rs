@@ -136,7 +136,7 @@ fn exports_with_one_stem_share_files_until_the_last_drops_them() {
     succeed(folder.path(), "graph.ron --target hlsl -o a.hlsl");
     image::RgbaImage::new(2, 2).save(folder.path().join("paint.png")).unwrap();
     succeed(folder.path(), "graph.ron -o a.wgsl");
-    succeed(folder.path(), "graph.ron --function -o a.wgsl");
+    succeed(folder.path(), "builtin:vertical_fog --function -o a.wgsl");
     assert!(texture.exists() && folder.path().join("a.json").exists());
     succeed(folder.path(), "builtin:vertical_fog --target hlsl -o a.hlsl");
     assert!(!texture.exists());

@@ -75,6 +75,12 @@ pub fn write_out_zero(tree: &Tree, expression: &mut Expression, language: Langua
     {
         return Err(Unsupported::new(format!("{} has no arrays of arrays", language.label())));
     }
+    // DXC cannot take a field from a cast.
+    if let (Form::Field(_), [whole]) = (&expression.form, &expression.args[..])
+        && *whole == Expression::zero(whole.ty.clone())
+    {
+        *expression = Expression::zero(expression.ty.clone());
+    }
     let has_cast = language == Language::Hlsl && matches!(expression.ty, Type::Struct(_));
     if expression.form != Form::Construct || !expression.args.is_empty() || has_cast {
         return Ok(());

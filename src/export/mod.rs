@@ -7,6 +7,8 @@
 #[cfg(feature = "gpu")]
 mod bevy;
 #[cfg(feature = "gpu")]
+mod godot;
+#[cfg(feature = "gpu")]
 mod languages;
 #[cfg(feature = "gpu")]
 mod web;

@@ -5,6 +5,7 @@ use super::destination::Destination;
 use super::exporter::{Exporter, Request};
 use super::files::Files;
 use super::function;
+use super::godot::Godot;
 use super::inputs::export_input_files;
 use super::languages::Language;
 use super::web::Page;
@@ -48,6 +49,8 @@ targets! {
     Bevy => Bevy(Dialect::NagaOil),
     /// A Rust module for Bevy 0.20.
     BevyWesl => Bevy(Dialect::Wesl),
+    /// A material and a demo scene for Godot 4.
+    Godot => Godot,
     /// GLSL 4.50, with a manifest.
     Glsl => Language::Glsl,
     /// HLSL for Direct3D 12, with a manifest.

@@ -29,9 +29,9 @@ impl Owner {
 }
 
 pub struct AssetName {
-    owner: Owner,
+    pub owner: Owner,
     /// No other asset has it.
-    identifier: Name,
+    pub identifier: Name,
     extension: &'static str,
 }
 

@@ -1,10 +1,12 @@
 //! The file formats that an export's meshes, images and manifest are written in.
 
+mod dds;
 mod glb;
 mod json;
 mod ktx2;
 mod picture;
 
+pub(super) use self::dds::dds;
 pub(super) use self::ktx2::ktx2;
 pub(super) use glb::glb;
 pub(super) use json::json_text;

@@ -3,6 +3,8 @@
 mod bevy;
 mod bundle;
 mod function;
+mod godot;
+mod godot_engine;
 mod languages;
 mod library;
 mod page;

@@ -1,0 +1,167 @@
+//! The WGSL of `vertex()` and `fragment()`, around the core functions.
+
+use crate::base::{Name, Problem};
+use crate::codegen::{Interface, at_user_of};
+use crate::compile::{Id, Program};
+use crate::document::{Blend, Cull};
+use crate::wgsl::{Header, Item, Linker, Module, Variant, code_tokens, expand, input_function};
+
+const INPUTS: &str = include_str!("../../../shaders/godot/inputs.wgsl");
+const SURFACE: &str = include_str!("../../../shaders/godot/surface.wgsl");
+const SCREEN: &str = include_str!("../../../shaders/godot/screen.wgsl");
+
+/// The object's matrices, which `vertex()` passes on if `fragment()` reads them.
+pub const MATRIX_VARYINGS: [&str; 2] = ["world_from_local", "local_from_world"];
+
+/// Each field of `Surface` that is one number, its built-in, the least that it can be, and Godot's default.
+const SURFACE_NUMBERS: [(&str, &str, f32, f32); 4] = [
+    ("metallic", "METALLIC", 0.0, 0.0),
+    ("roughness", "ROUGHNESS", 0.05, 1.0),
+    ("specular", "SPECULAR", 0.0, 0.5),
+    ("occlusion", "AO", 0.0, 1.0),
+];
+
+/// What the graph's scene asks of its shader.
+#[derive(Clone, Copy, Default)]
+pub struct StageOptions {
+    pub faces_camera: bool,
+    pub has_main_lamp: bool,
+}
+
+pub struct Stages {
+    /// Not yet linked.
+    pub text: String,
+    pub has_vertex: bool,
+}
+
+impl Stages {
+    /// `varyings` names each of the interface's.
+    pub fn write(program: &Program, interface: &Interface, varyings: &[Name], options: StageOptions) -> Result<Stages, Problem> {
+        let varyings = || interface.varyings.iter().map(|varying| &varying.name).zip(varyings);
+        let stage = if program.is_screen() { "screen" } else { "fragment" };
+        let mut fragment_inputs = String::new();
+        if !interface.fragment_inputs.is_empty() || !interface.varyings.is_empty() {
+            fragment_inputs = fill_inputs(program, stage, &interface.fragment_inputs, options)?;
+        }
+        let fragment_code = code_tokens(&fragment_inputs);
+        let is_read = |matrix: &&str| fragment_code.array_windows().any(|[a, b]| a.text != "." && b.text == *matrix);
+        let matrices: Vec<&str> = MATRIX_VARYINGS.into_iter().filter(is_read).collect();
+        fragment_inputs.extend(varyings().map(|(field, varying)| format!("in.{field} = {varying};\n")));
+
+        let mut vertex_stage = String::new();
+        if let Some(call) = &interface.vertex_call {
+            if !interface.vertex_inputs.is_empty() {
+                vertex_stage = fill_inputs(program, "vertex", &interface.vertex_inputs, options)?;
+            }
+            vertex_stage += &format!("let result = {call};\n");
+            vertex_stage.extend(varyings().map(|(field, varying)| format!("{varying} = result.{field};\n")));
+            if interface.has_offset {
+                vertex_stage += "VERTEX += result.offset;\n";
+            }
+        }
+
+        let material = program.material;
+        let has_vertex = program.is_screen() || options.faces_camera || !vertex_stage.is_empty() || !matrices.is_empty();
+        let is_set = |flag: &str| match flag {
+            "vertex" => has_vertex,
+            "corner" => options.faces_camera,
+            "two_passes" => material.draws_back_faces_first(),
+            "lit" => material.lit,
+            "unlit" => !material.lit,
+            "fog" => material.fog,
+            "own_fog" => has_own_fog(program),
+            "gain" => material.fog && !material.lit,
+            "opaque" => material.blend == Blend::Opaque,
+            "alpha" => material.blend == Blend::Alpha,
+            "additive" => material.blend == Blend::Additive,
+            "premultiplied" => material.blend == Blend::Premultiplied,
+            "multiply" => material.blend == Blend::Multiply,
+            matrix => matrices.contains(&matrix),
+        };
+        let surface_outputs = surface_outputs(program);
+        let values = [
+            ("vertex_stage", vertex_stage.as_str()),
+            ("fragment_inputs", &fragment_inputs),
+            ("fragment_call", &interface.fragment_call),
+            ("surface_outputs", &surface_outputs),
+            ("alpha", if material.lit { "result.alpha" } else { "result.a" }),
+            ("through_fog", if material.fog { " * visibility" } else { "" }),
+        ];
+        Ok(Stages { text: expand(if program.is_screen() { SCREEN } else { SURFACE }, is_set, &values), has_vertex })
+    }
+
+    /// Links what they use, and gives their text.
+    pub fn link(&self, linker: &mut Linker) -> String {
+        let link = |item: Item| linker.rewrite(&item.text, &item.locals, Variant::PLAIN) + "\n\n";
+        Module::split(&self.text).into_iter().map(link).collect()
+    }
+}
+
+/// Whether the shader writes `FOG`. Godot's own fades every colour to the fog's, and lighting cannot be scaled past it.
+pub fn has_own_fog(program: &Program) -> bool {
+    let material = program.material;
+    match material.blend {
+        _ if program.is_screen() => false,
+        Blend::Opaque | Blend::Alpha => false,
+        Blend::Multiply => true,
+        Blend::Additive => material.lit,
+        Blend::Premultiplied => material.lit && material.fog,
+    }
+}
+
+/// Statements that make `in`.
+fn fill_inputs(program: &Program, stage: &str, fields: &[Name], options: StageOptions) -> Result<String, Problem> {
+    let cull = program.material.cull;
+    let is_set = |flag: &str| match flag {
+        "back_faces" => cull != Cull::Back,
+        "lamp" => options.has_main_lamp,
+        _ => flag == stage,
+    };
+    let expression = |inputs: &Module, field: &str| {
+        Some(Header::parse(&inputs.items.get(&input_function(field))?.text)?.expression()?.to_owned())
+    };
+    let plain = Module::parse(&expand(INPUTS, is_set, &[]));
+    let shared = ["position", "screen_uv", "world_from_local"].map(|field| (field, expression(&plain, field).expect("every stage has these")));
+    let mut values: Vec<(&str, &str)> = shared.iter().map(|(field, value)| (*field, value.as_str())).collect();
+    let front_face = match cull {
+        Cull::Back => "1.0",
+        Cull::Front => "0.0",
+        Cull::Off => "f32(is_front())",
+    };
+    values.push(("front_face", front_face));
+    let inputs = Module::parse(&expand(INPUTS, is_set, &values));
+    let mut statements = String::from("var in: Inputs;\n");
+    for field in fields {
+        let Some(value) = expression(&inputs, field) else {
+            let problem = Problem::error(format!("this reads `{field}`, which the export for Godot does not supply"));
+            return Err(at_user_of(problem, program, &input_function(field)));
+        };
+        statements += &format!("in.{field} = {value};\n");
+    }
+    Ok(statements)
+}
+
+/// Statements that give Godot's lighting each field of `Surface` that it would not have by default.
+fn surface_outputs(program: &Program) -> String {
+    let constant = |id: Id| {
+        let slot = &program.slots[program.slot_of(id)?];
+        (!slot.is_variable).then(|| slot.value.components())
+    };
+    let mut text = String::new();
+    for (field, id) in &program.outputs.surface {
+        if let Some((_, built_in, least, default)) = SURFACE_NUMBERS.into_iter().find(|number| number.0 == field) {
+            text += &match constant(*id) {
+                Some([value, ..]) if *value == default => continue,
+                Some([value, ..]) if (least..=1.0).contains(value) => format!("{built_in} = result.{field};\n"),
+                _ => format!("{built_in} = clamp(result.{field}, {least:?}, 1.0);\n"),
+            };
+        } else if field == "emission" {
+            if !constant(*id).is_some_and(|color| color.iter().all(|channel| *channel == 0.0)) {
+                text += "EMISSION = to_output(result.emission);\n";
+            }
+        } else if program.function_of(*id).is_none_or(|function| function.name != "node_normal") {
+            text += "NORMAL = normalize((VIEW_MATRIX * vec4f(result.normal, 0.0)).xyz);\n";
+        }
+    }
+    text
+}

@@ -1,0 +1,148 @@
+//! Exports drawn by Godot itself. `scripts/godot-check` runs these, and leaves the pictures in `target/godot-check`.
+
+use super::{Shipped, awkward, decibels, open, root};
+use crate::proof;
+use crate::support::project;
+use fogwire::base::Location;
+use fogwire::export::Target;
+use fogwire::project::Project;
+use fogwire::scene::{Scene, scene_of};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+const TIME: f32 = 1.5;
+
+/// A new project with the scripts of `hosts/godot`.
+fn new_project(name: &str) -> PathBuf {
+    let folder = root().join("target/godot-check").join(name);
+    if folder.exists() {
+        std::fs::remove_dir_all(&folder).unwrap();
+    }
+    std::fs::create_dir_all(&folder).unwrap();
+    for entry in std::fs::read_dir(root().join("hosts/godot")).unwrap().flatten() {
+        if entry.path().is_file() {
+            std::fs::copy(entry.path(), folder.join(entry.file_name())).unwrap();
+        }
+    }
+    folder
+}
+
+/// Runs a script, and fails if Godot has any error or warning, since it exits with 0 all the same.
+fn godot(folder: &Path, renderer: &str, script: &str, arguments: &[&str]) -> String {
+    let mut command = Command::new(root().join("scripts/godot"));
+    command.args(["--audio-driver", "Dummy", "--resolution", "64x64", "--fixed-fps", "1", "--disable-vsync"]);
+    command.args(["--rendering-method", renderer, "-s", script, "--path"]).arg(folder).arg("--").args(arguments);
+    let output = command.output().unwrap();
+    let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    std::fs::write(folder.join(format!("{renderer}.log")), &log).unwrap();
+    let is_fault = |line: &&str| line.contains("ERROR") || line.contains("WARNING") && !line.contains("V-Sync");
+    let faults: Vec<&str> = log.lines().filter(is_fault).take(20).collect();
+    assert!(output.status.success() && faults.is_empty(), "see {renderer}.log in {folder:?}: {faults:#?}");
+    log
+}
+
+fn draw(folder: &Path, renderer: &str, jobs: Vec<Value>) {
+    std::fs::write(folder.join("jobs.json"), Value::from(jobs).to_string()).unwrap();
+    godot(folder, renderer, "draw.gd", &["jobs.json"]);
+}
+
+fn in_own_scene(name: String, project: Project) -> Shipped {
+    let file = scene_of(&project.graph, &project.file);
+    Shipped { name: name.leak(), project, scene: (Arc::new(Scene::load(&file).unwrap()), file) }
+}
+
+/// The graphs of `hosts/godot/cases`, and a two-sided ball under each blend: lit or not, in fog or not.
+fn render_states() -> Vec<Shipped> {
+    let folder = root().join("hosts/godot/cases");
+    let mut cases = Vec::new();
+    for name in ["cutout", "glass", "lamp", "metal", "outline", "toon", "x_ray"] {
+        cases.push(in_own_scene(name.into(), Project::load(&Location::new(folder.join(format!("{name}.ron")))).unwrap()));
+    }
+    let scene = folder.join("blends.scene.ron");
+    for blend in ["Alpha", "Additive", "Premultiplied", "Multiply"] {
+        for (variant, settings) in [("", ""), ("_lit", "lit: true"), ("_clear", "fog: false")] {
+            // Bright and thin, where that is light.
+            let (front, alpha) = if variant.is_empty() && matches!(blend, "Alpha" | "Additive") { (4.0, 0.2) } else { (0.7, 0.6) };
+            let graph = project(&format!(
+                r#"(version: 1, scene: {scene:?}, material: (blend: {blend}, cull: Off, {settings}), nodes: {{
+                "front": (op: "front_face"),
+                "sides": (op: "mix", inputs: {{"a": Vec3(0, 0.1, 0.8), "b": Vec3({front}, 0.1, 0), "t": Wire("front")}}),
+                "out": (op: "output", inputs: {{"color": Wire("sides"), "alpha": Float({alpha})}})}})"#
+            ));
+            cases.push(in_own_scene(format!("{blend}{variant}").to_lowercase(), graph));
+        }
+    }
+    cases.push(in_own_scene("awkward".into(), awkward()));
+    cases
+}
+
+/// Draws each case's demo without and with MSAA, and fails unless it is as near to Fogwire's picture as `least` says.
+fn compare(renderer: &str, least: impl Fn(&Shipped) -> f64) {
+    let folder = new_project(renderer);
+    let only = std::env::var("FOGWIRE_CASES").ok();
+    let mut cases: Vec<Shipped> = Shipped::all().chain(render_states()).collect();
+    cases.retain(|case| only.as_ref().is_none_or(|only| only.split(',').any(|name| name == case.name)));
+    let picture = |case: &Shipped, msaa: bool| folder.join(format!("{}{}.png", case.name, if msaa { ".msaa" } else { "" }));
+    let mut jobs = Vec::new();
+    for case in &cases {
+        case.export(Target::Godot, &folder.join("some where").join(case.name)).write().unwrap();
+        let scene = format!("res://some where/{}/demo.tscn", case.name);
+        let job = |msaa| json!({"scene": scene, "picture": picture(case, msaa), "size": super::SIZE, "time": TIME, "msaa": msaa});
+        jobs.extend([job(false), job(true)]);
+    }
+    draw(&folder, renderer, jobs);
+
+    let mut faults = Vec::new();
+    for mut case in cases {
+        let expected = case.picture(TIME);
+        expected.save(folder.join(format!("{}.fogwire.png", case.name))).unwrap();
+        let plain = decibels(&expected, &open(&picture(&case, false)));
+        // MSAA smooths edges and not the insides of triangles, so it is between Fogwire's two pictures.
+        Arc::make_mut(&mut case.scene.0).antialias = true;
+        let with_msaa = open(&picture(&case, true));
+        let smoothed = decibels(&expected, &with_msaa).max(decibels(&case.picture(TIME), &with_msaa));
+        println!("{renderer} {}: {plain:.1} dB, {smoothed:.1} dB with MSAA", case.name);
+        if plain.min(smoothed) < least(&case) {
+            faults.push(case.name);
+        }
+    }
+    assert!(faults.is_empty(), "{faults:?}");
+}
+
+#[test]
+#[ignore = "needs Godot: run scripts/godot-check"]
+fn forward_plus() {
+    compare("forward_plus", |_| 35.0);
+}
+
+#[test]
+#[ignore = "needs Godot: run scripts/godot-check"]
+fn mobile() {
+    compare("mobile", |_| 35.0);
+}
+
+#[test]
+#[ignore = "needs Godot: run scripts/godot-check"]
+fn compatibility() {
+    compare("gl_compatibility", |_| 15.0);
+}
+
+#[test]
+#[ignore = "needs Godot: run scripts/godot-check"]
+fn node_values() {
+    let folder = new_project("node_values");
+    let cases = proof::write(&folder.join("graphs"), &[]);
+    let picture = |case: &proof::Case| folder.join(format!("{}.f32", case.name));
+    let mut jobs = Vec::new();
+    for case in &cases {
+        super::export(&case.project(), Target::Godot, &folder.join(&case.name)).write().unwrap();
+        let (size, time) = ([crate::nodes::rig::SIDE; 2], crate::nodes::rig::TIME);
+        let scene = format!("res://{}/demo.tscn", case.name);
+        jobs.push(json!({"scene": scene, "picture": picture(case), "size": size, "time": time, "msaa": false}));
+    }
+    draw(&folder, "forward_plus", jobs);
+    let faults: Vec<String> = cases.iter().flat_map(|case| case.faults(&proof::read_picture(&picture(case)))).collect();
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}

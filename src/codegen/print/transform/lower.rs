@@ -2,6 +2,7 @@
 
 use super::aggregates::{Constructors, write_out_zero, zero_variables};
 use super::effects::Effects;
+use super::switches::replace_switches;
 use super::{functions, matrices, operators};
 use crate::codegen::print::language::Language;
 use crate::codegen::print::options::Unsupported;
@@ -23,6 +24,7 @@ pub fn lower(reader: &mut Reader, language: Language) -> Result<(), Unsupported>
             zero_variables(&mut reader.tree, id);
             if language == Language::Godot {
                 reader.tree.change_body(id, |_, body| change_blocks(body, &mut simplify_loop_headings));
+                reader.tree.change_body(id, |tree, body| change_blocks(body, &mut |it| replace_switches(tree, it)));
             }
             try_change(reader, id, |reader, expression| {
                 write_out_zero(&reader.tree, expression, language)?;

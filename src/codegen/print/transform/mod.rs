@@ -14,6 +14,7 @@ mod padding;
 mod pass_variables;
 mod rename;
 mod simplify;
+mod switches;
 mod textures;
 
 pub use bind_textures::bind_textures;

@@ -108,7 +108,8 @@ fn short_readers_of_inputs(helpers: &str) -> impl Iterator<Item = &str> {
 /// The names after `fn` and `const`, and after `var` in externs.
 fn declared_names(wgsl: &str) -> impl Iterator<Item = Name> {
     let top_level = wgsl.lines().map(|line| line.trim_start_matches("@builtin "));
-    let declarations = top_level.filter_map(|line| ["fn ", "const ", "var "].iter().find_map(|it| line.strip_prefix(it)));
+    let declarations =
+        top_level.filter_map(|line| ["fn ", "const ", "var "].iter().find_map(|it| line.strip_prefix(it)));
     declarations.filter_map(|rest| Some(rest.split(['(', ':', ' ']).next()?.into()))
 }
 

@@ -62,7 +62,8 @@ impl<'a> Demo<'a> {
 
     /// The value that refers to a material.
     fn material(&mut self, index: usize, object: Option<&BundledObject>) -> String {
-        let has_own_values = object.is_some_and(|it| !it.overrides.params.is_empty() || !it.overrides.images.is_empty());
+        let has_own_values =
+            object.is_some_and(|it| !it.overrides.params.is_empty() || !it.overrides.images.is_empty());
         if index == 0 && !has_own_values {
             return self.scene.external("Material", paths::MATERIAL);
         }

@@ -1,6 +1,8 @@
 //! The demo's camera, lights and environment.
 
 use super::resource::{Properties, ResourceFile, color, color_and_energy, float, transform};
+use super::stages::constant;
+use crate::compile::Program;
 use crate::export::bundle::Bundle;
 use crate::scene::{Camera, Lens, Light, NEAR, Scene, box_corners};
 use glam::{Mat4, Vec3};
@@ -85,6 +87,7 @@ fn spot_softness([outer, inner]: [f32; 2]) -> String {
 pub fn environment(bundle: &Bundle, sky_shader: &str, file: &mut ResourceFile) -> String {
     const BACKGROUND_SKY: u32 = 2;
     const SMALLEST_RADIANCE: u32 = 0;
+    const NO_REFLECTIONS: u32 = 1;
     const AMBIENT_COLOR: u32 = 2;
     let Scene { background, ambient, fog, exposure, .. } = bundle.scene;
     let colors = Properties::default()
@@ -99,6 +102,10 @@ pub fn environment(bundle: &Bundle, sky_shader: &str, file: &mut ResourceFile) -
         .with("sky", file.sub_resource("Sky", sky))
         .with("ambient_light_source", AMBIENT_COLOR)
         .with("tonemap_exposure", float(exposure));
+    // Godot's reflections are much brighter than Fogwire's at a grazing angle, but without them metal is black.
+    if !bundle.materials.iter().any(|material| may_be_metal(&material.compiled.program)) {
+        properties.set("reflected_light_source", NO_REFLECTIONS);
+    }
     let (color, energy) = color_and_energy(ambient);
     properties.set("ambient_light_color", color);
     properties.set("ambient_light_energy", energy);
@@ -111,4 +118,9 @@ pub fn environment(bundle: &Bundle, sky_shader: &str, file: &mut ResourceFile) -
         properties.set("fog_sky_affect", 0.0);
     }
     file.sub_resource("Environment", properties)
+}
+
+fn may_be_metal(program: &Program) -> bool {
+    let mut fields = program.outputs.surface.iter();
+    fields.any(|(field, id)| field == "metallic" && constant(program, *id) != Some(&[0.0]))
 }

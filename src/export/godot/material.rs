@@ -13,8 +13,23 @@ use crate::frame::Queue;
 /// The `order` that Godot's priorities have room for, either side of 0.
 pub const MAX_ORDER: i32 = 60;
 
+const SHADOW_ONLY: &str = "\
+// Casts the mesh's shadow, and draws nothing.
+shader_type spatial;
+render_mode unshaded, cull_disabled;
+
+void vertex() {
+\tVERTEX *= float(IN_SHADOW_PASS);
+}
+";
+
 /// With an object's own values, if one is given. What they refer to is added to `file`.
-pub fn material(bundle: &Bundle, shader: &Shader, object: Option<&BundledObject>, file: &mut ResourceFile) -> Properties {
+pub fn material(
+    bundle: &Bundle,
+    shader: &Shader,
+    object: Option<&BundledObject>,
+    file: &mut ResourceFile,
+) -> Properties {
     let shader_file = file.external("Shader", &shader.path);
     let mut values = Vec::new();
     for uniform in &shader.uniforms {
@@ -44,15 +59,36 @@ pub fn material(bundle: &Bundle, shader: &Shader, object: Option<&BundledObject>
     };
     let priority = priority(shader);
     let mut properties = pass(priority);
+    let mut next_pass = needs_shadow_pass(shader).then(|| shadow_pass(file));
     if shader.has(BACK_FACES) {
         // At the same priority, Godot would draw the two passes in either order.
-        let back_faces = pass(priority - 1).with(&format!("shader_parameter/{BACK_FACES}"), true);
-        properties.set("next_pass", file.sub_resource("ShaderMaterial", back_faces));
+        let mut back_faces = pass(priority - 1).with(&format!("shader_parameter/{BACK_FACES}"), true);
+        if let Some(last) = next_pass {
+            back_faces.set("next_pass", last);
+        }
+        next_pass = Some(file.sub_resource("ShaderMaterial", back_faces));
+    }
+    if let Some(next_pass) = next_pass {
+        properties.set("next_pass", next_pass);
     }
     if shader.needs_script() {
         properties.set("script", file.external("Script", paths::SCENE_INPUTS.path));
     }
     properties
+}
+
+/// Godot draws an opaque graph that reads the scene or ignores depth as transparent, and so without a shadow.
+/// A plain pass can cast it, if the graph keeps the mesh's shape.
+fn needs_shadow_pass(shader: &Shader) -> bool {
+    let program = shader.program();
+    let is_late = shader.material.queue == Queue::Late || !program.material.depth_test;
+    let keeps_shape = program.outputs.offset.is_none() && !program.discards();
+    program.material.blend == Blend::Opaque && !program.is_screen() && is_late && keeps_shape
+}
+
+fn shadow_pass(file: &mut ResourceFile) -> String {
+    let shader = file.sub_resource("Shader", Properties::default().with("code", format!("\"{SHADOW_ONLY}\"")));
+    file.sub_resource("ShaderMaterial", Properties::default().with("shader", shader))
 }
 
 fn image(bundle: &Bundle, id: ImageId, file: &mut ResourceFile) -> String {

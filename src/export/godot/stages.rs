@@ -36,7 +36,12 @@ pub struct Stages {
 
 impl Stages {
     /// `varyings` names each of the interface's.
-    pub fn write(program: &Program, interface: &Interface, varyings: &[Name], options: StageOptions) -> Result<Stages, Problem> {
+    pub fn write(
+        program: &Program,
+        interface: &Interface,
+        varyings: &[Name],
+        options: StageOptions,
+    ) -> Result<Stages, Problem> {
         let varyings = || interface.varyings.iter().map(|varying| &varying.name).zip(varyings);
         let stage = if program.is_screen() { "screen" } else { "fragment" };
         let mut fragment_inputs = String::new();
@@ -61,7 +66,8 @@ impl Stages {
         }
 
         let material = program.material;
-        let has_vertex = program.is_screen() || options.faces_camera || !vertex_stage.is_empty() || !matrices.is_empty();
+        let has_vertex =
+            program.is_screen() || options.faces_camera || !vertex_stage.is_empty() || !matrices.is_empty();
         let is_set = |flag: &str| match flag {
             "vertex" => has_vertex,
             "corner" => options.faces_camera,
@@ -121,7 +127,8 @@ fn fill_inputs(program: &Program, stage: &str, fields: &[Name], options: StageOp
         Some(Header::parse(&inputs.items.get(&input_function(field))?.text)?.expression()?.to_owned())
     };
     let plain = Module::parse(&expand(INPUTS, is_set, &[]));
-    let shared = ["position", "screen_uv", "world_from_local"].map(|field| (field, expression(&plain, field).expect("every stage has these")));
+    let shared = ["position", "screen_uv", "world_from_local"]
+        .map(|field| (field, expression(&plain, field).expect("every stage has these")));
     let mut values: Vec<(&str, &str)> = shared.iter().map(|(field, value)| (*field, value.as_str())).collect();
     let front_face = match cull {
         Cull::Back => "1.0",
@@ -143,20 +150,16 @@ fn fill_inputs(program: &Program, stage: &str, fields: &[Name], options: StageOp
 
 /// Statements that give Godot's lighting each field of `Surface` that it would not have by default.
 fn surface_outputs(program: &Program) -> String {
-    let constant = |id: Id| {
-        let slot = &program.slots[program.slot_of(id)?];
-        (!slot.is_variable).then(|| slot.value.components())
-    };
     let mut text = String::new();
     for (field, id) in &program.outputs.surface {
         if let Some((_, built_in, least, default)) = SURFACE_NUMBERS.into_iter().find(|number| number.0 == field) {
-            text += &match constant(*id) {
+            text += &match constant(program, *id) {
                 Some([value, ..]) if *value == default => continue,
                 Some([value, ..]) if (least..=1.0).contains(value) => format!("{built_in} = result.{field};\n"),
                 _ => format!("{built_in} = clamp(result.{field}, {least:?}, 1.0);\n"),
             };
         } else if field == "emission" {
-            if !constant(*id).is_some_and(|color| color.iter().all(|channel| *channel == 0.0)) {
+            if !constant(program, *id).is_some_and(|color| color.iter().all(|channel| *channel == 0.0)) {
                 text += "EMISSION = to_output(result.emission);\n";
             }
         } else if program.function_of(*id).is_none_or(|function| function.name != "node_normal") {
@@ -164,4 +167,10 @@ fn surface_outputs(program: &Program) -> String {
         }
     }
     text
+}
+
+/// The components of a value that is written in the code.
+pub fn constant(program: &Program, id: Id) -> Option<&[f32]> {
+    let slot = &program.slots[program.slot_of(id)?];
+    (!slot.is_variable).then(|| slot.value.components())
 }

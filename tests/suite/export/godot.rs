@@ -3,6 +3,7 @@
 use super::{AWKWARD_NAMES, Shipped, awkward, export, text_of};
 use crate::support::{builtin, project};
 use fogwire::base::Location;
+use fogwire::codegen::{Language, PrintOptions, print};
 use fogwire::export::{Files, Target};
 use fogwire::scene::Image;
 use std::collections::BTreeSet;
@@ -71,7 +72,8 @@ fn parameters_have_the_inspector_s_controls() {
     let color = shader.split("uniform vec4 glow_color : source_color = vec4(").nth(1).unwrap().split(')').next();
     let color: Vec<f32> = color.unwrap().split(", ").map(|number| number.parse().unwrap()).collect();
     crate::support::assert_close(&color, &[1.8248, 0.5, 0.0, 0.5], 1e-4);
-    for line in ["/** \"Glow color\". See [lb]b] * / here. */", "light_value : hint_range(0.0, 0.01, 0.0001) = 0.002;"] {
+    for line in ["/** \"Glow color\". See [lb]b] * / here. */", "light_value : hint_range(0.0, 0.01, 0.0001) = 0.002;"]
+    {
         assert!(shader.contains(line), "{line} is not in\n{shader}");
     }
     for line in ["offsets = PackedFloat32Array(0.0, 1.0)", "interpolation_color_space = 2", "use_hdr = true"] {
@@ -106,7 +108,20 @@ fn awkward_names_stay_text() {
 
 #[test]
 fn an_order_beyond_godot_s_priorities_warns_on_the_output() {
-    let files = godot(&project(r#"(version: 1, material: (blend: Alpha, order: 500), nodes: {"out": (op: "output")})"#));
+    let files =
+        godot(&project(r#"(version: 1, material: (blend: Alpha, order: 500), nodes: {"out": (op: "output")})"#));
     assert_eq!(files.warnings.0.iter().map(|warning| warning.node().unwrap()).collect::<Vec<_>>(), ["out"]);
     assert!(text_of(&files, "material.tres").contains("render_priority = 60\n"));
+}
+
+#[test]
+fn a_switch_that_godot_cannot_parse_becomes_branches() {
+    let wgsl = "fn pick(n: i32) -> i32 {
+        for (var i = 0; i < 4; i++) { switch n + i { case 1, 2: { if i > 0 { continue; } } default: { return i; } } }
+        return 0;
+    }";
+    let text = print(wgsl, &PrintOptions::new(Language::Godot, &["pick"])).unwrap().text();
+    let code = code_lines(&text).join(" ");
+    assert!(code.contains("if (selector == 1 || selector == 2) { if (i > 0) { continues = true; break; }"), "{text}");
+    assert!(code.contains("} else { return i; } } if (continues) { continue; }"), "{text}");
 }

@@ -2,11 +2,12 @@
 
 use super::{Shipped, awkward, decibels, open, root};
 use crate::proof;
-use crate::support::project;
+use crate::support::{builtin, project};
 use fogwire::base::Location;
 use fogwire::export::Target;
 use fogwire::project::Project;
 use fogwire::scene::{Scene, scene_of};
+use image::RgbaImage;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,13 +21,16 @@ fn new_project(name: &str) -> PathBuf {
     if folder.exists() {
         std::fs::remove_dir_all(&folder).unwrap();
     }
-    std::fs::create_dir_all(&folder).unwrap();
-    for entry in std::fs::read_dir(root().join("hosts/godot")).unwrap().flatten() {
-        if entry.path().is_file() {
-            std::fs::copy(entry.path(), folder.join(entry.file_name())).unwrap();
-        }
-    }
+    copy_files(&root().join("hosts/godot"), &folder);
     folder
+}
+
+/// Not the folders within.
+fn copy_files(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().flatten().filter(|entry| entry.path().is_file()) {
+        std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+    }
 }
 
 /// Runs a script, and fails if Godot has any error or warning, since it exits with 0 all the same.
@@ -58,13 +62,17 @@ fn render_states() -> Vec<Shipped> {
     let folder = root().join("hosts/godot/cases");
     let mut cases = Vec::new();
     for name in ["cutout", "glass", "lamp", "metal", "outline", "toon", "x_ray"] {
-        cases.push(in_own_scene(name.into(), Project::load(&Location::new(folder.join(format!("{name}.ron")))).unwrap()));
+        cases.push(in_own_scene(
+            name.into(),
+            Project::load(&Location::new(folder.join(format!("{name}.ron")))).unwrap(),
+        ));
     }
     let scene = folder.join("blends.scene.ron");
     for blend in ["Alpha", "Additive", "Premultiplied", "Multiply"] {
         for (variant, settings) in [("", ""), ("_lit", "lit: true"), ("_clear", "fog: false")] {
             // Bright and thin, where that is light.
-            let (front, alpha) = if variant.is_empty() && matches!(blend, "Alpha" | "Additive") { (4.0, 0.2) } else { (0.7, 0.6) };
+            let (front, alpha) =
+                if variant.is_empty() && matches!(blend, "Alpha" | "Additive") { (4.0, 0.2) } else { (0.7, 0.6) };
             let graph = project(&format!(
                 r#"(version: 1, scene: {scene:?}, material: (blend: {blend}, cull: Off, {settings}), nodes: {{
                 "front": (op: "front_face"),
@@ -78,13 +86,24 @@ fn render_states() -> Vec<Shipped> {
     cases
 }
 
+/// Puts `expected` in place of the pixels that Fogwire's own anti-aliasing changes, since MSAA smooths them differently.
+fn without_edges(mut picture: RgbaImage, expected: &RgbaImage, other_antialias: &RgbaImage) -> RgbaImage {
+    for ((pixel, expected), other) in picture.pixels_mut().zip(expected.pixels()).zip(other_antialias.pixels()) {
+        if expected.0.iter().zip(other.0).any(|(a, b)| a.abs_diff(b) > 16) {
+            *pixel = *expected;
+        }
+    }
+    picture
+}
+
 /// Draws each case's demo without and with MSAA, and fails unless it is as near to Fogwire's picture as `least` says.
 fn compare(renderer: &str, least: impl Fn(&Shipped) -> f64) {
     let folder = new_project(renderer);
     let only = std::env::var("FOGWIRE_CASES").ok();
     let mut cases: Vec<Shipped> = Shipped::all().chain(render_states()).collect();
     cases.retain(|case| only.as_ref().is_none_or(|only| only.split(',').any(|name| name == case.name)));
-    let picture = |case: &Shipped, msaa: bool| folder.join(format!("{}{}.png", case.name, if msaa { ".msaa" } else { "" }));
+    let picture =
+        |case: &Shipped, msaa: bool| folder.join(format!("{}{}.png", case.name, if msaa { ".msaa" } else { "" }));
     let mut jobs = Vec::new();
     for case in &cases {
         case.export(Target::Godot, &folder.join("some where").join(case.name)).write().unwrap();
@@ -99,12 +118,12 @@ fn compare(renderer: &str, least: impl Fn(&Shipped) -> f64) {
         let expected = case.picture(TIME);
         expected.save(folder.join(format!("{}.fogwire.png", case.name))).unwrap();
         let plain = decibels(&expected, &open(&picture(&case, false)));
-        // MSAA smooths edges and not the insides of triangles, so it is between Fogwire's two pictures.
-        Arc::make_mut(&mut case.scene.0).antialias = true;
         let with_msaa = open(&picture(&case, true));
-        let smoothed = decibels(&expected, &with_msaa).max(decibels(&case.picture(TIME), &with_msaa));
-        println!("{renderer} {}: {plain:.1} dB, {smoothed:.1} dB with MSAA", case.name);
-        if plain.min(smoothed) < least(&case) {
+        let whole = decibels(&expected, &with_msaa);
+        Arc::make_mut(&mut case.scene.0).antialias ^= true;
+        let inside = decibels(&expected, &without_edges(with_msaa, &expected, &case.picture(TIME)));
+        println!("{renderer} {}: {plain:.1} dB; with MSAA {whole:.1} dB, and {inside:.1} dB off edges", case.name);
+        if plain.min(inside) < least(&case) {
             faults.push(case.name);
         }
     }
@@ -145,4 +164,62 @@ fn node_values() {
     draw(&folder, "forward_plus", jobs);
     let faults: Vec<String> = cases.iter().flat_map(|case| case.faults(&proof::read_picture(&picture(case)))).collect();
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+#[test]
+#[ignore = "needs Godot: run scripts/godot-check"]
+fn in_a_game() {
+    let folder = new_project("in_a_game");
+    let graphs = [
+        ("local", "", r#""value": (op: "local_position")"#),
+        (
+            "bounds",
+            "",
+            r#""box": (op: "object_bounds"), "value": (op: "subtract", inputs: {"a": Wire("box.max"), "b": Wire("box.min")})"#,
+        ),
+        (
+            "sunlit",
+            "",
+            r#""sun": (op: "main_light"), "slant": (op: "diffuse"), "shadow": (op: "main_light_shadow"),
+            "value": (op: "expression", text: "a * b * c",
+                inputs: {"a": Wire("sun.color"), "b": Wire("slant"), "c": Wire("shadow")})"#,
+        ),
+        ("bubble", "blend: Alpha, cull: Off", r#""value": (op: "reroute", inputs: {"x": Param("tint")})"#),
+        (
+            "negative",
+            "domain: Screen",
+            r#""picture": (op: "scene_color"), "value": (op: "one_minus", inputs: {"x": Wire("picture")})"#,
+        ),
+    ];
+    for (name, material, nodes) in graphs {
+        let graph = project(&format!(
+            r#"(version: 1, material: ({material}), params: {{"tint": (value: Vec3(0, 0, 1))}},
+            nodes: {{{nodes}, "out": (op: "output", inputs: {{"color": Wire("value"), "alpha": Float(0.5)}})}})"#
+        ));
+        super::export(&graph, Target::Godot, &folder.join(name)).write().unwrap();
+        copy_files(&folder.join(name), &folder.join("a copy").join(name));
+    }
+    for renderer in ["forward_plus", "mobile"] {
+        assert!(godot(&folder, renderer, "game.gd", &[]).contains("Every check has run"));
+    }
+}
+
+/// Prints the times, and fails only if the two shaders draw different pictures.
+#[test]
+#[ignore = "needs Godot: run scripts/godot-check"]
+fn speed() {
+    let folder = new_project("speed");
+    copy_files(&root().join("hosts/godot/by_hand"), &folder.join("by_hand"));
+    let names = ["lighthouse_beam", "vertical_fog"];
+    for name in names {
+        super::export(&builtin(name), Target::Godot, &folder.join(name)).write().unwrap();
+    }
+    let log = godot(&folder, "forward_plus", "speed.gd", &names);
+    let results: Vec<Value> = log.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    assert_eq!(results.len(), names.len());
+    for result in results {
+        let [ours, by_hand] = ["ours_ms", "baseline_ms"].map(|key| result[key].as_f64().unwrap());
+        println!("{}: {ours:.2} ms, by hand {by_hand:.2} ms: {:.3} times", result["name"], ours / by_hand);
+        assert!(result["largest_difference"].as_f64().unwrap() <= 3.0, "{result}");
+    }
 }

@@ -8,7 +8,9 @@ extends SceneTree
 func _initialize() -> void:
 	Engine.time_scale = 0.0
 	root.disable_3d = true
-	var jobs: Array = JSON.parse_string(FileAccess.get_file_as_string(OS.get_cmdline_user_args()[0]))
+	var jobs: Array = JSON.parse_string(
+		FileAccess.get_file_as_string(OS.get_cmdline_user_args()[0])
+	)
 	await process_frame
 	for job: Dictionary in jobs:
 		print("Drawing ", job.scene)
@@ -23,7 +25,9 @@ func _draw(job: Dictionary) -> void:
 	viewport.size = Vector2i(job.size[0], job.size[1])
 	viewport.use_hdr_2d = not path.ends_with(".png")
 	viewport.msaa_3d = Viewport.MSAA_4X if job.msaa else Viewport.MSAA_DISABLED
-	viewport.anisotropic_filtering_level = Viewport.ANISOTROPY_16X
+	if viewport.use_hdr_2d:
+		# Each driver filters anisotropically in its own way, which would hide faults in the values.
+		viewport.anisotropic_filtering_level = Viewport.ANISOTROPY_DISABLED
 	viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	viewport.add_child((load(job.scene) as PackedScene).instantiate())
 	root.add_child(viewport)

@@ -34,7 +34,9 @@ func _compare(name: String) -> void:
 	var single := [_viewport(name, exported, exported, 1), _viewport(name, exported, by_hand, 1)]
 	await process_frame
 	single.map(_milliseconds)
-	var pictures := single.map(func(viewport: Viewport) -> Image: return viewport.get_texture().get_image())
+	var pictures := single.map(
+		func(viewport: Viewport) -> Image: return viewport.get_texture().get_image()
+	)
 	var result := {
 		"name": name,
 		"ours_ms": shortest[0] - shortest[2],

@@ -47,7 +47,9 @@ func _process(delta: float) -> void:
 	for particle: Dictionary in particles:
 		for corner: int in [0, 1, 2, 2, 1, 3]:
 			var uv := CORNERS[corner]
-			var offset: Vector2 = Vector2(uv.x - 0.5, 0.5 - uv.y).rotated(particle.angle) * particle.width
+			var offset: Vector2 = (
+				Vector2(uv.x - 0.5, 0.5 - uv.y).rotated(particle.angle) * particle.width
+			)
 			tool.set_color(Color(color.x, color.y, color.z, color.w * particle.opacity))
 			tool.set_uv(uv)
 			tool.set_normal(Vector3.BACK)

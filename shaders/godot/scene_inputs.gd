@@ -4,13 +4,21 @@ extends ShaderMaterial
 ## and the box around each mesh. Exported by Fogwire.
 
 const SunShadow := preload("sun_shadow.gd")
+const SCENE_UNIFORMS: Array[StringName] = [
+	&"main_light_direction",
+	&"main_light_color",
+	&"ambient_light_color",
+	&"distance_fog",
+	&"is_hdr_viewport",
+]
 ## After the first search, the tree is searched a little each frame, to notice changed materials.
-const NODES_PER_FRAME := 128
+const NODES_PER_FRAME := 32
 
 ## Turn this off to set the parameters under Scene yourself.
 @export var follows_scene := true
 
 var _uniforms: Dictionary[StringName, bool] = {}
+var _reads_scene := false
 var _watched_shader: Shader
 var _root_id := 0
 var _to_visit: Array[int] = []
@@ -34,7 +42,7 @@ func _update() -> void:
 		if not shader.changed.is_connected(_list_uniforms):
 			shader.changed.connect(_list_uniforms)
 		_list_uniforms()
-	if follows_scene:
+	if follows_scene and _reads_scene:
 		_search(tree)
 		_follow(_find_viewport(tree))
 	if next_pass != null and _uniforms.has(&"draws_back_faces"):
@@ -45,6 +53,7 @@ func _list_uniforms() -> void:
 	_uniforms.clear()
 	for uniform: Dictionary in shader.get_shader_uniform_list():
 		_uniforms[StringName(uniform.name)] = true
+	_reads_scene = shader.code.contains("mesh_min") or SCENE_UNIFORMS.any(_uniforms.has)
 
 
 ## Goes past the resource, so that the editor does not save the scene's values in it.
@@ -153,7 +162,8 @@ func _follow(viewport: Viewport) -> void:
 
 func _find_main_light(world: World3D) -> Light3D:
 	var is_here := func(node: Node3D) -> bool: return node.get_world_3d() == world
-	var is_sun := func(node: Node3D) -> bool: return node is DirectionalLight3D and is_here.call(node)
+	var is_sun := func(node: Node3D) -> bool:
+		return node is DirectionalLight3D and is_here.call(node)
 	var light := _first_of(_lights, is_sun)
 	if light == null and _uniforms.has(&"main_light_position"):
 		light = _first_of(_lights, is_here)

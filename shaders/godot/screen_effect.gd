@@ -116,13 +116,18 @@ func _bloom(buffers: RenderSceneBuffersRD, picture: RID) -> RID:
 
 func _pass(name: String) -> ScreenPass:
 	if not _passes.has(name):
-		_passes[name] = ScreenPass.new(COPY if name == "copy" else BLOOM.replace("%s", name), name == "grow")
+		_passes[name] = ScreenPass.new(
+			COPY if name == "copy" else BLOOM.replace("%s", name), name == "grow"
+		)
 	return _passes[name]
 
 
 ## The viewport keeps it until its size changes.
 func _texture(buffers: RenderSceneBuffersRD, name: String, size: Vector2i) -> RID:
 	var format := RenderingDevice.DATA_FORMAT_R16G16B16A16_SFLOAT
-	var usage := RenderingDevice.TEXTURE_USAGE_SAMPLING_BIT | RenderingDevice.TEXTURE_USAGE_COLOR_ATTACHMENT_BIT
+	var usage := (
+		RenderingDevice.TEXTURE_USAGE_SAMPLING_BIT
+		| RenderingDevice.TEXTURE_USAGE_COLOR_ATTACHMENT_BIT
+	)
 	var samples := RenderingDevice.TEXTURE_SAMPLES_1
 	return buffers.create_texture(CONTEXT, name, format, usage, samples, size, 1, 1, true, false)

@@ -53,7 +53,9 @@ var _samplers: Dictionary[String, RID] = {}
 func _init(code: String, blends := false) -> void:
 	_blends = blends
 	var uniform_line := RegEx.create_from_string(r"(?m)^uniform (\w+) (\w+)([^;=]*)[^;]*;")
-	var other_line := RegEx.create_from_string(r"(?m)^(shader_type|render_mode|group_uniforms)\b[^;]*;")
+	var other_line := RegEx.create_from_string(
+		r"(?m)^(shader_type|render_mode|group_uniforms)\b[^;]*;"
+	)
 	var members := ""
 	var samplers := ""
 	for found in uniform_line.search_all(BUILT_IN_UNIFORMS + code):
@@ -66,7 +68,9 @@ func _init(code: String, blends := false) -> void:
 			var offset := uniforms.size() * FLOATS_PER_UNIFORM * 4
 			members += "layout(offset = %d) %s %s;\n" % ([offset] + declared)
 		uniforms[found.get_string(2)] = hints
-	var declarations := "layout(std140, binding = 0) uniform UNIFORMS {\n%s};\n%s" % [members, samplers]
+	var declarations := (
+		"layout(std140, binding = 0) uniform UNIFORMS {\n%s};\n%s" % [members, samplers]
+	)
 	var functions := other_line.sub(uniform_line.sub(code, "", true), "", true)
 	functions = functions.replace("IN_COMPOSITOR = false", "IN_COMPOSITOR = true")
 
@@ -90,7 +94,9 @@ func draw(target: RID, values: Dictionary) -> void:
 		return
 	var format := _device.texture_get_format(target)
 	var all_values := values.merged({"VIEWPORT_SIZE": Vector2(format.width, format.height)})
-	var bindings: Array[RDUniform] = [_binding(RenderingDevice.UNIFORM_TYPE_UNIFORM_BUFFER, 0, [_buffer])]
+	var bindings: Array[RDUniform] = [
+		_binding(RenderingDevice.UNIFORM_TYPE_UNIFORM_BUFFER, 0, [_buffer])
+	]
 	var floats := PackedFloat32Array()
 	for name in uniforms:
 		var index := floats.size() / FLOATS_PER_UNIFORM
@@ -123,7 +129,12 @@ func _floats_of(value: Variant) -> PackedFloat32Array:
 		TYPE_VECTOR4, TYPE_COLOR:
 			return PackedFloat32Array([value[0], value[1], value[2], value[3]])
 		TYPE_PROJECTION:
-			return _floats_of(value.x) + _floats_of(value.y) + _floats_of(value.z) + _floats_of(value.w)
+			return (
+				_floats_of(value.x)
+				+ _floats_of(value.y)
+				+ _floats_of(value.z)
+				+ _floats_of(value.w)
+			)
 	return PackedFloat32Array()
 
 

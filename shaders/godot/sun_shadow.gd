@@ -87,7 +87,9 @@ func _notification(what: int) -> void:
 ## Adds a mesh to the map or removes it, by whether it casts shadows.
 func consider(instance: GeometryInstance3D) -> void:
 	var id := instance.get_instance_id()
-	var is_solid := instance is MeshInstance3D or instance is MultiMeshInstance3D or instance is CSGShape3D
+	var is_solid := (
+		instance is MeshInstance3D or instance is MultiMeshInstance3D or instance is CSGShape3D
+	)
 	var casts := instance.cast_shadow != GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	if not (is_solid and casts and materials_of(instance).any(_is_opaque)):
 		_remove(id)
@@ -99,12 +101,16 @@ func consider(instance: GeometryInstance3D) -> void:
 	RenderingServer.instance_geometry_set_material_override(_copies[id], _material.get_rid())
 	if instance is MeshInstance3D:
 		var skin := (instance as MeshInstance3D).get_skin_reference()
-		RenderingServer.instance_attach_skeleton(_copies[id], skin.get_skeleton() if skin else RID())
+		RenderingServer.instance_attach_skeleton(
+			_copies[id], skin.get_skeleton() if skin else RID()
+		)
 
 
 ## Covers a square as wide as the sun's shadow distance, in front of the camera.
 func update(sun: DirectionalLight3D, viewport: Viewport) -> void:
-	var is_needed := sun != null and sun.shadow_enabled and sun.directional_shadow_max_distance > 0.0
+	var is_needed := (
+		sun != null and sun.shadow_enabled and sun.directional_shadow_max_distance > 0.0
+	)
 	if is_needed != (texel > 0.0):
 		RenderingServer.viewport_set_active(_viewport, is_needed)
 	texel = 0.0
@@ -124,7 +130,9 @@ func update(sun: DirectionalLight3D, viewport: Viewport) -> void:
 	RenderingServer.camera_set_orthogonal(_camera, width, 0.0, width * 4.0)
 	RenderingServer.camera_set_transform(_camera, world_from_sun)
 	var scale := Basis.from_scale(Vector3(1.0, -1.0, 0.25) / width)
-	map_from_world = Projection(Transform3D(scale, Vector3(0.5, 0.5, 1.0)) * world_from_sun.inverse())
+	map_from_world = Projection(
+		Transform3D(scale, Vector3(0.5, 0.5, 1.0)) * world_from_sun.inverse()
+	)
 	_move_copies(sun.get_world_3d())
 
 

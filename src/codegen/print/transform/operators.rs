@@ -21,6 +21,8 @@ pub fn lower(
         Form::Bitcast if scalar != Some(Scalar::Float) && args[0].ty.scalar() != Some(Scalar::Float) => {
             Expression::new(Form::Construct, args, ty)
         }
+        // Godot passes `-(-a)` on as `--a`.
+        Form::Unary("-") if args[0].form == form => args.remove(0).args.remove(0),
         Form::Binary("%") if scalar != Some(Scalar::Uint) => {
             let name = if scalar == Some(Scalar::Float) { "float_remainder" } else { "signed_remainder" };
             reader.call_polyfill(name, args.into_iter().map(|arg| filling(arg, &ty)).collect())?

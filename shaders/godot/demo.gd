@@ -3,14 +3,17 @@ extends Node3D
 
 ## Draws twice as wide and high, to smooth edges.
 @export var supersamples := false
+## For the Compatibility renderer, which has no compositor to tone-map in.
+@export var exposure := 1.0
 
 
 func _ready() -> void:
 	if supersamples:
 		get_viewport().scaling_3d_scale = 2.0
-	# The Compatibility renderer has no compositor, so there a quad draws the screen graph.
-	if has_node("Screen"):
-		($Screen as Node3D).visible = RenderingServer.get_rendering_device() == null
+	if RenderingServer.get_rendering_device() == null:
+		($Environment as WorldEnvironment).environment.tonemap_exposure = exposure
+		if has_node("Screen"):
+			($Screen as Node3D).show()
 
 
 func _process(delta: float) -> void:

@@ -35,8 +35,6 @@ var _passes: Dictionary[String, ScreenPass] = {}
 
 func _init() -> void:
 	effect_callback_type = EFFECT_CALLBACK_TYPE_POST_TRANSPARENT
-	access_resolved_color = true
-	access_resolved_depth = true
 
 
 func _render_callback(_type: int, data: RenderData) -> void:

@@ -79,7 +79,6 @@ impl OutputFile {
 }
 
 /// Places a problem at the graph's output node.
-#[allow(dead_code)]
 pub(super) fn at_output(problem: Problem, graph: &Graph) -> Problem {
     match graph.nodes.iter().find(|(_, node)| node.op == "output") {
         Some((id, _)) => problem.at_node(id),

@@ -30,7 +30,10 @@ impl<'a> Demo<'a> {
         let (scene, files, node_names) = Default::default();
         let mut demo = Demo { bundle, shaders, scene, files, node_names };
         let script = demo.scene.external("Script", paths::DEMO_SCRIPT.path);
-        let root = Properties::default().with("script", script).with("supersamples", bundle.scene.antialias);
+        let root = Properties::default()
+            .with("script", script)
+            .with("supersamples", bundle.scene.antialias)
+            .with("exposure", float(bundle.scene.exposure));
         demo.add_node("Demo", "Node3D", root);
         demo.add_node("Camera", "Camera3D", camera(bundle));
         demo.add_environment();

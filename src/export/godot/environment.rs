@@ -4,7 +4,7 @@ use super::resource::{Properties, ResourceFile, color, color_and_energy, float, 
 use super::stages::constant;
 use crate::compile::Program;
 use crate::export::bundle::Bundle;
-use crate::scene::{Camera, Lens, Light, NEAR, Scene, box_corners};
+use crate::scene::{Camera, Lens, Light, NEAR, Scene, ToneMap, box_corners};
 use glam::{Mat4, Vec3};
 
 pub const SKY_SHADER: &str = include_str!("../../../shaders/godot/sky.gdshader");
@@ -89,7 +89,7 @@ pub fn environment(bundle: &Bundle, sky_shader: &str, file: &mut ResourceFile) -
     const SMALLEST_RADIANCE: u32 = 0;
     const NO_REFLECTIONS: u32 = 1;
     const AMBIENT_COLOR: u32 = 2;
-    let Scene { background, ambient, fog, exposure, .. } = bundle.scene;
+    let Scene { background, ambient, fog, exposure, tone_map, .. } = bundle.scene;
     let colors = Properties::default()
         .with("shader", sky_shader)
         .with("shader_parameter/background", color(background.extend(1.0).to_array()))
@@ -101,7 +101,7 @@ pub fn environment(bundle: &Bundle, sky_shader: &str, file: &mut ResourceFile) -
         .with("background_mode", BACKGROUND_SKY)
         .with("sky", file.sub_resource("Sky", sky))
         .with("ambient_light_source", AMBIENT_COLOR)
-        .with("tonemap_exposure", float(exposure));
+        .with("tonemap_exposure", float(if tone_map == ToneMap::None { exposure } else { 1.0 }));
     // Godot's reflections are much brighter than Fogwire's at a grazing angle, but without them metal is black.
     if !bundle.materials.iter().any(|material| may_be_metal(&material.compiled.program)) {
         properties.set("reflected_light_source", NO_REFLECTIONS);

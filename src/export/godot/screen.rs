@@ -9,10 +9,9 @@ use crate::frame::COARSEST_BLOOM_HEIGHT;
 use crate::scene::Scene;
 use crate::wgsl::{expand, float_literal};
 
-/// Godot multiplies by the exposure afterwards, which is all that the Compatibility renderer can do.
 const TONE_MAP: &str = "
 fn fragment() {
-    ALBEDO = tone_map(textureSampleLevel(picture, source_sampler, SCREEN_UV, 0.0).rgb) / max(exposure, 1e-6);
+    ALBEDO = tone_map(textureSampleLevel(picture, source_sampler, SCREEN_UV, 0.0).rgb);
 }";
 
 /// A `CompositorEffect` that runs a material.
@@ -47,7 +46,6 @@ pub fn tone_map_shader(bundle: &Bundle) -> String {
         shader_type spatial;\n\
         render_mode unshaded;\n\n\
         uniform sampler2D picture : hint_screen_texture, filter_nearest;\n\
-        /** The same as the environment's. */\n\
         uniform float exposure = {};\n\n\
         const uint mode = {}u;\n\n{}",
         float_literal(exposure),

@@ -3,7 +3,7 @@
 use super::{Shipped, awkward, decibels, open, root};
 use crate::proof;
 use crate::support::{builtin, project};
-use fogwire::base::Location;
+use fogwire::base::{Location, srgb_from_linear};
 use fogwire::export::Target;
 use fogwire::project::Project;
 use fogwire::scene::{Scene, scene_of};
@@ -139,7 +139,36 @@ fn forward_plus() {
 #[test]
 #[ignore = "needs Godot: run scripts/godot-check"]
 fn mobile() {
-    compare("mobile", |_| 35.0);
+    compare("mobile", |case| if exceeds_mobile(case) { 24.0 } else { 35.0 });
+}
+
+/// Whether the scene needs more than light from 0 to 2 in 10 bits: it has bloom, or a high exposure.
+fn exceeds_mobile(case: &Shipped) -> bool {
+    let scene = &case.scene.0;
+    scene.exposure > 2.0 || !scene.post.is_empty() && case.name != "height_fog"
+}
+
+#[test]
+#[ignore = "needs Godot: run scripts/godot-check"]
+fn hdr_on_mobile() {
+    let folder = new_project("hdr_on_mobile");
+    let cases: Vec<Shipped> = Shipped::all().filter(exceeds_mobile).collect();
+    let picture = |case: &Shipped| folder.join(format!("{}.f32", case.name));
+    let mut jobs = Vec::new();
+    for case in &cases {
+        case.export(Target::Godot, &folder.join(case.name)).write().unwrap();
+        let scene = format!("res://{}/demo.tscn", case.name);
+        jobs.push(json!({"scene": scene, "picture": picture(case), "size": super::SIZE, "time": TIME, "msaa": false}));
+    }
+    draw(&folder, "mobile", jobs);
+    for case in &cases {
+        let linear: Vec<f32> = bytemuck::pod_collect_to_vec(&std::fs::read(picture(case)).unwrap());
+        let bytes = linear.into_iter().map(|value| (srgb_from_linear(value) * 255.0).round() as u8).collect();
+        let drawn = RgbaImage::from_raw(super::SIZE[0], super::SIZE[1], bytes).unwrap();
+        let decibels = decibels(&case.picture(TIME), &drawn);
+        println!("mobile with HDR 2D {}: {decibels:.1} dB", case.name);
+        assert!(decibels >= 35.0);
+    }
 }
 
 #[test]
@@ -162,7 +191,8 @@ fn node_values() {
         jobs.push(json!({"scene": scene, "picture": picture(case), "size": size, "time": time, "msaa": false}));
     }
     draw(&folder, "forward_plus", jobs);
-    let mut faults: Vec<String> = cases.iter().flat_map(|case| case.faults(&proof::read_picture(&picture(case)))).collect();
+    let mut faults: Vec<String> =
+        cases.iter().flat_map(|case| case.faults(&proof::read_picture(&picture(case)))).collect();
     // That node is 0 to the power of a rounding error, which is 1 or 0.
     faults.retain(|fault| !fault.starts_with("random_1: power75.out"));
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));

@@ -51,8 +51,8 @@ fn host_shadow(position: vec3f, normal: vec3f) -> f32 {
     let size = vec2f(textureDimensions(sun_depth));
     let texel = point.xy * size - 0.5;
     var lit = 0.0;
-    for (var tap = 0; tap < 4; tap++) {
-        let neighbor = floor(texel) + vec2f(f32(tap % 2), f32(tap / 2));
+    for (var tap = 0u; tap < 4u; tap++) {
+        let neighbor = floor(texel) + vec2f(vec2u(tap % 2u, tap / 2u));
         let weights = 1.0 - abs(neighbor - texel);
         let digits = textureSampleLevel(sun_depth, scene_sampler, (neighbor + 0.5) / size, 0.0).rg;
         lit += step(digits.x + digits.y / 1024.0, max(point.z, 0.0)) * weights.x * weights.y;

@@ -4,12 +4,9 @@ extends ShaderMaterial
 ## and the box around each mesh. Exported by Fogwire.
 
 const SunShadow := preload("sun_shadow.gd")
-const SCENE_UNIFORMS: Array[StringName] = [
-	&"main_light_direction",
-	&"main_light_color",
-	&"ambient_light_color",
-	&"distance_fog",
-	&"is_hdr_viewport",
+## A shader with none of these needs only its next pass kept up to date.
+const SCENE_UNIFORMS: Array[String] = [
+	"main_light_", "ambient_light_color", "distance_fog", "is_hdr_viewport", "mesh_min"
 ]
 ## After the first search, the tree is searched a little each frame, to notice changed materials.
 const NODES_PER_FRAME := 32
@@ -53,7 +50,7 @@ func _list_uniforms() -> void:
 	_uniforms.clear()
 	for uniform: Dictionary in shader.get_shader_uniform_list():
 		_uniforms[StringName(uniform.name)] = true
-	_reads_scene = shader.code.contains("mesh_min") or SCENE_UNIFORMS.any(_uniforms.has)
+	_reads_scene = SCENE_UNIFORMS.any(func(name: String) -> bool: return name in shader.code)
 
 
 ## Goes past the resource, so that the editor does not save the scene's values in it.

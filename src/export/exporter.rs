@@ -7,8 +7,9 @@ use crate::compile::Program;
 use crate::document::Graph;
 use crate::project::Project;
 use crate::scene::Scene;
+use std::path::Path;
 
-/// Makes one target's files in memory. It never touches the output's folder: [`Files`](super::Files) does the writing.
+/// Makes one target's files in memory. It never changes the output's folder: [`Files`](super::Files) does the writing.
 pub(super) trait Exporter: Sync {
     fn info(&self) -> TargetInfo;
 
@@ -51,6 +52,8 @@ pub(super) struct Request<'a> {
     pub project: &'a Project,
     /// In place of the graph's own scene.
     pub scene: Option<(&'a Scene, &'a Location)>,
+    /// Where the files will go, for a target that must keep something of those that are there.
+    pub folder: &'a Path,
     /// The name of the main file. It is empty for a folder.
     pub file_name: &'a str,
     /// That name without its extension, which the other files' names start with.
@@ -70,11 +73,18 @@ pub(super) struct OutputFile {
     /// Its path from the export's folder, with `/` between the parts.
     pub name: String,
     pub bytes: Vec<u8>,
+    pub is_rewritten_by_engine: bool,
 }
 
 impl OutputFile {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> OutputFile {
-        OutputFile { name: name.into(), bytes: bytes.into() }
+        OutputFile { name: name.into(), bytes: bytes.into(), is_rewritten_by_engine: false }
+    }
+
+    /// A file that the engine saves again in its own way, such as import settings. While an export has nothing new
+    /// for it, it is left as it is found.
+    pub fn rewritten_by_engine(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> OutputFile {
+        OutputFile { is_rewritten_by_engine: true, ..OutputFile::new(name, bytes) }
     }
 }
 

@@ -50,7 +50,16 @@ pub struct Files {
     pub timings: Timings,
     destination: Destination,
     inputs: Vec<Location>,
+    /// See [`OutputFile::rewritten_by_engine`].
+    rewritten_by_engine: Vec<PathBuf>,
     could_choose: CouldChoose,
+}
+
+/// What becomes of a file that Fogwire did not write, or that was changed since.
+#[derive(Clone, Copy, PartialEq)]
+enum Existing {
+    Protect,
+    Replace,
 }
 
 /// The records in an export's folder that can list its files.
@@ -75,8 +84,11 @@ impl Files {
         could_choose: CouldChoose,
     ) -> Files {
         let Output { files: named, warnings, timings } = output;
-        let mut files = Files { files: Vec::new(), warnings, timings, destination, inputs, could_choose };
-        for OutputFile { name, bytes } in named {
+        let rewritten = named.iter().filter(|file| file.is_rewritten_by_engine);
+        let rewritten_by_engine = rewritten.map(|file| destination.path_of(&file.name)).collect();
+        let mut files =
+            Files { files: Vec::new(), warnings, timings, destination, inputs, rewritten_by_engine, could_choose };
+        for OutputFile { name, bytes, .. } in named {
             debug_assert!(files.could_have(&name), "`could_choose` must pass `{name}`");
             files.files.push((files.destination.path_of(&name), bytes));
         }
@@ -88,12 +100,12 @@ impl Files {
     /// It replaces the main file, whatever that holds. It fails if there are [conflicts](Files::conflicts), or if a
     /// file is one that the graph or its scene uses. A file that already has the right bytes is not touched.
     pub fn write(&self) -> Result<(), Problem> {
-        self.write_unless(|records| self.conflicts_with(records))
+        self.write_files(Existing::Protect)
     }
 
     /// Like [`Files::write`], but it also replaces the [conflicts](Files::conflicts). It still replaces no input.
     pub fn overwrite(&self) -> Result<(), Problem> {
-        self.write_unless(|_| Vec::new())
+        self.write_files(Existing::Replace)
     }
 
     /// The files, other than the main one, that writing would replace although Fogwire did not write them, or they
@@ -118,14 +130,16 @@ impl Files {
         })
     }
 
-    fn write_unless(&self, conflicts: impl Fn(&Records) -> Vec<PathBuf>) -> Result<(), Problem> {
+    fn write_files(&self, existing: Existing) -> Result<(), Problem> {
         refuse_inputs(self.files.iter().map(|(path, _)| path), &self.inputs)?;
         if let Some((path, bytes)) = self.stream() {
             return write_atomic(path, bytes);
         }
         self.check_names()?;
         let records = self.read_records();
-        refuse_conflicts(&conflicts(&records))?;
+        if existing == Existing::Protect {
+            refuse_conflicts(&self.conflicts_with(&records))?;
+        }
 
         let entries = self
             .files
@@ -152,7 +166,9 @@ impl Files {
 
         // The main file goes last, so that an engine that watches it finds the rest in place.
         let real_path = |path: &PathBuf| if self.is_main(path) { follow_links(path) } else { path.clone() };
-        let contents: Vec<_> = self.files.iter().rev().map(|(path, bytes)| (real_path(path), bytes)).collect();
+        let is_written = |path, bytes| existing == Existing::Replace || !self.is_left_to_engine(path, bytes, &records);
+        let to_write = self.files.iter().rev().filter(|(path, bytes)| is_written(path, bytes));
+        let contents: Vec<_> = to_write.map(|(path, bytes)| (real_path(path), bytes)).collect();
         write_all(as_files(&during).chain(contents.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice()))))?;
         for entry in &old.entries {
             if !written.lists(&entry.name) && !records.siblings.iter().any(|(_, record)| record.lists(&entry.name)) {
@@ -186,9 +202,15 @@ impl Files {
         Ok(())
     }
 
+    fn is_left_to_engine(&self, path: &Path, bytes: &[u8], records: &Records) -> bool {
+        self.rewritten_by_engine.iter().any(|listed| listed == path)
+            && path.is_file()
+            && records.have(&self.destination.name_of(path), Digest::of(bytes))
+    }
+
     fn conflicts_with(&self, records: &Records) -> Vec<PathBuf> {
         let is_conflict = |path: &Path, bytes: &[u8]| {
-            if self.is_main(path) || holds(path, bytes) {
+            if self.is_main(path) || holds(path, bytes) || self.is_left_to_engine(path, bytes, records) {
                 return false;
             }
             // Fogwire makes no links, so one is the user's whatever it leads to.

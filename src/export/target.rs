@@ -151,6 +151,7 @@ pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files,
     let request = Request {
         project,
         scene: options.scene.as_ref().map(|(scene, file)| (&**scene, file)),
+        folder: destination.folder(),
         file_name: &destination.file_name(),
         stem: &destination.stem(),
         multisampled: options.multisampled,

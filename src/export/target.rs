@@ -8,6 +8,7 @@ use super::function;
 use super::godot::Godot;
 use super::inputs::export_input_files;
 use super::languages::Language;
+use super::unity::Unity;
 use super::web::Page;
 use super::wgsl::WgslFiles;
 use crate::base::{Location, Problem, Problems, on_large_stack};
@@ -51,6 +52,8 @@ targets! {
     BevyWesl => Bevy(Dialect::Wesl),
     /// A material and a demo scene for Godot 4.
     Godot => Godot,
+    /// HLSL and a Shader Graph, for Unity.
+    Unity => Unity,
     /// GLSL 4.50, with a manifest.
     Glsl => Language::Glsl,
     /// HLSL for Direct3D 12, with a manifest.

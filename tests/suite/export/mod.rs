@@ -10,6 +10,8 @@ mod library;
 mod page;
 mod replacing;
 mod watch;
+mod spirv;
+mod unity;
 mod wgpu;
 mod writing;
 

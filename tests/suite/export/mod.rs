@@ -9,9 +9,9 @@ mod languages;
 mod library;
 mod page;
 mod replacing;
-mod watch;
 mod spirv;
 mod unity;
+mod watch;
 mod wgpu;
 mod writing;
 

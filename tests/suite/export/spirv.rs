@@ -83,7 +83,8 @@ impl Texture {
             ..descriptor([1, 1], wgpu::TextureFormat::Rgba32Float, wgpu::TextureUsages::TEXTURE_BINDING)
         };
         let texels = self.levels.concat();
-        let texture = GPU.0.create_texture_with_data(&GPU.1, &descriptor, Default::default(), bytemuck::cast_slice(&texels));
+        let texture =
+            GPU.0.create_texture_with_data(&GPU.1, &descriptor, Default::default(), bytemuck::cast_slice(&texels));
         texture.create_view(&Default::default())
     }
 }
@@ -231,7 +232,13 @@ impl Pipeline<'_> {
                 targets,
             }),
             primitive,
-            depth_stencil: Some(wgpu::DepthStencilState { format: DEPTH, depth_write_enabled, depth_compare, stencil, bias }),
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled,
+                depth_compare,
+                stencil,
+                bias,
+            }),
             multisample: Default::default(),
             multiview: None,
             cache: None,
@@ -239,7 +246,11 @@ impl Pipeline<'_> {
     }
 }
 
-fn descriptor(size: [u32; 2], format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::TextureDescriptor<'static> {
+fn descriptor(
+    size: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
@@ -270,7 +281,8 @@ fn bind(resources: &[Resource]) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
         }
         Resource::Texture(texture) => {
             let view_dimension = if texture.is_volume { wgpu::TextureViewDimension::D3 } else { Default::default() };
-            let ty = wgpu::BindingType::Texture { sample_type: Default::default(), view_dimension, multisampled: false };
+            let ty =
+                wgpu::BindingType::Texture { sample_type: Default::default(), view_dimension, multisampled: false };
             (ty, Made::View(texture.upload()))
         }
         Resource::Sampler(descriptor) => {

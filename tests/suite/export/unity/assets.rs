@@ -90,7 +90,8 @@ impl Export {
 
         use wgpu::{AddressMode::*, FilterMode::*};
         let wrap = [Repeat, ClampToEdge, MirrorRepeat][number("wrapU") as usize];
-        let (filter, mipmap_filter) = [(Nearest, Nearest), (Linear, Nearest), (Linear, Linear)][number("filterMode") as usize];
+        let (filter, mipmap_filter) =
+            [(Nearest, Nearest), (Linear, Nearest), (Linear, Linear)][number("filterMode") as usize];
         let sampler = wgpu::SamplerDescriptor {
             address_mode_u: wrap,
             address_mode_v: wrap,
@@ -140,6 +141,7 @@ pub fn text(value: &Value) -> &str {
 
 fn halved(texels: &[Vec4], [width, height]: [u32; 2]) -> Vec<Vec4> {
     let at = |x: u32, y: u32| texels[(y.min(height - 1) * width + x.min(width - 1)) as usize];
-    let average = |x, y| (at(2 * x, 2 * y) + at(2 * x + 1, 2 * y) + at(2 * x, 2 * y + 1) + at(2 * x + 1, 2 * y + 1)) / 4.0;
+    let average =
+        |x, y| (at(2 * x, 2 * y) + at(2 * x + 1, 2 * y) + at(2 * x, 2 * y + 1) + at(2 * x + 1, 2 * y + 1)) / 4.0;
     (0..(height / 2).max(1)).flat_map(|y| (0..(width / 2).max(1)).map(move |x| average(x, y))).collect()
 }

@@ -142,7 +142,8 @@ impl Shot<'_> {
         // Unity's view space is right-handed.
         let world_from_view = Mat4::from_scale(MIRROR) * camera.world_from_view();
         let (view, projection) = (world_from_view.inverse(), self.projection());
-        let matrices = [world_from_local, world_from_local.inverse(), view, world_from_view, projection, projection * view];
+        let matrices =
+            [world_from_local, world_from_local.inverse(), view, world_from_view, projection, projection * view];
         let ratio = FAR / self.near();
         let (x, y) = if self.platform == Platform::OpenGl { (1.0 - ratio, ratio) } else { (ratio - 1.0, 1.0) };
         let (sun, sun_color) = match lights[..] {
@@ -223,7 +224,9 @@ impl Shot<'_> {
             (other, _) => panic!("the depth test is {other}"),
         };
         // A picture that is upside down has its triangles the other way round.
-        draw.primitive.front_face = if self.platform == Platform::Window { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
-        draw.primitive.cull_mode = [None, Some(wgpu::Face::Front), Some(wgpu::Face::Back)][setting("m_RenderFace") as usize];
+        draw.primitive.front_face =
+            if self.platform == Platform::Window { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
+        draw.primitive.cull_mode =
+            [None, Some(wgpu::Face::Front), Some(wgpu::Face::Back)][setting("m_RenderFace") as usize];
     }
 }

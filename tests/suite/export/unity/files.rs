@@ -15,7 +15,9 @@ use std::path::Path;
 
 fn references<'a>(value: &'a Value, found: &mut BTreeSet<&'a str>) {
     match value {
-        Value::Object(fields) if fields.len() == 1 && value["m_Id"].is_string() => _ = found.insert(text(&value["m_Id"])),
+        Value::Object(fields) if fields.len() == 1 && value["m_Id"].is_string() => {
+            _ = found.insert(text(&value["m_Id"]))
+        }
         Value::Object(fields) => fields.values().for_each(|field| references(field, found)),
         Value::Array(items) => items.iter().for_each(|item| references(item, found)),
         _ => {}
@@ -48,7 +50,10 @@ fn assert_well_formed(export: &Export) {
     for property in export.all(&export.graph()["m_Properties"]) {
         let reference = text(&property["m_OverrideReferenceName"]);
         assert!(is_plain(reference) && names.insert(reference), "{reference}");
-        assert!(text(&property["m_Name"]).chars().all(|letter| letter.is_alphanumeric() || letter == ' '), "{property}");
+        assert!(
+            text(&property["m_Name"]).chars().all(|letter| letter.is_alphanumeric() || letter == ' '),
+            "{property}"
+        );
     }
     let material = fs::read_to_string(export.file("mat").unwrap()).unwrap();
     let used = Vec::from_iter(material.split("guid: ").skip(1).map(|rest| export.file_with_guid(&rest[..32])));
@@ -128,7 +133,11 @@ fn render_state_follows_what_the_graph_reads_and_discards() {
         let queue = material.lines().find_map(|line| line.strip_prefix("  m_CustomRenderQueue: ")).unwrap();
         let settings = ["m_SurfaceType", "m_ZWriteControl", "m_AlphaClip", "m_CastShadows"].map(|key| &target[key]);
         let keywords = export.graph()["m_Keywords"].as_array().unwrap().len();
-        format!("{} queue {queue}, {keywords} keywords, Built-In {}", serde_json::json!(settings), export.find("BuiltInTarget").is_some())
+        format!(
+            "{} queue {queue}, {keywords} keywords, Built-In {}",
+            serde_json::json!(settings),
+            export.find("BuiltInTarget").is_some()
+        )
     };
     assert_eq!(state("", "uv", ""), "[0,0,false,true] queue -1, 0 keywords, Built-In true");
     assert_eq!(state("", "scene_color", ""), "[1,1,false,true] queue -1, 0 keywords, Built-In false");
@@ -141,7 +150,8 @@ fn render_state_follows_what_the_graph_reads_and_discards() {
 #[test]
 fn two_exports_share_a_shader() {
     let folder = tempfile::tempdir().unwrap();
-    let [first, second] = ["layered_fog", "lighthouse_beam"].map(|name| exported(&builtin(name), &folder.path().join(name)));
+    let [first, second] =
+        ["layered_fog", "lighthouse_beam"].map(|name| exported(&builtin(name), &folder.path().join(name)));
     let other = fs::read_to_string(first.file("hlsl").unwrap()).unwrap();
     let defines = [Platform::Texture.defines(), vec![UNIVERSAL]].concat();
     compile(&generate::shader(&second, &defines, &other.repeat(2)).text, "frag", "Fragment");

@@ -71,7 +71,9 @@ fn simplified(shipped: &Shipped) -> Scene {
     let mesh = scene.objects.iter().find(|object| object.material == Material::This).map(|object| object.mesh.clone());
     scene.objects.retain(|object| match &object.material {
         Material::This => Some(&object.mesh) == mesh.as_ref(),
-        Material::Graph(path) => Project::load(&file.join(path)).unwrap().graph.settings.material.blend == Blend::Opaque,
+        Material::Graph(path) => {
+            Project::load(&file.join(path)).unwrap().graph.settings.material.blend == Blend::Opaque
+        }
         _ => true,
     });
     for object in scene.objects.iter_mut().filter(|object| object.material == Material::This) {
@@ -92,7 +94,8 @@ fn simplified(shipped: &Shipped) -> Scene {
 fn compare(shipped: &Shipped, pipeline: &str) -> (f64, f64) {
     let scene = simplified(shipped);
     let (folder, scene_file) = (work_folder(shipped.name), &shipped.scene.1);
-    let simple = Shipped { scene: (Arc::new(scene.clone()), scene_file.clone()), project: shipped.project.clone(), ..*shipped };
+    let simple =
+        Shipped { scene: (Arc::new(scene.clone()), scene_file.clone()), project: shipped.project.clone(), ..*shipped };
     simple.export(Target::Unity, folder.path()).write().unwrap();
     let shot = Shot { scene: &scene, scene_file, size: super::SIZE, time: 1.5, platform: Platform::Texture };
     let actual = shot.draw(&Export::read(folder.path()), pipeline);

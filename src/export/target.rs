@@ -172,7 +172,8 @@ pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files,
         output.warnings.0.extend(warnings.0);
         Ok(output)
     })?;
-    Ok(Files::new(destination, output, export_input_files(project, request.scene), could_choose))
+    let inputs = export_input_files(project, request.scene);
+    Ok(Files::new(destination, output, inputs, could_choose))
 }
 
 /// Any target counts, since an export may replace another target's under the same name.

@@ -60,10 +60,11 @@ pub enum Resource {
     Sampler(wgpu::SamplerDescriptor<'static>),
 }
 
-/// In 32-bit floats.
 pub struct Texture {
     pub size: [u32; 3],
     pub is_volume: bool,
+    /// A driver filters bytes less exactly than floats.
+    pub is_8_bit: bool,
     /// Each mip level's texels, the first row first.
     pub levels: Vec<Vec<Vec4>>,
 }
@@ -71,20 +72,29 @@ pub struct Texture {
 impl Texture {
     pub fn of(picture: &Rgba32FImage) -> Texture {
         let texels = picture.pixels().map(|pixel| Vec4::from(pixel.0)).collect();
-        Texture { size: [picture.width(), picture.height(), 1], is_volume: false, levels: vec![texels] }
+        Texture {
+            size: [picture.width(), picture.height(), 1],
+            is_volume: false,
+            is_8_bit: false,
+            levels: vec![texels],
+        }
     }
 
     fn upload(&self) -> wgpu::TextureView {
         let [width, height, depth_or_array_layers] = self.size;
+        let texels = self.levels.concat();
+        let floats: &[f32] = bytemuck::cast_slice(&texels);
+        let (format, bytes) = match self.is_8_bit {
+            true => (wgpu::TextureFormat::Rgba8Unorm, floats.iter().map(|x| (x * 255.0).round() as u8).collect()),
+            false => (wgpu::TextureFormat::Rgba32Float, bytemuck::cast_slice(floats).to_vec()),
+        };
         let descriptor = wgpu::TextureDescriptor {
             size: wgpu::Extent3d { width, height, depth_or_array_layers },
             mip_level_count: self.levels.len() as u32,
             dimension: if self.is_volume { wgpu::TextureDimension::D3 } else { wgpu::TextureDimension::D2 },
-            ..descriptor([1, 1], wgpu::TextureFormat::Rgba32Float, wgpu::TextureUsages::TEXTURE_BINDING)
+            ..descriptor([1, 1], format, wgpu::TextureUsages::TEXTURE_BINDING)
         };
-        let texels = self.levels.concat();
-        let texture =
-            GPU.0.create_texture_with_data(&GPU.1, &descriptor, Default::default(), bytemuck::cast_slice(&texels));
+        let texture = GPU.0.create_texture_with_data(&GPU.1, &descriptor, Default::default(), &bytes);
         texture.create_view(&Default::default())
     }
 }

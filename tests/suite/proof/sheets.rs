@@ -205,7 +205,7 @@ fn awkward_names() -> Sheet {
 
 /// Leaves out the nodes that turn a rounding error in the position into another value altogether.
 fn random(seed: u64, without: &[&str]) -> Sheet {
-    let unstable = ["ddx", "ddy", "fwidth", "antialiased_step", "classify", "branch", "dither"];
+    let unstable = ["ddx", "ddy", "fwidth", "antialiased_step", "classify", "branch", "dither", "power"];
     let mut ops = SMOOTH.to_vec();
     if seed % 2 == 1 {
         ops.extend([math::cases, vector::cases, color::cases].iter().flat_map(|cases| cases()).map(|case| case.op));

@@ -101,7 +101,8 @@ impl Export {
             mipmap_filter,
             ..Default::default()
         };
-        let texture = Texture { size: [width, height, columns * rows], is_volume, levels };
+        let is_8_bit = file.extension().unwrap() == "png" && number("sRGBTexture") == 0;
+        let texture = Texture { size: [width, height, columns * rows], is_volume, is_8_bit, levels };
         [Resource::Texture(texture), Resource::Sampler(sampler)]
     }
 

@@ -114,20 +114,15 @@ impl Shot<'_> {
         (renderer.linear_picture(&view, Evaluator::Compiled).unwrap(), depths)
     }
 
-    /// OpenGL's depth has fewer digits to spare.
-    fn near(&self) -> f32 {
-        if self.platform == Platform::OpenGl { 2.0 * NEAR } else { NEAR }
-    }
-
     fn projection(&self) -> Mat4 {
-        let (near, aspect) = (self.near(), self.size[0] as f32 / self.size[1] as f32);
+        let aspect = self.size[0] as f32 / self.size[1] as f32;
         let (zoom, z, w) = match self.scene.camera.lens {
             Lens::Perspective(angle) => {
-                (1.0 / (angle.to_radians() / 2.0).tan(), vec4(0.0, 0.0, near, near * FAR), vec4(0.0, 0.0, -1.0, 0.0))
+                (1.0 / (angle.to_radians() / 2.0).tan(), vec4(0.0, 0.0, NEAR, NEAR * FAR), vec4(0.0, 0.0, -1.0, 0.0))
             }
             Lens::Orthographic(height) => (2.0 / height, vec4(0.0, 0.0, 1.0, FAR), Vec4::W),
         };
-        let reversed = z / (FAR - near);
+        let reversed = z / (FAR - NEAR);
         let z = if self.platform == Platform::OpenGl { w - 2.0 * reversed } else { reversed };
         Mat4::from_cols(Vec4::X * zoom / aspect, Vec4::Y * zoom * self.flip(), z, w).transpose()
     }
@@ -144,7 +139,7 @@ impl Shot<'_> {
         let (view, projection) = (world_from_view.inverse(), self.projection());
         let matrices =
             [world_from_local, world_from_local.inverse(), view, world_from_view, projection, projection * view];
-        let ratio = FAR / self.near();
+        let ratio = FAR / NEAR;
         let (x, y) = if self.platform == Platform::OpenGl { (1.0 - ratio, ratio) } else { (ratio - 1.0, 1.0) };
         let (sun, sun_color) = match lights[..] {
             [Light::Sun { direction, color }, ..] => (-direction.normalize(), color),
@@ -154,7 +149,7 @@ impl Shot<'_> {
         let [low, high] = transformed_box(world_from_local, low, high);
         let vectors = [
             (camera.eye * MIRROR).extend(0.0),
-            vec4(self.flip(), self.near(), FAR, 1.0 / FAR),
+            vec4(self.flip(), NEAR, FAR, 1.0 / FAR),
             vec4(x, y, x / FAR, y / FAR),
             Vec4::W * f32::from(matches!(camera.lens, Lens::Orthographic(_))),
             vec4(self.size[0] as f32, self.size[1] as f32, 0.0, 0.0),

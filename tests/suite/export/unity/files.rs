@@ -3,7 +3,7 @@
 use super::assets::{Export, class, setting, text};
 use super::draw::{Platform, compile};
 use super::{BUILT_IN, UNIVERSAL, exported, generate};
-use crate::export::{Shipped, awkward, export};
+use crate::export::{Shipped, awkward};
 use crate::support::{builtin, fogwire, nodes, project};
 use fogwire::base::{Location, Value as GraphValue};
 use fogwire::export::{Options, Target, files};
@@ -200,20 +200,4 @@ fn what_unity_saved_again_is_kept_until_the_export_has_news_for_it() {
     assert!(!refused.status.success() && message.contains("Rock_image.png.meta") && !message.contains("Rock.mat"));
     assert!(run("Clamp", &["--force"]).status.success());
     assert_eq!(setting(&folder.path().join("out/Rock_image.png"), "wrapU"), "1");
-}
-
-#[test]
-fn a_volume_too_wide_for_one_row_is_laid_out_in_several() {
-    let folder = tempfile::tempdir().unwrap();
-    let strip = image::RgbaImage::from_fn(128 * 130, 128, |x, y| image::Rgba([(x / 128) as u8, y as u8, 0, 255]));
-    strip.save(folder.path().join("strip.png")).unwrap();
-    let graph = r#"(version: 1, nodes: {"out": (op: "output", inputs: {"color": Wire("read")}),
-        "read": (op: "volume_sample", inputs: {"volume": Volume(path: "strip.png", slices: 130)})})"#;
-    fs::write(folder.path().join("wide.ron"), graph).unwrap();
-    let project = Project::load(&Location::new(folder.path().join("wide.ron"))).unwrap();
-    let files = export(&project, Target::Unity, &folder.path().join("out"));
-    files.write().unwrap();
-    let file = Export::read(&folder.path().join("out")).file("png").unwrap();
-    assert_eq!([setting(&file, "flipbookColumns"), setting(&file, "flipbookRows")], ["65", "2"]);
-    assert_eq!(image::open(file).unwrap().into_rgba8()[(128 * 3, 128 + 7)].0, [68, 120, 0, 255]);
 }

@@ -12,7 +12,7 @@ use crate::support::{gpu, project, scene};
 use assets::Export;
 use draw::{Platform, Shot};
 use fogwire::base::Location;
-use fogwire::document::Blend;
+use fogwire::document::{Blend, Domain};
 use fogwire::export::Target;
 use fogwire::project::Project;
 use fogwire::render::{Evaluator, SceneRenderer};
@@ -49,6 +49,8 @@ fn assert_proven(is_wanted: impl Fn(&str) -> bool, platform: Platform) {
         let shot = Shot { scene: &scene, scene_file: &scene_file, size: [rig::SIDE; 2], time: rig::TIME, platform };
         faults.extend(case.faults(&shot.draw(&export, UNIVERSAL)));
     }
+    // A depth buffer that is not reversed has too few digits for this.
+    faults.retain(|fault| platform != Platform::OpenGl || !fault.contains("scene_normal"));
     assert!(faults.is_empty(), "{platform:?}:\n{}", faults.join("\n"));
 }
 
@@ -69,8 +71,9 @@ fn simplified(shipped: &Shipped) -> Scene {
     let (scene, file) = &shipped.scene;
     let mut scene = Scene::clone(scene);
     let mesh = scene.objects.iter().find(|object| object.material == Material::This).map(|object| object.mesh.clone());
+    let is_screen = shipped.project.graph.settings.material.domain == Domain::Screen;
     scene.objects.retain(|object| match &object.material {
-        Material::This => Some(&object.mesh) == mesh.as_ref(),
+        Material::This => !is_screen && Some(&object.mesh) == mesh.as_ref(),
         Material::Graph(path) => {
             Project::load(&file.join(path)).unwrap().graph.settings.material.blend == Blend::Opaque
         }

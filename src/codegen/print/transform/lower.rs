@@ -1,6 +1,7 @@
 //! Leaves in the tree only what a language of the C family has.
 
 use super::aggregates::{Constructors, write_out_zero, zero_variables};
+use super::components::assign_whole_vectors;
 use super::effects::Effects;
 use super::switches::replace_switches;
 use super::{functions, matrices, operators};
@@ -25,6 +26,9 @@ pub fn lower(reader: &mut Reader, language: Language) -> Result<(), Unsupported>
             if language == Language::Godot {
                 reader.tree.change_body(id, |_, body| change_blocks(body, &mut simplify_loop_headings));
                 reader.tree.change_body(id, |tree, body| change_blocks(body, &mut |it| replace_switches(tree, it)));
+            }
+            if language == Language::Hlsl {
+                assign_whole_vectors(reader, id)?;
             }
             try_change(reader, id, |reader, expression| {
                 write_out_zero(&reader.tree, expression, language)?;

@@ -2,6 +2,7 @@
 
 mod aggregates;
 mod bind_textures;
+mod components;
 mod effects;
 mod flip;
 mod functions;

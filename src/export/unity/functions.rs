@@ -126,9 +126,7 @@ pub(super) fn possible_slots(properties: &[Property], varyings: &[Varying]) -> V
 impl CustomFunction {
     /// With those of `slots` that its body names.
     pub fn new(name: String, stage: Stage, slots: &[FunctionSlot], body: &str) -> CustomFunction {
-        let code = body.lines().map(|line| line.split("//").next().unwrap_or_default());
-        let words: Vec<&str> = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
-        let used = slots.iter().filter(|slot| words.contains(&slot.name.as_str())).cloned();
+        let used = slots.iter().filter(|slot| words(body).any(|word| word == slot.name)).cloned();
         let (outputs, inputs) = used.partition(|slot| match slot.peer {
             Peer::Block(_) => true,
             Peer::Interpolator => stage == Stage::Vertex,
@@ -144,4 +142,10 @@ impl CustomFunction {
         let parameters = Vec::from_iter(inputs.chain(self.outputs.iter().map(|slot| declare("out ", slot))));
         format!("void {}_float(\n{}\n) {{\n{body}}}\n\n", self.name, parameters.join(",\n"))
     }
+}
+
+/// The names and numbers in printed code, its comments aside.
+pub(super) fn words(code: &str) -> impl Iterator<Item = &str> {
+    let lines = code.lines().map(|line| line.split("//").next().unwrap_or_default());
+    lines.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
 }

@@ -1,6 +1,6 @@
 //! The HLSL file: the core functions inside the entry functions and host of `shaders/unity`, printed.
 
-use super::functions::{CustomFunction, FunctionSlot, Peer, Stage, possible_slots};
+use super::functions::{CustomFunction, FunctionSlot, Peer, Stage, possible_slots, words};
 use super::plan::{Plan, Shading};
 use super::properties::{self, Property};
 use crate::base::Problem;
@@ -9,27 +9,18 @@ use crate::codegen::{
 };
 use crate::document::Blend;
 use crate::wgsl::{Module, expand};
-use heck::{ToShoutySnakeCase, ToSnakeCase};
+use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 const HOST: &str = include_str!("../../../shaders/unity/host.wgsl");
 const ENTRY: &str = include_str!("../../../shaders/unity/entry.wgsl");
 const EXTERNS: &str = include_str!("../../../shaders/unity/externs.wgsl");
 const PIPELINE: &str = include_str!("../../../shaders/unity/pipeline.hlsl");
+const DERIVATIVES: &str = include_str!("../../../shaders/unity/derivatives.hlsl");
 
 /// Macros of Unity's shader library that a variable could be named after.
 const MACROS: &str = "real real2 real3 real4 real2x2 real2x3 real2x4 real3x2 real3x3 real3x4 real4x3 real4x4 \
     fixed fixed2 fixed3 fixed4 fixed2x2 fixed3x3 fixed4x4 PI TWO_PI FOUR_PI HALF_PI INV_PI INV_TWO_PI INV_FOUR_PI \
     INV_HALF_PI LOG2_E INV_SQRT2 SQRT2 FLT_EPS FLT_MIN FLT_MAX FLT_INF HALF_EPS HALF_MIN HALF_MAX INT_MAX UINT_MAX";
-
-const DDY_DOWNWARD: &str = "\
-// The graph's ddy is toward the bottom of the picture, whichever way up Unity draws it.
-#if UNITY_UV_STARTS_AT_TOP
-#define ddy(value) (ddy(value) * _ProjectionParams.x)
-#else
-#define ddy(value) (ddy(value) * -_ProjectionParams.x)
-#endif
-
-";
 
 pub(super) struct Shader {
     pub text: String,
@@ -149,11 +140,15 @@ fn file_text(plan: &Plan, printed: &Printed, code: &str) -> String {
             body += "\n";
         }
     }
-    if code.contains("ddy(") {
-        body.extend([DDY_DOWNWARD, code, "#undef ddy\n\n"]);
-    } else {
-        body += code;
+    let derivatives = ["ddy", "ddy_coarse", "ddy_fine"].into_iter();
+    let derivatives = Vec::from_iter(derivatives.filter(|name| words(code).any(|word| word == *name)));
+    for name in &derivatives {
+        let function = format!("Fogwire{}", name.to_upper_camel_case());
+        body += &guarded(&function, &DERIVATIVES.replace("$function", &function).replace("$name", name));
+        body += &format!("#define {name} {function}\n\n");
     }
+    body += code;
+    body.extend(derivatives.iter().map(|name| format!("#undef {name}\n")));
     text += "\n";
     text + &guarded(&format!("{}Graph", plan.stem), &format!("\n{body}"))
 }

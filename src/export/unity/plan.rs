@@ -96,7 +96,7 @@ impl<'a> Plan<'a> {
             lines.push("Give the material to a Full Screen Pass Renderer Feature, before post-processing.".into());
         }
         if self.requirements.depth {
-            lines.push("Turn on Depth Texture in the URP asset.".into());
+            lines.push("Turn on Depth Texture in the URP asset, and set its renderer's mode to After Opaques.".into());
         }
         if self.requirements.color && self.shading != Shading::Fullscreen {
             lines.push("Turn on Opaque Texture in the URP asset.".into());

@@ -6,8 +6,8 @@ use crate::base::{Sampling, Value};
 use crate::codegen::{Core, gradient_row};
 use crate::compile::Slot;
 use crate::scene::Image;
-use crate::wgsl::Namer;
-use heck::ToTitleCase;
+use crate::wgsl::snake_case;
+use heck::{ToSnakeCase, ToTitleCase};
 
 pub(super) struct Property {
     /// What the inspector shows.
@@ -32,7 +32,6 @@ pub(super) enum PropertyValue {
 
 /// The parameters in their order, and then the other images.
 pub(super) fn list(plan: &Plan, core: &Core) -> Vec<Property> {
-    let mut namer = Namer::default();
     let mut properties = Vec::new();
     for (index, slot) in plan.program.slots.iter().enumerate() {
         let image = core.images.iter().find(|image| image.slot == index);
@@ -41,8 +40,7 @@ pub(super) fn list(plan: &Plan, core: &Core) -> Vec<Property> {
         if !is_number && image.is_none() && lookup.is_none() {
             continue;
         }
-        // Unity's own variables, such as `_LightDirection`, have capitals, so these cannot be taken for one.
-        let reference = format!("_{}", namer.name(&slot.name));
+        let reference = free_reference(&slot.name, &properties);
         let file_stem = format!("{}{reference}", plan.stem);
         let image_aliases = |texture: &str, sampler: &str| {
             vec![(texture.into(), format!("{reference}.tex")), (sampler.into(), format!("{reference}.samplerstate"))]
@@ -69,6 +67,13 @@ pub(super) fn list(plan: &Plan, core: &Core) -> Vec<Property> {
     }
     properties.extend(baked_light(plan));
     properties
+}
+
+/// Unity's own variables, such as `_LightDirection`, have capitals, so this cannot be taken for one.
+fn free_reference(name: &str, taken: &[Property]) -> String {
+    let stem = format!("_{}", snake_case(name).to_snake_case());
+    let mut references = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
+    references.find(|reference| taken.iter().all(|other| other.reference != *reference)).expect("they never end")
 }
 
 fn number(slot: &Slot) -> PropertyValue {

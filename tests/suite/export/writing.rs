@@ -56,10 +56,11 @@ fn exports_are_repeatable_and_hold_only_pixels_and_vertices() {
             let graph = folder.path().join("graph.ron");
             let output = fogwire(
                 folder.path(),
-                &["export", graph.to_str().unwrap(), "--target", target.name(), "-o", "made/out"],
+                &["export", graph.to_str().unwrap(), "--target", target.name(), "-o", "Assets/out"],
             );
             assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-            contents(&folder.path().join("made"))
+            // Unity's GUIDs follow the path from this folder on.
+            contents(&folder.path().join("Assets"))
         });
         assert!(first.len() > 1 && first == second, "{target:?} differs between folders");
         assert!(first.values().all(|bytes| !bytes.windows(SECRET.len()).any(|part| part == SECRET)), "{target:?}");

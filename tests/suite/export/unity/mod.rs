@@ -39,11 +39,11 @@ fn work_folder(name: &str) -> tempfile::TempDir {
     }
 }
 
-fn assert_proven(is_wanted: impl Fn(&str) -> bool, platform: Platform) {
+fn assert_proven(is_wanted: impl Fn(&proof::Case) -> bool, platform: Platform) {
     let folder = work_folder("proof");
     let scene_file = Location::new(folder.path().join("rig.scene.ron"));
     let mut faults = Vec::new();
-    for case in proof::write(folder.path(), &[]).iter().filter(|case| is_wanted(&case.name)) {
+    for case in proof::write(folder.path(), &[]).iter().filter(|case| is_wanted(case)) {
         let export = exported(&case.project(), &folder.path().join(&case.name));
         let scene = Scene::load(&scene_file).unwrap();
         let shot = Shot { scene: &scene, scene_file: &scene_file, size: [rig::SIDE; 2], time: rig::TIME, platform };
@@ -61,8 +61,11 @@ fn every_node_has_its_value() {
 
 #[test]
 fn derivatives_and_the_scene_are_right_whichever_way_up_unity_draws() {
+    let is_wanted = |case: &proof::Case| {
+        case.project().graph.nodes.values().any(|node| ["ddy", "camera", "scene_color"].contains(&node.op.as_str()))
+    };
     for platform in [Platform::Window, Platform::OpenGl] {
-        assert_proven(|name| ["math_2", "surface", "scene"].contains(&name), platform);
+        assert_proven(is_wanted, platform);
     }
 }
 

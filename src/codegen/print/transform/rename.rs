@@ -56,6 +56,11 @@ fn name_variables(tree: &mut Tree, block: &[Statement], scope: &mut Scope) {
     for statement in block {
         match statement.action {
             Action::Declare(id) => tree[id].name = scope.name(&tree[id].name),
+            // FXC keeps a counter in scope after its loop, and warns if the next loop declares it again.
+            Action::For if scope.language == Language::Hlsl => {
+                name_variables(tree, &statement.blocks[0], scope);
+                scope.nested(|scope| name_variables(tree, &statement.blocks[2], scope));
+            }
             // Its counter is in scope in its body.
             Action::For => scope.nested(|scope| {
                 name_variables(tree, &statement.blocks[0], scope);

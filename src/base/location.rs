@@ -1,6 +1,7 @@
 //! Where a file lives, on disk or in the binary, and how it is read.
 
 use super::Problem;
+use super::embedded::EmbeddedFile;
 use super::file_path::FilePath;
 use include_dir::{Dir, include_dir};
 use std::borrow::Cow;
@@ -73,6 +74,9 @@ pub enum Location {
     Builtin(String),
     /// A file on disk, which need not exist.
     File(FilePath),
+    /// A file inside a model. No path names it.
+    #[doc(hidden)]
+    Embedded(EmbeddedFile),
 }
 
 impl Location {
@@ -108,7 +112,7 @@ impl Location {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Location::File(path) => Some(path.given()),
-            Location::Builtin(_) => None,
+            _ => None,
         }
     }
 
@@ -116,7 +120,7 @@ impl Location {
     pub(crate) fn real_path(&self) -> Option<&Path> {
         match self {
             Location::File(path) => Some(path.real()),
-            Location::Builtin(_) => None,
+            _ => None,
         }
     }
 
@@ -131,6 +135,7 @@ impl Location {
         let path = match self {
             Location::File(path) => path.given(),
             Location::Builtin(name) => Path::new(name),
+            Location::Embedded(file) => Path::new(file.name()),
         };
         path.file_stem().unwrap_or_default().to_string_lossy()
     }
@@ -153,8 +158,9 @@ impl Location {
     }
 
     #[doc(hidden)]
-    pub fn read(&self, kind: Kind) -> Result<Cow<'static, [u8]>, Problem> {
+    pub fn read(&self, kind: Kind) -> Result<Cow<'_, [u8]>, Problem> {
         match self {
+            Location::Embedded(file) => Ok(Cow::Borrowed(file.bytes())),
             Location::File(path) => {
                 self.check(kind)?;
                 fs::read(path.given()).map(Cow::Owned).map_err(|error| self.unreadable(kind, &error))
@@ -195,6 +201,7 @@ impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Location::Builtin(name) => write!(f, "{BUILTIN}{name}"),
+            Location::Embedded(file) => file.fmt(f),
             Location::File(path) => {
                 let path = path.given();
                 let here = std::env::current_dir().unwrap_or_default();

@@ -5,6 +5,7 @@ mod color;
 pub mod comments;
 #[cfg(not(feature = "internals"))]
 pub(crate) mod comments;
+mod embedded;
 mod file_path;
 pub(crate) mod location;
 pub(crate) mod outline;
@@ -22,6 +23,7 @@ pub(crate) mod value;
 mod write;
 
 internal_use!(color::{dithered_srgb, linear_from_srgb, srgb_from_linear});
+internal_use!(embedded::EmbeddedFile);
 pub use location::Location;
 internal_use!(location::Kind);
 pub use problem::{Place, Problem, Problems, Severity};

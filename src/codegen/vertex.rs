@@ -9,11 +9,17 @@ pub enum VertexAttribute {
     Color,
     /// An offset along the camera's axes, for slices, billboards and particles.
     Corner,
+    /// Along `u`, with the sign of the bitangent.
+    Tangent,
+    Uv2,
+    /// Age and random number.
+    Particle,
 }
 
 impl VertexAttribute {
     /// By location, which is also their order in an interleaved vertex.
-    pub const ALL: [VertexAttribute; 5] = [Self::Position, Self::Normal, Self::Uv, Self::Color, Self::Corner];
+    pub const ALL: [VertexAttribute; 8] =
+        [Self::Position, Self::Normal, Self::Uv, Self::Color, Self::Corner, Self::Tangent, Self::Uv2, Self::Particle];
 
     /// The bytes of one interleaved vertex.
     pub const STRIDE: usize = Self::offset_at(Self::ALL.len());
@@ -26,6 +32,9 @@ impl VertexAttribute {
             Self::Uv => "uv",
             Self::Color => "color",
             Self::Corner => "corner",
+            Self::Tangent => "tangent",
+            Self::Uv2 => "uv2",
+            Self::Particle => "particle",
         }
     }
 
@@ -35,9 +44,9 @@ impl VertexAttribute {
 
     pub const fn components(self) -> u8 {
         match self {
-            Self::Uv => 2,
+            Self::Uv | Self::Uv2 | Self::Particle => 2,
             Self::Position | Self::Normal | Self::Corner => 3,
-            Self::Color => 4,
+            Self::Color | Self::Tangent => 4,
         }
     }
 
@@ -61,6 +70,9 @@ impl VertexAttribute {
             Self::Uv => "TEXCOORD_0",
             Self::Color => "COLOR_0",
             Self::Corner => "_CORNER",
+            Self::Tangent => "TANGENT",
+            Self::Uv2 => "TEXCOORD_1",
+            Self::Particle => "_PARTICLE",
         }
     }
 

@@ -149,7 +149,7 @@ impl Scene {
         for Object { mesh, material, set, .. } in &mut self.objects {
             materials.push(material);
             paths.extend(set.values_mut().filter_map(|value| value.path_mut()));
-            if let Mesh::Gltf(path) = mesh {
+            if let Mesh::Model(path) = mesh {
                 paths.push(path);
             }
         }

@@ -19,6 +19,12 @@ pub struct Vertex {
     pub color: [f32; 4],
     /// An offset along the camera's right, up and toward-the-viewer.
     pub corner: [f32; 3],
+    /// As in glTF: `xyz` is along `u`, and `cross(normal, xyz) * w` points up the image.
+    pub tangent: [f32; 4],
+    /// The same as `uv` where a mesh has no second UVs.
+    pub uv2: [f32; 2],
+    /// A particle's age from 0 to 1, and its random number.
+    pub particle: [f32; 2],
 }
 
 // A slice of vertices is a vertex buffer as it stands.
@@ -30,12 +36,24 @@ const _: () = {
     assert!(offset_of!(Vertex, uv) == VertexAttribute::Uv.offset());
     assert!(offset_of!(Vertex, color) == VertexAttribute::Color.offset());
     assert!(offset_of!(Vertex, corner) == VertexAttribute::Corner.offset());
+    assert!(offset_of!(Vertex, tangent) == VertexAttribute::Tangent.offset());
+    assert!(offset_of!(Vertex, uv2) == VertexAttribute::Uv2.offset());
+    assert!(offset_of!(Vertex, particle) == VertexAttribute::Particle.offset());
 };
 
 impl Vertex {
     /// A white vertex that is fixed to its object.
     pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Vertex {
-        Vertex { position: position.into(), normal: normal.into(), uv: uv.into(), color: [1.0; 4], corner: [0.0; 3] }
+        Vertex {
+            position: position.into(),
+            normal: normal.into(),
+            uv: uv.into(),
+            color: [1.0; 4],
+            corner: [0.0; 3],
+            tangent: [1.0, 0.0, 0.0, 1.0],
+            uv2: uv.into(),
+            particle: [0.0; 2],
+        }
     }
 }
 

@@ -11,11 +11,13 @@ mod light;
 mod light_volume;
 mod materials;
 mod mesh;
+mod model;
 mod object;
 #[cfg(feature = "gpu")]
 mod pick;
 mod ranges;
 mod shadow;
+mod tangents;
 #[cfg(all(feature = "gpu", feature = "internals"))]
 pub mod validate;
 #[cfg(all(feature = "gpu", not(feature = "internals")))]
@@ -38,6 +40,7 @@ internal_use!(light::{IncomingLight, Light, MAX_LIGHTS});
 internal_use!(light_volume::LightVolume);
 internal_use!(materials::{DEFAULT_SCENE, MaterialAssignment, scene_of});
 internal_use!(mesh::{Emitter, MAX_CELLS, MAX_PARTICLES, MAX_SLICES, Mesh, Meshes, ParticleRandom});
+internal_use!(model::{AlphaMode, Model, Slot, SlotMaterial, SlotTexture});
 internal_use!(object::{Material, Object});
 #[cfg(feature = "gpu")]
 internal_use!(pick::pick);

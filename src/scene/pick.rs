@@ -16,7 +16,7 @@ pub fn pick(scene: &Scene, file: &Location, time: f32, ray: Ray) -> Option<usize
     let mut meshes = Meshes::default();
     let hits = scene.objects.iter().enumerate().filter_map(|(index, object)| {
         let moved = object.mesh.animate(time, Vec3::ZERO);
-        let geometry = moved.as_ref().or_else(|| meshes.get(&object.mesh, file).ok())?;
+        let geometry = moved.as_ref().or_else(|| Some(&meshes.get(&object.mesh, file).ok()?.geometry))?;
         let triangles = geometry.triangles(object.world_from_local(time), axes * Mat3::from_diagonal(object.scale));
         let nearest = triangles.map(|corners| sealed(corners).intersect(&probe)).fold(f32::INFINITY, f32::min);
         nearest.is_finite().then_some((index, nearest))

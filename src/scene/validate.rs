@@ -158,7 +158,7 @@ pub fn load_and_validate(scene: &Scene, scene_file: &Location, shown: Option<Sho
     }
     let mut meshes = Meshes::default();
     let mut mesh_problem = |mesh: &Mesh| match mesh {
-        Mesh::Gltf(_) => meshes.get(mesh, scene_file).err().cloned(),
+        Mesh::Model(_) => meshes.get(mesh, scene_file).err().cloned(),
         _ => None,
     };
     let mesh_problems: Vec<_> = scene.objects.iter().map(|object| mesh_problem(&object.mesh)).collect();

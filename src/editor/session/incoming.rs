@@ -60,7 +60,7 @@ impl Session {
         const FAILURE: &str = "The model cannot be added";
         let root = self.tabs.root().map(|root| root.id).unwrap_or_else(|| self.new_graph());
         let Some(scene_file) = self.scene().map(|scene| scene.file.clone()) else { return };
-        let mesh = Mesh::Gltf(scene_file.refer_to(&model));
+        let mesh = Mesh::Model(scene_file.refer_to(&model));
         let measure = move || mesh.build(&scene_file).map(|mesh| mesh.bounds());
         self.in_background("reading the model", FAILURE, measure, move |session, bounds| {
             let scene = session.tabs.get(root).and_then(|root| session.scenes.get_mut(root.scene()));

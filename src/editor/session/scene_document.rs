@@ -140,7 +140,7 @@ impl SceneDocument {
             name: model.stem().into_owned(),
             at: self.camera.target - (low + high) / 2.0 * scale,
             scale: Vec3::splat(scale),
-            ..Object::new(Mesh::Gltf(self.file.refer_to(model)), Material::This)
+            ..Object::new(Mesh::Model(self.file.refer_to(model)), Material::This)
         };
         self.edit(|scene| {
             scene.objects.retain(|object| !is_plain || object.material != Material::This);

@@ -163,6 +163,9 @@ fn bevy_attribute(attribute: VertexAttribute) -> &'static str {
         VertexAttribute::Uv => "Mesh::ATTRIBUTE_UV_0",
         VertexAttribute::Color => "Mesh::ATTRIBUTE_COLOR",
         VertexAttribute::Corner => "ATTRIBUTE_CORNER",
+        VertexAttribute::Tangent => "Mesh::ATTRIBUTE_TANGENT",
+        VertexAttribute::Uv2 => "Mesh::ATTRIBUTE_UV_1",
+        VertexAttribute::Particle => "ATTRIBUTE_PARTICLE",
     }
 }
 
@@ -172,7 +175,7 @@ fn optional_attributes() -> String {
         let definition = attribute.name().to_uppercase();
         format!("({}, {}, \"HAS_{definition}\"),\n", bevy_attribute(attribute), attribute.location())
     };
-    VertexAttribute::ALL.into_iter().filter(|attribute| *attribute != VertexAttribute::Position).map(row).collect()
+    [VertexAttribute::Normal, VertexAttribute::Uv, VertexAttribute::Color, VertexAttribute::Corner].map(row).concat()
 }
 
 /// The calls that fill a mesh from `mesh.bin`. One that faces the camera has corners in place of normals.

@@ -2,7 +2,7 @@
 
 use crate::base::{Filter, Location, Sampling, Wrap, ron_text};
 use crate::render::device::gpu::Gpu;
-use crate::scene::{Geometry, Image, Mesh, PixelFormat, Reading};
+use crate::scene::{Image, Mesh, Model, PixelFormat, Reading};
 use crate::task::{Task, TaskPool};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -22,15 +22,18 @@ pub struct GpuMesh {
     pub indices: wgpu::Buffer,
     pub index_count: u32,
     pub bounds: (Vec3, Vec3),
+    pub model: Arc<Model>,
 }
 
 impl GpuMesh {
-    fn new(gpu: &Gpu, geometry: Geometry) -> GpuMesh {
+    fn new(gpu: &Gpu, model: Model) -> GpuMesh {
+        let geometry = &model.geometry;
         GpuMesh {
             vertices: gpu.buffer("vertices", bytemuck::cast_slice(&geometry.vertices), wgpu::BufferUsages::VERTEX),
             indices: gpu.buffer("indices", bytemuck::cast_slice(&geometry.indices), wgpu::BufferUsages::INDEX),
             index_count: geometry.indices.len() as u32,
             bounds: geometry.bounds(),
+            model: Arc::new(model),
         }
     }
 }
@@ -86,7 +89,7 @@ impl Assets {
     }
 
     pub fn mesh(&mut self, mesh: &Mesh, scene_file: &Location, is_mirrored: bool) -> MeshTask {
-        let names_model = matches!(mesh, Mesh::Gltf(_));
+        let names_model = matches!(mesh, Mesh::Model(_));
         let key =
             MeshKey { text: ron_text::inline(mesh), scene_file: names_model.then(|| scene_file.clone()), is_mirrored };
         let cached = self.meshes.entry(key).or_insert_with(|| {
@@ -94,8 +97,9 @@ impl Assets {
             let (gpu, mesh, scene_file, found) = (self.gpu.clone(), mesh.clone(), scene_file.clone(), files.clone());
             let task = self.tasks.spawn("loading a mesh", move || {
                 found.get_or_init(|| mesh.files(&scene_file));
-                let geometry = mesh.build(&scene_file)?;
-                gpu.checked(|| GpuMesh::new(&gpu, geometry.wound_for(is_mirrored)))
+                let mut model = mesh.load(&scene_file)?;
+                model.geometry = model.geometry.wound_for(is_mirrored);
+                gpu.checked(|| GpuMesh::new(&gpu, model))
             });
             CachedMesh { task: Arc::new(task), files }
         });

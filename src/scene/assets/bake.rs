@@ -125,7 +125,7 @@ pub fn shadow_casters<'a>(scene: &'a Scene, file: &Location, meshes: &mut Meshes
         if !is_solid(object, file).map_err(located)? {
             continue;
         }
-        let geometry = meshes.get(&object.mesh, file).map_err(|problem| located(problem.clone()))?;
+        let geometry = &meshes.get(&object.mesh, file).map_err(|problem| located(problem.clone()))?.geometry;
         if !geometry.faces_camera() {
             count += geometry.indices.len() / 3;
             solids.push(object);
@@ -153,7 +153,7 @@ impl Blockers {
         let solids = shadow_casters(scene, file, &mut meshes)?;
         let mut triangles = Vec::new();
         for object in solids {
-            let geometry = meshes.get(&object.mesh, file).expect("it was counted");
+            let geometry = &meshes.get(&object.mesh, file).expect("it was counted").geometry;
             triangles.extend(geometry.triangles(object.world_from_local(0.0), Mat3::ZERO).map(sealed));
         }
         let tree = build_bvh2_from_tris(&triangles, BvhBuildParams::fast_build(), &mut Duration::default());

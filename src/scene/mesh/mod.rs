@@ -10,6 +10,7 @@ pub use random::ParticleRandom;
 #[cfg(feature = "gpu")]
 use super::assets::gltf;
 use super::geometry::Geometry;
+use super::model::Model;
 use super::ranges::{Checked, between, finite, not_negative, one, positive, require};
 use crate::base::{Location, Problem, ron_text};
 use glam::{Vec2, Vec3};
@@ -78,8 +79,9 @@ pub enum Mesh {
         size: f32,
     },
     Particles(Emitter),
-    /// Every triangle of a `.gltf` or `.glb` file's scene.
-    Gltf(String),
+    /// The scene of a glTF, FBX or OBJ file, in its own units with Y up.
+    #[serde(alias = "Gltf")]
+    Model(String),
 }
 
 fn count<const N: u32>() -> u32 {
@@ -91,10 +93,15 @@ fn tenths<const N: u32>() -> f32 {
 }
 
 impl Mesh {
-    /// Particles are as at time 0, with bounds that hold at every time.
+    /// The geometry alone of what `load` gives.
     pub fn build(&self, scene_file: &Location) -> Result<Geometry, Problem> {
+        Ok(self.load(scene_file)?.geometry)
+    }
+
+    /// Particles are as at time 0, with bounds that hold at every time.
+    pub fn load(&self, scene_file: &Location) -> Result<Model, Problem> {
         self.check().map_err(|problem| problem.seen_from(scene_file))?;
-        Ok(match *self {
+        let shape = match *self {
             Mesh::Plane => shapes::grid(1),
             Mesh::Grid { cells } => shapes::grid(cells),
             Mesh::Cube => shapes::cube(),
@@ -109,16 +116,17 @@ impl Mesh {
             Mesh::Slices { count, gap, size } => shapes::slices(count, gap, size),
             Mesh::Particles(ref emitter) => emitter.geometry(0.0, Vec3::Z * 1e3),
             #[cfg(feature = "gpu")]
-            Mesh::Gltf(ref path) => gltf::load(&scene_file.join(path))?,
+            Mesh::Model(ref path) => gltf::load(&scene_file.join(path))?,
             #[cfg(not(feature = "gpu"))]
-            Mesh::Gltf(_) => return Err(Problem::error("reading a model needs the feature `gpu`").in_file(scene_file)),
-        })
+            Mesh::Model(_) => return Err(Problem::error("reading a model needs the feature `gpu`").in_file(scene_file)),
+        };
+        Ok(shape.with_mean_tangents().into())
     }
 
     /// The files that `build` reads.
     #[cfg(feature = "gpu")]
     pub fn files(&self, scene_file: &Location) -> Vec<Location> {
-        let Mesh::Gltf(path) = self else { return Vec::new() };
+        let Mesh::Model(path) = self else { return Vec::new() };
         let file = scene_file.join(path);
         gltf::buffer_files(&file).into_iter().flatten().chain([file]).collect()
     }
@@ -175,10 +183,10 @@ impl Mesh {
 
 /// The meshes of one scene, each built once however many objects have it.
 #[derive(Default)]
-pub struct Meshes(FxHashMap<String, Result<Geometry, Problem>>);
+pub struct Meshes(FxHashMap<String, Result<Model, Problem>>);
 
 impl Meshes {
-    pub fn get(&mut self, mesh: &Mesh, scene_file: &Location) -> Result<&Geometry, &Problem> {
-        self.0.entry(ron_text::inline(mesh)).or_insert_with(|| mesh.build(scene_file)).as_ref()
+    pub fn get(&mut self, mesh: &Mesh, scene_file: &Location) -> Result<&Model, &Problem> {
+        self.0.entry(ron_text::inline(mesh)).or_insert_with(|| mesh.load(scene_file)).as_ref()
     }
 }

@@ -55,7 +55,7 @@ fn meshes_and_images_read_back_unchanged() {
     let volume = |name| Image::load_volume(&Location::new(at(name)), 2).unwrap();
     assert_eq!(volume("out.strip.exr"), volume("strip.exr"));
     let [read, built] =
-        [Mesh::Gltf("out.mesh.glb".into()), Mesh::Torus].map(|mesh| mesh.build(&Location::new(at("s.ron"))).unwrap());
+        [Mesh::Model("out.mesh.glb".into()), Mesh::Torus].map(|mesh| mesh.build(&Location::new(at("s.ron"))).unwrap());
     assert_eq!(read.indices, built.indices);
     assert!(
         read.vertices

@@ -105,7 +105,7 @@ fn a_moved_scene_still_finds_its_files() {
     .unwrap();
     scene.relocate(&Location::new("a/scene.ron"), &Location::new("b/scene.ron"));
     let object = &scene.objects[0];
-    assert_eq!(object.mesh, Mesh::Gltf("../a/m.glb".into()));
+    assert_eq!(object.mesh, Mesh::Model("../a/m.glb".into()));
     assert_eq!(object.material, Material::Graph("../a/g.ron".into()));
     assert_eq!(object.set["t"].path(), Some("../a/art/t.png"));
     assert_eq!(scene.post, [Material::Graph("builtin:bloom_dirt".into())]);

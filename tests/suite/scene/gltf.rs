@@ -26,7 +26,7 @@ fn load(bytes: &[u8]) -> Result<Geometry, Problem> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("my data.bin"), bytemuck::cast_slice(&TRIANGLE)).unwrap();
     std::fs::write(folder.path().join("model"), bytes).unwrap();
-    Mesh::Gltf("model".into()).build(&Location::new(folder.path().join("scene.ron")))
+    Mesh::Model("model".into()).build(&Location::new(folder.path().join("scene.ron")))
 }
 
 fn changed(pointer: &str, value: Value) -> Vec<u8> {

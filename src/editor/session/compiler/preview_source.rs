@@ -103,6 +103,7 @@ pub fn copy_of(file: &Location) -> Location {
     match file {
         Location::Builtin(name) => Location::Builtin(format!("{name}.shown")),
         Location::File(path) => Location::new(path.real().with_added_extension("shown.ron")),
+        Location::Embedded(_) => file.clone(),
     }
 }
 

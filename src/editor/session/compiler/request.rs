@@ -56,7 +56,7 @@ impl SceneContents {
             }
         }
         for object in &scene.objects {
-            if let Mesh::Gltf(path) = &object.mesh {
+            if let Mesh::Model(path) = &object.mesh {
                 contents.models.insert(path.clone());
             }
             contents.images.extend(object.set.values().filter_map(|value| value.path()).map(str::to_owned));
@@ -163,7 +163,7 @@ impl CompileRequest {
         });
         // Finding a model's buffers reads the model, which is too slow for every edit.
         let model_files = same_scene.map(|earlier| earlier.model_files.clone()).unwrap_or_else(|| {
-            let models = key.scene_contents.models.iter().map(|path| Mesh::Gltf(path.clone()));
+            let models = key.scene_contents.models.iter().map(|path| Mesh::Model(path.clone()));
             models.flat_map(|model| model.files(&key.scene_file)).collect()
         });
         imports.add_missing(compiled_scene.imports());

@@ -1,0 +1,41 @@
+//! A loaded mesh: its triangles, a slot for each of its materials, and its clips.
+
+mod material;
+
+pub use material::{AlphaMode, SlotMaterial, SlotTexture};
+
+use super::geometry::Geometry;
+use crate::base::Problem;
+use std::ops::Range;
+
+#[derive(Debug)]
+pub struct Model {
+    /// As the file has it, with no clip playing.
+    pub geometry: Geometry,
+    /// At least one. Together they cover the indices, in order.
+    pub slots: Vec<Slot>,
+    /// What the file holds that could not be read.
+    pub warnings: Vec<Problem>,
+}
+
+/// The triangles that share a material.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slot {
+    /// Unique in its model.
+    pub name: String,
+    pub indices: Range<u32>,
+    pub material: SlotMaterial,
+}
+
+impl Slot {
+    /// Of the triangles that have no material.
+    pub const DEFAULT_NAME: &str = "Default";
+}
+
+impl From<Geometry> for Model {
+    fn from(geometry: Geometry) -> Model {
+        let indices = 0..geometry.indices.len() as u32;
+        let slot = Slot { name: Slot::DEFAULT_NAME.into(), indices, material: SlotMaterial::default() };
+        Model { geometry, slots: vec![slot], warnings: Vec::new() }
+    }
+}

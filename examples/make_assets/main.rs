@@ -1,6 +1,7 @@
 //! Writes the built-in textures to `assets/textures`: `cargo run --example make_assets`.
 
 mod noise;
+mod puffs;
 mod strips;
 mod textures;
 

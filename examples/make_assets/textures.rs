@@ -1,6 +1,7 @@
 //! Each built-in texture, as a function of its UV.
 
 use crate::noise::{domes, fractal};
+use crate::puffs::puffs;
 use fogwire::base::srgb_from_linear;
 use glam::{Vec2, Vec3};
 use image::{DynamicImage, ImageBuffer, Luma, LumaA, Pixel, Rgb};
@@ -18,21 +19,22 @@ pub fn all() -> Vec<(&'static str, DynamicImage)> {
         ("ripples", paint(256, 256, ripples).into()),
         ("beam_length", paint(1, 256, beam_length).into()),
         ("smoke", paint(128, 128, smoke).into()),
+        ("puffs", puffs()),
         ("flare", paint(256, 256, flare).into()),
         ("lens_dirt", lens_dirt()),
     ]
 }
 
-fn paint<P: Pixel<Subpixel = u8>>(width: u32, height: u32, pixel: impl Fn(Vec2) -> P) -> ImageBuffer<P, Vec<u8>> {
+pub fn paint<P: Pixel<Subpixel = u8>>(width: u32, height: u32, pixel: impl Fn(Vec2) -> P) -> ImageBuffer<P, Vec<u8>> {
     let size = Vec2::new(width as f32, height as f32);
     ImageBuffer::from_fn(width, height, |x, y| pixel((Vec2::new(x as f32, y as f32) + 0.5) / size))
 }
 
-fn byte(value: f32) -> u8 {
+pub fn byte(value: f32) -> u8 {
     (value * 255.0).round() as u8
 }
 
-fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
+pub fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
     let t = ((x - low) / (high - low)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }

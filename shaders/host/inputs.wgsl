@@ -18,6 +18,15 @@ fn input_normal(v: Varyings) -> vec3f { return normalize(v.normal); }
 /// Origin top left.
 fn input_uv(v: Varyings) -> vec2f { return v.uv; }
 
+/// The second UVs, or the first if the mesh has only those. Origin top left.
+fn input_uv2(v: Varyings) -> vec2f { return v.uv2; }
+
+/// World space, along U, of any length. `cross(normal, xyz) * w` points up the image.
+fn input_tangent(v: Varyings) -> vec4f { return v.tangent; }
+
+/// A particle's age from 0 to 1, and its random number from 0 to 1. Both are 0 on other meshes.
+fn input_particle(v: Varyings) -> vec2f { return v.particle; }
+
 /// Linear RGBA.
 fn input_vertex_color(v: Varyings) -> vec4f { return v.color; }
 

@@ -16,6 +16,15 @@ struct Varyings {
 #if color
     color: vec4f,
 #endif
+#if tangent
+    tangent: vec4f,
+#endif
+#if uv2
+    uv2: vec2f,
+#endif
+#if particle
+    particle: vec2f,
+#endif
 }
 
 /// One triangle that covers the screen: draw three vertices, with no buffers.
@@ -42,6 +51,12 @@ fn fs_main(@builtin(position) clip: vec4f) -> @location(0) vec4f {
 #endif
 #if color
     v.color = vec4f(1.0);
+#endif
+#if tangent
+    v.tangent = vec4f(view.world_from_view[0].xyz, 1.0);
+#endif
+#if uv2
+    v.uv2 = clip.xy / view.size;
 #endif
     $fragment_inputs
 #if fragment_output

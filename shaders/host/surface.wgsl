@@ -14,6 +14,15 @@ struct Vertex {
     // An offset along the camera's right, up and backward axes. With a zero normal, the vertex faces the camera.
     $corner_attribute,
 #endif
+#if tangent
+    $tangent_attribute,
+#endif
+#if uv2
+    $uv2_attribute,
+#endif
+#if particle
+    $particle_attribute,
+#endif
 }
 
 struct Varyings {
@@ -31,6 +40,15 @@ struct Varyings {
     $varying_fields
 #if to_eye
     @location($eye_location) to_eye: vec3f,
+#endif
+#if tangent
+    @location(13) tangent: vec4f,
+#endif
+#if uv2
+    @location(14) uv2: vec2f,
+#endif
+#if particle
+    @location(15) particle: vec2f,
 #endif
 }
 
@@ -54,6 +72,21 @@ fn vs_main(vertex: Vertex) -> Varyings {
 #endif
 #if color
     v.color = vertex.color;
+#endif
+#if tangent
+    // A transform that mirrors the mesh turns its bitangent round.
+    let side = vertex.tangent.w * sign(determinant(object.world_from_local));
+    v.tangent = vec4f((object.world_from_local * vec4f(vertex.tangent.xyz, 0.0)).xyz, side);
+#if corner
+    let facing = vec4f((view.world_from_view * vec4f(vertex.tangent.xyz, 0.0)).xyz, 1.0);
+    v.tangent = select(facing, v.tangent, all(vertex.corner == vec3f(0.0)));
+#endif
+#endif
+#if uv2
+    v.uv2 = vertex.uv2;
+#endif
+#if particle
+    v.particle = vertex.particle;
 #endif
 #if vertex_pixel
     v.clip = pixel_of(v.position);

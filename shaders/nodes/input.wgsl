@@ -90,7 +90,7 @@ struct Tangents {
     bitangent: vec3f,
 }
 
-/// Unit vectors along the surface, in world space. Per vertex they ignore the UVs.
+/// Unit vectors along the surface, in world space, from how the UVs change between pixels. Per vertex they ignore them.
 /// @alias tangent vector, bitangent vector, binormal, tbn
 /// @out tangent  To the right in the texture.
 /// @out bitangent  Upward in the texture.

@@ -82,7 +82,7 @@ fn fold_wedge(point: vec2f, count: f32) -> vec2f {
     return vec2f(abs(sin(turn)), cos(turn)) * length(point);
 }
 
-/// Picks one picture from a sheet of them, counting along the rows from the top left.
+/// Picks one picture from a sheet of them, counting along the rows from the top left. Sample Flipbook fades them.
 /// @alias sprite sheet, texture atlas, sub uv
 /// @param columns = 4 in 1..16
 /// @param rows = 4 in 1..16

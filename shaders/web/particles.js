@@ -44,10 +44,10 @@ export function animator(emitter, { stride, offsets }) {
       const own = velocity.map((speed, component) => speed + spread[component] * drift[component]);
       const centre = plus(area.map((side, component) => (side / 2) * place[component]), own, age);
       const angle = Math.PI * (2 * twist[0] + (twist[1] * turn * age) / 180);
-      return { centre, angle, progress, away: distance(centre, eye) };
+      return { centre, angle, progress, random: twist[2] / 2 + 0.5, away: distance(centre, eye) };
     });
     particles.sort((a, b) => b.away - a.away);
-    particles.forEach(({ centre, angle, progress }, index) => {
+    particles.forEach(({ centre, angle, progress, random }, index) => {
       const width = size[0] + (size[1] - size[0]) * progress;
       const [cos, sin] = [Math.cos(angle) * width, Math.sin(angle) * width];
       const fade = Math.min(progress / 0.2, (1 - progress) / 0.5, 1);
@@ -58,7 +58,10 @@ export function animator(emitter, { stride, offsets }) {
         const vertex = index * 4 + corner;
         write(vertex, "position", centre);
         write(vertex, "uv", [u, v]);
+        write(vertex, "uv2", [u, v]);
         write(vertex, "color", tint);
+        write(vertex, "tangent", [Math.cos(angle), Math.sin(angle), 0, 1]);
+        write(vertex, "particle", [progress, random]);
         write(vertex, "corner", [cos * x - sin * y, sin * x + cos * y, 0]);
       }
     });

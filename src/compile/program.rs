@@ -34,7 +34,7 @@ pub struct Program {
     pub material: Material,
     pub problems: Problems,
     pub instructions: Vec<Instruction>,
-    /// The graph's parameters in order, used or not, and then the constants.
+    /// The graph's parameters in order, used or not, then those of `mesh_material`, and then the constants.
     pub slots: Vec<Slot>,
     pub callees: Vec<Callee>,
     pub outputs: Outputs,
@@ -136,6 +136,11 @@ impl Program {
 
     pub fn params(&self) -> &[Slot] {
         &self.slots[..self.slots.partition_point(|slot| slot.is_param)]
+    }
+
+    /// Whether it has parameters that a mesh's own material fills.
+    pub fn reads_mesh_material(&self) -> bool {
+        self.params().last().is_some_and(|param| param.mesh_input.is_some())
     }
 
     /// The slot that an instruction reads, converted or not.

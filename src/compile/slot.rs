@@ -2,6 +2,7 @@
 
 use crate::base::value::MAX_STOPS;
 use crate::base::{Location, Name, OrderedMap, Value};
+use crate::library::MeshInput;
 use std::ops::Range;
 
 const STOP_BYTES: usize = 32;
@@ -16,6 +17,8 @@ pub struct Slot {
     /// A parameter's name; for a constant gradient or image, the name of the node that holds it.
     pub name: Name,
     pub is_param: bool,
+    /// For a parameter that `mesh_material` adds, what it is.
+    pub mesh_input: Option<MeshInput>,
     /// Whether its value is read from a buffer, rather than written in the code.
     pub is_variable: bool,
     /// Whether the program's problems depend on its value, as on a loop's count, so that changing it needs a compile.
@@ -86,6 +89,7 @@ impl Slot {
             value,
             name: Name::default(),
             is_param: false,
+            mesh_input: None,
             is_variable: false,
             affects_checks: false,
             image: None,

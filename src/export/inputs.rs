@@ -122,7 +122,7 @@ impl Walk {
                 self.add_image(value, file);
             }
         }
-        for material in scene.objects.iter().map(|object| &object.material).chain(&scene.post) {
+        for material in scene.materials() {
             let Material::Graph(path) = material else { continue };
             let graph_file = file.join(path);
             if !self.visited_graphs.contains(&graph_file)

@@ -3,6 +3,7 @@
 use crate::base::{Location, Problem, Problems, follow_links, holds, refuse_inputs, write_all};
 use crate::document::Graph;
 use crate::project::{Imports, Project};
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,6 +17,9 @@ pub struct Imported {
     /// Each comes after those that it uses.
     #[doc(hidden)]
     pub subgraphs: Vec<(PathBuf, Graph)>,
+    /// Images and a scene that go beside it, with their contents.
+    #[doc(hidden)]
+    pub other_files: Vec<(PathBuf, Vec<u8>)>,
     /// Whatever could not be carried over as it was.
     pub warnings: Problems,
     /// The files that it was converted from, and those that they use. Writing never replaces one.
@@ -23,23 +27,29 @@ pub struct Imported {
 }
 
 impl Imported {
-    /// Every file to write. The graph is last, so that it never refers to a subgraph that is not there yet.
+    /// Every graph to write. The graph is last, so that it never refers to a subgraph that is not there yet.
     pub fn files(&self) -> impl Iterator<Item = (&Path, &Graph)> {
         let subgraphs = self.subgraphs.iter().map(|(path, graph)| (path.as_path(), graph));
         subgraphs.chain([(self.destination.as_path(), &self.graph)])
     }
 
-    /// The existing files that writing would replace. A subgraph that another import has already written is not one.
+    /// Every file to write, with the graph last.
+    fn contents(&self) -> impl Iterator<Item = (&Path, Cow<'_, [u8]>)> {
+        let others = self.other_files.iter().map(|(path, bytes)| (path.as_path(), Cow::from(bytes)));
+        others.chain(self.files().map(|(path, graph)| (path, graph.to_ron().into_bytes().into())))
+    }
+
+    /// The existing files that writing would replace. One beside the graph that is as it should be does not count.
     pub fn conflicts(&self) -> Vec<&Path> {
-        let is_conflict = |(path, graph): &(&Path, &Graph)| {
-            path.symlink_metadata().is_ok() && (*path == self.destination || !holds(path, graph.to_ron().as_bytes()))
+        let is_conflict = |(path, bytes): &(&Path, Cow<[u8]>)| {
+            path.symlink_metadata().is_ok() && (*path == self.destination || !holds(path, bytes))
         };
-        self.files().filter(is_conflict).map(|(path, _)| path).collect()
+        self.contents().filter(is_conflict).map(|(path, _)| path).collect()
     }
 
     /// Saves every file. Unless `overwrite` is set, a conflict is an error and nothing is written.
     pub fn write(&self, overwrite: bool) -> Result<(), Problem> {
-        refuse_inputs(self.files().map(|(path, _)| path), &self.inputs)?;
+        refuse_inputs(self.contents().map(|(path, _)| path), &self.inputs)?;
         let conflicts = self.conflicts();
         if !overwrite && !conflicts.is_empty() {
             let names: Vec<_> = conflicts.iter().map(|path| format!("`{}`", Location::new(path))).collect();
@@ -48,9 +58,9 @@ impl Imported {
         }
         // Only the file that the user named is written through a link.
         let destination = follow_links(&self.destination);
-        let mut texts: Vec<_> = self.subgraphs.iter().map(|(path, graph)| (path, graph.to_ron())).collect();
-        texts.push((&destination, self.graph.to_ron()));
-        write_all(texts.iter().map(|(path, text)| (path.as_path(), text.as_bytes())))
+        let contents: Vec<_> = self.contents().collect();
+        let place = |path| if path == self.destination { destination.as_path() } else { path };
+        write_all(contents.iter().map(|(path, bytes)| (place(*path), &**bytes)))
     }
 
     /// The graph with its subgraphs, as it will be once it is written.

@@ -152,7 +152,8 @@ pub fn signature(
 
 fn parse_primitive(name: &str) -> Primitive {
     use Primitive::*;
-    let all = [Output, Result, At, PerVertex, Branch, Repeat, RepeatEnd, Expression, Pass, Note, Unsupported];
+    let all =
+        [Output, Result, At, PerVertex, Branch, Repeat, RepeatEnd, Expression, MeshMaterial, Pass, Note, Unsupported];
     all.into_iter().find(|primitive| format!("{primitive:?}") == name).expect("the library names a primitive")
 }
 

@@ -8,6 +8,7 @@ mod estimate;
 mod expression;
 mod host;
 mod loops;
+mod mesh_inputs;
 mod node_file;
 mod signature;
 
@@ -16,5 +17,6 @@ pub use derived::input_reader;
 pub use expression::expression_function;
 pub use host::{BindingType, HostBinding, HostFunction, TextureType};
 pub use loops::MAX_NODE_ITERATIONS;
+pub use mesh_inputs::{MeshInput, MeshMap};
 pub use node_file::NodeFile;
 pub use signature::{Argument, Body, Function, Port, Primitive, Reads, SURFACE_PORTS, Signature, Type, Unwired};

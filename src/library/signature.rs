@@ -173,6 +173,7 @@ pub enum Primitive {
     Repeat,
     RepeatEnd,
     Expression,
+    MeshMaterial,
     /// Gives its one input, of whatever type.
     Pass,
     Note,

@@ -54,7 +54,7 @@ pub struct Scene {
     #[serde(default)]
     pub light_volume: Option<LightVolume>,
     #[serde(skip)]
-    comments: Comments,
+    pub(crate) comments: Comments,
 }
 
 /// Distance fog, which lets `exp(-density * distance)` of a surface's light through.
@@ -146,8 +146,8 @@ impl Scene {
     pub fn relocate(&mut self, from: &Location, to: &Location) {
         let mut materials: Vec<_> = self.post.iter_mut().collect();
         let mut paths = Vec::new();
-        for Object { mesh, material, set, .. } in &mut self.objects {
-            materials.push(material);
+        for Object { mesh, material, slots, overlay, set, .. } in &mut self.objects {
+            materials.extend([material].into_iter().chain(slots.values_mut()).chain(overlay));
             paths.extend(set.values_mut().filter_map(|value| value.path_mut()));
             if let Mesh::Model(path) = mesh {
                 paths.push(path);

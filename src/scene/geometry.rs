@@ -143,6 +143,21 @@ impl Geometry {
         self.wound_for(transform.determinant() < 0.0)
     }
 
+    /// Some of its triangles, with only the vertices that they use.
+    #[cfg(feature = "gpu")]
+    pub fn part(&self, indices: std::ops::Range<u32>) -> Geometry {
+        let mut part = Geometry::default();
+        let mut new_indices = vec![None; self.vertices.len()];
+        for &index in &self.indices[indices.start as usize..indices.end as usize] {
+            let new_index = new_indices[index as usize].get_or_insert_with(|| {
+                part.vertices.push(self.vertices[index as usize]);
+                part.vertices.len() as u32 - 1
+            });
+            part.indices.push(*new_index);
+        }
+        part
+    }
+
     pub(super) fn append(&mut self, other: Geometry) {
         let first = self.vertices.len() as u32;
         self.indices.extend(other.indices.iter().map(|index| first + index));

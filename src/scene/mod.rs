@@ -14,6 +14,8 @@ mod mesh;
 mod model;
 mod object;
 #[cfg(feature = "gpu")]
+mod own_values;
+#[cfg(feature = "gpu")]
 mod pick;
 mod ranges;
 mod shadow;
@@ -38,10 +40,12 @@ internal_use!(file::{Fog, MAX_OBJECTS, ToneMap, VERSION});
 internal_use!(geometry::{Geometry, MAX_TRIANGLES, Vertex, box_corners, transformed_box});
 internal_use!(light::{IncomingLight, Light, MAX_LIGHTS});
 internal_use!(light_volume::LightVolume);
-internal_use!(materials::{DEFAULT_SCENE, MaterialAssignment, scene_of});
+internal_use!(materials::{DEFAULT_SCENE, MaterialAssignment, MaterialField, scene_of});
 internal_use!(mesh::{Emitter, MAX_CELLS, MAX_PARTICLES, MAX_SLICES, Mesh, Meshes, ParticleRandom});
 internal_use!(model::{AlphaMode, Model, Slot, SlotMaterial, SlotTexture});
 internal_use!(object::{Material, Object});
+#[cfg(feature = "gpu")]
+internal_use!(own_values::{ImageSource, OwnValues});
 #[cfg(feature = "gpu")]
 internal_use!(pick::pick);
 internal_use!(ranges::{MAX_IMAGE_SIDE, MAX_VOLUME_SIDE});

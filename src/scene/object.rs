@@ -13,10 +13,21 @@ pub enum Material {
     This,
     /// Another graph file.
     Graph(String),
+    /// The model's own material, as its file has it.
+    Own,
     /// An unlit colour.
     Flat(f32, f32, f32),
     /// A lit colour with no highlight.
     Matte(f32, f32, f32),
+}
+
+impl Material {
+    fn check(&self, field: &str) -> Checked {
+        match *self {
+            Material::Flat(r, g, b) | Material::Matte(r, g, b) => finite(field, &[r, g, b]),
+            _ => Ok(()),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +47,13 @@ pub struct Object {
     #[serde(default, skip_serializing_if = "is_default")]
     pub spin: f32,
     pub material: Material,
-    /// This object's own values for its graph's parameters.
+    /// Other materials for some of its model's slots, by name.
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "is_default")]
+    pub slots: OrderedMap<Name, Material>,
+    /// A second material, with which the whole mesh is drawn again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overlay: Option<Material>,
+    /// This object's own values for its graphs' parameters.
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "is_default")]
     pub set: OrderedMap<Name, Value>,
     /// Whether it casts shadows.
@@ -55,8 +72,22 @@ fn is_unscaled(scale: &Vec3) -> bool {
 impl Object {
     /// At the origin, as a file that gives only these two would have it.
     pub fn new(mesh: Mesh, material: Material) -> Object {
-        let (name, at, rotate, spin, set) = Default::default();
-        Object { name, mesh, at, rotate, scale: unscaled(), spin, material, set, shadow: true }
+        let (name, at, rotate, spin, slots, overlay, set) = Default::default();
+        Object { name, mesh, at, rotate, scale: unscaled(), spin, material, slots, overlay, set, shadow: true }
+    }
+
+    /// Every material that it names.
+    pub fn materials(&self) -> impl Iterator<Item = &Material> {
+        [&self.material].into_iter().chain(self.slots.values()).chain(&self.overlay)
+    }
+
+    pub fn materials_mut(&mut self) -> impl Iterator<Item = &mut Material> {
+        [&mut self.material].into_iter().chain(self.slots.values_mut()).chain(&mut self.overlay)
+    }
+
+    /// That of the model's slot with this name.
+    pub fn material_of(&self, slot: &str) -> &Material {
+        self.slots.get(slot).unwrap_or(&self.material)
     }
 
     pub fn is_mirrored(&self) -> bool {
@@ -86,9 +117,9 @@ impl Object {
         vector("scale", self.scale)?;
         require(self.scale.abs().min_element() >= SMALLEST, "scale", "is 0 on an axis: use 1 to leave it as it is")?;
         finite("spin", &[self.spin])?;
-        if let Material::Flat(r, g, b) | Material::Matte(r, g, b) = self.material {
-            finite("material", &[r, g, b])?;
-        }
+        self.material.check("material")?;
+        inside("slots", self.slots.iter().try_for_each(|(name, material)| material.check(name)))?;
+        self.overlay.iter().try_for_each(|material| material.check("overlay"))?;
         let fault = self.set.iter().find_map(|(name, value)| Some(Problem::error(value.fault()?).at(["set", name])));
         fault.map_or(Ok(()), Err)
     }

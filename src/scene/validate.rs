@@ -6,7 +6,9 @@
 use super::assets::bake::shadow_casters;
 use super::assets::reading::Reading;
 use super::file::Scene;
+use super::materials::MaterialField;
 use super::mesh::{Mesh, Meshes};
+use super::model::Model;
 use crate::base::{Location, Name, OrderedMap, Problem, Value, closest};
 use crate::codegen::ShaderRequirements;
 use crate::compile::{Options, Program, compile};
@@ -16,7 +18,7 @@ use crate::project::Project;
 use rustc_hash::FxHashMap;
 
 /// An object or a screen pass of a scene file.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Part<'a> {
     pub scene_file: &'a Location,
     pub is_object: bool,
@@ -33,17 +35,29 @@ impl Part<'_> {
     pub fn blame(&self, problem: &Problem, field: &str) -> Problem {
         self.place(problem.clone().seen_from(self.scene_file), &[field])
     }
+
+    /// Places a problem, or restates one with a graph, at the field that names a material.
+    pub fn blame_material(&self, problem: &Problem, field: &MaterialField) -> Problem {
+        let path: &[&str] = match field {
+            MaterialField::Material => &["material"],
+            MaterialField::Slot(name) => &["slots", name],
+            MaterialField::Overlay => &["overlay"],
+        };
+        self.place(problem.clone().seen_from(self.scene_file), path)
+    }
 }
 
-/// An object or a screen pass, with what came of loading its mesh and its graph.
+/// An object's slot or a screen pass, with what came of loading its mesh and its graph.
 pub(crate) struct LoadedPart<'a> {
     pub part: Part<'a>,
+    pub field: &'a MaterialField,
     /// Its own values for the graph's parameters.
     pub set: &'a OrderedMap<Name, Value>,
     /// Whether it uses the graph being shown, whose own problems the compiler has reported.
     pub uses_this: bool,
     pub program: Result<&'a Program, &'a Problem>,
-    pub mesh_problem: Option<&'a Problem>,
+    /// `None` if there is no mesh, or it has not been loaded.
+    pub model: Option<Result<&'a Model, &'a Problem>>,
 }
 
 /// What is wrong with a scene's parts. `requirements` are those of all their graphs together.
@@ -54,13 +68,15 @@ pub(crate) fn validate<'a>(
     requirements: ShaderRequirements,
 ) -> Vec<Problem> {
     let mut problems = Vec::new();
-    let mut is_used = false;
-    for loaded in parts {
-        is_used |= loaded.uses_this;
-        loaded.validate(&mut problems);
+    let parts = Vec::from_iter(parts);
+    for siblings in parts.chunk_by(|a, b| a.part == b.part) {
+        problems.extend(mesh_problems(scene, siblings[0].part, siblings[0].model));
+        for loaded in siblings {
+            loaded.validate(siblings, &mut problems);
+        }
     }
     problems.extend(missing_volume(requirements, scene, scene_file));
-    if !is_used {
+    if !parts.iter().any(|loaded| loaded.uses_this) {
         let problem =
             Problem::warning("nothing in the scene uses the graph").with_help("give an object `material: This`");
         problems.push(problem.in_file(scene_file).at(["objects"]));
@@ -77,21 +93,34 @@ pub(crate) fn missing_volume(
     (requirements.light_volume && scene.light_volume.is_none()).then(|| Problem::error(message).in_file(scene_file))
 }
 
+/// Why an object's model could not be read, or else the slots that the object names and the model lacks.
+fn mesh_problems(scene: &Scene, part: Part, model: Option<Result<&Model, &Problem>>) -> Vec<Problem> {
+    let model = match model {
+        Some(Ok(model)) => model,
+        Some(Err(problem)) => return vec![part.blame(problem, "mesh")],
+        None => return Vec::new(),
+    };
+    let names = || model.slots.iter().map(|slot| slot.name.as_str());
+    let missing = scene.objects[part.index].slots.keys().filter(|name| !names().any(|own| own == *name));
+    let problem = |name: &Name| Problem::error(format!("the mesh has no slot `{name}`")).offer(name, names());
+    missing.map(|name| part.place(problem(name), &["slots", name])).collect()
+}
+
 impl LoadedPart<'_> {
-    fn validate(&self, problems: &mut Vec<Problem>) {
+    /// `siblings` are all the slots and overlays of its object, which share the object's values.
+    fn validate(&self, siblings: &[LoadedPart], problems: &mut Vec<Problem>) {
         let part = self.part;
-        problems.extend(self.mesh_problem.map(|problem| part.blame(problem, "mesh")));
         let program = match self.program {
             Ok(program) => program,
-            Err(problem) => return problems.push(part.blame(problem, "material")),
+            Err(problem) => return problems.push(part.blame_material(problem, self.field)),
         };
         if !self.uses_this {
             problems.extend(program.problems.0.iter().filter(|problem| problem.is_error()).cloned());
         }
         if program.is_screen() != part.is_object {
             for (name, value) in self.set {
-                problems
-                    .extend(self.setting_problem(program, name, value).map(|fault| part.place(fault, &["set", name])));
+                let fault = setting_problem(program, name, value, siblings);
+                problems.extend(fault.map(|fault| part.place(fault, &["set", name])));
             }
             problems.extend(program.problem_with(self.set).map(|(name, problem)| part.place(problem, &["set", name])));
         } else if !self.uses_this {
@@ -100,21 +129,28 @@ impl LoadedPart<'_> {
             } else {
                 "`post` takes only graphs whose domain is Screen"
             };
-            problems.push(part.place(Problem::error(message), &["material"]));
+            problems.push(part.blame_material(&Problem::error(message), self.field));
         }
     }
+}
 
-    fn setting_problem(&self, program: &Program, name: &Name, value: &Value) -> Option<Problem> {
-        let Some(param) = program.params().iter().find(|param| param.name == *name) else {
-            // A scene may serve several graphs, so a name that the one being shown lacks is only a warning.
-            let message = format!("the graph has no parameter `{name}`");
-            let problem = if self.uses_this { Problem::warning(message) } else { Problem::error(message) };
-            return Some(problem.suggest(closest(name, program.params().iter().map(|param| param.name.as_str()))));
-        };
-        match param.value.replaced_by(value) {
-            Some(_) => None,
-            None => Some(Problem::error(format!("the parameter `{name}` is a {}", Type::of(&param.value).name()))),
+fn setting_problem(program: &Program, name: &Name, value: &Value, siblings: &[LoadedPart]) -> Option<Problem> {
+    let Some(param) = program.params().iter().find(|param| param.name == *name) else {
+        let takers = || siblings.iter().filter(|sibling| sibling.set.contains_key(name));
+        let params = takers().filter_map(|sibling| sibling.program.ok()).flat_map(Program::params);
+        let names: Vec<_> = params.map(|param| param.name.as_str()).collect();
+        if names.contains(&name.as_str()) {
+            return None;
         }
+        // A scene may serve several graphs, so a name that the one being shown lacks is only a warning.
+        let message = format!("the graph has no parameter `{name}`");
+        let uses_this = takers().any(|sibling| sibling.uses_this);
+        let problem = if uses_this { Problem::warning(message) } else { Problem::error(message) };
+        return Some(problem.suggest(closest(name, names)));
+    };
+    match param.value.replaced_by(value) {
+        Some(_) => None,
+        None => Some(Problem::error(format!("the parameter `{name}` is a {}", Type::of(&param.value).name()))),
     }
 }
 
@@ -141,10 +177,16 @@ pub struct Shown<'a> {
 
 /// Reads a scene's models, images and other graphs, and gives what is wrong with them and with the scene.
 pub fn load_and_validate(scene: &Scene, scene_file: &Location, shown: Option<Shown>) -> Vec<Problem> {
-    let assignments = match shown {
-        Some(Shown { program, file }) => scene.assign_materials(scene_file, program.material.domain, file),
-        None => scene.assign_materials(scene_file, Domain::Surface, scene_file),
-    };
+    let mut meshes = Meshes::default();
+    for object in
+        scene.objects.iter().filter(|object| matches!(object.mesh, Mesh::Model(_)) || !object.slots.is_empty())
+    {
+        _ = meshes.get(&object.mesh, scene_file);
+    }
+    let models: Vec<_> = scene.objects.iter().map(|object| meshes.known(&object.mesh)).collect();
+    let (domain, this_file) =
+        shown.map_or((Domain::Surface, scene_file), |shown| (shown.program.material.domain, shown.file));
+    let assignments = scene.assign_materials(scene_file, domain, this_file, |index| models[index]?.ok());
     let mut problems = Vec::new();
     let mut requirements = shown.map(|shown| ShaderRequirements::of(shown.program)).unwrap_or_default();
     let mut programs: FxHashMap<&Location, Result<Program, Problem>> = FxHashMap::default();
@@ -156,13 +198,9 @@ pub fn load_and_validate(scene: &Scene, scene_file: &Location, shown: Option<Sho
             Ok(program)
         });
     }
-    let mut meshes = Meshes::default();
-    let mut mesh_problem = |mesh: &Mesh| match mesh {
-        Mesh::Model(_) => meshes.get(mesh, scene_file).err().cloned(),
-        _ => None,
-    };
-    let mesh_problems: Vec<_> = scene.objects.iter().map(|object| mesh_problem(&object.mesh)).collect();
 
+    let no_values = OrderedMap::default();
+    let mut using_this = Vec::new();
     let mut parts = Vec::new();
     for assignment in &assignments {
         let part = Part { scene_file, is_object: assignment.object.is_some(), index: assignment.index };
@@ -173,22 +211,22 @@ pub fn load_and_validate(scene: &Scene, scene_file: &Location, shown: Option<Sho
                 problems.push(part.place(problem.seen_from(scene_file), &["set", name]));
             }
         }
-        let mesh_problem = assignment.object.and_then(|_| mesh_problems[assignment.index].as_ref());
+        let model = assignment.object.and_then(|_| models[assignment.index]);
         let program = match (&assignment.graph, shown) {
             (Some(file), _) => programs[file].as_ref(),
             (None, Some(shown)) => Ok(shown.program),
             (None, None) => {
-                problems.extend(mesh_problem.map(|problem| part.blame(problem, "mesh")));
+                problems.extend(mesh_problems(scene, part, model));
+                using_this.push(part);
                 continue;
             }
         };
-        parts.push(LoadedPart {
-            part,
-            set: &assignment.set,
-            uses_this: assignment.graph.is_none(),
-            program,
-            mesh_problem,
-        });
+        let uses_this = assignment.graph.is_none();
+        parts.push(LoadedPart { part, field: &assignment.field, set: &assignment.set, uses_this, program, model });
+    }
+    // The graph that is not known here may be the one that an object's values are for.
+    for loaded in parts.iter_mut().filter(|loaded| using_this.contains(&loaded.part)) {
+        loaded.set = &no_values;
     }
     // Every warning is about the graph being shown.
     let found = validate(scene, scene_file, parts, requirements);

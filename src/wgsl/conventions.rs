@@ -50,10 +50,12 @@ pub fn input_function(field: &str) -> Name {
 }
 
 /// The fields of `Inputs` that change across a triangle.
-const VARYING_INPUTS: [&str; 14] = [
+const VARYING_INPUTS: [&str; 16] = [
     "position",
     "normal",
     "uv",
+    "uv2",
+    "tangent",
     "vertex_color",
     "to_eye",
     "view_dir",
@@ -69,7 +71,7 @@ const VARYING_INPUTS: [&str; 14] = [
 
 /// A set of the fields of `Inputs` that change across a triangle. Bit N stands for `VARYING_INPUTS[N]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct VaryingInputs(u16);
+pub struct VaryingInputs(u32);
 
 impl VaryingInputs {
     /// Empty if the field is the same all over a triangle.

@@ -7,7 +7,7 @@ pub fn expand(template: &str, is_set: impl Fn(&str) -> bool, values: &[(&str, &s
     let mut text = String::new();
     let mut conditions: Vec<bool> = Vec::new();
     let value = |name: &str| values.iter().find(|value| value.0 == name).map_or("", |value| value.1);
-    let is_name = |c: char| c.is_ascii_lowercase() || c == '_';
+    let is_name = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
     for line in template.lines() {
         let code = line.trim_start();
         if let Some(flag) = code.strip_prefix("#if ") {

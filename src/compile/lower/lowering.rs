@@ -15,7 +15,7 @@ use crate::compile::options::{Goal, Options};
 use crate::compile::program::{LoopSite, PortTypes, Program, TypesByNode};
 use crate::compile::schedule::Schedule;
 use crate::document::display_name;
-use crate::library::Type;
+use crate::library::{MeshInput, Type};
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
 
@@ -45,6 +45,8 @@ pub struct Lowering<'a> {
     pub discards: Discards<'a>,
     /// The instruction of each parameter of the graph being compiled.
     pub params: Vec<Id>,
+    /// The same for the parameters of `mesh_material`.
+    pub mesh_inputs: Vec<(MeshInput, Id)>,
     /// The outputs that are known in the root context, where nearly all are, and those known in others.
     root_values: Vec<Option<Id>>,
     values: FxHashMap<(Site, u32), Id>,
@@ -73,6 +75,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         scopes: Scopes::new(graphs.len() as u32 - 1),
         discards: Discards::new(graphs, options),
         params: Vec::new(),
+        mesh_inputs: Vec::new(),
         root_values: vec![None; root.output_count as usize],
         values: FxHashMap::default(),
         stack: Vec::new(),
@@ -90,6 +93,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         is_too_large: false,
     };
     lowering.declare_params();
+    lowering.declare_mesh_inputs(options);
     let (mut outputs, material, probe_width) = lowering.outputs(&options.goal);
     if probe_width.is_none() {
         lowering.discards.clip(&mut lowering.builder, &mut outputs);

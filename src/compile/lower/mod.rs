@@ -14,6 +14,7 @@ mod inputs;
 mod live;
 mod loops;
 mod lowering;
+mod mesh_material;
 mod nodes;
 mod outputs;
 mod scope;

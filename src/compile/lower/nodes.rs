@@ -51,6 +51,7 @@ impl Lowering<'_> {
                 };
                 self.input(Site { context, node: result }, output as usize)
             }
+            Body::Primitive(Primitive::MeshMaterial) => Some(self.mesh_material(port, label())),
             Body::Primitive(Primitive::Pass) => self.input(site, 0),
             Body::Primitive(Primitive::At) => {
                 let position = self.input(site, 1)?;

@@ -69,6 +69,7 @@ commands! {
     SavePicture "Save Picture…" NONE+F12,
     OpenScene "Open Scene…",
     AddModel "Add glTF Model…",
+    GraphFromMaterial "Make Graph from Model's Material…",
     RemoveFromScene "Remove from Scene",
     SaveScene "Save Scene",
     SaveSceneAs "Save Scene As…",

@@ -151,7 +151,8 @@ fn item_list(ui: &mut Ui, scene: &Scene, selected: &mut Option<SceneItem>) {
         Some(past_world) => {
             let index = past_world - scene.lights.len();
             let object = &scene.objects[index];
-            let sign = if object.material == Material::This { icon::GRAPH } else { icon::CUBE };
+            let sign =
+                if object.materials().any(|material| *material == Material::This) { icon::GRAPH } else { icon::CUBE };
             let name = if object.name.is_empty() { variant_name(&object.mesh) } else { object.name.clone() };
             (Some(SceneItem::Object(index)), format!("{sign} {name}"))
         }

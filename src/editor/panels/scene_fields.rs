@@ -56,12 +56,15 @@ pub fn object_fields(ui: &mut Ui, object: &mut Object) -> Option<Material> {
     let name = |material: &Material| match material {
         Material::This => "This graph".to_owned(),
         Material::Graph(path) => Location::new(path).stem().into_owned(),
+        Material::Own => "Its own".to_owned(),
         Material::Flat(..) => "Flat colour".to_owned(),
         Material::Matte(..) => "Lit colour".to_owned(),
     };
     let open = field(ui, "Material", |ui| {
         egui::ComboBox::from_id_salt("material").selected_text(name(&object.material)).truncate().show_ui(ui, |ui| {
-            for material in [Material::This, Material::Matte(0.5, 0.5, 0.5), Material::Flat(0.5, 0.5, 0.5)] {
+            for material in
+                [Material::This, Material::Own, Material::Matte(0.5, 0.5, 0.5), Material::Flat(0.5, 0.5, 0.5)]
+            {
                 ui.selectable_value(&mut object.material, material.clone(), name(&material));
             }
         });

@@ -76,27 +76,31 @@ impl Session {
         let suggested = self.folder().join(format!("{}.ron", file.stem()));
         self.choose_destination("Save the imported graph", FileType::GRAPH, suggested, |session, path| {
             let convert = move || import::unity(&source, &path);
-            session.in_background("importing", "Importing failed", convert, Session::confirm_import);
+            session.in_background("importing", "Importing failed", convert, |session, imported| {
+                session.save_import(imported, Session::open);
+            });
         });
     }
 
-    /// The chooser has asked about the graph's own file, but not about those of its subgraphs.
-    fn confirm_import(&mut self, imported: Imported) {
+    /// The chooser has asked about the graph's own file, but not about those beside it. `show` is given that file.
+    pub(super) fn save_import(&mut self, imported: Imported, show: impl FnOnce(&mut Session, &Location) + 'static) {
         let others = imported.conflicts().into_iter().filter(|path| *path != imported.destination);
         let others: Vec<_> = others.map(|path| path.display().to_string()).collect();
         if others.is_empty() {
-            return self.write_import(imported);
+            return self.write_import(imported, show);
         }
-        let text = format!("Its subgraphs would replace these files:\n\n{}", others.join("\n"));
+        let text = format!("The files that go with it would replace these:\n\n{}", others.join("\n"));
         let question = Question::new("Replace the files?", text).cancel("Keep them");
-        self.ask(question.answer("Replace", |session: &mut Session| session.write_import(imported)).cancel("Cancel"));
+        self.ask(
+            question.answer("Replace", |session: &mut Session| session.write_import(imported, show)).cancel("Cancel"),
+        );
     }
 
-    fn write_import(&mut self, imported: Imported) {
+    fn write_import(&mut self, imported: Imported, show: impl FnOnce(&mut Session, &Location) + 'static) {
         let write = move || imported.write(true).map(|()| imported);
         self.in_background("importing", "Importing failed", write, |session, imported| {
             let file = Location::new(&imported.destination);
-            session.open(&file);
+            show(session, &file);
             session.tell(format!("Imported {file}"));
             if !imported.warnings.0.is_empty() {
                 session.report("Imported, with differences", imported.warnings);

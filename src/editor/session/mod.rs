@@ -19,6 +19,7 @@ pub mod recovery;
 mod reload;
 mod save;
 pub mod scene_document;
+mod slot_graph;
 pub mod sources;
 pub mod state;
 pub mod tabs;

@@ -108,7 +108,7 @@ impl Session {
         let file = match material {
             Material::This => root.file.clone(),
             Material::Graph(written) => scene.file.join(written),
-            Material::Flat(..) | Material::Matte(..) => return,
+            Material::Own | Material::Flat(..) | Material::Matte(..) => return,
         };
         let is_root = file == root.file;
         if self.tabs.active().is_some_and(|active| active.file != file) {

@@ -145,10 +145,10 @@ impl PortChange {
     ) -> Vec<LostValue> {
         let mut taken = Vec::new();
         let objects = scene.objects.iter_mut().enumerate();
-        for (index, object) in objects.filter(|(_, object)| !object.set.is_empty() && is_use(&object.material)) {
+        for (index, object) in objects.filter(|(_, object)| !object.set.is_empty() && object.materials().any(&is_use)) {
             for (param, value) in std::mem::take(&mut object.set) {
                 let outcome = if self.before.params.contains(&param) { self.param(&param) } else { Outcome::Kept };
-                if matches!(outcome, Outcome::Kept) || is_shared(&object.material, &param) {
+                if matches!(outcome, Outcome::Kept) || object.materials().any(|material| is_shared(material, &param)) {
                     object.set.entry(param.clone()).or_insert(value.clone());
                 }
                 match outcome {
@@ -159,7 +159,7 @@ impl PortChange {
             }
         }
         for LostValue { object, param, value } in lost {
-            if let Some(object) = scene.objects.get_mut(object).filter(|object| is_use(&object.material)) {
+            if let Some(object) = scene.objects.get_mut(object).filter(|object| object.materials().any(&is_use)) {
                 object.set.entry(param).or_insert(value);
             }
         }

@@ -22,12 +22,14 @@ pub struct Question<S> {
 
 pub enum Body {
     Text(String),
+    /// Text over a list of all the answers but the last.
+    List(String),
     /// Problems as the command line prints them.
     Report(String),
 }
 
 pub struct Answer<S> {
-    pub label: &'static str,
+    pub label: String,
     pub then: Then<S>,
 }
 
@@ -53,6 +55,11 @@ impl<S> Question<S> {
         Question { title: title.into(), body: Body::Text(text.into()), answers: Vec::new() }
     }
 
+    /// One whose answers may be many.
+    pub fn list(title: impl Into<String>, text: impl Into<String>) -> Self {
+        Question { title: title.into(), body: Body::List(text.into()), answers: Vec::new() }
+    }
+
     /// Says why something that the user asked for did not happen.
     pub fn report(title: impl Into<String>, problems: impl Into<Problems>) -> Self {
         let problems = problems.into();
@@ -64,8 +71,8 @@ impl<S> Question<S> {
         Question { title: title.into(), body, answers: Vec::new() }.cancel("OK")
     }
 
-    pub fn answer(mut self, label: &'static str, then: impl FnOnce(&mut S) + 'static) -> Self {
-        self.answers.push(Answer { label, then: Box::new(then) });
+    pub fn answer(mut self, label: impl Into<String>, then: impl FnOnce(&mut S) + 'static) -> Self {
+        self.answers.push(Answer { label: label.into(), then: Box::new(then) });
         self
     }
 

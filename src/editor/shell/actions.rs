@@ -31,6 +31,7 @@ impl Editor {
             NextTab | PreviousTab => !self.session.tabs.is_empty(),
             LeaveSubgraph => tab.is_some_and(|tab| tab.parent.is_some()),
             SaveScene => scene.is_some_and(|scene| !scene.is_saved()),
+            GraphFromMaterial => self.session.model_in_hand().is_some(),
             RemoveFromScene => scene.is_some_and(|scene| scene.selected.is_some()),
             Bake => scene.is_some_and(|scene| scene.scene().light_volume.is_some()),
             SaveBake => scene.is_some_and(|scene| scene.baker.result.is_some()),
@@ -130,6 +131,9 @@ impl Editor {
                 session.choose_file("Open a scene", FileType::SCENE, |session, file| session.open_scene(&file))
             }
             Command::AddModel => session.choose_file("Add a model", FileType::MODEL, Session::add_model),
+            Command::GraphFromMaterial if let Some(object) = session.model_in_hand() => {
+                session.make_graph_from_slot(object, None)
+            }
             Command::RemoveFromScene => {
                 if let Some(Err(problem)) = session.scene_mut().map(SceneDocument::remove_selected) {
                     session.warn(problem.message);
@@ -157,6 +161,7 @@ impl Editor {
             | Command::Rewind
             | Command::Orthographic
             | Command::ResetCamera
+            | Command::GraphFromMaterial
             | Command::SaveScene
             | Command::SaveSceneAs => {}
         }

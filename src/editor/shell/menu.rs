@@ -75,7 +75,7 @@ fn menus(ui: &mut Ui, recent: &[PathBuf], commands: &mut Commands) {
         items(ui, commands, &[&canvas(CanvasMenu::View), &[Thumbnails, Inspect, HighlightNonFinite], &viewport]);
     });
     ui.menu_button("Scene", |ui| {
-        let files = [OpenScene, AddModel, SaveScene, SaveSceneAs];
+        let files = [OpenScene, AddModel, GraphFromMaterial, SaveScene, SaveSceneAs];
         items(ui, commands, &[&files, &[MoveTool, RotateTool, ScaleTool, RemoveFromScene], &[Bake, SaveBake]]);
     });
     ui.menu_button("Window", |ui| {

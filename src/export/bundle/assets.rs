@@ -2,7 +2,7 @@
 
 use crate::base::{Location, Name, OrderedMap, Problem, ron_text};
 use crate::export::formats::picture_extension;
-use crate::scene::{Geometry, Image, Mesh, Object, Reading};
+use crate::scene::{Geometry, Image, Mesh, Model, Object, Reading};
 use crate::wgsl::Namer;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -65,8 +65,10 @@ pub struct ImageAsset {
 #[derive(Clone, Copy)]
 pub struct ImageId(usize);
 
+/// One slot of a mesh.
 pub struct MeshAsset {
     pub geometry: Geometry,
+    /// The corners of the box around the whole mesh.
     pub min: Vec3,
     pub max: Vec3,
     pub faces_camera: bool,
@@ -84,6 +86,7 @@ struct MeshKey {
     owner: Owner,
     /// As the scene's file has it.
     text: String,
+    slot: usize,
     is_mirrored: bool,
 }
 
@@ -138,30 +141,25 @@ impl Assets {
     }
 
     /// Particles are as at time 0, sorted for a camera at `eye`.
-    pub fn build_mesh(
-        &mut self,
-        owner: Owner,
-        object: &Object,
-        scene_file: &Location,
-        eye: Vec3,
-    ) -> Result<MeshId, Problem> {
-        let key = MeshKey { owner, text: ron_text::inline(&object.mesh), is_mirrored: object.is_mirrored() };
+    pub fn add_mesh(&mut self, owner: Owner, object: &Object, model: &Model, slot: usize, eye: Vec3) -> MeshId {
+        let key = MeshKey { owner, text: ron_text::inline(&object.mesh), slot, is_mirrored: object.is_mirrored() };
         if let Some(known) = self.known_meshes.get(&key)
             && !matches!(object.mesh, Mesh::Particles(_))
         {
-            return Ok(*known);
+            return *known;
         }
         let local_eye = object.world_from_local(0.0).inverse().transform_point3(eye);
         let geometry = match object.mesh.animate(0.0, local_eye) {
             Some(particles) => particles,
-            None => object.mesh.build(scene_file)?,
+            None if model.slots.len() == 1 => model.geometry.clone(),
+            None => model.geometry.part(model.slots[slot].indices.clone()),
         };
         let geometry = geometry.wound_for(key.is_mirrored);
-        let (min, max) = geometry.bounds();
+        let (min, max) = model.geometry.bounds();
         let meshes = self.meshes.entry(owner).or_default();
         let id = MeshId { owner, index: meshes.len() };
         meshes.push(MeshAsset { min, max, faces_camera: geometry.faces_camera(), geometry });
         self.known_meshes.insert(key, id);
-        Ok(id)
+        id
     }
 }

@@ -10,7 +10,7 @@ use crate::export::shader::{ShaderOptions, load_own_scene};
 use crate::frame::{Drawable, Drawables, Pass};
 use crate::project::Project;
 use crate::scene::validate::{LoadedPart, Part, validate};
-use crate::scene::{MaterialAssignment, Scene, SunView, bake, box_corners, transformed_box};
+use crate::scene::{MaterialAssignment, Meshes, Model, OwnValues, Scene, SunView, bake, box_corners, transformed_box};
 
 #[derive(Clone, Copy)]
 pub struct BundleOptions {
@@ -38,6 +38,7 @@ pub struct Bundle {
     warnings: Problems,
 }
 
+/// One slot of an object, or the overlay on one.
 pub struct BundledObject {
     /// Among the scene's objects.
     pub index: usize,
@@ -54,6 +55,7 @@ struct Member<'a> {
     part: Part<'a>,
     owner: Owner,
     mesh: Option<MeshId>,
+    model: Option<&'a Model>,
 }
 
 /// By the graph's file, which is `None` for the effect.
@@ -66,24 +68,28 @@ impl Bundle {
             None => load_own_scene(request.project)?,
         };
         let mut assets = Assets::default();
-        let members = members(request.project, &scene, &scene_file, options, &mut assets)?;
+        let models = load_models(request.project, &scene, &scene_file, options)?;
+        let members = members(request.project, &scene, &scene_file, &models, options, &mut assets);
         let materials = materials(request.project, &members, options, &mut assets)?;
 
         let mut objects = Vec::new();
         let mut screen_graphs = Vec::new();
         let mut drawables = Drawables::default();
-        for Member { assignment, part, owner, mesh } in &members {
+        for Member { assignment, part, owner, mesh, model } in &members {
             let (index, _, material) = materials.get_full(&assignment.graph).expect("every graph has been compiled");
             let drawable = Drawable {
                 material: material.compiled.program.material,
                 requirements: material.requirements,
                 queue: material.queue,
                 uses_this: assignment.graph.is_none(),
-                may_cast_shadow: assignment.object.is_some_and(|object| object.shadow),
+                may_cast_shadow: assignment.may_cast_shadow(),
             };
             if let Some(mesh) = *mesh {
-                let overrides = material.overrides(&assignment.set, &scene_file, *owner, &mut assets);
-                let overrides = overrides.map_err(|problem| part.blame(&problem, "set"))?;
+                let slot_material = model.zip(assignment.slot).map(|(model, slot)| &model.slots[slot].material);
+                let own = OwnValues { set: &assignment.set, set_file: &scene_file, material: slot_material };
+                let overrides = material.overrides(own, *owner, &mut assets);
+                let field = if assignment.set.is_empty() { "mesh" } else { "set" };
+                let overrides = overrides.map_err(|problem| part.blame(&problem, field))?;
                 let casts_shadow = drawable.casts_shadow();
                 objects.push(BundledObject { index: assignment.index, material: index, mesh, overrides, casts_shadow });
                 drawables.objects.push(drawable);
@@ -96,12 +102,13 @@ impl Bundle {
         let mut requirements =
             materials.values().fold(ShaderRequirements::default(), |all, material| all | material.requirements);
         requirements.light_volume &= options.with_bake;
-        let parts = members.iter().map(|Member { assignment, part, .. }| LoadedPart {
+        let parts = members.iter().map(|Member { assignment, part, model, .. }| LoadedPart {
             part: *part,
+            field: &assignment.field,
             set: &assignment.set,
             uses_this: assignment.graph.is_none(),
             program: Ok(&materials[&assignment.graph].compiled.program),
-            mesh_problem: None,
+            model: model.map(Ok),
         });
         let mut problems = materials[0].compiled.warnings.clone();
         problems.0.extend(validate(&scene, &scene_file, parts, requirements));
@@ -153,26 +160,52 @@ impl Bundle {
     }
 }
 
-/// The objects and screen graphs to export, with their meshes built.
+/// Those of the objects to export.
+fn load_models(
+    project: &Project,
+    scene: &Scene,
+    scene_file: &Location,
+    options: BundleOptions,
+) -> Result<Meshes, Problem> {
+    let mut models = Meshes::default();
+    let domain = project.graph.settings.material.domain;
+    for assignment in scene.assign_materials(scene_file, domain, &project.file, |_| None) {
+        if let Some(object) = assignment.object.filter(|_| options.with_scenery || assignment.graph.is_none()) {
+            let part = Part { scene_file, is_object: true, index: assignment.index };
+            models.get(&object.mesh, scene_file).map_err(|problem| part.blame(problem, "mesh"))?;
+        }
+    }
+    Ok(models)
+}
+
+/// The slots and screen graphs to export, with their meshes.
 fn members<'a>(
     project: &Project,
     scene: &'a Scene,
     scene_file: &'a Location,
+    models: &'a Meshes,
     options: BundleOptions,
     assets: &mut Assets,
-) -> Result<Vec<Member<'a>>, Problem> {
+) -> Vec<Member<'a>> {
     let mut members = Vec::new();
-    for assignment in scene.assign_materials(scene_file, project.graph.settings.material.domain, &project.file) {
+    let domain = project.graph.settings.material.domain;
+    let model_of = |index: usize| models.known(&scene.objects[index].mesh)?.ok();
+    for assignment in scene.assign_materials(scene_file, domain, &project.file, model_of) {
         let owner = if assignment.graph.is_none() { Owner::Effect } else { Owner::Scenery };
         if owner == Owner::Scenery && !options.with_scenery {
             continue;
         }
         let part = Part { scene_file, is_object: assignment.object.is_some(), index: assignment.index };
-        let mesh = assignment.object.map(|object| assets.build_mesh(owner, object, scene_file, scene.camera.eye));
-        let mesh = mesh.transpose().map_err(|problem| part.blame(&problem, "mesh"))?;
-        members.push(Member { assignment, part, owner, mesh });
+        let model = assignment.object.and_then(|_| model_of(assignment.index));
+        let mesh = match (assignment.object, model, assignment.slot) {
+            (Some(object), Some(model), Some(slot)) => {
+                Some(assets.add_mesh(owner, object, model, slot, scene.camera.eye))
+            }
+            _ => None,
+        };
+        members.push(Member { assignment, part, owner, mesh, model });
     }
-    Ok(members)
+    members
 }
 
 /// The effect comes first, so that an image that it shares with the scenery lies beside it.
@@ -195,7 +228,7 @@ fn materials(
         if let Some(file) = &assignment.graph
             && !materials.contains_key(&assignment.graph)
         {
-            let project = effect.sibling(file).map_err(|problem| part.blame(&problem, "material"))?;
+            let project = effect.sibling(file).map_err(|problem| part.blame_material(&problem, &assignment.field))?;
             materials.insert(assignment.graph.clone(), compile(&assignment.graph, &project, Owner::Scenery)?);
         }
     }

@@ -1,13 +1,13 @@
 //! One graph of an export, compiled and with its images; and an object's own values for its parameters.
 
 use super::assets::{AssetName, Assets, ImageId, Owner};
-use crate::base::{Location, Name, OrderedMap, Problem, Problems, Sampling, Value};
+use crate::base::{Name, OrderedMap, Problem, Problems, Sampling, Value};
 use crate::codegen::{HostBinding, ShaderRequirements};
 use crate::compile::Program;
 use crate::export::shader::{Compiled, ShaderOptions};
 use crate::frame::Queue;
 use crate::project::Project;
-use crate::scene::Reading;
+use crate::scene::{ImageSource, OwnValues};
 
 pub struct BundledMaterial {
     pub compiled: Compiled,
@@ -35,35 +35,20 @@ pub struct Overrides {
     pub images: Vec<BoundImage>,
 }
 
-/// Where a slot's image comes from, and how it is read.
-#[derive(PartialEq)]
-struct ImageSource {
-    file: Location,
-    reading: Reading,
-    sampling: Sampling,
+/// For the image in one of a program's slots.
+fn image_source(program: &Program, slot: usize, own: OwnValues) -> ImageSource {
+    let number_in = |slot: usize| {
+        let slot = &program.slots[slot];
+        own.value(slot).as_ref().unwrap_or(&slot.value).components()[0]
+    };
+    own.image(program, slot, number_in).expect("an image has a file")
 }
 
-impl ImageSource {
-    /// With an object's own values, which are as `scene_file` has them.
-    fn new(program: &Program, slot: usize, set: &OrderedMap<Name, Value>, scene_file: &Location) -> ImageSource {
-        let value_of = |slot: usize| program.slots[slot].overridden(set).unwrap_or(program.slots[slot].value.clone());
-        let value = value_of(slot);
-        let slot = &program.slots[slot];
-        let file = match slot.overridden(set) {
-            Some(own) => scene_file.join(own.path().unwrap_or_default()),
-            None => slot.image.clone().expect("an image has a file"),
-        };
-        let reading = Reading::of(&value, slot.image_use, |slot| value_of(slot).components()[0]);
-        ImageSource { file, reading, sampling: value.sampling() }
-    }
-
-    fn load(&self, index: usize, owner: Owner, assets: &mut Assets) -> Result<BoundImage, Problem> {
-        let id = assets.load_image(owner, &self.file, self.reading)?;
-        Ok(BoundImage {
-            index,
-            id,
-            sampling: self.sampling.with_anisotropy_up_to(assets.image(id).image.max_anisotropy()),
-        })
+impl BoundImage {
+    fn load(source: &ImageSource, index: usize, owner: Owner, assets: &mut Assets) -> Result<BoundImage, Problem> {
+        let id = assets.load_image(owner, &source.file, source.reading)?;
+        let sampling = source.sampling.with_anisotropy_up_to(assets.image(id).image.max_anisotropy());
+        Ok(BoundImage { index, id, sampling })
     }
 }
 
@@ -77,10 +62,10 @@ impl BundledMaterial {
         let compiled = Compiled::new(project, options)?;
         let shader_name = (owner == Owner::Scenery).then(|| assets.new_name(owner, &project.file.stem(), "wgsl"));
         let program = &compiled.program;
+        let none = OwnValues { set: &OrderedMap::default(), set_file: &project.file, material: None };
         let mut images = Vec::new();
         for (index, image) in compiled.shader.images.iter().enumerate() {
-            let source = ImageSource::new(program, image.slot, &OrderedMap::default(), &project.file);
-            let bound = source.load(index, owner, assets);
+            let bound = BoundImage::load(&image_source(program, image.slot, none), index, owner, assets);
             images.push(bound.map_err(|problem| program.at_slot(problem.seen_from(&project.file), image.slot))?);
         }
         let mut requirements = ShaderRequirements::of(program);
@@ -91,22 +76,16 @@ impl BundledMaterial {
         Ok(BundledMaterial { queue: Queue::of(program, requirements), compiled, requirements, shader_name, images })
     }
 
-    /// `set` is as the object has it in `scene_file`.
-    pub(super) fn overrides(
-        &self,
-        set: &OrderedMap<Name, Value>,
-        scene_file: &Location,
-        owner: Owner,
-        assets: &mut Assets,
-    ) -> Result<Overrides, Problem> {
+    pub(super) fn overrides(&self, own: OwnValues, owner: Owner, assets: &mut Assets) -> Result<Overrides, Problem> {
         let Compiled { program, shader, .. } = &self.compiled;
         let fields = shader.params.fields.iter();
-        let params = fields.filter_map(|field| Some((field.field.clone(), program.slots[field.slot].overridden(set)?)));
+        let params = fields.filter_map(|field| Some((field.field.clone(), own.value(&program.slots[field.slot])?)));
+        let none = OwnValues { set: &OrderedMap::default(), material: None, ..own };
         let mut images = Vec::new();
         for (index, image) in shader.images.iter().enumerate() {
-            let source = ImageSource::new(program, image.slot, set, scene_file);
-            if source != ImageSource::new(program, image.slot, &OrderedMap::default(), scene_file) {
-                images.push(source.load(index, owner, assets)?);
+            let source = image_source(program, image.slot, own);
+            if source != image_source(program, image.slot, none) {
+                images.push(BoundImage::load(&source, index, owner, assets)?);
             }
         }
         Ok(Overrides { params: params.collect(), images })

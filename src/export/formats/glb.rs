@@ -38,9 +38,9 @@ impl Document {
         let vertices = self.add_view(bytemuck::cast_slice(&geometry.vertices), Target::ArrayBuffer);
         let indices = self.add_view(bytemuck::cast_slice(&geometry.indices), Target::ElementArrayBuffer);
         // glTF allows no zero normal, so a mesh that faces the camera has corners in place of normals.
-        let absent = match geometry.faces_camera() {
-            true => [VertexAttribute::Normal, VertexAttribute::Tangent],
-            false => [VertexAttribute::Corner, VertexAttribute::Particle],
+        let absent: &[_] = match geometry.faces_camera() {
+            true => &[VertexAttribute::Normal],
+            false => &[VertexAttribute::Corner, VertexAttribute::Particle],
         };
         let mut attributes = BTreeMap::new();
         for attribute in VertexAttribute::ALL.into_iter().filter(|attribute| !absent.contains(attribute)) {

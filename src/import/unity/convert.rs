@@ -52,7 +52,7 @@ pub fn unity(file: &Path, destination: &Path) -> Result<Imported, Problem> {
     let (graph, _) = convert_file(&file, &mut importer)?;
     let warnings = Problems(importer.warnings.into_keys().collect());
     let inputs = importer.assets.used().chain([file]).map(Location::new).collect();
-    Ok(Imported { graph, destination, subgraphs: importer.subgraphs, warnings, inputs })
+    Ok(Imported { graph, destination, subgraphs: importer.subgraphs, other_files: Vec::new(), warnings, inputs })
 }
 
 fn convert_file(path: &Path, importer: &mut Importer) -> Result<(Graph, Interface), Problem> {

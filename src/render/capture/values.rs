@@ -122,7 +122,7 @@ impl ValueCapture {
             let mesh = self.plane.insert(context.assets.mesh(&Mesh::Plane, &compiled.file, is_mirrored));
             context.result_of(mesh).ok_or_else(Vec::new)?;
             let item = DrawItem::new(compiled.scene.objects.len(), Some(mesh.clone()));
-            let overrides = Overrides { set: &item.set, set_file: &compiled.file, edited: Some(&compiled.values) };
+            let overrides = Overrides { own: item.own_values(&compiled.file), edited: Some(&compiled.values) };
             let instance = variant.bind(context, overrides)?;
             self.on_plane = Some((item, instance));
         }

@@ -3,14 +3,14 @@
 use super::assets::ImageTask;
 use super::context::RenderContext;
 use super::pipelines::Pipeline;
-use crate::base::{Location, Name, OrderedMap, Problem, Value};
+use crate::base::{Location, Problem, Value};
 use crate::codegen::ShaderRequirements;
 use crate::codegen::{MaterialBinding, ParamLayout, Space, Table, UNIFORM_BYTES, gradient_bytes};
 use crate::compile::Program;
 use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Work;
 use crate::render::interpreter::tape::Tape;
-use crate::scene::Reading;
+use crate::scene::OwnValues;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use wgpu::BindingResource;
@@ -59,9 +59,7 @@ impl MaterialInstance {
 /// What stands in for the values that a program was compiled with.
 #[derive(Clone, Copy)]
 pub struct Overrides<'a> {
-    /// An object's own values for its graph's parameters, and the file that gives them.
-    pub set: &'a OrderedMap<Name, Value>,
-    pub set_file: &'a Location,
+    pub own: OwnValues<'a>,
     /// Those that the user has changed since.
     pub edited: Option<&'a SlotValues>,
 }
@@ -71,23 +69,18 @@ impl MaterialVariant {
     pub fn bind(
         self: &Arc<Self>,
         context: &mut RenderContext,
-        Overrides { set, set_file, edited }: Overrides,
+        Overrides { own, edited }: Overrides,
     ) -> Result<MaterialInstance, Vec<ImageTask>> {
         let slots = &self.program.slots;
-        let own: FxHashMap<usize, Value> =
-            slots.iter().enumerate().filter_map(|(index, slot)| Some((index, slot.overridden(set)?))).collect();
-        let own = |slot: usize| own.get(&slot);
-        let value = |slot: usize| own(slot).or_else(|| edited?.get(&slot)).unwrap_or(&slots[slot].value);
-
-        let mut image = |slot: usize| {
-            let file = own(slot)
-                .and_then(Value::path)
-                .map(|path| set_file.join(path))
-                .or_else(|| slots[slot].image.clone())?;
-            let reading = Reading::of(value(slot), slots[slot].image_use, |slot| padded(value(slot))[0]);
-            Some(context.assets.image(&file, reading))
+        let params = self.program.params();
+        let replaced: Vec<_> = params.iter().map(|param| own.value(param)).collect();
+        let value = |slot: usize| {
+            replaced.get(slot).and_then(Option::as_ref).or_else(|| edited?.get(&slot)).unwrap_or(&slots[slot].value)
         };
-        let images: Vec<_> = self.images.iter().map(|slot| image((*slot)?)).collect();
+        let source = |slot: &Option<usize>| own.image(&self.program, (*slot)?, |slot| padded(value(slot))[0]);
+        let sources: Vec<_> = self.images.iter().map(source).collect();
+        let images = sources.iter().map(|source| source.as_ref().map(|it| context.assets.image(&it.file, it.reading)));
+        let images: Vec<_> = images.collect();
         let held: Vec<ImageTask> = images.iter().flatten().cloned().collect();
         if held.iter().any(|task| context.result_of(task).is_none()) {
             return Err(held);
@@ -96,7 +89,7 @@ impl MaterialVariant {
         let failed = |index: usize| Some((self.images[index]?, loaded(index)?.as_ref().err()?.clone()));
         let image = |index: usize| loaded(index)?.as_ref().ok();
         let sampler = |index: usize| {
-            let sampling = value(self.images[index]?).sampling();
+            let sampling = sources[index].as_ref()?.sampling;
             Some(context.assets.sampler(sampling.with_anisotropy_up_to(image(index)?.max_anisotropy)))
         };
         let samplers: Vec<_> = (0..images.len()).map(sampler).collect();

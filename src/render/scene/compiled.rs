@@ -41,20 +41,18 @@ impl CompiledScene {
     pub fn new(this: Arc<CompiledGraph>, scene: Arc<Scene>, file: Location, earlier: Option<&CompiledScene>) -> Self {
         let mut imports = this.project.imports.clone();
         let mut graphs = FxHashMap::default();
-        for assignment in scene.assign_materials(&file, this.program.material.domain, &this.project.file) {
-            if let Some(graph_file) = assignment.graph {
-                graphs.entry(graph_file).or_insert_with_key(|graph_file| {
-                    let earlier = earlier.and_then(|earlier| earlier.others.graphs.get(graph_file)?.as_ref().ok());
-                    OtherGraph::load(&mut imports, graph_file, earlier)
-                });
-            }
+        for graph_file in scene.possible_graphs(&file, this.program.material.domain, &this.project.file) {
+            graphs.entry(graph_file).or_insert_with_key(|graph_file| {
+                let earlier = earlier.and_then(|earlier| earlier.others.graphs.get(graph_file)?.as_ref().ok());
+                OtherGraph::load(&mut imports, graph_file, earlier)
+            });
         }
         CompiledScene { scene, file, this, values: Arc::default(), others: Arc::new(Others { graphs, imports }) }
     }
 
     /// What the scene's graphs read, all together.
     pub fn requirements(&self) -> ShaderRequirements {
-        self.other_graphs().fold(self.this.requirements, |all, (_, graph)| all | graph.requirements)
+        self.other_graphs().fold(self.this.requirements, |all, graph| all | graph.requirements)
     }
 
     /// All that its graphs have read.
@@ -67,8 +65,12 @@ impl CompiledScene {
         self.others.graphs.values().flatten().flat_map(|other| &other.sources).any(|(source, _)| source == file)
     }
 
-    pub(crate) fn other_graphs(&self) -> impl Iterator<Item = (&Location, &Arc<CompiledGraph>)> {
-        self.others.graphs.iter().filter_map(|(file, other)| Some((file, &other.as_ref().ok()?.compiled)))
+    fn other_graphs(&self) -> impl Iterator<Item = &Arc<CompiledGraph>> {
+        self.others.graphs.values().flatten().map(|other| &other.compiled)
+    }
+
+    pub(crate) fn other_graph(&self, file: &Location) -> Option<&Arc<CompiledGraph>> {
+        Some(&self.others.graphs.get(file)?.as_ref().ok()?.compiled)
     }
 
     /// Why one of the other graphs could not be read.

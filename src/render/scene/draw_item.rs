@@ -1,15 +1,20 @@
-//! One thing to draw: an object, or a screen graph's pass.
+//! One thing to draw: a slot of an object, or a screen graph's pass.
 
 use crate::base::{Location, Name, OrderedMap, Value};
 use crate::render::materials::assets::{GpuMesh, ImageTask, MeshTask};
 use crate::render::materials::pipelines::DrawKind;
 use crate::render::materials::variant::MaterialInstance;
+use crate::scene::{MaterialField, OwnValues, Slot};
 use std::sync::Arc;
 
 pub struct DrawItem {
     /// Its index among the scene's objects, or among its screen graphs if it has no mesh.
     pub index: usize,
     pub mesh: Option<MeshTask>,
+    /// Among its model's slots. `None` is the whole mesh, with no material of its own.
+    pub slot: Option<usize>,
+    pub field: MaterialField,
+    pub may_cast_shadow: bool,
     /// `None` for the graph being shown.
     pub graph: Option<Location>,
     pub set: OrderedMap<Name, Value>,
@@ -24,13 +29,45 @@ pub struct DrawItem {
 impl DrawItem {
     /// One that uses the graph being shown, and has not been drawn.
     pub fn new(index: usize, mesh: Option<MeshTask>) -> DrawItem {
-        let set = OrderedMap::default();
-        DrawItem { index, mesh, graph: None, set, instance: None, is_stale: true, loading: Vec::new() }
+        DrawItem {
+            index,
+            mesh,
+            slot: None,
+            field: MaterialField::Material,
+            may_cast_shadow: false,
+            graph: None,
+            set: OrderedMap::default(),
+            instance: None,
+            is_stale: true,
+            loading: Vec::new(),
+        }
     }
 
     pub fn loaded_mesh(&self) -> Option<&GpuMesh> {
-        self.mesh.as_ref()?.peek()?.as_ref().ok()
+        loaded(self.mesh.as_ref()?)
     }
+
+    pub fn loaded_slot(&self) -> Option<&Slot> {
+        Some(&self.loaded_mesh()?.model.slots[self.slot?])
+    }
+
+    pub fn own_values<'a>(&'a self, scene_file: &'a Location) -> OwnValues<'a> {
+        OwnValues { set: &self.set, set_file: scene_file, material: self.loaded_slot().map(|slot| &slot.material) }
+    }
+
+    /// Goes on with what `old` was drawn with, if that is the same graph, until its own is ready.
+    pub fn succeed(&mut self, old: DrawItem) {
+        if old.graph == self.graph && old.mesh.is_some() == self.mesh.is_some() {
+            let [before, now] = [&old, &*self].map(|item| item.loaded_slot().map(|slot| &slot.material));
+            self.is_stale = old.is_stale || old.set != self.set || before != now;
+            self.instance = old.instance;
+            self.loading = old.loading;
+        }
+    }
+}
+
+pub fn loaded(mesh: &MeshTask) -> Option<&GpuMesh> {
+    mesh.peek()?.as_ref().ok()
 }
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Records the passes of one picture, as [`crate::frame`] lists them.
 
-use super::draw_item::Draw;
+use super::draw_item::{Draw, loaded};
 use super::renderer::SceneRenderer;
 use super::view::View;
 use crate::codegen::ShaderRequirements;
@@ -63,9 +63,9 @@ pub(crate) struct Frame<'a> {
 impl SceneRenderer {
     /// Each object's transform and bounds, and then the identity.
     pub(crate) fn placements(&self, time: f32) -> Vec<ObjectUniform> {
-        let objects = self.scene().objects.iter().zip(&self.items);
-        let placed = objects.map(|(object, item)| {
-            (object.world_from_local(time), item.loaded_mesh().map(|mesh| mesh.bounds).unwrap_or_default())
+        let objects = self.scene().objects.iter().zip(&self.meshes);
+        let placed = objects.map(|(object, mesh)| {
+            (object.world_from_local(time), loaded(mesh).map(|mesh| mesh.bounds).unwrap_or_default())
         });
         placed
             .chain([(Mat4::IDENTITY, (Vec3::splat(-0.5), Vec3::splat(0.5)))])
@@ -80,7 +80,7 @@ impl SceneRenderer {
             requirements: variant.requirements,
             queue: Queue::of(&variant.program, variant.requirements),
             uses_this: draw.item.graph.is_none(),
-            may_cast_shadow: draw.item.mesh.is_some() && self.scene().objects[draw.item.index].shadow,
+            may_cast_shadow: draw.item.may_cast_shadow,
         }
     }
 
@@ -334,7 +334,8 @@ impl<'a> Frame<'a> {
             Some(mesh) if mesh.index_count > 0 => {
                 pass.set_vertex_buffer(0, self.particles.get(&object).unwrap_or(&mesh.vertices).slice(..));
                 pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(0..mesh.index_count, 0, 0..1);
+                let indices = item.loaded_slot().map_or(0..mesh.index_count, |slot| slot.indices.clone());
+                pass.draw_indexed(indices, 0, 0..1);
             }
             _ if item.mesh.is_none() => pass.draw(0..3, 0..1),
             _ => {}

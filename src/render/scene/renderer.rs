@@ -1,7 +1,7 @@
 //! A compiled scene on the GPU: its meshes, images and pipelines, kept ready to draw.
 
 use super::compiled::CompiledScene;
-use super::draw_item::{Draw, DrawItem};
+use super::draw_item::{Draw, DrawItem, loaded};
 use super::post::Post;
 use crate::base::{Location, Problem, Problems};
 use crate::compile::{Options, Program};
@@ -11,14 +11,14 @@ use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Work;
 use crate::render::device::targets::{DEPTH, Target};
 use crate::render::interpreter::Interpreter;
-use crate::render::materials::assets::{ImageTask, upload};
+use crate::render::materials::assets::{ImageTask, MeshTask, upload};
 use crate::render::materials::compiled::CompiledGraph;
 use crate::render::materials::context::RenderContext;
 use crate::render::materials::material_pipeline::MaterialPipeline;
 use crate::render::materials::pipelines::{Description, PipelineTask, Purpose};
 use crate::render::materials::variant::{MaterialInstance, MaterialVariant, Overrides};
 use crate::scene::validate::{LoadedPart, Part, validate};
-use crate::scene::{BakedVolume, MaterialAssignment, SHADOW_SIDE, Scene};
+use crate::scene::{BakedVolume, MaterialAssignment, SHADOW_SIDE, Scene, SlotMaterial};
 use crate::task::Wake;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
@@ -30,7 +30,11 @@ pub struct SceneRenderer {
     pub(crate) this: MaterialPipeline,
     /// Draws the graph being shown until its pipeline is ready, and computes thumbnails and readings.
     pub(crate) interpreter: Interpreter,
-    /// The objects in the scene's order, then the screen graphs in theirs.
+    /// One for each of the scene's objects.
+    pub(crate) meshes: Vec<MeshTask>,
+    /// How many of them were still loading when `items` were made, and so have no item for each slot yet.
+    awaited_meshes: usize,
+    /// The objects' slots and overlays in the scene's order, then the screen graphs in theirs.
     pub(crate) items: Vec<DrawItem>,
     pub(crate) light_volume: Option<wgpu::TextureView>,
     pub(crate) plain_shadow: PipelineTask,
@@ -57,6 +61,8 @@ impl SceneRenderer {
             compiled,
             this,
             interpreter: Interpreter::default(),
+            meshes: Vec::new(),
+            awaited_meshes: 0,
             items: Vec::new(),
             light_volume: None,
             plain_shadow,
@@ -125,28 +131,39 @@ impl SceneRenderer {
         MaterialVariant::work_of(self.draws().map(|draw| &draw.instance.variant))
     }
 
-    /// Decides which graph each object and screen pass uses, and starts loading its mesh and its pipeline.
+    /// Decides which graph each slot and screen pass uses, and starts loading its mesh and its pipeline.
     fn assign_materials(&mut self) {
         let CompiledScene { scene, file, this, .. } = &self.compiled;
+        let assets = &mut self.context.assets;
+        self.meshes =
+            scene.objects.iter().map(|object| assets.mesh(&object.mesh, file, object.is_mirrored())).collect();
+        self.awaited_meshes = self.loading_meshes();
+        let model_of = |index: usize| Some(&*loaded(&self.meshes[index])?.model);
         let mut earlier = std::mem::take(&mut self.items).into_iter();
-        for assignment in scene.assign_materials(file, this.program.material.domain, &this.project.file) {
-            let MaterialAssignment { index, object, graph, set } = assignment;
-            let mesh = object.map(|object| self.context.assets.mesh(&object.mesh, file, object.is_mirrored()));
-            let item = match earlier.next().filter(|old| old.graph == graph && old.mesh.is_some() == mesh.is_some()) {
-                Some(old) => DrawItem { index, mesh, is_stale: old.is_stale || old.set != set, set, ..old },
-                None => DrawItem { graph, set, ..DrawItem::new(index, mesh) },
-            };
+        for assignment in scene.assign_materials(file, this.program.material.domain, &this.project.file, model_of) {
+            let may_cast_shadow = assignment.may_cast_shadow();
+            let MaterialAssignment { index, object, field, slot, graph, set } = assignment;
+            let mesh = object.map(|_| self.meshes[index].clone());
+            let mut item = DrawItem { field, slot, may_cast_shadow, graph, set, ..DrawItem::new(index, mesh) };
+            if let Some(old) = earlier.next() {
+                item.succeed(old);
+            }
             self.items.push(item);
         }
         let mut earlier = std::mem::take(&mut self.others);
-        for (file, graph) in self.compiled.other_graphs() {
-            let kept = earlier.remove(file).filter(|old| Arc::ptr_eq(&old.graph, graph));
-            let pipeline =
-                kept.unwrap_or_else(|| MaterialPipeline::new(&mut self.context, graph.clone(), Purpose::Picture));
-            self.others.insert(file.clone(), pipeline);
+        for file in self.items.iter().filter_map(|item| item.graph.as_ref()) {
+            let Some(graph) = self.compiled.other_graph(file) else { continue };
+            self.others.entry(file.clone()).or_insert_with(|| {
+                let kept = earlier.remove(file).filter(|old| Arc::ptr_eq(&old.graph, graph));
+                kept.unwrap_or_else(|| MaterialPipeline::new(&mut self.context, graph.clone(), Purpose::Picture))
+            });
         }
         drop(earlier);
         self.context.pipelines.trim();
+    }
+
+    fn loading_meshes(&self) -> usize {
+        self.meshes.iter().filter(|mesh| self.context.result_of(mesh).is_none()).count()
     }
 
     /// Gives each item its compiled material, if that is ready. Tells whether any item's changed.
@@ -165,14 +182,14 @@ impl SceneRenderer {
     }
 
     pub(crate) fn bind_materials_with(&mut self, this: Option<Arc<MaterialVariant>>) -> bool {
+        let mut has_changed = self.loading_meshes() < self.awaited_meshes;
+        if has_changed {
+            self.assign_materials();
+        }
         let context = &mut self.context;
-        let mut has_changed = false;
         // Objects with no values of their own share their graph's buffers.
-        let mut shared: FxHashMap<*const MaterialVariant, Arc<MaterialInstance>> = FxHashMap::default();
+        let mut shared: FxHashMap<_, Arc<MaterialInstance>> = FxHashMap::default();
         for item in &mut self.items {
-            if let Some(mesh) = &item.mesh {
-                context.result_of(mesh);
-            }
             let pipeline = item.graph.as_ref().map_or(Some(&self.this), |file| self.others.get(file));
             // A graph that cannot be drawn must not leave its last picture standing.
             if pipeline.is_none_or(|pipeline| pipeline.problem().is_some()) {
@@ -192,12 +209,14 @@ impl SceneRenderer {
                 continue;
             }
             let edited = item.graph.is_none().then_some(&*self.compiled.values);
-            let overrides = Overrides { set: &item.set, set_file: &self.compiled.file, edited };
-            let known = shared.get(&Arc::as_ptr(&variant)).filter(|_| item.set.is_empty()).cloned();
+            let overrides = Overrides { own: item.own_values(&self.compiled.file), edited };
+            let material = overrides.own.material.filter(|_| variant.program.reads_mesh_material());
+            let key = (Arc::as_ptr(&variant), material.map(std::ptr::from_ref::<SlotMaterial>));
+            let known = shared.get(&key).filter(|_| item.set.is_empty()).cloned();
             match known.map_or_else(|| variant.bind(context, overrides).map(Arc::new), Ok) {
                 Ok(instance) => {
                     if item.set.is_empty() {
-                        shared.insert(Arc::as_ptr(&variant), instance.clone());
+                        shared.insert(key, instance.clone());
                     }
                     item.instance = Some(instance);
                     item.is_stale = false;
@@ -219,7 +238,7 @@ impl SceneRenderer {
         let mut own = Vec::new();
         for (index, item) in self.items.iter().enumerate().filter(|(_, item)| item.graph.is_none()) {
             let overrides =
-                Overrides { set: &item.set, set_file: &self.compiled.file, edited: Some(&self.compiled.values) };
+                Overrides { own: item.own_values(&self.compiled.file), edited: Some(&self.compiled.values) };
             own.push(OwnItem { index, instance: variant.bind(&mut self.context, overrides)? });
         }
         Ok(own)
@@ -239,10 +258,8 @@ impl SceneRenderer {
 
     /// Whether every item has something to draw with, or never will.
     pub(crate) fn can_draw(&self) -> bool {
-        let is_ready = |item: &DrawItem| {
-            item.mesh.iter().all(|mesh| mesh.peek().is_some()) && (item.instance.is_some() || self.is_settled(item))
-        };
-        self.plain_shadow.peek().is_some() && self.items.iter().all(is_ready)
+        let is_ready = |item: &DrawItem| item.instance.is_some() || self.is_settled(item);
+        self.awaited_meshes == 0 && self.plain_shadow.peek().is_some() && self.items.iter().all(is_ready)
     }
 
     /// Whether no background work is left that could change the picture.
@@ -269,10 +286,11 @@ impl SceneRenderer {
             };
             Some(LoadedPart {
                 part: Part { scene_file, is_object: item.mesh.is_some(), index: item.index },
+                field: &item.field,
                 set: &item.set,
                 uses_this: item.graph.is_none(),
                 program,
-                mesh_problem: item.mesh.as_ref().and_then(|mesh| mesh.peek()?.as_ref().err()),
+                model: item.mesh.as_ref().and_then(|mesh| Some(mesh.peek()?.as_ref().map(|mesh| &*mesh.model))),
             })
         });
         let mut problems = validate(scene, scene_file, parts, self.compiled.requirements());

@@ -6,12 +6,14 @@ use crate::document::{Blend, Graph};
 use crate::scene::file::Scene;
 use crate::scene::light_volume::LightVolume;
 use crate::scene::mesh::Meshes;
+use crate::scene::model::{AlphaMode, SlotMaterial};
 use crate::scene::object::{Material, Object};
 use glam::{Mat3, UVec3, Vec3, Vec3A};
 use image::{DynamicImage, ImageFormat, Rgb32FImage, RgbImage};
 use obvhs::bvh2::{Bvh2, builder::build_bvh2_from_tris};
 use obvhs::{BvhBuildParams, ray::Ray, triangle::Triangle};
 use rayon::prelude::*;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -116,19 +118,32 @@ pub fn bake(scene: &Scene, file: &Location, progress: impl Fn(f32) -> bool + Syn
     if finished { Ok(BakedVolume { volume, voxels }) } else { Err(Problem::error("the bake was cancelled")) }
 }
 
-/// The objects that cast shadows in a bake, unless they have too many triangles.
-pub fn shadow_casters<'a>(scene: &'a Scene, file: &Location, meshes: &mut Meshes) -> Result<Vec<&'a Object>, Problem> {
+/// A slot that casts shadows in a bake.
+pub struct Caster<'a> {
+    object: &'a Object,
+    /// Among its mesh's triangles.
+    triangles: Range<usize>,
+}
+
+/// What casts shadows in a bake, unless that has too many triangles.
+pub fn shadow_casters<'a>(scene: &'a Scene, file: &Location, meshes: &mut Meshes) -> Result<Vec<Caster<'a>>, Problem> {
     let mut solids = Vec::new();
     let mut count = 0;
     for (index, object) in scene.objects.iter().enumerate() {
         let located = |problem: Problem| problem.seen_from(file).at(["objects", &index.to_string()]);
-        if !is_solid(object, file).map_err(located)? {
+        if !object.shadow
+            || object.mesh.faces_camera()
+            || object.materials().all(|material| *material == Material::This)
+        {
             continue;
         }
-        let geometry = &meshes.get(&object.mesh, file).map_err(|problem| located(problem.clone()))?.geometry;
-        if !geometry.faces_camera() {
-            count += geometry.indices.len() / 3;
-            solids.push(object);
+        let model = meshes.get(&object.mesh, file).map_err(|problem| located(problem.clone()))?;
+        for slot in &model.slots {
+            if is_solid(object.material_of(&slot.name), &slot.material, file).map_err(located)? {
+                let triangles = slot.indices.start as usize / 3..slot.indices.end as usize / 3;
+                count += triangles.len();
+                solids.push(Caster { object, triangles });
+            }
         }
         if count > MAX_BAKED_TRIANGLES {
             let problem = Problem::error(format!(
@@ -152,9 +167,10 @@ impl Blockers {
         let mut meshes = Meshes::default();
         let solids = shadow_casters(scene, file, &mut meshes)?;
         let mut triangles = Vec::new();
-        for object in solids {
+        for Caster { object, triangles: range } in solids {
             let geometry = &meshes.get(&object.mesh, file).expect("it was counted").geometry;
-            triangles.extend(geometry.triangles(object.world_from_local(0.0), Mat3::ZERO).map(sealed));
+            let all = geometry.triangles(object.world_from_local(0.0), Mat3::ZERO);
+            triangles.extend(all.skip(range.start).take(range.len()).map(sealed));
         }
         let tree = build_bvh2_from_tris(&triangles, BvhBuildParams::fast_build(), &mut Duration::default());
         let triangles = tree.primitive_indices.iter().map(|&index| triangles[index as usize]).collect();
@@ -185,14 +201,14 @@ pub(in crate::scene) fn sealed(corners: [Vec3; 3]) -> Triangle {
 }
 
 /// The graph being shown is not known to a bake, and is most often the smoke that reads it.
-fn is_solid(object: &Object, scene_file: &Location) -> Result<bool, Problem> {
-    Ok(object.shadow
-        && match &object.material {
-            Material::This => false,
-            Material::Flat(..) | Material::Matte(..) => true,
-            Material::Graph(path) => {
-                let file = scene_file.join(path);
-                Graph::parse_exact(&file.read_text(Kind::Graph)?, &file)?.settings.material.blend == Blend::Opaque
-            }
-        })
+fn is_solid(material: &Material, own: &SlotMaterial, scene_file: &Location) -> Result<bool, Problem> {
+    Ok(match material {
+        Material::This => false,
+        Material::Flat(..) | Material::Matte(..) => true,
+        Material::Own => own.alpha_mode != AlphaMode::Blend,
+        Material::Graph(path) => {
+            let file = scene_file.join(path);
+            Graph::parse_exact(&file.read_text(Kind::Graph)?, &file)?.settings.material.blend == Blend::Opaque
+        }
+    })
 }

@@ -4,6 +4,6 @@ pub(super) mod bake;
 pub(super) mod decode;
 pub(super) mod gltf;
 pub(super) mod image;
-mod mipmaps;
+pub(super) mod mipmaps;
 pub(super) mod purpose;
 pub(super) mod reading;

@@ -189,4 +189,9 @@ impl Meshes {
     pub fn get(&mut self, mesh: &Mesh, scene_file: &Location) -> Result<&Model, &Problem> {
         self.0.entry(ron_text::inline(mesh)).or_insert_with(|| mesh.load(scene_file)).as_ref()
     }
+
+    /// What `get` has given for it, if it has been asked.
+    pub fn known(&self, mesh: &Mesh) -> Option<Result<&Model, &Problem>> {
+        self.0.get(&ron_text::inline(mesh)).map(Result::as_ref)
+    }
 }

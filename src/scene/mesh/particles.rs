@@ -50,9 +50,14 @@ impl Default for Emitter {
 
 struct Particle {
     centre: Vec3,
-    /// Its right edge's direction on the screen, as long as the particle is wide.
+    /// Its right edge's direction on the screen.
     right: Vec2,
+    width: f32,
     opacity: f32,
+    /// The share of its life that has passed.
+    progress: f32,
+    /// From 0 to 1.
+    random: f32,
 }
 
 impl Emitter {
@@ -68,7 +73,8 @@ impl Emitter {
         let angle = twist.x * TAU + twist.y * self.turn.to_radians() * age;
         let width = self.size.x + (self.size.y - self.size.x) * progress;
         let opacity = (progress / 0.2).min((1.0 - progress) / 0.5).min(1.0);
-        Particle { centre, right: Vec2::from_angle(angle) * width, opacity: opacity * opacity * (3.0 - 2.0 * opacity) }
+        let opacity = opacity * opacity * (3.0 - 2.0 * opacity);
+        Particle { centre, right: Vec2::from_angle(angle), width, opacity, progress, random: twist.z / 2.0 + 0.5 }
     }
 
     pub(super) fn geometry(&self, time: f32, eye: Vec3) -> Geometry {
@@ -76,8 +82,14 @@ impl Emitter {
         particles.sort_by(|a, b| b.centre.distance_squared(eye).total_cmp(&a.centre.distance_squared(eye)));
         let mut geometry = Geometry::default();
         let [r, g, b, alpha] = self.color;
-        for Particle { centre, right, opacity } in particles {
-            geometry.add_sprite(centre, [r, g, b, alpha * opacity], |corner| right.rotate(corner).extend(0.0));
+        for Particle { centre, right, width, opacity, progress, random } in particles {
+            let first = geometry.vertices.len();
+            let place = |corner| (right * width).rotate(corner).extend(0.0);
+            geometry.add_sprite(centre, [r, g, b, alpha * opacity], place);
+            for vertex in &mut geometry.vertices[first..] {
+                vertex.tangent = [right.x, right.y, 0.0, 1.0];
+                vertex.particle = [progress, random];
+            }
         }
         // Two vertices that no triangle uses hold the bounds still.
         let margin = self.area / 2.0 + self.size.max_element() * FRAC_1_SQRT_2;

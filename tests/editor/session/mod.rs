@@ -4,6 +4,7 @@ mod compiling;
 mod disk;
 mod following;
 mod saving;
+mod slots;
 
 use crate::samples::{DOUBLE, USES_DOUBLE};
 use fogwire::base::{Location, Value};
@@ -139,7 +140,7 @@ impl Desk {
     /// The title and the text of the question that is being asked.
     fn question(&self) -> String {
         let Some(Prompt::Question(question)) = self.session.prompts.last() else { return String::new() };
-        let (Body::Text(text) | Body::Report(text)) = &question.body;
+        let (Body::Text(text) | Body::List(text) | Body::Report(text)) = &question.body;
         format!("{} {text}", question.title)
     }
 

@@ -92,6 +92,17 @@ fn images_are_read_as_fogwire_reads_them() {
     assert!(decibels >= 35.0, "{decibels:.1} dB");
 }
 
+#[test]
+fn slots_and_moving_particles_are_as_in_fogwire() {
+    let (project, scene_text, folder) = crate::render::slots::every_input();
+    let [page, picture] = ["page.html", "page.png"].map(|name| folder.path().join(name));
+    export(&project, Target::Html, &page).write().unwrap();
+    visit(vec![json!({"page": page, "address": "time=5.5&panel=off", "size": SIZE, "steps": [{"picture": picture}]})]);
+    let mut stage = crate::support::stage(project, &scene_text);
+    let decibels = decibels(&stage.picture(&stage.view(SIZE, 5.5)).unwrap(), &open(&picture));
+    assert!(decibels >= 35.0, "{decibels:.1} dB");
+}
+
 /// Mesa stops a shader after 65,535 iterations in all, so only the browser's driver can show this.
 #[test]
 fn loops_take_no_iterations_from_each_other() {

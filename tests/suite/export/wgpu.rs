@@ -87,6 +87,15 @@ fn images_are_read_as_fogwire_reads_them() {
 }
 
 #[test]
+fn slots_and_particles_are_as_in_fogwire() {
+    let (project, scene_text, _folder) = crate::render::slots::every_input();
+    let mut stage = crate::support::stage(project.clone(), &scene_text);
+    let own = stage.picture(&stage.view(SIZE, 0.0)).unwrap();
+    let decibels = super::decibels(&own, &draw_in(&project, &scene_text, &[]));
+    assert!(decibels >= 35.0, "{decibels:.1} dB");
+}
+
+#[test]
 fn the_example_draws_what_the_passes_say() {
     let folder = tempfile::tempdir().unwrap();
     let scene = scene(

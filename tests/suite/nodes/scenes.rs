@@ -8,7 +8,8 @@ use fogwire::project::Project;
 use glam::{Vec3, vec3};
 
 /// The nodes whose values are tested here alone.
-pub const OPS: [&str; 7] = ["refraction", "output", "result", "raymarch", "bloom", "baked_light", "main_light_shadow"];
+pub const OPS: [&str; 8] =
+    ["mesh_material", "refraction", "output", "result", "raymarch", "bloom", "baked_light", "main_light_shadow"];
 
 fn from_above(objects: &str, more: &str) -> String {
     format!(
@@ -26,6 +27,14 @@ fn output_and_result_give_what_they_are_given() {
     let drawn = |end: &str| centre_pixel(project(&format!("(version: 1, nodes: {{\"end\": ({end})}})")), PLANE);
     assert_close(&drawn(r#"op: "output", inputs: {"color": Vec3(0.25, 2, 0)}"#), &[0.25, 2.0, 0.0, 1.0], 1e-3);
     assert_close(&drawn(r#"op: "result", inputs: {"tint": Vec3(0.5, 1, 0)}"#), &[0.5, 1.0, 0.0, 1.0], 1e-3);
+}
+
+#[test]
+fn a_mesh_without_a_material_is_light_grey_plastic() {
+    let mut stage = stage(nodes(r#""own": (op: "mesh_material")"#), PLANE);
+    let ports = ["color", "alpha", "normal", "metallic", "roughness", "emission", "occlusion"];
+    let values = ports.map(|port| probe_centre(&mut stage, &format!("own.{port}")));
+    assert_close(&values.concat(), &[0.8, 0.8, 0.8, 1.0, 0.0, 1.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 1.0], 1e-6);
 }
 
 #[test]

@@ -31,7 +31,7 @@ impl Case {
 }
 
 /// Writes each case as `NAME.ron`, with its images, and the scene as `rig.scene.ron` and as `rig.json`.
-/// The library nodes in `without` are left out.
+/// The library nodes in `without` are left out, and so are the groups of them that it names, such as `mesh`.
 pub fn write(folder: &Path, without: &[&str]) -> Vec<Case> {
     std::fs::create_dir_all(folder).unwrap();
     rig::write_files(folder);

@@ -2,7 +2,7 @@
 
 use crate::nodes::batch::{self, TILE, TILES, Tile, Wiring, number};
 use crate::nodes::case::{Case, case};
-use crate::nodes::formulas::{color, mapping, math, noise, shape, surface, vector};
+use crate::nodes::formulas::{color, mapping, math, mesh, noise, shape, surface, vector};
 use crate::nodes::rig::{At, SIDE};
 use crate::random_graph::{Generator, SMOOTH};
 use fogwire::base::{Location, Value};
@@ -129,6 +129,9 @@ fn library(without: &[&str]) -> Vec<Sheet> {
     }));
     let (lights, others): (Vec<Case>, _) = surroundings.into_iter().partition(|case| LIGHT_OPS.contains(&case.op));
     let (scene, surface) = others.into_iter().partition(reads_scene);
+    // An engine that lacks the mesh's further attributes leaves out all that needs them, by the name of the sheet.
+    let mut of_mesh = mesh::cases();
+    of_mesh.push(case("mesh_material", |_: At| 0.0));
     // The most tiles on a sheet keeps a software driver's compile to a few seconds.
     let groups = [
         ("math", math::cases(), TILES),
@@ -138,12 +141,13 @@ fn library(without: &[&str]) -> Vec<Sheet> {
         ("shape", shape::cases(), TILES),
         ("noise", noise::cases(), 16),
         ("surface", surface, TILES),
+        ("mesh", of_mesh, TILES),
         ("scene", scene, TILES),
         ("lights", lights, TILES),
     ];
     let mut sheets = Vec::new();
     for (group, mut cases, most) in groups {
-        cases.retain(|case| !without.contains(&case.op));
+        cases.retain(|case| !without.contains(&case.op) && !without.contains(&group));
         let tiles = batch::tiles(&cases, &[1, 3]);
         let count = tiles.len().div_ceil(most);
         for (index, part) in tiles.chunks(tiles.len().div_ceil(count.max(1)).max(1)).enumerate() {

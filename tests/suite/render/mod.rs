@@ -7,6 +7,7 @@ pub mod interpreter;
 mod lighting;
 mod pictures;
 mod screen;
+pub mod slots;
 mod viewport;
 
 use fogwire::project::Project;

@@ -34,6 +34,5 @@ impl Canvas {
 fn scene_uses(graph: &Graph, file: &Location, other: &Location) -> bool {
     let scene_file = scene_of(graph, file);
     let Ok(scene) = Scene::load(&scene_file) else { return false };
-    let mut materials = scene.objects.iter().map(|object| &object.material).chain(&scene.post);
-    materials.any(|material| matches!(material, Material::Graph(path) if scene_file.join(path) == *other))
+    scene.materials().any(|material| matches!(material, Material::Graph(path) if scene_file.join(path) == *other))
 }

@@ -77,7 +77,7 @@ impl PreviewSource {
         }
         let is_shown =
             |material: &Material| matches!(material, Material::Graph(path) if scene_file.join(path) == project.file);
-        if scene.objects.iter().map(|object| &object.material).chain(&scene.post).any(is_shown) {
+        if scene.materials().any(is_shown) {
             return PreviewSource { project, wires, displaced: Some(root.file.clone()) };
         }
         // The active graph is no longer part of the picture.
@@ -91,8 +91,7 @@ pub fn scene_as_shown(scene: &Arc<Scene>, file: &Location, displaced: Option<&Lo
     let Some(displaced) = displaced else { return scene.clone() };
     let written = file.refer_to(displaced);
     let mut scene = Scene::clone(scene);
-    let materials = scene.objects.iter_mut().map(|object| &mut object.material).chain(&mut scene.post);
-    for material in materials.filter(|material| **material == Material::This) {
+    for material in scene.materials_mut().filter(|material| **material == Material::This) {
         *material = Material::Graph(written.clone());
     }
     Arc::new(scene)

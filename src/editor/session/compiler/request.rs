@@ -44,9 +44,10 @@ pub struct SceneContents {
 impl SceneContents {
     pub fn of(scene: &Scene) -> SceneContents {
         let mut contents = SceneContents::default();
-        for material in scene.objects.iter().map(|object| &object.material).chain(&scene.post) {
+        for material in scene.materials() {
             let name = match material {
                 Material::This => "This",
+                Material::Own => "Own",
                 Material::Flat(..) => "Flat",
                 Material::Matte(..) => "Matte",
                 Material::Graph(path) => path,

@@ -3,6 +3,7 @@
 pub mod color;
 pub mod mapping;
 pub mod math;
+pub mod mesh;
 pub mod noise;
 pub mod shape;
 pub mod surface;
@@ -11,7 +12,16 @@ pub mod vector;
 use super::case::Case;
 
 pub fn all() -> Vec<Case> {
-    let groups = [math::cases, vector::cases, color::cases, surface::cases, mapping::cases, shape::cases, noise::cases];
+    let groups = [
+        math::cases,
+        vector::cases,
+        color::cases,
+        surface::cases,
+        mesh::cases,
+        mapping::cases,
+        shape::cases,
+        noise::cases,
+    ];
     groups.iter().flat_map(|cases| cases()).collect()
 }
 

@@ -1,0 +1,107 @@
+//! What an object, and the material of one of its slots, put in place of a graph's defaults.
+
+use super::assets::mipmaps::Cutout;
+use super::assets::reading::Reading;
+use super::model::{AlphaMode, SlotMaterial, SlotTexture};
+use crate::base::{Location, Name, OrderedMap, Sampling, Texture, Value};
+use crate::compile::{Program, Slot};
+use crate::library::{MeshInput, MeshMap};
+
+#[derive(Clone, Copy)]
+pub struct OwnValues<'a> {
+    /// The object's values, which come before its material's, and the file that gives them.
+    pub set: &'a OrderedMap<Name, Value>,
+    pub set_file: &'a Location,
+    pub material: Option<&'a SlotMaterial>,
+}
+
+/// Where a slot's image comes from, and how it is read.
+#[derive(PartialEq)]
+pub struct ImageSource {
+    pub file: Location,
+    pub reading: Reading,
+    pub sampling: Sampling,
+}
+
+impl OwnValues<'_> {
+    /// `None` where the default holds.
+    pub fn value(&self, slot: &Slot) -> Option<Value> {
+        let of_material = || self.material?.value(slot.mesh_input?).filter(|value| *value != slot.value);
+        slot.overridden(self.set).or_else(of_material)
+    }
+
+    /// For a texture or a volume. `number_in` gives the present value of one of the program's slots.
+    pub fn image(&self, program: &Program, slot: usize, number_in: impl Fn(usize) -> f32) -> Option<ImageSource> {
+        let slot = &program.slots[slot];
+        let own = slot.overridden(self.set);
+        if let (None, Some(material), Some(MeshInput::Texture(map))) = (&own, self.material, slot.mesh_input)
+            && let Some(texture) = material.texture(map)
+        {
+            let sampling = Value::Texture(texture.settings(map)).sampling();
+            return Some(ImageSource { file: texture.image.clone(), reading: material.reading(map), sampling });
+        }
+        let file = own.as_ref().and_then(Value::path).map(|path| self.set_file.join(path));
+        let value = own.as_ref().unwrap_or(&slot.value);
+        Some(ImageSource {
+            file: file.or_else(|| slot.image.clone())?,
+            reading: Reading::of(value, slot.image_use, number_in),
+            sampling: value.sampling(),
+        })
+    }
+}
+
+impl SlotTexture {
+    /// As a graph would hold it, with no path.
+    pub fn settings(&self, map: MeshMap) -> Texture {
+        Texture { srgb: map.is_color(), wrap: self.wrap[0], filter: self.filter, ..Texture::new("") }
+    }
+}
+
+impl SlotMaterial {
+    pub fn texture(&self, map: MeshMap) -> Option<&SlotTexture> {
+        match map {
+            MeshMap::Color => self.color_texture.as_ref(),
+            MeshMap::MetallicRoughness => self.metallic_roughness_texture.as_ref(),
+            MeshMap::Normal => self.normal_texture.as_ref(),
+            MeshMap::Emission => self.emission_texture.as_ref(),
+            MeshMap::Occlusion => self.occlusion_texture.as_ref(),
+        }
+    }
+
+    /// `None` for an image, and for the place of one that it lacks.
+    fn value(&self, input: MeshInput) -> Option<Value> {
+        Some(match input {
+            MeshInput::Color => Value::Color(self.color.into()),
+            MeshInput::VertexColor => Value::Float(self.uses_vertex_color.into()),
+            MeshInput::AlphaMode => Value::Float(match self.alpha_mode {
+                AlphaMode::Opaque => 0.0,
+                AlphaMode::Mask(_) => 1.0,
+                AlphaMode::Blend => 2.0,
+            }),
+            MeshInput::AlphaCutoff => Value::Float(self.cutoff()?),
+            MeshInput::Metallic => Value::Float(self.metallic),
+            MeshInput::Roughness => Value::Float(self.roughness),
+            MeshInput::NormalStrength => Value::Float(self.normal_scale),
+            MeshInput::Emission => Value::Color(self.emission.extend(1.0).into()),
+            MeshInput::OcclusionStrength => Value::Float(self.occlusion_strength),
+            MeshInput::Texture(_) => return None,
+            MeshInput::UvAxes(map) => Value::Vec4(self.texture(map)?.transform.matrix2.to_cols_array()),
+            MeshInput::UvOffset(map) => {
+                let texture = self.texture(map)?;
+                Value::Vec3(texture.transform.translation.extend(texture.uv_set.into()).into())
+            }
+        })
+    }
+
+    pub fn cutoff(&self) -> Option<f32> {
+        if let AlphaMode::Mask(cutoff) = self.alpha_mode { Some(cutoff) } else { None }
+    }
+
+    /// The material says what its images hold, whatever a graph goes on to do with them.
+    pub(super) fn reading(&self, map: MeshMap) -> Reading {
+        const ALPHA: usize = 3;
+        let has_alpha = map == MeshMap::Color && self.alpha_mode != AlphaMode::Opaque;
+        let cutout = self.cutoff().filter(|_| has_alpha).and_then(|cutoff| Cutout::new(ALPHA, cutoff / self.color.w));
+        Reading::Texture { is_color: map.is_color(), alpha_is_coverage: has_alpha, cutout }
+    }
+}

@@ -126,7 +126,10 @@ fn buffer_bytes<'a>(gltf: &'a Gltf, buffer: &gltf::Buffer, file: &Location) -> R
         return decoded.map(Cow::Owned).map_err(|error| format!("buffer {} is damaged: {error}", buffer.index()));
     }
     let beside = buffer_file(file, uri);
-    beside.read(Kind::Mesh).map(|bytes| bytes.into_owned().into()).map_err(|problem| format!("{beside}: {}", problem.message))
+    beside
+        .read(Kind::Mesh)
+        .map(|bytes| bytes.into_owned().into())
+        .map_err(|problem| format!("{beside}: {}", problem.message))
 }
 
 fn buffer_file(file: &Location, uri: &str) -> Location {

@@ -52,6 +52,11 @@ impl MeshInput {
     /// All their names start with this.
     pub const PREFIX: &str = "mesh_";
 
+    /// Some come twice.
+    pub fn all() -> impl Iterator<Item = MeshInput> {
+        ["alpha", "normal", "metallic", "roughness", "emission", "occlusion"].into_iter().flat_map(MeshInput::behind)
+    }
+
     /// Those that an output of `mesh_material` is computed from.
     pub fn behind(output: &str) -> impl Iterator<Item = MeshInput> + use<> {
         let (factors, map): (&[MeshInput], _) = match output {

@@ -13,7 +13,7 @@ use crate::base::{Location, Name, OrderedMap, Problem, Value, closest};
 use crate::codegen::ShaderRequirements;
 use crate::compile::{Options, Program, compile};
 use crate::document::Domain;
-use crate::library::Type;
+use crate::library::{MeshInput, Type};
 use crate::project::Project;
 use rustc_hash::FxHashMap;
 
@@ -139,7 +139,8 @@ fn setting_problem(program: &Program, name: &Name, value: &Value, siblings: &[Lo
         let takers = || siblings.iter().filter(|sibling| sibling.set.contains_key(name));
         let params = takers().filter_map(|sibling| sibling.program.ok()).flat_map(Program::params);
         let names: Vec<_> = params.map(|param| param.name.as_str()).collect();
-        if names.contains(&name.as_str()) {
+        // Values for the mesh's material suit any graph, as the material itself does.
+        if names.contains(&name.as_str()) || MeshInput::all().any(|input| input.name() == *name) {
             return None;
         }
         // A scene may serve several graphs, so a name that the one being shown lacks is only a warning.

@@ -200,7 +200,7 @@ fn a_blend_of_0_or_1_is_that_bake_alone() {
 fn the_shipped_strip_is_a_bake_of_the_shipped_hall() {
     let file = Location::new("builtin:hall");
     let baked = bake(&Scene::load(&file).unwrap(), &file, |_| true).unwrap().to_srgb_strip();
-    let shipped = Location::new("builtin:hall_light").read(Kind::Texture).unwrap();
+    let shipped = Location::new("builtin:hall_light").read(Kind::Texture).unwrap().into_owned();
     let shipped = image::load_from_memory(&shipped).unwrap().into_rgb8();
     assert_eq!(shipped.dimensions(), (4096, 256));
     // A ray that grazes an edge may fall the other way on another processor.

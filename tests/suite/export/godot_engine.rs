@@ -181,7 +181,7 @@ fn compatibility() {
 #[ignore = "needs Godot: run scripts/godot-check"]
 fn node_values() {
     let folder = new_project("node_values");
-    let cases = proof::write(&folder.join("graphs"), &[]);
+    let cases = proof::write(&folder.join("graphs"), &["mesh"]);
     let picture = |case: &proof::Case| folder.join(format!("{}.f32", case.name));
     let mut jobs = Vec::new();
     for case in &cases {

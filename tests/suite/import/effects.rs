@@ -95,7 +95,7 @@ fn the_beam_matches_ours() {
     unity.finish(Layout::New, "Unlit", "<BaseColor:ColorRGB <Alpha:Vector1", state, &[color, alpha]);
 
     let folder = tempfile::tempdir().unwrap();
-    let length = Location::new("builtin:beam_length").read(Kind::Texture).unwrap();
+    let length = Location::new("builtin:beam_length").read(Kind::Texture).unwrap().into_owned();
     write_asset(
         &folder.path().join("Assets/Art/length.png"),
         &length,

@@ -1,16 +1,25 @@
 //! The Export dialog.
 
 use super::file_chooser::FileChooser;
-use super::modal::{Reply, buttons, modal};
-use crate::base::{Location, Name};
+use super::modal::{Reply, buttons_where, modal};
+use super::refusals::Refusals;
+use crate::base::{Location, Name, Problem};
+use crate::editor::commands::queue::{Commands, Request};
+use crate::editor::panels::problems;
 use crate::editor::panels::text::node_title;
 use crate::editor::session::graph_tab::{ExportPlan, TabId};
 use crate::editor::session::state::Session;
-use crate::editor::theme;
+use crate::editor::theme::{self, ThemeColors};
 use crate::editor::widgets::select_all;
-use crate::export::{Options, Target};
-use egui::{Align, Layout, RichText, Ui, vec2};
+use crate::export::Target;
+use crate::task::{Task, TaskPool};
+use egui::{Align, Align2, FontId, Layout, RichText, Ui, vec2};
+use egui_phosphor::regular as icon;
 use std::path::PathBuf;
+
+const TARGET_HEIGHT: f32 = 24.0;
+/// Longer lists of problems scroll.
+const PROBLEMS_HEIGHT: f32 = 130.0;
 
 pub struct ExportDialog {
     pub tab: TabId,
@@ -21,13 +30,26 @@ pub struct ExportDialog {
     is_new: bool,
     /// Shows instead of the dialog while it is open.
     folder_chooser: Option<FileChooser>,
+    /// Started when it is first shown. The graph cannot be edited while it is open.
+    refusals: Option<Task<Option<Refusals>>>,
 }
 
 impl ExportDialog {
     pub fn new(tab: TabId, plan: ExportPlan) -> ExportDialog {
         let typed = plan.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let folder = plan.path.parent().unwrap_or(&plan.path).to_owned();
-        ExportDialog { tab, typed, folder, plan, is_new: true, folder_chooser: None }
+        ExportDialog { tab, typed, folder, plan, is_new: true, folder_chooser: None, refusals: None }
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn is_working(&self) -> bool {
+        self.refusals.as_ref().is_some_and(|task| task.peek().is_none())
+    }
+
+    /// What a target says of the graph, once that is known.
+    fn problems_of(&self, target: Target) -> Option<Vec<&Problem>> {
+        let refusals = self.refusals.as_ref()?.peek()?.as_ref().ok()?.as_ref()?;
+        Some(refusals.of(target, self.plan.options.function))
     }
 
     /// The path as typed, with the target's extension unless it has one that is no target's.
@@ -48,7 +70,21 @@ impl ExportDialog {
         ui.visuals_mut().widgets.inactive.weak_bg_fill = egui::Color32::TRANSPARENT;
         for target in Target::ALL {
             let button = egui::Button::new(target.label()).selected(self.plan.options.target == target);
-            if ui.add(button.min_size(vec2(0.0, 26.0))).clicked() {
+            let mut response = ui.add(button.min_size(vec2(0.0, TARGET_HEIGHT)));
+            if let Some(problems) = self.problems_of(target) {
+                let colors = ThemeColors::of(ui.visuals());
+                let (sign, color, tip) = match problems.first() {
+                    None => (icon::CHECK, colors.weak, "Takes this graph".into()),
+                    Some(first) if first.is_error() => {
+                        (icon::X_CIRCLE, colors.error, format!("Refuses this graph: {}", first.message))
+                    }
+                    Some(first) => (icon::WARNING, colors.warning, format!("Takes this graph, but {}", first.message)),
+                };
+                let place = response.rect.right_center() - vec2(6.0, 0.0);
+                ui.painter().text(place, Align2::RIGHT_CENTER, sign, FontId::proportional(14.0), color);
+                response = response.on_hover_text(tip);
+            }
+            if response.clicked() {
                 self.plan.options.target = target;
                 let path = self.path();
                 self.typed = path.strip_prefix(&self.folder).unwrap_or(&path).to_string_lossy().into_owned();
@@ -61,19 +97,25 @@ impl ExportDialog {
         let options = &mut self.plan.options;
         ui.label(options.target.summary());
         ui.add_space(6.0);
-        if options.target == Target::Wgsl {
+        if options.target.takes_function() {
             ui.checkbox(&mut options.function, "Only the function")
                 .on_hover_text("No bindings or entry points, for pasting into another shader.");
-            let tip = "Leaves the scene's other objects out of the manifest.";
+        }
+        let has_manifest =
+            !options.target.is_self_contained() && !(options.function && options.target.takes_function());
+        if options.target == Target::Wgsl {
             ui.add_enabled(
-                !options.function,
+                has_manifest,
                 egui::Checkbox::new(&mut options.effect_only, "Only the effect, without its scene"),
             )
-            .on_hover_text(tip);
+            .on_hover_text("Leaves the scene's other objects out of the manifest.");
         }
         if !options.target.is_self_contained() {
-            ui.checkbox(&mut options.multisampled, "My depth buffer is multisampled")
-                .on_hover_text("This matters only to graphs that read the scene's depth.");
+            ui.add_enabled(
+                has_manifest,
+                egui::Checkbox::new(&mut options.multisampled, "My depth buffer is multisampled"),
+            )
+            .on_hover_text("This matters only to graphs that read the scene's depth.");
         }
         ui.checkbox(&mut self.plan.on_save, "Export again on every save");
         ui.add_space(6.0);
@@ -89,17 +131,59 @@ impl ExportDialog {
                 browse
             })
         });
-        let (path, Options { target, function, .. }) = (self.path(), &self.plan.options);
+        let path = self.path();
         ui.add(egui::Label::new(theme::weak(ui, path.display().to_string()).small()).truncate());
-        if !target.is_self_contained() && (*target != Target::Wgsl || !function) {
-            let others =
-                format!("Its manifest, mesh, textures and scene go beside it, as {}.*", Location::new(path).stem());
-            ui.label(theme::weak(ui, others).small());
+        if !self.plan.options.target.is_self_contained() {
+            let others = if has_manifest { "manifest, mesh, textures and scene" } else { "textures" };
+            ui.label(
+                theme::weak(ui, format!("Its {others} go beside it, as {}.*", Location::new(path).stem())).small(),
+            );
         }
         row.inner.inner
     }
 
-    pub fn show(&mut self, ctx: &egui::Context, session: &Session) -> Reply<ExportPlan> {
+    /// Lists what the chosen target says of the graph. Gives the node of a problem that was clicked.
+    fn show_problems(&self, ui: &mut Ui, session: &Session, own_file: &Location) -> Option<Request> {
+        let target = self.plan.options.target;
+        let found = self.problems_of(target).filter(|found| !found.is_empty())?;
+        ui.add_space(4.0);
+        ui.separator();
+        let verdict = if found[0].is_error() { "cannot take this graph" } else { "takes this graph, with differences" };
+        ui.horizontal_wrapped(|ui| {
+            ui.label(RichText::new(format!("{} {verdict}.", target.label())).strong());
+            if found.iter().any(|problem| problem.node().is_some()) {
+                ui.label(theme::weak(ui, "Click a node to go to it."));
+            }
+        });
+        let mut clicked = None;
+        let area = egui::ScrollArea::vertical().id_salt(target.name()).max_height(PROBLEMS_HEIGHT);
+        area.min_scrolled_height(PROBLEMS_HEIGHT).show(ui, |ui| {
+            for problem in found {
+                let file = problem.file.as_ref().unwrap_or(own_file);
+                let title = problem.node().map(|id| node_title(session, file, id));
+                if problems::row(ui, problem, title, file != own_file).clicked()
+                    && let Some(node) = problem.node()
+                {
+                    clicked = Some(Request::Reveal { file: file.clone(), node: node.clone() });
+                }
+            }
+        });
+        clicked
+    }
+
+    pub fn show(
+        &mut self,
+        ctx: &egui::Context,
+        session: &mut Session,
+        tasks: &TaskPool,
+        commands: &mut Commands,
+    ) -> Reply<ExportPlan> {
+        if self.refusals.is_none()
+            && let Some(sources) = session.sources(self.tab)
+        {
+            self.refusals = Some(tasks.spawn("asking the targets", move || Refusals::find(&sources)));
+        }
+        let session = &*session;
         if let Some(chooser) = &mut self.folder_chooser {
             match chooser.show(ctx) {
                 Reply::Open => {}
@@ -116,15 +200,21 @@ impl ExportDialog {
             return Reply::Open;
         }
         let Some(tab) = session.tabs.get(self.tab) else { return Reply::Cancelled };
-        let answer = modal(ctx, "export", 580.0, |ui| {
+        let mut reveal = None;
+        let answer = modal(ctx, "export", 640.0, |ui| {
             ui.add(egui::Label::new(RichText::new(format!("Export {}", tab.name())).heading().strong()).truncate());
             ui.add_space(6.0);
             ui.horizontal_top(|ui| {
-                ui.allocate_ui_with_layout(vec2(140.0, 0.0), Layout::top_down_justified(Align::Min), |ui| {
+                ui.allocate_ui_with_layout(vec2(170.0, 0.0), Layout::top_down_justified(Align::Min), |ui| {
                     self.choose_target(ui)
                 });
                 ui.add_space(10.0);
-                if ui.vertical(|ui| self.settings(ui)).inner {
+                let browse = ui.vertical(|ui| {
+                    let browse = self.settings(ui);
+                    reveal = self.show_problems(ui, session, &tab.file);
+                    browse
+                });
+                if browse.inner {
                     self.folder_chooser = Some(FileChooser::folder("Export into", self.folder.clone()));
                     ctx.request_repaint();
                 }
@@ -138,8 +228,13 @@ impl ExportDialog {
                     error.node().map_or_else(|| error.headline(), |id| format!("{}: {}", title(id), error.message));
                 ui.colored_label(ui.visuals().error_fg_color, format!("Mend this first. {cause}"));
             }
-            buttons(ui, &["Export", "Cancel"])
+            let found = self.problems_of(self.plan.options.target).unwrap_or_default();
+            buttons_where(ui, &["Export", "Cancel"], !found.into_iter().any(Problem::is_error))
         });
+        if let Some(request) = reveal {
+            commands.requests.push(request);
+            return Reply::Cancelled;
+        }
         match answer {
             Some(0) if !self.typed.trim().is_empty() => {
                 Reply::Chosen(ExportPlan { path: self.path(), ..self.plan.clone() })

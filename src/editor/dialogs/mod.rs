@@ -5,4 +5,5 @@ pub mod export;
 pub mod file_chooser;
 pub mod modal;
 pub mod question;
+mod refusals;
 pub mod stack;

@@ -36,18 +36,23 @@ pub fn pressed(ui: &Ui, key: Key) -> bool {
 
 /// A dialog's buttons, from the right. Gives the index of the one pressed: Enter is the first and Escape the last.
 pub fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+    buttons_where(ui, labels, true)
+}
+
+/// Like [`buttons`], with the first greyed out unless it `is_allowed`.
+pub fn buttons_where(ui: &mut Ui, labels: &[&str], is_allowed: bool) -> Option<usize> {
     ui.add_space(10.0);
     let mut chosen = None;
     ui.allocate_ui_with_layout(vec2(ui.available_width(), 26.0), Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().button_padding.x = 16.0;
         for (index, &label) in labels.iter().enumerate() {
             let button = if index == 0 { theme::primary_button(ui, label) } else { egui::Button::new(label) };
-            if ui.add(button.min_size(vec2(0.0, 26.0))).clicked() {
+            if ui.add_enabled(is_allowed || index > 0, button.min_size(vec2(0.0, 26.0))).clicked() {
                 chosen = Some(index);
             }
         }
     });
     chosen
-        .or_else(|| pressed(ui, Key::Enter).then_some(0))
+        .or_else(|| (pressed(ui, Key::Enter) && is_allowed).then_some(0))
         .or_else(|| pressed(ui, Key::Escape).then(|| labels.len() - 1))
 }

@@ -8,6 +8,7 @@ use super::question;
 use crate::editor::commands::queue::Commands;
 use crate::editor::session::prompt::{FileRequest, Prompt, Question, ThenWithPath};
 use crate::editor::session::state::Session;
+use crate::task::TaskPool;
 
 pub enum Dialog {
     Question(Question<Session>),
@@ -27,13 +28,24 @@ impl From<Prompt<Session>> for Dialog {
     }
 }
 
-#[derive(Default)]
-pub struct Dialogs(Vec<Dialog>);
+pub struct Dialogs {
+    open: Vec<Dialog>,
+    tasks: TaskPool,
+}
 
 impl Dialogs {
+    pub fn new(tasks: &TaskPool) -> Dialogs {
+        Dialogs { open: Vec::new(), tasks: tasks.clone() }
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn is_working(&self) -> bool {
+        matches!(self.open.last(), Some(Dialog::Export(export)) if export.is_working())
+    }
+
     /// Shows a dialog ahead of any that are waiting.
     pub fn open(&mut self, ctx: &egui::Context, dialog: Dialog) {
-        self.0.push(dialog);
+        self.open.push(dialog);
         ctx.memory_mut(|memory| {
             memory.stop_text_input();
             memory.close_popup();
@@ -42,15 +54,15 @@ impl Dialogs {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.open.is_empty()
     }
 
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.open.clear();
     }
 
     pub fn show(&mut self, ctx: &egui::Context, session: &mut Session, commands: &mut Commands) {
-        let Some(dialog) = self.0.pop() else { return };
+        let Some(dialog) = self.open.pop() else { return };
         let still_open = match dialog {
             Dialog::Question(mut asked) => match question::show(ctx, &asked) {
                 Some(index) => {
@@ -67,7 +79,7 @@ impl Dialogs {
                 }
                 Reply::Cancelled => None,
             },
-            Dialog::Export(mut export) => match export.show(ctx, session) {
+            Dialog::Export(mut export) => match export.show(ctx, session, &self.tasks, commands) {
                 Reply::Open => Some(Dialog::Export(export)),
                 Reply::Chosen(plan) => {
                     session.export(export.tab, plan);
@@ -85,7 +97,7 @@ impl Dialogs {
             },
         };
         match still_open {
-            Some(dialog) => self.0.push(dialog),
+            Some(dialog) => self.open.push(dialog),
             None => ctx.request_repaint(),
         }
     }

@@ -54,7 +54,7 @@ fn with_names(ui: &Ui, message: &str, color: egui::Color32) -> egui::text::Layou
     job
 }
 
-fn row(ui: &mut Ui, problem: &Problem, node: Option<String>, name_file: bool) -> egui::Response {
+pub fn row(ui: &mut Ui, problem: &Problem, node: Option<String>, name_file: bool) -> egui::Response {
     let colors = ThemeColors::of(ui.visuals());
     let highlight = ui.painter().add(egui::Shape::Noop);
     let (sign, color) =

@@ -75,7 +75,7 @@ impl Editor {
             canvases: FxHashMap::default(),
             panels: Panels::new(&tasks),
             commands: Commands::default(),
-            dialogs: Dialogs::default(),
+            dialogs: Dialogs::new(&tasks),
             picture_to_save: None,
             problems: Vec::new(),
             start_page: StartPage::new(&tasks),
@@ -173,6 +173,7 @@ impl Editor {
             || self.session.is_outdated()
             || self.session.is_baking()
             || self.panels.is_working()
+            || self.dialogs.is_working()
             || self.fonts.is_searching()
             || self.preview.as_ref().is_some_and(|preview| !preview.is_settled())
     }

@@ -1,12 +1,16 @@
 // Visits exported pages in Chromium. The one argument is a JSON array of `Visit`s; it prints an array of `Report`s.
+const { readFileSync } = require("node:fs");
+const { dirname, join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { chromium } = require("playwright-core");
+const { descriptorFaults } = require("./descriptors.cjs");
 
 /**
- * Each step acts, if it says how, waits for a new frame, and saves the canvas.
- * @typedef {{picture: string, slider?: string, file?: [string, string], drag?: boolean}} Step
- * @typedef {{page: string, address: string, size: [number, number], steps: Step[], no_webgpu?: boolean}} Visit
- * @typedef {{errors: string[], message: string, title: string, controls: string[]}} Report
+ * Each step acts, if it says how, waits for a new frame, and saves the canvas. `follow_link` copies the page's link and
+ * loads it afresh. The descriptors of `manifests`, the paths of WGSL exports' manifests, are given to the page's WebGPU.
+ * @typedef {{picture: string, slider?: string, file?: [string, string], drag?: boolean, button?: string, follow_link?: boolean}} Step
+ * @typedef {{page: string, address: string, size: [number, number], steps: Step[], no_webgpu?: boolean, manifests?: string[]}} Visit
+ * @typedef {{errors: string[], message: string, title: string, controls: string[], address: string}} Report
  * @typedef {import("playwright-core").Page} Page
  */
 
@@ -27,12 +31,36 @@ async function settle(page, frames) {
   }, frames);
 }
 
+/** @param {Page} page */
+async function followLink(page) {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.getByRole("button", { name: "Copy link" }).click();
+  await page.getByRole("button", { name: "Copied" }).waitFor();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  await page.waitForURL(link);
+  await page.goto("about:blank");
+  await page.goto(link);
+  await settle(page, 0);
+}
+
+/** @param {Page} page @param {string} path @returns {Promise<string[]>} */
+async function manifestFaults(page, path) {
+  const json = readFileSync(path, "utf8");
+  /** @type {Manifest} */
+  const manifest = JSON.parse(json);
+  const files = [manifest.effect, ...manifest.scene.materials].map((material) => material.vertex.file);
+  const shaders = Object.fromEntries(files.map((file) => [file, readFileSync(join(dirname(path), file), "utf8")]));
+  return (await page.evaluate(descriptorFaults, { json, shaders })).map((fault) => `${path}: ${fault}`);
+}
+
 /** @param {Page} page @param {Step} step */
-async function act(page, { slider, file, drag }) {
-  if (!slider && !file && !drag) return;
+async function act(page, { slider, file, drag, button, follow_link }) {
+  if (follow_link) return followLink(page);
+  if (!slider && !file && !drag && !button) return;
   const frames = Number(await page.locator("canvas").getAttribute("data-frames"));
   if (slider) await page.getByRole("slider", { name: slider, exact: true }).press("End");
   if (file) await page.getByLabel(file[0], { exact: true }).setInputFiles(file[1]);
+  if (button) await page.getByRole("button", { name: button, exact: true }).click();
   if (drag) {
     await page.mouse.move(20, 40);
     await page.mouse.down();
@@ -59,8 +87,10 @@ async function run(browser, visit) {
     await act(page, step);
     await page.screenshot({ path: step.picture, clip: (await page.locator("canvas").boundingBox()) ?? undefined });
   }
+  for (const path of visit.manifests ?? []) errors.push(...(await manifestFaults(page, path)));
   const message = (await page.locator("#message").isVisible()) ? await page.locator("#message").innerText() : "";
-  const report = { errors, message, title: await page.title(), controls: await page.locator("legend").allTextContents() };
+  const controls = await page.locator("legend").allTextContents();
+  const report = { errors, message, title: await page.title(), controls, address: new URL(page.url()).hash };
   await page.close();
   return report;
 }

@@ -56,7 +56,7 @@ function picker(name, color, changed) {
 }
 
 /** Sliders that edit one component in place. @type {(name: string, components: Vector, index: number, range: Vector | null, changed: () => void) => HTMLElement[]} */
-const laneSlider = (name, components, index, range, changed) =>
+const componentSlider = (name, components, index, range, changed) =>
   slider(name, components[index], range, (value) => {
     components[index] = value;
     changed();
@@ -78,12 +78,12 @@ function stopControls({ name, kind }, { count, stops }, set) {
   paint();
   const rows = stops.map((stop, index) => {
     const label = `${name}, stop ${index + 1}`;
-    if (kind === "curve") return row(`at ${+stop.position.toPrecision(3)}`, ...laneSlider(label, stop.color, 0, null, changed));
+    if (kind === "curve") return row(`at ${+stop.position.toPrecision(3)}`, ...componentSlider(label, stop.color, 0, null, changed));
     const [place] = slider(label, stop.position, [Math.min(0, stop.position), Math.max(1, stop.position)], (position) => {
       stop.position = position;
       changed();
     });
-    const [, alpha] = laneSlider(`${label}, alpha`, stop.color, 3, [0, 1], changed);
+    const [, alpha] = componentSlider(`${label}, alpha`, stop.color, 3, [0, 1], changed);
     return row("", picker(label, stop.color, changed).input, place, element("label", { textContent: "α " }, alpha));
   });
   return [ramp, ...rows];
@@ -105,18 +105,17 @@ function valueControls(param, value, set) {
   if (!Array.isArray(value)) return stopControls(param, /** @type {Gradient} */ (value), set);
   const components = /** @type {Vector} */ (value);
   const changed = () => set(components);
-  if (kind !== "color") return components.map((_, i) => row("xyzw"[i], ...laneSlider(`${name} ${"xyzw"[i]}`, components, i, range, changed)));
+  if (kind !== "color") return components.map((_, i) => row("xyzw"[i], ...componentSlider(`${name} ${"xyzw"[i]}`, components, i, range, changed)));
   const { input, setIntensity } = picker(name, components, changed);
   return [
     row("colour", input),
     row("intensity", ...slider(`${name} intensity`, intensity(components), [0, 4 * intensity(components)], setIntensity)),
-    row("alpha", ...laneSlider(`${name} alpha`, components, 3, [0, 1], changed)),
+    row("alpha", ...componentSlider(`${name} alpha`, components, 3, [0, 1], changed)),
   ];
 }
 
-/** A control sets its parameter on everything that uses the effect. @type {(manifest: Manifest, resources: import("./resources.js").Resources, changed: () => void) => HTMLElement[]} */
-export function controls({ effect, scene }, resources, changed) {
-  const wearers = [...scene.objects, ...scene.post].filter(({ material }) => material === "effect");
+/** They show the settings as they are now. @type {(effect: Material, settings: import("./settings.js").Settings, resources: import("./resources.js").Resources, changed: () => void) => HTMLElement[]} */
+export function controls(effect, settings, resources, changed) {
   /** @type {(param: Param, name: string) => HTMLElement} */
   const imageControl = (param, name) => {
     const input = element("input", { type: "file", accept: "image/*", ariaLabel: param.name });
@@ -125,7 +124,7 @@ export function controls({ effect, scene }, resources, changed) {
         for (const texture of param.data_binding ? [name, param.data_binding] : [name]) {
           const like = /** @type {ImageValue} */ (present(effect.bindings.find((binding) => binding.name === texture)).value);
           const chosen = await resources.loadPicture(present(input.files?.[0]), like, param.kind === "volume");
-          wearers.forEach(({ values }) => (values[texture] = chosen));
+          settings.setImage(texture, chosen);
         }
         input.setCustomValidity("");
         changed();
@@ -140,9 +139,8 @@ export function controls({ effect, scene }, resources, changed) {
     const { field, binding } = param;
     const group = element("fieldset", { title: param.doc }, element("legend", { textContent: param.name }));
     if (field) {
-      const value = structuredClone({ [field]: present(param.default), ...wearers[0]?.values.params }[field]);
-      group.append(...valueControls(param, value, (next) => {
-        wearers.forEach(({ values }) => (values.params = { ...values.params, [field]: next }));
+      group.append(...valueControls(param, settings.get(param), (next) => {
+        settings.set(param, next);
         changed();
       }));
     } else {

@@ -1,21 +1,27 @@
-// Starts the page. Its address may end in `#time=SECONDS`, to start paused there, and `panel=off`.
+// Starts the page. Its address may end in `#time=SECONDS`, to start paused there, `panel=off`, and the settings.
 import { steer } from "./camera.js";
 import { controls } from "./controls.js";
 import { Renderer } from "./renderer.js";
 import { Resources } from "./resources.js";
+import { Settings } from "./settings.js";
 
+/** Browsers refuse an address that changes at every frame. */
+const ADDRESS_DELAY_MS = 300;
+const NOTICE_MS = 2000;
+
+const currentAddress = () => new URLSearchParams(location.hash.slice(1));
 const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
 /** @param {string} text */
 function stop(text) {
   Object.assign(find("#message"), { textContent: text, hidden: false });
   find("canvas").hidden = true;
-  find("#play").hidden = true;
+  find("#buttons").hidden = true;
 }
 
 async function start() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  find("aside").hidden = address.get("panel") === "off";
+  const showPanel = () => (find("aside").hidden = currentAddress().get("panel") === "off");
+  showPanel();
   const adapter = await navigator.gpu?.requestAdapter();
   if (!adapter) {
     return stop("This page needs WebGPU, which this browser does not offer. Try a current Chrome, Edge, Firefox or Safari, and open the page from a file or over HTTPS.");
@@ -38,18 +44,59 @@ async function start() {
   const renderer = new Renderer(resources, manifest, vertexLayout);
   await renderer.prepare(srgb);
 
-  let time = Number(address.get("time")) || 0;
-  let isPlaying = !address.has("time") && !matchMedia("(prefers-reduced-motion: reduce)").matches;
-  let [isStale, frames] = [true, 0];
-  const redraw = () => void (isStale = true);
-  const label = () => (find("#play").textContent = isPlaying ? "Pause" : "Play");
+  const settings = new Settings(manifest);
+  let time = 0;
+  let isPlaying = false;
+  let isStale = true;
+  let frames = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+
+  const link = () => {
+    const address = settings.address();
+    if (!isPlaying) address.set("time", String(+time.toFixed(3)));
+    if (find("aside").hidden) address.set("panel", "off");
+    const url = new URL(location.href);
+    url.hash = String(address).replaceAll("%2C", ",");
+    return url.href;
+  };
+  const changed = () => {
+    isStale = true;
+    find("#play").textContent = isPlaying ? "Pause" : "Play";
+    clearTimeout(timer);
+    timer = setTimeout(() => history.replaceState(null, "", link()), ADDRESS_DELAY_MS);
+  };
+  const showSettings = () => {
+    find("#controls").replaceChildren(...controls(manifest.effect, settings, resources, changed));
+    changed();
+  };
+  const followAddress = () => {
+    const address = currentAddress();
+    const given = Number(address.get("time"));
+    time = Number.isFinite(Math.fround(given)) ? given : 0;
+    isPlaying = !address.has("time") && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    settings.read(address);
+    showPanel();
+    showSettings();
+    // The address already says this.
+    clearTimeout(timer);
+  };
+  followAddress();
+  addEventListener("hashchange", followAddress);
   find("#play").addEventListener("click", () => {
     isPlaying = !isPlaying;
-    label();
+    changed();
   });
-  label();
-  find("#controls").append(...controls(manifest, resources, redraw));
-  steer(canvas, manifest.scene.camera, redraw);
+  find("#reset").addEventListener("click", () => {
+    settings.reset();
+    showSettings();
+  });
+  find("#link").addEventListener("click", async () => {
+    const button = find("#link");
+    button.textContent = await navigator.clipboard.writeText(link()).then(() => "Copied", () => "Copy the address");
+    setTimeout(() => (button.textContent = "Copy link"), NOTICE_MS);
+  });
+  steer(canvas, manifest.scene.camera, changed);
   find("#message").hidden = true;
 
   for (let before = performance.now(); !canvas.hidden; ) {

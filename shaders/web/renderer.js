@@ -52,47 +52,37 @@ export class Renderer {
   /** Builds every pipeline. @param {GPUTextureFormat} format The canvas's, in sRGB. */
   async prepare(format) {
     const surfaces = [this.effect, ...this.scene.materials].map(async (material) => {
-      const cull = material.back_faces_first ? "back" : material.cull;
-      this.programs.set(material, await this.materialProgram({ ...material, cull }, false));
-      if (material.back_faces_first) this.backFacePrograms.set(material, await this.materialProgram({ ...material, cull: "front" }, false));
+      const { pipeline, back_face_pipeline } = material.webgpu;
+      this.programs.set(material, await this.program(material, material.vertex.file, pipeline));
+      if (back_face_pipeline) this.backFacePrograms.set(material, await this.program(material, material.vertex.file, back_face_pipeline));
     });
     const casters = this.scene.passes.flatMap((pass) => (pass.kind === "shadow_map" ? pass.objects : []));
     const shadows = [...new Set(casters.map((index) => this.materialOf(this.scene.objects[index])))].map(async (material) => {
-      this.shadowPrograms.set(material, await this.materialProgram(material, true));
+      this.shadowPrograms.set(material, await this.program(material, material.vertex.file, present(material.webgpu.shadow_pipeline)));
     });
-    const { file, bindings } = this.scene.finish;
-    const module = present(this.resources.shaders.get(file));
+    const { finish } = this.scene;
     const passes = ["bright", "shrink", "grow", "display_exact", "display_supersampled"].map(async (entryPoint) => {
       /** @type {GPUBlendComponent} */
       const over = { srcFactor: "src-alpha", dstFactor: "one-minus-src-alpha" };
       const blend = entryPoint === "grow" ? { color: over, alpha: over } : undefined;
       const targets = [{ format: entryPoint.startsWith("display") ? format : HDR, blend }];
-      this.finish[entryPoint] = await this.program(bindings, { vertex: { module }, fragment: { module, entryPoint, targets } });
+      this.finish[entryPoint] = await this.program(finish, finish.file, { vertex: {}, fragment: { entryPoint, targets } });
     });
     for (const object of this.scene.objects) if (object.particles) this.emitters.set(object, animator(object.particles, this.vertexLayout));
     await Promise.all([...surfaces, ...shadows, ...passes]);
   }
 
-  /** @type {(material: Material, isShadow: boolean) => Promise<Program>} */
-  materialProgram({ vertex, pass, blend, cull, depth, discards, attributes, bindings }, isShadow) {
-    const module = present(this.resources.shaders.get(vertex.file));
-    const { stride, offsets } = this.vertexLayout;
-    const layout = attributes.map(({ name, location, format }) => ({ shaderLocation: location, format, offset: offsets[name] }));
-    const depthCompare = isShadow ? "less-equal" : depth.test ? "greater-equal" : "always";
-    const targets = isShadow ? [] : [{ format: HDR, blend: blend ?? undefined }];
-    return this.program(bindings, {
-      vertex: { module, buffers: pass === "screen" ? [] : [{ arrayStride: stride, attributes: layout }] },
-      fragment: isShadow && !discards ? undefined : { module, targets },
-      primitive: { cullMode: (isShadow ? null : cull) ?? "none" },
-      depthStencil: pass === "screen" ? undefined : { format: DEPTH, depthWriteEnabled: depth.write, depthCompare },
+  /** @type {(shader: Material | Manifest["scene"]["finish"], file: string, state: PipelineState) => Promise<Program>} */
+  async program({ bindings, webgpu }, file, state) {
+    const module = present(this.resources.shaders.get(file));
+    const layouts = webgpu.bind_group_layouts.map((descriptor) => this.device.createBindGroupLayout(descriptor));
+    const pipeline = await this.device.createRenderPipelineAsync({
+      ...state,
+      layout: this.device.createPipelineLayout({ bindGroupLayouts: layouts }),
+      vertex: { ...state.vertex, module },
+      fragment: state.fragment && { ...state.fragment, module },
     });
-  }
-
-  /** @type {(bindings: Binding[], descriptor: Omit<GPURenderPipelineDescriptor, "layout">) => Promise<Program>} */
-  async program(bindings, descriptor) {
-    const layouts = this.resources.layouts(bindings);
-    const layout = this.device.createPipelineLayout({ bindGroupLayouts: layouts });
-    return { pipeline: await this.device.createRenderPipelineAsync({ ...descriptor, layout }), bindings, layouts };
+    return { pipeline, bindings, layouts };
   }
 
   /** @type {(user: Drawable) => Material} */
@@ -269,7 +259,7 @@ export class Renderer {
   /** @type {(pass: GPURenderPassEncoder, entry: string, source: GPUTexture, to: GPUTexture) => void} */
   finishPass(pass, entry, source, to) {
     const settings = { ...this.scene.finish.settings, size: [to.width, to.height] };
-    this.cover(pass, this.finish[entry], { settings, source, source_sampler: { address_mode: "clamp-to-edge", filter: "linear" } });
+    this.cover(pass, this.finish[entry], { settings, source, source_sampler: { webgpu: this.scene.finish.webgpu.source_sampler } });
   }
 
   /** Draws one triangle over the whole target, and ends the pass. @type {(pass: GPURenderPassEncoder, program: Program, values: Values) => void} */
@@ -284,7 +274,7 @@ export class Renderer {
     /** @type {(binding: Binding) => GPUBindingResource} */
     const resource = (binding) => {
       const value = present(values[binding.name] ?? binding.value);
-      if (binding.sampler) return this.resources.sampler(binding, /** @type {SamplerValue} */ (value));
+      if (binding.sampler) return this.device.createSampler(/** @type {SamplerValue} */ (value).webgpu);
       if (value instanceof GPUTexture) return value.createView();
       if (!binding.uniform) return present(this.resources.images.get(/** @type {ImageValue} */ (value).file)).createView();
       const buffer = this.resources.buffer(pack(binding.uniform, /** @type {Packable} */ (value)), GPUBufferUsage.UNIFORM);

@@ -50,14 +50,12 @@ export class Resources {
       this.meshes.set(path, await Promise.all(loading));
     }
     if (image) {
-      const { dimension, size, mips } = image;
-      const narrows = image.format === "rgba32float" && !this.device.features.has("float32-filterable");
-      const format = narrows ? "rgba16float" : image.format;
-      const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
-      const texture = this.device.createTexture({ format, dimension, size, usage, mipLevelCount: mips.length });
+      const { descriptor, mips } = image;
+      const narrows = descriptor.format === "rgba32float" && !this.device.features.has("float32-filterable");
+      const texture = this.device.createTexture(narrows ? { ...descriptor, format: "rgba16float" } : descriptor);
       (await Promise.all(mips.map(inflate))).forEach((stored, mipLevel) => {
         const pixels = narrows ? Uint16Array.from(new Float32Array(stored), halfFloat).buffer : stored;
-        const [width, height, depth] = size.map((side) => Math.max(1, side >> mipLevel));
+        const [width, height, depth] = descriptor.size.map((side) => Math.max(1, side >> mipLevel));
         const layout = { bytesPerRow: pixels.byteLength / height / depth, rowsPerImage: height };
         this.device.queue.writeTexture({ texture, mipLevel }, pixels, layout, [width, height, depth]);
       });
@@ -108,28 +106,6 @@ export class Resources {
   target(size, format) {
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
     return this.device.createTexture({ size, format, usage: RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC | COPY_DST });
-  }
-
-  /** One for each of the three groups. @type {(bindings: Binding[]) => GPUBindGroupLayout[]} */
-  layouts(bindings) {
-    const entry = (/** @type {Binding} */ { binding, uniform, texture, sampler }) => ({
-      binding,
-      visibility: GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT,
-      buffer: uniform && {},
-      texture: texture && { sampleType: texture.sample_type, viewDimension: texture.dimension },
-      sampler: sampler && { type: sampler },
-    });
-    const entries = (/** @type {number} */ group) => bindings.filter((binding) => binding.group === group).map(entry);
-    return [0, 1, 2].map((group) => this.device.createBindGroupLayout({ entries: entries(group) }));
-  }
-
-  /** @type {(binding: Binding, value: SamplerValue) => GPUSampler} */
-  sampler(binding, { address_mode: mode, filter, max_anisotropy: maxAnisotropy }) {
-    return this.device.createSampler({
-      ...{ addressModeU: mode, addressModeV: mode, addressModeW: mode },
-      ...{ magFilter: filter, minFilter: filter, mipmapFilter: filter, maxAnisotropy },
-      compare: binding.sampler === "comparison" ? "less-equal" : undefined,
-    });
   }
 }
 

@@ -16,8 +16,8 @@ interface Layout {
   stride?: number;
 }
 
-interface ImageValue { file: string; color_space: string; size: Vector }
-interface SamplerValue { address_mode: GPUAddressMode; filter: GPUFilterMode; max_anisotropy: number }
+interface ImageValue { file: string; color_space: string; size: Vector; webgpu: GPUTextureDescriptor }
+interface SamplerValue { webgpu: GPUSamplerDescriptor }
 
 interface Binding {
   name: string;
@@ -42,15 +42,20 @@ interface Param {
 
 interface Material {
   vertex: { file: string };
-  pass: "opaque" | "late" | "screen";
-  blend: GPUBlendState | null;
-  cull: GPUCullMode | null;
-  back_faces_first: boolean;
-  depth: { test: boolean; write: boolean };
-  discards: boolean;
-  attributes: { name: string; location: number; format: GPUVertexFormat }[];
   params: Param[];
   bindings: Binding[];
+  webgpu: {
+    bind_group_layouts: GPUBindGroupLayoutDescriptor[];
+    pipeline: PipelineState;
+    back_face_pipeline?: PipelineState;
+    shadow_pipeline?: PipelineState;
+  };
+}
+
+/** A pipeline's descriptor without its layout and modules. */
+interface PipelineState extends Omit<GPURenderPipelineDescriptor, "layout" | "vertex" | "fragment"> {
+  vertex: Omit<GPUVertexState, "module">;
+  fragment?: Omit<GPUFragmentState, "module">;
 }
 
 interface Emitter {
@@ -91,6 +96,7 @@ interface SceneObject extends Drawable {
 interface SceneCamera { eye: Vector; target: Vector; vertical_angle?: number; near?: number; height?: number }
 
 interface Manifest {
+  required_features: GPUFeatureName[];
   effect: Material;
   scene: {
     camera: SceneCamera;
@@ -105,7 +111,12 @@ interface Manifest {
     post: Drawable[];
     materials: Material[];
     passes: Pass[];
-    finish: { file: string; settings: Record<string, number>; bindings: Binding[] };
+    finish: {
+      file: string;
+      settings: Record<string, number>;
+      bindings: Binding[];
+      webgpu: { bind_group_layouts: GPUBindGroupLayoutDescriptor[]; source_sampler: GPUSamplerDescriptor };
+    };
   };
 }
 
@@ -113,7 +124,7 @@ interface Manifest {
 interface EmbeddedFile {
   code?: string;
   meshes?: { vertices: string; indices: string }[];
-  image?: { format: GPUTextureFormat; dimension: GPUTextureDimension; size: Vector; mips: string[] };
+  image?: { descriptor: GPUTextureDescriptor & { size: Vector }; mips: string[] };
 }
 
 /** Where each attribute lies in an embedded mesh's vertices, in bytes. */

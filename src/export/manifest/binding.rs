@@ -1,6 +1,7 @@
 //! A shader's bindings, with the offsets that naga gives its uniforms.
 
 use super::value::BindingValue;
+use super::webgpu::{self, BindGroupLayout, LayoutEntry, ResourceLayout};
 use crate::codegen::{BindingType, TextureType};
 use naga::valid::ModuleInfo;
 use naga::{ArraySize, Handle, Module, ResourceBinding, ScalarKind, ShaderStage, Type, TypeInner};
@@ -85,6 +86,24 @@ impl Binding {
             value: None,
             slot: None,
         }
+    }
+
+    pub(super) fn layouts(bindings: &[Binding]) -> Vec<BindGroupLayout> {
+        BindGroupLayout::all(bindings.iter().map(|binding| (binding.group, binding.layout_entry())))
+    }
+
+    fn layout_entry(&self) -> LayoutEntry {
+        let stages = self.stages.iter().map(|stage| if *stage == "vertex" { webgpu::VERTEX } else { webgpu::FRAGMENT });
+        let resource = match self.layout {
+            BindingLayout::Uniform(TypeLayout { size, .. }) => {
+                ResourceLayout::Buffer { r#type: "uniform", min_binding_size: size }
+            }
+            BindingLayout::Texture { sample_type, dimension, multisampled } => {
+                ResourceLayout::Texture { sample_type, view_dimension: dimension, multisampled }
+            }
+            BindingLayout::Sampler(kind) => ResourceLayout::Sampler { r#type: kind },
+        };
+        LayoutEntry { binding: self.binding, visibility: stages.sum(), resource }
     }
 
     /// Those of a shader that is not generated, and has only uniforms, colour textures and filtering samplers.

@@ -2,10 +2,11 @@
 
 use super::binding::Binding;
 use super::value::{BindingValue, UniformValue};
+use super::webgpu::{BindGroupLayout, Pipelines, Sampler, vertex_format};
 use crate::base::{Name, Sampling};
 use crate::codegen::{BlendState, HostBinding, MaterialBinding, Resource, VertexAttribute};
 use crate::document::{Blend, Cull};
-use crate::export::bundle::{Bundle, BundledMaterial};
+use crate::export::bundle::{Bundle, BundledMaterial, ExpectedMesh};
 use crate::export::shader::{Compiled, FRAGMENT_ENTRY, VERTEX_ENTRY};
 use crate::frame::Queue;
 use crate::library::Type;
@@ -27,6 +28,17 @@ pub struct Material {
     attributes: Vec<Attribute>,
     params: Vec<Param>,
     pub bindings: Vec<Binding>,
+    /// Only the effect has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) mesh: Option<ExpectedMesh>,
+    webgpu: Descriptors,
+}
+
+#[derive(Serialize)]
+struct Descriptors {
+    bind_group_layouts: Vec<BindGroupLayout>,
+    #[serde(flatten)]
+    pipelines: Pipelines,
 }
 
 #[derive(Serialize)]
@@ -83,6 +95,7 @@ impl Material {
         let Compiled { program, shader, .. } = &material.compiled;
         let settings = program.material;
         let is_surface = !program.is_screen();
+        let bindings = bindings(material, bundle, stem);
         Material {
             name: program.name.to_string(),
             vertex: Stage { file: shader_file.to_owned(), entry_point: VERTEX_ENTRY },
@@ -103,7 +116,12 @@ impl Material {
             discards: program.discards(),
             attributes: shader.attributes.iter().copied().map(Attribute::from).collect(),
             params: params(&material.compiled),
-            bindings: bindings(material, bundle, stem),
+            mesh: None,
+            webgpu: Descriptors {
+                bind_group_layouts: Binding::layouts(&bindings),
+                pipelines: Pipelines::new(material),
+            },
+            bindings,
         }
     }
 }
@@ -113,7 +131,7 @@ impl From<VertexAttribute> for Attribute {
         Attribute {
             name: attribute.name(),
             location: attribute.location(),
-            format: format!("float32x{}", attribute.components()),
+            format: vertex_format(attribute),
             gltf: attribute.gltf_semantic(),
         }
     }
@@ -151,9 +169,8 @@ fn bindings(material: &BundledMaterial, bundle: &Bundle, stem: &str) -> Vec<Bind
             binding.doc = Some(host.doc());
         }
         binding.value = match declared.resource {
-            Resource::Host(HostBinding::SceneSampler | HostBinding::ShadowSampler) => {
-                Some(BindingValue::sampler(Sampling::CLAMPED))
-            }
+            Resource::Host(HostBinding::SceneSampler) => Some(BindingValue::sampler(Sampling::CLAMPED)),
+            Resource::Host(HostBinding::ShadowSampler) => Some(BindingValue::sampler(Sampler::for_shadows())),
             Resource::Material(MaterialBinding::Texture(index) | MaterialBinding::Volume(index)) => {
                 Some(BindingValue::image(material.images[index].id, bundle, stem))
             }

@@ -7,7 +7,9 @@ mod material;
 mod root;
 mod scene;
 mod value;
+mod webgpu;
 
 pub(super) use files::{could_choose, files, image_files};
 pub(super) use material::Stage;
 pub(super) use root::Manifest;
+pub(super) use webgpu::Texture;

@@ -2,7 +2,8 @@
 
 use super::material::Material;
 use super::scene::Scene;
-use crate::export::bundle::Bundle;
+use crate::export::bundle::{Asset, Bundle};
+use crate::scene::PixelFormat;
 use serde::Serialize;
 
 /// The version of the manifest's format.
@@ -13,6 +14,8 @@ pub struct Manifest {
     generator: &'static str,
     version: u32,
     conventions: Conventions,
+    /// What a WebGPU device must have for the textures as they are.
+    required_features: Vec<&'static str>,
     pub effect: Material,
     scene: Scene,
 }
@@ -30,6 +33,9 @@ struct Conventions {
 impl Manifest {
     /// The bundle's files are named after `stem`, and the effect's shader is in `shader_file`.
     pub fn new(bundle: &Bundle, stem: &str, shader_file: &str) -> Manifest {
+        let mut effect = Material::new(bundle.effect(), shader_file, bundle, stem);
+        effect.mesh = bundle.expected_mesh();
+        let is_full_float = |(_, asset): (String, Asset)| matches!(asset, Asset::Image(asset) if asset.image.format == PixelFormat::Rgba32Float);
         Manifest {
             generator: "Fogwire",
             version: VERSION,
@@ -41,7 +47,10 @@ impl Manifest {
                 uv_origin: "top left",
                 clip_depth: "0 to 1, standard or reversed",
             },
-            effect: Material::new(bundle.effect(), shader_file, bundle, stem),
+            required_features: Vec::from_iter(
+                bundle.assets.files(stem).any(is_full_float).then_some("float32-filterable"),
+            ),
+            effect,
             scene: Scene::new(bundle, stem),
         }
     }

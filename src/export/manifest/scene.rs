@@ -3,7 +3,8 @@
 use super::binding::Binding;
 use super::material::Material;
 use super::value::{BindingValue, UniformValue};
-use crate::base::{Name, OrderedMap};
+use super::webgpu::{BindGroupLayout, Sampler};
+use crate::base::{Name, OrderedMap, Sampling};
 use crate::export::bundle::{Bundle, BundledObject, PostShader};
 use crate::frame::Pass;
 use crate::scene::{self, Emitter, Lens, Mesh, NEAR, ParticleRandom, SHADOW_SIDE, SunView};
@@ -129,6 +130,13 @@ struct Finish {
     file: String,
     settings: FinishSettings,
     bindings: Vec<Binding>,
+    webgpu: FinishDescriptors,
+}
+
+#[derive(Serialize)]
+struct FinishDescriptors {
+    bind_group_layouts: Vec<BindGroupLayout>,
+    source_sampler: Sampler,
 }
 
 #[derive(Serialize)]
@@ -243,6 +251,7 @@ impl From<Emitter> for Particles {
 
 impl Finish {
     fn new(shader: &PostShader, scene: &scene::Scene, stem: &str) -> Finish {
+        let bindings = Binding::all(&shader.module, &shader.info);
         Finish {
             file: shader.name.path(stem),
             settings: FinishSettings {
@@ -250,7 +259,11 @@ impl Finish {
                 exposure: scene.exposure,
                 bloom_threshold: scene.bloom_threshold,
             },
-            bindings: Binding::all(&shader.module, &shader.info),
+            webgpu: FinishDescriptors {
+                bind_group_layouts: Binding::layouts(&bindings),
+                source_sampler: Sampling::CLAMPED.into(),
+            },
+            bindings,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The values that a manifest gives to bindings.
 
-use crate::base::{Filter, Sampling, Value, Wrap};
+use super::webgpu::{Sampler, Texture};
+use crate::base::Value;
 use crate::codegen::stops;
 use crate::export::bundle::{Bundle, ImageId};
 use crate::scene::PixelFormat;
@@ -10,8 +11,8 @@ use serde::Serialize;
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum BindingValue {
-    Image { file: String, ktx2: String, color_space: &'static str, size: [u32; 3], mip_levels: usize },
-    Sampler { address_mode: &'static str, filter: &'static str, max_anisotropy: u16 },
+    Image { file: String, ktx2: String, color_space: &'static str, size: [u32; 3], mip_levels: usize, webgpu: Texture },
+    Sampler { address_mode: &'static str, filter: &'static str, max_anisotropy: u16, webgpu: Sampler },
 }
 
 impl BindingValue {
@@ -23,23 +24,13 @@ impl BindingValue {
             color_space: if asset.image.format == PixelFormat::Rgba8Srgb { "srgb" } else { "linear" },
             size: asset.image.size,
             mip_levels: asset.image.mips.len(),
+            webgpu: asset.into(),
         }
     }
 
-    /// In WebGPU's words.
-    pub fn sampler(Sampling { wrap, filter, max_anisotropy }: Sampling) -> BindingValue {
-        BindingValue::Sampler {
-            address_mode: match wrap {
-                Wrap::Repeat => "repeat",
-                Wrap::Clamp => "clamp-to-edge",
-                Wrap::Mirror => "mirror-repeat",
-            },
-            filter: match filter {
-                Filter::Linear => "linear",
-                Filter::Nearest => "nearest",
-            },
-            max_anisotropy,
-        }
+    pub fn sampler(sampler: impl Into<Sampler>) -> BindingValue {
+        let webgpu @ Sampler { address_mode_u: address_mode, mag_filter: filter, max_anisotropy, .. } = sampler.into();
+        BindingValue::Sampler { address_mode, filter, max_anisotropy, webgpu }
     }
 }
 

@@ -2,7 +2,7 @@
 //! browser's inflate.
 
 use crate::export::bundle::Asset;
-use crate::scene::PixelFormat;
+use crate::export::manifest::Texture;
 use base64::Engine;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -14,7 +14,7 @@ use std::io::Write;
 pub(super) enum EmbeddedFile<'a> {
     Code(&'a str),
     Meshes(Vec<EmbeddedMesh>),
-    Image { format: &'static str, dimension: &'static str, size: [u32; 3], mips: Vec<String> },
+    Image { descriptor: Texture, mips: Vec<String> },
 }
 
 #[derive(Serialize)]
@@ -35,14 +35,7 @@ impl<'a> From<Asset<'a>> for EmbeddedFile<'a> {
                 EmbeddedFile::Meshes(packed.collect())
             }
             Asset::Image(asset) => EmbeddedFile::Image {
-                format: match asset.image.format {
-                    PixelFormat::Rgba8Srgb => "rgba8unorm-srgb",
-                    PixelFormat::Rgba8 => "rgba8unorm",
-                    PixelFormat::Rgba16Float => "rgba16float",
-                    PixelFormat::Rgba32Float => "rgba32float",
-                },
-                dimension: if asset.is_volume { "3d" } else { "2d" },
-                size: asset.image.size,
+                descriptor: asset.into(),
                 mips: asset.image.mips.par_iter().map(|mip| deflated(mip)).collect(),
             },
         }

@@ -17,12 +17,13 @@ const SHADER: &str = "effect.wgsl";
 
 const TEMPLATE: &str = include_str!("../../../shaders/web/page.html");
 /// Each comes after those that it imports.
-const SCRIPTS: [&str; 7] = [
+const SCRIPTS: [&str; 8] = [
     include_str!("../../../shaders/web/matrix.js"),
     include_str!("../../../shaders/web/camera.js"),
     include_str!("../../../shaders/web/particles.js"),
     include_str!("../../../shaders/web/resources.js"),
     include_str!("../../../shaders/web/renderer.js"),
+    include_str!("../../../shaders/web/settings.js"),
     include_str!("../../../shaders/web/controls.js"),
     include_str!("../../../shaders/web/main.js"),
 ];

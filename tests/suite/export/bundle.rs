@@ -131,3 +131,17 @@ fn the_passes_follow_blend_order_and_what_each_graph_reads() {
     ]);
     assert_eq!(passes(true), alone);
 }
+
+#[test]
+fn the_manifest_says_what_mesh_the_effect_expects() {
+    let mesh_of = |name| manifest(&export(&builtin(name), Target::Wgsl, Path::new("a.wgsl")))["effect"]["mesh"].clone();
+    let beam = mesh_of("lighthouse_beam");
+    assert_eq!(beam["kind"], "cone");
+    assert_eq!(beam["size"][1], beam["settings"]["length"]);
+    assert_eq!(beam["attributes"], json!(["position", "normal", "uv"]));
+    assert!(beam["note"].as_str().unwrap().ends_with("v runs from 0 at the origin to 1 at the far end."), "{beam}");
+    let fog = mesh_of("vertical_fog");
+    assert_eq!((&fog["kind"], &fog["uv"]), (&json!("grid"), &json!(null)));
+    assert_eq!(mesh_of("sliced_sphere")["faces_camera"], true);
+    assert!(mesh_of("height_fog").is_null());
+}

@@ -1,8 +1,8 @@
 //! Exported pages in headless Chromium.
 
 use super::{AWKWARD_NAMES, AWKWARD_TITLE, SIZE, Shipped, awkward, decibels, export, open, root, run};
-use crate::support::{PLANE, project};
-use fogwire::export::Target;
+use crate::support::{PLANE, builtin, nodes, project};
+use fogwire::export::{Options, Target, files};
 use serde_json::{Value, json};
 use std::process::Command;
 
@@ -79,6 +79,68 @@ fn controls_work_and_names_stay_text() {
     assert_eq!(reports[1]["title"], AWKWARD_TITLE);
     assert_eq!(reports[1]["controls"], json!(AWKWARD_NAMES));
     assert!(reports[2]["message"].as_str().unwrap().contains("needs WebGPU"));
+}
+
+#[test]
+fn a_link_keeps_the_values_and_reset_undoes_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let tinted = project(
+        r#"(version: 1, params: {"a&b=ä": (value: Float(0.2), range: (0, 1)), "ramp": (value: Gradient(stops: [(0, (1, 0, 0, 1)), (0.6, (0, 0, 1, 1))]))},
+        nodes: {"color": (op: "gradient_sample", inputs: {"gradient": Param("ramp")}),
+            "scaled": (op: "multiply", inputs: {"a": Wire("color"), "b": Param("a&b=ä")}),
+            "out": (op: "output", inputs: {"color": Wire("scaled")})})"#,
+    );
+    export(&tinted, Target::Html, &path("page.html")).write().unwrap();
+    let page =
+        |address, steps| json!({"page": path("page.html"), "address": address, "size": [200, 300], "steps": steps});
+    let changes = json!([
+        {"picture": path("first.png")},
+        {"picture": path("changed.png"), "slider": "a&b=ä"},
+        {"picture": path("changed.png"), "slider": "ramp, stop 2"},
+        {"picture": path("changed.png"), "drag": true},
+        {"picture": path("linked.png"), "follow_link": true},
+        {"picture": path("reset.png"), "button": "Reset"},
+        {"picture": path("reset link.png"), "follow_link": true},
+    ]);
+    let typed = json!([{"picture": path("typed.png")}]);
+    let damaged = json!([{"picture": path("damaged.png")}]);
+    let reports = visit(vec![
+        page("time=0", changes),
+        page("time=0&set.a%26b%3D%C3%A4=1&set.ramp=1,0,1,0,1,0,0,1,0,1", typed),
+        page("time=1e99&set.a%26b%3D%C3%A4=1e99&set.ramp=1,2&camera=0,0,x,0,0,0&set.__proto__=1", damaged),
+    ]);
+
+    let likeness = |a, b| decibels(&open(&path(a)), &open(&path(b)));
+    assert!(likeness("first.png", "changed.png") < 30.0);
+    assert!(likeness("changed.png", "linked.png") > 50.0);
+    for picture in ["reset.png", "reset link.png", "damaged.png"] {
+        assert!(likeness("first.png", picture) > 50.0, "{picture}");
+    }
+    assert_eq!(reports[0]["address"], "#time=0");
+    let typed = open(&path("typed.png"));
+    let [red, green, ..] = typed[(typed.width() / 2, typed.height() / 2)].0;
+    assert!(green > 200 && red < 100, "{red}, {green}");
+}
+
+#[test]
+fn a_manifests_descriptors_go_to_webgpu_unchanged() {
+    let folder = tempfile::tempdir().unwrap();
+    let (images, _, _images_folder) = crate::render::images::every_kind();
+    let mut exports = vec![(images, Options::default())];
+    exports.push((builtin("vertical_fog"), Options { multisampled: true, ..Options::default() }));
+    let chosen = ["dissolve", "height_fog", "lit_particles_live", "cloud_bank"];
+    for shipped in Shipped::all().filter(|shipped| chosen.contains(&shipped.name)).chain(Shipped::blended()) {
+        exports.push((shipped.project, Options { scene: Some(shipped.scene), ..Options::default() }));
+    }
+    let manifests = exports.iter().enumerate().map(|(index, (project, options))| {
+        files(project, options, &folder.path().join(format!("{index}.wgsl"))).unwrap().write().unwrap();
+        folder.path().join(format!("{index}.json"))
+    });
+    let page = folder.path().join("page.html");
+    export(&nodes(""), Target::Html, &page).write().unwrap();
+    let manifests = Vec::from_iter(manifests);
+    visit(vec![json!({"page": page, "address": "time=0", "size": [8, 8], "steps": [], "manifests": manifests})]);
 }
 
 #[test]

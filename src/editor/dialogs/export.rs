@@ -101,8 +101,8 @@ impl ExportDialog {
             ui.checkbox(&mut options.function, "Only the function")
                 .on_hover_text("No bindings or entry points, for pasting into another shader.");
         }
-        let has_manifest =
-            !options.target.is_self_contained() && !(options.function && options.target.takes_function());
+        let is_function = options.function && options.target.takes_function();
+        let has_manifest = !options.target.is_self_contained() && !is_function;
         if options.target == Target::Wgsl {
             ui.add_enabled(
                 has_manifest,

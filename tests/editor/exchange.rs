@@ -71,13 +71,13 @@ fn an_export_asks_before_replacing_a_file_and_writes_nothing_for_a_broken_graph(
 #[test]
 fn the_dialog_tells_why_a_target_refuses_the_graph_and_leads_to_the_node() {
     let mut app = Harness::with_graph(
-        r#"(version: 1, nodes: {"culprit": (op: "scene_depth"), "out": (op: "output", inputs: {"offset": Wire("culprit")})})"#,
+        r#"(version: 1, nodes: {"culprit": (op: "scene_color"), "out": (op: "output", inputs: {"offset": Wire("culprit")})})"#,
     );
     app.key(CTRL, Key::E);
     app.finish_work();
     assert!(!app.shows("cannot take this graph"));
     app.click_text(Target::Bevy.label());
-    assert!(app.shows("cannot take this graph") && app.shows("in a vertex shader"));
+    assert!(app.shows("cannot take this graph") && app.shows("needed per vertex"));
     app.confirm_export();
     assert!(app.shows("cannot take this graph") && !app.path("graph").exists());
     app.click_text("culprit");

@@ -118,6 +118,11 @@ fn a_line_of_code_selects_its_node_and_a_node_lights_its_line() {
     app.finish_work();
     newest_naga::front::wgsl::parse_str(&app.clipboard).unwrap();
     assert!(app.clipboard.contains("let glow"));
+
+    app.click_text("HLSL");
+    app.finish_work();
+    app.click_text(egui_phosphor::regular::COPY);
+    assert!(app.clipboard.contains(" glow = ") && app.clipboard.contains("float4 "), "{}", app.clipboard);
 }
 
 #[test]

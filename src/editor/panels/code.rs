@@ -1,8 +1,8 @@
-//! The WGSL that an export would hold, tied line by line to the nodes.
+//! The WGSL that an export would hold, tied line by line to the nodes; or the graph's function in another language.
 
 use super::text::count;
 use crate::base::{Name, Problem};
-use crate::codegen;
+use crate::codegen::{self, Function, Language};
 use crate::compile::{Options, compile};
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::{Commands, Request};
@@ -21,6 +21,8 @@ use std::ops::Range;
 const ROW_HEIGHT: f32 = 16.0;
 const FONT: FontId = FontId::monospace(11.5);
 
+const LANGUAGES: [Language; 3] = [Language::Wgsl, Language::Glsl, Language::Hlsl];
+
 struct Line {
     bytes: Range<usize>,
     /// Those whose code is in it, its own first.
@@ -36,10 +38,16 @@ struct Listing {
 }
 
 impl Listing {
-    fn new(tab: TabId, sources: &Sources) -> Result<Listing, Problem> {
+    fn new(tab: TabId, language: Language, sources: &Sources) -> Result<Listing, Problem> {
         let project = sources.project()?;
         let program = compile(project.source(), &Options::default());
-        let codegen::Wgsl { text, node_lines, .. } = codegen::wgsl_for(&program, sources.faces_camera(&project));
+        let (text, node_lines) = if language == Language::Wgsl {
+            let shader = codegen::wgsl_for(&program, sources.faces_camera(&project));
+            (shader.text, shader.node_lines)
+        } else {
+            let text = Function::new(&program).and_then(|function| function.text(language, &[]));
+            (text.unwrap_or_else(|problem| language.comment(&problem.headline())), Vec::new())
+        };
         let range = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
         let mut lines: Vec<_> =
             text.lines().map(|line| Line { bytes: range(line)..range(line) + line.len(), nodes: Vec::new() }).collect();
@@ -57,12 +65,14 @@ impl Listing {
 #[derive(PartialEq)]
 struct Version {
     tab: TabId,
+    language: Language,
     shader_revisions: Vec<u64>,
     files_revision: u64,
 }
 
 pub struct CodePanel {
     tasks: TaskPool,
+    language: Language,
     listing: Option<Listing>,
     task: Option<Task<Listing>>,
     /// Of the task, or if there is none of the listing.
@@ -73,7 +83,14 @@ pub struct CodePanel {
 
 impl CodePanel {
     pub fn new(tasks: &TaskPool) -> CodePanel {
-        CodePanel { tasks: tasks.clone(), listing: None, task: None, version: None, followed: None }
+        CodePanel {
+            tasks: tasks.clone(),
+            language: Language::Wgsl,
+            listing: None,
+            task: None,
+            version: None,
+            followed: None,
+        }
     }
 
     #[cfg(feature = "internals")]
@@ -97,13 +114,24 @@ impl CodePanel {
         theme::toolbar(ui, |ui| {
             let lines = self.listing.as_ref().map_or(0, |listing| listing.lines.len());
             ui.add_space(4.0);
-            ui.label(theme::weak(
-                ui,
-                if is_current { format!("WGSL, {}", count(lines, "line")) } else { "WGSL, updating…".into() },
-            ));
+            for language in LANGUAGES {
+                let tip = if language == Language::Wgsl {
+                    "The whole shader."
+                } else {
+                    "The graph's function, as Only the function exports it."
+                };
+                ui.selectable_value(&mut self.language, language, language.label()).on_hover_text(tip);
+            }
+            ui.label(theme::weak(ui, if is_current { count(lines, "line") } else { "updating…".into() }));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 commands.icon_button(ui, icon::EXPORT, Command::Export);
-                commands.icon_button(ui, icon::COPY, Command::CopyCode);
+                if self.language == Language::Wgsl {
+                    commands.icon_button(ui, icon::COPY, Command::CopyCode);
+                } else if theme::icon_button(ui, icon::COPY, false).on_hover_text("Copy this code").clicked()
+                    && let Some(listing) = &self.listing
+                {
+                    ui.ctx().copy_text(listing.text.clone());
+                }
                 if let Some(plan) = &mut tab.export {
                     ui.checkbox(&mut plan.on_save, "Export on save").on_hover_text(plan.path.display().to_string());
                 }
@@ -120,13 +148,14 @@ impl CodePanel {
     /// Tells whether the listing is current. An export has its values in its code, so a drag's end is waited for.
     fn refresh(&mut self, session: &mut Session, tab: TabId) -> bool {
         let shader_revisions = session.tabs.iter().map(|tab| tab.document.shader_revision()).collect();
-        let version = Some(Version { tab, shader_revisions, files_revision: session.files.revision() });
+        let language = self.language;
+        let version = Some(Version { tab, language, shader_revisions, files_revision: session.files.revision() });
         if self.version != version
             && self.task.is_none()
             && !session.activity.is_mid_gesture
             && let Some(sources) = session.sources(tab)
         {
-            self.task = Some(self.tasks.spawn("writing the code", move || Listing::new(tab, &sources)));
+            self.task = Some(self.tasks.spawn("writing the code", move || Listing::new(tab, language, &sources)));
             self.version = version;
             return false;
         }

@@ -2,7 +2,7 @@
 
 use super::conventions::{BLEND_STOPS, DERIVATIVES, KEEP_LOOPING, VaryingInputs, split_width};
 use super::jumps::{CONTINUOUS, has_jump};
-use super::tokens::{TokenKind, code_tokens, tokens};
+use super::tokens::{Token, TokenKind, code_tokens, tokens};
 use crate::base::{Name, OrderedMap};
 use std::ops::Range;
 
@@ -54,7 +54,14 @@ pub struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub fn parse(text: &'a str) -> Option<Header<'a>> {
-        let code = code_tokens(text);
+        let mut code = Vec::new();
+        for token in tokens(text).filter(Token::is_code) {
+            code.push(token);
+            // A function's body is left as text.
+            if token.text == "{" && code[0].text != "struct" {
+                break;
+            }
+        }
         let keyword = code.iter().position(|token| matches!(token.text, "fn" | "struct"))?;
         let open = code.get(keyword + 2).filter(|token| matches!(token.text, "(" | "{"))?;
         let mut header = Header::default();

@@ -41,7 +41,10 @@ const IMPORT_PREFIX: &str = "bevy_";
 const LONGEST: usize = 60;
 
 pub fn is_reserved(word: &str) -> bool {
-    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| RESERVED.split_whitespace().collect());
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        // Through a list, so that the set is made at its full size.
+        FxHashSet::from_iter(Vec::from_iter(RESERVED.split_ascii_whitespace()))
+    });
     WORDS.contains(word)
 }
 

@@ -36,23 +36,20 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut after_dot = false;
     std::iter::from_fn(move || {
         let rest = &text[start..];
-        let first = rest.chars().next()?;
-        let until = |end: fn(char) -> bool| rest.find(end).unwrap_or(rest.len());
-        let (kind, length) = match first {
-            '/' if rest.starts_with("//") => (TokenKind::Comment, until(ends_line)),
-            '/' if rest.starts_with("/*") => (TokenKind::Comment, block_comment_length(rest)),
-            '0'..='9' => (TokenKind::Number, number_length(rest)),
-            _ if first.is_whitespace() => (TokenKind::Space, until(|c| !c.is_whitespace())),
-            _ if first.is_alphabetic() || first == '_' => {
-                let kind = if after_dot { TokenKind::Member } else { TokenKind::Word };
-                (kind, until(|c| !c.is_alphanumeric() && c != '_'))
-            }
-            _ => (TokenKind::Punctuation, first.len_utf8()),
+        let (kind, length) = match *rest.as_bytes() {
+            [] => return None,
+            [b'/', b'/', ..] => (TokenKind::Comment, rest.find(ends_line).unwrap_or(rest.len())),
+            [b'/', b'*', ..] => (TokenKind::Comment, block_comment_length(rest)),
+            [b'0'..=b'9', ..] => (TokenKind::Number, number_length(rest)),
+            _ => match word_length(rest) {
+                0 => space_or_punctuation(rest),
+                length => (if after_dot { TokenKind::Member } else { TokenKind::Word }, length),
+            },
         };
         let token = Token { kind, text: &rest[..length], start };
         start += length;
         if token.is_code() {
-            after_dot = matches!(first, '.' | '@');
+            after_dot = matches!(rest.as_bytes()[0], b'.' | b'@');
         }
         Some(token)
     })
@@ -71,6 +68,30 @@ pub fn closing_bracket(code: &[Token], open: usize) -> usize {
         depth <= 0
     });
     closes.map_or(code.len() - 1, |offset| open + offset)
+}
+
+/// Nearly all code is ASCII, which needs no decoding.
+fn word_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let mut length = 0;
+    while length < bytes.len() && matches!(bytes[length], b'a'..=b'z' | b'_' | b'0'..=b'9' | b'A'..=b'Z') {
+        length += 1;
+    }
+    if length == bytes.len() || bytes[length].is_ascii() || length == 0 && !text.starts_with(char::is_alphabetic) {
+        return length;
+    }
+    text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len())
+}
+
+fn space_or_punctuation(text: &str) -> (TokenKind, usize) {
+    match *text.as_bytes() {
+        [b'!'..=b'~', ..] => (TokenKind::Punctuation, 1),
+        [b' ', b'!'..=b'~', ..] => (TokenKind::Space, 1),
+        _ => match text.len() - text.trim_start().len() {
+            0 => (TokenKind::Punctuation, text.ceil_char_boundary(1)),
+            length => (TokenKind::Space, length),
+        },
+    }
 }
 
 fn ends_line(c: char) -> bool {

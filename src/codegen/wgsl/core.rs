@@ -82,6 +82,7 @@ impl Core {
         }
         let stem = snake_case(if program.is_live { "graph" } else { &program.name });
         let mut output = Output::default();
+        let images_of = |schedule| if names.images.is_empty() { Vec::new() } else { program.image_slots([schedule]) };
         let comment =
             |stage: &str| (!program.is_live).then(|| format!("{}, for one {stage}.", comment_text(&program.name)));
 
@@ -90,7 +91,7 @@ impl Core {
             comment: comment("fragment"),
             takes_inputs: !interface.fragment_inputs.is_empty() || !interface.varyings.is_empty(),
             parameters: &[],
-            images: &program.image_slots([&program.fragment]),
+            images: &images_of(&program.fragment),
             returns: color_type(program),
         };
         interface.fragment_call = heading.write(&names, &mut output);
@@ -102,7 +103,7 @@ impl Core {
                 comment: comment("vertex"),
                 takes_inputs: !interface.vertex_inputs.is_empty(),
                 parameters: &[],
-                images: &program.image_slots([&program.vertex]),
+                images: &images_of(&program.vertex),
                 returns: "VertexResult",
             };
             interface.vertex_call = Some(heading.write(&names, &mut output));

@@ -4,9 +4,10 @@ use crate::base::{Location, Name, Value};
 use crate::compile::instruction::{Callee, Id, Instruction, Op};
 use crate::compile::slot::Slot;
 use crate::library::{Function, Library, Type};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 pub type Args = SmallVec<[Id; 4]>;
@@ -38,7 +39,8 @@ pub struct Builder {
     pub callees: Vec<Callee>,
     /// The node that new instructions come from.
     pub origin: u32,
-    known: FxHashMap<(Op, Type, Args), Id>,
+    /// By the hash of its op, type and arguments, or the next free number after that. A copy of them costs more.
+    known: FxHashMap<u64, Id>,
     constants: FxHashMap<ConstantKey, Id>,
     callee_indices: FxHashMap<(Name, u8), u32>,
 }
@@ -63,9 +65,18 @@ impl Builder {
 
     pub fn emit(&mut self, op: Op, args: Args, ty: Type, label: impl FnOnce() -> Name) -> Id {
         let ty = ty.width().map_or(ty, Type::with_width);
-        let entry = match self.known.entry((op, ty, Args::from_slice(&args))) {
-            Entry::Occupied(known) => return *known.get(),
-            Entry::Vacant(entry) => entry,
+        let mut key = FxBuildHasher.hash_one((op, ty, args.as_slice()));
+        let entry = loop {
+            match self.known.entry(key) {
+                Entry::Vacant(entry) => break entry,
+                Entry::Occupied(known) => {
+                    let other = &self.instructions[known.get().index()];
+                    if other.op == op && other.ty == ty && other.args == args {
+                        return *known.get();
+                    }
+                    key = key.wrapping_add(1);
+                }
+            }
         };
         let mut loops: SmallVec<[u32; 2]> = SmallVec::new();
         for arg in &args {

@@ -6,8 +6,8 @@ use super::displacement::Displacement;
 use super::scope::{ContextId, ROOT, ScopeKind, Scopes};
 use super::shift::{Shift, ShiftedCarried};
 use super::variation::Variation;
-use crate::base::{Location, Name, Place, Problem, Problems};
-use crate::compile::checked::Checked;
+use crate::base::{Location, Name, Place, Problem, Problems, Value};
+use crate::compile::checked::{Checked, Feed};
 use crate::compile::images::infer_image_uses;
 use crate::compile::instruction::Id;
 use crate::compile::limits::MAX_EXPANDED;
@@ -15,7 +15,7 @@ use crate::compile::options::{Goal, Options};
 use crate::compile::program::{LoopSite, PortTypes, Program, TypesByNode};
 use crate::compile::schedule::Schedule;
 use crate::document::display_name;
-use crate::library::{MeshInput, Type};
+use crate::library::{Body, MeshInput, Type};
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
 
@@ -188,6 +188,24 @@ impl<'a> Lowering<'a> {
         self.values.insert((site, output), value);
     }
 
+    /// Asks for all that is wired to a node of the root context, and tells whether it is known. That is much cheaper
+    /// than finding out while fitting each input to its port.
+    fn demand_wires(&mut self, node: u32) -> bool {
+        let depth = self.stack.len();
+        for feed in self.root.feeds(node) {
+            match *feed {
+                Feed::Wire { node, output } => _ = self.demand(Site { context: ROOT, node }, output),
+                // Images are numbered as they are met, and a node's own come before those upstream.
+                Feed::Default | Feed::Value(Value::Texture(_) | Value::Volume(_)) => {
+                    self.stack.truncate(depth);
+                    return true;
+                }
+                Feed::Param(_) | Feed::Value(_) => {}
+            }
+        }
+        self.stack.len() == depth
+    }
+
     /// Runs `step` until it has all that it asks for.
     pub fn run<T>(&mut self, step: impl Fn(&mut Self) -> Option<T>) -> T {
         loop {
@@ -219,10 +237,18 @@ impl<'a> Lowering<'a> {
             }
             return Some(self.builder.zero());
         }
+        let graph = self.graph(site);
+        let node = graph.node(site.node);
+        let is_function =
+            graph.signature(site.node).is_some_and(|signature| matches!(signature.body, Body::Function(_)));
+        if site.context == ROOT && is_function && !node.muted && !self.demand_wires(site.node) {
+            return None;
+        }
         let known = self.builder.instructions.len();
         let value = self.node(site, output)?;
-        let graph = self.graph(site);
-        if value.index() >= known && !graph.node(site.node).is_named_by(graph.id(site.node)) {
+        let id = graph.id(site.node);
+        // Only the library's nodes nest, and their ids start as their ops do until they are named.
+        if value.index() >= known && id.starts_with(node.op.as_str()) && !node.is_named_by(id) {
             self.builder.instructions[value.index()].is_named = false;
         }
         Some(value)

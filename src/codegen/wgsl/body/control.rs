@@ -134,7 +134,7 @@ impl Body<'_> {
     /// Gives a value a variable if its code reads one of the `updated` carried values of a loop.
     fn keep_from_updates(&mut self, value: Id, number: u32, updated: &[usize]) {
         let operand = self.operands[value.index()].clone();
-        let sources = &self.sources[operand.sources.start as usize..operand.sources.end as usize];
+        let sources = operand.sources_in(&self.sources);
         let is_updated = |source: &Id| matches!(self.program[*source].op, Op::Carried { of_loop, index } if of_loop == number && updated.contains(&(index as usize)));
         if sources.iter().any(is_updated) {
             self.pending.extend_from_slice(sources);

@@ -12,7 +12,6 @@ use crate::compile::{Id, MAX_NESTED_ITERATIONS, Op, Program, Schedule, ShaderSta
 use crate::wgsl::{Namer, RESTART_LOOPS, number_type};
 use control::LoopNames;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use smol_str::format_smolstr;
 use std::ops::Range;
 
@@ -70,6 +69,12 @@ struct Operand {
     is_literal: bool,
     /// The instructions with no statement of their own that its text stands for, in [`Body::sources`].
     sources: Range<u32>,
+}
+
+impl Operand {
+    fn sources_in<'a>(&self, all: &'a [Id]) -> &'a [Id] {
+        &all[self.sources.start as usize..self.sources.end as usize]
+    }
 }
 
 /// The calls in one block that share a result, and each read one field of it.
@@ -149,9 +154,12 @@ impl<'a> Body<'a> {
 
     fn push_value(&mut self, text: &mut String, id: Id, needs: Precedence) {
         let operand = &self.operands[id.index()];
-        self.pending.extend_from_slice(&self.sources[operand.sources.start as usize..operand.sources.end as usize]);
+        if operand.sources.start < operand.sources.end {
+            self.pending.extend_from_slice(operand.sources_in(&self.sources));
+        }
         match operand.precedence {
             _ if operand.is_bool => text.extend(["f32(", &operand.text, ")"]),
+            Precedence::Atom => *text += &operand.text,
             precedence if precedence < needs => text.extend(["(", &operand.text, ")"]),
             Precedence::Unary => push_negative(text, &operand.text),
             _ => *text += &operand.text,
@@ -162,7 +170,7 @@ impl<'a> Body<'a> {
     fn condition(&mut self, id: Id, needs: Precedence) -> Name {
         let operand = self.operands[id.index()].clone();
         let (text, precedence) = if operand.is_bool {
-            self.pending.extend_from_slice(&self.sources[operand.sources.start as usize..operand.sources.end as usize]);
+            self.pending.extend_from_slice(operand.sources_in(&self.sources));
             (operand.text, operand.precedence)
         } else {
             (format_smolstr!("{} != 0.0", self.value(id, Precedence::Sum)), Precedence::Comparison)
@@ -173,7 +181,10 @@ impl<'a> Body<'a> {
     pub fn statement(&mut self, from: Option<Id>, parts: &[&str]) {
         let output = &mut *self.output;
         let first = output.node_lines.len();
-        for id in from.into_iter().chain(self.pending.drain(..)) {
+        if let Some(id) = from {
+            output.node_lines.push(NodeLine { line: output.lines, node: self.program[id].origin });
+        }
+        while let Some(id) = self.pending.pop() {
             let node = self.program[id].origin;
             if output.node_lines[first..].iter().all(|known| known.node != node) {
                 output.node_lines.push(NodeLine { line: output.lines, node });
@@ -318,8 +329,10 @@ impl<'a> Body<'a> {
                 return Operand::default();
             }
             let mut code = std::mem::take(&mut self.scratch);
-            let is_constant = self.fill(id, expression, &mut code);
-            let in_place = !is_constant && (expression.is_rename || expression.is_pure && self.can_nest(id));
+            let has_variable = self.fill(id, expression, &mut code);
+            let is_literal = |input: usize| self.operands[instruction.args[input].index()].is_literal;
+            let is_constant = || expression.may_be_constant && !has_variable && expression.inputs().all(is_literal);
+            let in_place = (expression.is_rename || expression.is_pure && self.can_nest(id)) && !is_constant();
             let precedence = match (&expression.pieces[..], in_place) {
                 // It is its input, which then had no need of brackets.
                 ([Piece::Input { index, .. }], true) => self.precedence_of(instruction.args[*index]),
@@ -346,13 +359,17 @@ impl<'a> Body<'a> {
         if operand.is_bool { Precedence::Atom } else { operand.precedence }
     }
 
-    /// Puts an expression's code in `code`, after any statements that it needs. Tells whether it is a constant.
+    /// Puts an expression's code in `code`, after any statements that it needs. Tells whether those gave
+    /// one of its constants a variable.
     fn fill(&mut self, id: Id, expression: &Expression, code: &mut String) -> bool {
         let program = self.program;
         let args = &program[id].args;
         // WGSL evaluates an operation on constants early, and refuses the shader if it overflows. A `let` prevents that.
-        let mut bound: SmallVec<[(usize, Name); 1]> = SmallVec::new();
+        let mut bound: Vec<(usize, Name)> = Vec::new();
         for inputs in &expression.early {
+            if !self.operands[args[inputs[0]].index()].is_literal {
+                continue;
+            }
             let is_constant = |input: &usize| {
                 self.operands[args[*input].index()].is_literal && bound.iter().all(|(known, _)| known != input)
             };
@@ -381,7 +398,10 @@ impl<'a> Body<'a> {
         for piece in &expression.pieces {
             match *piece {
                 Piece::Text(ref text) => *code += text,
-                Piece::Input { index, .. } if let Some((_, name)) = bound.iter().find(|bound| bound.0 == index) => {
+                Piece::Input { index, .. }
+                    if !bound.is_empty()
+                        && let Some((_, name)) = bound.iter().find(|bound| bound.0 == index) =>
+                {
                     *code += name
                 }
                 Piece::Input { index, needs } => {
@@ -392,9 +412,7 @@ impl<'a> Body<'a> {
                 }
             }
         }
-        expression.may_be_constant
-            && bound.is_empty()
-            && expression.inputs().all(|input| self.operands[args[input].index()].is_literal)
+        !bound.is_empty()
     }
 }
 

@@ -50,7 +50,7 @@ impl<'a> Plan<'a> {
         let mesh = bundle.objects.first().and_then(|bundled| {
             let object = &bundle.scene.objects[bundled.index];
             let geometry = &bundle.assets.mesh(bundled.mesh).geometry;
-            let is_made = !matches!(object.mesh, Mesh::Particles(_) | Mesh::Gltf(_));
+            let is_made = !matches!(object.mesh, Mesh::Particles(_) | Mesh::Model(_));
             // Unity itself allows for a mirrored object, so this undoes the bundle's winding.
             is_made.then(|| geometry.clone().wound_for(object.is_mirrored()))
         });

@@ -77,7 +77,7 @@ fn settle(viewport: &mut Viewport, view: &View, mut also: impl FnMut(&mut Viewpo
 }
 
 fn live(goal: Goal) -> Options {
-    Options { goal, live: true, watch: Vec::new() }
+    Options { goal, live: true, ..Options::default() }
 }
 
 fn compile(project: Project) -> Arc<CompiledGraph> {

@@ -1,6 +1,7 @@
 //! Writes the built-in textures to `assets/textures`: `cargo run --example make_assets`.
 
 mod noise;
+mod panoramas;
 mod puffs;
 mod strips;
 mod textures;
@@ -14,6 +15,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/textures");
     for (name, image) in textures::all().into_iter().chain(strips::all()?) {
         save(&image, &folder.join(name).with_extension("png"))?;
+    }
+    for (name, panorama) in panoramas::ALL {
+        panoramas::save(panorama, &folder.join(name).with_extension("exr"))?;
     }
     Ok(())
 }

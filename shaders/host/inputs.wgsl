@@ -131,6 +131,9 @@ fn host_baked_light(position: vec3f) -> vec3f {
     return textureSampleLevel(light_volume_texture, scene_sampler, uvw.xzy, 0.0).rgb;
 }
 
+/// The light from a direction, blurred by a roughness. With no environment to look at, it is the `ambient` given.
+fn host_environment(direction: vec3f, roughness: f32, ambient: vec3f) -> vec3f { return ambient; }
+
 /// How much of the main light reaches a world position, 0 to 1. `normal` may be zero for a point in the air.
 fn host_shadow(position: vec3f, normal: vec3f) -> f32 {
     // Looking from just off the surface keeps it from shadowing itself.

@@ -34,6 +34,11 @@ fn light_at(light: Light, position: vec3f) -> IncomingLight {
     );
 }
 
+/// The light from all around that a surface sends toward the camera.
+fn shade_surroundings(surface: Surface, normal: vec3f, to_camera: vec3f, albedo: vec3f) -> vec3f {
+    return lights.ambient * albedo;
+}
+
 /// The light that a surface sends toward the camera.
 fn shade(surface: Surface, position: vec3f) -> vec3f {
     let normal = surface.normal * inverseSqrt(max(dot(surface.normal, surface.normal), 1e-12));
@@ -48,7 +53,8 @@ fn shade(surface: Surface, position: vec3f) -> vec3f {
     let facing = max(dot(normal, to_camera), 1e-4);
     let shadow = host_shadow(position, normal);
 
-    var color = surface.emission + lights.ambient * (diffuse + head_on) * saturate(surface.occlusion);
+    let indirect = shade_surroundings(surface, normal, to_camera, diffuse + head_on);
+    var color = surface.emission + indirect * saturate(surface.occlusion);
     for (var i = 0u; i < lights.count; i++) {
         let light = light_at(lights.list[i], position);
         let slant = saturate(dot(normal, light.direction));

@@ -81,9 +81,17 @@ fn node_main_light(in: Inputs) -> MainLight { return MainLight(in.light_directio
 /// @param normal = @normal  Of the surface at that point; zero for a point in the air.
 fn node_main_light_shadow(position: vec3f, normal: vec3f) -> f32 { return host_shadow(position, normal); }
 
-/// The light that comes from everywhere in the scene.
-/// @alias ambient, environment
+/// The light that comes from everywhere in the scene, with the average of its environment.
+/// @alias ambient
 fn node_ambient_light(in: Inputs) -> Rgb { return in.ambient; }
+
+/// The scene's environment and ambient light in one direction, as a surface of some roughness reflects them.
+/// @alias reflection probe, sky, panorama, hdri, irradiance, cubemap
+/// @param direction = @normal  In world space, toward what is seen.
+/// @param roughness = 1 in 0..1  0 is sharp. 1 gives the light on a matte surface that faces that way.
+fn node_environment(in: Inputs, direction: vec3f, roughness: f32) -> Rgb {
+    return host_environment(direction, roughness, in.ambient);
+}
 
 /// The light at a point in the scene's own light volume, as last baked.
 /// @alias baked gi, light probe, light volume

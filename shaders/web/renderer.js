@@ -51,7 +51,8 @@ export class Renderer {
 
   /** Builds every pipeline. @param {GPUTextureFormat} format The canvas's, in sRGB. */
   async prepare(format) {
-    const surfaces = [this.effect, ...this.scene.materials].map(async (material) => {
+    const { materials, background_material } = this.scene;
+    const surfaces = [this.effect, ...materials, ...(background_material ? [background_material] : [])].map(async (material) => {
       const { pipeline, back_face_pipeline } = material.webgpu;
       this.programs.set(material, await this.program(material, material.vertex.file, pipeline));
       if (back_face_pipeline) this.backFacePrograms.set(material, await this.program(material, material.vertex.file, back_face_pipeline));
@@ -147,6 +148,10 @@ export class Renderer {
         for (const object of objects) {
           if (withTwoDraws.has(object)) this.drawObject(encoder, object, this.backFacePrograms, shared);
           this.drawObject(encoder, object, this.programs, shared);
+        }
+        if (pass.background) {
+          this.bind(encoder, present(this.programs.get(present(this.scene.background_material))), shared);
+          encoder.draw(3);
         }
         encoder.end();
         break;

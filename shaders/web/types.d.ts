@@ -18,6 +18,7 @@ interface Layout {
 
 interface ImageValue { file: string; color_space: string; size: Vector; webgpu: GPUTextureDescriptor }
 interface SamplerValue { webgpu: GPUSamplerDescriptor }
+interface EnvironmentValue { tiles: Vector[]; average: Vector; scale: number; turns: number; background_level: number; webgpu?: never }
 
 interface Binding {
   name: string;
@@ -26,7 +27,7 @@ interface Binding {
   uniform?: Layout;
   texture?: { sample_type: GPUTextureSampleType; dimension: GPUTextureViewDimension };
   sampler?: GPUSamplerBindingType;
-  value?: ImageValue | SamplerValue;
+  value?: ImageValue | SamplerValue | EnvironmentValue;
 }
 
 interface Param {
@@ -75,7 +76,7 @@ type DistanceSort = "front_to_back" | "back_to_front";
 
 type Pass =
   | { kind: "shadow_map"; objects: number[] }
-  | { kind: "objects"; clear: boolean; sort: DistanceSort; groups: number[][]; back_faces_first?: number[] }
+  | { kind: "objects"; clear: boolean; sort: DistanceSort; groups: number[][]; back_faces_first?: number[]; background?: boolean }
   | { kind: "copy_depth" | "copy_color" | "tone_map" }
   | { kind: "bloom"; coarsest_height: number }
   | { kind: "screen_graph"; index: number };
@@ -110,6 +111,7 @@ interface Manifest {
     objects: SceneObject[];
     post: Drawable[];
     materials: Material[];
+    background_material?: Material;
     passes: Pass[];
     finish: {
       file: string;

@@ -7,6 +7,7 @@
 mod bindings;
 mod blame;
 mod blend;
+mod environment;
 mod function;
 mod link;
 mod params;
@@ -19,6 +20,7 @@ pub use crate::library::{BindingType, HostBinding, TextureType};
 pub use bindings::{Binding, Image, MATERIAL_GROUP, MaterialBinding, Resource, Space, Table, UNIFORM_BYTES};
 pub use blame::{at_user_of, user_of};
 pub use blend::{BlendComponent, BlendFactor, BlendState};
+pub use environment::{background_shader, environment_items};
 pub use function::Function;
 pub use link::{linker, linker_for};
 pub use params::{ParamField, ParamLayout, gradient_bytes, stops};

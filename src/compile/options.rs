@@ -19,6 +19,8 @@ pub struct Options {
     pub goal: Goal,
     /// Keeps the values that a user can drag out of the code, so that changing one leaves the shader as it is.
     pub live: bool,
+    /// The scene has an environment, which lighting then reads.
+    pub environment: bool,
     /// Further values to compute, as seen from outside any loop. See `Program::watched`.
     pub watch: Vec<Wire>,
 }

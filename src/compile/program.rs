@@ -45,6 +45,8 @@ pub struct Program {
     /// Whether it shows one node rather than the graph's output.
     pub is_preview: bool,
     pub is_live: bool,
+    /// Whether it is for a scene with an environment.
+    pub has_environment: bool,
     /// The id of each node, in the graph's order.
     pub node_ids: Vec<Name>,
     pub fragment: Schedule,

@@ -21,7 +21,7 @@ pub(super) const FIELDS: [&str; 9] =
 const SPARE_LINES: usize = 30;
 
 impl Graph {
-    /// What New starts with: an output and nothing else.
+    /// An output and nothing else.
     pub fn blank() -> Graph {
         let spare = "\n".repeat(SPARE_LINES);
         let text = format!(

@@ -12,7 +12,8 @@ const OPTIONS: ShaderOptions = ShaderOptions { function: true, multisampled: fal
 
 pub(super) fn export(request: &Request, language: Language) -> Result<Output, Problems> {
     let mut assets = Assets::default();
-    let material = BundledMaterial::new(request.project, &OPTIONS, Owner::Effect, &mut assets)?;
+    let material =
+        BundledMaterial::new(request.project, Compiled::new(request.project, &OPTIONS)?, Owner::Effect, &mut assets)?;
     let names: Vec<String> =
         material.images.iter().map(|image| assets.image(image.id).name.path(request.stem)).collect();
     let text = text(request.project, &material.compiled, language, &names)?;

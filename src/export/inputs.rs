@@ -108,6 +108,7 @@ impl Walk {
 
     fn add_scene(&mut self, scene: &Scene, file: &Location) {
         self.files.insert(file.clone());
+        self.files.extend(scene.environment.as_ref().map(|environment| file.join(&environment.image)));
         let mut models = Vec::new();
         for object in &scene.objects {
             // Finding a model's buffers reads the model, so each is asked once.

@@ -99,6 +99,15 @@ pub(super) struct Compiled {
 
 impl Compiled {
     pub fn new(project: &Project, options: &ShaderOptions) -> Result<Compiled, Problems> {
+        Compiled::with_environment(project, options, false)
+    }
+
+    /// With `environment`, its lighting reads a scene's panorama, which only a bundle can supply.
+    pub fn with_environment(
+        project: &Project,
+        options: &ShaderOptions,
+        environment: bool,
+    ) -> Result<Compiled, Problems> {
         // The graph's own problems matter more than its scene's, so an error here waits.
         let faces_camera = match options.faces_camera {
             Some(given) => Ok(given),
@@ -107,7 +116,7 @@ impl Compiled {
                 .map(|(scene, file)| scene.faces_camera_with(&file, &project.graph, &project.file)),
         };
         let start = Instant::now();
-        let program = compile::compile(project.source(), &compile::Options::default());
+        let program = compile::compile(project.source(), &compile::Options { environment, ..Default::default() });
         let mut warnings = program.problems.clone().into_result()?;
         let shader = if options.function {
             let in_file = |problem: Problem| problem.in_file(&project.file);

@@ -19,6 +19,9 @@ pub enum Pass {
         /// The objects that take two draws when their turn comes: back faces, then front faces. In rising order.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         back_faces_first: Vec<usize>,
+        /// After the objects, the panorama is drawn where they are not.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        background: bool,
     },
     /// Copies the depth so far to where shaders read it.
     CopyDepth,

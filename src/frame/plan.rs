@@ -13,6 +13,8 @@ pub struct Drawables {
     pub screen_graphs: Vec<Drawable>,
     /// A graph reads shadows, and the sun casts some.
     pub has_shadow_map: bool,
+    /// The scene's panorama is its background.
+    pub has_background: bool,
 }
 
 impl Drawables {
@@ -65,7 +67,13 @@ impl Drawables {
         let objects = self.objects_where(|object| object.queue == Queue::Opaque && is_drawn(object));
         let back_faces_first = self.with_two_draws(&objects);
         let groups = self.grouped(objects, |object| (object.material.order, !object.material.depth_test));
-        Pass::Objects { clear: true, sort: DistanceSort::FrontToBack, groups, back_faces_first }
+        Pass::Objects {
+            clear: true,
+            sort: DistanceSort::FrontToBack,
+            groups,
+            back_faces_first,
+            background: self.has_background,
+        }
     }
 
     /// Unblended ones come first, whatever their `order`, since they write depth.
@@ -76,7 +84,13 @@ impl Drawables {
         };
         let back_faces_first = self.with_two_draws(&objects);
         let groups = self.grouped(objects, |object| (object.material.blend != Blend::Opaque, object.material.order));
-        let pass = Pass::Objects { clear: false, sort: DistanceSort::BackToFront, groups, back_faces_first };
+        let pass = Pass::Objects {
+            clear: false,
+            sort: DistanceSort::BackToFront,
+            groups,
+            back_faces_first,
+            background: false,
+        };
         inputs_for(reads).chain([pass]).collect()
     }
 

@@ -14,10 +14,11 @@ use std::sync::{Arc, LazyLock, OnceLock};
 static NODE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders/nodes");
 
 /// What the nodes may read from the engine that draws them, and the lighting of lit graphs.
-const HOST_FILES: [&str; 3] = [
+const HOST_FILES: [&str; 4] = [
     include_str!("../../shaders/host/bindings.wgsl"),
     include_str!("../../shaders/host/inputs.wgsl"),
     include_str!("../../shaders/host/lighting.wgsl"),
+    include_str!("../../shaders/host/environment.wgsl"),
 ];
 
 pub struct Library {

@@ -51,6 +51,8 @@ pub enum HostBinding {
     Shadow,
     ShadowSampler,
     LightVolume,
+    Environment,
+    EnvironmentAtlas,
     Object,
 }
 
@@ -61,7 +63,7 @@ impl HostBinding {
     pub const OBJECT_GROUP: u32 = 1;
 
     /// One for each place in the two groups, in order. Each group is numbered from 0 without a gap.
-    pub const ALL: [HostBinding; 10] = [
+    pub const ALL: [HostBinding; 12] = [
         HostBinding::View,
         HostBinding::Lights,
         HostBinding::SceneDepth,
@@ -71,6 +73,8 @@ impl HostBinding {
         HostBinding::Shadow,
         HostBinding::ShadowSampler,
         HostBinding::LightVolume,
+        HostBinding::Environment,
+        HostBinding::EnvironmentAtlas,
         HostBinding::Object,
     ];
 
@@ -100,16 +104,22 @@ impl HostBinding {
             HostBinding::Shadow => "shadow_texture",
             HostBinding::ShadowSampler => "shadow_sampler",
             HostBinding::LightVolume => "light_volume_texture",
+            HostBinding::Environment => "environment_light",
+            HostBinding::EnvironmentAtlas => "environment_atlas",
             HostBinding::Object => "object",
         }
     }
 
     pub fn ty(self) -> BindingType {
         match self {
-            HostBinding::View | HostBinding::Lights | HostBinding::Object => BindingType::Uniform,
+            HostBinding::View | HostBinding::Lights | HostBinding::Environment | HostBinding::Object => {
+                BindingType::Uniform
+            }
             HostBinding::SceneDepth => BindingType::Texture(TextureType::Unfilterable2d),
             HostBinding::MultisampledSceneDepth => BindingType::Texture(TextureType::UnfilterableMultisampled2d),
-            HostBinding::SceneColor | HostBinding::Bloom => BindingType::Texture(TextureType::Float2d),
+            HostBinding::SceneColor | HostBinding::Bloom | HostBinding::EnvironmentAtlas => {
+                BindingType::Texture(TextureType::Float2d)
+            }
             HostBinding::Shadow => BindingType::Texture(TextureType::Depth2d),
             HostBinding::LightVolume => BindingType::Texture(TextureType::Float3d),
             HostBinding::SceneSampler => BindingType::Sampler,
@@ -131,6 +141,8 @@ impl HostBinding {
             HostBinding::Shadow => "The main light's depth map.",
             HostBinding::ShadowSampler => "Linear and clamped, comparing with less-or-equal.",
             HostBinding::LightVolume => "The scene's baked light: X across, Z down, and height through the slices.",
+            HostBinding::Environment => "How to read the scene's panorama.",
+            HostBinding::EnvironmentAtlas => "The scene's panorama, sharp and blurred, and tables of reflectance.",
             HostBinding::Object => "The object being drawn.",
         }
     }
@@ -140,6 +152,7 @@ impl HostBinding {
         let (space, ty) = match (self, self.ty()) {
             (HostBinding::View, _) => ("<uniform>", "View"),
             (HostBinding::Lights, _) => ("<uniform>", "Lights"),
+            (HostBinding::Environment, _) => ("<uniform>", "EnvironmentLight"),
             (HostBinding::Object, _) => ("<uniform>", "Object"),
             (_, BindingType::Texture(texture)) => ("", texture.wgsl()),
             (_, BindingType::ComparisonSampler) => ("", "sampler_comparison"),
@@ -163,16 +176,18 @@ pub enum HostFunction {
     Bloom,
     BakedLight,
     Shadow,
+    Environment,
 }
 
 impl HostFunction {
-    pub const ALL: [HostFunction; 6] = [
+    pub const ALL: [HostFunction; 7] = [
         HostFunction::SceneDepth,
         HostFunction::ScenePosition,
         HostFunction::SceneColor,
         HostFunction::Bloom,
         HostFunction::BakedLight,
         HostFunction::Shadow,
+        HostFunction::Environment,
     ];
 
     pub fn name(self) -> &'static str {
@@ -183,11 +198,12 @@ impl HostFunction {
             HostFunction::Bloom => "host_bloom",
             HostFunction::BakedLight => "host_baked_light",
             HostFunction::Shadow => "host_shadow",
+            HostFunction::Environment => "host_environment",
         }
     }
 
-    /// Whether it takes a position on the screen, rather than one in the world.
+    /// Whether it takes a position on the screen, rather than a place or a direction in the world.
     pub fn reads_pixels(self) -> bool {
-        !matches!(self, HostFunction::BakedLight | HostFunction::Shadow)
+        !matches!(self, HostFunction::BakedLight | HostFunction::Shadow | HostFunction::Environment)
     }
 }

@@ -1,6 +1,7 @@
 //! A scene, and how its file is read and written.
 
 use super::camera::Camera;
+use super::environment::Environment;
 use super::light::{Light, MAX_LIGHTS};
 use super::light_volume::LightVolume;
 use super::mesh::Mesh;
@@ -30,6 +31,8 @@ pub struct Scene {
     pub background: Vec3,
     #[serde(default)]
     pub ambient: Vec3,
+    #[serde(default)]
+    pub environment: Option<Environment>,
     #[serde(default)]
     pub fog: Option<Fog>,
     #[serde(default)]
@@ -101,6 +104,7 @@ impl Scene {
         inside("camera", self.camera.check())?;
         vector("background", self.background)?;
         vector("ambient", self.ambient)?;
+        inside("environment", self.environment.as_ref().map_or(Ok(()), Environment::check))?;
         if let Some(fog) = self.fog {
             inside("fog", vector("color", fog.color).and_then(|()| not_negative("density", &[fog.density])))?;
         }
@@ -125,6 +129,7 @@ impl Scene {
             ("camera", false, inline(&self.camera)),
             ("background", is_default(&self.background), inline(&self.background)),
             ("ambient", is_default(&self.ambient), inline(&self.ambient)),
+            ("environment", self.environment.is_none(), inline(&self.environment)),
             ("fog", self.fog.is_none(), inline(&self.fog)),
             ("tone_map", is_default(&self.tone_map), inline(&self.tone_map)),
             ("exposure", self.exposure == 1.0, inline(&self.exposure)),
@@ -145,7 +150,7 @@ impl Scene {
     #[doc(hidden)]
     pub fn relocate(&mut self, from: &Location, to: &Location) {
         let mut materials: Vec<_> = self.post.iter_mut().collect();
-        let mut paths = Vec::new();
+        let mut paths = Vec::from_iter(self.environment.as_mut().map(|environment| &mut environment.image));
         for Object { mesh, material, slots, overlay, set, .. } in &mut self.objects {
             materials.extend([material].into_iter().chain(slots.values_mut()).chain(overlay));
             paths.extend(set.values_mut().filter_map(|value| value.path_mut()));

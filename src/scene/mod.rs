@@ -5,6 +5,7 @@
 #[cfg(feature = "gpu")]
 mod assets;
 mod camera;
+mod environment;
 mod file;
 mod geometry;
 mod light;
@@ -30,11 +31,13 @@ internal_use!(assets::bake::{BakedVolume, MAX_BAKED_TRIANGLES, bake});
 #[cfg(feature = "gpu")]
 internal_use!(assets::{
     decode::IMAGE_EXTENSIONS,
+    environment::atlas::{EnvironmentAtlas, EnvironmentUniform},
     image::{Image, PixelFormat, premultiply},
-    purpose::ImagePurpose,
+    purpose::{ImagePurpose, has_panorama_shape},
     reading::Reading,
 });
 internal_use!(camera::{Camera, Lens, NEAR, Ray});
+internal_use!(environment::{Background, Environment});
 pub use file::Scene;
 internal_use!(file::{Fog, MAX_OBJECTS, ToneMap, VERSION});
 internal_use!(geometry::{Geometry, MAX_TRIANGLES, Vertex, box_corners, transformed_box});

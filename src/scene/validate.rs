@@ -4,6 +4,7 @@
 //! [`load_and_validate`] loads everything itself, without a GPU. The scene's numbers are checked when it is read.
 
 use super::assets::bake::shadow_casters;
+use super::assets::environment::panorama::Panorama;
 use super::assets::reading::Reading;
 use super::file::Scene;
 use super::materials::MaterialField;
@@ -45,6 +46,11 @@ impl Part<'_> {
         };
         self.place(problem.clone().seen_from(self.scene_file), path)
     }
+}
+
+/// Restates a problem with the scene's panorama.
+pub(crate) fn blame_environment(problem: &Problem, scene_file: &Location) -> Problem {
+    problem.clone().seen_from(scene_file).in_file(scene_file).at(["environment", "image"])
 }
 
 /// An object's slot or a screen pass, with what came of loading its mesh and its graph.
@@ -198,6 +204,11 @@ pub fn load_and_validate(scene: &Scene, scene_file: &Location, shown: Option<Sho
             requirements = requirements | ShaderRequirements::of(&program);
             Ok(program)
         });
+    }
+    if let Some(environment) = &scene.environment
+        && let Err(problem) = Panorama::load(&scene_file.join(&environment.image))
+    {
+        problems.push(blame_environment(&problem, scene_file));
     }
 
     let no_values = OrderedMap::default();

@@ -12,5 +12,6 @@ mod recovery;
 mod samples;
 mod scene;
 mod session;
+mod starting;
 mod window;
 mod workspace;

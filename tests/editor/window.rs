@@ -1,7 +1,7 @@
 //! The real program in a real window, on an X server of its own with no window manager, driven by xdotool.
 #![cfg(target_os = "linux")]
 
-use crate::harness::{CTRL, Harness, NONE};
+use crate::harness::{Harness, NONE};
 use crate::recovery::copies;
 use crate::samples::GLOW;
 use egui::{Key, Pos2, vec2};
@@ -151,8 +151,9 @@ fn a_graph_is_wired_saved_exported_and_opened_again() {
     window.wait_for_title("lighthouse_beam");
     // An editor without a window does the same things, to tell where everything is on the screen.
     let mut map = Harness::new();
-    map.key(CTRL, Key::N);
-    window.key("ctrl+n");
+    map.command("New Empty Graph");
+    window.key("ctrl+k");
+    window.enter("New Empty Graph");
     window.wait_for_title("untitled");
 
     let place = map.canvas_rect().left_center() + vec2(60.0, -60.0);

@@ -152,15 +152,15 @@ impl<'a> Frame<'a> {
         let color = self.color.clone();
         match pass {
             Pass::ShadowMap { objects } => self.shadow_map(objects)?,
-            Pass::Objects { clear, sort, groups, back_faces_first } => {
-                self.objects(*clear, *sort, groups, back_faces_first)?
+            Pass::Objects { clear, sort, groups, back_faces_first, background } => {
+                self.objects(*clear, *sort, groups, back_faces_first, *background)?
             }
             Pass::CopyDepth => self.copy(&self.depth.clone(), "scene_depth_texture"),
             Pass::CopyColor => self.copy(&color, "scene_color_texture"),
             Pass::Bloom { coarsest_height } => self.bloom(*coarsest_height)?,
             Pass::ScreenGraph { index } => {
-                let pass = self.begin(Some((&color, None, LoadOp::Load)), None);
-                self.draw(pass, [(&scene.post[*index], DrawKind::Whole)])?;
+                let mut pass = self.begin(Some((&color, None, LoadOp::Load)), None);
+                self.draw(&mut pass, [(&scene.post[*index], DrawKind::Whole)])?;
             }
             Pass::ToneMap => {
                 let entry = if scene.antialias { "display_supersampled" } else { "display_exact" };
@@ -178,8 +178,8 @@ impl<'a> Frame<'a> {
         from_sun["size"] = json!([shadow.side, shadow.side]);
         self.shared.insert("view".into(), Source::Value(from_sun));
         let map = self.gpu.target([shadow.side; 2], DEPTH, 1);
-        let pass = self.begin(None, Some((&map, LoadOp::Clear(1.0))));
-        self.draw(pass, objects.iter().map(|&index| (&scene.objects[index], DrawKind::Shadow)))?;
+        let mut pass = self.begin(None, Some((&map, LoadOp::Clear(1.0))));
+        self.draw(&mut pass, objects.iter().map(|&index| (&scene.objects[index], DrawKind::Shadow)))?;
         self.shared.insert("view".into(), Source::Value(self.view.clone()));
         self.share("shadow_texture", map);
         Ok(())
@@ -191,6 +191,7 @@ impl<'a> Frame<'a> {
         sort: DistanceSort,
         groups: &[Vec<usize>],
         back_faces_first: &[usize],
+        background: bool,
     ) -> Result<()> {
         let scene = &self.manifest.scene;
         let eye = self.world_from_view.w_axis.truncate();
@@ -223,8 +224,14 @@ impl<'a> Frame<'a> {
             Some(samples) => (samples, Some(&color), color_load),
             None => (&color, None, color_load),
         };
-        let pass = self.begin(Some(target), Some((&self.depth.clone(), depth_load)));
-        self.draw(pass, draws)
+        let mut pass = self.begin(Some(target), Some((&self.depth.clone(), depth_load)));
+        self.draw(&mut pass, draws)?;
+        if let Some(material) = scene.background_material.as_ref().filter(|_| background) {
+            let pipeline = self.pipeline(material, DrawKind::Whole)?;
+            self.gpu.bind(&mut pass, &pipeline, &material.bindings, &self.shared)?;
+            pass.draw(0..3, 0..1);
+        }
+        Ok(())
     }
 
     fn share(&mut self, binding: &str, view: TextureView) {
@@ -260,7 +267,7 @@ impl<'a> Frame<'a> {
 
     fn draw(
         &mut self,
-        mut pass: wgpu::RenderPass,
+        pass: &mut wgpu::RenderPass,
         draws: impl IntoIterator<Item = (&'a Object, DrawKind)>,
     ) -> Result<()> {
         for (object, kind) in draws {
@@ -277,9 +284,9 @@ impl<'a> Frame<'a> {
             values.insert("object".into(), Placement::new(object, self.options.time).uniform());
             let mut sources = self.shared.clone();
             sources.extend(values.into_iter().map(|(name, value)| (name, Source::Value(value))));
-            self.gpu.bind(&mut pass, &self.pipelines[&key], &material.bindings, &sources)?;
+            self.gpu.bind(pass, &self.pipelines[&key], &material.bindings, &sources)?;
             match &object.mesh {
-                Some(mesh) => self.gpu.draw_mesh(&mut pass, mesh, &material.attributes)?,
+                Some(mesh) => self.gpu.draw_mesh(pass, mesh, &material.attributes)?,
                 None => pass.draw(0..3, 0..1),
             }
         }

@@ -117,6 +117,7 @@ pub struct Scene {
     pub objects: Vec<Object>,
     pub post: Vec<Object>,
     pub materials: Vec<Material>,
+    pub background_material: Option<Material>,
     pub finish: Option<Finish>,
     pub passes: Vec<Pass>,
 }
@@ -134,6 +135,8 @@ pub enum Pass {
         groups: Vec<Vec<usize>>,
         #[serde(default)]
         back_faces_first: Vec<usize>,
+        #[serde(default)]
+        background: bool,
     },
     CopyDepth,
     CopyColor,

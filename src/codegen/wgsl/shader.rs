@@ -6,6 +6,7 @@ use super::entry::{Entry, EntryOptions};
 use super::header::header;
 use crate::base::{Name, Problem};
 use crate::codegen::bindings::{Binding, Image, MATERIAL_GROUP, MaterialBinding, Resource, Table};
+use crate::codegen::environment::environment_items;
 use crate::codegen::link::linker;
 use crate::codegen::params::ParamLayout;
 use crate::codegen::vertex::VertexAttribute;
@@ -73,11 +74,13 @@ pub fn wgsl_for(program: &Program, faces_camera: bool) -> Wgsl {
 }
 
 pub fn wgsl_with(program: &Program, options: WgslOptions) -> Wgsl {
-    let host = options.multisampled.then(|| {
-        let depth = HostBinding::MultisampledSceneDepth.item();
-        Module::new(Module::split(MULTISAMPLED).into_iter().chain([depth]), None)
-    });
-    let mut linker = linker(program, host.as_ref());
+    let mut replacements = environment_items(program.has_environment);
+    if options.multisampled {
+        replacements.extend(Module::split(MULTISAMPLED));
+        replacements.push(HostBinding::MultisampledSceneDepth.item());
+    }
+    let host = Module::new(replacements, None);
+    let mut linker = linker(program, Some(&host));
     let core = Core::write(program, &mut linker);
     let entry = Entry::write(&mut linker, &core.interface, &EntryOptions::of(program, options.faces_camera));
 

@@ -122,6 +122,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         probe_width,
         is_preview: options.goal != Goal::Output,
         is_live: options.live,
+        has_environment: options.environment,
         node_ids: root.graph.nodes.keys().cloned().collect(),
         fragment: Schedule::default(),
         vertex: Schedule::default(),

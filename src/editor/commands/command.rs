@@ -3,6 +3,7 @@
 use super::panel::Panel;
 use crate::editor::canvas::CanvasCommand;
 use crate::editor::keys::{ALT, CTRL, CTRL_ALT, CTRL_SHIFT, NONE, SHIFT, *};
+use crate::editor::session::starter::Starter;
 use egui::{Key, KeyboardShortcut};
 
 macro_rules! commands {
@@ -11,6 +12,8 @@ macro_rules! commands {
         #[allow(clippy::enum_variant_names)]
         pub enum Command {
             $($name,)*
+            /// From another graph than the one that `New` starts from.
+            NewFrom(Starter),
             Show(Panel),
             Canvas(CanvasCommand),
         }
@@ -21,6 +24,7 @@ macro_rules! commands {
             pub fn label(self) -> &'static str {
                 match self {
                     $(Command::$name => $label,)*
+                    Command::NewFrom(starter) => starter.label(),
                     Command::Show(panel) => panel.show_label(),
                     Command::Canvas(command) => command.label(),
                 }
@@ -30,7 +34,7 @@ macro_rules! commands {
             fn own_shortcuts(self) -> &'static [KeyboardShortcut] {
                 match self {
                     $(Command::$name => const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },)*
-                    Command::Show(_) | Command::Canvas(_) => &[],
+                    Command::NewFrom(_) | Command::Show(_) | Command::Canvas(_) => &[],
                 }
             }
         }
@@ -38,7 +42,7 @@ macro_rules! commands {
 }
 
 commands! {
-    New "New Graph" CTRL+N CTRL+T,
+    New "New Surface Graph" CTRL+N CTRL+T,
     Open "Open…" CTRL+O,
     Import "Import from Unity…" CTRL+I,
     Save "Save" CTRL+S,
@@ -61,6 +65,7 @@ commands! {
     Rewind "Rewind" NONE+J,
     Orthographic "Orthographic Lens" NONE+Num5,
     ResetCamera "Reset Camera" NONE+Num0,
+    Bloom "Bloom",
     Inspect "Inspect Pixels" NONE+I,
     HighlightNonFinite "Highlight NaN and Infinity",
     MoveTool "Move Tool" NONE+W,
@@ -68,6 +73,7 @@ commands! {
     ScaleTool "Scale Tool" NONE+R,
     SavePicture "Save Picture…" NONE+F12,
     OpenScene "Open Scene…",
+    OpenPanorama "Open Panorama…",
     AddModel "Add glTF Model…",
     GraphFromMaterial "Make Graph from Model's Material…",
     RemoveFromScene "Remove from Scene",
@@ -85,7 +91,13 @@ commands! {
 impl Command {
     pub fn all() -> impl Iterator<Item = Command> {
         let canvas = CanvasCommand::ALL.iter().copied().map(Command::Canvas);
-        Command::OWN.iter().copied().chain(canvas).chain(Panel::ALL.map(Command::Show))
+        let own = Command::OWN.iter().copied().filter(|command| *command != Command::New);
+        Starter::ALL.into_iter().map(Command::starting).chain(own).chain(canvas).chain(Panel::ALL.map(Command::Show))
+    }
+
+    /// The one that makes a new graph of this kind.
+    pub fn starting(starter: Starter) -> Command {
+        if starter == Starter::Surface { Command::New } else { Command::NewFrom(starter) }
     }
 
     /// The shortcut as this system writes it, or nothing.

@@ -1,6 +1,7 @@
 //! What each panel shows. A panel is given what it needs, and asks for the rest through `Commands`.
 
 pub mod code;
+pub mod environment_fields;
 pub mod gizmo;
 pub mod graph;
 pub mod material;

@@ -1,5 +1,6 @@
 //! The scene that the graph is shown in: choosing it, its objects and lights, and its surroundings.
 
+use super::environment_fields::environment_fields;
 use super::gizmo::light_icon;
 use super::scene_fields::{MESHES, light_fields, object_fields, variant_name, world_fields};
 use crate::base::location::BUILTIN;
@@ -20,16 +21,19 @@ use std::sync::Arc;
 pub fn scene_menu(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
     let (Some(root), Some(document)) = (session.tabs.root().map(|root| root.id), session.scene()) else { return };
     let current = document.file.clone();
+    // Another mesh is shown in the kind of light that the graph was made in.
+    let meshes = if document.scene().environment.is_some() { "studio" } else { "plain" };
     let unsaved = if document.is_saved() { "" } else { " •" };
     ui.menu_button(format!("{}{unsaved} {}", document.name().to_title_case(), icon::CARET_DOWN), |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.horizontal_top(|ui| {
-            for (heading, folder, prefix) in [("Meshes", "plain", "plain/"), ("Scenes", "", "")] {
+            for (heading, folder) in [("Meshes", meshes), ("Scenes", "")] {
                 ui.allocate_ui_with_layout(egui::vec2(130.0, 0.0), Layout::top_down_justified(Align::Min), |ui| {
                     ui.label(theme::weak(ui, heading).small());
                     for (name, _) in Kind::Scene.builtins(folder) {
-                        let file = Location::new(format!("{BUILTIN}{prefix}{name}"));
+                        let file =
+                            Location::new(format!("{BUILTIN}{}", format!("{folder}/{name}").trim_start_matches('/')));
                         if ui.add(egui::Button::new(name.to_title_case()).selected(file == current)).clicked() {
                             session.set_scene(root, &file);
                             ui.close_menu();
@@ -71,7 +75,10 @@ pub fn show(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
         ui.push_id((session.tabs.root().map(|root| root.id), selected), |ui| match selected {
             Some(SceneItem::Object(index)) => material_to_open = object_fields(ui, &mut scene.objects[index]),
             Some(SceneItem::Light(index)) => light_fields(ui, &mut scene.lights[index]),
-            None => world_fields(ui, &mut scene, &camera),
+            None => {
+                environment_fields(ui, &mut scene.environment, commands);
+                world_fields(ui, &mut scene, &camera);
+            }
         });
         if selected.is_some() && ui.button(format!("{} Remove", icon::TRASH)).clicked() {
             commands.run(Command::RemoveFromScene);

@@ -4,6 +4,7 @@ use crate::base::Location;
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::{Commands, Request};
 use crate::editor::examples::{self, Example};
+use crate::editor::session::starter::Starter;
 use crate::editor::theme::{self, ThemeColors};
 use crate::task::{Task, TaskPool};
 use egui::{Color32, ColorImage, Margin, Rect, RichText, Sense, TextureHandle, TextureOptions, Ui, vec2};
@@ -35,6 +36,17 @@ fn decode_pictures(ctx: &egui::Context) -> Pictures {
         Some((name.to_owned(), ctx.load_texture(name, image, TextureOptions::LINEAR)))
     });
     decoded.collect()
+}
+
+fn starter_icon(starter: Starter) -> &'static str {
+    match starter {
+        Starter::Surface => icon::SPHERE,
+        Starter::Unlit => icon::CIRCLE,
+        Starter::Particle => icon::SPARKLE,
+        Starter::Volume => icon::CLOUD,
+        Starter::Screen => icon::MONITOR,
+        Starter::Empty => icon::FILE,
+    }
 }
 
 fn shortened(name: &str) -> String {
@@ -122,16 +134,19 @@ impl StartPage {
         ui.add_space(18.0);
         ui.spacing_mut().button_padding.x = 10.0;
         let width = ui.available_width();
-        for (sign, command) in
-            [(icon::PLUS, Command::New), (icon::FOLDER_OPEN, Command::Open), (icon::DOWNLOAD_SIMPLE, Command::Import)]
-        {
+        let starters =
+            Starter::ALL.map(|starter| (starter_icon(starter), Command::starting(starter), starter.summary()));
+        let files = [(icon::FOLDER_OPEN, Command::Open, ""), (icon::DOWNLOAD_SIMPLE, Command::Import, "")];
+        for (sign, command, summary) in starters.into_iter().chain(files) {
+            if command == Command::Open {
+                ui.add_space(10.0);
+            }
             let label = format!("{sign}  {}", command.label());
             let button =
                 if command == Command::New { theme::primary_button(ui, label) } else { egui::Button::new(label) };
-            if ui
-                .add(button.shortcut_text(theme::weak(ui, command.keys(ui.ctx()))).min_size(vec2(width, 32.0)))
-                .clicked()
-            {
+            let button =
+                ui.add(button.shortcut_text(theme::weak(ui, command.keys(ui.ctx()))).min_size(vec2(width, 30.0)));
+            if (if summary.is_empty() { button } else { button.on_hover_text(summary) }).clicked() {
                 commands.run(command);
             }
         }

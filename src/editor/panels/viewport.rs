@@ -146,6 +146,7 @@ impl ViewportPanel {
             commands.icon_button(ui, icon::CAMERA, Command::SavePicture);
             commands.icon_button(ui, icon::BUG, Command::HighlightNonFinite);
             commands.icon_button(ui, icon::EYEDROPPER, Command::Inspect);
+            commands.icon_button(ui, icon::SPARKLE, Command::Bloom);
             commands.icon_button(ui, icon::CUBE, Command::Orthographic);
             commands.icon_button(ui, icon::FRAME_CORNERS, Command::ResetCamera);
         });

@@ -50,8 +50,8 @@ impl Baker {
     pub(super) fn is_stale(&self, scene: &Arc<Scene>) -> bool {
         self.started.as_ref().is_none_or(|old| {
             !Arc::ptr_eq(old, scene)
-                && (&old.lights, &old.objects, old.ambient, old.light_volume)
-                    != (&scene.lights, &scene.objects, scene.ambient, scene.light_volume)
+                && (&old.lights, &old.objects, old.ambient, &old.environment, old.light_volume)
+                    != (&scene.lights, &scene.objects, scene.ambient, &scene.environment, scene.light_volume)
         })
     }
 

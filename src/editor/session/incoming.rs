@@ -5,7 +5,7 @@ use super::prompt::Question;
 use super::state::{Event, Session};
 use crate::base::{Location, Problem};
 use crate::import::{self, Imported};
-use crate::scene::{ImagePurpose, Mesh, Scene};
+use crate::scene::{ImagePurpose, Mesh, Scene, has_panorama_shape};
 use std::path::Path;
 
 impl Session {
@@ -26,13 +26,15 @@ impl Session {
             );
         } else if FileType::MODEL.matches(path) {
             self.add_model(file);
-        } else if FileType::IMAGE.matches(path) {
-            let id = self.tabs.active_id().unwrap_or_else(|| self.new_graph());
+        } else if FileType::HIGH_RANGE.matches(path) {
+            // While a file is dragged, most systems do not say where the pointer is, so its shape has to tell.
             let theirs = file.clone();
-            let guess = move || Ok(ImagePurpose::guess(&theirs));
-            self.in_background("reading the image", "The image cannot be added", guess, move |session, purpose| {
-                session.events.push(Event::AddImage(id, file, purpose));
+            let look = move || Ok(has_panorama_shape(&theirs));
+            self.in_background("reading the image", "The image cannot be added", look, |session, is_panorama| {
+                if is_panorama { session.set_panorama(file) } else { session.add_image(file) }
             });
+        } else if FileType::IMAGE.matches(path) {
+            self.add_image(file);
         } else {
             let help = "drop a graph or scene (.ron), an image, a glTF model or a Unity Shader Graph";
             self.report(
@@ -40,6 +42,15 @@ impl Session {
                 Problem::error("unknown kind of file").in_file(&file).with_help(help),
             );
         }
+    }
+
+    fn add_image(&mut self, file: Location) {
+        let id = self.tabs.active_id().unwrap_or_else(|| self.new_graph());
+        let theirs = file.clone();
+        let guess = move || Ok(ImagePurpose::guess(&theirs));
+        self.in_background("reading the image", "The image cannot be added", guess, move |session, purpose| {
+            session.events.push(Event::AddImage(id, file, purpose));
+        });
     }
 
     /// Shows the graph in the viewport in this scene.

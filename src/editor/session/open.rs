@@ -3,6 +3,7 @@
 use super::files::disk_state::{DiskState, Fingerprint};
 use super::graph_tab::{DocumentId, GraphTab, SceneId, TabId};
 use super::scene_document::{SceneDocument, SceneItem};
+use super::starter::Starter;
 use super::state::{Event, FileUser, Session};
 use crate::base::{Kind, Location, Problem, Stamp};
 use crate::document::{Document, Edit, Graph, Settings};
@@ -38,7 +39,15 @@ impl Opened {
 
 impl Session {
     pub fn new_graph(&mut self) -> TabId {
-        self.add_untitled(Graph::blank(), &self.folder(), "untitled")
+        self.new_graph_from(Starter::Surface)
+    }
+
+    pub fn new_graph_from(&mut self, starter: Starter) -> TabId {
+        let id = self.add_untitled(starter.graph(), &self.folder(), "untitled");
+        if let Some(tab) = self.tabs.get_mut(id) {
+            tab.clock.is_playing = starter == Starter::Particle;
+        }
+        id
     }
 
     /// Brings a graph to the front, reading it in the background unless it is open already.

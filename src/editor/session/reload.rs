@@ -31,8 +31,9 @@ impl Session {
             return;
         }
         self.files.forget(&file);
-        if self.compiler.is_model_file(&file) {
-            self.scenes.values_mut().for_each(|scene| scene.baker.outdate());
+        let is_model = self.compiler.is_model_file(&file);
+        for scene in self.scenes.values_mut().filter(|scene| is_model || scene.has_panorama(&file)) {
+            scene.baker.outdate();
         }
         match self.scenes.keys().find(|scene| scene.file == file) {
             Some(scene) => _ = self.reloads.insert(DocumentId::Scene(scene.clone())),

@@ -23,7 +23,7 @@ impl Editor {
         let tab = self.session.tabs.active();
         let scene = self.session.scene();
         match command {
-            New | Open | Import | Quit | CommandPalette | StartPage | LightTheme | Larger | Smaller
+            New | NewFrom(_) | Open | Import | Quit | CommandPalette | StartPage | LightTheme | Larger | Smaller
             | AutomaticScale => true,
             SaveAll => !self.session.unsaved_documents().is_empty(),
             Undo => !self.is_mid_gesture() && self.session.can_step(Direction::Undo),
@@ -50,6 +50,7 @@ impl Editor {
             Command::Orthographic => {
                 self.session.scene().is_some_and(|scene| matches!(scene.camera.lens, Lens::Orthographic(_)))
             }
+            Command::Bloom => self.session.scene().is_some_and(SceneDocument::has_bloom),
             Command::Inspect => viewport.is_inspecting(),
             Command::HighlightNonFinite => viewport.highlights_non_finite,
             Command::MoveTool => viewport.tool == Tool::Move,
@@ -90,6 +91,7 @@ impl Editor {
         let scene_id = session.tabs.root().map(|root| DocumentId::Scene(root.scene().clone()));
         match command {
             Command::New => _ = session.new_graph(),
+            Command::NewFrom(starter) => _ = session.new_graph_from(starter),
             Command::Open => session.choose_file("Open a graph", FileType::GRAPH, |session, file| session.open(&file)),
             Command::Import => {
                 session.choose_file("Import from Unity", FileType::UNITY, |session, file| session.import(&file))
@@ -118,6 +120,7 @@ impl Editor {
             Command::Rewind if let Some(root) = session.tabs.root_mut() => root.clock.time = 0.0,
             Command::Orthographic if let Some(scene) = session.scene_mut() => scene.camera.switch_lens(),
             Command::ResetCamera if let Some(scene) = session.scene_mut() => scene.camera = scene.scene().camera,
+            Command::Bloom => session.toggle_bloom(),
             Command::Inspect => self.panels.viewport.toggle_inspector(),
             Command::HighlightNonFinite => self.panels.viewport.highlights_non_finite ^= true,
             Command::MoveTool => self.panels.viewport.tool = Tool::Move,
@@ -130,6 +133,7 @@ impl Editor {
             Command::OpenScene => {
                 session.choose_file("Open a scene", FileType::SCENE, |session, file| session.open_scene(&file))
             }
+            Command::OpenPanorama => session.choose_file("Open a panorama", FileType::IMAGE, Session::set_panorama),
             Command::AddModel => session.choose_file("Add a model", FileType::MODEL, Session::add_model),
             Command::GraphFromMaterial if let Some(object) = session.model_in_hand() => {
                 session.make_graph_from_slot(object, None)

@@ -5,7 +5,7 @@ use super::fonts::Fonts;
 use super::menu;
 use super::preferences::Preferences;
 use super::status::StatusBar;
-use crate::base::{Problem, Problems};
+use crate::base::{Location, Problem, Problems};
 use crate::editor::canvas::{Canvas, CanvasCommand, NodePreviews};
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::Commands;
@@ -16,6 +16,7 @@ use crate::editor::panels::viewport::ViewportPanel;
 use crate::editor::preview::display::Devices;
 use crate::editor::preview::renderer::{PreviewRenderer, Wanted};
 use crate::editor::session::compiler::request::PreviewOptions;
+use crate::editor::session::files::file_type::FileType;
 use crate::editor::session::graph_tab::TabId;
 use crate::editor::session::state::{Activity, Event, Folders, Session};
 use crate::editor::theme::{self, ThemeColors};
@@ -293,7 +294,11 @@ impl Editor {
             self.run(command);
         }
         for path in ctx.input(|input| input.raw.dropped_files.clone()).into_iter().filter_map(|file| file.path) {
-            self.session.receive(&path);
+            if self.panels.viewport.is_hovered && FileType::HIGH_RANGE.matches(&path) {
+                self.session.set_panorama(Location::new(path));
+            } else {
+                self.session.receive(&path);
+            }
         }
     }
 

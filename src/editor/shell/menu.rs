@@ -7,6 +7,7 @@ use crate::editor::commands::command::Command;
 use crate::editor::commands::panel::Panel;
 use crate::editor::commands::queue::Commands;
 use crate::editor::examples;
+use crate::editor::session::starter::Starter;
 use crate::editor::session::state::Session;
 use crate::editor::theme::{self, ThemeColors};
 use egui::{Align, Color32, Layout, Margin, Ui, vec2};
@@ -54,7 +55,7 @@ fn menus(ui: &mut Ui, recent: &[PathBuf], commands: &mut Commands) {
         CanvasCommand::ALL.iter().copied().filter(|command| command.menu() == menu).map(Canvas).collect()
     };
     ui.menu_button("File", |ui| {
-        items(ui, commands, &[&[New, Open]]);
+        items(ui, commands, &[&Starter::ALL.map(Command::starting), &[Open]]);
         ui.add_enabled_ui(!recent.is_empty(), |ui| {
             ui.menu_button(indented(ui, "Open Recent"), |ui| {
                 let files: Vec<_> = recent.iter().map(Location::new).collect();
@@ -71,11 +72,11 @@ fn menus(ui: &mut Ui, recent: &[PathBuf], commands: &mut Commands) {
     ui.menu_button("Node", |ui| items(ui, commands, &[&canvas(CanvasMenu::Node), &[LeaveSubgraph]]));
     ui.menu_button("Arrange", |ui| items(ui, commands, &[&canvas(CanvasMenu::Arrange)]));
     ui.menu_button("View", |ui| {
-        let viewport = [Play, Rewind, Orthographic, ResetCamera];
+        let viewport = [Play, Rewind, Bloom, Orthographic, ResetCamera];
         items(ui, commands, &[&canvas(CanvasMenu::View), &[Thumbnails, Inspect, HighlightNonFinite], &viewport]);
     });
     ui.menu_button("Scene", |ui| {
-        let files = [OpenScene, AddModel, GraphFromMaterial, SaveScene, SaveSceneAs];
+        let files = [OpenScene, OpenPanorama, AddModel, GraphFromMaterial, SaveScene, SaveSceneAs];
         items(ui, commands, &[&files, &[MoveTool, RotateTool, ScaleTool, RemoveFromScene], &[Bake, SaveBake]]);
     });
     ui.menu_button("Window", |ui| {

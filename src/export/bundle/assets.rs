@@ -140,6 +140,13 @@ impl Assets {
         ImageId(self.images.len() - 1)
     }
 
+    /// A texture whose alpha does not multiply its colour.
+    pub fn add_data_image(&mut self, owner: Owner, title: &str, image: Image) -> ImageId {
+        let id = self.add_image(owner, title, image, false);
+        self.images[id.0].is_color = false;
+        id
+    }
+
     /// Particles are as at time 0, sorted for a camera at `eye`.
     pub fn add_mesh(&mut self, owner: Owner, object: &Object, model: &Model, slot: usize, eye: Vec3) -> MeshId {
         let key = MeshKey { owner, text: ron_text::inline(&object.mesh), slot, is_mirrored: object.is_mirrored() };

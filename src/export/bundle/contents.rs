@@ -1,12 +1,13 @@
 //! Gathers a bundle: compiles each graph of the scene, and reads what they and the objects use.
 
 use super::assets::{Asset, Assets, ImageId, MeshId, Owner};
+use super::environment::{BackgroundShader, BundledEnvironment};
 use super::material::{BundledMaterial, Overrides};
 use super::post::PostShader;
 use crate::base::{Location, OrderedMap, Problem, Problems};
-use crate::codegen::ShaderRequirements;
+use crate::codegen::{HostBinding, ShaderRequirements};
 use crate::export::exporter::{Output, OutputFile, Request};
-use crate::export::shader::{ShaderOptions, load_own_scene};
+use crate::export::shader::{Compiled, ShaderOptions, load_own_scene};
 use crate::frame::{Drawable, Drawables, Pass};
 use crate::project::Project;
 use crate::scene::validate::{LoadedPart, Part, validate};
@@ -19,6 +20,8 @@ pub struct BundleOptions {
     pub multisampled: bool,
     /// Bake the scene's light volume if a graph reads it. A target that has no binding for it says so itself.
     pub with_bake: bool,
+    /// The shaders read the scene's panorama. An engine that lights them itself has an environment of its own.
+    pub with_environment: bool,
 }
 
 pub struct Bundle {
@@ -33,6 +36,8 @@ pub struct Bundle {
     /// `None` if there is no shadow map.
     pub sun: Option<SunView>,
     pub light_volume: Option<ImageId>,
+    /// `None` if nothing in the export reads it.
+    pub environment: Option<BundledEnvironment>,
     pub post_shader: Option<PostShader>,
     pub assets: Assets,
     warnings: Problems,
@@ -67,6 +72,8 @@ impl Bundle {
             Some((scene, file)) => (scene.clone(), file.clone()),
             None => load_own_scene(request.project)?,
         };
+        let options =
+            BundleOptions { with_environment: options.with_environment && scene.environment.is_some(), ..options };
         let mut assets = Assets::default();
         let models = load_models(request.project, &scene, &scene_file, options)?;
         let members = members(request.project, &scene, &scene_file, &models, options, &mut assets);
@@ -121,6 +128,13 @@ impl Bundle {
             let image = bake(&scene, &scene_file, |_| true)?.to_image();
             light_volume = Some(assets.add_image(Owner::Effect, "light_volume", image, true));
         }
+        let mut environment = None;
+        if let Some(settings) = scene.environment.as_ref().filter(|_| options.with_environment) {
+            let mut shaders = materials.values().map(|material| &material.compiled.shader);
+            let is_read = shaders.any(|shader| shader.host_bindings.contains(&HostBinding::Environment));
+            environment = BundledEnvironment::new(settings, &scene_file, options.with_scenery, is_read, &mut assets)?;
+        }
+        drawables.has_background = environment.as_ref().is_some_and(|environment| environment.background.is_some());
         Ok(Bundle {
             materials: materials.into_values().collect(),
             passes: drawables.passes(),
@@ -130,6 +144,7 @@ impl Bundle {
             screen_graphs,
             sun,
             light_volume,
+            environment,
             assets,
             warnings,
         })
@@ -151,7 +166,14 @@ impl Bundle {
         if let Some(shader) = &self.post_shader {
             files.push((shader.name.path(stem), Asset::Shader(&shader.text)));
         }
+        if let Some(shader) = self.background_shader() {
+            files.push((shader.name.path(stem), Asset::Shader(&shader.text)));
+        }
         files
+    }
+
+    pub fn background_shader(&self) -> Option<&BackgroundShader> {
+        self.environment.as_ref()?.background.as_ref()
     }
 
     /// A target's files, with the bundle's warnings.
@@ -219,8 +241,9 @@ fn materials(
         let mut meshes =
             members.iter().filter(|member| member.assignment.graph == *graph).filter_map(|member| member.mesh);
         let faces_camera = Some(meshes.any(|mesh| assets.mesh(mesh).faces_camera));
-        let options = ShaderOptions { function: false, multisampled: options.multisampled, faces_camera };
-        BundledMaterial::new(project, &options, owner, assets)
+        let shader = ShaderOptions { function: false, multisampled: options.multisampled, faces_camera };
+        let compiled = Compiled::with_environment(project, &shader, options.with_environment)?;
+        BundledMaterial::new(project, compiled, owner, assets)
     };
     let mut materials = Materials::default();
     materials.insert(None, compile(&None, effect, Owner::Effect)?);

@@ -4,7 +4,7 @@ use super::assets::{AssetName, Assets, ImageId, Owner};
 use crate::base::{Name, OrderedMap, Problem, Problems, Sampling, Value};
 use crate::codegen::{HostBinding, ShaderRequirements};
 use crate::compile::Program;
-use crate::export::shader::{Compiled, ShaderOptions};
+use crate::export::shader::Compiled;
 use crate::frame::Queue;
 use crate::project::Project;
 use crate::scene::{ImageSource, OwnValues};
@@ -55,11 +55,10 @@ impl BoundImage {
 impl BundledMaterial {
     pub fn new(
         project: &Project,
-        options: &ShaderOptions,
+        compiled: Compiled,
         owner: Owner,
         assets: &mut Assets,
     ) -> Result<BundledMaterial, Problems> {
-        let compiled = Compiled::new(project, options)?;
         let shader_name = (owner == Owner::Scenery).then(|| assets.new_name(owner, &project.file.stem(), "wgsl"));
         let program = &compiled.program;
         let none = OwnValues { set: &OrderedMap::default(), set_file: &project.file, material: None };

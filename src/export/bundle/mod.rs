@@ -2,12 +2,14 @@
 
 mod assets;
 mod contents;
+mod environment;
 mod expected_mesh;
 mod material;
 mod post;
 
 pub(super) use assets::{Asset, AssetName, Assets, ImageAsset, ImageId, Owner};
 pub(super) use contents::{Bundle, BundleOptions, BundledObject};
+pub(super) use environment::BackgroundShader;
 pub(super) use expected_mesh::ExpectedMesh;
 pub(super) use material::BundledMaterial;
 pub(super) use post::PostShader;

@@ -44,7 +44,10 @@ impl Exporter for Godot {
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {
-        let bundle = Bundle::new(request, BundleOptions { with_scenery: true, multisampled: false, with_bake: true })?;
+        let bundle = Bundle::new(
+            request,
+            BundleOptions { with_scenery: true, multisampled: false, with_bake: true, with_environment: false },
+        )?;
         let shaders = (0..bundle.materials.len()).map(|index| Shader::new(&bundle, index));
         let shaders = shaders.collect::<Result<Vec<_>, _>>().map_err(|problem| {
             // The graph's own have been reported as refusals.

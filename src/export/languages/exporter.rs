@@ -50,7 +50,12 @@ impl Exporter for Language {
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {
-        let options = BundleOptions { with_scenery: false, multisampled: request.multisampled, with_bake: true };
+        let options = BundleOptions {
+            with_scenery: false,
+            multisampled: request.multisampled,
+            with_bake: true,
+            with_environment: true,
+        };
         let bundle = Bundle::new(request, options)?;
         let effect = &bundle.effect().compiled;
         let slots = translate::slots(&effect.shader);

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct Binding {
-    name: String,
+    pub(super) name: String,
     group: u32,
     binding: u32,
     stages: Vec<&'static str>,

@@ -2,11 +2,11 @@
 
 use super::binding::Binding;
 use super::value::{BindingValue, UniformValue};
-use super::webgpu::{BindGroupLayout, Pipelines, Sampler, vertex_format};
-use crate::base::{Name, Sampling};
+use super::webgpu::{BindGroupLayout, Pipelines, vertex_format};
+use crate::base::Name;
 use crate::codegen::{BlendState, HostBinding, MaterialBinding, Resource, VertexAttribute};
 use crate::document::{Blend, Cull};
-use crate::export::bundle::{Bundle, BundledMaterial, ExpectedMesh};
+use crate::export::bundle::{BackgroundShader, Bundle, BundledMaterial, ExpectedMesh};
 use crate::export::shader::{Compiled, FRAGMENT_ENTRY, VERTEX_ENTRY};
 use crate::frame::Queue;
 use crate::library::Type;
@@ -124,6 +124,33 @@ impl Material {
             bindings,
         }
     }
+
+    /// What draws the panorama behind the objects. It has no mesh.
+    pub(super) fn background(shader: &BackgroundShader, bundle: &Bundle, stem: &str) -> Material {
+        let mut bindings = Binding::all(&shader.module, &shader.info);
+        for binding in &mut bindings {
+            let host = HostBinding::ALL.into_iter().find(|host| host.name() == binding.name);
+            binding.doc = host.map(HostBinding::doc);
+            binding.value = host.and_then(|host| BindingValue::of_host(host, bundle, stem));
+        }
+        Material {
+            name: "Background".into(),
+            vertex: Stage { file: shader.name.path(stem), entry_point: VERTEX_ENTRY },
+            fragment: Stage { file: shader.name.path(stem), entry_point: FRAGMENT_ENTRY },
+            pass: Queue::Opaque,
+            order: 0,
+            blend: None,
+            cull: None,
+            back_faces_first: false,
+            depth: Depth { test: true, write: false },
+            discards: false,
+            attributes: Vec::new(),
+            params: Vec::new(),
+            mesh: None,
+            webgpu: Descriptors { bind_group_layouts: Binding::layouts(&bindings), pipelines: Pipelines::background() },
+            bindings,
+        }
+    }
 }
 
 impl From<VertexAttribute> for Attribute {
@@ -169,15 +196,14 @@ fn bindings(material: &BundledMaterial, bundle: &Bundle, stem: &str) -> Vec<Bind
             binding.doc = Some(host.doc());
         }
         binding.value = match declared.resource {
-            Resource::Host(HostBinding::SceneSampler) => Some(BindingValue::sampler(Sampling::CLAMPED)),
-            Resource::Host(HostBinding::ShadowSampler) => Some(BindingValue::sampler(Sampler::for_shadows())),
+            Resource::Host(host) => BindingValue::of_host(host, bundle, stem),
             Resource::Material(MaterialBinding::Texture(index) | MaterialBinding::Volume(index)) => {
                 Some(BindingValue::image(material.images[index].id, bundle, stem))
             }
             Resource::Material(MaterialBinding::Sampler(index)) => {
                 Some(BindingValue::sampler(material.images[index].sampling))
             }
-            Resource::Host(_) | Resource::Material(MaterialBinding::Params | MaterialBinding::Table(..)) => None,
+            Resource::Material(MaterialBinding::Params | MaterialBinding::Table(..)) => None,
         };
         bindings.push(binding);
     }

@@ -26,6 +26,8 @@ pub(super) struct Scene {
     post: Vec<ScreenGraph>,
     materials: Vec<Material>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    background_material: Option<Material>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     finish: Option<Finish>,
     passes: Vec<Pass>,
 }
@@ -170,6 +172,7 @@ impl Scene {
             objects: bundle.objects.iter().map(|object| Object::new(object, bundle, stem)).collect(),
             post: bundle.screen_graphs.iter().map(screen_graph).collect(),
             materials: materials.collect(),
+            background_material: bundle.background_shader().map(|shader| Material::background(shader, bundle, stem)),
             finish: bundle.post_shader.as_ref().map(|shader| Finish::new(shader, scene, stem)),
             passes: bundle.passes.clone(),
         }

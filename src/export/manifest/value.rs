@@ -1,18 +1,19 @@
 //! The values that a manifest gives to bindings.
 
 use super::webgpu::{Sampler, Texture};
-use crate::base::Value;
-use crate::codegen::stops;
+use crate::base::{Sampling, Value};
+use crate::codegen::{HostBinding, stops};
 use crate::export::bundle::{Bundle, ImageId};
-use crate::scene::PixelFormat;
+use crate::scene::{EnvironmentUniform, PixelFormat};
 use serde::Serialize;
 
-/// For a texture or a sampler.
+/// For a texture, a sampler, or a uniform that never changes.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum BindingValue {
     Image { file: String, ktx2: String, color_space: &'static str, size: [u32; 3], mip_levels: usize, webgpu: Texture },
     Sampler { address_mode: &'static str, filter: &'static str, max_anisotropy: u16, webgpu: Sampler },
+    Environment(Box<EnvironmentUniform>),
 }
 
 impl BindingValue {
@@ -25,6 +26,18 @@ impl BindingValue {
             size: asset.image.size,
             mip_levels: asset.image.mips.len(),
             webgpu: asset.into(),
+        }
+    }
+
+    /// `None` for what changes with the view or the object, or is drawn.
+    pub fn of_host(binding: HostBinding, bundle: &Bundle, stem: &str) -> Option<BindingValue> {
+        let environment = bundle.environment.as_ref();
+        match binding {
+            HostBinding::SceneSampler => Some(BindingValue::sampler(Sampling::CLAMPED)),
+            HostBinding::ShadowSampler => Some(BindingValue::sampler(Sampler::for_shadows())),
+            HostBinding::Environment => Some(BindingValue::Environment(environment?.uniform.into())),
+            HostBinding::EnvironmentAtlas => Some(BindingValue::image(environment?.atlas, bundle, stem)),
+            _ => None,
         }
     }
 

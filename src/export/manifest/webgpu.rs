@@ -129,6 +129,17 @@ impl Pipelines {
             pipeline,
         }
     }
+
+    pub fn background() -> Pipelines {
+        let depth = DepthStencil { format: DEPTH_FORMAT, depth_write_enabled: false, depth_compare: "greater-equal" };
+        let pipeline = Pipeline {
+            vertex: Vertex { buffers: Vec::new() },
+            fragment: Some(Fragment { targets: vec![ColorTarget { format: COLOR_FORMAT, blend: None }] }),
+            primitive: Primitive { topology: "triangle-list", front_face: "ccw", cull_mode: "none" },
+            depth_stencil: Some(depth),
+        };
+        Pipelines { pipeline, back_face_pipeline: None, shadow_pipeline: None }
+    }
 }
 
 pub fn vertex_format(attribute: VertexAttribute) -> String {

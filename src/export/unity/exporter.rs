@@ -56,7 +56,10 @@ impl Exporter for Unity {
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {
-        let bundle = Bundle::new(request, BundleOptions { with_scenery: false, multisampled: false, with_bake: true })?;
+        let bundle = Bundle::new(
+            request,
+            BundleOptions { with_scenery: false, multisampled: false, with_bake: true, with_environment: false },
+        )?;
         let in_graph = |problem: Problem| problem.in_file(&request.project.file);
         let plan = Plan::new(&bundle, request.project);
         let shader = hlsl::write(&plan).map_err(in_graph)?;

@@ -64,7 +64,10 @@ impl Exporter for Page {
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {
-        let bundle = Bundle::new(request, BundleOptions { with_scenery: true, multisampled: false, with_bake: true })?;
+        let bundle = Bundle::new(
+            request,
+            BundleOptions { with_scenery: true, multisampled: false, with_bake: true, with_environment: true },
+        )?;
         let page = page(&bundle).map_err(|problem| problem.in_file(&request.project.file))?;
         Ok(bundle.into_output(vec![OutputFile::new(request.file_name, page)]))
     }

@@ -30,8 +30,12 @@ impl Exporter for WgslFiles {
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {
-        let options =
-            BundleOptions { with_scenery: !request.effect_only, multisampled: request.multisampled, with_bake: true };
+        let options = BundleOptions {
+            with_scenery: !request.effect_only,
+            multisampled: request.multisampled,
+            with_bake: true,
+            with_environment: true,
+        };
         let bundle = Bundle::new(request, options)?;
         let manifest = Manifest::new(&bundle, request.stem, request.file_name);
         let mut files = vec![OutputFile::new(request.file_name, bundle.effect().compiled.shader.text.as_str())];

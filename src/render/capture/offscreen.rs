@@ -47,7 +47,8 @@ pub fn check_size([width, height]: [u32; 2]) -> Result<(), Problem> {
 impl SceneRenderer {
     /// A renderer that waits for whatever it needs. The graph is compiled as for an export.
     pub fn new(gpu: &Gpu, project: Project, scene: Arc<Scene>, scene_file: Location) -> SceneRenderer {
-        let this = Arc::new(CompiledGraph::new(project, &Options::default()));
+        let options = Options { environment: scene.environment.is_some(), ..Options::default() };
+        let this = Arc::new(CompiledGraph::new(project, &options));
         SceneRenderer::with_compiled(gpu, CompiledScene::new(this, scene, scene_file, None), None)
     }
 
@@ -64,7 +65,10 @@ impl SceneRenderer {
     /// Shows another graph in the same scene.
     #[cfg(feature = "internals")]
     pub fn set_graph(&mut self, project: Project, options: &Options) {
-        self.show(CompiledGraph::new(project, options));
+        self.show(CompiledGraph::new(
+            project,
+            &Options { environment: self.program().has_environment, ..options.clone() },
+        ));
     }
 
     /// Draws the graph's objects with hand-written WGSL, which may use the bindings of the graph's export.
@@ -106,7 +110,7 @@ impl SceneRenderer {
         Ok(float_image(view.size, &self.capture(view, None, EXACT)?))
     }
 
-    /// One pixel of [`SceneRenderer::linear_picture`].
+    /// The linear picture at the centre of one pixel, with no anti-aliasing.
     pub fn probe_pixel(&mut self, view: &View, pixel: [u32; 2]) -> Result<[f32; 4], Problem> {
         self.bind_materials();
         Ok(bytemuck::pod_read_unaligned(&self.capture(view, Some(pixel), EXACT)?))
@@ -162,8 +166,12 @@ impl SceneRenderer {
 
     /// The graph being shown, compiled again.
     fn compile_for(&self, goal: Goal) -> CompiledGraph {
-        let options = Options { goal, live: self.program().is_live, ..Options::default() };
-        CompiledGraph::new(self.compiled.this.project.clone(), &options)
+        CompiledGraph::new(self.compiled.this.project.clone(), &Options { goal, ..self.options() })
+    }
+
+    /// Those that the graph being shown was compiled with, but for its goal.
+    fn options(&self) -> Options {
+        Options { live: self.program().is_live, environment: self.program().has_environment, ..Options::default() }
     }
 
     /// The graph being shown, under a blend whose shader leaves its colour and alpha as they are.
@@ -173,7 +181,7 @@ impl SceneRenderer {
         }
         let mut project = self.compiled.this.project.clone();
         Arc::make_mut(&mut project.graph).settings.material.blend = Blend::Alpha;
-        Arc::new(CompiledGraph::new(project, &Options { live: self.program().is_live, ..Options::default() }))
+        Arc::new(CompiledGraph::new(project, &self.options()))
     }
 
     fn bake_for(&mut self, requirements: ShaderRequirements) -> Result<(), Problem> {
@@ -196,14 +204,14 @@ impl SceneRenderer {
             return Err(Problem::error(format!("pixel {x},{y} is outside the {}x{} picture", size[0], size[1])));
         }
         let only_pixel = pixel.filter(|_| !self.compiled.requirements().other_pixels);
-        let scissor = only_pixel.map(|[x, y]| [x, y, 1, 1].map(|value| value * scale));
+        let scissor = only_pixel.map(|[x, y]| [x, y, 1, 1]);
         let work = self.work().over(size.map(|side| side * scale));
         let bands = if scissor.is_some() { 1 } else { Pacer::new(self.gpu()).safe_bands(work) };
         Ok(FrameOptions { scissor, bands, ..FrameOptions::default() })
     }
 
     fn capture(&self, view: &View, pixel: Option<[u32; 2]>, format: wgpu::TextureFormat) -> Result<Vec<u8>, Problem> {
-        let scale = self.supersampling(view.size);
+        let scale = if pixel.is_some() { 1 } else { self.supersampling(view.size) };
         let options = self.frame_options(view.size, pixel, scale)?;
         self.gpu().checked(|| {
             let targets = Targets::new(self.gpu(), view.size.map(|side| side * scale));

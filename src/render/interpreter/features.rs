@@ -13,6 +13,8 @@ pub struct Features {
     pub vertex: bool,
     /// It stores values in group 3 and draws nothing.
     pub results: bool,
+    /// It reads the scene's environment.
+    pub environment: bool,
 }
 
 impl Features {
@@ -22,6 +24,6 @@ impl Features {
         if results {
             entry = EntryOptions { lit: false, fog: false, blend: Blend::Opaque, ..entry };
         }
-        Features { entry, vertex, results }
+        Features { entry, vertex, results, environment: routine.program.has_environment }
     }
 }

@@ -5,8 +5,8 @@ use super::opcode::Opcode;
 use super::opcode_set::OpcodeSet;
 use super::tape::{FIRST_CALL, FIRST_VARYING};
 use crate::codegen::{
-    Entry, Group, Image, Interface, MaterialBinding, Space, Table, Varying, declare_bindings, indexed_gradient,
-    linker_for,
+    Entry, Group, Image, Interface, MaterialBinding, Space, Table, Varying, declare_bindings, environment_items,
+    indexed_gradient, linker_for,
 };
 use crate::compile::{MAX_ITERATIONS, MAX_VARYINGS};
 use crate::library::{Argument, Type};
@@ -22,7 +22,8 @@ pub const MOST_STEPS: u64 = 400_000;
 const FEW_REGISTERS: u32 = 16;
 
 pub fn write(opcode_set: &OpcodeSet, features: Features) -> (String, Vec<MaterialBinding>) {
-    let mut linker = linker_for(opcode_set.opcodes.iter().map(|opcode| &*opcode.function), None);
+    let host = Module::new(environment_items(features.environment), None);
+    let mut linker = linker_for(opcode_set.opcodes.iter().map(|opcode| &*opcode.function), Some(&host));
     let image = |index: usize| {
         let [texture, sampler] = ["texture", "sampler"].map(|kind| format_smolstr!("tape_{kind}_{index}"));
         Image { slot: index, texture, sampler, is_volume: index >= opcode_set.textures }

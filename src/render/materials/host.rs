@@ -3,7 +3,7 @@
 use crate::codegen::{self, HostBinding, TextureType};
 use crate::render::device::gpu::Gpu;
 use crate::render::device::targets::{DEPTH, HDR, Target};
-use crate::scene::{MAX_LIGHTS, Scene, box_corners, transformed_box};
+use crate::scene::{EnvironmentUniform, MAX_LIGHTS, Scene, box_corners, transformed_box};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType, TextureViewDimension};
@@ -102,6 +102,7 @@ pub struct ViewTextures<'a> {
     pub bloom: Option<&'a Target>,
     pub shadow: Option<&'a Target>,
     pub light_volume: Option<&'a wgpu::TextureView>,
+    pub environment: Option<(EnvironmentUniform, &'a wgpu::TextureView)>,
 }
 
 /// The binding of the view's group that follows the host's own, and holds zeros.
@@ -205,6 +206,8 @@ impl Host {
     ) -> wgpu::BindGroup {
         let view = gpu.uniform_buffer("view", bytemuck::bytes_of(view));
         let lights = gpu.uniform_buffer("lights", bytemuck::bytes_of(lights));
+        let (environment, atlas) = textures.environment.unwrap_or((EnvironmentUniform::default(), &self.no_color.view));
+        let environment = gpu.uniform_buffer("environment", bytemuck::bytes_of(&environment));
         let resources = HostBinding::in_group(HostBinding::VIEW_GROUP).map(|binding| match binding {
             HostBinding::View => view.as_entire_binding(),
             HostBinding::Lights => lights.as_entire_binding(),
@@ -217,6 +220,8 @@ impl Host {
             HostBinding::LightVolume => {
                 wgpu::BindingResource::TextureView(textures.light_volume.unwrap_or(&self.no_volume))
             }
+            HostBinding::Environment => environment.as_entire_binding(),
+            HostBinding::EnvironmentAtlas => wgpu::BindingResource::TextureView(atlas),
             HostBinding::MultisampledSceneDepth | HostBinding::Object => unreachable!("not in the view's group"),
         });
         let resources = resources.chain([self.zeros.as_entire_binding()]);

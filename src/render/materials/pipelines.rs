@@ -19,6 +19,8 @@ const KEPT: usize = 64;
 pub enum Purpose {
     /// The linear picture, with the material's blending and depth state.
     Picture,
+    /// The linear picture, where no object has been drawn. There is no mesh.
+    Background,
     /// A shadow map, by the vertex shader alone.
     Shadow,
     /// A shadow map, with the fragment shader to discard pixels.
@@ -182,6 +184,9 @@ fn build(
                     Some((compare, material.blend == Blend::Opaque)),
                 )
             }
+            Purpose::Background => {
+                (target(HDR, None, wgpu::ColorWrites::ALL), Some((wgpu::CompareFunction::GreaterEqual, false)))
+            }
             Purpose::Shadow | Purpose::ClippedShadow => (Vec::new(), Some((wgpu::CompareFunction::LessEqual, true))),
             Purpose::Exact => {
                 (target(EXACT, None, wgpu::ColorWrites::ALL), Some((wgpu::CompareFunction::GreaterEqual, true)))
@@ -191,7 +196,7 @@ fn build(
         let has_two_draws = *purpose == Purpose::Picture && material.draws_back_faces_first();
         let cull_mode = match (purpose, material.cull) {
             _ if has_two_draws => Some(wgpu::Face::Back),
-            (Purpose::Shadow | Purpose::ClippedShadow, _) | (_, Cull::Off) => None,
+            (Purpose::Shadow | Purpose::ClippedShadow | Purpose::Background, _) | (_, Cull::Off) => None,
             (_, Cull::Back) => Some(wgpu::Face::Back),
             (_, Cull::Front) => Some(wgpu::Face::Front),
         };
@@ -202,7 +207,7 @@ fn build(
                 module: &module,
                 entry_point: "vs_main",
                 compilation_options: Default::default(),
-                buffers: &mesh[..is_surface.into()],
+                buffers: &mesh[..usize::from(is_surface && *purpose != Purpose::Background)],
             },
             primitive: wgpu::PrimitiveState { cull_mode: cull_mode.filter(|_| is_surface), ..Default::default() },
             depth_stencil: depth.filter(|_| is_surface).map(|(depth_compare, depth_write_enabled)| {

@@ -163,8 +163,9 @@ impl MaterialVariant {
     fn operations(&self) -> f64 {
         match &self.code {
             Code::Compiled(_) => {
+                let lighting = if self.program.has_environment { 300.0 } else { 150.0 };
                 self.program.worst_cost(&self.program.fragment).operations as f64
-                    + if self.program.material.lit { 150.0 } else { 20.0 }
+                    + if self.program.material.lit { lighting } else { 20.0 }
             }
             Code::Interpreted(tape) => tape.work,
         }

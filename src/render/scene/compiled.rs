@@ -40,11 +40,13 @@ impl CompiledScene {
     /// same, so give none if a file has changed on disk.
     pub fn new(this: Arc<CompiledGraph>, scene: Arc<Scene>, file: Location, earlier: Option<&CompiledScene>) -> Self {
         let mut imports = this.project.imports.clone();
+        let options = Options { environment: scene.environment.is_some(), ..Options::default() };
         let mut graphs = FxHashMap::default();
         for graph_file in scene.possible_graphs(&file, this.program.material.domain, &this.project.file) {
             graphs.entry(graph_file).or_insert_with_key(|graph_file| {
                 let earlier = earlier.and_then(|earlier| earlier.others.graphs.get(graph_file)?.as_ref().ok());
-                OtherGraph::load(&mut imports, graph_file, earlier)
+                let earlier = earlier.filter(|other| other.compiled.program.has_environment == options.environment);
+                OtherGraph::load(&mut imports, graph_file, &options, earlier)
             });
         }
         CompiledScene { scene, file, this, values: Arc::default(), others: Arc::new(Others { graphs, imports }) }
@@ -87,7 +89,12 @@ impl CompiledScene {
 }
 
 impl OtherGraph {
-    fn load(imports: &mut Imports, file: &Location, earlier: Option<&OtherGraph>) -> Result<OtherGraph, Problem> {
+    fn load(
+        imports: &mut Imports,
+        file: &Location,
+        options: &Options,
+        earlier: Option<&OtherGraph>,
+    ) -> Result<OtherGraph, Problem> {
         let graph = imports.load_subgraph(file).map_err(Problem::clone)?.graph.clone();
         let files = imports.load_for(&graph, file).into_iter().chain([file.clone()]);
         let sources: Vec<_> =
@@ -99,6 +106,6 @@ impl OtherGraph {
             return Ok(earlier.clone());
         }
         let project = Project { graph, file: file.clone(), imports: imports.clone() };
-        Ok(OtherGraph { compiled: Arc::new(CompiledGraph::new(project, &Options::default())), sources })
+        Ok(OtherGraph { compiled: Arc::new(CompiledGraph::new(project, options)), sources })
     }
 }

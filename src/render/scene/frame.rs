@@ -124,12 +124,18 @@ impl<'a> Frame<'a> {
             objects: object_draws.iter().map(|draw| renderer.drawable(draw)).collect(),
             screen_graphs: screen_draws.iter().map(|draw| renderer.drawable(draw)).collect(),
             has_shadow_map: false,
+            has_background: renderer.environment.background(scene).is_some(),
         };
         let mut lights = LightsUniform::of(scene);
         let casters = drawables.shadow_casters().into_iter();
         let casters = casters.flat_map(|index| objects[object_draws[index].item.index].corners());
         let sun = requirements.shadow.then(|| scene.sun_view(casters, &camera)).flatten();
         drawables.has_shadow_map = sun.is_some();
+        let lighting = ViewTextures {
+            light_volume: renderer.light_volume.as_ref(),
+            environment: renderer.environment.bindings(scene),
+            ..Default::default()
+        };
         let sun_group = sun.map(|sun| {
             // Only the projection is the sun's: billboards and view-dependent graphs cast the shadow of what is seen.
             let uniform = ViewUniform {
@@ -137,12 +143,7 @@ impl<'a> Frame<'a> {
                 size: UVec2::splat(SHADOW_SIDE).as_vec2(),
                 ..uniform
             };
-            let group = host.bind_view(
-                gpu,
-                &uniform,
-                &lights,
-                ViewTextures { light_volume: renderer.light_volume.as_ref(), ..Default::default() },
-            );
+            let group = host.bind_view(gpu, &uniform, &lights, lighting);
             lights.shadow_from_world = sun.shadow_from_world();
             lights.shadow_texel = sun.texel;
             group
@@ -152,7 +153,7 @@ impl<'a> Frame<'a> {
             color: requirements.color.then(|| targets.color_copy(gpu)),
             bloom: requirements.bloom.then(|| &targets.bloom(gpu)[0]),
             shadow: sun_group.as_ref().map(|_| renderer.shadow_map()),
-            light_volume: renderer.light_volume.as_ref(),
+            ..lighting
         };
         let particles = scene.objects.iter().zip(&objects).enumerate().filter_map(|(index, (object, placed))| {
             let moved = object.mesh.animate(view.time, placed.local_point(camera.eye))?;
@@ -207,8 +208,11 @@ impl<'a> Frame<'a> {
         for pass in passes {
             match pass {
                 Pass::ShadowMap { objects } => self.draw_shadow_map(&objects),
-                Pass::Objects { clear, sort, groups, back_faces_first } => {
-                    self.draw_objects(clear, sort, &groups, &back_faces_first)
+                Pass::Objects { clear, sort, groups, back_faces_first, background } => {
+                    self.draw_objects(clear, sort, &groups, &back_faces_first);
+                    if background {
+                        self.draw_background();
+                    }
                 }
                 Pass::CopyDepth => self.copy(&targets.depth, targets.depth_copy(renderer.gpu())),
                 Pass::CopyColor => self.copy(&targets.color, targets.color_copy(renderer.gpu())),
@@ -263,6 +267,25 @@ impl<'a> Frame<'a> {
             depth: Some((&self.targets.depth, clear.then_some(0.0))),
         };
         self.pass("objects", into, &draws, None);
+    }
+
+    fn draw_background(&mut self) {
+        let Some(pipeline) = self.renderer.environment.background(self.renderer.scene()) else { return };
+        let no_material = self.renderer.gpu().bind("no material", &pipeline.material_layout, []);
+        let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("background"),
+            color_attachments: &[self.targets.color.color(None)],
+            depth_stencil_attachment: Some(self.targets.depth.depth(None)),
+            ..Default::default()
+        });
+        if let Some([left, top, width, height]) = self.options.scissor {
+            pass.set_scissor_rect(left, top, width, height);
+        }
+        pipeline.set_in(&mut pass, DrawKind::Main);
+        pass.set_bind_group(0, &self.view_group, &[]);
+        pass.set_bind_group(1, &self.object_group, &[0]);
+        pass.set_bind_group(2, &no_material, &[]);
+        pass.draw(0..3, 0..1);
     }
 
     fn copy(&mut self, from: &Target, to: &Target) {

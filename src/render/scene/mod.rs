@@ -2,6 +2,7 @@
 
 pub mod compiled;
 pub mod draw_item;
+pub mod environment;
 pub mod frame;
 pub mod post;
 pub mod renderer;

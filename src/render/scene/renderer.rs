@@ -2,6 +2,7 @@
 
 use super::compiled::CompiledScene;
 use super::draw_item::{Draw, DrawItem, loaded};
+use super::environment::SceneEnvironment;
 use super::post::Post;
 use crate::base::{Location, Problem, Problems};
 use crate::compile::{Options, Program};
@@ -17,11 +18,14 @@ use crate::render::materials::context::RenderContext;
 use crate::render::materials::material_pipeline::MaterialPipeline;
 use crate::render::materials::pipelines::{Description, PipelineTask, Purpose};
 use crate::render::materials::variant::{MaterialInstance, MaterialVariant, Overrides};
-use crate::scene::validate::{LoadedPart, Part, validate};
+use crate::scene::validate::{LoadedPart, Part, blame_environment, validate};
 use crate::scene::{BakedVolume, MaterialAssignment, SHADOW_SIDE, Scene, SlotMaterial};
 use crate::task::Wake;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
+
+/// Drawing a panorama, in operations for a pixel.
+const BACKGROUND_WORK: f64 = 100.0;
 
 pub struct SceneRenderer {
     pub(crate) context: RenderContext,
@@ -37,6 +41,7 @@ pub struct SceneRenderer {
     /// The objects' slots and overlays in the scene's order, then the screen graphs in theirs.
     pub(crate) items: Vec<DrawItem>,
     pub(crate) light_volume: Option<wgpu::TextureView>,
+    pub(crate) environment: SceneEnvironment,
     pub(crate) plain_shadow: PipelineTask,
     shadow_map: OnceLock<Target>,
     others: FxHashMap<Location, MaterialPipeline>,
@@ -65,6 +70,7 @@ impl SceneRenderer {
             awaited_meshes: 0,
             items: Vec::new(),
             light_volume: None,
+            environment: SceneEnvironment::default(),
             plain_shadow,
             shadow_map: OnceLock::new(),
             others: FxHashMap::default(),
@@ -95,6 +101,7 @@ impl SceneRenderer {
         if old.this.project.file != self.compiled.this.project.file || old.file != self.compiled.file {
             // Its objects must not be seen with the materials of another graph or scene.
             self.items.iter_mut().for_each(|item| item.instance = None);
+            self.environment.clear();
         }
         if !old.has_same_structure(&self.compiled) {
             self.assign_materials();
@@ -110,7 +117,7 @@ impl SceneRenderer {
 
     /// Reads an image or a model again, and tells whether it held that file.
     pub(crate) fn forget(&mut self, file: &Location) -> bool {
-        let was_held = self.context.assets.forget(file);
+        let was_held = self.context.assets.forget(file) | self.environment.forget(file);
         if was_held {
             self.items.iter_mut().for_each(|item| item.is_stale = true);
             self.assign_materials();
@@ -128,12 +135,17 @@ impl SceneRenderer {
 
     /// For one pixel.
     pub(crate) fn work(&self) -> Work {
-        MaterialVariant::work_of(self.draws().map(|draw| &draw.instance.variant))
+        let mut work = MaterialVariant::work_of(self.draws().map(|draw| &draw.instance.variant));
+        if self.environment.background(self.scene()).is_some() {
+            work.compiled += BACKGROUND_WORK;
+        }
+        work
     }
 
     /// Decides which graph each slot and screen pass uses, and starts loading its mesh and its pipeline.
     fn assign_materials(&mut self) {
         let CompiledScene { scene, file, this, .. } = &self.compiled;
+        self.environment.request(&mut self.context, scene, file);
         let assets = &mut self.context.assets;
         self.meshes =
             scene.objects.iter().map(|object| assets.mesh(&object.mesh, file, object.is_mirrored())).collect();
@@ -187,6 +199,7 @@ impl SceneRenderer {
             self.assign_materials();
         }
         let context = &mut self.context;
+        has_changed |= self.environment.update(context);
         // Objects with no values of their own share their graph's buffers.
         let mut shared: FxHashMap<_, Arc<MaterialInstance>> = FxHashMap::default();
         for item in &mut self.items {
@@ -259,21 +272,25 @@ impl SceneRenderer {
     /// Whether every item has something to draw with, or never will.
     pub(crate) fn can_draw(&self) -> bool {
         let is_ready = |item: &DrawItem| item.instance.is_some() || self.is_settled(item);
-        self.awaited_meshes == 0 && self.plain_shadow.peek().is_some() && self.items.iter().all(is_ready)
+        self.awaited_meshes == 0
+            && self.environment.can_draw()
+            && self.plain_shadow.peek().is_some()
+            && self.items.iter().all(is_ready)
     }
 
     /// Whether no background work is left that could change the picture.
     pub(crate) fn is_loaded(&self) -> bool {
-        self.can_draw() && self.items.iter().all(|item| self.is_settled(item))
+        self.can_draw() && self.environment.is_loaded() && self.items.iter().all(|item| self.is_settled(item))
     }
 
     /// Whether every item would be drawn with its graph and its values as last set.
     pub(crate) fn is_current(&self) -> bool {
-        self.draws().all(|Draw { item, instance, .. }| {
-            let is_its_program =
-                |pipeline: &MaterialPipeline| Arc::ptr_eq(&pipeline.graph.program, &instance.variant.program);
-            !item.is_stale && self.pipeline_of(item).is_some_and(is_its_program)
-        })
+        self.environment.is_loaded()
+            && self.draws().all(|Draw { item, instance, .. }| {
+                let is_its_program =
+                    |pipeline: &MaterialPipeline| Arc::ptr_eq(&pipeline.graph.program, &instance.variant.program);
+                !item.is_stale && self.pipeline_of(item).is_some_and(is_its_program)
+            })
     }
 
     /// What is wrong with the scene, its other graphs, and the images and pipelines of all. The compiler reports the rest.
@@ -300,6 +317,7 @@ impl SceneRenderer {
             problems.extend(pipeline.problem().map(|problem| problem.clone().in_file(file)));
             problems.extend(item.instance.iter().flat_map(|instance| instance.image_problems(file)));
         }
+        problems.extend(self.environment.problem().map(|problem| blame_environment(problem, scene_file)));
         problems.extend(self.this.loop_warning.clone().map(|problem| problem.in_file(&this.project.file)));
         Problems::from_iter(problems).0
     }

@@ -18,12 +18,16 @@ const SCALES: [u32; 9] = [32, 16, 12, 8, 6, 4, 3, 2, 1];
 const LONGEST_PICTURE: f64 = 20.0;
 /// How many frames' time one piece of a finished picture may take.
 const PIECE_FRAMES: f64 = 3.0;
+/// Where anti-aliasing takes no longer than this, edges stay smooth while a value is dragged.
+const UNNOTICED_SECONDS: f64 = 0.002;
 const KEPT_TARGETS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quality {
     /// As sharp as a frame has time for, and submitted at once.
     Quick,
+    /// The same for the first picture of an edit, which does not wait for anti-aliasing.
+    Edited,
     /// In full, a piece at a time.
     Final,
 }
@@ -48,6 +52,11 @@ struct Pending {
     scale: u32,
     timer: Option<Timer>,
     non_finite: Option<Readback>,
+}
+
+/// What one piece of a finished picture may take. An edit waits behind it, which anti-aliasing is not worth.
+fn piece_seconds(pacer: &Pacer, scale: u32) -> f64 {
+    pacer.frame_seconds * if scale > 16 { 0.5 } else { PIECE_FRAMES }
 }
 
 #[derive(Default)]
@@ -87,8 +96,12 @@ impl Painter {
         let best = 16 * renderer.supersampling(view.size);
         let size_at = |scale: u32| view.size.map(|side| (side * scale).div_ceil(16));
         let is_interpreted = renderer.draws().any(|draw| draw.instance.variant.is_interpreted());
+        // The first draw's time includes a software driver's compiling, so timing waits for another.
+        let is_warm = renderer.draws().all(|draw| draw.instance.variant.pipeline.is_warm());
         let budget = |scale: u32| match scale {
             _ if is_final => LONGEST_PICTURE,
+            17.. if is_interpreted || !is_warm => 0.0,
+            17.. if quality == Quality::Edited => UNNOTICED_SECONDS,
             ..=4 => pacer.coarse_frame_seconds(),
             // The compiled picture follows soon, so this one is better early than sharp.
             _ if is_interpreted => pacer.frame_seconds / 3.0,
@@ -97,8 +110,6 @@ impl Painter {
         let fits = |scale: &u32| *scale <= best && pacer.seconds(work.over(size_at(*scale))) <= budget(*scale);
         let scale = SCALES.into_iter().find(fits).unwrap_or(1);
         let work = work.over(size_at(scale));
-        // The first draw's time includes a software driver's compiling, so timing waits for another.
-        let is_warm = renderer.draws().all(|draw| draw.instance.variant.pipeline.is_warm());
         self.is_refined = is_interpreted || (is_final || scale == best) && (is_warm || !self.is_timed);
 
         let known = self.targets.iter().position(|targets| targets.size() == size_at(scale));
@@ -108,7 +119,7 @@ impl Painter {
         let drawn =
             Drawn { picture, scale: last_scale, interpreted: is_interpreted, is_current: renderer.is_current() };
 
-        let bands = pacer.bands(work, pacer.frame_seconds * if is_final { PIECE_FRAMES } else { 10.0 });
+        let bands = pacer.bands(work, if is_final { piece_seconds(pacer, scale) } else { pacer.frame_seconds * 10.0 });
         let mut frame = Frame::new(renderer, &targets, view, FrameOptions { bands, ..FrameOptions::default() });
         frame.timer = (self.is_timed && !is_interpreted && is_warm).then(|| Timer::new(gpu)).flatten();
         frame.picture(&drawn.picture.target);
@@ -134,7 +145,7 @@ impl Painter {
     /// Submits more of the pending picture: more at once if the last pieces were quick, and fewer if not.
     pub fn go_on(&mut self, pacer: &Pacer, submitter: &mut Submitter) {
         let Some(pending) = &mut self.pending else { return };
-        let is_quick = submitter.last_took.as_secs_f64() < pacer.frame_seconds * PIECE_FRAMES;
+        let is_quick = submitter.last_took.as_secs_f64() < piece_seconds(pacer, pending.scale);
         pending.batch = if is_quick { pending.batch * 2 } else { pending.batch.div_ceil(2) };
         self.submit(submitter, None);
     }

@@ -216,7 +216,9 @@ impl Viewport {
             if self.needs_picture && self.renderer.can_draw() && in_flight < most_in_flight {
                 self.needs_picture = false;
                 self.changed_at = Instant::now();
-                self.painter.paint(&self.renderer, &view, Quality::Quick, &self.pacer, &mut self.submitter);
+                let is_edit = self.painter.drawn.as_ref().is_none_or(|drawn| !drawn.is_current);
+                let quality = if is_edit { Quality::Edited } else { Quality::Quick };
+                self.painter.paint(&self.renderer, &view, quality, &self.pacer, &mut self.submitter);
             } else if !self.needs_picture && in_flight == 0 {
                 self.refine(&view);
             }

@@ -1,14 +1,17 @@
 //! Traces a scene's lights and shadows into a volume.
 
+use super::environment::panorama::{Panorama, Region};
 use super::image::{Image, PixelFormat};
 use crate::base::{Kind, Location, Problem, srgb_from_linear, write_atomic};
 use crate::document::{Blend, Graph};
 use crate::scene::file::Scene;
+use crate::scene::light::Light;
 use crate::scene::light_volume::LightVolume;
 use crate::scene::mesh::Meshes;
 use crate::scene::model::{AlphaMode, SlotMaterial};
 use crate::scene::object::{Material, Object};
-use glam::{Mat3, UVec3, Vec3, Vec3A};
+use crate::scene::validate::blame_environment;
+use glam::{Mat3, Quat, UVec3, Vec3, Vec3A};
 use image::{DynamicImage, ImageFormat, Rgb32FImage, RgbImage};
 use obvhs::bvh2::{Bvh2, builder::build_bvh2_from_tris};
 use obvhs::{BvhBuildParams, ray::Ray, triangle::Triangle};
@@ -83,7 +86,7 @@ impl BakedVolume {
     }
 }
 
-/// Sums the ambient light and every light that no solid object hides, at time 0.
+/// Sums the ambient light and every light and part of the environment that no solid object hides, at time 0.
 ///
 /// `progress` hears the share done, from several threads, and cancels the bake by returning false.
 pub fn bake(scene: &Scene, file: &Location, progress: impl Fn(f32) -> bool + Sync) -> Result<BakedVolume, Problem> {
@@ -94,7 +97,8 @@ pub fn bake(scene: &Scene, file: &Location, progress: impl Fn(f32) -> bool + Syn
             .in_file(file)
     })?;
     let blockers = Blockers::of(scene, file)?;
-    let lights: Vec<_> = scene.lights.iter().map(|light| light.incoming()).collect();
+    let suns = environment_as_suns(scene, file)?;
+    let lights: Vec<_> = scene.lights.iter().chain(&suns).map(|light| light.incoming()).collect();
     let side = volume.resolution;
     let rows = (side * volume.slices) as usize;
     let mut voxels = vec![scene.ambient; rows * side as usize];
@@ -116,6 +120,17 @@ pub fn bake(scene: &Scene, file: &Location, progress: impl Fn(f32) -> bool + Syn
         progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / rows as f32)
     });
     if finished { Ok(BakedVolume { volume, voxels }) } else { Err(Problem::error("the bake was cancelled")) }
+}
+
+/// Together they have the panorama's average.
+fn environment_as_suns(scene: &Scene, file: &Location) -> Result<Vec<Light>, Problem> {
+    let Some(environment) = &scene.environment else { return Ok(Vec::new()) };
+    let panorama =
+        Panorama::load(&file.join(&environment.image)).map_err(|problem| blame_environment(&problem, file))?;
+    let turn = Quat::from_rotation_y(environment.rotation.to_radians());
+    let as_sun =
+        |Region { direction, color }| Light::Sun { direction: turn * -direction, color: color * environment.intensity };
+    Ok(panorama.regions().into_iter().map(as_sun).collect())
 }
 
 /// A slot that casts shadows in a bake.

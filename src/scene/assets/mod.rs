@@ -2,6 +2,7 @@
 
 pub(super) mod bake;
 pub(super) mod decode;
+pub(super) mod environment;
 pub(super) mod gltf;
 pub(super) mod image;
 pub(super) mod mipmaps;

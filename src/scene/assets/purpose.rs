@@ -1,10 +1,11 @@
 //! Guesses what an image file is for, before any graph uses it.
 
 use super::decode::decode;
-use crate::base::Location;
+use crate::base::{Location, Problem};
 use glam::Vec3;
 use heck::ToSnakeCase;
 use image::{DynamicImage, GenericImageView};
+use std::cell::Cell;
 
 const COLOR_WORDS: &str = "albedo color colour basecolor col diffuse diff emission emissive";
 const NORMAL_WORDS: &str = "normal normals normalmap normalgl normaldx nrm nrml nor norm";
@@ -35,6 +36,16 @@ impl ImagePurpose {
             ImagePurpose::Color
         }
     }
+}
+
+/// Whether an image is twice as wide as it is high. Only its header is decoded.
+pub fn has_panorama_shape(file: &Location) -> bool {
+    let is_wide = Cell::new(false);
+    let _ = decode(file, |[width, height]| {
+        is_wide.set(width == 2 * height);
+        Err(Problem::error("its size is all that is wanted"))
+    });
+    is_wide.get()
 }
 
 /// Whether nearly all pixels are unit vectors, which on the whole point straight out of the surface.

@@ -29,6 +29,11 @@ fn every_shipped_graph_is_valid() {
 }
 
 #[test]
+fn a_graph_in_an_environment_is_valid() {
+    assert_valid(|target, path| Shipped::in_environment().export(target, path));
+}
+
+#[test]
 fn every_library_node_and_users_code_is_valid() {
     let folder = tempfile::tempdir().unwrap();
     for case in crate::proof::write(folder.path(), &[]) {

@@ -63,6 +63,19 @@ impl Shipped {
         })
     }
 
+    /// A glossy, half-metal ball in the daylight's panorama, turned, and in front of it.
+    fn in_environment() -> Shipped {
+        let project = project(
+            r#"(version: 1, material: (lit: true), nodes: {"out": (op: "output", inputs: {
+            "color": Vec3(0.9, 0.6, 0.3), "metallic": Float(0.5), "roughness": Float(0.3)})})"#,
+        );
+        let scene = crate::support::scene(
+            r#"(version: 1, camera: (eye: (1, 0.3, 1), target: (0, 0, 0)), objects: [(mesh: Sphere, material: This)],
+            environment: (image: "builtin:day", intensity: 0.8, rotation: 70, background: Sharp))"#,
+        );
+        Shipped { name: "environment", project, scene: (scene, Location::new("scene.ron")) }
+    }
+
     fn export(&self, target: Target, path: &Path) -> Files {
         let options = Options { target, scene: Some(self.scene.clone()), ..Options::default() };
         files(&self.project, &options, path).unwrap_or_else(|problems| panic!("{}: {problems}", self.name))

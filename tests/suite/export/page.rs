@@ -48,6 +48,16 @@ fn blends_two_draws_and_dither_are_as_in_fogwire() {
 }
 
 #[test]
+fn an_environment_lights_and_shows() {
+    let folder = tempfile::tempdir().unwrap();
+    let [page, picture] = ["out.html", "out.png"].map(|name| folder.path().join(name));
+    let lit = Shipped::in_environment();
+    lit.export(Target::Html, &page).write().unwrap();
+    visit(vec![json!({"page": page, "address": "time=0&panel=off", "size": SIZE, "steps": [{"picture": picture}]})]);
+    lit.assert_drawn_in(&picture, 0.0);
+}
+
+#[test]
 fn controls_work_and_names_stay_text() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);

@@ -67,6 +67,16 @@ fn blends_two_draws_and_dither_are_as_in_fogwire() {
 }
 
 #[test]
+fn an_environment_lights_and_shows_under_either_depth() {
+    let folder = tempfile::tempdir().unwrap();
+    let lit = Shipped::in_environment();
+    lit.export(Target::Wgsl, &folder.path().join("out.wgsl")).write().unwrap();
+    for depth in ["reversed", "standard"] {
+        lit.assert_drawn_in(&draw(&folder.path().join("out.json"), &["--depth", depth]), 0.0);
+    }
+}
+
+#[test]
 fn added_light_survives_an_8_bit_target() {
     let glow = project(
         r#"(version: 1, material: (blend: Additive),

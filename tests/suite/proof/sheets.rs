@@ -21,7 +21,7 @@ const WRITTEN: [(&str, &str); 4] = [
     ("expressions", include_str!("graphs/expressions.ron")),
 ];
 
-const LIGHT_OPS: [&str; 5] = ["main_light", "main_light_shadow", "ambient_light", "fog", "toon_light"];
+const LIGHT_OPS: [&str; 6] = ["main_light", "main_light_shadow", "ambient_light", "environment", "fog", "toon_light"];
 
 /// Names that would break a careless writer of some language or file format.
 const AWKWARD_NAMES: [&str; 40] = [

@@ -1,7 +1,9 @@
 //! The renderer, on the adapter.
 
+mod antialiasing;
 mod blending;
 mod clipping;
+mod environment;
 pub mod images;
 pub mod interpreter;
 mod lighting;

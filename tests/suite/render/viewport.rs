@@ -7,7 +7,7 @@ use fogwire::compile::{Goal, Options};
 use fogwire::document::Wire;
 use fogwire::project::Project;
 use fogwire::render::{CompiledGraph, CompiledScene, Gpu, View, Viewport};
-use fogwire::scene::Scene;
+use fogwire::scene::{Environment, Scene};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -67,7 +67,10 @@ impl Window {
 }
 
 fn compiled(graph: Project, goal: Goal, scene: &Arc<Scene>) -> CompiledScene {
-    let this = Arc::new(CompiledGraph::new(graph, &Options { goal, live: true, ..Options::default() }));
+    let this = Arc::new(CompiledGraph::new(
+        graph,
+        &Options { goal, live: true, environment: scene.environment.is_some(), ..Options::default() },
+    ));
     CompiledScene::new(this, scene.clone(), Location::new("scene.ron"), None)
 }
 
@@ -88,6 +91,32 @@ fn a_rewiring_shows_in_the_next_frame_and_undoing_it_builds_nothing() {
     let built = window.viewport.pipelines_built();
     window.set_graph(showing(r#"Wire("red")"#));
     assert_eq!((window.next_frame(), window.viewport.pipelines_built()), ([255, 0, 0, 255], built));
+}
+
+#[test]
+fn anti_aliasing_comes_after_the_first_picture_of_an_edit() {
+    let mut window = Window::open(showing(r#"Wire("red")"#));
+    Arc::make_mut(&mut window.scene).antialias = true;
+    window.set_graph(showing(r#"Wire("blue")"#));
+    assert_eq!(window.next_frame(), [0, 0, 255, 255]);
+    assert!(window.viewport.draw(&window.view).unwrap().scale <= 1.0);
+    window.settle();
+    assert_eq!(window.viewport.draw(&window.view).unwrap().scale, 2.0);
+}
+
+#[test]
+fn a_panorama_that_is_added_comes_to_light_the_picture() {
+    let lit = |color: &str| {
+        surface("lit: true", &format!(r#""color": {color}, "emission": {color}, "specular": Float(0)"#), "")
+    };
+    let mut window = Window::open(lit("Vec3(0.5, 0, 0)"));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("white.png");
+    image::RgbImage::from_pixel(2, 1, image::Rgb([255; 3])).save(&path).unwrap();
+    Environment::set_image(&mut Arc::make_mut(&mut window.scene).environment, path.to_str().unwrap().into());
+    window.set_graph(lit("Vec3(0, 0.5, 0)"));
+    window.settle();
+    assert_eq!(window.next_frame(), [0, 255, 0, 255]);
 }
 
 #[test]

@@ -15,8 +15,10 @@ fn a_bare_scene_adds_nothing_to_the_picture() {
 
 #[test]
 fn shipped_scenes_load_build_and_save() {
-    let plain = Kind::Scene.builtins("plain").map(|(name, _)| format!("plain/{name}"));
-    for name in Kind::Scene.builtins("").map(|(name, _)| name.to_owned()).chain(plain) {
+    let in_folder = |folder| Kind::Scene.builtins(folder).map(move |(name, _)| format!("{folder}/{name}"));
+    for name in
+        Kind::Scene.builtins("").map(|(name, _)| name.to_owned()).chain(in_folder("plain")).chain(in_folder("studio"))
+    {
         let file = Location::new(format!("builtin:{name}"));
         let scene = Scene::load(&file).unwrap();
         assert_eq!(Scene::from_ron(&scene.to_ron(), &file).unwrap().objects, scene.objects, "{name}");

@@ -39,11 +39,13 @@ pub struct SceneContents {
     materials: BTreeSet<String>,
     models: BTreeSet<String>,
     images: BTreeSet<String>,
+    panorama: Option<String>,
 }
 
 impl SceneContents {
     pub fn of(scene: &Scene) -> SceneContents {
-        let mut contents = SceneContents::default();
+        let panorama = scene.environment.as_ref().map(|environment| environment.image.clone());
+        let mut contents = SceneContents { panorama, ..SceneContents::default() };
         for material in scene.materials() {
             let name = match material {
                 Material::This => "This",
@@ -138,7 +140,8 @@ impl CompileRequest {
         let source = PreviewSource::new(&levels, &key.options.wires, shown_imports, &scene, &key.scene_file);
         let PreviewSource { project, wires, displaced } = source;
         let solo = key.options.solo.as_ref().and_then(|wire| wires.outer(wire));
-        let options = Options { goal: solo.map_or(Goal::Output, Goal::Show), live: true, ..Options::default() };
+        let goal = solo.map_or(Goal::Output, Goal::Show);
+        let options = Options { goal, live: true, environment: scene.environment.is_some(), ..Options::default() };
         let shown = Arc::new(CompiledGraph::new(project, &options));
         let shown_scene = scene_as_shown(&scene, &key.scene_file, displaced.as_ref());
         let earlier_scene = earlier.as_ref().map(|earlier| &earlier.scene);

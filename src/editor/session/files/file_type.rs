@@ -15,6 +15,7 @@ impl FileType {
     pub const GRAPH: FileType = FileType { name: "Graphs", extensions: &["ron"] };
     pub const SCENE: FileType = FileType { name: "Scenes", extensions: &["ron"] };
     pub const IMAGE: FileType = FileType { name: "Images", extensions: IMAGE_EXTENSIONS };
+    pub const HIGH_RANGE: FileType = FileType { name: "High dynamic range images", extensions: &["hdr", "exr"] };
     pub const STRIP: FileType = FileType { name: "Light volumes", extensions: &["exr", "png"] };
     pub const PICTURE: FileType = FileType { name: "Pictures", extensions: &["png"] };
     pub const MODEL: FileType = FileType { name: "glTF models", extensions: &["glb", "gltf"] };

@@ -89,6 +89,7 @@ pub fn cases() -> Vec<Case> {
         on_screen(case("scene_edges", |_: Vec2, _: f32, _: f32| false)).within("threshold", 0.02, 0.5),
         case("main_light", |_: At| (-SUN, SUN_COLOR)),
         case("ambient_light", |_: At| AMBIENT),
+        case("environment", |_: Vec3, _: f32| AMBIENT),
         case("fog", |point: Vec3| (FLOOR_COLOR, 1.0 - (-FOG_DENSITY * point.distance(EYE)).exp())),
         case("object_to_world", |v: Vec3, kind: usize| transformed(world_from_local(), v, kind)),
         case("world_to_object", |v: Vec3, kind: usize| transformed(world_from_local().inverse(), v, kind)),

@@ -1,0 +1,55 @@
+//! A scene's environment, prepared as the exported shaders read it.
+
+use super::assets::{AssetName, Assets, ImageId, Owner};
+use crate::base::{Location, Problem};
+use crate::codegen::background_shader;
+use crate::scene::validate::blame_environment;
+use crate::scene::{Background, Environment, EnvironmentAtlas, EnvironmentUniform};
+use crate::wgsl::validate;
+
+pub struct BundledEnvironment {
+    pub atlas: ImageId,
+    pub uniform: EnvironmentUniform,
+    /// `None` if the panorama is not the background.
+    pub background: Option<BackgroundShader>,
+}
+
+pub struct BackgroundShader {
+    pub name: AssetName,
+    pub text: String,
+    pub module: naga::Module,
+    pub info: naga::valid::ModuleInfo,
+}
+
+impl BackgroundShader {
+    fn new(assets: &mut Assets) -> BackgroundShader {
+        let text = background_shader();
+        let (module, info) = validate(&text).expect("the viewport draws with it");
+        BackgroundShader { name: assets.new_name(Owner::Scenery, "background", "wgsl"), text, module, info }
+    }
+}
+
+impl BundledEnvironment {
+    /// `None` if nothing in the export would read it.
+    pub(super) fn new(
+        environment: &Environment,
+        scene_file: &Location,
+        with_scenery: bool,
+        is_read: bool,
+        assets: &mut Assets,
+    ) -> Result<Option<BundledEnvironment>, Problem> {
+        let background = if with_scenery { environment.background } else { Background::Hidden };
+        if background == Background::Hidden && !is_read {
+            return Ok(None);
+        }
+        let environment = Environment { background, ..environment.clone() };
+        let atlas = EnvironmentAtlas::load(&scene_file.join(&environment.image), environment.sharp_width());
+        let atlas = atlas.map_err(|problem| blame_environment(&problem, scene_file))?;
+        let owner = if with_scenery { Owner::Scenery } else { Owner::Effect };
+        Ok(Some(BundledEnvironment {
+            background: (background != Background::Hidden).then(|| BackgroundShader::new(assets)),
+            atlas: assets.add_data_image(owner, "environment", atlas.image.clone()),
+            uniform: atlas.uniform.with_settings(&environment),
+        }))
+    }
+}

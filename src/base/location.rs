@@ -130,14 +130,23 @@ impl Location {
         self.real_path()?.parent()
     }
 
-    /// The name without folder or extension.
-    pub(crate) fn stem(&self) -> Cow<'_, str> {
-        let path = match self {
+    fn named_path(&self) -> &Path {
+        match self {
             Location::File(path) => path.given(),
             Location::Builtin(name) => Path::new(name),
             Location::Embedded(file) => Path::new(file.name()),
-        };
-        path.file_stem().unwrap_or_default().to_string_lossy()
+        }
+    }
+
+    /// The name without folder or extension.
+    pub(crate) fn stem(&self) -> Cow<'_, str> {
+        self.named_path().file_stem().unwrap_or_default().to_string_lossy()
+    }
+
+    /// In lower case, and empty if it has none.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn extension(&self) -> String {
+        self.named_path().extension().unwrap_or_default().to_string_lossy().to_lowercase()
     }
 
     /// Says why the file cannot be read, without reading it.

@@ -22,7 +22,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
     let Arguments { file, output, slot, .. } = &arguments;
-    let is_model = ["glb", "gltf", "fbx", "obj"]
+    let is_model = crate::scene::MODEL_EXTENSIONS
         .iter()
         .any(|known| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(known)));
     let imported = if is_model || slot.is_some() {

@@ -33,6 +33,7 @@ internal_use!(assets::{
     decode::IMAGE_EXTENSIONS,
     environment::atlas::{EnvironmentAtlas, EnvironmentUniform},
     image::{Image, PixelFormat, premultiply},
+    model::{MODEL_EXTENSIONS, loading_models},
     purpose::{ImagePurpose, has_panorama_shape},
     reading::Reading,
 });
@@ -45,6 +46,8 @@ internal_use!(light::{IncomingLight, Light, MAX_LIGHTS});
 internal_use!(light_volume::LightVolume);
 internal_use!(materials::{DEFAULT_SCENE, MaterialAssignment, MaterialField, scene_of});
 internal_use!(mesh::{Emitter, MAX_CELLS, MAX_PARTICLES, MAX_SLICES, Mesh, Meshes, ParticleRandom});
+#[cfg(feature = "gpu")]
+internal_use!(model::Clip);
 internal_use!(model::{AlphaMode, Model, Slot, SlotMaterial, SlotTexture});
 internal_use!(object::{Material, Object});
 #[cfg(feature = "gpu")]

@@ -46,6 +46,9 @@ pub struct Object {
     /// Degrees a second about the vertical through `at`, after `rotate`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spin: f32,
+    /// The name of a clip of its model, which repeats.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub animation: Option<String>,
     pub material: Material,
     /// Other materials for some of its model's slots, by name.
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "is_default")]
@@ -72,8 +75,21 @@ fn is_unscaled(scale: &Vec3) -> bool {
 impl Object {
     /// At the origin, as a file that gives only these two would have it.
     pub fn new(mesh: Mesh, material: Material) -> Object {
-        let (name, at, rotate, spin, slots, overlay, set) = Default::default();
-        Object { name, mesh, at, rotate, scale: unscaled(), spin, material, slots, overlay, set, shadow: true }
+        let (name, at, rotate, spin, animation, slots, overlay, set) = Default::default();
+        Object {
+            name,
+            mesh,
+            at,
+            rotate,
+            scale: unscaled(),
+            spin,
+            animation,
+            material,
+            slots,
+            overlay,
+            set,
+            shadow: true,
+        }
     }
 
     /// Every material that it names.

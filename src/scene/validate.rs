@@ -99,7 +99,7 @@ pub(crate) fn missing_volume(
     (requirements.light_volume && scene.light_volume.is_none()).then(|| Problem::error(message).in_file(scene_file))
 }
 
-/// Why an object's model could not be read, or else the slots that the object names and the model lacks.
+/// Why an object's model could not be read, or else what was left out of it, and what the object names and it lacks.
 fn mesh_problems(scene: &Scene, part: Part, model: Option<Result<&Model, &Problem>>) -> Vec<Problem> {
     let model = match model {
         Some(Ok(model)) => model,
@@ -109,7 +109,11 @@ fn mesh_problems(scene: &Scene, part: Part, model: Option<Result<&Model, &Proble
     let names = || model.slots.iter().map(|slot| slot.name.as_str());
     let missing = scene.objects[part.index].slots.keys().filter(|name| !names().any(|own| own == *name));
     let problem = |name: &Name| Problem::error(format!("the mesh has no slot `{name}`")).offer(name, names());
-    missing.map(|name| part.place(problem(name), &["slots", name])).collect()
+    let mut problems: Vec<_> = missing.map(|name| part.place(problem(name), &["slots", name])).collect();
+    let clip = scene.objects[part.index].animation.as_deref().map(|name| model.clip(name));
+    problems.extend(clip.and_then(Result::err).map(|problem| part.place(problem, &["animation"])));
+    problems.extend(model.warnings.iter().map(|warning| part.blame(warning, "mesh")));
+    problems
 }
 
 impl LoadedPart<'_> {
@@ -185,9 +189,9 @@ pub struct Shown<'a> {
 /// Reads a scene's models, images and other graphs, and gives what is wrong with them and with the scene.
 pub fn load_and_validate(scene: &Scene, scene_file: &Location, shown: Option<Shown>) -> Vec<Problem> {
     let mut meshes = Meshes::default();
-    for object in
-        scene.objects.iter().filter(|object| matches!(object.mesh, Mesh::Model(_)) || !object.slots.is_empty())
-    {
+    for object in scene.objects.iter().filter(|object| {
+        matches!(object.mesh, Mesh::Model(_)) || !object.slots.is_empty() || object.animation.is_some()
+    }) {
         _ = meshes.get(&object.mesh, scene_file);
     }
     let models: Vec<_> = scene.objects.iter().map(|object| meshes.known(&object.mesh)).collect();
@@ -228,7 +232,6 @@ pub fn load_and_validate(scene: &Scene, scene_file: &Location, shown: Option<Sho
             (Some(file), _) => programs[file].as_ref(),
             (None, Some(shown)) => Ok(shown.program),
             (None, None) => {
-                problems.extend(mesh_problems(scene, part, model));
                 using_this.push(part);
                 continue;
             }
@@ -240,9 +243,15 @@ pub fn load_and_validate(scene: &Scene, scene_file: &Location, shown: Option<Sho
     for loaded in parts.iter_mut().filter(|loaded| using_this.contains(&loaded.part)) {
         loaded.set = &no_values;
     }
-    // Every warning is about the graph being shown.
+    // Every warning but a model's is about the graph being shown.
     let found = validate(scene, scene_file, parts, requirements);
     problems.extend(found.into_iter().filter(|problem| shown.is_some() || problem.is_error()));
+    if shown.is_none() {
+        for (index, model) in models.iter().enumerate() {
+            let all = mesh_problems(scene, Part { scene_file, is_object: true, index }, *model);
+            problems.extend(all.into_iter().filter(|problem| !problems.contains(problem)).collect::<Vec<_>>());
+        }
+    }
     if requirements.light_volume && !problems.iter().any(Problem::is_error) {
         problems.extend(shadow_casters(scene, scene_file, &mut meshes).err());
     }

@@ -177,3 +177,20 @@ fn node_files_and_expressions() {
         }
     });
 }
+
+#[test]
+fn models() {
+    use crate::scene::models::{FBX, OBJ, limb, load};
+    let folder = tempfile::tempdir().unwrap();
+    let gltf = format!("{:#}", limb().0);
+    for (name, sample) in [("a.gltf", gltf.as_str()), ("a.fbx", FBX), ("a.obj", OBJ)] {
+        let path = folder.path().join(name);
+        fuzz(&[sample], 500, |text| {
+            std::fs::write(&path, text).unwrap();
+            let Ok(model) = load(&path) else { return };
+            let count = model.geometry.vertices.len();
+            assert!(model.geometry.indices.iter().all(|index| (*index as usize) < count));
+            assert!(model.clips().iter().all(|clip| model.posed(clip, 0.7).len() == count));
+        });
+    }
+}

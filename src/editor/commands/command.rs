@@ -74,7 +74,7 @@ commands! {
     SavePicture "Save Picture…" NONE+F12,
     OpenScene "Open Scene…",
     OpenPanorama "Open Panorama…",
-    AddModel "Add glTF Model…",
+    AddModel "Add Model…",
     GraphFromMaterial "Make Graph from Model's Material…",
     RemoveFromScene "Remove from Scene",
     SaveScene "Save Scene",

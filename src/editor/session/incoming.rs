@@ -36,7 +36,7 @@ impl Session {
         } else if FileType::IMAGE.matches(path) {
             self.add_image(file);
         } else {
-            let help = "drop a graph or scene (.ron), an image, a glTF model or a Unity Shader Graph";
+            let help = "drop a graph or scene (.ron), an image, a model (glTF, FBX or OBJ) or a Unity Shader Graph";
             self.report(
                 "The file cannot be used",
                 Problem::error("unknown kind of file").in_file(&file).with_help(help),

@@ -37,7 +37,7 @@ impl Session {
         let Some(mesh) = document.scene().objects.get(object).map(|object| object.mesh.clone()) else { return };
         let scene = root.scene().clone();
         let scene_file = document.file.clone();
-        let load = move || Ok(Subject { model: Arc::new(mesh.load(&scene_file)?), scene, object, mesh });
+        let load = move || Ok(Subject { model: mesh.load(&scene_file)?, scene, object, mesh });
         self.in_background("reading the model", FAILURE, load, move |session, subject| {
             let slots = &subject.model.slots;
             let named = slots.iter().position(|own| Some(&own.name) == slot.as_ref());

@@ -98,6 +98,11 @@ fn summary(ui: &mut egui::Ui, session: &Session, problems: &[Problem], commands:
         let (first, rest) = doing.split_at(1);
         ui.label(RichText::new(format!("{}{rest}…", first.to_uppercase())).color(colors.accent));
     }
+    if let Some((file, share)) = crate::scene::loading_models().first() {
+        ui.add(egui::ProgressBar::new(*share).desired_width(120.0).desired_height(6.0).fill(colors.accent));
+        ui.label(theme::weak(ui, format!("Loading {}", file.stem())));
+        ui.ctx().request_repaint_after(std::time::Duration::from_millis(100));
+    }
     if let Some(share) = session.scene().and_then(|scene| scene.baker.progress()) {
         ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors.accent));
         ui.label(theme::weak(ui, "Baking light"));

@@ -149,20 +149,26 @@ impl Assets {
 
     /// Particles are as at time 0, sorted for a camera at `eye`.
     pub fn add_mesh(&mut self, owner: Owner, object: &Object, model: &Model, slot: usize, eye: Vec3) -> MeshId {
-        let key = MeshKey { owner, text: ron_text::inline(&object.mesh), slot, is_mirrored: object.is_mirrored() };
+        let key = MeshKey {
+            owner,
+            text: ron_text::inline(&(&object.mesh, &object.animation)),
+            slot,
+            is_mirrored: object.is_mirrored(),
+        };
         if let Some(known) = self.known_meshes.get(&key)
             && !matches!(object.mesh, Mesh::Particles(_))
         {
             return *known;
         }
         let local_eye = object.world_from_local(0.0).inverse().transform_point3(eye);
+        let whole = model.geometry_at(object.animation.as_deref(), 0.0);
+        let (min, max) = whole.bounds();
         let geometry = match object.mesh.animate(0.0, local_eye) {
             Some(particles) => particles,
-            None if model.slots.len() == 1 => model.geometry.clone(),
-            None => model.geometry.part(model.slots[slot].indices.clone()),
+            None if model.slots.len() == 1 => whole.into_owned(),
+            None => whole.part(model.slots[slot].indices.clone()),
         };
         let geometry = geometry.wound_for(key.is_mirrored);
-        let (min, max) = model.geometry.bounds();
         let meshes = self.meshes.entry(owner).or_default();
         let id = MeshId { owner, index: meshes.len() };
         meshes.push(MeshAsset { min, max, faces_camera: geometry.faces_camera(), geometry });

@@ -1,10 +1,10 @@
 //! Images and meshes on the GPU, each loaded once and in the background.
 
+use super::mesh::GpuMesh;
 use crate::base::{Filter, Location, Sampling, Wrap, ron_text};
 use crate::render::device::gpu::Gpu;
-use crate::scene::{Image, Mesh, Model, PixelFormat, Reading};
+use crate::scene::{Image, Mesh, PixelFormat, Reading};
 use crate::task::{Task, TaskPool};
-use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 use wgpu::util::DeviceExt;
@@ -17,27 +17,6 @@ pub struct GpuImage {
     pub max_anisotropy: u16,
 }
 
-pub struct GpuMesh {
-    pub vertices: wgpu::Buffer,
-    pub indices: wgpu::Buffer,
-    pub index_count: u32,
-    pub bounds: (Vec3, Vec3),
-    pub model: Arc<Model>,
-}
-
-impl GpuMesh {
-    fn new(gpu: &Gpu, model: Model) -> GpuMesh {
-        let geometry = &model.geometry;
-        GpuMesh {
-            vertices: gpu.buffer("vertices", bytemuck::cast_slice(&geometry.vertices), wgpu::BufferUsages::VERTEX),
-            indices: gpu.buffer("indices", bytemuck::cast_slice(&geometry.indices), wgpu::BufferUsages::INDEX),
-            index_count: geometry.indices.len() as u32,
-            bounds: geometry.bounds(),
-            model: Arc::new(model),
-        }
-    }
-}
-
 #[derive(PartialEq, Eq, Hash)]
 struct MeshKey {
     /// The mesh as a scene file writes it, and that file if it names a model.
@@ -48,7 +27,7 @@ struct MeshKey {
 
 struct CachedMesh {
     task: MeshTask,
-    /// A model and its buffers, once the task has found them.
+    /// A model and the files that it names, once the task has found them.
     files: Arc<OnceLock<Vec<Location>>>,
 }
 
@@ -97,9 +76,8 @@ impl Assets {
             let (gpu, mesh, scene_file, found) = (self.gpu.clone(), mesh.clone(), scene_file.clone(), files.clone());
             let task = self.tasks.spawn("loading a mesh", move || {
                 found.get_or_init(|| mesh.files(&scene_file));
-                let mut model = mesh.load(&scene_file)?;
-                model.geometry = model.geometry.wound_for(is_mirrored);
-                gpu.checked(|| GpuMesh::new(&gpu, model))
+                let model = mesh.load(&scene_file)?;
+                gpu.checked(|| GpuMesh::new(&gpu, model, is_mirrored))
             });
             CachedMesh { task: Arc::new(task), files }
         });

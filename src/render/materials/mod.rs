@@ -5,5 +5,6 @@ pub mod compiled;
 pub mod context;
 pub mod host;
 pub mod material_pipeline;
+pub mod mesh;
 pub mod pipelines;
 pub mod variant;

@@ -1,7 +1,8 @@
 //! One thing to draw: a slot of an object, or a screen graph's pass.
 
 use crate::base::{Location, Name, OrderedMap, Value};
-use crate::render::materials::assets::{GpuMesh, ImageTask, MeshTask};
+use crate::render::materials::assets::{ImageTask, MeshTask};
+use crate::render::materials::mesh::GpuMesh;
 use crate::render::materials::pipelines::DrawKind;
 use crate::render::materials::variant::MaterialInstance;
 use crate::scene::{MaterialField, OwnValues, Slot};

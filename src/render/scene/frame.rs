@@ -8,10 +8,12 @@ use crate::frame::{DistanceSort, Drawable, Drawables, Pass, Queue};
 use crate::render::device::targets::{MAX_PICTURE_SIDE, Target, Targets};
 use crate::render::device::timer::Timer;
 use crate::render::materials::host::{LightsUniform, ObjectUniform, ViewTextures, ViewUniform};
+use crate::render::materials::mesh::GpuPose;
 use crate::render::materials::pipelines::{DrawKind, Pipeline};
 use crate::scene::SHADOW_SIDE;
 use glam::{Mat4, UVec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// Where a pass draws. A clear value applies to the first use only.
 #[derive(Clone, Copy, Default)]
@@ -58,15 +60,22 @@ pub(crate) struct Frame<'a> {
     view_group: wgpu::BindGroup,
     sun_group: Option<wgpu::BindGroup>,
     particles: FxHashMap<usize, wgpu::Buffer>,
+    /// One for each of the scene's objects.
+    poses: Vec<Option<Arc<GpuPose>>>,
 }
 
 impl SceneRenderer {
+    /// Each object's vertices, if its mesh has loaded.
+    fn poses(&self, time: f32) -> impl Iterator<Item = Option<Arc<GpuPose>>> {
+        let objects = self.scene().objects.iter().zip(&self.meshes);
+        objects.map(move |(object, mesh)| Some(loaded(mesh)?.pose(self.gpu(), object.animation.as_deref(), time)))
+    }
+
     /// Each object's transform and bounds, and then the identity.
     pub(crate) fn placements(&self, time: f32) -> Vec<ObjectUniform> {
-        let objects = self.scene().objects.iter().zip(&self.meshes);
-        let placed = objects.map(|(object, mesh)| {
-            (object.world_from_local(time), loaded(mesh).map(|mesh| mesh.bounds).unwrap_or_default())
-        });
+        let objects = self.scene().objects.iter().zip(self.poses(time));
+        let placed = objects
+            .map(|(object, pose)| (object.world_from_local(time), pose.map(|pose| pose.bounds).unwrap_or_default()));
         placed
             .chain([(Mat4::IDENTITY, (Vec3::splat(-0.5), Vec3::splat(0.5)))])
             .map(|(transform, bounds)| ObjectUniform::new(transform, bounds))
@@ -161,6 +170,7 @@ impl<'a> Frame<'a> {
         });
         Frame {
             particles: particles.collect(),
+            poses: renderer.poses(view.time).collect(),
             view_group: host.bind_view(gpu, &uniform, &lights, textures),
             object_group: host.bind_objects(gpu, &objects),
             encoder: gpu.encoder("frame"),
@@ -353,9 +363,9 @@ impl<'a> Frame<'a> {
         pipeline.set_in(pass, draw.kind);
         pass.set_bind_group(1, &self.object_group, &[(object * size_of::<ObjectUniform>()) as u32]);
         pass.set_bind_group(2, material, &[]);
-        match item.loaded_mesh() {
-            Some(mesh) if mesh.index_count > 0 => {
-                pass.set_vertex_buffer(0, self.particles.get(&object).unwrap_or(&mesh.vertices).slice(..));
+        match item.loaded_mesh().zip(self.poses.get(object).and_then(Option::as_ref)) {
+            Some((mesh, pose)) if mesh.index_count > 0 => {
+                pass.set_vertex_buffer(0, self.particles.get(&object).unwrap_or(&pose.vertices).slice(..));
                 pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
                 let indices = item.loaded_slot().map_or(0..mesh.index_count, |slot| slot.indices.clone());
                 pass.draw_indexed(indices, 0, 0..1);

@@ -183,7 +183,8 @@ impl Blockers {
         let solids = shadow_casters(scene, file, &mut meshes)?;
         let mut triangles = Vec::new();
         for Caster { object, triangles: range } in solids {
-            let geometry = &meshes.get(&object.mesh, file).expect("it was counted").geometry;
+            let geometry =
+                meshes.get(&object.mesh, file).expect("it was counted").geometry_at(object.animation.as_deref(), 0.0);
             let all = geometry.triangles(object.world_from_local(0.0), Mat3::ZERO);
             triangles.extend(all.skip(range.start).take(range.len()).map(sealed));
         }

@@ -3,8 +3,8 @@
 pub(super) mod bake;
 pub(super) mod decode;
 pub(super) mod environment;
-pub(super) mod gltf;
 pub(super) mod image;
 pub(super) mod mipmaps;
+pub(super) mod model;
 pub(super) mod purpose;
 pub(super) mod reading;

@@ -8,7 +8,7 @@ pub use particles::{Emitter, MAX_PARTICLES};
 pub use random::ParticleRandom;
 
 #[cfg(feature = "gpu")]
-use super::assets::gltf;
+use super::assets::model;
 use super::geometry::Geometry;
 use super::model::Model;
 use super::ranges::{Checked, between, finite, not_negative, one, positive, require};
@@ -16,6 +16,7 @@ use crate::base::{Location, Problem, ron_text};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// Along one side of a grid.
 pub const MAX_CELLS: u32 = 1024;
@@ -95,11 +96,12 @@ fn tenths<const N: u32>() -> f32 {
 impl Mesh {
     /// The geometry alone of what `load` gives.
     pub fn build(&self, scene_file: &Location) -> Result<Geometry, Problem> {
-        Ok(self.load(scene_file)?.geometry)
+        Ok(Arc::try_unwrap(self.load(scene_file)?)
+            .map_or_else(|shared| shared.geometry.clone(), |model| model.geometry))
     }
 
     /// Particles are as at time 0, with bounds that hold at every time.
-    pub fn load(&self, scene_file: &Location) -> Result<Model, Problem> {
+    pub fn load(&self, scene_file: &Location) -> Result<Arc<Model>, Problem> {
         self.check().map_err(|problem| problem.seen_from(scene_file))?;
         let shape = match *self {
             Mesh::Plane => shapes::grid(1),
@@ -116,19 +118,18 @@ impl Mesh {
             Mesh::Slices { count, gap, size } => shapes::slices(count, gap, size),
             Mesh::Particles(ref emitter) => emitter.geometry(0.0, Vec3::Z * 1e3),
             #[cfg(feature = "gpu")]
-            Mesh::Model(ref path) => gltf::load(&scene_file.join(path))?,
+            Mesh::Model(ref path) => return model::load(&scene_file.join(path)),
             #[cfg(not(feature = "gpu"))]
             Mesh::Model(_) => return Err(Problem::error("reading a model needs the feature `gpu`").in_file(scene_file)),
         };
-        Ok(shape.with_mean_tangents().into())
+        Ok(Arc::new(shape.with_mean_tangents().into()))
     }
 
-    /// The files that `build` reads.
+    /// The files that `load` reads, and the images that its materials name.
     #[cfg(feature = "gpu")]
     pub fn files(&self, scene_file: &Location) -> Vec<Location> {
         let Mesh::Model(path) = self else { return Vec::new() };
-        let file = scene_file.join(path);
-        gltf::buffer_files(&file).into_iter().flatten().chain([file]).collect()
+        model::files(&scene_file.join(path))
     }
 
     /// Whether it is of a kind whose vertices have corners, and so turn to the camera.
@@ -183,15 +184,15 @@ impl Mesh {
 
 /// The meshes of one scene, each built once however many objects have it.
 #[derive(Default)]
-pub struct Meshes(FxHashMap<String, Result<Model, Problem>>);
+pub struct Meshes(FxHashMap<String, Result<Arc<Model>, Problem>>);
 
 impl Meshes {
     pub fn get(&mut self, mesh: &Mesh, scene_file: &Location) -> Result<&Model, &Problem> {
-        self.0.entry(ron_text::inline(mesh)).or_insert_with(|| mesh.load(scene_file)).as_ref()
+        self.0.entry(ron_text::inline(mesh)).or_insert_with(|| mesh.load(scene_file)).as_deref()
     }
 
     /// What `get` has given for it, if it has been asked.
     pub fn known(&self, mesh: &Mesh) -> Option<Result<&Model, &Problem>> {
-        self.0.get(&ron_text::inline(mesh)).map(Result::as_ref)
+        self.0.get(&ron_text::inline(mesh)).map(Result::as_deref)
     }
 }

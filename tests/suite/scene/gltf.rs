@@ -64,8 +64,8 @@ fn what_is_not_drawn_does_not_refuse_a_file() {
     busy["meshes"][0]["primitives"][0]["material"] = json!(0);
     busy["animations"] = json!([{"channels": [{"sampler": 0, "target": {"path": "pointer"}}], "samplers": []}]);
     assert_eq!(load(busy.to_string().as_bytes()).unwrap(), load(document().to_string().as_bytes()).unwrap());
-    busy["extensionsRequired"] = json!(["KHR_texture_transform", "KHR_draco_mesh_compression"]);
-    assert!(load(busy.to_string().as_bytes()).unwrap_err().message.contains("KHR_draco_mesh_compression"));
+    busy["extensionsRequired"] = json!(["KHR_texture_transform", "ACME_mesh_compression"]);
+    assert!(load(busy.to_string().as_bytes()).unwrap_err().message.contains("ACME_mesh_compression"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod file;
 mod gltf;
 mod images;
 mod meshes;
+pub mod models;
 
 use fogwire::base::{Location, Problem};
 use fogwire::scene::Scene;

@@ -1,6 +1,6 @@
 //! The kinds of file that can be chosen or dropped.
 
-use crate::scene::IMAGE_EXTENSIONS;
+use crate::scene::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
 use std::path::Path;
 
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ impl FileType {
     pub const HIGH_RANGE: FileType = FileType { name: "High dynamic range images", extensions: &["hdr", "exr"] };
     pub const STRIP: FileType = FileType { name: "Light volumes", extensions: &["exr", "png"] };
     pub const PICTURE: FileType = FileType { name: "Pictures", extensions: &["png"] };
-    pub const MODEL: FileType = FileType { name: "glTF models", extensions: &["glb", "gltf"] };
+    pub const MODEL: FileType = FileType { name: "Models", extensions: MODEL_EXTENSIONS };
     pub const UNITY: FileType =
         FileType { name: "Unity Shader Graphs", extensions: &["shadergraph", "shadersubgraph"] };
 

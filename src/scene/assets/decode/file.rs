@@ -22,8 +22,7 @@ pub fn decode(file: &Location, accept: impl Fn([u32; 2]) -> Result<(), Problem>)
         accept([width, height])
     };
     // TGA alone has no signature to recognise it by.
-    let named =
-        file.path().and_then(|path| ImageFormat::from_path(path).ok()).filter(|&format| format == ImageFormat::Tga);
+    let named = (file.extension() == "tga").then_some(ImageFormat::Tga);
     let is_known = |format: &ImageFormat| format.reading_enabled() || *format == ImageFormat::Dds;
     let decoded = match image::guess_format(&bytes).ok().filter(is_known).or(named) {
         Some(ImageFormat::Dds) => dds::decode(&bytes, &check_size),

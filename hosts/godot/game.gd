@@ -16,7 +16,8 @@ func _initialize() -> void:
 	_viewport.add_child(camera)
 	_viewport.add_child(_level)
 	root.add_child(_viewport)
-	for check: Callable in [_instanced, _skinned, _bounds, _light, _shadow, _two_passes, _screen]:
+	var on_meshes := [_instanced, _skinned, _tangents, _particles, _bounds]
+	for check: Callable in on_meshes + [_light, _shadow, _two_passes, _screen]:
 		await check.call()
 		for child in _level.get_children():
 			child.free()
@@ -69,6 +70,26 @@ func _skinned() -> void:
 	var instance := _add(mesh, "a copy/local")
 	instance.skeleton = instance.get_path_to(skeleton)
 	await _expect("the local position on a skinned mesh", Vector3(0.0, 0.0, 0.75))
+
+
+func _tangents() -> void:
+	_add(QuadMesh.new(), "along_u")
+	await _expect("a quad's tangent and half its bitangent", Vector3(1.0, 0.5, 0.0))
+
+
+func _particles() -> void:
+	var particles := GPUParticles3D.new()
+	var process := ParticleProcessMaterial.new()
+	process.gravity = Vector3.ZERO
+	particles.process_material = process
+	particles.amount = 1
+	particles.lifetime = 10.0
+	particles.preprocess = 4.0
+	particles.speed_scale = 0.0
+	particles.draw_pass_1 = QuadMesh.new()
+	particles.material_override = load("res://age/material.tres")
+	_level.add_child(particles)
+	await _expect("a particle's age", Vector3.ONE * 0.4)
 
 
 func _bounds() -> void:

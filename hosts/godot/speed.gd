@@ -2,10 +2,11 @@ extends SceneTree
 ## Times exported shaders against those of by_hand: godot -s speed.gd -- NAME...
 ##
 ## Each is drawn in many layers on its demo's meshes. The two shaders and a frame without them take
-## turns, and the shortest frame of each counts.
+## turns, and the shortest frame of each counts. The time is the processor's, for a software driver
+## on Linux.
 
 const LAYERS := 12
-const ROUNDS := 150
+const ROUNDS := 80
 const SIZE := Vector2i(320, 180)
 
 
@@ -69,9 +70,19 @@ func _viewport(name: String, exported: Material, material: Material, layers: int
 
 
 func _milliseconds(viewport: SubViewport) -> float:
-	var start := Time.get_ticks_usec()
+	var start := _processor_nanoseconds()
 	viewport.render_target_update_mode = SubViewport.UPDATE_ONCE
 	RenderingServer.force_draw(false)
 	# Reading the picture waits for the GPU.
 	viewport.get_texture().get_image()
-	return (Time.get_ticks_usec() - start) / 1000.0
+	return (_processor_nanoseconds() - start) / 1e6
+
+
+func _processor_nanoseconds() -> int:
+	# A thread's time is brought up to date when it sleeps.
+	OS.delay_msec(2)
+	var total := 0
+	for thread in DirAccess.get_directories_at("/proc/self/task"):
+		var file := FileAccess.open("/proc/self/task/%s/schedstat" % thread, FileAccess.READ)
+		total += int(file.get_line().get_slice(" ", 0))
+	return total

@@ -60,6 +60,20 @@ fn host_shadow(position: vec3f, normal: vec3f) -> f32 {
     return lit;
 }
 
+/// Godot has transformed TANGENT as it does a normal, which is wrong on a stretched object.
+fn surface_tangent() -> vec4f {
+    let axes = mat3x3f(MODEL_MATRIX[0].xyz, MODEL_MATRIX[1].xyz, MODEL_MATRIX[2].xyz);
+    return vec4f(axes * (TANGENT * axes), sign(dot(cross(NORMAL, TANGENT), BINORMAL)));
+}
+
+/// The age and a random number of one of Godot's particles, which have their life's length in `w`.
+fn particle_state() -> vec2f {
+    if INSTANCE_CUSTOM.w <= 0.0 {
+        return vec2f(0.0);
+    }
+    return vec2f(saturate(INSTANCE_CUSTOM.y / INSTANCE_CUSTOM.w), fract(f32(INSTANCE_ID) * 0.618034));
+}
+
 fn main_lamp() -> Light {
     let place = main_light_position;
     return Light(place.xyz, f32(place.w > 0.0), -main_light_direction, max(place.w, 1e-3), main_light_color, main_light_cone);

@@ -41,6 +41,9 @@ fn input_view_dir() { return toward_camera($position); }
 fn input_eye_depth() { return host_scene_depth(SCREEN_UV); }
 fn input_front_face() { return 1.0; }
 fn input_uv() { return SCREEN_UV; }
+fn input_uv2() { return SCREEN_UV; }
+fn input_tangent() { return vec4f(INV_VIEW_MATRIX[0].xyz, 1.0); }
+fn input_particle() { return vec2f(0.0); }
 fn input_vertex_color() { return vec4f(1.0); }
 fn input_world_from_local() { return no_transform(); }
 fn input_local_from_world() { return no_transform(); }
@@ -48,6 +51,9 @@ fn input_bounds_min() { return vec3f(0.0); }
 fn input_bounds_max() { return vec3f(0.0); }
 #else
 fn input_uv() { return UV; }
+fn input_uv2() { return UV2; }
+fn input_tangent() { return world_tangent; }
+fn input_particle() { return age_and_random; }
 fn input_vertex_color() { return COLOR; }
 fn input_bounds_min() { return box_corner($world_from_local, mesh_min, mesh_max, -1.0); }
 fn input_bounds_max() { return box_corner($world_from_local, mesh_min, mesh_max, 1.0); }

@@ -44,6 +44,7 @@ func _process(delta: float) -> void:
 	var tool := SurfaceTool.new()
 	tool.begin(Mesh.PRIMITIVE_TRIANGLES)
 	tool.set_custom_format(0, SurfaceTool.CUSTOM_RGB_FLOAT)
+	tool.set_custom_format(1, SurfaceTool.CUSTOM_RGBA_FLOAT)
 	for particle: Dictionary in particles:
 		for corner: int in [0, 1, 2, 2, 1, 3]:
 			var uv := CORNERS[corner]
@@ -52,8 +53,12 @@ func _process(delta: float) -> void:
 			)
 			tool.set_color(Color(color.x, color.y, color.z, color.w * particle.opacity))
 			tool.set_uv(uv)
+			tool.set_uv2(uv)
 			tool.set_normal(Vector3.BACK)
 			tool.set_custom(0, Color(offset.x, offset.y, 0.0))
+			tool.set_custom(
+				1, Color(particle.age, particle.random, cos(particle.angle), sin(particle.angle))
+			)
 			tool.add_vertex(particle.center)
 	(mesh as ArrayMesh).clear_surfaces()
 	tool.commit(mesh as ArrayMesh)
@@ -72,6 +77,8 @@ func _particle(index: int) -> Dictionary:
 	return {
 		"center": area / 2.0 * random[1] + (velocity + spread * random[2]) * age,
 		"angle": random[3].x * TAU + random[3].y * deg_to_rad(turn) * age,
+		"age": progress,
+		"random": random[3].z / 2.0 + 0.5,
 		"width": lerpf(size.x, size.y, progress),
 		"opacity": smoothstep(0.0, 1.0, minf(progress / 0.2, (1.0 - progress) / 0.5)),
 	}

@@ -1,11 +1,25 @@
 //! The stages of a material for a mesh. `wgsl::expand` fills this in.
 #if vertex
 fn vertex() {
+#if world_tangent
+    world_tangent = surface_tangent();
+#endif
+#if age_and_random
+    age_and_random = particle_state();
+#endif
 #if corner
     // CUSTOM0 is an offset along the camera's axes. Other meshes do not have it, and stay as they are.
     let stretch = vec3f(length(MODEL_MATRIX[0].xyz), length(MODEL_MATRIX[1].xyz), length(MODEL_MATRIX[2].xyz));
     VERTEX += (INV_VIEW_MATRIX * vec4f(CUSTOM0.xyz * stretch, 0.0)).xyz;
-    NORMAL = select(NORMAL, INV_VIEW_MATRIX[2].xyz, any(CUSTOM0.xyz != vec3f(0.0)));
+    if any(CUSTOM0.xyz != vec3f(0.0)) {
+        NORMAL = INV_VIEW_MATRIX[2].xyz;
+#if world_tangent
+        world_tangent = vec4f((INV_VIEW_MATRIX * vec4f(CUSTOM1.zw, 0.0, 0.0)).xyz, 1.0);
+#endif
+#if age_and_random
+        age_and_random = CUSTOM1.xy;
+#endif
+    }
 #endif
 #if world_from_local
     world_from_local = MODEL_MATRIX;

@@ -1,11 +1,12 @@
 //! A program's functions in Godot's language, and the uniforms and varyings that they read.
 
+use super::columns::{COLUMN_VARYINGS, MATRIX, with_columns};
 use super::ramp::Ramp;
 use super::scene_uniforms::SCENE_UNIFORMS;
-use super::stages::{MATRIX_VARYINGS, StageOptions, Stages};
+use super::stages::{INPUT_VARYINGS, StageOptions, Stages};
 use super::uniforms::{GlobalNamer, Uniform};
 use crate::base::{Name, Problem, Value};
-use crate::codegen::{Core, GradientParams, HostBinding, Language, PrintOptions, Printed, at_user_of, linker, print};
+use crate::codegen::{Core, GradientParams, HostBinding, Language, PrintOptions, at_user_of, linker, print};
 use crate::compile::Program;
 use crate::wgsl::{Linker, Module, TokenKind, Variant, code_tokens, number_type};
 use rustc_hash::FxHashSet;
@@ -18,7 +19,9 @@ const OWN_NAMES: [&str; 9] =
     ["vertex", "fragment", "result", "stretch", "visibility", "behind", "source_value", "params", "main"];
 
 pub struct Code {
-    pub printed: Printed,
+    pub functions: String,
+    /// What they use of Godot's built-ins, the helpers and the uniforms.
+    externs: Vec<Name>,
     pub uniforms: Vec<Uniform>,
     /// The declarations of the varyings.
     pub varyings: String,
@@ -47,7 +50,8 @@ impl Code {
 
         let mut externs = EXTERNS.to_owned();
         externs.extend(SCENE_UNIFORMS.iter().map(|uniform| uniform.as_extern()));
-        externs.extend(MATRIX_VARYINGS.map(|name| format!("@builtin var {name}: mat4x4f;\n")));
+        externs.extend(INPUT_VARYINGS.map(|(name, ty, _)| format!("@builtin var {name}: {ty};\n")));
+        externs.extend(COLUMN_VARYINGS.map(|name| format!("@builtin var {name}: vec3f;\n")));
         let mut source = [&core.structs, &core.functions, &lookups, &core.helpers].map(String::as_str).concat();
         let taken: FxHashSet<Name> = declared_names(&externs).chain(declared_names(&source)).collect();
         let mut namer =
@@ -76,6 +80,7 @@ impl Code {
         let mut inline: Vec<&str> = calls.filter_map(|call| call.split('(').next()).collect();
         // Once no function takes `Inputs`, they are plain variables.
         inline.extend(short_readers_of_inputs(&core.helpers));
+        inline.push("surface_tangent");
         let mut reserved = Vec::new();
         if program.is_screen() {
             // It also runs as GLSL.
@@ -91,9 +96,20 @@ impl Code {
             ..PrintOptions::new(Language::Godot, roots)
         };
         let printed = print(&source, &options).map_err(|unsupported| unsupported.blame(program))?;
-        let matrices = MATRIX_VARYINGS.into_iter().filter(|name| printed.uses(name));
-        varyings.extend(matrices.map(|name| format!("varying flat mat4 {name};\n")));
-        Ok(Code { printed, uniforms, varyings, has_vertex: stages.has_vertex, warnings: core.frozen_warnings(program) })
+        let mut functions = printed.text();
+        let mut passed = Vec::from_iter(INPUT_VARYINGS.into_iter().filter(|(name, ..)| printed.uses(name)));
+        if let Some((narrowed, columns)) = with_columns(&functions) {
+            functions = narrowed;
+            passed.retain(|(name, ..)| *name != MATRIX);
+            varyings.extend(columns.into_iter().map(|name| format!("varying flat vec3 {name};\n")));
+        }
+        varyings.extend(passed.into_iter().map(|(name, _, ty)| format!("varying {ty} {name};\n")));
+        let warnings = core.frozen_warnings(program);
+        Ok(Code { functions, externs: printed.externs, uniforms, varyings, has_vertex: stages.has_vertex, warnings })
+    }
+
+    pub fn uses(&self, name: &str) -> bool {
+        self.externs.iter().any(|used| used == name)
     }
 }
 

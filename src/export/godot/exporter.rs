@@ -64,13 +64,16 @@ fn files(bundle: &Bundle, shaders: &[Shader]) -> Vec<OutputFile> {
     let mut material_file = ResourceFile::default();
     let properties = material(bundle, effect, None, &mut material_file);
     let properties = properties.with("resource_name", string(&effect.program().name));
-    let mut files = vec![OutputFile::new(paths::MATERIAL, material_file.resource_text("ShaderMaterial", properties))];
+    let mut files = vec![OutputFile::rewritten_by_engine(
+        paths::MATERIAL,
+        material_file.resource_text("ShaderMaterial", properties),
+    )];
     files.extend(shaders.iter().map(|shader| OutputFile::new(&shader.path, shader.text.as_str())));
     if effect.program().is_screen() {
         let mut file = ResourceFile::default();
         let material = file.external("Material", paths::MATERIAL);
         let properties = screen::effect(&material, &mut file);
-        files.push(OutputFile::new(paths::EFFECT, file.resource_text("CompositorEffect", properties)));
+        files.push(OutputFile::rewritten_by_engine(paths::EFFECT, file.resource_text("CompositorEffect", properties)));
     }
     for (_, asset) in bundle.assets.files("") {
         if let Asset::Image(image) = asset {
@@ -85,7 +88,7 @@ fn files(bundle: &Bundle, shaders: &[Shader]) -> Vec<OutputFile> {
             files.extend(scripts.map(|script| OutputFile::new(script.path, screen::script_text(bundle, script))));
         }
     }
-    files.push(OutputFile::new(paths::DEMO, demo.scene.scene_text()));
+    files.push(OutputFile::rewritten_by_engine(paths::DEMO, demo.scene.scene_text()));
     files.extend(demo.files.into_values());
     files
 }

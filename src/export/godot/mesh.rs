@@ -4,15 +4,13 @@ use super::resource::{Properties, ResourceFile, constructed};
 use crate::scene::Geometry;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
-/// Positions, normals, tangents, colours, UVs and indices, in version 2 of the layout.
-const FORMAT: u64 = 0b1_1111 | 1 << 12 | 1 << 35;
-/// `CUSTOM0`, as three floats.
-const CORNER_FORMAT: u64 = 1 << 6 | 6 << 13;
+/// Positions, normals, tangents, colours, both UVs and indices, in version 2 of the layout.
+const FORMAT: u64 = 0b11_1111 | 1 << 12 | 1 << 35;
+/// A sprite's corner as three floats in `CUSTOM0`; its age, random number and tangent as four in `CUSTOM1`.
+const CORNER_FORMAT: u64 = 1 << 6 | 6 << 13 | 1 << 7 | 7 << 16;
 const TRIANGLES: u32 = 3;
-/// The layout has a tangent beside each normal, and no graph reads it.
-const ANY_TANGENT: [u16; 2] = [0x7fff, 0xbfff];
 
 pub fn array_mesh(geometry: &Geometry, is_mirrored: bool) -> String {
     let faces_camera = geometry.faces_camera();
@@ -21,11 +19,13 @@ pub fn array_mesh(geometry: &Geometry, is_mirrored: bool) -> String {
     let mut attributes = Vec::new();
     for vertex in &geometry.vertices {
         positions.extend(bytemuck::bytes_of(&vertex.position));
-        normals.extend(bytemuck::bytes_of(&[octahedral(vertex.normal.into()), ANY_TANGENT]));
+        normals
+            .extend(bytemuck::bytes_of(&[quantized(octahedral(vertex.normal.into())), tangent(vertex.tangent.into())]));
         attributes.extend(vertex.color.map(|channel| (channel * 255.0).round() as u8));
-        attributes.extend(bytemuck::bytes_of(&vertex.uv));
+        attributes.extend(bytemuck::bytes_of(&[vertex.uv, vertex.uv2]));
         if faces_camera {
             attributes.extend(bytemuck::bytes_of(&vertex.corner));
+            attributes.extend(bytemuck::bytes_of(&[vertex.particle, [vertex.tangent[0], vertex.tangent[1]]]));
         }
     }
 
@@ -56,9 +56,24 @@ pub fn array_mesh(geometry: &Geometry, is_mirrored: bool) -> String {
 }
 
 /// A direction as a point of an unfolded octahedron. A zero normal becomes +Z.
-fn octahedral(normal: Vec3) -> [u16; 2] {
+fn octahedral(normal: Vec3) -> Vec2 {
     let normal = normal.normalize_or(Vec3::Z);
     let point = normal / normal.abs().element_sum();
     let flat = if point.z >= 0.0 { point.xy() } else { (Vec2::ONE - point.yx().abs()) * point.xy().signum() };
-    (flat * 0.5 + 0.5).to_array().map(|share| (share * 65535.0).round() as u16)
+    flat * 0.5 + 0.5
+}
+
+/// The bitangent's side chooses the upper or the lower half of `y`.
+fn tangent(tangent: Vec4) -> [u16; 2] {
+    let point = octahedral(tangent.truncate());
+    let y = 0.5 + 0.5 * point.y.max(1.0 / 32767.0) * tangent.w.signum();
+    match quantized(point.with_y(y)) {
+        // That marks a compressed mesh, and this is the same direction.
+        [0, u16::MAX] => [u16::MAX; 2],
+        other => other,
+    }
+}
+
+fn quantized(point: Vec2) -> [u16; 2] {
+    point.to_array().map(|share| (share * 65535.0).round() as u16)
 }

@@ -1,6 +1,7 @@
 //! A folder for Godot 4: a material, its shader and textures, and a scene that shows it.
 
 mod code;
+mod columns;
 mod demo;
 mod environment;
 mod exporter;

@@ -45,7 +45,7 @@ impl<'a> Shader<'a> {
         let options = StageOptions { faces_camera, has_main_lamp: has_main_lamp(&bundle.scene) };
         let own_values = |slot| objects().filter_map(|object| own_value(material, object, slot)).collect();
         let code = Code::new(program, options, own_values)?;
-        let scene_uniforms: Vec<_> = SCENE_UNIFORMS.iter().filter(|it| code.printed.uses(it.name)).collect();
+        let scene_uniforms: Vec<_> = SCENE_UNIFORMS.iter().filter(|it| code.uses(it.name)).collect();
 
         let image = |index: usize| {
             let bound = material.images[index];
@@ -104,7 +104,7 @@ pub fn with_helpers(functions: &str) -> String {
 }
 
 fn functions(bundle: &Bundle, material: &BundledMaterial, code: &Code) -> String {
-    let mut text = code.printed.text();
+    let mut text = code.functions.clone();
     for uniform in &code.uniforms {
         let (is_srgb, wrap) = match uniform.kind {
             UniformKind::Number => continue,
@@ -124,7 +124,7 @@ fn functions(bundle: &Bundle, material: &BundledMaterial, code: &Code) -> String
     for picture in ["opaque_color", "blurred_color"] {
         text = reads::decode(&text, picture);
     }
-    if code.printed.uses("GAIN") {
+    if code.uses("GAIN") {
         text = text.trim_end().trim_end_matches('}').to_owned() + WITHOUT_COMPATIBILITY_FOG;
     }
     text

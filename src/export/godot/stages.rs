@@ -4,14 +4,19 @@ use crate::base::{Name, Problem};
 use crate::codegen::{Interface, at_user_of};
 use crate::compile::{Id, Program};
 use crate::document::{Blend, Cull};
-use crate::wgsl::{Header, Item, Linker, Module, Variant, code_tokens, expand, input_function};
+use crate::wgsl::{Header, Item, Linker, Module, TokenKind, Variant, expand, input_function, tokens};
 
 const INPUTS: &str = include_str!("../../../shaders/godot/inputs.wgsl");
 const SURFACE: &str = include_str!("../../../shaders/godot/surface.wgsl");
 const SCREEN: &str = include_str!("../../../shaders/godot/screen.wgsl");
 
-/// The object's matrices, which `vertex()` passes on if `fragment()` reads them.
-pub const MATRIX_VARYINGS: [&str; 2] = ["world_from_local", "local_from_world"];
+/// The inputs that `vertex()` works out if a stage reads them: the name, and the type in WGSL and in Godot.
+pub const INPUT_VARYINGS: [(&str, &str, &str); 4] = [
+    ("world_from_local", "mat4x4f", "flat mat4"),
+    ("local_from_world", "mat4x4f", "flat mat4"),
+    ("world_tangent", "vec4f", "vec4"),
+    ("age_and_random", "vec2f", "vec2"),
+];
 
 /// Each field of `Surface` that is one number, its built-in, the least that it can be, and Godot's default.
 const SURFACE_NUMBERS: [(&str, &str, f32, f32); 4] = [
@@ -48,9 +53,6 @@ impl Stages {
         if !interface.fragment_inputs.is_empty() || !interface.varyings.is_empty() {
             fragment_inputs = fill_inputs(program, stage, &interface.fragment_inputs, options)?;
         }
-        let fragment_code = code_tokens(&fragment_inputs);
-        let is_read = |matrix: &&str| fragment_code.array_windows().any(|[a, b]| a.text != "." && b.text == *matrix);
-        let matrices: Vec<&str> = MATRIX_VARYINGS.into_iter().filter(is_read).collect();
         fragment_inputs.extend(varyings().map(|(field, varying)| format!("in.{field} = {varying};\n")));
 
         let mut vertex_stage = String::new();
@@ -65,9 +67,11 @@ impl Stages {
             }
         }
 
+        let both_stages = [fragment_inputs.as_str(), &vertex_stage].concat();
+        let is_read = |name: &&str| tokens(&both_stages).any(|it| it.kind == TokenKind::Word && it.text == *name);
+        let passed: Vec<&str> = INPUT_VARYINGS.into_iter().map(|(name, ..)| name).filter(is_read).collect();
         let material = program.material;
-        let has_vertex =
-            program.is_screen() || options.faces_camera || !vertex_stage.is_empty() || !matrices.is_empty();
+        let has_vertex = program.is_screen() || options.faces_camera || !vertex_stage.is_empty() || !passed.is_empty();
         let is_set = |flag: &str| match flag {
             "vertex" => has_vertex,
             "corner" => options.faces_camera,
@@ -82,7 +86,7 @@ impl Stages {
             "additive" => material.blend == Blend::Additive,
             "premultiplied" => material.blend == Blend::Premultiplied,
             "multiply" => material.blend == Blend::Multiply,
-            matrix => matrices.contains(&matrix),
+            varying => passed.contains(&varying),
         };
         let surface_outputs = surface_outputs(program);
         let values = [

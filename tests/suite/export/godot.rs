@@ -125,3 +125,11 @@ fn a_switch_that_godot_cannot_parse_becomes_branches() {
     assert!(code.contains("if (selector == 1 || selector == 2) { if (i > 0) { continues = true; break; }"), "{text}");
     assert!(code.contains("} else { return i; } } if (continues) { continue; }"), "{text}");
 }
+
+#[test]
+fn only_the_columns_in_use_are_passed_on() {
+    let files = godot(&builtin("lighthouse_beam"));
+    let varyings: Vec<_> = shader(&files).lines().filter(|line| line.starts_with("varying")).collect();
+    assert_eq!(varyings, ["varying flat vec3 object_y_axis;"]);
+    assert!(shader(&files).contains("void vertex() {\n\tobject_y_axis = MODEL_MATRIX[1].xyz;\n}"));
+}

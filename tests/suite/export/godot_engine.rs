@@ -61,7 +61,7 @@ fn in_own_scene(name: String, project: Project) -> Shipped {
 fn render_states() -> Vec<Shipped> {
     let folder = root().join("hosts/godot/cases");
     let mut cases = Vec::new();
-    for name in ["cutout", "glass", "lamp", "metal", "outline", "toon", "x_ray"] {
+    for name in ["cutout", "edges", "glass", "lamp", "metal", "sunlit", "x_ray"] {
         cases.push(in_own_scene(
             name.into(),
             Project::load(&Location::new(folder.join(format!("{name}.ron")))).unwrap(),
@@ -191,10 +191,7 @@ fn node_values() {
         jobs.push(json!({"scene": scene, "picture": picture(case), "size": size, "time": time, "msaa": false}));
     }
     draw(&folder, "forward_plus", jobs);
-    let mut faults: Vec<String> =
-        cases.iter().flat_map(|case| case.faults(&proof::read_picture(&picture(case)))).collect();
-    // That node is 0 to the power of a rounding error, which is 1 or 0.
-    faults.retain(|fault| !fault.starts_with("random_1: power75.out"));
+    let faults: Vec<String> = cases.iter().flat_map(|case| case.faults(&proof::read_picture(&picture(case)))).collect();
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
@@ -216,6 +213,13 @@ fn in_a_game() {
             "value": (op: "expression", text: "a * b * c",
                 inputs: {"a": Wire("sun.color"), "b": Wire("slant"), "c": Wire("shadow")})"#,
         ),
+        (
+            "along_u",
+            "",
+            r#""frame": (op: "tangent"), "value": (op: "add", inputs: {"a": Wire("frame.tangent"), "b": Wire("up")}),
+            "up": (op: "multiply", inputs: {"a": Wire("frame.bitangent"), "b": Float(0.5)})"#,
+        ),
+        ("age", "", r#""value": (op: "particle")"#),
         ("bubble", "blend: Alpha, cull: Off", r#""value": (op: "reroute", inputs: {"x": Param("tint")})"#),
         (
             "negative",

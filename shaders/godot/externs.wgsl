@@ -27,7 +27,6 @@ var CLIP_SPACE_FAR: f32;
 
 @builtin var ALBEDO: vec3f;
 @builtin var ALPHA: f32;
-@builtin var PREMUL_ALPHA_FACTOR: f32;
 @builtin var METALLIC: f32;
 @builtin var ROUGHNESS: f32;
 @builtin var SPECULAR: f32;
@@ -40,7 +39,4 @@ fn inverse(matrix: mat4x4f) -> mat4x4f;
 fn to_linear(source_value: vec4f) -> vec4f;
 fn to_output(source_value: vec3f) -> vec3f;
 fn mirrored_uv(source_value: vec2f) -> vec2f;
-var GAIN: f32;
-var BRIGHTEST: f32;
-var IS_MOBILE: bool;
 var IN_COMPOSITOR: bool;

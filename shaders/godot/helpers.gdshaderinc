@@ -20,18 +20,6 @@ vec2 mirrored_uv(vec2 source_value) {
 }
 
 #endif
-#if GAIN
-// Godot's fog adds its own colour to light that should fade to nothing.
-// Scaling that light up before the fog and down after it leaves only the fading.
-#define GAIN (OUTPUT_IS_SRGB ? 1.0 : 1024.0)
-// The Mobile renderer holds the scaled light in half floats.
-#define BRIGHTEST (CURRENT_RENDERER == RENDERER_MOBILE ? 63.0 : 65504.0)
-
-#endif
-#if IS_MOBILE
-#define IS_MOBILE (CURRENT_RENDERER == RENDERER_MOBILE)
-
-#endif
 #if IN_COMPOSITOR
 // screen_effect.gd changes this, and gives `blurred_color` the bloom of the whole picture.
 const bool IN_COMPOSITOR = false;

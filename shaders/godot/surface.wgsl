@@ -42,19 +42,15 @@ fn fragment() {
 #if lit
     ALBEDO = to_output(result.color);
     $surface_outputs
-#endif
-#if opaque
-#if unlit
+#else
+#if additive
+    ALBEDO = to_output(result.rgb * result.a);
+#else
     ALBEDO = to_output(result.rgb);
 #endif
 #endif
-#if alpha
-#if unlit
-    ALBEDO = to_output(result.rgb);
-#endif
+#if covers
     ALPHA = $alpha;
-    // Multiplying here, and not in the blend, keeps bright colours in the Mobile renderer.
-    PREMUL_ALPHA_FACTOR = ALPHA;
 #endif
 #if own_fog
 #if fog
@@ -64,36 +60,10 @@ fn fragment() {
     FOG = vec4f(vec3f(0.0), 1.0 - $alpha$through_fog);
 #endif
 #if premultiplied
-    ALPHA = $alpha;
     FOG = vec4f(distance_fog.rgb * ALPHA, 1.0 - visibility);
 #endif
 #if multiply
-#if unlit
-    ALBEDO = to_output(result.rgb);
-#endif
     FOG = vec4f(vec3f(1.0), 1.0 - $alpha$through_fog);
-    // The Mobile renderer halves what a shader gives, unless the viewport is HDR.
-    PREMUL_ALPHA_FACTOR = select(1.0, 2.0, IS_MOBILE && !is_hdr_viewport);
-#endif
-#else
-#if additive
-#if gain
-    ALBEDO = to_output(min(result.rgb * result.a, vec3f(BRIGHTEST)) * GAIN);
-    PREMUL_ALPHA_FACTOR = 1.0 / GAIN;
-#else
-    ALBEDO = to_output(result.rgb * result.a);
-#endif
-#endif
-#if premultiplied
-    ALPHA = $alpha;
-#if gain
-    PREMUL_ALPHA_FACTOR = max(ALPHA, 1.0 / GAIN);
-    ALBEDO = to_output(min(result.rgb, vec3f(BRIGHTEST)) / PREMUL_ALPHA_FACTOR);
-#else
-#if unlit
-    ALBEDO = to_output(result.rgb);
-#endif
-#endif
 #endif
 #endif
 }

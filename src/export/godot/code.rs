@@ -3,12 +3,12 @@
 use super::columns::{COLUMN_VARYINGS, MATRIX, with_columns};
 use super::ramp::Ramp;
 use super::scene_uniforms::SCENE_UNIFORMS;
-use super::stages::{INPUT_VARYINGS, StageOptions, Stages};
+use super::stages::{INPUT_VARYINGS, StageOptions, Stages, with_ending};
 use super::uniforms::{GlobalNamer, Uniform};
 use crate::base::{Name, Problem, Value};
 use crate::codegen::{Core, GradientParams, HostBinding, Language, PrintOptions, at_user_of, linker, print};
 use crate::compile::Program;
-use crate::wgsl::{Linker, Module, TokenKind, Variant, code_tokens, number_type};
+use crate::wgsl::{Linker, Module, TokenKind, Variant, code_tokens, number_type, tokens};
 use rustc_hash::FxHashSet;
 
 const HOST: &str = include_str!("../../../shaders/godot/host.wgsl");
@@ -20,8 +20,6 @@ const OWN_NAMES: [&str; 9] =
 
 pub struct Code {
     pub functions: String,
-    /// What they use of Godot's built-ins, the helpers and the uniforms.
-    externs: Vec<Name>,
     pub uniforms: Vec<Uniform>,
     /// The declarations of the varyings.
     pub varyings: String,
@@ -96,7 +94,7 @@ impl Code {
             ..PrintOptions::new(Language::Godot, roots)
         };
         let printed = print(&source, &options).map_err(|unsupported| unsupported.blame(program))?;
-        let mut functions = printed.text();
+        let mut functions = with_ending(program, &printed.text());
         let mut passed = Vec::from_iter(INPUT_VARYINGS.into_iter().filter(|(name, ..)| printed.uses(name)));
         if let Some((narrowed, columns)) = with_columns(&functions) {
             functions = narrowed;
@@ -105,11 +103,11 @@ impl Code {
         }
         varyings.extend(passed.into_iter().map(|(name, _, ty)| format!("varying {ty} {name};\n")));
         let warnings = core.frozen_warnings(program);
-        Ok(Code { functions, externs: printed.externs, uniforms, varyings, has_vertex: stages.has_vertex, warnings })
+        Ok(Code { functions, uniforms, varyings, has_vertex: stages.has_vertex, warnings })
     }
 
     pub fn uses(&self, name: &str) -> bool {
-        self.externs.iter().any(|used| used == name)
+        tokens(&self.functions).any(|token| token.kind == TokenKind::Word && token.text == name)
     }
 }
 

@@ -7,23 +7,18 @@ use super::stages::{StageOptions, has_own_fog};
 use super::uniforms::{Uniform, UniformKind};
 use super::{paths, reads};
 use crate::base::{Problem, Value, Wrap};
-use crate::codegen::Language;
+use crate::codegen::{Language, ShaderRequirements};
 use crate::compile::Program;
 use crate::document::{Blend, Cull};
 use crate::export::bundle::{Bundle, BundledMaterial, BundledObject};
+use crate::frame::Queue;
 use crate::scene::PixelFormat;
 use crate::wgsl::{code_tokens, expand, snake_case};
 use glam::Vec3;
 
 const HELPERS: &str = include_str!("../../../shaders/godot/helpers.gdshaderinc");
 
-/// `GAIN` is 1 there, so its fog would show the whole mesh.
-const WITHOUT_COMPATIBILITY_FOG: &str = "\
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-\tFOG = vec4(0.0);
-#endif
-}
-";
+const ALPHA_ON_MOBILE: &str = "#if CURRENT_RENDERER == RENDERER_MOBILE\nrender_mode blend_premul_alpha;\n#endif\n";
 
 pub struct Shader<'a> {
     pub material: &'a BundledMaterial,
@@ -56,7 +51,11 @@ impl<'a> Shader<'a> {
             let uniforms = scene_uniforms.iter().filter(|uniform| sources.contains(&uniform.source));
             uniforms.map(|uniform| uniform.declaration(&bundle.scene, mesh_box)).collect()
         };
-        declared += &of_scene(&[Source::Godot, Source::User, Source::Instance]);
+        let mut pictures = of_scene(&[Source::Godot]);
+        if ShaderRequirements::of_schedules(program, [&program.vertex]).scene() {
+            pictures = blank_in_compatibility(&pictures);
+        }
+        declared += &(pictures + &of_scene(&[Source::User, Source::Instance]));
         let mut from_script = of_scene(&[Source::Script]);
         if !from_script.is_empty() {
             let script = paths::SCENE_INPUTS.path;
@@ -66,8 +65,11 @@ impl<'a> Shader<'a> {
         }
 
         let title = Language::Godot.comment(&format!("{}: exported by Fogwire.", program.name));
-        let modes = render_modes(program, code.has_vertex).join(", ");
-        let heading = format!("{title}\nshader_type spatial;\nrender_mode {modes};\n");
+        let modes = render_modes(program, code.has_vertex, material.queue == Queue::Late).join(", ");
+        let mut heading = format!("{title}\nshader_type spatial;\nrender_mode {modes};\n");
+        if program.material.blend == Blend::Alpha && !program.is_screen() {
+            heading += ALPHA_ON_MOBILE;
+        }
         let functions = functions(bundle, material, &code);
         let mut parts = vec![heading, declared, from_script, code.varyings, with_helpers(&functions)];
         parts.retain(|part| !part.is_empty());
@@ -89,6 +91,17 @@ impl<'a> Shader<'a> {
     pub fn needs_script(&self) -> bool {
         self.scene_uniforms.iter().any(|uniform| matches!(uniform.source, Source::Script | Source::Instance))
     }
+}
+
+/// The declarations of the scene's depth and colour, for a shader whose `vertex()` reads them.
+fn blank_in_compatibility(declarations: &str) -> String {
+    let hints = ["hint_depth_texture", "hint_screen_texture"];
+    let blank = hints.into_iter().fold(declarations.to_owned(), |text, hint| text.replace(hint, "hint_default_black"));
+    format!(
+        "#if CURRENT_RENDERER == RENDERER_COMPATIBILITY\n\
+        // It does not let vertex() read the scene, so the scene is empty.\n\
+        {blank}#else\n{declarations}#endif\n"
+    )
 }
 
 /// What an object has in place of a parameter's default, unless that is an image.
@@ -124,26 +137,21 @@ fn functions(bundle: &Bundle, material: &BundledMaterial, code: &Code) -> String
     for picture in ["opaque_color", "blurred_color"] {
         text = reads::decode(&text, picture);
     }
-    if code.uses("GAIN") {
-        text = text.trim_end().trim_end_matches('}').to_owned() + WITHOUT_COMPATIBILITY_FOG;
-    }
     text
 }
 
-fn render_modes(program: &Program, has_vertex: bool) -> Vec<&'static str> {
+fn render_modes(program: &Program, has_vertex: bool, is_late: bool) -> Vec<&'static str> {
     if program.is_screen() {
         return vec!["unshaded", "cull_disabled", "depth_test_disabled", "depth_draw_never", "fog_disabled"];
     }
     let material = program.material;
     let mut modes = vec![if material.lit { "diffuse_lambert" } else { "unshaded" }];
-    modes.push(match material.blend {
-        // Reading the scene makes Godot draw it with the transparent objects, which write no depth by default.
-        Blend::Opaque => "depth_draw_always",
-        Blend::Alpha | Blend::Premultiplied => "blend_premul_alpha",
-        Blend::Additive => "blend_add",
-        Blend::Multiply => "blend_mul",
-    });
     let optional = [
+        ("blend_premul_alpha", material.blend == Blend::Premultiplied),
+        ("blend_add", material.blend == Blend::Additive),
+        ("blend_mul", material.blend == Blend::Multiply),
+        // Reading the scene makes Godot draw it with the transparent objects, which write no depth by default.
+        ("depth_draw_always", material.blend == Blend::Opaque && is_late),
         ("depth_draw_never", material.blend != Blend::Opaque),
         ("cull_front", material.cull == Cull::Front),
         ("cull_disabled", material.cull == Cull::Off),

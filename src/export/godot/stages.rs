@@ -3,11 +3,12 @@
 use crate::base::{Name, Problem};
 use crate::codegen::{Interface, at_user_of};
 use crate::compile::{Id, Program};
-use crate::document::{Blend, Cull};
+use crate::document::{Blend, Cull, Material};
 use crate::wgsl::{Header, Item, Linker, Module, TokenKind, Variant, expand, input_function, tokens};
 
 const INPUTS: &str = include_str!("../../../shaders/godot/inputs.wgsl");
 const SURFACE: &str = include_str!("../../../shaders/godot/surface.wgsl");
+const ENDING: &str = include_str!("../../../shaders/godot/ending.gdshaderinc");
 const SCREEN: &str = include_str!("../../../shaders/godot/screen.wgsl");
 
 /// The inputs that `vertex()` works out if a stage reads them: the name, and the type in WGSL and in Godot.
@@ -76,16 +77,7 @@ impl Stages {
             "vertex" => has_vertex,
             "corner" => options.faces_camera,
             "two_passes" => material.draws_back_faces_first(),
-            "lit" => material.lit,
-            "unlit" => !material.lit,
-            "fog" => material.fog,
-            "own_fog" => has_own_fog(program),
-            "gain" => material.fog && !material.lit,
-            "opaque" => material.blend == Blend::Opaque,
-            "alpha" => material.blend == Blend::Alpha,
-            "additive" => material.blend == Blend::Additive,
-            "premultiplied" => material.blend == Blend::Premultiplied,
-            "multiply" => material.blend == Blend::Multiply,
+            _ if has_blend_flag(program, flag) => true,
             varying => passed.contains(&varying),
         };
         let surface_outputs = surface_outputs(program);
@@ -105,6 +97,30 @@ impl Stages {
         let link = |item: Item| linker.rewrite(&item.text, &item.locals, Variant::PLAIN) + "\n\n";
         Module::split(&self.text).into_iter().map(link).collect()
     }
+}
+
+/// Whether one of the templates' flags for lighting, blending and fog is set.
+fn has_blend_flag(program: &Program, flag: &str) -> bool {
+    let Material { blend, lit, fog, .. } = program.material;
+    match flag {
+        "lit" => lit,
+        "fog" => fog,
+        "own_fog" => has_own_fog(program),
+        "scaled_past_fog" => fog && !lit && matches!(blend, Blend::Additive | Blend::Premultiplied),
+        "covers" => matches!(blend, Blend::Alpha | Blend::Premultiplied),
+        "opaque" => blend == Blend::Opaque,
+        "alpha" => blend == Blend::Alpha,
+        "additive" => blend == Blend::Additive,
+        "premultiplied" => blend == Blend::Premultiplied,
+        "multiply" => blend == Blend::Multiply,
+        _ => false,
+    }
+}
+
+/// Printed functions, of which `fragment()` is the last, with the lines that depend on the renderer.
+pub fn with_ending(program: &Program, functions: &str) -> String {
+    let ending = expand(ENDING, |flag| !program.is_screen() && has_blend_flag(program, flag), &[]);
+    functions.trim_end().trim_end_matches('}').to_owned() + &ending.replace('%', "#")
 }
 
 /// Whether the shader writes `FOG`. Godot's own fades every colour to the fog's, and lighting cannot be scaled past it.

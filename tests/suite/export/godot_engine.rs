@@ -6,7 +6,7 @@ use crate::support::{builtin, project};
 use fogwire::base::{Location, srgb_from_linear};
 use fogwire::export::Target;
 use fogwire::project::Project;
-use fogwire::scene::{Scene, scene_of};
+use fogwire::scene::{Material, Scene, ToneMap, scene_of};
 use image::RgbaImage;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -105,7 +105,14 @@ fn compare(renderer: &str, least: impl Fn(&Shipped) -> f64) {
     let picture =
         |case: &Shipped, msaa: bool| folder.join(format!("{}{}.png", case.name, if msaa { ".msaa" } else { "" }));
     let mut jobs = Vec::new();
-    for case in &cases {
+    for case in &mut cases {
+        if renderer == "gl_compatibility" {
+            // It has no compositor, and adds a light with shadows in sRGB.
+            let scene = Arc::make_mut(&mut case.scene.0);
+            scene.tone_map = ToneMap::None;
+            scene.post.retain(|graph| *graph == Material::This);
+            scene.shadows = false;
+        }
         case.export(Target::Godot, &folder.join("some where").join(case.name)).write().unwrap();
         let scene = format!("res://some where/{}/demo.tscn", case.name);
         let job = |msaa| json!({"scene": scene, "picture": picture(case, msaa), "size": super::SIZE, "time": TIME, "msaa": msaa});

@@ -4,6 +4,9 @@ struct Varyings {
     normal: vec3f,
     uv: vec2f,
     color: vec4f,
+    tangent: vec4f,
+    uv2: vec2f,
+    particle: vec2f,
     to_eye: vec3f,
     screen_uv: vec2f,
     front_face: f32,
@@ -18,11 +21,15 @@ fn UnityVertex() {
     let scale = vec3f(length(axes[0].xyz), length(axes[1].xyz), length(axes[2].xyz));
     v.position = axes[3].xyz + (world_from_view() * vec4f(mirrored(PositionOS) * scale, 0.0)).xyz;
     v.normal = camera_backward();
+    v.tangent = vec4f(world_from_view()[0].xyz, 1.0);
 #else
     v.position = mirrored(PositionWS);
     v.normal = mirrored(NormalWS);
+    v.tangent = signed_tangent(NormalWS, TangentWS, BitangentWS);
 #endif
     v.uv = flipped(UV);
+    v.uv2 = flipped(SecondUV);
+    v.particle = age_and_random(ParticleStreams);
     v.color = VertexColor;
     v.to_eye = mirrored(_WorldSpaceCameraPos) - v.position;
     v.screen_uv = screen_uv_of(v.position);
@@ -40,18 +47,24 @@ fn UnityFragment() {
 #if screen
     v.position = host_scene_position(v.screen_uv);
     v.uv = v.screen_uv;
+    v.uv2 = v.screen_uv;
+    v.particle = vec2f(0.0);
     v.color = vec4f(1.0);
     v.front_face = 1.0;
 #else
     v.position = mirrored(PositionWS);
     v.uv = flipped(UV);
+    v.uv2 = flipped(SecondUV);
+    v.particle = age_and_random(ParticleStreams);
     v.color = VertexColor;
     v.front_face = IsFrontFace;
 #endif
 #if normal_faces_camera
     v.normal = camera_backward();
+    v.tangent = vec4f(world_from_view()[0].xyz, 1.0);
 #else
     v.normal = mirrored(NormalWS);
+    v.tangent = signed_tangent(NormalWS, TangentWS, BitangentWS);
 #endif
     v.to_eye = mirrored(_WorldSpaceCameraPos) - v.position;
     $read_interpolators

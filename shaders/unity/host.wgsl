@@ -50,6 +50,14 @@ fn exponential_fog(position: vec3f) -> vec4f {
     return vec4f(fog.rgb, -log(max(1.0 - fog.w, 1e-6)) / reach);
 }
 
+/// The tangent, with the sign that gives the bitangent from it in the graph's space.
+fn signed_tangent(normal: vec3f, tangent: vec3f, bitangent: vec3f) -> vec4f {
+    return vec4f(mirrored(tangent), select(1.0, -1.0, dot(cross(normal, tangent), bitangent) > 0.0));
+}
+
+/// From the vertex streams AgePercent and StableRandom.x, which follow UV. On other meshes `w` reads as 1.
+fn age_and_random(streams: vec4f) -> vec2f { return vec2f(streams.z, select(streams.w, 0.0, streams.w > 0.9999)); }
+
 /// 1 on front faces, 0 on back faces.
 fn input_front_face(v: Varyings) -> f32 { return v.front_face; }
 

@@ -55,7 +55,10 @@ pub(super) enum Peer {
     WorldPosition,
     ObjectPosition,
     Normal,
-    Uv,
+    Tangent,
+    Bitangent,
+    /// Of this channel.
+    Uv(u8),
     VertexColor,
     ScreenPosition,
     IsFrontFace,
@@ -85,11 +88,15 @@ pub(super) struct CustomFunction {
 }
 
 /// The slots that `shaders/unity/entry.wgsl` names.
-const ENTRY_SLOTS: [(&str, SlotType, Peer); 17] = [
+const ENTRY_SLOTS: [(&str, SlotType, Peer); 21] = [
     ("PositionWS", SlotType::Number(3), Peer::WorldPosition),
     ("PositionOS", SlotType::Number(3), Peer::ObjectPosition),
     ("NormalWS", SlotType::Number(3), Peer::Normal),
-    ("UV", SlotType::Number(2), Peer::Uv),
+    ("TangentWS", SlotType::Number(3), Peer::Tangent),
+    ("BitangentWS", SlotType::Number(3), Peer::Bitangent),
+    ("UV", SlotType::Number(2), Peer::Uv(0)),
+    ("SecondUV", SlotType::Number(2), Peer::Uv(1)),
+    ("ParticleStreams", SlotType::Number(4), Peer::Uv(0)),
     ("VertexColor", SlotType::Number(4), Peer::VertexColor),
     ("ScreenPosition", SlotType::Number(2), Peer::ScreenPosition),
     ("IsFrontFace", SlotType::Boolean, Peer::IsFrontFace),

@@ -158,7 +158,9 @@ impl Builder<'_> {
             Peer::WorldPosition => (("PositionNode", 1), "Position", out(3), position(WORLD)),
             Peer::ObjectPosition => (("PositionNode", 1), "Position", out(3), position(OBJECT)),
             Peer::Normal => (("NormalVectorNode", 0), "Normal Vector", out(3), json!({"m_Space": WORLD})),
-            Peer::Uv => (("UVNode", 0), "UV", out(4), json!({"m_OutputChannel": 0})),
+            Peer::Tangent => (("TangentVectorNode", 0), "Tangent Vector", out(3), json!({"m_Space": WORLD})),
+            Peer::Bitangent => (("BitangentVectorNode", 0), "Bitangent Vector", out(3), json!({"m_Space": WORLD})),
+            Peer::Uv(channel) => (("UVNode", 0), "UV", out(4), json!({"m_OutputChannel": channel})),
             Peer::VertexColor => (("VertexColorNode", 0), "Vertex Color", out(4), json!({})),
             Peer::ScreenPosition => {
                 (("ScreenPositionNode", 0), "Screen Position", out(4), json!({"m_ScreenSpaceType": 0}))

@@ -75,17 +75,21 @@ impl<'a> Plan<'a> {
         self.mesh.as_ref().is_some_and(Geometry::faces_camera)
     }
 
+    /// Whether a node's code leads to this declaration of the host's.
+    fn reads(&self, name: &str) -> bool {
+        user_of(self.program, &[&self.program.fragment, &self.program.vertex], name).is_some()
+    }
+
     /// The Built-In target has no opaque texture, bounds, specular workflow or main light, and its Premultiply
     /// multiplies by alpha.
     pub fn suits_built_in(&self) -> bool {
         let Plan { program, requirements, .. } = self;
-        let reads = |name: &str| user_of(program, &[&program.fragment, &program.vertex], name).is_some();
         let lacks = ["input_light_direction", "input_light_color", "input_ambient", "input_fog", "host_shadow"];
         matches!(self.shading, Shading::Unlit | Shading::Metallic)
             && program.material.blend != Blend::Premultiplied
             && !requirements.color
             && !requirements.bounds
-            && !lacks.into_iter().any(reads)
+            && !lacks.into_iter().any(|name| self.reads(name))
             && !ShaderRequirements::of_schedules(program, [&program.vertex]).depth
     }
 
@@ -107,6 +111,12 @@ impl<'a> Plan<'a> {
             lines.push(format!("It was made on the mesh in {}.", self.file("obj")));
         } else if self.bundle.objects.iter().any(|object| self.bundle.assets.mesh(object.mesh).faces_camera) {
             lines.push("Use it on a Particle System whose Render Mode is Billboard.".into());
+        }
+        if self.reads("input_particle") {
+            lines.push("In Custom Vertex Streams, put AgePercent and StableRandom.x straight after UV.".into());
+        }
+        if self.reads("input_tangent") && self.mesh.is_none() && self.shading != Shading::Fullscreen {
+            lines.push("The mesh needs tangents; for particles, add Tangent to Custom Vertex Streams.".into());
         }
         lines
     }

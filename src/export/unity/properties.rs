@@ -40,7 +40,12 @@ pub(super) fn list(plan: &Plan, core: &Core) -> Vec<Property> {
         if !is_number && image.is_none() && lookup.is_none() {
             continue;
         }
-        let reference = free_reference(&slot.name, &properties);
+        let reference = match slot.name.as_str() {
+            // As in URP's Lit shader, so a model's material keeps these when it is given this shader.
+            "mesh_color" if slot.mesh_input.is_some() => "_BaseColor".into(),
+            "mesh_color_map" if slot.mesh_input.is_some() => "_BaseMap".into(),
+            name => free_reference(name, &properties),
+        };
         let file_stem = format!("{}{reference}", plan.stem);
         let image_aliases = |texture: &str, sampler: &str| {
             vec![(texture.into(), format!("{reference}.tex")), (sampler.into(), format!("{reference}.samplerstate"))]

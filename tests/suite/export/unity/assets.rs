@@ -113,15 +113,43 @@ impl Export {
         let numbers = |line: &str| Vec::from_iter(line.split(' ').map(|number| number.parse::<f32>().unwrap()));
         let point = |line: &str| Vec3::from_slice(&numbers(line)) * vec3(-1.0, 1.0, 1.0);
         let (positions, normals, uvs) = (lines("v "), lines("vn "), lines("vt "));
-        let mut geometry = Geometry::default();
-        for corner in lines("f ").into_iter().flat_map(|face| face.rsplit(' ')) {
-            let at = Vec::from_iter(corner.split('/').map(|index| index.parse::<usize>().unwrap() - 1));
-            let uv = Vec2::from_slice(&numbers(uvs[at[1]]));
-            geometry.indices.push(geometry.vertices.len() as u32);
-            geometry.vertices.push(Vertex::new(point(positions[at[0]]), point(normals[at[2]]), uv));
-        }
-        Some(geometry)
+        let vertex = |((position, normal), uv): ((&str, &str), &str)| {
+            let vertex = Vertex::new(point(position), point(normal), Vec2::from_slice(&numbers(uv)));
+            // What a shader reads past the end of a mesh's UVs.
+            Vertex { particle: [0.0, 1.0], ..vertex }
+        };
+        let index = |corner: &str| {
+            let indices = Vec::from_iter(corner.split('/').map(|index| index.parse::<u32>().unwrap() - 1));
+            assert_eq!(indices, [indices[0]; 3]);
+            indices[0]
+        };
+        Some(with_tangents(Geometry {
+            vertices: positions.into_iter().zip(normals).zip(uvs).map(vertex).collect(),
+            indices: lines("f ").into_iter().flat_map(|face| face.rsplit(' ')).map(index).collect(),
+        }))
     }
+}
+
+/// Unity's tangents run along U, and `cross(normal, xyz) * w` runs along V.
+pub fn with_tangents(mut geometry: Geometry) -> Geometry {
+    let mut sums = vec![(Vec3::ZERO, Vec3::ZERO); geometry.vertices.len()];
+    for triangle in geometry.indices.as_chunks::<3>().0 {
+        let [a, b, c] = triangle.map(|index| geometry.vertices[index as usize]);
+        let [first, second] = [b, c].map(|end| Vec3::from(end.position) - Vec3::from(a.position));
+        let [s, t] = [b, c].map(|end| Vec2::from(end.uv) - Vec2::from(a.uv));
+        let side = s.perp_dot(t).signum();
+        for index in triangle {
+            let (along_u, along_v) = &mut sums[*index as usize];
+            *along_u += ((first * t.y - second * s.y) * side).normalize_or_zero();
+            *along_v += ((second * s.x - first * t.x) * side).normalize_or_zero();
+        }
+    }
+    for (vertex, (along_u, along_v)) in geometry.vertices.iter_mut().zip(sums) {
+        let normal = Vec3::from(vertex.normal);
+        let tangent = along_u.reject_from_normalized(normal).normalize_or(Vec3::X);
+        vertex.tangent = tangent.extend(normal.cross(tangent).dot(along_v).signum()).into();
+    }
+    geometry
 }
 
 /// The first value of a key in an asset's `.meta` file.

@@ -2,7 +2,7 @@
 //!
 //! The scene's other objects come from Fogwire, as a picture and its depths.
 
-use super::assets::Export;
+use super::assets::{Export, with_tangents};
 use super::generate;
 use crate::export::spirv::{Canvas, Draw, Resource, Spirv, Texture};
 use crate::support::{gpu, project};
@@ -12,6 +12,7 @@ use fogwire::scene::{Geometry, Lens, Light, Material, NEAR, Object, Scene, Verte
 use glam::{Mat4, Vec2, Vec3, Vec4, vec3, vec4};
 use image::Rgba32FImage;
 use image::imageops::flip_vertical;
+use std::mem::offset_of;
 use std::sync::Arc;
 
 const FAR: f32 = 5000.0;
@@ -68,7 +69,22 @@ impl Shot<'_> {
             Resource::Sampler(wgpu::SamplerDescriptor { mag_filter: filter, min_filter: filter, ..Default::default() }),
         ];
         resources.extend(shader.resources);
-        let attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4];
+        use wgpu::VertexFormat::{Float32x2, Float32x3, Float32x4};
+        let fields = [
+            (offset_of!(Vertex, position), Float32x3),
+            (offset_of!(Vertex, normal), Float32x3),
+            (offset_of!(Vertex, uv), Float32x2),
+            (offset_of!(Vertex, color), Float32x4),
+            (offset_of!(Vertex, tangent), Float32x4),
+            (offset_of!(Vertex, uv2), Float32x2),
+            (offset_of!(Vertex, particle), Float32x2),
+        ];
+        let attribute = |(shader_location, (offset, format))| wgpu::VertexAttribute {
+            format,
+            offset: offset as u64,
+            shader_location,
+        };
+        let attributes = Vec::from_iter((0..).zip(fields).map(attribute));
         let array_stride = size_of::<Vertex>() as u64;
         let mut draw = Draw {
             vertex: &vertex,
@@ -190,9 +206,13 @@ impl Shot<'_> {
             let corner = camera.world_from_view().transform_vector3(Vec3::from(vertex.corner) * object.scale);
             let position = (transform.transform_point3(vertex.position.into()) + corner) * MIRROR;
             let uv = Vec2::new(vertex.uv[0], 1.0 - vertex.uv[1]);
-            *vertex = Vertex { color: vertex.color, ..Vertex::new(position, camera.axes()[2] * MIRROR, uv) };
+            *vertex = Vertex {
+                color: vertex.color,
+                particle: vertex.particle,
+                ..Vertex::new(position, camera.axes()[2] * MIRROR, uv)
+            };
         }
-        geometry.wound_for(true)
+        with_tangents(geometry.wound_for(true))
     }
 
     fn set_render_state(&self, export: &Export, draw: &mut Draw) {

@@ -52,7 +52,7 @@ pub fn shader(export: &Export, defines: &[&str], more: &str) -> Shader {
     let mut interpolators = String::new();
     for (index, block) in export.all(&export.graph()["m_VertexContext"]["m_Blocks"]).into_iter().enumerate() {
         if let Some((name, width)) = block_name(block).split_once('#') {
-            interpolators += &format!("{} {name} : TEXCOORD{};\n", number_type(width.parse().unwrap()), index + 1);
+            interpolators += &format!("{} {name} : TEXCOORD{};\n", number_type(width.parse().unwrap()), index + 3);
         }
     }
     let lit = export.find("UniversalLitSubTarget");
@@ -162,7 +162,10 @@ fn value_of(export: &Export, node: &Value) -> String {
         ("PositionNode", Some(0)) => "ObjectPosition",
         ("PositionNode", Some(2)) => "IN.position",
         ("NormalVectorNode", Some(2)) => "normalize(IN.normal)",
+        ("TangentVectorNode", Some(2)) => "IN.tangent.xyz",
+        ("BitangentVectorNode", Some(2)) => "IN.tangent.w * cross(IN.normal, IN.tangent.xyz)",
         ("UVNode", Some(0)) => "IN.uv",
+        ("UVNode", Some(1)) => "IN.uv1",
         ("VertexColorNode", None) => "IN.color",
         ("ScreenPositionNode", Some(0)) => "ScreenPosition",
         ("IsFrontFaceNode", None) => "IsFront",

@@ -91,6 +91,7 @@ fn simplified(shipped: &Shipped) -> Scene {
         scene.lights.truncate(1);
     }
     scene.post.clear();
+    scene.environment = None;
     scene.shadows = false;
     scene.antialias = false;
     scene
@@ -167,6 +168,21 @@ fn every_blend_and_lens_looks_as_in_fogwire() {
         case("screen_multiply", "domain: Screen, blend: Multiply", lens, ""),
     ];
     assert_drawn(cases.into_iter(), UNIVERSAL);
+}
+
+#[test]
+fn particles_have_their_age_random_number_and_tangent() {
+    let project = project(
+        r#"(version: 1, material: (blend: Alpha), nodes: {"it": (op: "particle"), "axes": (op: "tangent"),
+        "color": (op: "combine", inputs: {"x": Wire("it.age"), "y": Wire("it.random"), "z": Wire("axes.bitangent")}),
+        "out": (op: "output", inputs: {"color": Wire("color")})})"#,
+    );
+    let scene = scene(
+        "(version: 1, camera: (eye: (1, 1, 3), target: (0, 0.8, 0)),
+        objects: [(mesh: Particles(count: 12, area: (2, 0.2, 0.2)), material: This)])",
+    );
+    let shipped = Shipped { name: "particles", project, scene: (scene, Location::new("scene.ron")) };
+    assert_drawn([shipped].into_iter(), UNIVERSAL);
 }
 
 #[test]

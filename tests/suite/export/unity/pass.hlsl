@@ -66,6 +66,9 @@ struct Attributes {
     float3 normal : NORMAL;
     float2 uv : TEXCOORD0;
     float4 color : COLOR;
+    float4 tangent : TANGENT;
+    float2 uv1 : TEXCOORD1;
+    float2 streams : TEXCOORD2;
 };
 
 struct Varyings {
@@ -74,6 +77,8 @@ struct Varyings {
     float3 normal : TEXCOORD1;
     float4 uv : TEXCOORD2;
     float4 color : TEXCOORD3;
+    float4 tangent : TEXCOORD4;
+    float4 uv1 : TEXCOORD5;
     $interpolators
 };
 
@@ -81,7 +86,10 @@ Varyings Vertex(Attributes mesh) {
     Varyings IN = (Varyings)0;
     IN.position = mul(UNITY_MATRIX_M, float4(mesh.position, 1.0)).xyz;
     IN.normal = normalize(mul(mesh.normal, (float3x3)UNITY_MATRIX_I_M));
-    IN.uv = float4(mesh.uv, 0.0, 0.0);
+    float side = mesh.tangent.w * sign(determinant((float3x3)UNITY_MATRIX_M));
+    IN.tangent = float4(normalize(mul((float3x3)UNITY_MATRIX_M, mesh.tangent.xyz)), side);
+    IN.uv = float4(mesh.uv, mesh.streams);
+    IN.uv1 = float4(mesh.uv1, 0.0, 1.0);
     IN.color = mesh.color;
     float3 ObjectPosition = mesh.position;
     float3 Position = mesh.position;

@@ -18,5 +18,5 @@ pub use expression::expression_function;
 pub use host::{BindingType, HostBinding, HostFunction, TextureType};
 pub use loops::MAX_NODE_ITERATIONS;
 pub use mesh_inputs::{MeshInput, MeshMap};
-pub use node_file::NodeFile;
+pub use node_file::{NodeFile, without_file_hash};
 pub use signature::{Argument, Body, Function, Port, Primitive, Reads, SURFACE_PORTS, Signature, Type, Unwired};

@@ -191,3 +191,10 @@ fn at_line(invalid: Invalid, rewritten: &str, item: &Item, source: &str) -> Prob
     let start = line.as_ptr().addr().saturating_sub(source.as_ptr().addr()).min(end);
     Problem::error(invalid.message).at_span(start..start + line.len())
 }
+
+/// `waves_node_swell` for `waves_0123abcd_node_swell`: a name that a [`NodeFile`] has given its prefix, without the hash.
+pub fn without_file_hash(name: &str) -> Option<Name> {
+    let is_hash = |part: &&str| part.len() == 8 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let hash = name.split('_').skip(1).find(is_hash)?;
+    Some(name.replacen(&format!("_{hash}"), "", 1).into())
+}

@@ -6,6 +6,7 @@
 use super::body::{Body, NodeLine, Output};
 use super::calls::{Calls, Linking};
 use super::expression::Precedence;
+use super::file_names::shorten_file_names;
 use super::gradients::{GradientLookup, GradientParams};
 use super::interface::{Interface, Varying};
 use super::names::{Names, free_name};
@@ -15,7 +16,7 @@ use crate::base::{Name, Problem};
 use crate::codegen::bindings::{Image, MaterialBinding};
 use crate::codegen::link::link_callees;
 use crate::codegen::params::ParamLayout;
-use crate::compile::{Id, Program, Schedule};
+use crate::compile::{Callee, Id, Program, Schedule};
 use crate::document::Blend;
 use crate::library::Library;
 use crate::wgsl::{Linker, Namer, Variant, comment_text, float_literal, snake_case};
@@ -113,13 +114,18 @@ impl Core {
             });
         }
 
-        let helpers = linker.take_sections_if(|item| !Library::builtin().is_host(item));
+        let mut helpers = linker.take_sections_if(|item| !Library::builtin().is_host(item));
+        let mut structs = interface.structs(linker) + &helpers.declarations();
+        let is_from_file = |callee: &Callee| callee.function.module.is_some() && !callee.function.is_typed;
+        if !program.is_live && program.callees.iter().any(is_from_file) {
+            shorten_file_names([&mut structs, &mut output.text, &mut helpers.functions], linker);
+        }
         calls.frozen.sort_unstable();
         calls.frozen.dedup();
         Core {
             gradient_lookups: calls.lookups,
             frozen_gradients: calls.frozen,
-            structs: interface.structs(linker) + &helpers.declarations(),
+            structs,
             helpers: helpers.functions,
             interface,
             params: names.params,

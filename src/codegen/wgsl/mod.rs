@@ -6,6 +6,7 @@ pub(super) mod core;
 pub(super) mod declare;
 pub(super) mod entry;
 mod expression;
+mod file_names;
 pub(super) mod gradients;
 pub(super) mod header;
 pub(super) mod interface;

@@ -84,6 +84,22 @@ fn shipped_graphs_declare_before_their_functions_and_rename_nothing() {
 }
 
 #[test]
+fn a_custom_node_is_named_after_its_file_unless_that_name_is_taken() {
+    let swell =
+        "fn half(x: f32) -> f32 { return x * 0.5; }\nfn node_swell(x: f32) -> f32 { return half(sin(x)) + 0.5; }";
+    let text_with = |id: &str| {
+        let graph = format!(
+            r#"(version: 1, nodes: {{"{id}": (op: "waves.nodes.wgsl#swell"), "out": (op: "output", inputs: {{"color": Wire("{id}")}})}})"#
+        );
+        wgsl(&program(&super::files(&[("a.ron", &graph), ("waves.nodes.wgsl", swell)]).0)).text
+    };
+    let [plain, clashing] = ["height", "waves_node_swell"].map(text_with);
+    assert!(plain.contains("let height = waves_node_swell(") && plain.contains("fn waves_half("), "{plain}");
+    assert!(!clashing.contains("fn waves_node_swell("), "{clashing}");
+    assert_valid_wgsl([("plain".into(), plain), ("clashing".into(), clashing)]);
+}
+
+#[test]
 fn constant_inputs_drop_guards_and_change_no_value() {
     let cases = [
         ("add", r#""a": X, "b": Float(0)"#, "x"),

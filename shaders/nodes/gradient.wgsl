@@ -1,5 +1,6 @@
 //! The compiler copies a function that takes a gradient or a curve for each one it is given, so it reads the stops
-//! where they are stored. `blend_stops` stands for `mix`, or for the function below that blends as the gradient does.
+//! where they are stored. A shared helper would copy them all, so the two nodes each have the search.
+//! `blend_stops` stands for `mix`, or for the function below that blends as the gradient does.
 
 struct Stop {
     color: vec4f,
@@ -53,13 +54,15 @@ fn stop_from_oklab(roots: vec4f) -> vec4f {
 /// @alias color ramp, ramp, palette
 /// @param t = 0.5 in 0..1
 fn node_gradient_sample(gradient: Gradient, t: f32) -> Color {
-    let count = clamp(gradient.count, 1u, 16u);
+    // A binary search. Drivers unroll its fixed steps, where some take minutes over many loops of unknown length.
+    let last = clamp(gradient.count, 1u, 16u) - 1u;
     var passed = 0u;
-    for (var i = 1u; i < count; i++) {
-        passed += u32(gradient.stops[i].position <= t);
+    for (var i = 0u; i < 4u; i++) {
+        let next = min(passed + (8u >> i), last);
+        passed = select(passed, next, gradient.stops[next].position <= t);
     }
     let before = gradient.stops[passed];
-    let after = gradient.stops[min(passed + 1u, count - 1u)];
+    let after = gradient.stops[min(passed + 1u, last)];
     return blend_stops(before.color, after.color, unit_ramp_f32(before.position, after.position, t));
 }
 
@@ -68,13 +71,15 @@ fn node_gradient_sample(gradient: Gradient, t: f32) -> Color {
 /// @alias float curve, curves, animation curve
 /// @param t = 0.5 in 0..1
 fn node_curve_sample(curve: Curve, t: f32) -> f32 {
-    var value = curve.stops[0].color.x;
-    for (var i = 1u; i < min(curve.count, 16u); i++) {
-        let a = curve.stops[i - 1u];
-        let b = curve.stops[i];
-        value += curve_rise(vec3f(a.position, a.color.xy), vec3f(b.position, b.color.xy), t);
+    let last = clamp(curve.count, 1u, 16u) - 1u;
+    var passed = 0u;
+    for (var i = 0u; i < 4u; i++) {
+        let next = min(passed + (8u >> i), last);
+        passed = select(passed, next, curve.stops[next].position <= t);
     }
-    return value;
+    let before = curve.stops[passed];
+    let after = curve.stops[min(passed + 1u, last)];
+    return before.color.x + curve_rise(vec3f(before.position, before.color.xy), vec3f(after.position, after.color.xy), t);
 }
 
 /// How far a curve has risen from one point toward the next at `t`. Each is a position, a value and a slope.

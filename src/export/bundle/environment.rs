@@ -1,6 +1,7 @@
 //! A scene's environment, prepared as the exported shaders read it.
 
 use super::assets::{AssetName, Assets, ImageId, Owner};
+use super::contents::Bundle;
 use crate::base::{Location, Problem};
 use crate::codegen::background_shader;
 use crate::scene::validate::blame_environment;
@@ -51,5 +52,15 @@ impl BundledEnvironment {
             atlas: assets.add_data_image(owner, "environment", atlas.image.clone()),
             uniform: atlas.uniform.with_settings(&environment),
         }))
+    }
+}
+
+impl Bundle {
+    /// Loads the scene's panorama for an engine's sky, in a bundle whose shaders do not read it.
+    pub fn add_environment(&mut self, scene_file: &Location) -> Result<(), Problem> {
+        if let Some(settings) = &self.scene.environment {
+            self.environment = BundledEnvironment::new(settings, scene_file, true, true, &mut self.assets)?;
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The demo's camera, lights and environment.
 
-use super::resource::{Properties, ResourceFile, color, color_and_energy, float, transform};
+use super::material::image;
+use super::resource::{Properties, ResourceFile, color, color_and_energy, float, number, transform};
 use super::stages::constant;
 use crate::compile::Program;
 use crate::export::bundle::Bundle;
@@ -86,29 +87,23 @@ fn spot_softness([outer, inner]: [f32; 2]) -> String {
 /// Gives the value that refers to the `Environment`. `sky_shader` refers to [`SKY_SHADER`].
 pub fn environment(bundle: &Bundle, sky_shader: &str, file: &mut ResourceFile) -> String {
     const BACKGROUND_SKY: u32 = 2;
-    const SMALLEST_RADIANCE: u32 = 0;
     const NO_REFLECTIONS: u32 = 1;
     const AMBIENT_COLOR: u32 = 2;
-    let Scene { background, ambient, fog, exposure, tone_map, .. } = bundle.scene;
-    let colors = Properties::default()
-        .with("shader", sky_shader)
-        .with("shader_parameter/background", color(background.extend(1.0).to_array()))
-        .with("shader_parameter/ambient", color(ambient.extend(1.0).to_array()));
-    let sky = Properties::default()
-        .with("sky_material", file.sub_resource("ShaderMaterial", colors))
-        .with("radiance_size", SMALLEST_RADIANCE);
+    let Scene { ambient, fog, exposure, tone_map, .. } = bundle.scene;
     let mut properties = Properties::default()
         .with("background_mode", BACKGROUND_SKY)
-        .with("sky", file.sub_resource("Sky", sky))
-        .with("ambient_light_source", AMBIENT_COLOR)
+        .with("sky", sky(bundle, sky_shader, file))
         .with("tonemap_exposure", float(if tone_map == ToneMap::None { exposure } else { 1.0 }));
-    // Godot's reflections are much brighter than Fogwire's at a grazing angle, but without them metal is black.
-    if !bundle.materials.iter().any(|material| may_be_metal(&material.compiled.program)) {
-        properties.set("reflected_light_source", NO_REFLECTIONS);
+    if bundle.environment.is_none() {
+        let (color, energy) = color_and_energy(ambient);
+        properties.set("ambient_light_source", AMBIENT_COLOR);
+        properties.set("ambient_light_color", color);
+        properties.set("ambient_light_energy", energy);
+        // Godot reflects ambient light much more brightly at a grazing angle, but without that metal is black.
+        if !bundle.materials.iter().any(|material| may_be_metal(&material.compiled.program)) {
+            properties.set("reflected_light_source", NO_REFLECTIONS);
+        }
     }
-    let (color, energy) = color_and_energy(ambient);
-    properties.set("ambient_light_color", color);
-    properties.set("ambient_light_energy", energy);
     if let Some(fog) = fog {
         let (color, energy) = color_and_energy(fog.color);
         properties.set("fog_enabled", true);
@@ -118,6 +113,30 @@ pub fn environment(bundle: &Bundle, sky_shader: &str, file: &mut ResourceFile) -
         properties.set("fog_sky_affect", 0.0);
     }
     file.sub_resource("Environment", properties)
+}
+
+fn sky(bundle: &Bundle, shader: &str, file: &mut ResourceFile) -> String {
+    const RADIANCE_32: u32 = 0;
+    const RADIANCE_256: u32 = 3;
+    let mut material = Properties::default()
+        .with("shader", shader)
+        .with("shader_parameter/background", color(bundle.scene.background.extend(1.0).to_array()))
+        .with("shader_parameter/ambient", color(bundle.scene.ambient.extend(1.0).to_array()));
+    if let Some(environment) = &bundle.environment {
+        let uniform = environment.uniform;
+        material.set("shader_parameter/atlas", image(bundle, environment.atlas, file));
+        material.set("shader_parameter/sharp_tile", number(uniform.tiles[0].as_ref()));
+        material.set("shader_parameter/scale", float(uniform.scale));
+        material.set("shader_parameter/turns", float(uniform.turns));
+        if environment.background.is_some() {
+            let shown = uniform.tiles[uniform.background_level as usize];
+            material.set("shader_parameter/shown_tile", number(shown.as_ref()));
+        }
+    }
+    let sky = Properties::default()
+        .with("sky_material", file.sub_resource("ShaderMaterial", material))
+        .with("radiance_size", if bundle.environment.is_some() { RADIANCE_256 } else { RADIANCE_32 });
+    file.sub_resource("Sky", sky)
 }
 
 fn may_be_metal(program: &Program) -> bool {

@@ -13,6 +13,7 @@ use crate::document::Graph;
 use crate::export::bundle::{Asset, Bundle, BundleOptions};
 use crate::export::exporter::{Exporter, Output, OutputFile, Request, TargetInfo, at_output};
 use crate::export::formats::dds;
+use crate::scene::scene_of;
 
 pub(in crate::export) struct Godot;
 
@@ -44,10 +45,12 @@ impl Exporter for Godot {
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {
-        let bundle = Bundle::new(
+        let mut bundle = Bundle::new(
             request,
             BundleOptions { with_scenery: true, multisampled: false, with_bake: true, with_environment: false },
         )?;
+        let own_scene = scene_of(&request.project.graph, &request.project.file);
+        bundle.add_environment(request.scene.map_or(&own_scene, |(_, file)| file))?;
         let shaders = (0..bundle.materials.len()).map(|index| Shader::new(&bundle, index));
         let shaders = shaders.collect::<Result<Vec<_>, _>>().map_err(|problem| {
             // The graph's own have been reported as refusals.

@@ -91,7 +91,7 @@ fn shadow_pass(file: &mut ResourceFile) -> String {
     file.sub_resource("ShaderMaterial", Properties::default().with("shader", shader))
 }
 
-fn image(bundle: &Bundle, id: ImageId, file: &mut ResourceFile) -> String {
+pub fn image(bundle: &Bundle, id: ImageId, file: &mut ResourceFile) -> String {
     let asset = bundle.assets.image(id);
     file.external(if asset.is_volume { "Texture3D" } else { "Texture2D" }, &paths::of_asset(&asset.name, "dds"))
 }

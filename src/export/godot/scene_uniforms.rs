@@ -1,6 +1,7 @@
 //! The uniforms that hold the scene rather than the graph's parameters.
 
 use crate::codegen::Language;
+use crate::export::bundle::Bundle;
 use crate::scene::{Light, Scene};
 use glam::Vec3;
 
@@ -81,15 +82,17 @@ impl SceneUniform {
     }
 
     /// Its default is what it is in the graph's scene, on a mesh with this box.
-    pub fn declaration(&self, scene: &Scene, mesh_box: [Vec3; 2]) -> String {
+    pub fn declaration(&self, bundle: &Bundle, mesh_box: [Vec3; 2]) -> String {
         let doc = if self.doc.is_empty() { String::new() } else { format!("/** {} */\n", self.doc) };
         let scope = if self.source == Source::Instance { "instance " } else { "" };
         let hints = if self.hints.is_empty() { String::new() } else { format!(" : {}", self.hints) };
-        let default = self.default(scene, mesh_box).map(|value| format!(" = {}", Language::Godot.literal(&value)));
+        let default = self.default(bundle, mesh_box).map(|value| format!(" = {}", Language::Godot.literal(&value)));
         format!("{doc}{scope}uniform {} {}{hints}{};\n", self.godot_type, self.name, default.unwrap_or_default())
     }
 
-    fn default(&self, scene: &Scene, [low, high]: [Vec3; 2]) -> Option<Vec<f32>> {
+    fn default(&self, bundle: &Bundle, [low, high]: [Vec3; 2]) -> Option<Vec<f32>> {
+        let scene = &bundle.scene;
+        let panorama = bundle.environment.as_ref().map_or(Vec3::ZERO, |environment| environment.uniform.average);
         let light = scene.shader_lights()[0];
         let vector = |vector: Vec3| vector.to_array().to_vec();
         let with = |vector: Vec3, w: f32| vector.extend(w).to_array().to_vec();
@@ -103,7 +106,7 @@ impl SceneUniform {
             "main_light_color" => vector(light.color()),
             "main_light_position" => with(light.position()?, light.range()),
             "main_light_cone" => light.cone().to_vec(),
-            "ambient_light_color" => vector(scene.ambient),
+            "ambient_light_color" => vector(scene.ambient + panorama),
             "distance_fog" => with(scene.fog?.color, scene.fog?.density),
             _ => return None,
         })

@@ -46,32 +46,35 @@ impl<'a> Shader<'a> {
             let bound = material.images[index];
             (bundle.assets.image(bound.id).is_color, bound.sampling)
         };
-        let mut declared: String = code.uniforms.iter().map(|uniform| uniform.declaration(program, image)).collect();
+        let of_graph = |is_of_mesh: bool| -> String {
+            let uniforms = code.uniforms.iter().filter(|it| program.slots[it.slot].mesh_input.is_some() == is_of_mesh);
+            uniforms.map(|uniform| uniform.declaration(program, image)).collect()
+        };
+        let mut declared = of_graph(false);
         let of_scene = |sources: &[Source]| -> String {
             let uniforms = scene_uniforms.iter().filter(|uniform| sources.contains(&uniform.source));
-            uniforms.map(|uniform| uniform.declaration(&bundle.scene, mesh_box)).collect()
+            uniforms.map(|uniform| uniform.declaration(bundle, mesh_box)).collect()
         };
         let mut pictures = of_scene(&[Source::Godot]);
         if ShaderRequirements::of_schedules(program, [&program.vertex]).scene() {
             pictures = blank_in_compatibility(&pictures);
         }
         declared += &(pictures + &of_scene(&[Source::User, Source::Instance]));
-        let mut from_script = of_scene(&[Source::Script]);
-        if !from_script.is_empty() {
-            let script = paths::SCENE_INPUTS.path;
-            from_script =
-                format!("// The material's script, {script}, sets these.\ngroup_uniforms scene;\n{from_script}");
-            from_script += "group_uniforms;\n";
-        }
+        let from_model = group("mesh_material", "Give these the values of the model's own material.", &of_graph(true));
+        let script_note = format!("The material's script, {}, sets these.", paths::SCENE_INPUTS.path);
+        let from_script = group("scene", &script_note, &of_scene(&[Source::Script]));
 
-        let title = Language::Godot.comment(&format!("{}: exported by Fogwire.", program.name));
+        let mut title = Language::Godot.comment(&format!("{}: exported by Fogwire.", program.name));
+        if let Some(mesh) = bundle.expected_mesh().filter(|_| index == 0) {
+            title += &format!("\n{}", Language::Godot.comment(&mesh.note));
+        }
         let modes = render_modes(program, code.has_vertex, material.queue == Queue::Late).join(", ");
         let mut heading = format!("{title}\nshader_type spatial;\nrender_mode {modes};\n");
         if program.material.blend == Blend::Alpha && !program.is_screen() {
             heading += ALPHA_ON_MOBILE;
         }
         let functions = functions(bundle, material, &code);
-        let mut parts = vec![heading, declared, from_script, code.varyings, with_helpers(&functions)];
+        let mut parts = vec![heading, declared, from_model, from_script, code.varyings, with_helpers(&functions)];
         parts.retain(|part| !part.is_empty());
         let path = match &material.shader_name {
             Some(name) => paths::of_asset(name, "gdshader"),
@@ -91,6 +94,14 @@ impl<'a> Shader<'a> {
     pub fn needs_script(&self) -> bool {
         self.scene_uniforms.iter().any(|uniform| matches!(uniform.source, Source::Script | Source::Instance))
     }
+}
+
+/// Uniforms under a heading in the inspector; nothing if there are none.
+fn group(name: &str, note: &str, uniforms: &str) -> String {
+    if uniforms.is_empty() {
+        return String::new();
+    }
+    format!("// {note}\ngroup_uniforms {name};\n{uniforms}group_uniforms;\n")
 }
 
 /// The declarations of the scene's depth and colour, for a shader whose `vertex()` reads them.

@@ -82,6 +82,7 @@ fn render_states() -> Vec<Shipped> {
             cases.push(in_own_scene(format!("{blend}{variant}").to_lowercase(), graph));
         }
     }
+    cases.push(in_own_scene("studio".into(), builtin("new/surface")));
     cases.push(in_own_scene("awkward".into(), awkward()));
     cases
 }

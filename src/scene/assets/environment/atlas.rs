@@ -27,11 +27,11 @@ const LARGEST_SCALE: f32 = 256.0;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable, Serialize)]
 pub struct EnvironmentUniform {
-    tiles: [Vec4; TILES],
-    average: Vec3,
-    scale: f32,
-    turns: f32,
-    background_level: u32,
+    pub(crate) tiles: [Vec4; TILES],
+    pub(crate) average: Vec3,
+    pub(crate) scale: f32,
+    pub(crate) turns: f32,
+    pub(crate) background_level: u32,
     #[serde(skip)]
     padding: [u32; 2],
 }

@@ -189,7 +189,8 @@ fn compatibility() {
 #[ignore = "needs Godot: run scripts/godot-check"]
 fn node_values() {
     let folder = new_project("node_values");
-    let cases = proof::write(&folder.join("graphs"), &["mesh"]);
+    // Its test reads a texture at a steep slant, where the value depends on the driver's anisotropic filter.
+    let cases = proof::write(&folder.join("graphs"), &["flow_map"]);
     let picture = |case: &proof::Case| folder.join(format!("{}.f32", case.name));
     let mut jobs = Vec::new();
     for case in &cases {

@@ -180,7 +180,7 @@ fn a_graph_is_wired_saved_exported_and_opened_again() {
     wait_until("the shader is written", || folder.path().join("wired.wgsl").exists());
     let shader = std::fs::read_to_string(folder.path().join("wired.wgsl")).unwrap();
     let module = newest_naga::front::wgsl::parse_str(&shader).unwrap();
-    assert!(module.entry_points.len() == 2 && shader.contains("let normal"), "{shader}");
+    assert!(module.entry_points.len() == 2 && shader.contains("in.normal"), "{shader}");
 
     // An idle editor draws no frames.
     window.rest(2000);

@@ -43,11 +43,7 @@ impl Session {
     }
 
     pub fn new_graph_from(&mut self, starter: Starter) -> TabId {
-        let id = self.add_untitled(starter.graph(), &self.folder(), "untitled");
-        if let Some(tab) = self.tabs.get_mut(id) {
-            tab.clock.is_playing = starter == Starter::Particle;
-        }
-        id
+        self.add_untitled(starter.graph(), &self.folder(), "untitled")
     }
 
     /// Brings a graph to the front, reading it in the background unless it is open already.

@@ -107,14 +107,18 @@ impl Painter {
             _ if is_interpreted => pacer.frame_seconds / 3.0,
             _ => pacer.frame_seconds,
         };
-        let fits = |scale: &u32| *scale <= best && pacer.seconds(work.over(size_at(*scale))) <= budget(*scale);
+        let last_scale = self.drawn.as_ref().map_or(0.0, |drawn| drawn.scale);
+        // A coarse picture is made sharp before it is made smooth, which takes four times as long.
+        let sharpens_first = is_final && best > 16 && last_scale < 1.0;
+        let largest = if sharpens_first { 16 } else { best };
+        let fits = |scale: &u32| *scale <= largest && pacer.seconds(work.over(size_at(*scale))) <= budget(*scale);
         let scale = SCALES.into_iter().find(fits).unwrap_or(1);
         let work = work.over(size_at(scale));
-        self.is_refined = is_interpreted || (is_final || scale == best) && (is_warm || !self.is_timed);
+        let is_best = scale == best || is_final && !(sharpens_first && scale == largest);
+        self.is_refined = is_interpreted || is_best && (is_warm || !self.is_timed);
 
         let known = self.targets.iter().position(|targets| targets.size() == size_at(scale));
         let targets = known.map_or_else(|| Targets::new(gpu, size_at(scale)), |at| self.targets.remove(at));
-        let last_scale = self.drawn.as_ref().map_or(0.0, |drawn| drawn.scale);
         let picture = Picture::reusing(self.drawn.take().map(|drawn| drawn.picture), gpu, view.size);
         let drawn =
             Drawn { picture, scale: last_scale, interpreted: is_interpreted, is_current: renderer.is_current() };

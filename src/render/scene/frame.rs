@@ -30,13 +30,21 @@ pub(crate) struct FrameOptions {
     pub scissor: Option<[u32; 4]>,
     /// Into how many command buffers each pass is cut, so that none keeps the GPU long.
     pub bands: u32,
+    /// The most texels across the shadow map.
+    pub shadow_side: u32,
     /// What graphs that are drawn beside the renderer's own will read.
     pub requirements: ShaderRequirements,
 }
 
 impl Default for FrameOptions {
     fn default() -> Self {
-        FrameOptions { crop: Mat4::IDENTITY, scissor: None, bands: 1, requirements: ShaderRequirements::default() }
+        FrameOptions {
+            crop: Mat4::IDENTITY,
+            scissor: None,
+            bands: 1,
+            shadow_side: SHADOW_SIDE,
+            requirements: ShaderRequirements::default(),
+        }
     }
 }
 
@@ -146,22 +154,20 @@ impl<'a> Frame<'a> {
             ..Default::default()
         };
         let sun_group = sun.map(|sun| {
+            let [side, _] = renderer.shadow_map(options.shadow_side).size();
             // Only the projection is the sun's: billboards and view-dependent graphs cast the shadow of what is seen.
-            let uniform = ViewUniform {
-                clip_from_world: sun.clip_from_world(),
-                size: UVec2::splat(SHADOW_SIDE).as_vec2(),
-                ..uniform
-            };
+            let uniform =
+                ViewUniform { clip_from_world: sun.clip_from_world(), size: UVec2::splat(side).as_vec2(), ..uniform };
             let group = host.bind_view(gpu, &uniform, &lights, lighting);
             lights.shadow_from_world = sun.shadow_from_world();
-            lights.shadow_texel = sun.texel;
+            lights.shadow_texel = sun.texel * (SHADOW_SIDE / side) as f32;
             group
         });
         let textures = ViewTextures {
             depth: requirements.depth.then(|| targets.depth_copy(gpu)),
             color: requirements.color.then(|| targets.color_copy(gpu)),
             bloom: requirements.bloom.then(|| &targets.bloom(gpu)[0]),
-            shadow: sun_group.as_ref().map(|_| renderer.shadow_map()),
+            shadow: sun_group.as_ref().map(|_| renderer.shadow_map(options.shadow_side)),
             ..lighting
         };
         let particles = scene.objects.iter().zip(&objects).enumerate().filter_map(|(index, (object, placed))| {
@@ -308,7 +314,7 @@ impl<'a> Frame<'a> {
         let Some(group) = &self.sun_group else { return };
         let Some(Ok(plain)) = renderer.plain_shadow.peek() else { return };
         let no_material = renderer.gpu().bind("no material", &plain.material_layout, []);
-        let depth_stencil_attachment = Some(renderer.shadow_map().depth(Some(1.0)));
+        let depth_stencil_attachment = Some(renderer.shadow_map(self.options.shadow_side).depth(Some(1.0)));
         let descriptor =
             wgpu::RenderPassDescriptor { label: Some("shadow map"), depth_stencil_attachment, ..Default::default() };
         let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();

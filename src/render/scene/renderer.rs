@@ -43,7 +43,8 @@ pub struct SceneRenderer {
     pub(crate) light_volume: Option<wgpu::TextureView>,
     pub(crate) environment: SceneEnvironment,
     pub(crate) plain_shadow: PipelineTask,
-    shadow_map: OnceLock<Target>,
+    /// Each half as wide as the one before.
+    shadow_maps: [OnceLock<Target>; 4],
     others: FxHashMap<Location, MaterialPipeline>,
 }
 
@@ -72,7 +73,7 @@ impl SceneRenderer {
             light_volume: None,
             environment: SceneEnvironment::default(),
             plain_shadow,
-            shadow_map: OnceLock::new(),
+            shadow_maps: Default::default(),
             others: FxHashMap::default(),
         };
         renderer.assign_materials();
@@ -125,8 +126,11 @@ impl SceneRenderer {
         was_held
     }
 
-    pub(crate) fn shadow_map(&self) -> &Target {
-        self.shadow_map.get_or_init(|| Target::new(self.gpu(), "shadow map", [SHADOW_SIDE; 2], DEPTH))
+    /// The largest that is at most this wide, or else the smallest.
+    pub(crate) fn shadow_map(&self, widest: u32) -> &Target {
+        let smallest = self.shadow_maps.len() - 1;
+        let level = (0..smallest).find(|level| SHADOW_SIDE >> level <= widest).unwrap_or(smallest);
+        self.shadow_maps[level].get_or_init(|| Target::new(self.gpu(), "shadow map", [SHADOW_SIDE >> level; 2], DEPTH))
     }
 
     pub(crate) fn draws(&self) -> impl Iterator<Item = Draw<'_>> {

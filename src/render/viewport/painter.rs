@@ -124,7 +124,12 @@ impl Painter {
             Drawn { picture, scale: last_scale, interpreted: is_interpreted, is_current: renderer.is_current() };
 
         let bands = pacer.bands(work, if is_final { piece_seconds(pacer, scale) } else { pacer.frame_seconds * 10.0 });
-        let mut frame = Frame::new(renderer, &targets, view, FrameOptions { bands, ..FrameOptions::default() });
+        let mut options = FrameOptions { bands, ..FrameOptions::default() };
+        // On a software adapter, a clipped graph's full shadow map takes longer than all the rest of a passing picture.
+        if gpu.is_software() && !is_best {
+            options.shadow_side = 2 * targets.size()[1];
+        }
+        let mut frame = Frame::new(renderer, &targets, view, options);
         frame.timer = (self.is_timed && !is_interpreted && is_warm).then(|| Timer::new(gpu)).flatten();
         frame.picture(&drawn.picture.target);
         let non_finite = self.marks_non_finite.then(|| {

@@ -10,7 +10,7 @@ pub struct GpuMesh {
     pub indices: wgpu::Buffer,
     pub index_count: u32,
     pub model: Arc<Model>,
-    at_rest: Arc<GpuPose>,
+    pub at_rest: Arc<GpuPose>,
     /// The last pose of each clip, with its time. All the bands, thumbnails and readings of a picture ask for the same.
     poses: Mutex<FxHashMap<String, (f32, Arc<GpuPose>)>>,
 }

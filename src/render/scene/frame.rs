@@ -369,8 +369,10 @@ impl<'a> Frame<'a> {
         pipeline.set_in(pass, draw.kind);
         pass.set_bind_group(1, &self.object_group, &[(object * size_of::<ObjectUniform>()) as u32]);
         pass.set_bind_group(2, material, &[]);
-        match item.loaded_mesh().zip(self.poses.get(object).and_then(Option::as_ref)) {
-            Some((mesh, pose)) if mesh.index_count > 0 => {
+        match item.loaded_mesh() {
+            Some(mesh) if mesh.index_count > 0 => {
+                // The plane of flat thumbnails is none of the scene's objects.
+                let pose = self.poses.get(object).and_then(Option::as_ref).unwrap_or(&mesh.at_rest);
                 pass.set_vertex_buffer(0, self.particles.get(&object).unwrap_or(&pose.vertices).slice(..));
                 pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
                 let indices = item.loaded_slot().map_or(0..mesh.index_count, |slot| slot.indices.clone());

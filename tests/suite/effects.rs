@@ -154,6 +154,44 @@ fn a_cloud_slice_follows_its_formula() {
     }
 }
 
+#[test]
+fn a_particle_of_fire_first_glows_and_later_only_hides() {
+    let fields = r#"background: (0, 0, 1), objects: [(material: This, set: {"licks": Float(0), "wind": Float(0), "smoke_color": Float(0)},
+        mesh: Particles(count: 1, life: 1, area: (0, 0, 0), velocity: (0, 0, 0), spread: (0, 0, 0), size: (1, 1)))]"#;
+    let mut stage = shown("fire", "(0, 0, 3)", "Orthographic(1)", fields);
+    let [young, old] = [0.1, 0.6].map(|age| picture(&mut stage, age)[(SIDE / 2, SIDE / 2)]);
+    assert!(young[0] > 0.4 && young[2] >= 1.0, "{young:?}");
+    assert!(old[0] == 0.0 && old[2] < 0.9, "{old:?}");
+}
+
+#[test]
+fn toon_light_comes_in_three_flat_tones() {
+    let fields = r#"shadows: false, lights: [Sun(direction: (-1, 0, 0), color: (1, 1, 1))], objects: [(mesh: Sphere,
+        material: This, set: {"mesh_color": Color(0.5, 1, 1, 1), "rim": Float(0), "highlight": Float(0)})]"#;
+    let picture = picture(&mut shown("toon", "(0, 0, 3)", "Orthographic(1)", fields), 0.0);
+    // The normal's share toward the sun is twice the distance from the middle.
+    let tones = [12, 23, 26, 30, 34, 45].map(|x| picture[(x, SIDE / 2)][0]);
+    assert_close(&tones, &[0.0, 0.0, 0.275, 0.275, 0.5, 0.5], HALF_FLOAT);
+}
+
+#[test]
+fn the_outline_is_as_wide_at_any_distance_and_leaves_the_model_clear() {
+    for (eye, lens) in [(4, "Perspective(30)"), (12, "Perspective(30)"), (4, "Orthographic(2)")] {
+        for mesh in ["Sphere", "Cube, rotate: (0, 40, 0)"] {
+            let fields = format!(
+                r#"background: (1, 0, 0), objects: [(mesh: {mesh}, material: Flat(0, 1, 0), overlay: This,
+                set: {{"outline_width": Float(2), "ink": Color(0, 0, 1.25, 1)}})]"#
+            );
+            let mut stage = shown("outline", &format!("(0, 0, {eye})"), lens, &fields);
+            let picture = stage.linear_picture(&stage.view([200; 2], 0.0), Evaluator::Compiled).unwrap();
+            let channels: Vec<_> = (0..200).map(|x| picture[(x, 100)].0.iter().position(|lane| *lane > 0.5)).collect();
+            let runs: Vec<_> = channels.chunk_by(|a, b| a == b).collect();
+            assert_eq!(Vec::from_iter(runs.iter().flat_map(|run| run[0])), [0, 2, 1, 2, 0], "{mesh} {lens}");
+            assert!([runs[1], runs[3]].iter().all(|ink| ink.len().abs_diff(4) <= 1), "{mesh} from {eye}");
+        }
+    }
+}
+
 /// A sun straight down, and a roof over the half of the hall's volume where X is negative.
 const HALF_ROOFED: &str = "ambient: (0.1, 0.1, 0.1), lights: [Sun(direction: (0, -1, 0), color: (0.8, 0.8, 0.8))],
     light_volume: (min: (-25, 0, -25), max: (25, 18, 25), resolution: 16, slices: 4),

@@ -85,4 +85,4 @@ macro_rules! groups {
     )*};
 }
 
-groups!(math, vector, color, surface, mapping, shape, noise);
+groups!(math, vector, color, surface, mesh, mapping, shape, noise);

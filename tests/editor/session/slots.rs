@@ -17,7 +17,6 @@ const FLAG: &str = r#"{
 }"#;
 
 #[test]
-#[ignore = "models have no materials yet"]
 fn a_slots_material_becomes_a_graph_on_that_slot() {
     let mut desk = Desk::new(&[("graph.ron", GRAPH), ("scene.ron", SCENE), ("flag.gltf", FLAG)]);
     desk.write("flag.bin", bytemuck::bytes_of(&[0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0]));

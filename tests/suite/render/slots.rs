@@ -125,7 +125,6 @@ pub fn every_input() -> (Project, String, TempDir) {
 const PAINT: Vec3 = Vec3::new(1.0, 0.5, 1.0);
 
 #[test]
-#[ignore = "models have no materials yet"]
 fn mesh_material_gives_each_factor_times_its_texel() {
     let folder = model(textured());
     let graph = nodes(r#""own": (op: "mesh_material"), "along": (op: "tangent"), "second": (op: "uv2")"#);
@@ -155,7 +154,6 @@ fn mesh_material_gives_each_factor_times_its_texel() {
 }
 
 #[test]
-#[ignore = "models have no materials yet"]
 fn a_mirrored_object_mirrors_its_tangents() {
     let folder = model(json!({}));
     let object = object(&folder, TOP_LEFT, "scale: (-1, 1, 1), material: This");
@@ -164,7 +162,6 @@ fn a_mirrored_object_mirrors_its_tangents() {
 }
 
 #[test]
-#[ignore = "models have no materials yet"]
 fn own_follows_the_alpha_mode() {
     let shown = color(2) * PAINT;
     let alpha = data(2)[3];
@@ -183,7 +180,6 @@ fn own_follows_the_alpha_mode() {
 }
 
 #[test]
-#[ignore = "models have no materials yet"]
 fn own_shows_and_lights_a_back_only_if_it_is_double_sided() {
     for (is_double_sided, expected) in [(false, Vec3::ZERO), (true, PAINT)] {
         let matte = json!({"metallicFactor": 0, "roughnessFactor": 1});
@@ -196,7 +192,6 @@ fn own_shows_and_lights_a_back_only_if_it_is_double_sided() {
 }
 
 #[test]
-#[ignore = "models have no materials yet"]
 fn slots_and_an_overlay_have_their_own_graphs_and_share_the_objects_values() {
     let folder = model(unlit(json!({"pbrMetallicRoughness": {"baseColorFactor": [0, 1, 0, 1]}})));
     let half =
@@ -213,7 +208,6 @@ fn slots_and_an_overlay_have_their_own_graphs_and_share_the_objects_values() {
 }
 
 #[test]
-#[ignore = "models have no materials yet"]
 fn a_cut_out_casts_its_own_shadow_and_a_blended_slot_none() {
     let colors = json!({"baseColorTexture": {"index": 0}});
     let shadow = |mode: &str, uv: Vec2| {
@@ -238,7 +232,6 @@ fn errors(folder: &Path, arguments: &[&str]) -> String {
 }
 
 #[test]
-#[ignore = "models have no materials yet"]
 fn a_misspelt_slot_and_a_taken_name_are_errors() {
     let folder = model(json!({}));
     let object = object(&folder, TOP_LEFT, r#"material: Own, slots: {"Topp": This}"#);
@@ -253,7 +246,6 @@ fn a_misspelt_slot_and_a_taken_name_are_errors() {
 }
 
 #[test]
-#[ignore = "models have no materials yet"]
 fn a_graph_made_from_a_slot_draws_as_the_slot_does() {
     for mode in ["OPAQUE", "MASK", "BLEND"] {
         let mut material = textured();
@@ -280,7 +272,6 @@ fn a_graph_made_from_a_slot_draws_as_the_slot_does() {
 }
 
 #[test]
-#[ignore = "models have no materials yet"]
 fn particles_age_evenly_and_keep_their_random_numbers() {
     let emitter =
         "(mesh: Particles(count: 1, life: 4, area: (0, 0, 0), velocity: (0, 0, 0), spread: (0, 0, 0)), material: This)";

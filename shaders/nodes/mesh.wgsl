@@ -58,7 +58,8 @@ fn node_normal_from_tangents(in: Inputs, color: vec3f, strength: f32, normal: ve
     let decoded = node_normal_unpack(color);
     // Eight bits have no middle, so the two values beside it mean flat.
     let bump = node_normal_strength(select(decoded, vec3f(0.0), abs(decoded) < vec3f(0.005)), strength);
-    let tangent = node_normalize_vec3(in.tangent.xyz - normal * dot(normal, in.tangent.xyz));
+    // The axes are not squared up again, since a baker does not do so either.
+    let tangent = node_normalize_vec3(in.tangent.xyz);
     return node_normalize_vec3(tangent * bump.x + cross(normal, tangent) * (in.tangent.w * bump.y) + normal * bump.z);
 }
 

@@ -75,7 +75,8 @@ impl Value {
     /// How a texture or volume is sampled.
     pub fn sampling(&self) -> Sampling {
         let &Value::Texture(Texture { wrap, filter, .. }) = self else { return Sampling::CLAMPED };
-        Sampling { wrap, filter, max_anisotropy: if filter == Filter::Linear { Sampling::MAX_ANISOTROPY } else { 1 } }
+        let max_anisotropy = if filter == Filter::Linear { Sampling::MAX_ANISOTROPY } else { 1 };
+        Sampling { wrap, wrap_v: wrap, filter, max_anisotropy }
     }
 
     /// `other` as a value of this one's kind, to stand in for it. Numbers follow the rules of a fixed-width port.
@@ -277,6 +278,8 @@ pub enum Filter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sampling {
     pub wrap: Wrap,
+    /// Along V. Only for a model's texture can it differ from `wrap`.
+    pub wrap_v: Wrap,
     pub filter: Filter,
     /// The most samples that a surface seen at a slant is read with. WebGPU allows more than 1 only when linear.
     pub max_anisotropy: u16,
@@ -285,7 +288,8 @@ pub struct Sampling {
 impl Sampling {
     pub const MAX_ANISOTROPY: u16 = 16;
     /// For an image without mipmaps.
-    pub const CLAMPED: Sampling = Sampling { wrap: Wrap::Clamp, filter: Filter::Linear, max_anisotropy: 1 };
+    pub const CLAMPED: Sampling =
+        Sampling { wrap: Wrap::Clamp, wrap_v: Wrap::Clamp, filter: Filter::Linear, max_anisotropy: 1 };
 
     pub fn with_anisotropy_up_to(self, most: u16) -> Sampling {
         Sampling { max_anisotropy: self.max_anisotropy.min(most), ..self }

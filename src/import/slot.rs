@@ -1,7 +1,7 @@
 //! Makes an editable graph from the material of one of a model's slots.
 
 use super::imported::Imported;
-use crate::base::{Kind, Location, Name, Problem, Problems, Texture, Value};
+use crate::base::{Kind, Location, Name, Problem, Texture, Value};
 use crate::document::{Blend, Cull, Graph, Input, Material, Node, Param};
 use crate::library::MeshMap;
 use crate::scene::{self, AlphaMode, DEFAULT_SCENE, Mesh, Model, Object, Scene, Slot, SlotMaterial, SlotTexture};
@@ -41,7 +41,7 @@ fn find_slot<'a>(model: &'a Model, name: Option<&str>) -> Result<&'a Slot, Probl
     }
 }
 
-/// The default scene, with the model at the size and place of the object that it shows graphs on.
+/// The default scene, with the model standing in place of the object that it shows graphs on.
 fn scene_with(mesh: Mesh, model: &Model, slot: &Slot) -> Result<Scene, Problem> {
     let mut scene = Scene::load(&Location::new(DEFAULT_SCENE))?;
     scene.comments = Default::default();
@@ -49,8 +49,9 @@ fn scene_with(mesh: Mesh, model: &Model, slot: &Slot) -> Result<Scene, Problem> 
     let shown = scene.objects.iter_mut().find(|object| object.material == scene::Material::This);
     let shown = shown.expect("the default scene shows a graph");
     let scale = shown.scale.max_element() / (high - low).max_element().max(1e-3);
+    let floor = shown.at - Vec3::Y * shown.scale.y / 2.0;
     *shown = Object {
-        at: shown.at - low.midpoint(high) * scale,
+        at: floor - low.midpoint(high).with_y(low.y) * scale,
         scale: Vec3::splat(scale),
         slots: [(slot.name.as_str().into(), scene::Material::This)].into_iter().collect(),
         ..Object::new(mesh, scene::Material::Own)
@@ -76,12 +77,14 @@ pub fn convert_slot(model: &Model, slot: &Slot, destination: &Path) -> Result<Im
         output = writer.surface(output)?;
     }
     writer.add("out", output);
+    let wraps_two_ways = material.textures().any(|texture| texture.wrap[0] != texture.wrap[1]);
+    let warning = Problem::warning("a texture wraps differently along U and V, and in the graph both are as U");
     Ok(Imported {
         graph: writer.graph,
         destination: destination.to_owned(),
         subgraphs: Vec::new(),
         other_files: writer.images,
-        warnings: Problems::default(),
+        warnings: wraps_two_ways.then_some(warning).into_iter().collect(),
         inputs: material.textures().map(|texture| texture.image.clone()).collect(),
     })
 }

@@ -37,7 +37,7 @@ impl OwnValues<'_> {
         if let (None, Some(material), Some(MeshInput::Texture(map))) = (&own, self.material, slot.mesh_input)
             && let Some(texture) = material.texture(map)
         {
-            let sampling = Value::Texture(texture.settings(map)).sampling();
+            let sampling = Sampling { wrap_v: texture.wrap[1], ..Value::Texture(texture.settings(map)).sampling() };
             return Some(ImageSource { file: texture.image.clone(), reading: material.reading(map), sampling });
         }
         let file = own.as_ref().and_then(Value::path).map(|path| self.set_file.join(path));
@@ -51,7 +51,7 @@ impl OwnValues<'_> {
 }
 
 impl SlotTexture {
-    /// As a graph would hold it, with no path.
+    /// As a graph would hold it, with no path, and wrapping along V as it does along U.
     pub fn settings(&self, map: MeshMap) -> Texture {
         Texture { srgb: map.is_color(), wrap: self.wrap[0], filter: self.filter, ..Texture::new("") }
     }

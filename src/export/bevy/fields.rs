@@ -72,7 +72,7 @@ pub(super) fn fields(bundle: &Bundle, mesh: Option<&Geometry>) -> Vec<Field> {
         let what = "the baked light's box, in world space";
         list.add_box("light_volume", what, layout::LIGHT_VOLUME_OFFSETS, [volume.min, volume.max]);
         let variables = ["bevy_light_volume", "bevy_light_volume_sampler"].map(Name::from);
-        let sampling = Sampling { wrap: Wrap::Clamp, filter: Filter::Linear, max_anisotropy: 1 };
+        let sampling = Sampling::CLAMPED;
         let doc = "The scene's light, as it was baked for the export: X across, Z down, and height through the slices.";
         list.add_image("light_volume", doc.into(), variables, &bundle.assets.image(id).image, true, sampling);
     }

@@ -229,8 +229,8 @@ impl Sampler {
 }
 
 impl From<Sampling> for Sampler {
-    fn from(Sampling { wrap, filter, max_anisotropy }: Sampling) -> Sampler {
-        let address_mode = match wrap {
+    fn from(Sampling { wrap, wrap_v, filter, max_anisotropy }: Sampling) -> Sampler {
+        let address_mode = |wrap| match wrap {
             Wrap::Repeat => "repeat",
             Wrap::Clamp => "clamp-to-edge",
             Wrap::Mirror => "mirror-repeat",
@@ -240,9 +240,9 @@ impl From<Sampling> for Sampler {
             Filter::Nearest => "nearest",
         };
         Sampler {
-            address_mode_u: address_mode,
-            address_mode_v: address_mode,
-            address_mode_w: address_mode,
+            address_mode_u: address_mode(wrap),
+            address_mode_v: address_mode(wrap_v),
+            address_mode_w: address_mode(wrap),
             mag_filter: filter,
             min_filter: filter,
             mipmap_filter: filter,

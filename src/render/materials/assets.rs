@@ -126,8 +126,8 @@ pub fn upload(gpu: &Gpu, label: &str, image: &Image, is_volume: bool) -> wgpu::T
     texture.create_view(&Default::default())
 }
 
-fn sampler(gpu: &Gpu, Sampling { wrap, filter, max_anisotropy }: Sampling) -> wgpu::Sampler {
-    let address = match wrap {
+fn sampler(gpu: &Gpu, Sampling { wrap, wrap_v, filter, max_anisotropy }: Sampling) -> wgpu::Sampler {
+    let address = |wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
@@ -135,9 +135,9 @@ fn sampler(gpu: &Gpu, Sampling { wrap, filter, max_anisotropy }: Sampling) -> wg
     let filter = if filter == Filter::Linear { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
         label: Some("material"),
-        address_mode_u: address,
-        address_mode_v: address,
-        address_mode_w: address,
+        address_mode_u: address(wrap),
+        address_mode_v: address(wrap_v),
+        address_mode_w: address(wrap),
         mag_filter: filter,
         min_filter: filter,
         mipmap_filter: filter,

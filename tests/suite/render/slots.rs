@@ -154,6 +154,14 @@ fn mesh_material_gives_each_factor_times_its_texel() {
 }
 
 #[test]
+fn a_texture_can_repeat_along_u_and_be_clamped_along_v() {
+    let texture = json!({"index": 1, "extensions": {"KHR_texture_transform": {"offset": [1, 1]}}});
+    let folder = model(unlit(json!({"pbrMetallicRoughness": {"baseColorTexture": texture}})));
+    let mut stage = stage(nodes(""), &from_above("", &object(&folder, TOP_LEFT, "material: Own")));
+    assert_close(&centre(&mut stage), &(color(2) * PAINT).to_array(), 3e-3);
+}
+
+#[test]
 fn a_mirrored_object_mirrors_its_tangents() {
     let folder = model(json!({}));
     let object = object(&folder, TOP_LEFT, "scale: (-1, 1, 1), material: This");

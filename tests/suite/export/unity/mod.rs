@@ -73,6 +73,12 @@ fn derivatives_and_the_scene_are_right_whichever_way_up_unity_draws() {
 fn simplified(shipped: &Shipped) -> Scene {
     let (scene, file) = &shipped.scene;
     let mut scene = Scene::clone(scene);
+    // Each object is drawn once.
+    for object in &mut scene.objects {
+        if object.overlay.take() == Some(Material::This) {
+            object.material = Material::This;
+        }
+    }
     let mesh = scene.objects.iter().find(|object| object.material == Material::This).map(|object| object.mesh.clone());
     let is_screen = shipped.project.graph.settings.material.domain == Domain::Screen;
     scene.objects.retain(|object| match &object.material {

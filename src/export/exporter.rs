@@ -44,7 +44,6 @@ pub(super) struct TargetInfo {
     pub extension: Option<&'static str>,
     /// It sets up its own drawing, and so has no manifest and no use for `multisampled`.
     pub is_self_contained: bool,
-    pub takes_function: bool,
     pub takes_effect_only: bool,
 }
 

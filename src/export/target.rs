@@ -92,7 +92,7 @@ impl Target {
 
     /// Whether [`Options::function`] applies to it.
     pub fn takes_function(self) -> bool {
-        self.exporter().info().takes_function
+        self.function_language().is_some()
     }
 
     pub(crate) fn function_language(self) -> Option<crate::codegen::Language> {

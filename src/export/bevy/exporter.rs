@@ -23,7 +23,6 @@ impl Exporter for Bevy {
             summary,
             extension: None,
             is_self_contained: true,
-            takes_function: false,
             takes_effect_only: true,
         };
         match self.0 {

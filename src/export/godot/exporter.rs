@@ -25,7 +25,6 @@ impl Exporter for Godot {
             summary: "A folder with a material for Godot 4, its shader and textures, and a demo scene",
             extension: None,
             is_self_contained: true,
-            takes_function: false,
             takes_effect_only: false,
         }
     }

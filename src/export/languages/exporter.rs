@@ -25,7 +25,6 @@ impl Exporter for Language {
             summary,
             extension: Some(extension),
             is_self_contained: false,
-            takes_function: self.function_language().is_some(),
             takes_effect_only: true,
         };
         match self {

@@ -24,7 +24,6 @@ impl Exporter for Unity {
             summary: "A folder with HLSL, a Shader Graph that calls it, a material and its textures",
             extension: None,
             is_self_contained: true,
-            takes_function: false,
             takes_effect_only: true,
         }
     }

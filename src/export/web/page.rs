@@ -54,7 +54,6 @@ impl Exporter for Page {
             summary: "One file that shows the effect in a browser, with controls",
             extension: Some("html"),
             is_self_contained: true,
-            takes_function: false,
             takes_effect_only: false,
         }
     }

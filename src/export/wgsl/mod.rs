@@ -16,7 +16,6 @@ impl Exporter for WgslFiles {
             summary: "A shader for wgpu or WebGPU, with its textures, mesh and manifest",
             extension: Some("wgsl"),
             is_self_contained: false,
-            takes_function: true,
             takes_effect_only: true,
         }
     }

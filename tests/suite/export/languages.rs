@@ -1,8 +1,12 @@
 //! GLSL, HLSL, MSL and SPIR-V, checked with the Khronos tools.
 
+use super::spirv::{Canvas, Draw, Resource, Spirv};
 use super::{Shipped, awkward, export, manifest, run, text_of};
-use crate::support::builtin;
+use crate::support::{builtin, program, project};
+use fogwire::codegen::ParamLayout;
 use fogwire::export::{Files, Options, Target, files};
+use glam::{Mat4, Vec3, Vec4};
+use image::Rgba32FImage;
 use std::path::Path;
 use std::process::Command;
 
@@ -46,6 +50,45 @@ fn awkward_names_and_multisampled_depth_are_valid() {
     assert_valid(|target, path| export(&awkward(), target, path));
     let options = |target| Options { target, multisampled: true, ..Options::default() };
     assert_valid(|target, path| files(&builtin("vertical_fog"), &options(target), path).unwrap());
+}
+
+/// Each parameter follows one that HLSL, left to itself, would pack it closer to.
+const PACKED: &str = r#"(version: 1, material: (fog: false), params: {
+    "a": (value: Float(0.5)), "b": (value: Vec2(0.25, 0.125)), "c": (value: Float(2)), "d": (value: Vec3(1, 2, 3)),
+    "e": (value: Gradient(stops: [(0, (0, 0, 0, 1)), (0.25, (1, 1, 1, 1)), (1, (4, 4, 4, 1))])), "f": (value: Float(8)),
+}, nodes: {
+    "place": (op: "position"), "ramp": (op: "gradient_sample", inputs: {"gradient": Param("e"), "t": Param("a")}),
+    "sum": (op: "expression", text: "vec3f(b.x + c + f, b.y + d.z + e.x, p.x)", inputs: {
+        "b": Param("b"), "c": Param("c"), "d": Param("d"), "e": Wire("ramp"), "f": Param("f"), "p": Wire("place")}),
+    "out": (op: "output", inputs: {"color": Wire("sum")}),
+})"#;
+
+#[test]
+fn glsl_and_hlsl_read_uniforms_laid_out_as_wgsl_does() {
+    let project = project(PACKED);
+    let program = program(&project);
+    let params = ParamLayout::of(&program).bytes(|slot| &program.slots[slot].value);
+    // The object moves 3 along X, and the camera follows it.
+    let moved = |x: f32| bytemuck::bytes_of(&Mat4::from_translation(Vec3::X * x)).to_vec();
+    let padded = |bytes: Vec<u8>| Resource::Uniform([bytes, vec![0; 256]].concat());
+    let uniforms = || [padded(moved(-3.0)), padded(moved(3.0)), padded(params.clone())];
+
+    let glsl = export(&project, Target::Glsl, Path::new("out"));
+    let hlsl = export(&project, Target::Hlsl, Path::new("out.hlsl"));
+    let from_glsl = |stage| Spirv::compile(&text_of(&glsl, &format!(".{stage}")), &["-S", stage]);
+    let from_hlsl = |(stage, entry)| {
+        Spirv::compile(&text_of(&hlsl, ".hlsl"), &["-S", stage, "-D", "-e", "main", "--source-entrypoint", entry])
+    };
+    for ([vertex, fragment], groups) in [
+        (["vert", "frag"].map(from_glsl), vec![uniforms().into()]),
+        ([("vert", "vs_main"), ("frag", "fs_main")].map(from_hlsl), uniforms().map(|uniform| vec![uniform]).into()),
+    ] {
+        let empty = Rgba32FImage::new(32, 1);
+        let canvas = Canvas::new(&empty, &empty);
+        canvas.draw(&Draw::covering(&vertex, &fragment, groups));
+        let drawn = Vec4::from(canvas.picture()[(24, 0)].0);
+        assert!(drawn.abs_diff_eq(Vec4::new(10.25, 5.125, 3.0 + 8.5 / 16.0, 1.0), 0.01), "{drawn}");
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod godot_engine;
 mod languages;
 mod library;
 mod page;
+mod printer;
 mod replacing;
 mod spirv;
 mod unity;

@@ -113,6 +113,26 @@ pub struct Draw<'a> {
     pub writes_depth: bool,
 }
 
+impl<'a> Draw<'a> {
+    /// One triangle over the whole of clip space, whose vertices have only a position.
+    pub fn covering(vertex: &'a Spirv, fragment: &'a Spirv, groups: Vec<Vec<Resource>>) -> Draw<'a> {
+        const POSITION: [wgpu::VertexAttribute; 1] = wgpu::vertex_attr_array![0 => Float32x3];
+        let corners: [f32; 9] = [-1.0, -1.0, 0.5, 3.0, -1.0, 0.5, -1.0, 3.0, 0.5];
+        Draw {
+            vertex,
+            fragment,
+            groups,
+            layout: wgpu::VertexBufferLayout { array_stride: 12, step_mode: Default::default(), attributes: &POSITION },
+            vertices: bytemuck::cast_slice(&corners).to_vec(),
+            indices: vec![0, 1, 2],
+            primitive: Default::default(),
+            blend: None,
+            depth_compare: wgpu::CompareFunction::Always,
+            writes_depth: false,
+        }
+    }
+}
+
 /// A target in half floats, with a depth buffer.
 pub struct Canvas {
     color: wgpu::Texture,

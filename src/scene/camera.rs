@@ -115,6 +115,21 @@ impl Camera {
         }
     }
 
+    /// Looks from the same direction at a box, from where the sphere around that just fits the picture.
+    pub fn frame(&mut self, [low, high]: [Vec3; 2], aspect: f32) {
+        let radius = (low.distance(high) / 2.0).max(2.0 * NEAR);
+        let back = self.axes()[2];
+        let distance = match &mut self.lens {
+            Lens::Perspective(angle) => radius / ((angle.to_radians() / 2.0).tan() * aspect.min(1.0)).atan().sin(),
+            Lens::Orthographic(height) => {
+                *height = 2.0 * radius / aspect.min(1.0);
+                self.eye.distance(self.target).max(2.0 * radius)
+            }
+        };
+        self.target = low.midpoint(high);
+        self.eye = self.target + back * distance;
+    }
+
     /// Changes to the other lens, keeping the size of things at the target.
     pub fn switch_lens(&mut self) {
         let height = self.view_height();

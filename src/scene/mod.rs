@@ -20,6 +20,8 @@ mod own_values;
 mod pick;
 mod ranges;
 mod shadow;
+#[cfg(feature = "editor")]
+mod silhouette;
 mod tangents;
 #[cfg(all(feature = "gpu", feature = "internals"))]
 pub mod validate;
@@ -56,3 +58,5 @@ internal_use!(own_values::{ImageSource, OwnValues});
 internal_use!(pick::pick);
 internal_use!(ranges::{MAX_IMAGE_SIDE, MAX_VOLUME_SIDE});
 internal_use!(shadow::{SHADOW_SIDE, SunView});
+#[cfg(feature = "editor")]
+internal_use!(silhouette::silhouette);

@@ -1,11 +1,14 @@
 //! A mesh placed in the scene, and its material.
 
+use super::geometry::Geometry;
 use super::mesh::Mesh;
+use super::model::Model;
 use super::ranges::{Checked, SMALLEST, finite, inside, require, vector};
 use crate::base::ron_text::unique_keys;
 use crate::base::{Name, OrderedMap, Problem, Value, is_default, is_yes, yes};
 use glam::{EulerRot, Mat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Material {
@@ -104,6 +107,28 @@ impl Object {
     /// That of the model's slot with this name.
     pub fn material_of(&self, slot: &str) -> &Material {
         self.slots.get(slot).unwrap_or(&self.material)
+    }
+
+    /// Drops the slots and the clip of a model that it no longer has.
+    pub fn set_mesh(&mut self, mesh: Mesh) {
+        if matches!(self.mesh, Mesh::Model(_)) && mesh != self.mesh {
+            self.slots.clear();
+            self.animation = None;
+        }
+        self.mesh = mesh;
+    }
+
+    /// Its triangles at a time, in its own space. `model` is its mesh, loaded.
+    pub fn geometry_at<'a>(&self, model: &'a Model, time: f32) -> Cow<'a, Geometry> {
+        match self.mesh.animate(time, Vec3::ZERO) {
+            Some(particles) => Cow::Owned(particles),
+            None => model.geometry_at(self.animation.as_deref(), time),
+        }
+    }
+
+    /// Whether its triangles are elsewhere at another time.
+    pub fn moves(&self) -> bool {
+        self.spin != 0.0 || self.animation.is_some() || matches!(self.mesh, Mesh::Particles(_))
     }
 
     pub fn is_mirrored(&self) -> bool {

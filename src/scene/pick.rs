@@ -6,7 +6,6 @@ use super::file::Scene;
 use super::mesh::Meshes;
 use crate::base::Location;
 use glam::{Mat3, Vec3};
-use std::borrow::Cow;
 
 /// The index of the nearest object that the ray meets. One whose mesh cannot be read is passed over.
 pub fn pick(scene: &Scene, file: &Location, time: f32, ray: Ray) -> Option<usize> {
@@ -16,10 +15,7 @@ pub fn pick(scene: &Scene, file: &Location, time: f32, ray: Ray) -> Option<usize
     let probe = obvhs::ray::Ray::new_inf(ray.origin.into(), ray.direction.into());
     let mut meshes = Meshes::default();
     let hits = scene.objects.iter().enumerate().filter_map(|(index, object)| {
-        let geometry = match object.mesh.animate(time, Vec3::ZERO) {
-            Some(particles) => Cow::Owned(particles),
-            None => meshes.get(&object.mesh, file).ok()?.geometry_at(object.animation.as_deref(), time),
-        };
+        let geometry = object.geometry_at(meshes.get(&object.mesh, file).ok()?, time);
         let triangles = geometry.triangles(object.world_from_local(time), axes * Mat3::from_diagonal(object.scale));
         let nearest = triangles.map(|corners| sealed(corners).intersect(&probe)).fold(f32::INFINITY, f32::min);
         nearest.is_finite().then_some((index, nearest))

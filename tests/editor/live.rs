@@ -8,7 +8,7 @@ use fogwire::document::Wire;
 use std::sync::Arc;
 use std::time::Duration;
 
-fn with_gpu() -> Harness {
+pub fn with_gpu() -> Harness {
     Harness::start(Arc::new(tempfile::tempdir().unwrap()), Some(gpu(&wgpu::Instance::default())))
 }
 

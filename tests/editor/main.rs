@@ -11,6 +11,7 @@ mod panels;
 mod recovery;
 mod samples;
 mod scene;
+mod scene_panel;
 mod session;
 mod starting;
 mod window;

@@ -26,11 +26,11 @@ impl Harness {
         picture.center() + vec2(x, -y) * picture.height() / 4.0
     }
 
-    fn camera(&self) -> Camera {
+    pub fn camera(&self) -> Camera {
         self.editor.session.scene().unwrap().camera
     }
 
-    fn scene(&self) -> &Scene {
+    pub fn scene(&self) -> &Scene {
         self.editor.session.scene().unwrap().scene()
     }
 

@@ -76,7 +76,10 @@ commands! {
     OpenPanorama "Open Panorama…",
     AddModel "Add Model…",
     GraphFromMaterial "Make Graph from Model's Material…",
-    RemoveFromScene "Remove from Scene",
+    DuplicateInScene "Duplicate in Scene" CTRL+D SHIFT+D,
+    RemoveFromScene "Remove from Scene" NONE+Delete NONE+Backspace NONE+X,
+    FrameInScene "View Selection in Scene" NONE+F,
+    FrameScene "View All Objects" NONE+Home NONE+A,
     SaveScene "Save Scene",
     SaveSceneAs "Save Scene As…",
     Bake "Bake Light",
@@ -115,10 +118,19 @@ impl Command {
         if keys.is_empty() { label.to_owned() } else { format!("{label}  ({keys})") }
     }
 
+    /// Whether its keys are the canvas's too, and so are its own only while the pointer is on the scene.
+    fn needs_pointer_on_scene(self) -> bool {
+        matches!(
+            self,
+            Command::DuplicateInScene | Command::RemoveFromScene | Command::FrameInScene | Command::FrameScene
+        )
+    }
+
     /// Takes this frame's first shortcut out of the input. While text is being typed, the field keeps its own keys.
-    pub fn take_pressed(ctx: &egui::Context, typing: bool) -> Option<Command> {
+    pub fn take_pressed(ctx: &egui::Context, typing: bool, is_on_scene: bool) -> Option<Command> {
         let mut shortcuts: Vec<_> = Command::OWN
             .iter()
+            .filter(|command| is_on_scene || !command.needs_pointer_on_scene())
             .flat_map(|&command| command.own_shortcuts().iter().map(move |shortcut| (command, shortcut)))
             .filter(|(command, shortcut)| {
                 !typing || shortcut.modifiers.command && !matches!(command, Command::Undo | Command::Redo)

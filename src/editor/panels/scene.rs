@@ -2,11 +2,15 @@
 
 use super::environment_fields::environment_fields;
 use super::gizmo::light_icon;
-use super::scene_fields::{MESHES, light_fields, object_fields, variant_name, world_fields};
+use super::material_menu::{MaterialMenus, SceneRequest, screen_graph_fields};
+use super::mesh_fields::{mesh_name, meshes};
+use super::object_fields::{ObjectDetails, object_fields};
+use super::scene_fields::{light_fields, variant_name, world_fields};
 use crate::base::location::BUILTIN;
 use crate::base::{Kind, Location};
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::Commands;
+use crate::editor::preview::renderer::PreviewRenderer;
 use crate::editor::session::scene_document::SceneItem;
 use crate::editor::session::state::Session;
 use crate::editor::theme;
@@ -52,20 +56,22 @@ pub fn scene_menu(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
     });
 }
 
-pub fn show(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
+pub fn show(ui: &mut Ui, session: &mut Session, preview: Option<&PreviewRenderer>, commands: &mut Commands) {
     let Some(document) = session.scene() else { return };
     let before = document.scene().clone();
-    let camera = document.camera;
+    let mut camera = document.camera;
     let bake_progress = document.baker.progress();
     let mut selected = document.selected;
     let mut scene = Scene::clone(&before);
-    let mut material_to_open = None;
+    let mut menus = MaterialMenus { open_graphs: session.graphs_for_scene(), request: None };
     theme::toolbar(ui, |ui| {
         scene_menu(ui, session, commands);
-        ui.menu_button(format!("{} Add", icon::PLUS), |ui| add_menu(ui, &mut scene, &camera, &mut selected));
+        ui.menu_button(format!("{} Add", icon::PLUS), |ui| add_menu(ui, &mut scene, &camera, &mut selected, commands));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             commands.icon_button(ui, icon::FLOPPY_DISK, Command::SaveScene);
             bake_button(ui, bake_progress, commands);
+            commands.icon_button(ui, icon::TRASH, Command::RemoveFromScene);
+            commands.icon_button(ui, icon::COPY, Command::DuplicateInScene);
         });
     });
     let list = egui::SidePanel::left(ui.id().with("items")).frame(egui::Frame::none()).resizable(false);
@@ -73,19 +79,23 @@ pub fn show(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
         .show_inside(ui, |ui| item_list(ui, &scene, &mut selected));
     theme::body(ui, |ui| {
         ui.push_id((session.tabs.root().map(|root| root.id), selected), |ui| match selected {
-            Some(SceneItem::Object(index)) => material_to_open = object_fields(ui, &mut scene.objects[index]),
+            Some(SceneItem::Object(index)) => {
+                let model = preview.and_then(|preview| preview.model(&before, index));
+                let params = session.params_of(&before.objects[index]);
+                let details = ObjectDetails { index, model: model.map(Arc::as_ref), params };
+                object_fields(ui, &mut scene.objects[index], &details, &mut menus);
+            }
             Some(SceneItem::Light(index)) => light_fields(ui, &mut scene.lights[index]),
             None => {
                 environment_fields(ui, &mut scene.environment, commands);
-                world_fields(ui, &mut scene, &camera);
+                world_fields(ui, &mut scene, &mut camera);
+                screen_graph_fields(ui, &mut scene.post, &mut menus);
             }
         });
-        if selected.is_some() && ui.button(format!("{} Remove", icon::TRASH)).clicked() {
-            commands.run(Command::RemoveFromScene);
-        }
     });
     // The menu may have chosen another scene.
     let Some(document) = session.scene_mut().filter(|document| Arc::ptr_eq(document.scene(), &before)) else { return };
+    document.camera = camera;
     let edited = if scene == *before { Ok(()) } else { document.edit(|old| *old = scene) };
     match edited {
         Ok(()) => document.selected = selected,
@@ -93,8 +103,13 @@ pub fn show(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
         Err(_) if ui.ctx().wants_keyboard_input() => {}
         Err(problem) => session.warn(problem.message),
     }
-    if let Some(material) = material_to_open {
-        session.open_material(&material);
+    match menus.request {
+        Some(SceneRequest::OpenGraph(material)) => session.open_material(&material),
+        Some(SceneRequest::ChooseGraph(place)) => session.choose_material_graph(place),
+        Some(SceneRequest::ChooseModel(index)) => session.choose_object_model(index),
+        Some(SceneRequest::ChooseImage(index, param, value)) => session.choose_object_image(index, param, value),
+        Some(SceneRequest::GraphFromSlot(index, slot)) => session.make_graph_from_slot(index, Some(slot)),
+        None => {}
     }
 }
 
@@ -116,7 +131,13 @@ fn bake_button(ui: &mut Ui, progress: Option<f32>, commands: &mut Commands) {
     }
 }
 
-fn add_menu(ui: &mut Ui, scene: &mut Scene, camera: &Camera, selected: &mut Option<SceneItem>) {
+fn add_menu(
+    ui: &mut Ui,
+    scene: &mut Scene,
+    camera: &Camera,
+    selected: &mut Option<SceneItem>,
+    commands: &mut Commands,
+) {
     let size = (camera.view_height() * 0.25).max(0.1);
     let (position, direction, range) = (camera.target + Vec3::Y * size, Vec3::NEG_Y, size * 20.0);
     let color = Vec3::splat(size * size);
@@ -133,7 +154,11 @@ fn add_menu(ui: &mut Ui, scene: &mut Scene, camera: &Camera, selected: &mut Opti
         }
     }
     ui.separator();
-    for mesh in MESHES {
+    if ui.button(format!("{} Model…", icon::FOLDER_OPEN)).clicked() {
+        commands.run(Command::AddModel);
+        ui.close_menu();
+    }
+    for mesh in meshes() {
         if ui.button(variant_name(&mesh)).clicked() {
             *selected = Some(SceneItem::Object(scene.objects.len()));
             scene.objects.push(Object {
@@ -160,7 +185,7 @@ fn item_list(ui: &mut Ui, scene: &Scene, selected: &mut Option<SceneItem>) {
             let object = &scene.objects[index];
             let sign =
                 if object.materials().any(|material| *material == Material::This) { icon::GRAPH } else { icon::CUBE };
-            let name = if object.name.is_empty() { variant_name(&object.mesh) } else { object.name.clone() };
+            let name = if object.name.is_empty() { mesh_name(&object.mesh) } else { object.name.clone() };
             (Some(SceneItem::Object(index)), format!("{sign} {name}"))
         }
     };

@@ -1,6 +1,7 @@
 //! The picture of the scene, the controls that lie on it, and the gestures that move its camera.
 
 use super::gizmo::{self, Tool};
+use super::outline::{Outlined, SelectionOutline};
 use super::scene::scene_menu;
 use super::text::node_title;
 use super::timeline::Timeline;
@@ -8,10 +9,11 @@ use crate::editor::canvas::Canvas;
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::Commands;
 use crate::editor::preview::renderer::PreviewRenderer;
-use crate::editor::session::scene_document::SceneDocument;
+use crate::editor::session::scene_document::{SceneDocument, SceneItem};
 use crate::editor::session::state::Session;
 use crate::editor::theme::{self, ThemeColors};
 use crate::scene::Camera;
+use crate::task::TaskPool;
 use egui::{Align, Color32, Layout, PointerButton, Pos2, Rect, Response, Sense, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 
@@ -38,10 +40,11 @@ pub struct ViewportPanel {
     inspector: Inspector,
     timeline: Timeline,
     gizmo: transform_gizmo_egui::Gizmo,
+    outline: SelectionOutline,
 }
 
-impl Default for ViewportPanel {
-    fn default() -> Self {
+impl ViewportPanel {
+    pub fn new(tasks: &TaskPool) -> ViewportPanel {
         ViewportPanel {
             tool: Tool::Move,
             highlights_non_finite: false,
@@ -51,11 +54,15 @@ impl Default for ViewportPanel {
             inspector: Inspector::Off,
             timeline: Timeline::default(),
             gizmo: transform_gizmo_egui::Gizmo::default(),
+            outline: SelectionOutline::new(tasks),
         }
     }
-}
 
-impl ViewportPanel {
+    #[cfg(feature = "internals")]
+    pub fn is_working(&self) -> bool {
+        self.outline.is_working()
+    }
+
     pub fn is_inspecting(&self) -> bool {
         self.inspector != Inspector::Off
     }
@@ -100,6 +107,8 @@ impl ViewportPanel {
             let tint = if preview.pictured_graph() == Some(root.id) { Color32::WHITE } else { Color32::from_gray(90) };
             ui.painter().image(texture, rect, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), tint);
         }
+        let outlined = preview.filter(|_| !self.is_inspecting()).and_then(|preview| outlined(session, preview));
+        self.outline.show(ui, rect, outlined);
         self.take_pointer(ui, &response, session);
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
         self.show_tools(ui, session, commands);
@@ -189,6 +198,18 @@ impl ViewportPanel {
             ui.painter().circle_stroke(at, 6.0, (1.5, Color32::WHITE));
         }
     }
+}
+
+fn outlined(session: &Session, preview: &PreviewRenderer) -> Option<Outlined> {
+    let document = session.scene()?;
+    let Some(SceneItem::Object(index)) = document.selected else { return None };
+    Some(Outlined {
+        index,
+        object: document.scene().objects[index].clone(),
+        model: preview.model(document.scene(), index)?.clone(),
+        camera: document.camera,
+        time: session.tabs.root()?.clock.time,
+    })
 }
 
 /// A row of controls on a translucent plate, at one end of the top of `within`.

@@ -10,6 +10,7 @@ use crate::editor::session::graph_tab::TabId;
 use crate::editor::session::recovery::store::Store;
 use crate::editor::session::state::Session;
 use crate::render::{View, Viewport};
+use crate::scene::{Model, Scene};
 use crate::task::Wake;
 use egui::{Rect, TextureId, Vec2, pos2};
 use rustc_hash::FxHashMap;
@@ -132,6 +133,11 @@ impl PreviewRenderer {
     /// `None` until a graph has been shown.
     pub fn viewport(&self) -> Option<&Viewport> {
         self.viewport.as_ref()
+    }
+
+    /// The mesh of one of a scene's objects, once the renderer has loaded it.
+    pub fn model(&self, scene: &Scene, index: usize) -> Option<&Arc<Model>> {
+        self.viewport.as_ref()?.model(index, &scene.objects.get(index)?.mesh)
     }
 
     pub fn picture(&self) -> Option<TextureId> {

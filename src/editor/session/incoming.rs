@@ -4,8 +4,9 @@ use super::files::file_type::FileType;
 use super::prompt::Question;
 use super::state::{Event, Session};
 use crate::base::{Location, Problem};
+use crate::document::Domain;
 use crate::import::{self, Imported};
-use crate::scene::{ImagePurpose, Mesh, Scene, has_panorama_shape};
+use crate::scene::{ImagePurpose, Material, Mesh, Scene, has_panorama_shape};
 use std::path::Path;
 
 impl Session {
@@ -72,10 +73,13 @@ impl Session {
         let root = self.tabs.root().map(|root| root.id).unwrap_or_else(|| self.new_graph());
         let Some(scene_file) = self.scene().map(|scene| scene.file.clone()) else { return };
         let mesh = Mesh::Model(scene_file.refer_to(&model));
-        let measure = move || mesh.build(&scene_file).map(|mesh| mesh.bounds());
-        self.in_background("reading the model", FAILURE, measure, move |session, bounds| {
+        let load = move || mesh.load(&scene_file);
+        self.in_background("reading the model", FAILURE, load, move |session, loaded| {
+            let is_screen =
+                session.tabs.get(root).is_some_and(|root| root.graph().settings.material.domain == Domain::Screen);
+            let material = if is_screen { Material::Own } else { Material::This };
             let scene = session.tabs.get(root).and_then(|root| session.scenes.get_mut(root.scene()));
-            if let Some(Err(problem)) = scene.map(|scene| scene.add_model(&model, bounds)) {
+            if let Some(Err(problem)) = scene.map(|scene| scene.add_model(&model, loaded, material)) {
                 session.report(FAILURE, problem);
             }
         });

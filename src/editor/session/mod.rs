@@ -20,6 +20,7 @@ pub mod recovery;
 mod reload;
 mod save;
 pub mod scene_document;
+mod scene_edits;
 mod slot_graph;
 pub mod sources;
 pub mod starter;

@@ -4,7 +4,7 @@ use super::baker::Baker;
 use super::files::disk_state::{DiskState, Fingerprint};
 use super::graph_tab::TabId;
 use crate::base::{Kind, Location, Problem, Stamp};
-use crate::scene::{Camera, DEFAULT_SCENE, Material, Mesh, Object, Scene};
+use crate::scene::{Camera, DEFAULT_SCENE, Light, Material, MaterialField, Mesh, Model, Object, Scene};
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -15,6 +15,14 @@ const UNDO_DEPTH: usize = 200;
 pub enum SceneItem {
     Object(usize),
     Light(usize),
+}
+
+/// Where in a scene a material is named.
+#[derive(Clone, Debug, PartialEq)]
+pub enum MaterialPlace {
+    Object(usize, MaterialField),
+    /// Among the screen graphs; one past the last is a new one.
+    Screen(usize),
 }
 
 /// The state of the graph on the canvas, by which one Undo serves both the graph and its scene in order.
@@ -60,6 +68,8 @@ pub struct SceneDocument {
     undo: Vec<Step>,
     redo: Vec<Step>,
     revision: u64,
+    /// A model that is still held is shared, so the renderer does not read its file again.
+    _added_model: Option<Arc<Model>>,
 }
 
 impl SceneDocument {
@@ -90,6 +100,7 @@ impl SceneDocument {
             undo: Vec::new(),
             redo: Vec::new(),
             revision: 0,
+            _added_model: None,
         }
     }
 
@@ -130,23 +141,53 @@ impl SceneDocument {
         }
     }
 
-    /// Adds a model that uses the graph, in the middle of the picture and at a size that fits it.
-    pub(super) fn add_model(&mut self, model: &Location, (low, high): (Vec3, Vec3)) -> Result<(), Problem> {
+    /// Selects the copy, which stands to the right of the original so that both can be seen.
+    pub fn duplicate_selected(&mut self, width: Option<f32>) -> Result<(), Problem> {
+        let Some(item) = self.selected else { return Ok(()) };
+        let room = self.camera.view_height() * 0.5;
+        let shift = self.camera.axes()[0] * width.map_or(room * 0.2, |width| (width * 1.1).min(room));
+        let shift = (shift * 1e3).round() / 1e3;
+        self.edit(|scene| match item {
+            SceneItem::Object(index) => {
+                let original = scene.objects[index].clone();
+                scene.objects.push(Object { at: original.at + shift, ..original });
+            }
+            SceneItem::Light(index) => {
+                let mut light = scene.lights[index].clone();
+                if let Light::Point { position, .. } | Light::Spot { position, .. } = &mut light {
+                    *position += shift;
+                }
+                scene.lights.push(light);
+            }
+        })?;
+        self.selected = Some(match item {
+            SceneItem::Object(_) => SceneItem::Object(self.scene.objects.len() - 1),
+            SceneItem::Light(_) => SceneItem::Light(self.scene.lights.len() - 1),
+        });
+        Ok(())
+    }
+
+    /// Adds a model in the middle of the picture, at a size that fits it, and with its first clip.
+    pub(super) fn add_model(&mut self, file: &Location, model: Arc<Model>, material: Material) -> Result<(), Problem> {
+        let animation = model.clip_names().next().map(str::to_owned);
+        let (low, high) = model.geometry_at(animation.as_deref(), 0.0).bounds();
         // A plain scene exists to show one mesh, so the model takes its place.
         let is_plain = self.file.path().is_none() && self.scene().objects.len() <= 2;
         let size = if is_plain { 1.0 } else { self.camera.view_height() * 0.4 };
         let scale = size / (high - low).max_element().max(1e-3);
         let object = Object {
-            name: model.stem().into_owned(),
+            name: file.stem().into_owned(),
+            animation,
             at: self.camera.target - (low + high) / 2.0 * scale,
             scale: Vec3::splat(scale),
-            ..Object::new(Mesh::Model(self.file.refer_to(model)), Material::This)
+            ..Object::new(Mesh::Model(self.file.refer_to(file)), material)
         };
         self.edit(|scene| {
             scene.objects.retain(|object| !is_plain || object.material != Material::This);
             scene.objects.push(object);
         })?;
         self.selected = Some(SceneItem::Object(self.scene().objects.len() - 1));
+        self._added_model = Some(model);
         Ok(())
     }
 

@@ -12,10 +12,11 @@ use crate::editor::dialogs::stack::Dialog;
 use crate::editor::panels::gizmo::Tool;
 use crate::editor::session::files::file_type::FileType;
 use crate::editor::session::graph_tab::{DocumentId, ExportPlan};
-use crate::editor::session::scene_document::{Direction, SceneDocument};
+use crate::editor::session::scene_document::{Direction, SceneDocument, SceneItem};
 use crate::editor::session::state::{Event, Session};
-use crate::scene::Lens;
+use crate::scene::{Lens, Material, Object, transformed_box};
 use egui::ThemePreference;
+use glam::Vec3;
 
 impl Editor {
     pub fn is_enabled(&self, command: Command) -> bool {
@@ -32,7 +33,7 @@ impl Editor {
             LeaveSubgraph => tab.is_some_and(|tab| tab.parent.is_some()),
             SaveScene => scene.is_some_and(|scene| !scene.is_saved()),
             GraphFromMaterial => self.session.model_in_hand().is_some(),
-            RemoveFromScene => scene.is_some_and(|scene| scene.selected.is_some()),
+            DuplicateInScene | RemoveFromScene => scene.is_some_and(|scene| scene.selected.is_some()),
             Bake => scene.is_some_and(|scene| scene.scene().light_volume.is_some()),
             SaveBake => scene.is_some_and(|scene| scene.baker.result.is_some()),
             SavePicture => tab.is_some() && self.preview.is_some(),
@@ -143,6 +144,8 @@ impl Editor {
                     session.warn(problem.message);
                 }
             }
+            Command::DuplicateInScene => self.duplicate_in_scene(),
+            Command::FrameInScene | Command::FrameScene => self.frame_scene(command == Command::FrameScene),
             Command::SaveScene if let Some(id) = scene_id => session.save(id, Box::new(|_| {})),
             Command::SaveSceneAs if let Some(id) = scene_id => session.save_as(id, Box::new(|_| {})),
             Command::Bake => session.bake(),
@@ -168,6 +171,45 @@ impl Editor {
             | Command::GraphFromMaterial
             | Command::SaveScene
             | Command::SaveSceneAs => {}
+        }
+    }
+
+    /// The box in world space around those of the scene's objects that pass a test and have loaded.
+    fn box_around(&self, test: impl Fn(usize, &Object) -> bool) -> Option<[Vec3; 2]> {
+        let (scene, time) = (self.session.scene()?.scene(), self.session.tabs.root()?.clock.time);
+        let chosen = scene.objects.iter().enumerate().filter(|(index, object)| test(*index, object));
+        let boxes = chosen.filter_map(|(index, object)| {
+            let (low, high) = object.geometry_at(self.preview.as_ref()?.model(scene, index)?, time).bounds();
+            Some(transformed_box(object.world_from_local(time), low, high))
+        });
+        boxes.reduce(|[low, high], [other_low, other_high]| [low.min(other_low), high.max(other_high)])
+    }
+
+    /// With nothing selected, the selection's place is taken by the objects that use the graph.
+    fn frame_scene(&mut self, all: bool) {
+        let Some(document) = self.session.scene() else { return };
+        let framed = match document.selected {
+            _ if all => self.box_around(|_, _| true),
+            Some(SceneItem::Object(selected)) => self.box_around(|index, _| index == selected),
+            Some(SceneItem::Light(index)) => {
+                let reach = document.camera.view_height() * 0.25;
+                document.scene().lights[index].position().map(|at| [at - reach, at + reach])
+            }
+            None => self.box_around(|_, object| object.materials().any(|material| *material == Material::This)),
+        };
+        let picture = self.panels.viewport.picture_rect;
+        if let Some((framed, document)) = framed.zip(self.session.scene_mut()) {
+            document.camera.frame(framed, if picture.is_positive() { picture.aspect_ratio() } else { 1.0 });
+        }
+    }
+
+    fn duplicate_in_scene(&mut self) {
+        let selected = self.session.scene().and_then(|document| document.selected);
+        let around = self.box_around(|index, _| selected == Some(SceneItem::Object(index)));
+        let Some(document) = self.session.scene_mut() else { return };
+        let width = around.map(|[low, high]| (high - low).dot(document.camera.axes()[0].abs()));
+        if let Err(problem) = document.duplicate_selected(width) {
+            self.session.warn(problem.message);
         }
     }
 

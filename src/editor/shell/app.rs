@@ -185,6 +185,7 @@ impl Editor {
         self.commands.checked = Command::all().filter(|command| self.is_checked(*command)).collect();
         menu::show(ctx, &self.session, &self.preferences.recent, &mut self.commands);
         self.status.show(ctx, &self.session, &self.problems, self.panels.viewport.is_hovered, &mut self.commands);
+        let canvas_takes_keys = takes_keys && !self.panels.pointer_is_on_scene;
         self.panels.begin_frame();
         let backdrop = egui::Frame::none().fill(ThemeColors::of(&ctx.style().visuals).backdrop);
         egui::CentralPanel::default().frame(backdrop).show(ctx, |ui| {
@@ -198,7 +199,7 @@ impl Editor {
                 preview: self.preview.as_ref(),
                 problems: &self.problems,
                 commands: &mut self.commands,
-                takes_keys,
+                canvas_takes_keys,
             };
             dock::show(ui, &mut self.preferences.layout, &mut contents);
         });
@@ -277,14 +278,8 @@ impl Editor {
         if !takes_keys {
             return;
         }
-        // Over the scene, the keys that delete must not reach the nodes that are selected on the canvas.
-        if self.panels.pointer_is_on_scene && !self.is_mid_gesture() && !self.is_typing() {
-            let pressed = |key| ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-            if [Key::Delete, Key::Backspace, Key::X].map(pressed).contains(&true) {
-                self.run(Command::RemoveFromScene);
-            }
-        }
-        while let Some(command) = Command::take_pressed(&ctx, self.is_typing()) {
+        let is_on_scene = self.panels.pointer_is_on_scene && !self.is_mid_gesture();
+        while let Some(command) = Command::take_pressed(&ctx, self.is_typing(), is_on_scene) {
             // A field that is being typed in takes this frame's letters before the command runs.
             if self.is_typing() {
                 ctx.memory_mut(|memory| memory.stop_text_input());

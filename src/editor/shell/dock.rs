@@ -55,7 +55,7 @@ pub struct Panels {
 impl Panels {
     pub fn new(tasks: &TaskPool) -> Panels {
         Panels {
-            viewport: ViewportPanel::default(),
+            viewport: ViewportPanel::new(tasks),
             parameters: ParametersPanel::default(),
             code: CodePanel::new(tasks),
             pointer_is_on_scene: false,
@@ -72,7 +72,7 @@ impl Panels {
 
     #[cfg(feature = "internals")]
     pub fn is_working(&self) -> bool {
-        self.code.is_working()
+        self.code.is_working() || self.viewport.is_working()
     }
 }
 
@@ -84,8 +84,8 @@ pub struct DockContents<'a> {
     pub preview: Option<&'a PreviewRenderer>,
     pub problems: &'a [Problem],
     pub commands: &'a mut Commands,
-    /// Whether shortcuts apply, which they do not under a dialog.
-    pub takes_keys: bool,
+    /// Its shortcuts do not apply under a dialog, or while the pointer is on the scene.
+    pub canvas_takes_keys: bool,
 }
 
 impl TabViewer for DockContents<'_> {
@@ -108,7 +108,7 @@ impl TabViewer for DockContents<'_> {
         match panel {
             Panel::Graph => {
                 let previews = preview.map(|preview| preview.node_previews(tab.id)).unwrap_or_default();
-                graph::show(ui, session, canvas, previews, self.takes_keys, commands);
+                graph::show(ui, session, canvas, previews, self.canvas_takes_keys, commands);
             }
             Panel::Viewport => {
                 panels.viewport.show(ui, session, canvas, *preview, commands);
@@ -118,7 +118,7 @@ impl TabViewer for DockContents<'_> {
             Panel::Material => material::show(ui, tab),
             Panel::Scene => {
                 panels.pointer_is_on_scene |= ui.rect_contains_pointer(ui.max_rect());
-                scene::show(ui, session, commands);
+                scene::show(ui, session, *preview, commands);
             }
             Panel::Code => panels.code.show(ui, session, canvas.selection(), commands),
             Panel::Problems => problems::show(ui, self.problems, session, commands),

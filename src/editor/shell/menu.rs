@@ -77,7 +77,16 @@ fn menus(ui: &mut Ui, recent: &[PathBuf], commands: &mut Commands) {
     });
     ui.menu_button("Scene", |ui| {
         let files = [OpenScene, OpenPanorama, AddModel, GraphFromMaterial, SaveScene, SaveSceneAs];
-        items(ui, commands, &[&files, &[MoveTool, RotateTool, ScaleTool, RemoveFromScene], &[Bake, SaveBake]]);
+        items(
+            ui,
+            commands,
+            &[
+                &files,
+                &[MoveTool, RotateTool, ScaleTool, DuplicateInScene, RemoveFromScene],
+                &[FrameInScene, FrameScene],
+                &[Bake, SaveBake],
+            ],
+        );
     });
     ui.menu_button("Window", |ui| {
         let looks = [LightTheme, Larger, Smaller, AutomaticScale];

@@ -74,7 +74,7 @@ fn hint(ctx: &egui::Context, session: &Session, is_on_picture: bool) -> String {
     match session.tabs.active() {
         None => commands,
         Some(_) if is_on_picture => {
-            "Drag: orbit     Middle or Shift+drag: pan     Wheel: zoom     Click: select, and open its graph".into()
+            "Drag: orbit     Middle or Shift+drag: pan     Wheel: zoom     Click: select     F: frame".into()
         }
         Some(_) => format!("Space: add a node     Middle drag: pan     Wheel: zoom     F: frame     {commands}"),
     }

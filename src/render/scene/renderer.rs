@@ -19,7 +19,7 @@ use crate::render::materials::material_pipeline::MaterialPipeline;
 use crate::render::materials::pipelines::{Description, PipelineTask, Purpose};
 use crate::render::materials::variant::{MaterialInstance, MaterialVariant, Overrides};
 use crate::scene::validate::{LoadedPart, Part, blame_environment, validate};
-use crate::scene::{BakedVolume, MaterialAssignment, SHADOW_SIDE, Scene, SlotMaterial};
+use crate::scene::{BakedVolume, MaterialAssignment, Mesh, Model, SHADOW_SIDE, Scene, SlotMaterial};
 use crate::task::Wake;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
@@ -86,6 +86,12 @@ impl SceneRenderer {
 
     pub fn scene(&self) -> &Arc<Scene> {
         &self.compiled.scene
+    }
+
+    /// An object's loaded mesh, unless the scene being drawn gives it another than `mesh`.
+    pub fn model(&self, object: usize, mesh: &Mesh) -> Option<&Arc<Model>> {
+        let is_same = self.scene().objects.get(object)?.mesh == *mesh;
+        Some(&loaded(&self.meshes[object]).filter(|_| is_same)?.model)
     }
 
     /// The graph being shown, compiled.

@@ -18,6 +18,7 @@ use crate::render::scene::frame::{Attachments, Frame, FrameOptions};
 use crate::render::scene::renderer::SceneRenderer;
 use crate::render::scene::view::View;
 use crate::scene::BakedVolume;
+use crate::scene::{Mesh, Model};
 use crate::task::Wake;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -117,6 +118,10 @@ impl Viewport {
     /// Grows with every change to the scene, its graphs, their values and their files.
     pub fn version(&self) -> u64 {
         self.version
+    }
+
+    pub fn model(&self, object: usize, mesh: &Mesh) -> Option<&Arc<Model>> {
+        self.renderer.model(object, mesh)
     }
 
     /// Stripes infinite and NaN pixels, and looks for the node that made one.

@@ -64,7 +64,8 @@ fn printed(wgsl: &str, options: &PrintOptions) -> Printed {
 
 #[test]
 fn glsl_and_hlsl_compute_what_wgsl_says() {
-    let cases: String = TRUTHS.iter().enumerate().map(|(at, truth)| format!("case {at}: {{ return {truth}; }}\n")).collect();
+    let cases: String =
+        TRUTHS.iter().enumerate().map(|(at, truth)| format!("case {at}: {{ return {truth}; }}\n")).collect();
     let wgsl = format!(
         "{HELPERS} fn holds(which: i32, x: f32) -> bool {{
             let n = i32(x); let u = u32(x); switch which {{ {cases} default: {{ return true; }} }} }}"
@@ -74,7 +75,8 @@ fn glsl_and_hlsl_compute_what_wgsl_says() {
 
     let glsl_main = "layout(location = 0) out vec4 color;
         void main() { color = vec4(holds(int(gl_FragCoord.x), ceil(gl_FragCoord.y))); }";
-    let hlsl_main = "float4 main(float4 at : SV_Position) : SV_Target { return holds(int(at.x), ceil(at.y)) ? 1.0 : 0.0; }";
+    let hlsl_main =
+        "float4 main(float4 at : SV_Position) : SV_Target { return holds(int(at.x), ceil(at.y)) ? 1.0 : 0.0; }";
     let es = "#version 310 es\nprecision highp float;\nprecision highp int;";
     let shaders = [
         ("GLSL", format!("#version 450\n{}{glsl_main}", text(Language::Glsl)), &["-S", "frag"][..]),
@@ -152,8 +154,12 @@ fn an_engines_variables_reach_helpers_and_carriers_dissolve() {
     let externs = "var tint: vec3f; var noise: texture_2d<f32>;
         @builtin var VIEW: vec3f; @builtin var UV: vec2f; @builtin var ALBEDO: vec3f; @builtin var ALPHA: f32;";
     let aliases = [("params.tint", "tint"), ("noise_texture", "noise")].map(|(from, to)| (from.into(), to.into()));
-    let options =
-        PrintOptions { externs, aliases: &aliases, inline: &["core"], ..PrintOptions::new(Language::Godot, &["fragment"]) };
+    let options = PrintOptions {
+        externs,
+        aliases: &aliases,
+        inline: &["core"],
+        ..PrintOptions::new(Language::Godot, &["fragment"])
+    };
     let expected = "\
 float look_noise(vec2 uv, vec3 view, inout int reads) {
 	reads++;

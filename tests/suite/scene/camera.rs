@@ -91,3 +91,19 @@ fn picking_finds_the_nearest_object() {
     assert_eq!(at(Vec3::new(-1.5, 0.0, 0.0)), Some(0));
     assert_eq!(at(Vec3::new(-3.0, 0.0, 0.0)), None);
 }
+
+#[test]
+fn a_silhouette_has_the_area_of_the_shape_and_is_cut_at_the_near_plane() {
+    use fogwire::scene::{Material, Mesh, Object, silhouette};
+    let covered = |object: Object, camera: Camera| {
+        let geometry = object.mesh.build(&fogwire::base::Location::new("scene.ron")).unwrap();
+        let mask = silhouette(&object, &geometry, 0.0, &camera, glam::UVec2::splat(200));
+        mask.pixels().filter(|pixel| pixel.0 == [255]).count() as f32 / 40_000.0
+    };
+    let level = |lens| Camera { eye: Vec3::Z * 5.0, target: Vec3::ZERO, lens };
+    let ball = covered(Object::new(Mesh::Sphere, Material::This), level(Lens::Orthographic(1.0)));
+    assert!((ball - std::f32::consts::FRAC_PI_4).abs() < 0.005, "{ball}");
+    // A floor that reaches behind the camera fills the picture up to the horizon.
+    let floor = Object { at: Vec3::NEG_Y, scale: Vec3::splat(1e4), ..Object::new(Mesh::Plane, Material::This) };
+    assert_eq!(covered(floor, level(Lens::Perspective(60.0))), 0.5);
+}

@@ -25,7 +25,8 @@ fn with_ball_selected() -> Harness {
 impl Harness {
     /// Opens the menu on a row of the Scene panel, and chooses from it.
     fn choose_on_row(&mut self, label: &str, choice: &str) {
-        self.click(self.row(label) + vec2(130.0, 0.0));
+        let row = self.row(label);
+        self.click(row + vec2(130.0, 0.0));
         self.click_text(choice);
     }
 

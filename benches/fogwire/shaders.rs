@@ -4,6 +4,7 @@
 
 use crate::measure::{gpu, median, report, side_by_side, time, wanted};
 use fogwire::base::Location;
+use fogwire::library::HostBinding;
 use fogwire::project::Project;
 use fogwire::render::{Evaluator, SceneRenderer};
 use fogwire::scene::{Material, Scene, bake, scene_of};
@@ -63,7 +64,9 @@ fn renderer(graph: &str, by_hand: Option<&str>, keep: fn(&Material) -> bool) -> 
     scene.antialias = false;
     let mut renderer = SceneRenderer::new(gpu(), project, Arc::new(scene), file);
     if let Some(text) = by_hand {
-        let bindings = fogwire::library::HostBinding::ALL.map(|binding| binding.declaration()).concat();
+        let is_read = |binding: &HostBinding| [SHARED, text].iter().any(|code| code.contains(binding.name()));
+        let bindings: String =
+            HostBinding::ALL.into_iter().filter(is_read).map(|binding| binding.declaration()).collect();
         renderer.replace_shader(&[SHARED, &bindings, text].concat());
     }
     renderer.finish_loading().unwrap();

@@ -34,7 +34,7 @@ impl Harness {
     fn row(&mut self, label: &str) -> egui::Pos2 {
         let picture = self.editor.viewport_panel().picture_rect;
         let panel =
-            egui::Rect::from_min_max(picture.left_bottom() + vec2(0.0, 80.0), self.size.to_pos2() - vec2(0.0, 45.0));
+            egui::Rect::from_min_max(picture.left_bottom() + vec2(0.0, 80.0), self.size.to_pos2() - vec2(0.0, 26.0));
         for _ in 0..20 {
             if let Some((_, rect)) =
                 self.texts().into_iter().find(|(text, rect)| text.trim() == label && panel.contains_rect(*rect))

@@ -1,7 +1,7 @@
 //! The printer by itself: what its GLSL and HLSL compute, against the WGSL specification, and how its text reads.
 
 use super::spirv::{Canvas, Draw, Spirv};
-use crate::support::assert_valid_wgsl;
+use crate::support::tint_faults;
 use fogwire::codegen::{Language, PrintOptions, Printed, print};
 use image::Rgba32FImage;
 
@@ -71,7 +71,8 @@ fn glsl_and_hlsl_compute_what_wgsl_says() {
             let n = i32(x); let u = u32(x); switch which {{ {cases} default: {{ return true; }} }} }}"
     );
     let text = |language| printed(&wgsl, &PrintOptions::new(language, &["holds"])).text();
-    assert_valid_wgsl([("as written".to_owned(), wgsl.clone()), ("printed".to_owned(), text(Language::Wgsl))]);
+    let faults = tint_faults([("as written".to_owned(), wgsl.clone()), ("printed".to_owned(), text(Language::Wgsl))]);
+    assert_eq!(faults, []);
 
     let glsl_main = "layout(location = 0) out vec4 color;
         void main() { color = vec4(holds(int(gl_FragCoord.x), ceil(gl_FragCoord.y))); }";

@@ -1,7 +1,7 @@
 //! HLSL packs a constant buffer more tightly than WGSL does, so its structs get fields that fill the gaps.
 
 use crate::codegen::print::tree::{Expression, Field, Form, Id, Kind, Tree, change_expressions};
-use crate::codegen::print::types::{Scalar, Type};
+use crate::codegen::print::types::Type;
 use rustc_hash::FxHashMap;
 
 /// In bytes. Nothing that fits in one register lies across two.
@@ -47,9 +47,9 @@ fn pad(tree: &mut Tree, id: Id, is_nested: bool, padding: &mut FxHashMap<Id, Vec
     let mut fields = Vec::new();
     let mut places = Vec::new();
     let mut fill = |fields: &mut Vec<Field>, bytes: u32| {
-        if bytes > 0 {
+        for _ in 0..bytes / 4 {
             places.push(fields.len());
-            let ty = Type::Number(Scalar::Float, (bytes / 4) as u8);
+            let ty = Type::FLOAT;
             fields.push(Field { name: "padding".into(), ty, comments: Vec::new(), attributes: Default::default() });
         }
     };

@@ -118,3 +118,18 @@ fn screen_graphs_are_added_reordered_and_removed() {
     app.choose_on_row("Screen graphs", "Remove");
     assert_eq!(app.scene().post, [builtin("bloom_dirt")]);
 }
+
+#[test]
+fn a_model_dropped_on_the_dissolve_stands_where_the_vase_stood() {
+    let mut app = Harness::new();
+    app.editor.session.open(&fogwire::base::Location::new("builtin:dissolve"));
+    app.finish_work();
+    app.write("flag.obj", FLAG);
+    app.write("flag.mtl", FLAG_MATERIALS);
+    app.drop_file(&app.path("flag.obj"));
+    let names = Vec::from_iter(app.scene().objects.iter().map(|object| object.name.as_str()));
+    assert_eq!(names, ["Floor", "Plinth", "flag"]);
+    let flag = &app.scene().objects[2];
+    assert!(flag.at.abs_diff_eq(Vec3::NEG_X * flag.scale.x / 2.0, 1e-3) && flag.scale.x > 1.5, "{flag:?}");
+    assert_eq!((&flag.material, flag.set.len()), (&Material::This, 0));
+}

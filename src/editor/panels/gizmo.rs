@@ -45,9 +45,11 @@ pub fn show(ui: &Ui, picture: &Response, gizmo: &mut Gizmo, tool: Tool, document
         pixels_per_point: ui.ctx().pixels_per_point(),
         ..GizmoConfig::default()
     });
+    // The gizmo fades its arrows in only while it is hovered, so a pointer that is elsewhere is put far off instead.
+    let pointer = ui.ctx().pointer_latest_pos().filter(|_| picture.hovered() || picture.dragged());
     let interaction = ui.input(|input| GizmoInteraction {
-        cursor_pos: input.pointer.latest_pos().unwrap_or_default().into(),
-        hovered: picture.hovered(),
+        cursor_pos: pointer.unwrap_or(rect.min - rect.size() * 4.0).into(),
+        hovered: true,
         drag_started: input.pointer.primary_pressed(),
         dragging: input.pointer.primary_down(),
     });

@@ -61,7 +61,7 @@ pub fn mesh_fields(ui: &mut Ui, mesh: &mut Mesh) -> bool {
         }
         Mesh::Lathe { outline, sides } => {
             count(ui, "Sides", sides, 3..=1024);
-            outline_fields(ui, outline);
+            ui.collapsing("Outline", |ui| outline_fields(ui, outline));
         }
         Mesh::Rock { seed } => count(ui, "Seed", seed, 0..=u32::MAX),
         Mesh::Crag { seed, count: boulders } => {
@@ -107,7 +107,7 @@ fn outline_fields(ui: &mut Ui, outline: &mut Vec<Vec2>) {
     let mut added = None;
     let mut removed = None;
     for (at, point) in outline.iter_mut().enumerate() {
-        field(ui, if at == 0 { "Outline" } else { "" }, |ui| {
+        ui.horizontal(|ui| {
             ui.add(number(&mut point.x, 0.0..=1e6).prefix("radius "));
             ui.add(number(&mut point.y, -1e6..=1e6).prefix("height "));
             if theme::icon_button(ui, icon::PLUS, false).on_hover_text("Add a point after this one").clicked() {

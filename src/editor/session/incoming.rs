@@ -4,9 +4,8 @@ use super::files::file_type::FileType;
 use super::prompt::Question;
 use super::state::{Event, Session};
 use crate::base::{Location, Problem};
-use crate::document::Domain;
 use crate::import::{self, Imported};
-use crate::scene::{ImagePurpose, Material, Mesh, Scene, has_panorama_shape};
+use crate::scene::{ImagePurpose, Mesh, Scene, has_panorama_shape};
 use std::path::Path;
 
 impl Session {
@@ -75,11 +74,9 @@ impl Session {
         let mesh = Mesh::Model(scene_file.refer_to(&model));
         let load = move || mesh.load(&scene_file);
         self.in_background("reading the model", FAILURE, load, move |session, loaded| {
-            let is_screen =
-                session.tabs.get(root).is_some_and(|root| root.graph().settings.material.domain == Domain::Screen);
-            let material = if is_screen { Material::Own } else { Material::This };
-            let scene = session.tabs.get(root).and_then(|root| session.scenes.get_mut(root.scene()));
-            if let Some(Err(problem)) = scene.map(|scene| scene.add_model(&model, loaded, material)) {
+            let Some(root) = session.tabs.get(root) else { return };
+            let scene = session.scenes.get_mut(root.scene());
+            if let Some(Err(problem)) = scene.map(|scene| scene.add_model(&model, loaded, root.graph())) {
                 session.report(FAILURE, problem);
             }
         });

@@ -4,7 +4,10 @@ use super::baker::Baker;
 use super::files::disk_state::{DiskState, Fingerprint};
 use super::graph_tab::TabId;
 use crate::base::{Kind, Location, Problem, Stamp};
-use crate::scene::{Camera, DEFAULT_SCENE, Light, Material, MaterialField, Mesh, Model, Object, Scene};
+use crate::document::{Domain, Graph};
+use crate::scene::{
+    Camera, DEFAULT_SCENE, Light, Material, MaterialField, Mesh, Model, Object, Scene, transformed_box,
+};
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -167,23 +170,46 @@ impl SceneDocument {
         Ok(())
     }
 
-    /// Adds a model in the middle of the picture, at a size that fits it, and with its first clip.
-    pub(super) fn add_model(&mut self, file: &Location, model: Arc<Model>, material: Material) -> Result<(), Problem> {
+    /// Adds a model where it can be seen, with its first clip. `graph` is the one being shown.
+    ///
+    /// Where a built-in scene shows the graph on one stand-in, such as a ball or a vase, the model takes its place.
+    pub(super) fn add_model(&mut self, file: &Location, model: Arc<Model>, graph: &Graph) -> Result<(), Problem> {
+        let objects = &self.scene.objects;
+        let users: Vec<usize> = (0..objects.len()).filter(|index| objects[*index].material == Material::This).collect();
+        let is_screen = graph.settings.material.domain == Domain::Screen;
+        let suits_models = objects.len() <= 2 || graph.nodes.values().any(|node| node.op == "mesh_material");
+        let stand_in = match users[..] {
+            [index] if self.file.path().is_none() && suits_models => Some(index),
+            _ => None,
+        };
+        let [room_low, room_high] = match stand_in.map(|index| &objects[index]) {
+            Some(object) => {
+                let (low, high) = object.mesh.load(&self.file)?.geometry.bounds();
+                transformed_box(object.world_from_local(0.0), low, high)
+            }
+            None => {
+                // In front of whatever stands at the camera's target.
+                let centre = self.camera.target.lerp(self.camera.eye, 0.35);
+                let reach = self.camera.view_height() * 0.2;
+                [centre - reach, centre + reach]
+            }
+        };
         let animation = model.clip_names().next().map(str::to_owned);
         let (low, high) = model.geometry_at(animation.as_deref(), 0.0).bounds();
-        // A plain scene exists to show one mesh, so the model takes its place.
-        let is_plain = self.file.path().is_none() && self.scene().objects.len() <= 2;
-        let size = if is_plain { 1.0 } else { self.camera.view_height() * 0.4 };
-        let scale = size / (high - low).max_element().max(1e-3);
+        let scale = (room_high - room_low).max_element() / (high - low).max_element().max(1e-3);
+        let base = |low: Vec3, high: Vec3| low.midpoint(high).with_y(low.y);
         let object = Object {
             name: file.stem().into_owned(),
-            animation,
-            at: self.camera.target - (low + high) / 2.0 * scale,
+            at: base(room_low, room_high) - base(low, high) * scale,
             scale: Vec3::splat(scale),
-            ..Object::new(Mesh::Model(self.file.refer_to(file)), material)
+            animation,
+            overlay: users.iter().find_map(|index| objects[*index].overlay.clone()),
+            ..Object::new(Mesh::Model(self.file.refer_to(file)), if is_screen { Material::Own } else { Material::This })
         };
         self.edit(|scene| {
-            scene.objects.retain(|object| !is_plain || object.material != Material::This);
+            if let Some(index) = stand_in {
+                scene.objects.remove(index);
+            }
             scene.objects.push(object);
         })?;
         self.selected = Some(SceneItem::Object(self.scene().objects.len() - 1));

@@ -4,11 +4,11 @@ const { configs } = require("@eslint/js");
 module.exports = [
   configs.recommended,
   {
-    files: ["shaders/web/*.js"],
+    files: ["shaders/web/*.js", "shaders/three/**/*.js", "hosts/three/*.js"],
     languageOptions: { globals: globals.browser },
   },
   {
-    files: ["hosts/web/*.cjs"],
+    files: ["hosts/*/*.cjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

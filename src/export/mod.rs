@@ -11,6 +11,8 @@ mod godot;
 #[cfg(feature = "gpu")]
 mod languages;
 #[cfg(feature = "gpu")]
+mod three;
+#[cfg(feature = "gpu")]
 mod unity;
 #[cfg(feature = "gpu")]
 mod web;

@@ -8,6 +8,7 @@ use super::function;
 use super::godot::Godot;
 use super::inputs::export_input_files;
 use super::languages::Language;
+use super::three::Three;
 use super::unity::Unity;
 use super::web::Page;
 use super::wgsl::WgslFiles;
@@ -52,6 +53,10 @@ targets! {
     BevyWesl => Bevy(Dialect::Wesl),
     /// A material and a demo scene for Godot 4.
     Godot => Godot,
+    /// An ES module for three's `WebGPURenderer`.
+    Three => Three::Nodes,
+    /// An ES module for three's `WebGLRenderer`.
+    ThreeWebGl => Three::WebGl,
     /// HLSL and a Shader Graph, for Unity.
     Unity => Unity,
     /// GLSL 4.50, with a manifest.

@@ -6,7 +6,6 @@ use crate::export::manifest::Texture;
 use base64::Engine;
 use rayon::prelude::*;
 use serde::Serialize;
-use std::io::Write;
 
 /// `EmbeddedFile` of `shaders/web/types.d.ts`.
 #[derive(Serialize)]
@@ -43,7 +42,5 @@ impl<'a> From<Asset<'a>> for EmbeddedFile<'a> {
 }
 
 fn deflated(bytes: &[u8]) -> String {
-    let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::new(2));
-    let packed = encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory cannot fail");
-    base64::engine::general_purpose::STANDARD.encode(packed)
+    base64::engine::general_purpose::STANDARD.encode(crate::export::formats::deflated(bytes))
 }

@@ -10,6 +10,7 @@ mod library;
 mod page;
 mod printer;
 mod replacing;
+mod three;
 mod spirv;
 mod unity;
 mod watch;

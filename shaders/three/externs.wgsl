@@ -1,0 +1,27 @@
+// What the module gives a graph's shader. Under WebGPURenderer each variable is an argument, from `node/inputs.js`.
+// Under WebGLRenderer it is a uniform or a varying of `webgl/inputs.glsl`.
+var surfacePosition: vec3f;
+var surfaceViewPosition: vec3f;
+var surfaceNormal: vec3f;
+var surfaceUv: vec2f;
+var surfaceColor: vec4f;
+var isFrontFace: bool;
+var screenUv: vec2f;
+var screenSize: vec2f;
+var graphTime: f32;
+var cameraMatrix: mat4x4f;
+var viewMatrix: mat4x4f;
+var projectionMatrix: mat4x4f;
+var cameraRange: vec2f;
+var objectMatrix: mat4x4f;
+var objectMatrixInverse: mat4x4f;
+var boxCentre: vec3f;
+var boxHalfSize: vec3f;
+var mainLightDirection: vec3f;
+var mainLightColor: vec3f;
+var ambientColor: vec3f;
+var sceneFog: vec4f;
+fn sceneDepth(uv: vec2f) -> f32;
+fn sceneColor(uv: vec2f) -> vec3f;
+fn sceneBloom(uv: vec2f) -> vec3f;
+fn mainLightShadow(position: vec3f, normal: vec3f) -> f32;

@@ -1,0 +1,93 @@
+// What every module exports.
+//
+// The exporter joins the files of this folder. It keeps the top-level declarations that these lead to, and the lines
+// between `#if` and `#endif` that the graph needs. It drops the imports and the lines that only give a type.
+import * as THREE from "three";
+import { IMAGES, NAME, RENDER_STATE, RendererMaterial, addParameters } from "./graph.js";
+import { addParticles, createGeometry } from "./geometry.js";
+import { loadImages } from "./images.js";
+import { applyObjectSettings } from "./objects.js";
+import { assignParameters } from "./parameters.js";
+import { addInputUniforms } from "./uniforms.js";
+
+// Makes the material. `values` replace the defaults of its parameters.
+/** @type {(values?: Record<string, unknown>) => Promise<GraphMaterial>} */
+export default async function createMaterial(values = {}) {
+  if (import.meta.hot && import.meta.hot.data.newest !== createMaterial) return import.meta.hot.data.newest(values);
+  // #if images
+  await loadImages(IMAGES);
+  // #endif
+  const material = new GraphMaterial();
+  assignParameters(material.graph, values);
+  return material;
+}
+
+// #if mesh
+// The mesh that the effect was made for, with the material on it.
+/** @type {(material: GraphMaterial) => Promise<THREE.Mesh>} */
+export async function createMesh(material) {
+  const mesh = new THREE.Mesh(await createGeometry(), material);
+  // #if object_settings
+  applyObjectSettings(mesh, material);
+  // #endif
+  // #if particles
+  addParticles(mesh, material.graph);
+  // #endif
+  return mesh;
+}
+// #endif
+
+class GraphMaterial extends RendererMaterial {
+  constructor() {
+    /** @type {import("./graph.js").Graph} */
+    const graph = { uniforms: {}, parameters: {}, assigned: new Set(), time: null };
+    addParameters(graph);
+    Object.seal(graph.parameters);
+    addInputUniforms(graph.uniforms);
+    super(graph);
+    this.setValues({ name: NAME, ...RENDER_STATE });
+    import.meta.hot?.data.materials.add(this);
+  }
+
+  get parameters() {
+    return this.graph.parameters;
+  }
+
+  // In seconds. While it is null, a clock runs from the first frame.
+  get time() {
+    return this.graph.time;
+  }
+
+  set time(seconds) {
+    this.graph.time = seconds;
+  }
+
+  /** @param {this} source */
+  copy(source) {
+    THREE.Material.prototype.copy.call(this, source);
+    assignParameters(this.graph, source.parameters);
+    this.time = source.time;
+    return this;
+  }
+}
+
+// Under Vite's development server, a new export changes the materials in place. They keep the values that the app set.
+if (import.meta.hot) {
+  const { data } = import.meta.hot;
+  data.materials ??= new Set();
+  data.newest = createMaterial;
+  import.meta.hot.accept(async (module) => {
+    for (const material of module ? [...data.materials] : []) {
+      const next = await data.newest();
+      data.materials.delete(next);
+      for (const name of material.graph.assigned) {
+        if (Object.hasOwn(next.parameters, name)) next.parameters[name] = material.parameters[name];
+      }
+      const { uuid, userData, visible, time, version } = material;
+      material.dispose();
+      for (const key of Object.keys(material)) delete material[key];
+      Object.setPrototypeOf(material, Object.getPrototypeOf(next));
+      Object.assign(material, next, { uuid, userData, visible, time, version: version + next.version + 1 });
+    }
+  });
+}

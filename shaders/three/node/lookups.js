@@ -1,0 +1,152 @@
+// The functions with which a graph looks into the scene under WebGPURenderer. `externs.wgsl` lists them.
+import * as THREE from "three/webgpu";
+import {
+  Fn, OnBeforeObjectUpdate, cameraProjectionMatrix, float, glsl, glslFn, ivec2, logarithmicDepthToViewZ, mix, orthographicDepthToViewZ,
+  perspectiveDepthToViewZ, screenSize, shadow, step, texture, uniform, vec2, vec3, vec4, viewport,
+  viewportTexture, wgslFn,
+} from "three/tsl";
+import { lightsOf } from "../uniforms.js";
+import { bloomTexture } from "./bloom.js";
+
+// The functions that `code` calls to look into the scene. A shadow pass has no scene to look into.
+/** @type {(graph: import("../graph.js").Graph, builder: any, code: string) => any[]} */
+export function lookupsOf({ uniforms }, builder, code) {
+  /** @type {any[]} */
+  const lookups = [];
+  /** @type {(name: string, types: Record<string, string>, inShadowPass: any, prepare: () => (inputs: any) => any) => void} */
+  const add = (name, types, inShadowPass, prepare) => {
+    if (!code.includes(`${name}(`)) return;
+    const inputs = Object.entries(types).map(([input, type]) => ({ name: input, type }));
+    const body = builder.material.isShadowPassMaterial ? () => inShadowPass : prepare();
+    /** @type {any} */
+    const lookup = Fn(body).setLayout({ name, inputs, type: inShadowPass.getNodeType(builder) });
+    lookups.push(builder.buildFunctionNode(lookup.shaderNode));
+  };
+  // #if sceneDepth
+  add("sceneDepth", { uv: "vec2" }, float(1e6), () => prepareDepth(builder.renderer, uniforms.cameraRange));
+  // #endif
+  // #if sceneColor
+  add("sceneColor", { uv: "vec2" }, vec3(0), prepareColor);
+  // #endif
+  // #if sceneBloom
+  add("sceneBloom", { uv: "vec2" }, vec3(0), () => {
+    const bloom = bloomTexture();
+    return ({ uv }) => bloom.sample(uv).level(0).rgb;
+  });
+  // #endif
+  // #if mainLightShadow
+  add("mainLightShadow", { position: "vec3", normal: "vec3" }, float(1), () => prepareShadow(builder));
+  // #endif
+  return lookups;
+}
+
+// From a place in the viewport to pixels of the render target.
+/** @type {(uv: any) => any} */
+function pixelAt(uv) {
+  return uv.mul(viewport.zw).clamp(vec2(0.5), viewport.zw.sub(0.5)).add(viewport.xy);
+}
+
+// The nodes that copy the opaque scene, by format. The materials share them, so there is one copy for each frame.
+/** @type {Record<string, any>} */
+const copies = {};
+
+// Depth along the camera's axis, in world units.
+/** @type {(renderer: any, range: any) => (inputs: any) => any} */
+function prepareDepth(renderer, range) {
+  // The copy must have the format of the depth buffer.
+  const target = renderer.getRenderTarget();
+  const hasStencil = target ? target.stencilBuffer : renderer.stencil;
+  const wholeType = hasStencil ? THREE.UnsignedInt248Type : THREE.UnsignedIntType;
+  const {
+    type = renderer.reversedDepthBuffer ? THREE.FloatType : wholeType,
+    format = hasStencil ? THREE.DepthStencilFormat : THREE.DepthFormat,
+  } = target?.depthTexture ?? {};
+  const key = `${type} ${format}`;
+  /** @type {any} */
+  const depthTexture = Object.assign(new THREE.DepthTexture(), { type, format });
+  copies[key] ??= viewportTexture(vec2(0), null, depthTexture);
+  const toViewZ = renderer.logarithmicDepthBuffer ? logarithmicDepthToViewZ : perspectiveDepthToViewZ;
+  return ({ uv }) => {
+    const depth = copies[key].load(ivec2(pixelAt(uv))).x.toVar();
+    const isOrthographic = cameraProjectionMatrix.mul(vec4(0, 0, 1, 0)).w.equal(0);
+    /** @type {any} */
+    const viewZ = isOrthographic.select(orthographicDepthToViewZ(depth, range.x, range.y), toViewZ(depth, range.x, range.y));
+    return depth.equal(renderer.reversedDepthBuffer ? 0 : 1).select(float(1e6), viewZ.negate());
+  };
+}
+
+/** @type {() => (inputs: any) => any} */
+function prepareColor() {
+  const createCopy = () => {
+    const filters = { minFilter: THREE.LinearFilter, magFilter: THREE.LinearFilter };
+    return viewportTexture(vec2(0), null, Object.assign(new THREE.FramebufferTexture(1, 1), filters));
+  };
+  let copy;
+  // #if screen
+  // Each screen graph reads the picture as the one before it left it.
+  copy = createCopy();
+  // #else
+  copies.color ??= createCopy();
+  copy = copies.color;
+  // #endif
+  return ({ uv }) => copy.sample(pixelAt(uv).div(screenSize)).level(0).rgb;
+}
+
+// How much of the main light reaches a point. three's own shadow node looks only at the surface, and only per pixel.
+/** @type {(builder: any) => (inputs: any) => any} */
+function prepareShadow(builder) {
+  const { renderer, scene, camera } = builder;
+  /** @type {any} */
+  const light = lightsOf(scene, camera, NaN).main;
+  const hasMaps = renderer.shadowMap.enabled && renderer.shadowMap.type !== THREE.VSMShadowMap;
+  if (!hasMaps || !light?.castShadow || !light.isDirectionalLight) return () => float(1);
+  const settings = light.shadow;
+  settings.shadowNode ??= shadow(light);
+  const node = settings.shadowNode;
+  if (!node.isShadowNode) return () => float(1);
+  const createMap = () => {
+    settings.camera.coordinateSystem = renderer.coordinateSystem;
+    settings.camera._reversedDepth = renderer.reversedDepthBuffer;
+    settings.camera.updateProjectionMatrix();
+    const { shadowMap, depthTexture } = node.setupRenderTarget(settings, builder);
+    Object.assign(depthTexture, { minFilter: THREE.LinearFilter, magFilter: THREE.LinearFilter });
+    return shadowMap;
+  };
+  // three makes the map only for a lit material that receives shadows.
+  const depthMap = () => {
+    node.shadowMap ??= createMap();
+    return node.shadowMap.depthTexture;
+  };
+  /** @type {any} */
+  const map = Object.assign(texture(depthMap()), { mergeable: false });
+  /** @type {any} */
+  const shadowFromWorld = uniform(settings.matrix);
+  const biases = uniform(new THREE.Vector3());
+  OnBeforeObjectUpdate((/** @type {any} */ frame) => {
+    map.value = depthMap();
+    biases.value.set(settings.bias, settings.normalBias, settings.intensity);
+    node.updateBefore(frame);
+  });
+  const compare = comparisonFor(builder);
+  return ({ position, normal }) => {
+    const point = shadowFromWorld.mul(vec4(position.add(normal.mul(biases.y)), 1)).xyz.toVar();
+    const depth = renderer.reversedDepthBuffer ? point.z.sub(biases.x).max(0) : point.z.add(biases.x).min(1);
+    const lit = compare(map, point.xy, depth);
+    const isInside = step(point.xy.sub(point.xy.saturate()).length(), 0);
+    return mix(1, lit, isInside.mul(biases.z));
+  };
+}
+
+// three's own comparison takes derivatives, which neither a vertex shader nor every loop has.
+/** @type {(builder: any) => (map: any, uv: any, depth: any) => any} */
+function comparisonFor({ renderer }) {
+  /** @type {any} */
+  const compare = renderer.backend.isWebGPUBackend
+    ? wgslFn(`fn compareShadow(map: texture_depth_2d, comparison: sampler_comparison, uv: vec2f, depth: f32) -> f32 {
+        return textureSampleCompareLevel(map, comparison, vec2f(uv.x, 1.0 - uv.y), depth);
+      }`)
+    : glslFn(`float compareShadow(depthTexture map, vec2 uv, float depth) { return textureLod(map, vec3(uv, depth), 0.0); }`, [
+      glsl("#define depthTexture sampler2DShadow"),
+    ]);
+  return (map, uv, depth) => compare({ map: Object.assign(map, { _samplerComparison: true }), comparison: map, uv, depth });
+}

@@ -1,0 +1,106 @@
+// The uniforms that tell a graph about the time, the scene and the mesh.
+import * as THREE from "three";
+import { createUniform } from "./graph.js";
+
+/** @typedef {import("./graph.js").Graph} Graph */
+/** @typedef {{main: THREE.DirectionalLight | null, ambient: THREE.Color}} Lights */
+
+/** @type {(uniforms: Graph["uniforms"]) => void} */
+export function addInputUniforms(uniforms) {
+  // #if graphTime
+  uniforms.graphTime = createUniform(0);
+  // #endif
+  // #if cameraRange
+  uniforms.cameraRange = createUniform(new THREE.Vector2());
+  // #endif
+  // #if surfaceUv
+  uniforms.flipsV = createUniform(0);
+  // #endif
+  // #if boxCentre
+  uniforms.boxCentre = createUniform(new THREE.Vector3());
+  uniforms.boxHalfSize = createUniform(new THREE.Vector3());
+  // #endif
+  // #if lights
+  uniforms.mainLightDirection = createUniform(new THREE.Vector3());
+  uniforms.mainLightColor = createUniform(new THREE.Color());
+  uniforms.ambientColor = createUniform(new THREE.Color());
+  // #endif
+  // #if sceneFog
+  uniforms.sceneFog = createUniform(new THREE.Vector4());
+  // #endif
+}
+
+// `renderId` differs for each call of the renderer's `render`.
+/** @type {(graph: Graph, scene: THREE.Scene, camera: any, geometry: THREE.BufferGeometry, renderId: number) => void} */
+export function updateInputUniforms(graph, scene, camera, geometry, renderId) {
+  const { uniforms } = graph;
+  // #if graphTime
+  uniforms.graphTime.value = timeOf(graph);
+  // #endif
+  // #if cameraRange
+  uniforms.cameraRange.value.set(camera.near, camera.far);
+  // #endif
+  // #if surfaceUv
+  // The graph's V runs down, as in glTF. In three's own geometries, which have `parameters`, it runs up.
+  uniforms.flipsV.value = Number(geometry.userData.flipV ?? "parameters" in geometry);
+  // #endif
+  // #if boxCentre
+  if (!geometry.boundingBox) geometry.computeBoundingBox();
+  geometry.boundingBox?.getCenter(uniforms.boxCentre.value);
+  geometry.boundingBox?.getSize(uniforms.boxHalfSize.value).multiplyScalar(0.5);
+  // #endif
+  // #if lights
+  const { main, ambient } = lightsOf(scene, camera, renderId);
+  const direction = uniforms.mainLightDirection.value.set(0, 1, 0);
+  if (main) direction.setFromMatrixPosition(main.matrixWorld);
+  if (main?.target) direction.sub(new THREE.Vector3().setFromMatrixPosition(main.target.matrixWorld));
+  direction.normalize();
+  // A light of 1 in the graph shows a matte surface's own colour, which takes an intensity of pi in three.
+  uniforms.mainLightColor.value.set(main?.color ?? 0).multiplyScalar((main?.intensity ?? 0) / Math.PI);
+  uniforms.ambientColor.value.copy(ambient).multiplyScalar(1 / Math.PI);
+  // #endif
+  // #if sceneFog
+  // The graph's fog is exponential. This one is as thick as three's at a middling distance.
+  /** @type {any} */
+  const fog = scene.fog ?? { color: [0, 0, 0], density: 0 };
+  uniforms.sceneFog.value.set(...fog.color, fog.density ?? (2 * Math.LN2) / (fog.near + fog.far));
+  // #endif
+}
+
+/** @type {{start?: number, now?: number}} */
+const clock = {};
+
+// Everything that one task draws gets the same time.
+/** @type {(graph: Graph) => number} */
+export function timeOf(graph) {
+  if (clock.now === undefined) {
+    clock.now = performance.now();
+    queueMicrotask(() => (clock.now = undefined));
+  }
+  clock.start ??= clock.now;
+  return graph.time ?? (clock.now - clock.start) / 1000;
+}
+
+/** @type {WeakMap<THREE.Object3D, Lights & {renderId: number}>} */
+const knownLights = new WeakMap();
+
+// The main light is the first directional one that casts shadows, or else the first.
+/** @type {(scene: THREE.Object3D, camera: THREE.Camera, renderId: number) => Lights} */
+export function lightsOf(scene, camera, renderId) {
+  const known = knownLights.get(scene);
+  if (known?.renderId === renderId) return known;
+  /** @type {Lights & {renderId: number}} */
+  const lights = { main: null, ambient: new THREE.Color(0), renderId };
+  /** @type {(object: any) => void} */
+  const visit = (object) => {
+    if (!object.isLight || !object.layers.test(camera.layers)) return;
+    if (object.isDirectionalLight || object.isSunLight) {
+      if (!lights.main || (object.castShadow && !lights.main.castShadow)) lights.main = object;
+    } else if (object.isAmbientLight || object.isHemisphereLight) {
+      lights.ambient.add(object.color.clone().lerp(object.groundColor ?? object.color, 0.5).multiplyScalar(object.intensity));
+    }
+  };
+  scene.traverseVisible(visit);
+  knownLights.set(scene, lights);
+  return lights;
+}

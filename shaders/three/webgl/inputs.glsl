@@ -1,0 +1,108 @@
+// #if surfacePosition
+varying vec3 surfacePosition;
+// #endif
+// #if surfaceViewPosition
+varying vec3 surfaceViewPosition;
+// #endif
+// #if surfaceNormal
+varying vec3 surfaceNormal;
+// #endif
+// #if surfaceUv
+varying vec2 surfaceUv;
+// #endif
+// #if surfaceColor
+varying vec4 surfaceColor;
+// #endif
+// #if objectMatrix
+flat varying mat4 objectMatrix;
+// #endif
+// #if objectMatrixInverse
+flat varying mat4 objectMatrixInverse;
+// #endif
+$declarations
+// #if graphTime
+uniform float graphTime;
+// #endif
+// #if cameraRange
+uniform vec2 cameraRange;
+// #endif
+// #if boxCentre
+uniform vec3 boxCentre, boxHalfSize;
+// #endif
+// #if lights
+uniform vec3 mainLightDirection, mainLightColor, ambientColor;
+// #endif
+// #if sceneFog
+uniform vec4 sceneFog;
+// #endif
+// #if viewport
+uniform vec4 viewportRect;
+// #endif
+// #if screenSize
+#define screenSize viewportRect.zw
+// #endif
+// #if screenUv
+#define screenUv vec2((gl_FragCoord.x - viewportRect.x) / viewportRect.z, 1.0 - (gl_FragCoord.y - viewportRect.y) / viewportRect.w)
+// #endif
+// #if cameraMatrix
+#define cameraMatrix transpose(mat4(mat3x4(vec4(viewMatrix[0].xyz, cameraPosition.x), vec4(viewMatrix[1].xyz, cameraPosition.y), vec4(viewMatrix[2].xyz, cameraPosition.z))))
+// #endif
+// #if sceneDepth|sceneColor
+
+// From a place in the viewport, with the origin at the top left, to pixels of the render target.
+vec2 pixelAt(vec2 uv) {
+    return viewportRect.xy + clamp(vec2(uv.x, 1.0 - uv.y) * viewportRect.zw, vec2(0.5), viewportRect.zw - 0.5);
+}
+// #endif
+// #if sceneDepth
+
+uniform sampler2D depthCopy;
+
+// The opaque scene's depth along the camera's axis, in world units.
+float sceneDepth(vec2 uv) {
+    float stored = texelFetch(depthCopy, ivec2(pixelAt(uv)), 0).x;
+    #ifdef USE_REVERSED_DEPTH_BUFFER
+    vec2 weights = vec2(stored, 1.0 - stored);
+    #else
+    vec2 weights = vec2(1.0 - stored, stored);
+    #endif
+    #ifdef USE_LOGARITHMIC_DEPTH_BUFFER
+    float perspective = pow(cameraRange.y + 1.0, stored) - 1.0;
+    #else
+    float perspective = cameraRange.x * cameraRange.y / dot(weights, cameraRange.yx);
+    #endif
+    return weights.x == 0.0 ? 1e6 : isOrthographic ? dot(weights, cameraRange) : perspective;
+}
+// #endif
+// #if sceneColor
+
+uniform sampler2D colorCopy;
+uniform bool isEncoded;
+
+// The linear picture so far.
+vec3 sceneColor(vec2 uv) {
+    vec3 stored = textureLod(colorCopy, pixelAt(uv) / vec2(textureSize(colorCopy, 0)), 0.0).rgb;
+    return isEncoded ? mix(pow((stored + 0.055) / 1.055, vec3(2.4)), stored / 12.92, lessThanEqual(stored, vec3(0.04045))) : stored;
+}
+// #endif
+// #if sceneBloom
+
+uniform sampler2D bloomMap;
+
+vec3 sceneBloom(vec2 uv) {
+    return textureLod(bloomMap, vec2(uv.x, 1.0 - uv.y), 0.0).rgb;
+}
+// #endif
+// #if mainLightShadow
+
+uniform sampler2DShadow mainShadowMap;
+uniform mat4 mainShadowMatrix;
+uniform vec3 mainShadow; // bias, normal bias, intensity
+
+// How much of the main light reaches a point.
+float mainLightShadow(vec3 position, vec3 normal) {
+    vec3 point = (mainShadowMatrix * vec4(position + normal * mainShadow.y, 1.0)).xyz;
+    float lit = textureLod(mainShadowMap, vec3(point.xy, clamp(point.z + mainShadow.x, 0.0, 1.0)), 0.0);
+    return mix(1.0, lit, point.xy == clamp(point.xy, 0.0, 1.0) ? mainShadow.z : 0.0);
+}
+// #endif

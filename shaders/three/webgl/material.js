@@ -1,0 +1,185 @@
+// The material for WebGLRenderer.
+import * as THREE from "three";
+import { FRAGMENT_SHADER, LAYER_SHADER, OBJECT_SETTINGS, VERTEX_SHADER, WebGLBase } from "../graph.js";
+import { applyObjectSettings } from "../objects.js";
+import { lightsOf, updateInputUniforms } from "../uniforms.js";
+import { blurBrightParts } from "./bloom.js";
+import { copyScene, isEncoded } from "./copies.js";
+import { drawLayer } from "./layer.js";
+
+export class RendererMaterial extends WebGLBase {
+  /** @param {import("../graph.js").Graph} graph */
+  constructor(graph) {
+    super();
+    this.graph = graph;
+    this.objectSettings = OBJECT_SETTINGS;
+    const { uniforms } = graph;
+    // #if surfaceColor
+    uniforms.hasColor = createUniform(false);
+    // #endif
+    // #if corner
+    uniforms.hasCorner = createUniform(false);
+    // #endif
+    // #if viewport
+    uniforms.viewportRect = createUniform(new THREE.Vector4(0, 0, 1, 1));
+    // #endif
+    // #if sceneDepth
+    uniforms.depthCopy = createUniform(null);
+    // #endif
+    // #if sceneColor
+    uniforms.colorCopy = createUniform(null);
+    uniforms.isEncoded = createUniform(false);
+    // #endif
+    // #if sceneBloom
+    uniforms.bloomMap = createUniform(null);
+    // #endif
+    // #if mainLightShadow
+    uniforms.mainShadowMap = createUniform(null);
+    uniforms.mainShadowMatrix = createUniform(new THREE.Matrix4());
+    uniforms.mainShadow = createUniform(new THREE.Vector3());
+    // #endif
+    // #if !opaque
+    uniforms.layerMap = createUniform(null);
+    uniforms.behindMap = createUniform(null);
+    this.showsLayer = false;
+    // #endif
+    // #if !lit
+    this.uniforms = { ...THREE.UniformsUtils.clone(THREE.UniformsLib.fog), ...uniforms };
+    this.vertexShader = VERTEX_SHADER;
+    this.fragmentShader = FRAGMENT_SHADER;
+    this.clipping = true;
+    // #endif
+    // #if own_shadow
+    const shadowMaterial = createShadowMaterial(uniforms);
+    this.objectSettings = Object.assign({ customDepthMaterial: shadowMaterial, customDistanceMaterial: shadowMaterial }, OBJECT_SETTINGS);
+    // #endif
+  }
+  // #if lit|!opaque
+
+  /** @param {THREE.WebGLProgramParametersWithUniforms} shader */
+  onBeforeCompile(shader) {
+    // #if lit
+    Object.assign(shader.uniforms, this.graph.uniforms);
+    shader.vertexShader = VERTEX_SHADER;
+    shader.fragmentShader = withGraph(shader.fragmentShader);
+    // #endif
+    // #if !opaque
+    if (this.showsLayer) shader.fragmentShader = LAYER_SHADER;
+    // #endif
+  }
+
+  // Tells this export's programs from those of any other.
+  customProgramCacheKey() {
+    return `${programKey} ${this.showsLayer}`;
+  }
+  // #endif
+
+  /** @type {(renderer: THREE.WebGLRenderer, scene: THREE.Scene, camera: THREE.Camera, geometry: THREE.BufferGeometry, object: THREE.Object3D, group: any) => void} */
+  onBeforeRender(renderer, scene, camera, geometry, object, group) {
+    const { uniforms } = this.graph;
+    updateInputUniforms(this.graph, scene, camera, geometry, renderer.info.render.frame);
+    // #if object_settings
+    applyObjectSettings(object, this);
+    // #endif
+    // #if surfaceColor
+    uniforms.hasColor.value = geometry.hasAttribute("color");
+    // #endif
+    // #if corner
+    uniforms.hasCorner.value = geometry.hasAttribute("corner");
+    // #endif
+    // #if viewport
+    renderer.getCurrentViewport(uniforms.viewportRect.value);
+    // #endif
+    // #if mainLightShadow
+    const { main } = lightsOf(scene, camera, renderer.info.render.frame);
+    const shadow = renderer.shadowMap.enabled && main?.isDirectionalLight && main.castShadow ? main.shadow : null;
+    const map = shadow?.map?.depthTexture?.compareFunction ? shadow.map.depthTexture : null;
+    uniforms.mainShadowMap.value = map;
+    uniforms.mainShadow.value.z = 0;
+    if (shadow && map) {
+      uniforms.mainShadowMatrix.value.copy(shadow.matrix);
+      uniforms.mainShadow.value.set(camera.reversedDepth ? -shadow.bias : shadow.bias, shadow.normalBias, shadow.intensity);
+    }
+    // #endif
+    // #if sceneDepth|sceneColor|sceneBloom
+    const copy = copyScene(renderer);
+    // #endif
+    // #if sceneDepth
+    uniforms.depthCopy.value = copy.depthTexture;
+    // #endif
+    // #if sceneColor
+    uniforms.colorCopy.value = copy.texture;
+    uniforms.isEncoded.value = isEncoded(renderer);
+    // #endif
+    // #if sceneBloom
+    uniforms.bloomMap.value = blurBrightParts(renderer, scene, camera, copy);
+    // #endif
+    // #if lit
+    // Otherwise three sends no new uniforms for a second object with this material.
+    renderer.state.useProgram(/** @type {any} */ (null));
+    // #else
+    this.uniformsNeedUpdate = true;
+    // #endif
+    // #if !opaque
+    drawLayer(this, renderer, scene, camera, geometry, object, group);
+    // #endif
+  }
+}
+
+const programKey = THREE.MathUtils.generateUUID();
+
+/** @type {(value: unknown) => THREE.Uniform} */
+export function createUniform(value) {
+  return new THREE.Uniform(value);
+}
+
+// Puts the graph into the fragment shader of three's standard material.
+/** @type {(standard: string) => string} */
+function withGraph(standard) {
+  // The columns hold colour and alpha; normal and roughness; emission and metalness; specular and occlusion.
+  const replacements = {
+    "void main() {": `${FRAGMENT_SHADER}\nvoid main() {`,
+    "#include <color_fragment>": "",
+    "#include <lights_physical_fragment>": /* glsl */ `
+      mat4 graphSurface = graphFragment();
+      diffuseColor = graphSurface[0];
+      normal = normalize(mat3(viewMatrix) * graphSurface[1].xyz + vec3(0.0, 0.0, 1e-12));
+      roughnessFactor = saturate(graphSurface[1].w);
+      totalEmissiveRadiance = graphSurface[2].xyz;
+      metalnessFactor = saturate(graphSurface[2].w);
+      #include <lights_physical_fragment>
+      material.specularColor = vec3(0.16 * pow2(graphSurface[3].x));
+      material.specularColorBlended = mix(material.specularColor, diffuseColor.rgb, metalnessFactor);
+      material.specularF90 = mix(saturate(49.5 * material.specularColor.x), 1.0, metalnessFactor);`,
+    // Ambient light is reflected alike at every angle, as in Fogwire. three would make it glint on edges.
+    "#include <lights_fragment_maps>": /* glsl */ `
+      vec3 scatteredOnce = vec3(0.0), scatteredAgain = vec3(0.0);
+      computeMultiscattering(material.dfg, material.specularColor, material.specularF90, scatteredOnce, scatteredAgain);
+      reflectedLight.indirectSpecular += radiance * (material.specularColorBlended + material.diffuseContribution * (scatteredOnce + scatteredAgain));
+      radiance = vec3(0.0);
+      #include <lights_fragment_maps>`,
+    "#include <aomap_fragment>": /* glsl */ `
+      reflectedLight.indirectDiffuse *= saturate(graphSurface[3].y);
+      reflectedLight.indirectSpecular *= saturate(graphSurface[3].y);`,
+    "#include <opaque_fragment>": "writeColor(vec4(outgoingLight, diffuseColor.a)); return;",
+  };
+  return Object.entries(replacements).reduce((shader, [from, to]) => shader.replace(from, () => to), standard);
+}
+
+// For shadow maps, where three's own material would neither move the vertices nor discard pixels.
+/** @type {(uniforms: Record<string, THREE.IUniform>) => THREE.ShaderMaterial} */
+function createShadowMaterial(uniforms) {
+  const material = new THREE.ShaderMaterial({ uniforms: { ...uniforms }, vertexShader: VERTEX_SHADER });
+  // #if mainLightShadow
+  // A shadow map cannot be read while it is drawn.
+  Object.assign(material.uniforms, { mainShadowMap: createUniform(null), mainShadow: createUniform(new THREE.Vector3()) });
+  // #endif
+  // #if discards
+  // #if lit
+  material.fragmentShader = `#include <common>\n${FRAGMENT_SHADER}\nvoid main() { gl_FragColor = graphFragment()[0]; }`;
+  // #else
+  material.fragmentShader = FRAGMENT_SHADER;
+  // #endif
+  // #endif
+  return material;
+}

@@ -1,0 +1,6 @@
+//! Modules for three.js, drawn in Chromium by each of its renderers.
+
+mod app;
+mod materials;
+mod modules;
+mod pictures;

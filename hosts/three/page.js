@@ -71,7 +71,7 @@ async function createObject(item, time) {
     }
   }
   place(mesh, item.matrix);
-  return Object.assign(mesh, { castShadow: item.shadow, receiveShadow: true });
+  return Object.assign(mesh, { castShadow: item.shadow, receiveShadow: true, userData: { module } });
 }
 
 /** @type {(description: Scene, scene: THREE.Scene, casters: THREE.Box3) => void} */
@@ -134,7 +134,7 @@ export async function draw(description) {
     renderer.render(scene, camera);
     await nextFrame();
   };
-  const names = { THREE, renderer, scene, camera, meshes, mesh: meshes[0], material: meshes[0]?.material, frame };
+  const names = { THREE, renderer, scene, camera, meshes, mesh: meshes[0], material: meshes[0]?.material, module: meshes[0]?.userData.module, frame };
   const script = new Function(...Object.keys(names), `return (async () => { ${description.script ?? ""} })();`);
   const result = await script(...Object.values(names));
   renderer.render(scene, camera);

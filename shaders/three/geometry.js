@@ -15,7 +15,7 @@ export async function createGeometry() {
   const vertices = new THREE.InterleavedBuffer(new Float32Array(file, 4, (count * stride) / 4).slice(), stride / 4);
   const geometry = new THREE.BufferGeometry();
   for (const name in offsets) {
-    geometry.setAttribute(name, new THREE.InterleavedBufferAttribute(vertices, components[name], offsets[name] / 4));
+    geometry.setAttribute(name === "uv2" ? "uv1" : name, new THREE.InterleavedBufferAttribute(vertices, components[name], offsets[name] / 4));
   }
   geometry.setIndex(new THREE.BufferAttribute(new Uint32Array(file.slice(4 + count * stride)), 1));
   geometry.boundingBox = new THREE.Box3().setFromArray([...MESH.min, ...MESH.max]);

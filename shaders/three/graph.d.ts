@@ -39,6 +39,8 @@ export const RENDER_STATE: THREE.MaterialParameters & { fog: boolean };
 export const OBJECT_SETTINGS: { renderOrder?: number; frustumCulled?: boolean };
 export const IMAGES: Record<string, Image>;
 export const MESH: { url: URL; min: number[]; max: number[] };
+/** Those that Mesh Material adds. */
+export const MESH_PARAMETERS: string[];
 export const VERTEX_LAYOUT: VertexLayout & { components: Record<string, number> };
 export const EMITTER: Emitter;
 export const FIRST_EYE: number[];

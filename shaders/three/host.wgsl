@@ -7,6 +7,12 @@ fn input_normal() -> vec3f { return cameraMatrix[2].xyz; }
 
 fn input_uv() -> vec2f { return screenUv; }
 
+fn input_uv2() -> vec2f { return screenUv; }
+
+fn input_tangent() -> vec4f { return vec4f(cameraMatrix[0].xyz, 1.0); }
+
+fn input_particle() -> vec2f { return vec2f(0.0); }
+
 fn input_vertex_color() -> vec4f { return vec4f(1.0); }
 
 fn input_to_eye() -> vec3f { return cameraMatrix[3].xyz - host_scene_position(screenUv); }
@@ -18,6 +24,22 @@ fn input_position() -> vec3f { return surfacePosition; }
 fn input_normal() -> vec3f { return normalize(surfaceNormal); }
 
 fn input_uv() -> vec2f { return surfaceUv; }
+
+fn input_uv2() -> vec2f { return surfaceUv2; }
+
+/// The geometry's own tangent. Most of three's have none, and get one here.
+fn input_tangent() -> vec4f {
+    let normal = normalize(surfaceNormal);
+#if vertex
+    let derived = vec4f(any_tangent(normal), 1.0);
+#else
+    let frame = tangent_frame(surfacePosition, normal, surfaceUv);
+    let derived = vec4f(frame[0], sign(dot(cross(normal, frame[0]), frame[1])));
+#endif
+    return select(surfaceTangent, derived, surfaceTangent.w == 0.0);
+}
+
+fn input_particle() -> vec2f { return surfaceParticle; }
 
 fn input_vertex_color() -> vec4f { return surfaceColor; }
 
@@ -56,7 +78,8 @@ fn input_orthographic() -> f32 { return f32(is_orthographic()); }
 
 fn input_view_dir() -> vec3f { return toward_camera($position); }
 
-fn input_ray_origin() -> vec3f { return point_on_ray($screen_uv, cameraRange.x); }
+/// In perspective it is on Fogwire's near plane, so that a march takes the same steps whatever the camera's is.
+fn input_ray_origin() -> vec3f { return point_on_ray($screen_uv, select($near, cameraRange.x, is_orthographic())); }
 
 fn input_scene_depth() -> f32 { return sceneDepth($screen_uv); }
 

@@ -3,7 +3,7 @@
 // The exporter joins the files of this folder. It keeps the top-level declarations that these lead to, and the lines
 // between `#if` and `#endif` that the graph needs. It drops the imports and the lines that only give a type.
 import * as THREE from "three";
-import { IMAGES, NAME, RENDER_STATE, RendererMaterial, addParameters } from "./graph.js";
+import { IMAGES, MESH_PARAMETERS, NAME, RENDER_STATE, RendererMaterial, addParameters } from "./graph.js";
 import { addParticles, createGeometry } from "./geometry.js";
 import { loadImages } from "./images.js";
 import { applyObjectSettings } from "./objects.js";
@@ -34,6 +34,36 @@ export async function createMesh(material) {
   addParticles(mesh, material.graph);
   // #endif
   return mesh;
+}
+// #endif
+
+// #if mesh_material
+// What Mesh Material reads, from one of three's materials, as values for `createMaterial`.
+/** @type {(source: any) => Record<string, unknown>} */
+export function meshValues(source) {
+  /** @type {Record<string, unknown>} */
+  const values = {
+    mesh_color: source.color && [...source.color, source.opacity],
+    mesh_vertex_color: Number(source.vertexColors),
+    mesh_alpha_mode: source.transparent ? 2 : Math.sign(source.alphaTest),
+    mesh_alpha_cutoff: source.alphaTest,
+    mesh_metallic: source.metalness,
+    mesh_roughness: source.roughness,
+    mesh_normal_strength: source.normalScale?.x,
+    mesh_emission: source.emissive?.clone().multiplyScalar(source.emissiveIntensity),
+    mesh_occlusion_strength: source.aoMapIntensity,
+  };
+  const { map: color, roughnessMap, metalnessMap, normalMap: normal, emissiveMap: emission, aoMap: occlusion } = source;
+  for (const [name, map] of Object.entries({ color, metallic_roughness: roughnessMap ?? metalnessMap, normal, emission, occlusion })) {
+    if (!map) continue;
+    if (map.matrixAutoUpdate) map.updateMatrix();
+    const flip = map.flipY ? new THREE.Matrix3(1, 0, 0, 0, -1, 1, 0, 0, 1) : new THREE.Matrix3();
+    const [ux, uy, , vx, vy, , x, y] = flip.clone().multiply(map.matrix).multiply(flip).elements;
+    values[`mesh_${name}_map`] = map;
+    values[`mesh_${name}_uv_axes`] = [ux, uy, vx, vy];
+    values[`mesh_${name}_uv_offset`] = [x, y, Math.sign(map.channel)];
+  }
+  return Object.fromEntries(MESH_PARAMETERS.map((name) => [name, values[name]]));
 }
 // #endif
 

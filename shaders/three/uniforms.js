@@ -13,7 +13,7 @@ export function addInputUniforms(uniforms) {
   // #if cameraRange
   uniforms.cameraRange = createUniform(new THREE.Vector2());
   // #endif
-  // #if surfaceUv
+  // #if surfaceUv|surfaceUv2
   uniforms.flipsV = createUniform(0);
   // #endif
   // #if boxCentre
@@ -40,7 +40,7 @@ export function updateInputUniforms(graph, scene, camera, geometry, renderId) {
   // #if cameraRange
   uniforms.cameraRange.value.set(camera.near, camera.far);
   // #endif
-  // #if surfaceUv
+  // #if surfaceUv|surfaceUv2
   // The graph's V runs down, as in glTF. In three's own geometries, which have `parameters`, it runs up.
   uniforms.flipsV.value = Number(geometry.userData.flipV ?? "parameters" in geometry);
   // #endif

@@ -1,8 +1,9 @@
 // The arguments of a graph's functions under WebGPURenderer. `externs.wgsl` lists them.
 import {
-  batchColor, cameraProjectionMatrix, cameraViewMatrix, cameraWorldMatrix, frontFacing, instanceColor, mix,
+  attribute, batchColor, cameraProjectionMatrix, cameraViewMatrix, cameraWorldMatrix, frontFacing, instanceColor, mix,
   modelNormalMatrix, modelViewMatrix, modelWorldMatrix, modelWorldMatrixInverse, normalLocal, positionLocal,
-  positionView, positionWorld, referenceAttribute, uv, varyingProperty, vec2, vec4, vertexColor, viewportSize, viewportUV,
+  positionView, positionWorld, referenceAttribute, tangentGeometry, tangentLocal, varyingProperty, vec2, vec4,
+  vertexColor, viewportSize, viewportUV,
 } from "three/tsl";
 import { VARYINGS } from "../graph.js";
 
@@ -11,6 +12,9 @@ import { VARYINGS } from "../graph.js";
 export function inputsOf({ uniforms }, builder, isVertex) {
   /** @type {Record<string, any>} */
   const inputs = { ...uniforms };
+  // #if surfaceUv|surfaceUv2
+  const interpolated = (/** @type {any} */ node) => (isVertex ? node : node.toVarying());
+  // #endif
   // #if textures
   for (const name in uniforms) inputs[`${name}Sampler`] = uniforms[name];
   // #endif
@@ -26,12 +30,29 @@ export function inputsOf({ uniforms }, builder, isVertex) {
   // #if surfaceNormal
   const hasNormal = builder.geometry.hasAttribute("normal");
   const normal = hasNormal ? modelNormalMatrix.mul(normalLocal) : cameraWorldMatrix.mul(vec4(0, 0, 1, 0)).xyz;
-  inputs.surfaceNormal = isVertex ? normal : normal.toVarying();
+  // Under antialiasing a pixel's centre may lie off its triangle, where a normal would be far from any of the mesh's.
+  inputs.surfaceNormal = isVertex ? normal : normal.toVarying().setInterpolation("perspective", "centroid");
+  // #endif
+  // #if surfaceUv|surfaceUv2
+  /** @type {(...names: string[]) => any} */
+  const downwardUv = (...names) => {
+    const name = names.find((one) => builder.geometry.hasAttribute(one));
+    /** @type {any} */
+    const own = name ? attribute(name, "vec2") : vec2(0);
+    return interpolated(vec2(own.x, mix(own.y, own.y.oneMinus(), inputs.flipsV)));
+  };
   // #endif
   // #if surfaceUv
-  const ownUv = builder.geometry.hasAttribute("uv") ? uv() : vec2(0);
-  const downwardUv = vec2(ownUv.x, mix(ownUv.y, ownUv.y.oneMinus(), inputs.flipsV));
-  inputs.surfaceUv = isVertex ? downwardUv : downwardUv.toVarying();
+  inputs.surfaceUv = downwardUv("uv");
+  // #endif
+  // #if surfaceUv2
+  inputs.surfaceUv2 = downwardUv("uv1", "uv");
+  // #endif
+  // #if surfaceTangent
+  inputs.surfaceTangent = builder.geometry.hasAttribute("tangent") ? interpolated(tangentOf(builder)) : vec4(0);
+  // #endif
+  // #if surfaceParticle
+  inputs.surfaceParticle = builder.geometry.hasAttribute("particle") ? attribute("particle", "vec2") : vec2(0);
   // #endif
   // #if surfaceColor
   inputs.surfaceColor = vertexColor();
@@ -72,4 +93,15 @@ export function objectMatrixOf({ object }) {
   /** @type {any} */
   const instanceMatrix = referenceAttribute("instanceMatrix", "mat4");
   return modelWorldMatrix.mul(instanceMatrix);
+}
+
+// In world space. A transform that mirrors the mesh turns its bitangent round.
+/** @type {(builder: any) => any} */
+function tangentOf(builder) {
+  /** @type {any} */
+  const side = tangentGeometry.w.mul(objectMatrixOf(builder).determinant().sign());
+  // #if corner
+  if (builder.geometry.hasAttribute("corner")) return vec4(cameraWorldMatrix.mul(vec4(tangentGeometry.xyz, 0)).xyz, 1);
+  // #endif
+  return vec4(modelWorldMatrix.mul(vec4(tangentLocal, 0)).xyz, side);
 }

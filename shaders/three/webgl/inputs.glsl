@@ -5,10 +5,20 @@ varying vec3 surfacePosition;
 varying vec3 surfaceViewPosition;
 // #endif
 // #if surfaceNormal
-varying vec3 surfaceNormal;
+// Under antialiasing a pixel's centre may lie off its triangle, where a normal would be far from any of the mesh's.
+centroid varying vec3 surfaceNormal;
 // #endif
 // #if surfaceUv
 varying vec2 surfaceUv;
+// #endif
+// #if surfaceUv2
+varying vec2 surfaceUv2;
+// #endif
+// #if surfaceTangent
+varying vec4 surfaceTangent;
+// #endif
+// #if surfaceParticle
+varying vec2 surfaceParticle;
 // #endif
 // #if surfaceColor
 varying vec4 surfaceColor;

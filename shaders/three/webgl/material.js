@@ -14,11 +14,8 @@ export class RendererMaterial extends WebGLBase {
     this.graph = graph;
     this.objectSettings = OBJECT_SETTINGS;
     const { uniforms } = graph;
-    // #if surfaceColor
-    uniforms.hasColor = createUniform(false);
-    // #endif
-    // #if corner
-    uniforms.hasCorner = createUniform(false);
+    // #if optional_attributes
+    for (const flag in OPTIONAL_ATTRIBUTES) uniforms[flag] = createUniform(false);
     // #endif
     // #if viewport
     uniforms.viewportRect = createUniform(new THREE.Vector4(0, 0, 1, 1));
@@ -81,11 +78,8 @@ export class RendererMaterial extends WebGLBase {
     // #if object_settings
     applyObjectSettings(object, this);
     // #endif
-    // #if surfaceColor
-    uniforms.hasColor.value = geometry.hasAttribute("color");
-    // #endif
-    // #if corner
-    uniforms.hasCorner.value = geometry.hasAttribute("corner");
+    // #if optional_attributes
+    for (const flag in OPTIONAL_ATTRIBUTES) uniforms[flag].value = geometry.hasAttribute(OPTIONAL_ATTRIBUTES[flag]);
     // #endif
     // #if viewport
     renderer.getCurrentViewport(uniforms.viewportRect.value);
@@ -125,6 +119,26 @@ export class RendererMaterial extends WebGLBase {
     // #endif
   }
 }
+
+// The attributes that a geometry may lack, by the uniform that says whether it has them.
+/** @type {Record<string, string>} */
+const OPTIONAL_ATTRIBUTES = {
+  // #if surfaceColor
+  hasColor: "color",
+  // #endif
+  // #if surfaceUv2
+  hasUv1: "uv1",
+  // #endif
+  // #if surfaceTangent
+  hasTangent: "tangent",
+  // #endif
+  // #if surfaceParticle
+  hasParticle: "particle",
+  // #endif
+  // #if corner
+  hasCorner: "corner",
+  // #endif
+};
 
 const programKey = THREE.MathUtils.generateUUID();
 

@@ -24,8 +24,20 @@ void main() {
 #include <shadowmap_pars_vertex>
 varying vec3 vViewPosition;
 // #endif
-// #if surfaceUv
+// #if surfaceUv|surfaceUv2
 uniform float flipsV;
+// #endif
+// #if surfaceUv2
+attribute vec2 uv1;
+uniform bool hasUv1;
+// #endif
+// #if surfaceTangent
+attribute vec4 tangent;
+uniform bool hasTangent;
+// #endif
+// #if surfaceParticle
+attribute vec2 particle;
+uniform bool hasParticle;
 // #endif
 // #if surfaceColor
 attribute vec4 color;
@@ -84,6 +96,24 @@ void main() {
     // #endif
     // #if surfaceUv
     surfaceUv = vec2(uv.x, mix(uv.y, 1.0 - uv.y, flipsV));
+    // #endif
+    // #if surfaceUv2
+    surfaceUv2 = hasUv1 ? uv1 : uv;
+    surfaceUv2.y = mix(surfaceUv2.y, 1.0 - surfaceUv2.y, flipsV);
+    // #endif
+    // #if surfaceTangent
+    vec4 ownTangent = vec4(tangent.xyz, 0.0);
+    #ifdef USE_SKINNING
+    ownTangent = skinMatrix * ownTangent;
+    #endif
+    // A transform that mirrors the mesh turns its bitangent round.
+    surfaceTangent = vec4((worldFromLocal * ownTangent).xyz, hasTangent ? tangent.w * sign(determinant(worldFromLocal)) : 0.0);
+    // #if corner
+    if (hasCorner && hasTangent) surfaceTangent = vec4(tangent.xyz * mat3(viewMatrix), 1.0);
+    // #endif
+    // #endif
+    // #if surfaceParticle
+    surfaceParticle = hasParticle ? particle : vec2(0.0);
     // #endif
     // #if surfaceColor
     surfaceColor = hasColor ? color : vec4(1.0);

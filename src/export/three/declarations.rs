@@ -29,6 +29,8 @@ pub(super) fn write(plan: &Plan) -> String {
     }
     let mesh = "\n/** The mesh that the effect was made for, with the material on it. */\n\
         export function createMesh(material: GraphMaterial): Promise<THREE.Mesh<THREE.BufferGeometry, GraphMaterial>>;\n";
+    let mesh_values = "\n/** What Mesh Material reads, from one of three's materials, as values for `createMaterial`. */\n\
+        export function meshValues(source: THREE.Material): ParameterValues;\n";
     format!(
         r#"// {name}: exported by Fogwire.
 import type * as THREE from "{package}";
@@ -52,7 +54,8 @@ export interface GraphMaterial extends THREE.{base} {{
 
 /** Makes the material. `values` replace the defaults of its parameters. */
 export default function createMaterial(values?: ParameterValues): Promise<GraphMaterial>;
-{mesh}"#,
+{mesh}{mesh_values}"#,
+        mesh_values = if plan.is_set("mesh_material") { mesh_values } else { "" },
         name = comment(&plan.program.name),
         mesh = if plan.is_set("mesh") { mesh } else { "" },
     )

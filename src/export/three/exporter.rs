@@ -56,7 +56,10 @@ impl Exporter for Three {
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {
-        let bundle = Bundle::new(request, BundleOptions { with_scenery: false, multisampled: false, with_bake: true })?;
+        let bundle = Bundle::new(
+            request,
+            BundleOptions { with_scenery: false, multisampled: false, with_bake: true, with_environment: false },
+        )?;
         let files = self.files(&bundle, request).map_err(|problem| problem.in_file(&request.project.file))?;
         Ok(bundle.into_output(files))
     }

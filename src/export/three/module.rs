@@ -64,6 +64,7 @@ fn header(plan: &Plan, file_name: &str) -> String {
     let mut text = format!("// {}: exported by Fogwire, for three's {renderer}.\n//\n", comment(&plan.program.name));
     text += &format!("//   import createMaterial{imports} from {path};\n");
     text += &format!("//   const material = await createMaterial();\n//   {usage}\n");
+    text.extend(plan.mesh_note.iter().map(|note| format!("//\n// {note}\n")));
     let files: Vec<&OutputFile> =
         plan.images.iter().map(|image| &image.file).chain(plan.mesh.iter().map(|mesh| &mesh.file)).collect();
     if !files.is_empty() {

@@ -19,6 +19,8 @@ pub(super) struct Plan<'a> {
     pub shaders: Shaders,
     pub images: Vec<ImageFile>,
     pub mesh: Option<MeshFile>,
+    /// A sentence on the mesh that the graph expects.
+    pub mesh_note: Option<String>,
     pub bloom_threshold: f32,
 }
 
@@ -40,6 +42,7 @@ impl<'a> Plan<'a> {
             shaders,
             images,
             mesh: MeshFile::new(bundle, stem),
+            mesh_note: bundle.expected_mesh().map(|mesh| mesh.note),
             bloom_threshold: bundle.scene.bloom_threshold,
         })
     }
@@ -99,10 +102,12 @@ impl<'a> Plan<'a> {
                 self.renderer == Three::WebGl && self.is_set("!screen&offset|!screen&corner|!screen&discards")
             }
             "object_settings" => self.render_order() != 0.0 || self.is_unbounded() || self.has("own_shadow"),
+            "optional_attributes" => self.is_set("surfaceColor|surfaceUv2|surfaceTangent|surfaceParticle|corner"),
+            "mesh_material" => program.params().iter().any(|param| param.mesh_input.is_some()),
             "lights" => self.is_set("mainLightDirection|mainLightColor|ambientColor"),
             "lookups" => self.is_set("sceneDepth|sceneColor|sceneBloom|mainLightShadow"),
             "viewport" => self.is_set("screenUv|screenSize|sceneDepth|sceneColor"),
-            "world" => self.is_set("lit|offset|corner|surfacePosition|objectMatrix|objectMatrixInverse"),
+            "world" => self.is_set("lit|offset|corner|surfacePosition|surfaceTangent|objectMatrix|objectMatrixInverse"),
             "cameraRange" => shaders.uses(flag) || shaders.uses("sceneDepth"),
             _ => {
                 debug_assert!(flag.contains(char::is_uppercase), "`{flag}` is no flag");

@@ -5,7 +5,8 @@ use crate::base::{Name, Problem};
 use crate::codegen::{Core, GradientParams, HostBinding, Language, PrintOptions, Printed, at_user_of, linker, print};
 use crate::compile::Program;
 use crate::document::Cull;
-use crate::wgsl::{Header, Linker, Module, Namer, Variant, expand, input_function, number_type};
+use crate::scene::NEAR;
+use crate::wgsl::{Header, Linker, Module, Namer, Variant, expand, float_literal, input_function, number_type};
 use glam::Vec3;
 
 const HOST: &str = include_str!("../../../shaders/three/host.wgsl");
@@ -115,6 +116,7 @@ impl Stage {
         let values = [
             ("position", if is_screen { "host_scene_position(screenUv)" } else { "surfacePosition" }),
             ("screen_uv", if is_vertex { "input_screen_uv()" } else { "screenUv" }),
+            ("near", &float_literal(NEAR)),
             ("volume_min", &low),
             ("volume_size", &size),
         ];

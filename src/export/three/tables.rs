@@ -20,6 +20,8 @@ pub(super) fn tables(plan: &Plan) -> Vec<Declaration> {
         (Three::WebGl, true) => constant("WebGLBase", "THREE.MeshStandardMaterial"),
     };
     let bloom = format!("{{ threshold: {}, coarsestHeight: {COARSEST_BLOOM_HEIGHT} }}", number(plan.bloom_threshold));
+    let from_mesh = plan.program.params().iter().filter(|param| param.mesh_input.is_some());
+    let from_mesh: Vec<String> = from_mesh.map(|param| quoted(&param.name)).collect();
     let mut tables = vec![
         constant("NAME", &quoted(&plan.program.name)),
         parameters(plan),
@@ -27,6 +29,7 @@ pub(super) fn tables(plan: &Plan) -> Vec<Declaration> {
         constant("OBJECT_SETTINGS", &object_settings(plan)),
         images(&plan.images),
         constant("BLOOM", &bloom),
+        constant("MESH_PARAMETERS", &format!("[{}]", from_mesh.join(", "))),
     ];
     tables.extend(plan.mesh.iter().flat_map(mesh));
     tables.push(base);

@@ -197,3 +197,45 @@ fn lights_and_shadows_are_threes() {
     app.expect_same("shiny", &Setting::new(shiny, &scene), json!({}));
     app.draw();
 }
+
+#[test]
+fn a_graph_reads_a_models_own_material_tangents_and_particles() {
+    let mut app = App::new();
+    let [paint, bumps] = ["paint.png", "bumps.png"].map(|name| app.folder.join(name));
+    image::RgbImage::from_fn(8, 8, |x, y| [30 * x as u8, 30 * y as u8, 128].into()).save(&paint).unwrap();
+    image::RgbImage::from_fn(8, 8, |x, y| [90 + 10 * x as u8, 190 - 5 * y as u8, 230].into()).save(&bumps).unwrap();
+    let own = project(
+        r#"(version: 1, nodes: {"own": (op: "mesh_material"),
+        "color": (op: "expression", text: "color * roughness + normal * 0.2 + 0.2",
+            inputs: {"color": Wire("own.color"), "normal": Wire("own.normal"), "roughness": Wire("own.roughness")}),
+        "out": (op: "output", inputs: {"color": Wire("color")})})"#,
+    );
+    let with = |set: &str| {
+        format!("({FROM_ABOVE}, objects: [(mesh: Plane, rotate: (0, 30, 0), material: This, set: {{{set}}})])")
+    };
+    let set = format!(
+        r#""mesh_color": Color(1, 0.5, 1, 1), "mesh_roughness": Float(0.7), "mesh_color_map": Texture(path: {paint:?}),
+        "mesh_normal_map": Texture(path: {bumps:?}), "mesh_color_uv_axes": Vec4(0.5, 0, 0, 0.5), "mesh_color_uv_offset": Vec3(0.1, 0.3, 0)"#
+    );
+    let expected = Setting::new(own.clone(), &with(&set)).picture();
+    for (name, tangents) in [("derived", ""), ("given", "mesh.geometry.computeTangents();")] {
+        let script = format!(
+            "const [map, normalMap] = await Promise.all(['paint', 'bumps'].map((name) => new THREE.TextureLoader().loadAsync(`/files/${{name}}.png`)));
+            map.repeat.set(0.5, 0.5);
+            map.offset.set(0.1, 0.2);
+            const source = new THREE.MeshStandardMaterial({{color: new THREE.Color(1, 0.5, 1), roughness: 0.7, map, normalMap}});
+            mesh.geometry = new THREE.PlaneGeometry().rotateX(-Math.PI / 2); {tangents}
+            mesh.material = await module.default(module.meshValues(source));"
+        );
+        app.add(name, &Setting::new(own.clone(), &with("")), json!({"script": script}), Some(expected.clone()));
+    }
+    let aging = project(
+        r#"(version: 1, material: (blend: Alpha), nodes: {"life": (op: "particle"), "right": (op: "tangent"),
+        "color": (op: "expression", text: "vec3f(age, random, right.x * 0.5 + 0.5)",
+            inputs: {"age": Wire("life.age"), "random": Wire("life.random"), "right": Wire("right")}),
+        "out": (op: "output", inputs: {"color": Wire("color"), "alpha": Float(0.2)})})"#,
+    );
+    let scene = "(version: 1, camera: (eye: (0, 1, 3), target: (0, 1, 0)), objects: [(mesh: Particles(count: 6), material: This)])";
+    app.expect_same("particles", &Setting { time: 2.5, ..Setting::new(aging, scene) }, json!({}));
+    app.draw();
+}

@@ -4,3 +4,4 @@ mod app;
 mod materials;
 mod modules;
 mod pictures;
+mod timing;

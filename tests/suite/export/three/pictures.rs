@@ -9,15 +9,18 @@ use fogwire::scene::{Material, Mesh, Scene, ToneMap};
 use image::Rgba32FImage;
 use serde_json::json;
 
-/// Without what three does in its own way: distance fog, tone mapping and smoothing.
+/// Without what three does in its own way: distance fog, environments, tone mapping and smoothing.
 fn shipped() -> impl Iterator<Item = (&'static str, Setting)> {
     Shipped::all().map(|Shipped { name, project, scene: (scene, file) }| {
         let mut scene = Scene::clone(&scene);
         scene.fog = None;
+        scene.environment = None;
         scene.tone_map = ToneMap::None;
         scene.exposure = 1.0;
         scene.antialias = false;
-        (name, Setting { project, scene, file, size: [160, 90], time: 1.5 })
+        // Two drivers disagree about a few pixels on edges, which in a small picture of white foam outweigh the rest.
+        let size = if name == "water_intersection" { [384, 216] } else { [160, 90] };
+        (name, Setting { project, scene, file, size, time: 1.5 })
     })
 }
 
@@ -65,6 +68,8 @@ fn every_node_and_random_graphs_give_fogwires_values() {
     let scene = Scene::load(&file).unwrap();
     let script =
         format!("scene.fog = new THREE.FogExp2(new THREE.Color(...{}), {});", rig::FLOOR_COLOR, rig::FOG_DENSITY);
+    // A nearer plane leaves too few bits of depth for the scene's normals.
+    let script = script + "camera.near = 2; camera.updateProjectionMatrix();";
     for case in &cases {
         let setting = Setting {
             project: case.project(),
@@ -73,9 +78,6 @@ fn every_node_and_random_graphs_give_fogwires_values() {
             size: [rig::SIDE; 2],
             time: rig::TIME,
         };
-        // Fogwire's near plane, which one node gives, leaves too few bits of depth for the scene's normals.
-        let near = if case.name == "scene" { 2.0 } else { fogwire::scene::NEAR };
-        let script = format!("{script} camera.near = {near}; camera.updateProjectionMatrix();");
         app.add(&case.name, &setting, json!({"target": {}, "script": script, "shadows": false}), None);
     }
     app.draw();

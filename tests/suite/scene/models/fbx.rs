@@ -21,6 +21,16 @@ fn it_is_in_metres_with_y_up_and_its_take_plays_from_its_start() {
 }
 
 #[test]
+fn a_blend_shape_with_no_normals_turns_them_with_the_surface() {
+    let tilted = LIMB.replace("a: 100,0,0 }", "a: 0,100,0 }").replace("DeformPercent: 0", "DeformPercent: 100");
+    let model = load(&folder_with(&[("a.fbx", tilted.as_bytes())]).path().join("a.fbx")).unwrap();
+    assert_close(&model.geometry.vertices[1].position, &[1.0, 0.0, -1.0], 1e-5);
+    for vertex in &model.geometry.vertices {
+        assert_close(&vertex.normal, &[0.5_f32.sqrt(), 0.0, 0.5_f32.sqrt()], 1e-5);
+    }
+}
+
+#[test]
 fn one_that_is_cut_short_is_refused() {
     let folder = folder_with(&[("a.fbx", &LIMB.as_bytes()[..LIMB.len() / 2])]);
     let problem = load(&folder.path().join("a.fbx")).unwrap_err();

@@ -1,5 +1,6 @@
 //! Reads the faces of an FBX or OBJ mesh that share a material as a shape.
 
+use super::morph_normals::Surface;
 use super::{vec3, vec4};
 use crate::base::linear_from_srgb;
 use crate::scene::assets::model::source::Budget;
@@ -40,12 +41,17 @@ pub fn shape(mesh: &ufbx::Mesh, faces: &ufbx::MeshPart, budget: &Budget) -> Resu
             shape.add_influences(weights.map(|own| Influence { joint: own.cluster_index, weight: own.weight as f32 }));
         }
     }
+    let mut surface = None;
     for (weight, channel) in blend_channels(mesh).enumerate() {
         let peak_of = |key: usize| channel.keyframes.get(key).map(|key| key.target_weight as f32);
         for (index, key) in channel.keyframes.iter().enumerate() {
             budget.spend(7 * key.shape.num_offsets)?;
             let start = index.checked_sub(1).and_then(peak_of).unwrap_or(0.0);
-            let offsets = offsets(&key.shape, &points);
+            let mut offsets = offsets(&key.shape, &points);
+            if !offsets.is_empty() && offsets.iter().all(|offset| offset.normal == Vec3::ZERO) {
+                budget.spend(faces.num_triangles)?;
+                offsets = surface.get_or_insert_with(|| Surface::of(&shape)).with_normals(&offsets);
+            }
             shape.morphs.push(Morph {
                 weight,
                 start,

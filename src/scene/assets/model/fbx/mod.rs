@@ -4,6 +4,7 @@ mod animation;
 mod files;
 mod material;
 mod mesh;
+mod morph_normals;
 mod nodes;
 
 use super::source::{Budget, Source};

@@ -1,7 +1,8 @@
-//! Quantised, meshopt and instanced glTF meshes.
+//! Quantised, meshopt, Draco and instanced glTF meshes.
 
 use super::{Gltf, TRIANGLE, data_uri, positions, warnings};
 use crate::support::assert_close;
+use base64::Engine;
 use serde_json::json;
 
 #[test]
@@ -43,6 +44,36 @@ fn meshopt_views_are_decoded_without_their_stand_in() {
     for (field, value, cause) in [("byteLength", 9, "damaged"), ("byteStride", 7, "stride")] {
         file.0["bufferViews"][0]["extensions"]["EXT_meshopt_compression"][field] = value.into();
         assert!(file.load().unwrap_err().message.contains(cause));
+    }
+}
+
+#[test]
+fn draco_is_decoded_and_its_damage_is_named() {
+    // A square of side 2 that faces +Y, with UVs, as Blender compresses it.
+    const SQUARE: &str = "RFJBQ08CAgEBAAAABAICAgAAAR//ARH/ARH/ARED/wAAAAAAAQAAAQAJAwAAAgEBCQMAAQMBAwkCAAICAQEBAAMDASABIAMA8IMM\
+        BQAAAAAA/z8AAAAAgL8AAAAAAACAvwAAAEAOAAMBAAoDATAbARADAByC/wEA/wMAAP8BAAAKAQEBAAMDASABIAMA8IOmAAAAAAD/DwAAAAAAAAAAAAAAAIA/DAAA";
+    let bytes = base64::engine::general_purpose::STANDARD.decode(SQUARE).unwrap();
+    let load = |bytes: &[u8]| {
+        let mut file = Gltf::new(&TRIANGLE);
+        let attributes = json!({"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2});
+        let packed = json!({"bufferView": file.view(bytes), "attributes": attributes});
+        *file.primitive() = json!({"attributes": attributes, "extensions": {"KHR_draco_mesh_compression": packed}});
+        let accessor = |kind: &str| json!({"componentType": 5126, "count": 4, "type": kind});
+        file.0["accessors"] = ["VEC3", "VEC3", "VEC2"].map(accessor).into_iter().collect();
+        file.load()
+    };
+    let model = load(&bytes).unwrap();
+    assert_eq!(model.geometry.indices.len(), 6);
+    for vertex in &model.geometry.vertices {
+        assert_close(&vertex.position, &[vertex.uv[0] * 2.0 - 1.0, 0.0, vertex.uv[1] * 2.0 - 1.0], 1e-3);
+        assert_close(&vertex.normal, &[0.0, 1.0, 0.0], 1e-2);
+    }
+    assert!(load(&bytes[..80]).unwrap_err().message.contains("Draco"));
+    for seed in crate::fuzz::seeds(300) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut damaged = bytes.clone();
+        damaged[random.usize(..bytes.len())] = random.u8(..);
+        _ = load(&damaged);
     }
 }
 

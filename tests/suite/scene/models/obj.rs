@@ -71,6 +71,16 @@ fn faces_and_phong_materials_are_converted() {
 }
 
 #[test]
+fn missing_normals_follow_the_smoothing_groups() {
+    let normal_on_the_fold = |smoothing: &str| {
+        let text = format!("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\ns {smoothing}\nf 1 2 3\nf 1 3 4\n");
+        load(&folder_with(&[("a.obj", text.as_bytes())]).path().join("a.obj")).unwrap().geometry.vertices[0].normal
+    };
+    assert_close(&normal_on_the_fold("off"), &[0.0, 0.0, 1.0], 1e-6);
+    assert_close(&normal_on_the_fold("1"), &[0.5_f32.sqrt(), 0.0, 0.5_f32.sqrt()], 1e-6);
+}
+
+#[test]
 fn a_missing_library_is_a_warning_and_a_missing_vertex_an_error() {
     let folder = folder_with(&[("a.obj", SQUARE.as_bytes()), ("b.obj", SQUARE.replace("4/4", "9/4").as_bytes())]);
     let model = load(&folder.path().join("a.obj")).unwrap();

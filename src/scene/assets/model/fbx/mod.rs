@@ -26,7 +26,7 @@ pub(super) fn read(bytes: &[u8], file: &Location, format: Format, progress: Prog
     };
     let options = ufbx::LoadOpts {
         progress_cb: ufbx::ProgressCb::Ref(&report),
-        generate_missing_normals: format == Format::Fbx,
+        generate_missing_normals: true,
         normalize_normals: true,
         clean_skin_weights: true,
         use_blender_pbr_material: true,

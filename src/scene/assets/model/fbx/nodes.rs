@@ -38,7 +38,7 @@ pub fn read(scene: &ufbx::Scene, source: &mut Source, budget: &Budget) -> Result
             let normal_map = material_on(first).and_then(|index| source.materials[index].1.normal_texture.as_ref());
             let tangents = Some(normal_map.map_or(0, |texture| texture.uv_set));
             let shape = mesh::shape(mesh, faces, budget).map_err(|cause| format!("mesh `{name}`: {cause}"))?;
-            let shape = source.add_shape(shape, Lacks { normals: !mesh.vertex_normal.exists, tangents });
+            let shape = source.add_shape(shape, Lacks { normals: false, tangents });
             let part = |node: &&ufbx::Node| Part {
                 shape,
                 node: index_of(node),

@@ -28,7 +28,7 @@ impl PixelFormat {
         }
     }
 
-    fn decode(self, pixel: &[u8]) -> Vec4 {
+    pub(super) fn decode(self, pixel: &[u8]) -> Vec4 {
         static LINEAR: LazyLock<[f32; 256]> =
             LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
         Vec4::from_array(std::array::from_fn(|channel| match self {
@@ -95,7 +95,10 @@ impl Image {
 
     /// Whether any texel is less than opaque.
     pub(super) fn has_alpha(&self) -> bool {
-        self.mips[0].par_chunks(self.format.bytes_per_pixel()).any(|pixel| self.format.decode(pixel).w < 1.0)
+        match self.format.bytes_per_pixel() {
+            4 => self.mips[0].as_chunks::<4>().0.iter().any(|pixel| pixel[3] < u8::MAX),
+            bytes => self.mips[0].par_chunks(bytes).any(|pixel| self.format.decode(pixel).w < 1.0),
+        }
     }
 
     /// One level. A colour's whole numbers are sRGB, and its alpha ends up straight; data is kept as it is.

@@ -1,5 +1,6 @@
 //! Makes a texture's smaller levels, and keeps its coverage right in all of them.
 
+use super::halve::halved;
 use super::image::{Image, premultiplied};
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;
@@ -68,6 +69,9 @@ fn level_from(image: &Image, level: usize, color: impl Fn([u32; 2]) -> Vec4 + Sy
 fn next_level(image: &Image, alpha_is_coverage: bool) -> Vec<u8> {
     let level = image.mips.len() - 1;
     let (from, to) = (image.mip_size(level), image.mip_size(level + 1));
+    if !alpha_is_coverage && let Some(pixels) = halved(&image.mips[level], from, image.format) {
+        return pixels;
+    }
     let [columns, rows] = [0, 1].map(|axis| footprints(from[axis], to[axis]));
     level_from(image, level + 1, |[column, row]| {
         let mut plain = Vec4::ZERO;

@@ -3,6 +3,7 @@
 pub(super) mod bake;
 pub(super) mod decode;
 pub(super) mod environment;
+mod halve;
 pub(super) mod image;
 pub(super) mod mipmaps;
 pub(super) mod model;

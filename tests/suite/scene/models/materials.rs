@@ -102,3 +102,25 @@ fn a_model_is_shared_until_a_file_that_it_names_changes() {
     std::fs::write(image, png(&[TEXEL])).unwrap();
     assert_eq!(texels(&load(&model).unwrap().slots[0].material.emission_texture), [TEXEL]);
 }
+
+#[test]
+fn each_texel_of_an_images_next_level_is_the_nearest_byte_to_the_mean_of_four() {
+    use fogwire::base::{linear_from_srgb, srgb_from_linear};
+    let mut random = fastrand::Rng::with_seed(1);
+    let image =
+        image::RgbaImage::from_fn(128, 128, |_, y| image::Rgba([(); 4].map(|()| random.u8(..=2 * y as u8 + 1))));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("noise.png");
+    image.save(&path).unwrap();
+    let loaded = fogwire::scene::Image::load_texture(&Location::new(path), true).unwrap();
+    for (at, byte) in (0..).zip(&loaded.mips[1]) {
+        let (x, y, channel) = (at / 4 % 64, at / 256, at as usize % 4);
+        let four =
+            [0, 1, 2, 3].map(|corner| f32::from(image[(2 * x + corner % 2, 2 * y + corner / 2)][channel]) / 255.0);
+        let mean = match channel {
+            3 => four.iter().sum::<f32>() / 4.0,
+            _ => srgb_from_linear(four.map(linear_from_srgb).iter().sum::<f32>() / 4.0),
+        };
+        assert!((f32::from(*byte) - mean * 255.0).abs() < 0.501, "{byte} for {}", mean * 255.0);
+    }
+}

@@ -38,7 +38,6 @@ impl Exporter for Three {
             summary,
             extension: Some("js"),
             is_self_contained: true,
-            takes_function: false,
             takes_effect_only: true,
         }
     }

@@ -1,4 +1,16 @@
 //! What the material's group holds besides the graph's parameters and images. `wgsl::expand` fills this in.
+#if surface
+#if gradients
+// Whether the material has a gradient or a curve other than the default.
+#ifdef OWN_GRADIENTS
+const BEVY_OWN_GRADIENTS = true;
+#endif // OWN_GRADIENTS
+#ifndef OWN_GRADIENTS
+const BEVY_OWN_GRADIENTS = false;
+#endif // OWN_GRADIENTS
+
+#endif
+#endif
 #if settings
 // The boxes of the mesh, in its own space, and of the baked light.
 struct BevySettings {

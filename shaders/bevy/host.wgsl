@@ -46,6 +46,14 @@ fn read_bevy(instance: u32) {
 #endif
 }
 
+fn is_orthographic() -> bool {
+    var found = view.view_from_clip[2].w == 0.0;
+#ifdef VIEW_PROJECTION_PERSPECTIVE
+    found = false;
+#endif // VIEW_PROJECTION_PERSPECTIVE
+    return found;
+}
+
 /// What Bevy's functions for morph targets take to find a mesh's.
 fn bevy_morph_key(instance: u32) -> u32 {
 #if wesl

@@ -93,8 +93,9 @@ fn set_material<M: Material>(world: &mut World, object: Entity, material: M) -> 
 
 /// Edits the graph that `fogwire export --watch` follows, and waits for the picture of the edit.
 fn reload(app: &mut App, case: &Case, stage: &Stage) -> Result<bool> {
-    // The script draws the edit with this value too.
-    set_material(app.world_mut(), stage.objects[0], changing::ChangingMaterial { kept: 0.8, ..default() })?;
+    // The scene sets these too, and the edit must not undo them.
+    let sides = changing::Stops::new(&[(0.0, [2.0, 0.0, 0.0, 1.0]), (1.0, [0.2, 1.0, 0.5, 1.0])]);
+    set_material(app.world_mut(), stage.objects[0], changing::ChangingMaterial { kept: 0.7, sides, ..default() })?;
     run_frames(app, WARM_UP_FRAMES)?;
     let expected = read_picture(case, "edited.png")?;
     if compare(app, case, stage, &expected)? >= case.least {

@@ -51,11 +51,21 @@ pub fn run(app: &mut App, case: &Case) -> Result<bool> {
         }
     }
     for (clock, read) in [("wall", (|cost| cost.wall) as fn(&Cost) -> f64), ("workers' CPU", |cost| cost.workers)] {
-        let [empty, exported, by_hand] = costs.each_ref().map(|costs| costs.iter().map(read).fold(f64::MAX, f64::min));
-        let (exported, by_hand) = (exported - empty, by_hand - empty);
-        println!("       {clock}: exported {exported:.1} ms, by hand {by_hand:.1} ms, ratio {:.3}", exported / by_hand);
+        let [empty, exported, by_hand] = costs.each_ref().map(|costs| Vec::from_iter(costs.iter().map(read)));
+        let empty = median(empty.into_iter());
+        // Frames of one round share whatever else the machine was doing.
+        let ratio =
+            median(exported.iter().zip(&by_hand).map(|(exported, by_hand)| (exported - empty) / (by_hand - empty)));
+        let [exported, by_hand] = [exported, by_hand].map(|times| median(times.into_iter()) - empty);
+        println!("       {clock}: exported {exported:.1} ms, by hand {by_hand:.1} ms, ratio {ratio:.3}");
     }
     Ok(passed)
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
 
 /// The effect's objects again, with another material.

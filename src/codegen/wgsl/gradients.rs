@@ -14,6 +14,8 @@ pub enum GradientParams {
     /// In `params`, as the struct `Gradient`.
     #[default]
     Uniform,
+    /// The same, but unless this WGSL condition holds they are sampled by code that has their defaults, which is faster.
+    UniformIf(&'static str),
     /// Behind a [`GradientLookup`] each.
     Lookup,
 }

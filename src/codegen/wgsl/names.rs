@@ -15,7 +15,7 @@ const ENTRY_FIELDS: [&str; 5] = ["clip", "color", "offset", "to_eye", "instance"
 pub struct Names {
     pub params: ParamLayout,
     pub images: Vec<Image>,
-    gradient_params: GradientParams,
+    pub gradient_params: GradientParams,
     /// For each gradient's slot, its index in a live shader's `gradients`.
     gradients: FxHashMap<usize, usize>,
     pub varyings: FxHashMap<Id, Name>,
@@ -62,7 +62,7 @@ impl Names {
 
     /// Whether a gradient or a curve can be read as the struct `Gradient`.
     pub fn has_stops_in_buffer(&self, program: &Program, slot: usize) -> bool {
-        program.slots[slot].is_variable && self.gradient_params == GradientParams::Uniform
+        program.slots[slot].is_variable && self.gradient_params != GradientParams::Lookup
     }
 
     pub fn image(&self, slot: usize) -> &Image {

@@ -87,6 +87,7 @@ impl<'a> Plan<'a> {
             ("reads_depth", self.requirements.depth),
             ("reads_picture", self.reads_picture()),
             ("bloom", self.requirements.bloom),
+            ("gradients", self.shader.params.has_gradients()),
             ("bounds", self.requirements.bounds),
             ("settings", self.requirements.bounds || self.requirements.light_volume),
             ("vertex_lights", self.has_vertex_lights),

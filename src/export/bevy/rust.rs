@@ -44,6 +44,8 @@ struct Parts {
     fields: String,
     defaults: String,
     bound_fields: String,
+    /// For each gradient and curve, whether it differs from that of `defaults`.
+    own_gradients: Vec<String>,
     handles: String,
     embedded: String,
 }
@@ -75,7 +77,6 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile]) -> Vec<OutputFile> {
         ("transmissive", plan.phase == Phase::Transmissive),
         ("late", matches!(plan.phase, Phase::Transmissive | Phase::Transparent)),
         ("ordered", material.order != 0),
-        ("gradients", plan.shader.params.has_gradients()),
         ("mesh", plan.mesh.is_some()),
         ("unprepared", plan.dialect == Dialect::Wesl && plan.phase != Phase::Screen),
     ];
@@ -97,6 +98,7 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile]) -> Vec<OutputFile> {
         ("fields", &parts.fields),
         ("defaults", &parts.defaults),
         ("bound_fields", &parts.bound_fields),
+        ("own_gradients", &parts.own_gradients.join(" || ")),
         ("as_bind_group", &as_bind_group(&name)),
         ("back_faces_as_bind_group", &as_bind_group("BackFaces")),
         ("position_location", &VertexAttribute::Position.location().to_string()),
@@ -199,6 +201,9 @@ impl Parts {
                     Value::Gradient(_) | Value::Curve(_) => format!("self.{name}.to_floats()"),
                     _ => format!("self.{name}.to_array()"),
                 };
+                if stops(default).is_some() {
+                    self.own_gradients.push(format!("self.{name} != defaults.{name}"));
+                }
                 (rust_type(default), literal(default), format!("numbers({name:?}, {binding}, {offset}, &{numbers})"))
             }
             Contents::Image(image) => {

@@ -3,7 +3,7 @@
 use super::layout;
 use super::plan::{Phase, Plan};
 use crate::base::Problem;
-use crate::codegen::{Core, Entry, EntryOptions, Group, at_user_of, linker};
+use crate::codegen::{Core, Entry, EntryOptions, GradientParams, Group, at_user_of, linker};
 use crate::export::bundle::PostShader;
 use crate::wgsl::{Module, comment_text};
 
@@ -28,7 +28,11 @@ pub(super) fn write(plan: &Plan, pass: ShaderPass) -> Result<String, Problem> {
     let flags = [("prepass", pass == ShaderPass::Prepass)];
     let host = Module::parse(&plan.expand(HOST, &flags, &[]));
     let mut linker = linker(program, Some(&host));
-    let core = Core::write(program, &mut linker);
+    let gradients = match plan.phase {
+        Phase::Screen => GradientParams::Uniform,
+        _ => GradientParams::UniformIf("BEVY_OWN_GRADIENTS"),
+    };
+    let core = Core::write_with(program, &mut linker, gradients);
     let template = match pass {
         ShaderPass::Main if plan.phase == Phase::Screen => SCREEN.to_owned(),
         ShaderPass::Main => vertex_template(pass) + FRAGMENT,
@@ -76,7 +80,7 @@ fn vertex_template(pass: ShaderPass) -> String {
 fn declare_bindings(plan: &Plan) -> String {
     // A screen graph has only the view's group before its own.
     let group = if plan.phase == Phase::Screen { Group::Index(1) } else { plan.dialect.material_group() };
-    let mut text = plan.expand(BINDINGS, &[], &[("group", &group.to_string())]);
+    let mut text = plan.dialect.spell(&plan.expand(BINDINGS, &[], &[("group", &group.to_string())]));
     if !plan.shader.params.fields.is_empty() {
         text += &format!("{group} @binding({}) var<uniform> params: Params;\n", layout::PARAMS);
     }

@@ -6,6 +6,9 @@ struct Varyings {
     normal: vec3f,
     uv: vec2f,
     color: vec4f,
+    tangent: vec4f,
+    uv2: vec2f,
+    particle: vec2f,
 }
 
 /// One triangle that covers the camera's viewport.
@@ -31,6 +34,12 @@ fn bevy_screen_color() -> vec4f {
 #endif
 #if color
     v.color = vec4f(1.0);
+#endif
+#if tangent
+    v.tangent = vec4f(view.world_from_view[0].xyz, 1.0);
+#endif
+#if uv2
+    v.uv2 = v.clip.xy / view.size;
 #endif
     $fragment_inputs
     return $fragment_call;

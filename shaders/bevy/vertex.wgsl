@@ -1,5 +1,6 @@
 //! The vertex stage of a Bevy material. The material's `specialize` says which attributes the mesh has.
 //! The lines from `#if prepass` to `#endif // prepass` are chosen before `wgsl::expand` fills in the rest.
+//! Each `$spare_location` is the next one after the graph's own.
 struct Vertex {
     @builtin(instance_index) instance: u32,
     $position_attribute,
@@ -16,6 +17,21 @@ struct Vertex {
     // An offset along the camera's right, up and backward axes.
     $corner_attribute,
 #endif // HAS_CORNER
+#if tangent
+#ifdef HAS_TANGENT
+    $tangent_attribute,
+#endif // HAS_TANGENT
+#endif
+#if uv2
+#ifdef HAS_UV2
+    $uv2_attribute,
+#endif // HAS_UV2
+#endif
+#if particle
+#ifdef HAS_PARTICLE
+    $particle_attribute,
+#endif // HAS_PARTICLE
+#endif
 #ifdef SKINNED
     @location(14) joints: vec4u,
 #endif // SKINNED
@@ -39,10 +55,19 @@ struct Varyings {
 #endif
 #if prepass
 #ifdef MOTION_VECTOR_PREPASS
-    @location(13) bevy_motion: vec3f,
+    @location($spare_location) bevy_motion: vec3f,
 #endif // MOTION_VECTOR_PREPASS
 #endif // prepass
-    @location(14) @interpolate(flat) instance: u32,
+    @location($spare_location) @interpolate(flat) instance: u32,
+#if tangent
+    @location($spare_location) tangent: vec4f,
+#endif
+#if uv2
+    @location($spare_location) uv2: vec2f,
+#endif
+#if particle
+    @location($spare_location) particle: vec2f,
+#endif
 }
 
 struct BevyPosed {
@@ -127,6 +152,31 @@ fn vertex(mesh: Vertex) -> Varyings {
     let scale = vec3f(length(axes[0].xyz), length(axes[1].xyz), length(axes[2].xyz));
     v.position += (view.world_from_view * vec4f(mesh.corner * scale, 0.0)).xyz;
 #endif // HAS_CORNER
+#if tangent
+    v.tangent = vec4f(object.world_from_local[0].xyz, 1.0);
+#ifdef HAS_TANGENT
+    var tangent_axes = object.world_from_local;
+#ifdef SKINNED
+    tangent_axes = bevy_skinning::skin_model(mesh.joints, mesh.weights, mesh.instance);
+#endif // SKINNED
+    // A transform that mirrors the mesh turns its bitangent round.
+    v.tangent = vec4f((tangent_axes * vec4f(mesh.tangent.xyz, 0.0)).xyz, mesh.tangent.w * sign(determinant(tangent_axes)));
+#ifdef HAS_CORNER
+    v.tangent = vec4f((view.world_from_view * vec4f(mesh.tangent.xyz, 0.0)).xyz, 1.0);
+#endif // HAS_CORNER
+#endif // HAS_TANGENT
+#endif
+#if uv2
+    v.uv2 = v.uv;
+#ifdef HAS_UV2
+    v.uv2 = mesh.uv2;
+#endif // HAS_UV2
+#endif
+#if particle
+#ifdef HAS_PARTICLE
+    v.particle = mesh.particle;
+#endif // HAS_PARTICLE
+#endif
 #if vertex_pixel
     v.clip = pixel_of(v.position);
 #endif

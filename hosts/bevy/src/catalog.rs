@@ -73,6 +73,7 @@ catalog! {
     surface vertical_fog: VerticalFogMaterial, VerticalFogMaterialPlugin;
     surface water_intersection: WaterIntersectionMaterial, WaterIntersectionMaterialPlugin;
     // Those of `hosts/bevy/cases`.
+    surface attributes: AttributesMaterial, AttributesMaterialPlugin;
     surface bubble: BubbleMaterial, BubbleMaterialPlugin;
     surface changing: ChangingMaterial, ChangingMaterialPlugin;
     surface cutout: CutoutMaterial, CutoutMaterialPlugin;

@@ -177,18 +177,19 @@ fn optional_attributes() -> String {
         let definition = attribute.name().to_uppercase();
         format!("({}, {}, \"HAS_{definition}\"),\n", bevy_attribute(attribute), attribute.location())
     };
-    [VertexAttribute::Normal, VertexAttribute::Uv, VertexAttribute::Color, VertexAttribute::Corner].map(row).concat()
+    VertexAttribute::ALL.into_iter().filter(|attribute| *attribute != VertexAttribute::Position).map(row).collect()
 }
 
 /// The calls that fill a mesh from `mesh.bin`. One that faces the camera has corners in place of normals.
 fn mesh_attributes(faces_camera: bool) -> String {
-    let facing = if faces_camera { VertexAttribute::Corner } else { VertexAttribute::Normal };
+    let left_out: &[_] =
+        if faces_camera { &[VertexAttribute::Normal] } else { &[VertexAttribute::Corner, VertexAttribute::Particle] };
     let insert = |attribute: VertexAttribute| {
         let column =
             format!("column::<{}>(vertices, {})", attribute.components(), attribute.offset() / size_of::<f32>());
         format!(".with_inserted_attribute({}, {column})\n", bevy_attribute(attribute))
     };
-    [VertexAttribute::Position, facing, VertexAttribute::Uv, VertexAttribute::Color].map(insert).concat()
+    VertexAttribute::ALL.into_iter().filter(|attribute| !left_out.contains(attribute)).map(insert).collect()
 }
 
 impl Parts {

@@ -16,6 +16,9 @@ const PREPASS: &str = include_str!("../../../shaders/bevy/prepass.wgsl");
 const SCREEN: &str = include_str!("../../../shaders/bevy/screen.wgsl");
 const DEPTH: &str = include_str!("../../../shaders/bevy/depth.wgsl");
 
+/// Position, normal, UV, colour, and the way to the eye.
+const SHARED_VARYINGS: usize = 5;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ShaderPass {
     Main,
@@ -33,10 +36,11 @@ pub(super) fn write(plan: &Plan, pass: ShaderPass) -> Result<String, Problem> {
         _ => GradientParams::UniformIf("BEVY_OWN_GRADIENTS"),
     };
     let core = Core::write_with(program, &mut linker, gradients);
+    let spare_location = SHARED_VARYINGS + core.interface.varyings.len();
     let template = match pass {
         ShaderPass::Main if plan.phase == Phase::Screen => SCREEN.to_owned(),
-        ShaderPass::Main => vertex_template(pass) + FRAGMENT,
-        ShaderPass::Prepass => vertex_template(pass) + PREPASS,
+        ShaderPass::Main => vertex_template(pass, spare_location) + FRAGMENT,
+        ShaderPass::Prepass => vertex_template(pass, spare_location) + PREPASS,
     };
     // Bevy applies its own fog.
     let options = EntryOptions { fog: false, ..EntryOptions::of(program, true) };
@@ -66,13 +70,17 @@ pub(super) fn bloom() -> String {
     format!("// Bloom, as Fogwire's viewport does it. Each fragment entry point is one full-screen pass.\n\n{passes}")
 }
 
-fn vertex_template(pass: ShaderPass) -> String {
+fn vertex_template(pass: ShaderPass, spare_location: usize) -> String {
     let mut parts = VERTEX.split("#if prepass\n");
     let mut template = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let (only_prepass, rest) = part.split_once("#endif // prepass\n").expect("the template closes each");
         template.extend((pass == ShaderPass::Prepass).then_some(only_prepass));
         template += rest;
+    }
+    const SPARE: &str = "@location($spare_location)";
+    for location in (spare_location..).take(template.matches(SPARE).count()) {
+        template = template.replacen(SPARE, &format!("@location({location})"), 1);
     }
     template
 }

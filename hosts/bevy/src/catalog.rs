@@ -56,6 +56,7 @@ catalog! {
     screen bloom_dirt: BloomAndLensDirtMaterial, BloomAndLensDirtMaterialPlugin;
     surface cloud_bank: CloudBankMaterial, CloudBankMaterialPlugin;
     surface dissolve: DissolveMaterial, DissolveMaterialPlugin;
+    surface fire: FireMaterial, FireMaterialPlugin;
     surface force_field: ForceFieldMaterial, ForceFieldMaterialPlugin;
     screen height_fog: HeightFogMaterial, HeightFogMaterialPlugin;
     surface hologram: HologramMaterial, HologramMaterialPlugin;
@@ -67,9 +68,11 @@ catalog! {
     surface lit_particles_blend: LitParticlesTwoBakesMaterial, LitParticlesTwoBakesMaterialPlugin;
     surface lit_particles_live: LitParticlesLiveBakeMaterial, LitParticlesLiveBakeMaterialPlugin;
     surface lit_particles_per_vertex: LitParticlesPerVertexMaterial, LitParticlesPerVertexMaterialPlugin;
+    surface outline: OutlineMaterial, OutlineMaterialPlugin;
     surface raymarched_clouds: RaymarchedCloudsMaterial, RaymarchedCloudsMaterialPlugin;
     surface sliced_clouds: SlicedCloudsMaterial, SlicedCloudsMaterialPlugin;
     surface sliced_sphere: SlicedSphereMaterial, SlicedSphereMaterialPlugin;
+    surface toon: ToonMaterial, ToonMaterialPlugin;
     surface vertical_fog: VerticalFogMaterial, VerticalFogMaterialPlugin;
     surface water_intersection: WaterIntersectionMaterial, WaterIntersectionMaterialPlugin;
     // Those of `hosts/bevy/cases`.

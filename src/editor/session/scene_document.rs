@@ -156,7 +156,7 @@ impl SceneDocument {
                 scene.objects.push(Object { at: original.at + shift, ..original });
             }
             SceneItem::Light(index) => {
-                let mut light = scene.lights[index].clone();
+                let mut light = scene.lights[index];
                 if let Light::Point { position, .. } | Light::Spot { position, .. } = &mut light {
                     *position += shift;
                 }

@@ -32,14 +32,7 @@ impl Exporter for Three {
                 "A module with a material for three's WebGLRenderer, and its textures",
             ),
         };
-        TargetInfo {
-            name,
-            label,
-            summary,
-            extension: Some("js"),
-            is_self_contained: true,
-            takes_effect_only: true,
-        }
+        TargetInfo { name, label, summary, extension: Some("js"), is_self_contained: true, takes_effect_only: true }
     }
 
     fn could_choose(&self, stem: &str, name: &str) -> bool {

@@ -75,9 +75,9 @@ fn glsl_and_hlsl_read_uniforms_laid_out_as_wgsl_does() {
 
     let glsl = export(&project, Target::Glsl, Path::new("out"));
     let hlsl = export(&project, Target::Hlsl, Path::new("out.hlsl"));
-    let from_glsl = |stage| Spirv::compile(&text_of(&glsl, &format!(".{stage}")), &["-S", stage]);
+    let from_glsl = |stage| Spirv::compile(text_of(&glsl, &format!(".{stage}")), &["-S", stage]);
     let from_hlsl = |(stage, entry)| {
-        Spirv::compile(&text_of(&hlsl, ".hlsl"), &["-S", stage, "-D", "-e", "main", "--source-entrypoint", entry])
+        Spirv::compile(text_of(&hlsl, ".hlsl"), &["-S", stage, "-D", "-e", "main", "--source-entrypoint", entry])
     };
     for ([vertex, fragment], groups) in [
         (["vert", "frag"].map(from_glsl), vec![uniforms().into()]),

@@ -199,7 +199,8 @@ impl App {
 
 /// Writes an object's triangles, and gives the file's name. `None` for a mesh that the module should bring.
 fn write_mesh(object: &Object, scene_file: &Location, folder: &Path) -> Option<String> {
-    if matches!(object.mesh, Mesh::Particles(_) | Mesh::Slices { .. } | Mesh::Billboard | Mesh::Cone { .. }) {
+    let is_own = matches!(object.mesh, Mesh::Particles(_) | Mesh::Slices { .. } | Mesh::Billboard | Mesh::Cone { .. });
+    if is_own && !matches!(object.material, Material::Flat(..)) {
         return None;
     }
     let name = format!("{:x}.f32", BuildHasherDefault::<DefaultHasher>::new().hash_one(format!("{:?}", object.mesh)));

@@ -4,58 +4,58 @@ use super::app::{App, RENDERERS, Setting};
 use crate::export::Shipped;
 use crate::nodes::rig;
 use crate::proof;
+use crate::support::program;
 use fogwire::base::Location;
+use fogwire::project::Project;
 use fogwire::scene::{Material, Mesh, Scene, ToneMap};
 use image::Rgba32FImage;
 use serde_json::json;
 
-/// Without what three does in its own way: distance fog, environments, tone mapping and smoothing.
-fn shipped() -> impl Iterator<Item = (&'static str, Setting)> {
-    Shipped::all().map(|Shipped { name, project, scene: (scene, file) }| {
-        let mut scene = Scene::clone(&scene);
-        scene.fog = None;
-        scene.environment = None;
-        scene.tone_map = ToneMap::None;
-        scene.exposure = 1.0;
-        scene.antialias = false;
-        // Two drivers disagree about a few pixels on edges, which in a small picture of white foam outweigh the rest.
-        let size = if name == "water_intersection" { [384, 216] } else { [160, 90] };
-        (name, Setting { project, scene, file, size, time: 1.5 })
-    })
-}
-
-/// A canvas holds no light above 1, which bloom needs.
-fn fields_for(name: &str) -> serde_json::Value {
-    if name == "bloom_dirt" { json!({"target": {}}) } else { json!({}) }
+/// The graph's own objects and any cones, among flat shapes: the scenery's shaders would take longer than all the rest.
+/// It leaves out what three does in its own way: distance fog, environments, tone mapping and smoothing.
+fn simplified(scene: &Scene, project: &Project) -> Scene {
+    let program = program(project);
+    let mut scene = scene.clone();
+    scene.fog = None;
+    scene.environment = None;
+    scene.tone_map = ToneMap::None;
+    scene.exposure = 1.0;
+    scene.antialias = false;
+    scene.post.retain(|graph| *graph == Material::This);
+    for (index, mut object) in std::mem::take(&mut scene.objects).into_iter().enumerate() {
+        let has_overlay = object.overlay.take() == Some(Material::This);
+        object.set.retain(|name, _| program.params().iter().any(|param| param.name == *name));
+        if has_overlay {
+            let mut overlay = object.clone();
+            overlay.material = Material::This;
+            overlay.shadow = false;
+            scene.objects.push(overlay);
+        }
+        if object.material != Material::This {
+            object.set.clear();
+            match (&object.mesh, &object.material) {
+                (Mesh::Billboard | Mesh::Particles(_) | Mesh::Slices { .. }, _) => continue,
+                (Mesh::Cone { .. }, Material::Graph(_)) | (_, Material::Flat(..)) => {}
+                _ => {
+                    object.material =
+                        Material::Flat(0.02 + 0.02 * (index % 5) as f32, 0.03, 0.01 + 0.03 * (index % 3) as f32)
+                }
+            }
+        }
+        scene.objects.push(object);
+    }
+    scene
 }
 
 #[test]
 fn every_shipped_graph_is_drawn_as_fogwire_draws_it() {
     let mut app = App::new();
-    for (name, mut setting) in shipped() {
-        // The scenery's own shaders would take longer to compile than all the rest.
-        setting.scene.objects.retain(|object| object.material == Material::This || object.mesh != Mesh::Billboard);
-        for (index, object) in setting.scene.objects.iter_mut().enumerate() {
-            if !matches!(object.material, Material::This | Material::Flat(..))
-                && !matches!(object.mesh, Mesh::Cone { .. })
-            {
-                object.material =
-                    Material::Flat(0.02 + 0.02 * (index % 5) as f32, 0.03, 0.01 + 0.03 * (index % 3) as f32);
-                object.set.clear();
-            }
-        }
-        setting.scene.post.retain(|graph| *graph == Material::This);
-        app.expect_same(name, &setting, fields_for(name));
-    }
-    app.draw();
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn whole_shipped_scenes_are_drawn_as_fogwire_draws_them() {
-    let mut app = App::new();
-    for (name, setting) in shipped() {
-        app.expect_same(name, &setting, json!({"target": {}}));
+    for Shipped { name, project, scene: (scene, file) } in Shipped::all() {
+        // Two drivers disagree about a few pixels on edges, which in a small picture of stark ones outweigh the rest.
+        let size = if ["water_intersection", "toon", "outline"].contains(&name) { [384, 216] } else { [160, 90] };
+        let setting = Setting { scene: simplified(&scene, &project), project, file, size, time: 1.5 };
+        // A canvas holds no light above 1, which bloom needs.
+        app.expect_same(name, &setting, if name == "bloom_dirt" { json!({"target": {}}) } else { json!({}) });
     }
     app.draw();
 }

@@ -90,8 +90,8 @@ function addLights({ ambient, lights, shadows }, scene, casters) {
     scene.add(light, light.target ?? new THREE.Object3D());
     if (shadows && index === firstSun) {
       light.castShadow = true;
-      light.shadow.mapSize.setScalar(1024);
-      light.shadow.normalBias = radius / 256;
+      light.shadow.mapSize.setScalar(2048);
+      light.shadow.normalBias = radius / 1024;
       Object.assign(light.shadow.camera, { left: -radius, right: radius, bottom: -radius, top: radius, near: 0, far: 4 * radius });
     }
   });
@@ -123,7 +123,9 @@ export async function draw(description) {
   const casters = new THREE.Box3();
   for (const mesh of meshes) {
     scene.add(mesh);
-    if (mesh.castShadow) casters.expandByObject(mesh);
+    // A sea or a far cloud would leave the shadow map no texels for the rest.
+    const isNear = mesh.scale.length() < 1000 && mesh.position.length() < 2 * camera.position.length();
+    if (mesh.castShadow && isNear) casters.expandByObject(mesh);
   }
   addLights(description, scene, casters.isEmpty() ? casters.setFromArray([0, 0, 0, 1, 1, 1]) : casters);
   renderer.setRenderTarget(target);

@@ -91,7 +91,7 @@ function addLights({ ambient, lights, shadows }, scene, casters) {
     if (shadows && index === firstSun) {
       light.castShadow = true;
       light.shadow.mapSize.setScalar(2048);
-      light.shadow.normalBias = radius / 1024;
+      light.shadow.normalBias = radius / 384;
       Object.assign(light.shadow.camera, { left: -radius, right: radius, bottom: -radius, top: radius, near: 0, far: 4 * radius });
     }
   });

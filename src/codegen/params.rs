@@ -26,10 +26,6 @@ pub struct ParamLayout {
 }
 
 impl ParamLayout {
-    pub fn of(program: &Program) -> ParamLayout {
-        ParamLayout::with(program, GradientParams::Uniform)
-    }
-
     pub fn with(program: &Program, gradients: GradientParams) -> ParamLayout {
         let mut fields = Vec::new();
         let mut end = 0usize;

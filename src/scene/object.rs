@@ -1,14 +1,13 @@
 //! A mesh placed in the scene, and its material.
 
-use super::geometry::Geometry;
 use super::mesh::Mesh;
-use super::model::Model;
 use super::ranges::{Checked, SMALLEST, finite, inside, require, vector};
 use crate::base::ron_text::unique_keys;
 use crate::base::{Name, OrderedMap, Problem, Value, is_default, is_yes, yes};
 use glam::{EulerRot, Mat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
+#[cfg(feature = "gpu")]
+use {super::geometry::Geometry, super::model::Model, std::borrow::Cow};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Material {
@@ -119,6 +118,7 @@ impl Object {
     }
 
     /// Its triangles at a time, in its own space. `model` is its mesh, loaded.
+    #[cfg(feature = "gpu")]
     pub fn geometry_at<'a>(&self, model: &'a Model, time: f32) -> Cow<'a, Geometry> {
         match self.mesh.animate(time, Vec3::ZERO) {
             Some(particles) => Cow::Owned(particles),

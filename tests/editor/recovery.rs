@@ -42,7 +42,7 @@ fn each_unsaved_graph_and_scene_comes_back() {
     app.set_blend("Alpha");
     app.click_text("Scene");
     app.click_text("Other");
-    app.press_in_panel("Remove");
+    app.click_text(egui_phosphor::regular::TRASH);
     app.key(CTRL, Key::N);
     app.set_blend("Additive");
     app.wait_for_copies(3);

@@ -243,7 +243,7 @@ fn closing_the_last_graph_of_an_edited_scene_asks_about_the_scene() {
     let mut app = Harness::new().staging(GLOW);
     app.click_text("Scene");
     app.click_text("Other");
-    app.press_in_panel("Remove");
+    app.click_text(egui_phosphor::regular::TRASH);
     app.key(CTRL, Key::W);
     assert!(app.shows("Save the scene scene?"));
     app.click_text("Don't save");

@@ -193,14 +193,19 @@ fn the_palette_finds_a_command_by_a_few_letters_and_shows_its_key() {
 }
 
 #[test]
-fn no_two_commands_share_a_name_or_a_key() {
+fn no_two_commands_share_a_name_or_a_key_in_one_panel() {
     let app = Harness::new();
     let (mut labels, mut keys) = (Vec::new(), Vec::new());
     for command in Command::all() {
-        let key = command.keys(&app.ctx);
-        assert!(!labels.contains(&command.label()) && (key.is_empty() || !keys.contains(&key)), "{}", command.label());
+        assert!(!labels.contains(&command.label()), "{}", command.label());
         labels.push(command.label());
-        keys.push(key);
+        let key = command.keys(&app.ctx);
+        let works_on =
+            [("scene", !matches!(command, Command::Canvas(_))), ("canvas", !command.needs_pointer_on_scene())];
+        for (panel, _) in works_on.into_iter().filter(|(_, works)| *works && !key.is_empty()) {
+            assert!(!keys.contains(&(panel, key.clone())), "{}", command.label());
+            keys.push((panel, key.clone()));
+        }
     }
 }
 

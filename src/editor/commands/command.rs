@@ -119,7 +119,7 @@ impl Command {
     }
 
     /// Whether its keys are the canvas's too, and so are its own only while the pointer is on the scene.
-    fn needs_pointer_on_scene(self) -> bool {
+    pub fn needs_pointer_on_scene(self) -> bool {
         matches!(
             self,
             Command::DuplicateInScene | Command::RemoveFromScene | Command::FrameInScene | Command::FrameScene

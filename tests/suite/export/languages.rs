@@ -3,7 +3,7 @@
 use super::spirv::{Canvas, Draw, Resource, Spirv};
 use super::{Shipped, awkward, export, manifest, run, text_of};
 use crate::support::{builtin, program, project};
-use fogwire::codegen::ParamLayout;
+use fogwire::codegen::wgsl;
 use fogwire::export::{Files, Options, Target, files};
 use glam::{Mat4, Vec3, Vec4};
 use image::Rgba32FImage;
@@ -67,7 +67,7 @@ const PACKED: &str = r#"(version: 1, material: (fog: false), params: {
 fn glsl_and_hlsl_read_uniforms_laid_out_as_wgsl_does() {
     let project = project(PACKED);
     let program = program(&project);
-    let params = ParamLayout::of(&program).bytes(|slot| &program.slots[slot].value);
+    let params = wgsl(&program).params.bytes(|slot| &program.slots[slot].value);
     // The object moves 3 along X, and the camera follows it.
     let moved = |x: f32| bytemuck::bytes_of(&Mat4::from_translation(Vec3::X * x)).to_vec();
     let padded = |bytes: Vec<u8>| Resource::Uniform([bytes, vec![0; 256]].concat());

@@ -135,7 +135,8 @@ export function controls(effect, settings, resources, changed) {
     });
     return row("", input);
   };
-  return effect.params.map((param) => {
+  const own = effect.params.filter((param) => !param.from_mesh);
+  return own.map((param) => {
     const { field, binding } = param;
     const group = element("fieldset", { title: param.doc }, element("legend", { textContent: param.name }));
     if (field) {

@@ -34,6 +34,7 @@ interface Param {
   name: string;
   kind: string;
   doc: string;
+  from_mesh: boolean;
   range: [number, number] | null;
   field?: string;
   default?: Packable;

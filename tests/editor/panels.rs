@@ -20,15 +20,6 @@ impl Harness {
         self.find_in(self.panel_rect(), text).center()
     }
 
-    /// Scrolls the panel below the viewport to its end if that is what it takes to click this.
-    #[track_caller]
-    pub fn press_in_panel(&mut self, text: &str) {
-        if !self.texts().iter().any(|(shown, rect)| shown == text && self.panel_rect().contains(rect.center())) {
-            self.scroll(self.panel_rect().center(), vec2(0.0, -1000.0));
-        }
-        self.click(self.in_panel(text));
-    }
-
     fn param_names(&self) -> Vec<&str> {
         self.graph().params.keys().map(|name| name.as_str()).collect()
     }

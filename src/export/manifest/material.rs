@@ -69,6 +69,8 @@ struct Param {
     storage: ParamStorage,
     range: Option<(f32, f32)>,
     doc: String,
+    /// It holds a value of the model's own material, which each object gives.
+    from_mesh: bool,
 }
 
 #[derive(Serialize)]
@@ -181,7 +183,14 @@ fn params(Compiled { program, shader, .. }: &Compiled) -> Vec<Param> {
             }
         };
         let kind = Type::of(&param.value).name().to_lowercase();
-        params.push(Param { name: param.name.clone(), kind, storage, range: param.range, doc: param.doc.to_string() });
+        params.push(Param {
+            name: param.name.clone(),
+            kind,
+            storage,
+            range: param.range,
+            doc: param.doc.to_string(),
+            from_mesh: param.mesh_input.is_some(),
+        });
     }
     params
 }

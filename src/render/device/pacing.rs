@@ -7,6 +7,8 @@ use std::time::Duration;
 const SAFE_SECONDS: f64 = 0.25;
 /// Each band processes all the vertices again.
 const MOST_BANDS: f64 = 96.0;
+/// Over all the bands of a picture, on a software adapter.
+const MOST_REPEATED_TRIANGLES: usize = 2_000_000;
 
 /// Estimated operations.
 #[derive(Clone, Copy, Debug, Default)]
@@ -82,6 +84,11 @@ impl Pacer {
     /// Into how many pieces to cut this work so that each takes at most `seconds`.
     pub fn bands(&self, work: Work, seconds: f64) -> u32 {
         (self.seconds(work) / seconds).ceil().clamp(1.0, MOST_BANDS) as u32
+    }
+
+    /// A software adapter's time for many triangles passes for the pixels' time, and every band would spend it again.
+    pub fn most_bands(&self, triangles: usize) -> u32 {
+        if self.has_watchdog { u32::MAX } else { (MOST_REPEATED_TRIANGLES / triangles.max(1)).max(1) as u32 }
     }
 
     /// For a picture that is waited for.

@@ -143,6 +143,15 @@ impl SceneRenderer {
         self.items.iter().filter_map(|item| Some(Draw::new(item, item.instance.as_deref()?)))
     }
 
+    /// How many one picture draws.
+    pub(crate) fn triangles(&self) -> usize {
+        let of_item = |item: &DrawItem| match item.loaded_slot() {
+            Some(slot) => slot.indices.len(),
+            None => item.loaded_mesh().map_or(0, |mesh| mesh.model.geometry.indices.len()),
+        };
+        self.items.iter().map(of_item).sum::<usize>() / 3
+    }
+
     /// For one pixel.
     pub(crate) fn work(&self) -> Work {
         let mut work = MaterialVariant::work_of(self.draws().map(|draw| &draw.instance.variant));

@@ -124,6 +124,7 @@ impl Painter {
             Drawn { picture, scale: last_scale, interpreted: is_interpreted, is_current: renderer.is_current() };
 
         let bands = pacer.bands(work, if is_final { piece_seconds(pacer, scale) } else { pacer.frame_seconds * 10.0 });
+        let bands = bands.min(pacer.most_bands(renderer.triangles()));
         let mut options = FrameOptions { bands, ..FrameOptions::default() };
         // On a software adapter, a clipped graph's full shadow map takes longer than all the rest of a passing picture.
         if gpu.is_software() && !is_best {

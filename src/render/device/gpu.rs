@@ -4,6 +4,8 @@ use super::mesa;
 use crate::base::Problem;
 use std::cell::RefCell;
 use std::sync::Arc;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
 use wgpu::util::DeviceExt;
 
 thread_local! {
@@ -146,6 +148,16 @@ impl Gpu {
 
     /// Waits for all submitted work.
     pub fn finish(&self) {
-        self.device.poll(wgpu::Maintain::Wait);
+        // `Maintain::Wait` gives up after a minute and frees what the driver is still using, which crashes the program.
+        let (sender, done) = std::sync::mpsc::channel();
+        self.queue.on_submitted_work_done(move || _ = sender.send(()));
+        let start = Instant::now();
+        loop {
+            self.device.poll(wgpu::Maintain::Poll);
+            let pause = (start.elapsed() / 32).clamp(Duration::from_micros(20), Duration::from_millis(10));
+            if done.recv_timeout(pause) != Err(RecvTimeoutError::Timeout) {
+                return;
+            }
+        }
     }
 }

@@ -40,7 +40,8 @@ fn awkward_inputs_give_no_nan() {
     let stops = AWKWARD.iter().zip(0..).map(|(lanes, index)| (index as f32 / 16.0, *lanes)).collect();
     let table = Value::Gradient(Gradient { stops, blend: GradientBlend::Steps });
     let mut faults = Vec::new();
-    for tiles in batch::tiles(&cases, &[1, 3]).chunks(TILES) {
+    // The software driver compiles a shader with very many reads of textures slowly.
+    for tiles in batch::tiles(&cases, &[1, 3]).chunks(TILES / 4) {
         let mut wiring = Wiring::default();
         let count = wiring.count(1);
         let awkward: Vec<_> = wiring

@@ -177,8 +177,14 @@ fn tone_maps_follow_their_curves() {
 fn edges_are_smoothed_only_if_the_scene_asks() {
     // The plane covers the left half of the middle pixel.
     let half = "(mesh: Plane, at: (-0.5001, 0, 0), material: This)";
-    assert_eq!(centre(&mut stage(surface("", "", ""), &from_above("", half))), [0.0; 3]);
-    assert_eq!(centre(&mut stage(surface("", "", ""), &from_above("antialias: true,", half))), [0.5; 3]);
+    for (settings, share) in [("", 0.0), ("antialias: true,", 0.5)] {
+        let mut stage = stage(surface("", "", ""), &from_above(settings, half));
+        let drawn = stage.picture(&stage.view([33, 33], 0.0)).unwrap()[(16, 16)].0[0];
+        assert!(
+            (f32::from(drawn) - fogwire::base::srgb_from_linear(share) * 255.0).abs() <= 1.0,
+            "{settings}: {drawn}"
+        );
+    }
 }
 
 #[test]

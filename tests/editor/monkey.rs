@@ -236,9 +236,11 @@ fn is_alone() -> bool {
 fn ten_thousand_actions_cause_no_panic_and_no_growth_in_memory() {
     if is_alone() {
         let bytes = Monkey::run(Harness::new(), 20, 500, || LIVE_BYTES.load(Ordering::Relaxed));
-        // The first rounds fill caches, such as that of glyphs.
-        let (early, late) = (bytes[..10].iter().max().unwrap(), bytes[15..].iter().min().unwrap());
-        assert!(late - early < 1 << 20, "{bytes:?}");
+        // A leak grows round after round. A cache, such as a built-in panorama, fills once, in whichever round needs it.
+        let mut growths = Vec::from_iter(bytes.windows(2).map(|pair| pair[1] - pair[0]));
+        growths.sort();
+        growths.truncate(growths.len() - 5);
+        assert!(growths.iter().sum::<isize>() < 1 << 20, "{bytes:?}");
     }
 }
 

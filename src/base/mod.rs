@@ -5,6 +5,7 @@ mod color;
 pub mod comments;
 #[cfg(not(feature = "internals"))]
 pub(crate) mod comments;
+pub(crate) mod discrete;
 mod embedded;
 mod file_path;
 pub(crate) mod location;

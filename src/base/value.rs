@@ -1,6 +1,7 @@
 //! The values that inputs and parameters hold.
 
-use super::{is_default, is_yes, yes};
+use super::discrete::MAX_INT;
+use super::{Name, is_default, is_yes, yes};
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
@@ -19,11 +20,16 @@ pub enum Value {
     Curve(Curve),
     Texture(Texture),
     Volume(Volume),
+    Bool(bool),
+    Int(i32),
+    /// One of the `choices` of the parameter or port that holds it.
+    Choice(Name),
 }
 
 impl Value {
     /// The variants' names, as files spell them.
-    pub const KINDS: [&str; 9] = ["Float", "Vec2", "Vec3", "Vec4", "Color", "Gradient", "Curve", "Texture", "Volume"];
+    pub const KINDS: [&str; 12] =
+        ["Float", "Vec2", "Vec3", "Vec4", "Color", "Gradient", "Curve", "Texture", "Volume", "Bool", "Int", "Choice"];
 
     /// A float or a vector of up to four components.
     pub fn from_components(components: &[f32]) -> Option<Value> {
@@ -109,6 +115,9 @@ impl Value {
     /// Why a shader cannot use this value.
     pub fn fault(&self) -> Option<String> {
         let (count, what) = match self {
+            Value::Int(number) if !(-MAX_INT..=MAX_INT).contains(number) => {
+                return Some(format!("a whole number can be from -{MAX_INT} to {MAX_INT}, and this one is {number}"));
+            }
             Value::Gradient(gradient) => (gradient.stops.len(), ["gradient", "stop"]),
             Value::Curve(curve) => (curve.points.len(), ["curve", "point"]),
             Value::Volume(volume) => (usize::from(volume.slices > 0), ["volume", "slice"]),

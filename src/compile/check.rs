@@ -72,11 +72,11 @@ impl<'a> Checker<'a> {
         for (name, param) in &graph.params {
             let mut report =
                 |problem: Problem, field| self.problems.push(problem.in_file(file).at(["params", name, field]));
-            let fault = value_fault(&param.value, file);
-            values.push(if fault.is_some() { Type::of(&param.value).zero() } else { param.value.clone() });
-            if let Some(problem) = fault {
+            let value = value_fault(&param.value, file).map_or_else(|| param.value.for_shader(&param.choices), Err);
+            values.push(value.unwrap_or_else(|problem| {
                 report(problem, "value");
-            }
+                Type::of(&param.value).zero()
+            }));
             if param.range.is_some_and(|(low, high)| !(low.is_finite() && high.is_finite() && low <= high)) {
                 report(Problem::error("a range is two finite numbers, the lower first"), "range");
             }
@@ -215,6 +215,9 @@ impl<'a> Checker<'a> {
                     signature.input(name).ok_or_else(|| no_such_port(&node.op, "input", name, &signature.inputs))?;
                 if !matches!(checked.feeds[first + port], Feed::Default) {
                     return Err(Problem::error("this input is given twice, in different letter case"));
+                }
+                if let Feed::Value(choice @ Value::Choice(_)) = feed {
+                    choice.for_shader(&signature.inputs[port].choices)?;
                 }
                 // The 0 that stands in for a broken node's value must not add a problem of its own.
                 if !matches!((input, feed), (Input::Wire(_), Feed::Value(_))) || signature.inputs[port].ty.is_number() {

@@ -35,7 +35,7 @@ pub struct Checked<'a> {
     pub output_count: u32,
     pub output: Option<u32>,
     pub result: Option<u32>,
-    /// Each parameter's value, or a harmless one if it has a fault.
+    /// Each parameter's value as a shader is given it, or a harmless one if it has a fault.
     pub params: Vec<Value>,
     /// For each node, the `repeat` nodes whose iterations change it. Empty if the graph has no loops.
     pub zones: Vec<SmallVec<[u32; 2]>>,

@@ -29,6 +29,8 @@ pub struct Slot {
     /// For the copy of a texture parameter that is read as data, that parameter.
     pub copy_of: Option<Name>,
     pub range: Option<(f32, f32)>,
+    /// The names of the numbers from 0 on, if it holds a choice.
+    pub choices: Vec<Name>,
     pub doc: String,
 }
 
@@ -53,7 +55,7 @@ pub struct Clip {
 impl Slot {
     /// What an object's `set` gives this parameter, as a value of its kind.
     pub fn overridden(&self, set: &OrderedMap<Name, Value>) -> Option<Value> {
-        self.value.replaced_by(set.get(self.param()?)?)
+        self.value.replaced_by(&set.get(self.param()?)?.for_shader(&self.choices).ok()?)
     }
 
     /// The parameter whose value it holds.
@@ -96,6 +98,7 @@ impl Slot {
             image_use: ImageUse::default(),
             copy_of: None,
             range: None,
+            choices: Vec::new(),
             doc: String::new(),
         }
     }

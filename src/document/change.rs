@@ -1,7 +1,7 @@
 //! The smallest changes to a graph, and which of them change only a value.
 
 use super::file_order::FileOrder;
-use super::graph::{Frame, Graph, Node, Param, Settings};
+use super::graph::{Frame, Graph, Node, Param, Presets, Settings};
 use super::input::Input;
 use crate::base::comments::Comments;
 use crate::base::{Name, OrderedMap, Value};
@@ -14,6 +14,7 @@ pub enum Edit {
     Position(Name, Option<[f32; 2]>),
     Frame(Name, Option<Frame>),
     Params(OrderedMap<Name, Param>),
+    Presets(Presets),
     Settings(Settings),
     Comments(Comments),
     FileOrder(FileOrder),
@@ -26,6 +27,7 @@ pub(super) enum Target {
     Position(Name),
     Frame(Name),
     Params,
+    Presets,
     Settings,
     Comments,
     FileOrder,
@@ -88,6 +90,7 @@ impl Edit {
             Edit::Position(id, position) => trade(&mut graph.layout, id, position),
             Edit::Frame(id, frame) => trade(&mut graph.frames, id, frame),
             Edit::Params(params) => swap(&mut graph.params, params),
+            Edit::Presets(presets) => swap(&mut graph.presets, presets),
             Edit::Settings(settings) => swap(&mut graph.settings, settings),
             Edit::Comments(comments) => swap(&mut graph.comments, comments),
             Edit::FileOrder(order) => swap(&mut graph.file_order, order),
@@ -100,6 +103,7 @@ impl Edit {
             Edit::Position(id, position) => graph.layout.get(id) != position.as_ref(),
             Edit::Frame(id, frame) => graph.frames.get(id) != frame.as_ref(),
             Edit::Params(params) => graph.params.as_slice() != params.as_slice(),
+            Edit::Presets(presets) => graph.presets.as_slice() != presets.as_slice(),
             Edit::Settings(settings) => graph.settings != *settings,
             Edit::Comments(comments) => graph.comments != *comments,
             Edit::FileOrder(order) => !graph.file_order.is_identical(order),
@@ -112,6 +116,7 @@ impl Edit {
             Edit::Position(id, _) => Target::Position(id.clone()),
             Edit::Frame(id, _) => Target::Frame(id.clone()),
             Edit::Params(_) => Target::Params,
+            Edit::Presets(_) => Target::Presets,
             Edit::Settings(_) => Target::Settings,
             Edit::Comments(_) => Target::Comments,
             Edit::FileOrder(_) => Target::FileOrder,
@@ -127,6 +132,7 @@ impl Edit {
                 _ => None,
             },
             Edit::Params(params) => param_changes(&graph.params, params),
+            Edit::Presets(_) => (!self.changes(graph)).then(Vec::new),
             Edit::Settings(settings) => (graph.settings == *settings).then(Vec::new),
             Edit::Position(..) | Edit::Frame(..) | Edit::Comments(_) | Edit::FileOrder(_) => Some(Vec::new()),
         }
@@ -141,6 +147,7 @@ impl Target {
             Target::Position(id) => Edit::Position(id.clone(), graph.layout.get(id).copied()),
             Target::Frame(id) => Edit::Frame(id.clone(), graph.frames.get(id).cloned()),
             Target::Params => Edit::Params(graph.params.clone()),
+            Target::Presets => Edit::Presets(graph.presets.clone()),
             Target::Settings => Edit::Settings(graph.settings.clone()),
             Target::Comments => Edit::Comments(graph.comments.clone()),
             Target::FileOrder => Edit::FileOrder(graph.file_order.clone()),
@@ -148,7 +155,7 @@ impl Target {
     }
 
     pub(super) fn affects_shader(&self) -> bool {
-        matches!(self, Target::Node(_) | Target::Params | Target::Settings)
+        matches!(self, Target::Node(_) | Target::Params | Target::Presets | Target::Settings)
     }
 }
 
@@ -190,7 +197,7 @@ fn param_changes(old: &OrderedMap<Name, Param>, new: &OrderedMap<Name, Param>) -
     }
     let mut changes = Vec::new();
     for ((name, new), old) in new.iter().zip(old.values()).filter(|((_, new), old)| new != old) {
-        let keeps_the_rest = (old.range, &old.unwired, &old.doc) == (new.range, &new.unwired, &new.doc);
+        let keeps_the_rest = *new == Param { value: new.value.clone(), ..old.clone() };
         if !keeps_the_rest || !old.value.can_change_to(&new.value) {
             return None;
         }

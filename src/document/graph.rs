@@ -4,18 +4,24 @@ use super::file_order::FileOrder;
 use super::input::{Input, Inputs};
 use crate::base::comments::Comments;
 use crate::base::location::BUILTIN;
-use crate::base::{Location, Name, OrderedMap, Value, is_default, is_yes, yes};
+use crate::base::{Location, Name, OrderedMap, Problem, Value, is_default, is_yes, yes};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 /// Starts the random part of a new node's id, so that two people's additions have different ids.
 const ID_SUFFIX: char = '~';
 
+/// Values for some of a graph's parameters, by name.
+pub type Preset = OrderedMap<Name, Value>;
+/// By name, in the order that menus show them.
+pub type Presets = OrderedMap<Name, Preset>;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Graph {
     pub settings: Settings,
     /// In the order that panels and subgraph ports show them.
     pub params: OrderedMap<Name, Param>,
+    pub presets: Presets,
     /// In no particular order.
     pub nodes: OrderedMap<Name, Node>,
     pub frames: OrderedMap<Name, Frame>,
@@ -105,6 +111,12 @@ pub struct Param {
     pub value: Value,
     #[serde(skip_serializing_if = "is_default")]
     pub range: Option<(f32, f32)>,
+    /// What a `Choice` can be. A shader reads the index.
+    #[serde(skip_serializing_if = "is_default")]
+    pub choices: Vec<Name>,
+    /// The heading that it is shown under, if any.
+    #[serde(skip_serializing_if = "is_default")]
+    pub group: String,
     /// In a subgraph: the `op` or `op.port` that this input reads when nothing is wired to it.
     #[serde(skip_serializing_if = "is_default")]
     pub unwired: Option<Name>,
@@ -114,7 +126,18 @@ pub struct Param {
 
 impl Param {
     pub fn new(value: Value) -> Self {
-        Param { value, range: None, unwired: None, doc: String::new() }
+        Param { value, range: None, choices: Vec::new(), group: String::new(), unwired: None, doc: String::new() }
+    }
+
+    /// A dropdown, set to the choice at `index`, or else to the first.
+    pub fn choice(choices: Vec<Name>, index: usize) -> Self {
+        let chosen = choices.get(index).or(choices.first()).cloned().unwrap_or_default();
+        Param { choices, ..Param::new(Value::Choice(chosen)) }
+    }
+
+    /// `given` as a value of this parameter's kind.
+    pub fn fit(&self, given: &Value) -> Result<Value, Problem> {
+        self.value.fit(given, &self.choices)
     }
 }
 
@@ -221,7 +244,8 @@ impl Graph {
         }
         let inputs = self.nodes.values_mut().flat_map(|node| node.inputs.iter_mut());
         let values = inputs.filter_map(|(_, input)| if let Input::Value(value) = input { Some(value) } else { None });
-        for value in values.chain(self.params.values_mut().map(|param| &mut param.value)) {
+        let defaults = self.params.values_mut().map(|param| &mut param.value);
+        for value in values.chain(defaults).chain(self.presets.values_mut().flat_map(Preset::values_mut)) {
             if let Some(path) = value.path_mut() {
                 *path = moved(path);
             }

@@ -15,8 +15,8 @@ pub const VERSION: u32 = 1;
 /// The most nodes in one graph file.
 pub const MAX_NODES: usize = 250_000;
 /// The top-level fields, in their usual order.
-pub(super) const FIELDS: [&str; 9] =
-    ["version", "name", "doc", "scene", "material", "params", "nodes", "frames", "layout"];
+pub(super) const FIELDS: [&str; 10] =
+    ["version", "name", "doc", "scene", "material", "params", "presets", "nodes", "frames", "layout"];
 /// The blank lines among a new graph's nodes. Any other number of them is taken for spacing, and not kept.
 const SPARE_LINES: usize = 30;
 
@@ -94,6 +94,7 @@ enum Field {
     Scene,
     Material,
     Params,
+    Presets,
     Nodes,
     Frames,
     Layout,
@@ -105,6 +106,10 @@ struct ParamEntry {
     value: Value,
     #[serde(default)]
     range: Option<(f32, f32)>,
+    #[serde(default)]
+    choices: Vec<Name>,
+    #[serde(default)]
+    group: String,
     #[serde(default)]
     unwired: Option<Name>,
     #[serde(default)]
@@ -147,7 +152,7 @@ fn append<V, E: de::Error>(all: &mut OrderedMap<Name, V>, UniqueKeys(more): Uniq
     Ok(())
 }
 
-/// By hand, since `params` and `frames` come twice in a merge where each side added the first.
+/// By hand, since `params`, `presets` and `frames` come twice in a merge where each side added the first.
 impl<'de> Deserialize<'de> for GraphFile {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_struct("Graph", &FIELDS, GraphFile::default())
@@ -164,12 +169,13 @@ impl<'de> Visitor<'de> for GraphFile {
     fn visit_map<A: MapAccess<'de>>(mut self, mut access: A) -> Result<GraphFile, A::Error> {
         let mut fields = Vec::new();
         let mut params = OrderedMap::<Name, ParamEntry>::default();
+        let mut presets = OrderedMap::<Name, UniqueKeys<Value>>::default();
         let mut nodes = Nodes::default();
         let graph = &mut self.graph;
         while let Some(field) = access.next_key::<Field>()? {
             if !fields.contains(&field) {
                 fields.push(field);
-            } else if !matches!(field, Field::Params | Field::Frames) {
+            } else if !matches!(field, Field::Params | Field::Presets | Field::Frames) {
                 return Err(de::Error::duplicate_field(FIELDS[field as usize]));
             }
             match field {
@@ -179,6 +185,7 @@ impl<'de> Visitor<'de> for GraphFile {
                 Field::Scene => graph.settings.scene = access.next_value()?,
                 Field::Material => graph.settings.material = access.next_value()?,
                 Field::Params => append(&mut params, access.next_value()?)?,
+                Field::Presets => append(&mut presets, access.next_value()?)?,
                 Field::Nodes => access.next_value_seed(&mut nodes)?,
                 Field::Frames => append::<Frame, _>(&mut graph.frames, access.next_value()?)?,
                 Field::Layout => graph.layout = access.next_value::<UniqueKeys<_>>()?.0,
@@ -188,6 +195,7 @@ impl<'de> Visitor<'de> for GraphFile {
             return Err(de::Error::missing_field(FIELDS[missing as usize]));
         }
         self.take_params(params);
+        self.graph.presets = presets.into_iter().map(|(name, UniqueKeys(values))| (name, values)).collect();
         self.take_nodes(nodes);
         self.lines.frames = self.graph.frames.keys().map(|id| Line::new(id.clone(), is_generated(id))).collect();
         self.lines.fields = fields.into_iter().map(|field| self.field_line(field)).collect();
@@ -199,8 +207,8 @@ impl GraphFile {
     fn take_params(&mut self, mut params: OrderedMap<Name, ParamEntry>) {
         self.lines.params = params.iter().map(|(name, param)| Line::new(name.clone(), param.order.is_some())).collect();
         params.sort_by(|_, a, _, b| a.order.cmp(&b.order));
-        for (name, ParamEntry { value, range, unwired, doc, .. }) in params {
-            self.graph.params.insert(name, Param { value, range, unwired, doc });
+        for (name, ParamEntry { value, range, choices, group, unwired, doc, .. }) in params {
+            self.graph.params.insert(name, Param { value, range, choices, group, unwired, doc });
         }
     }
 

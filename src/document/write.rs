@@ -1,7 +1,7 @@
 //! Writes graph files.
 
 use super::file_order::{FileLines, Line, Section, seed_of};
-use super::graph::{Frame, Graph, Settings, is_generated};
+use super::graph::{Frame, Graph, Preset, Settings, is_generated};
 use super::read::{FIELDS, VERSION};
 use crate::base::ron_text::inline;
 use crate::base::{Name, Problem, is_default, write_atomic};
@@ -59,6 +59,10 @@ impl<'a> Writer<'a> {
             "scene" => inline(scene),
             "material" => inline(material),
             "params" => return write_map(text, field, &self.lines.params, |name| self.param(name)),
+            "presets" => {
+                let lines: Vec<_> = self.graph.presets.keys().cloned().map(Line::Sorted).collect();
+                return write_map(text, field, &lines, |name| preset_text(&self.graph.presets[name]));
+            }
             "nodes" if self.lines.nodes.is_empty() => "{}".into(),
             "nodes" => return write_map(text, field, &self.lines.nodes, |id| self.node(id)),
             "frames" => return write_map(text, field, &self.lines.frames, |id| self.frame(id)),
@@ -111,6 +115,17 @@ impl<'a> Writer<'a> {
     }
 }
 
+fn preset_text(preset: &Preset) -> String {
+    if preset.is_empty() {
+        return "{}".into();
+    }
+    let mut text = String::from("{\n");
+    for (param, value) in preset {
+        text.extend(["            ", &inline(param), ": ", &inline(value), ",\n"]);
+    }
+    text + "        }"
+}
+
 fn position_text([x, y]: [f32; 2]) -> String {
     format!("({x}, {y})")
 }
@@ -138,6 +153,7 @@ fn has_field(graph: &Graph, field: &str) -> bool {
         "scene" => !is_default(scene),
         "material" => !is_default(material),
         "params" => !graph.params.is_empty(),
+        "presets" => !graph.presets.is_empty(),
         "frames" => !graph.frames.is_empty(),
         _ => true,
     }

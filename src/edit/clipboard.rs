@@ -5,11 +5,11 @@ use super::params::param_uses;
 use super::query::{unused_name, wires_where, with_zone_partners};
 use super::{arrange, layout};
 use crate::base::{Location, Name, Problem};
-use crate::document::{Document, Edit, Frame, Graph, Input, MAX_NODES};
-use crate::library::Type;
+use crate::document::{Document, Edit, Frame, Graph, Input, MAX_NODES, Param};
 use crate::project::Source;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
+use std::mem::discriminant;
 
 /// Has no folder, so paths on the clipboard are absolute and lead to the same files from any graph.
 fn clipboard() -> Location {
@@ -40,6 +40,11 @@ impl Editing<'_> {
     pub fn copy(&mut self, ids: &Ids, position: impl Fn(&Name) -> Option<Vec2>) -> String {
         let part = self.excerpt(&with_zone_partners(self.graph(), ids), position);
         let mut part = self.without_dangling_wires(part, self.file);
+        for (name, preset) in &self.graph().presets {
+            for (param, value) in preset.iter().filter(|(param, _)| part.params.contains_key(*param)) {
+                part.presets.entry(name.clone()).or_default().insert(param.clone(), value.clone());
+            }
+        }
         part.relocate(self.file, &clipboard());
         part.to_ron()
     }
@@ -125,18 +130,28 @@ impl Editing<'_> {
         Ok(new_ids)
     }
 
-    /// A parameter of the same name and type is shared. Gives the name that each has here.
+    /// A parameter of the same name and type is shared; a new one brings its presets' values. Gives the name that each has here.
     fn merge_params(&mut self, part: &Graph) -> FxHashMap<Name, Name> {
         let mut params = self.graph().params.clone();
+        let mut presets = self.graph().presets.clone();
         let mut names = FxHashMap::default();
         for (name, param) in &part.params {
-            let clashes =
-                |name: &str| params.get(name).is_some_and(|own| Type::of(&own.value) != Type::of(&param.value));
+            let differs =
+                |own: &Param| discriminant(&own.value) != discriminant(&param.value) || own.choices != param.choices;
+            let clashes = |name: &str| params.get(name).is_some_and(differs);
             let here = unused_name(name, |other| clashes(other) || other != name && part.params.contains_key(other));
-            params.entry(here.clone()).or_insert_with(|| param.clone());
+            if !params.contains_key(&here) {
+                params.insert(here.clone(), param.clone());
+                for (preset, value) in
+                    part.presets.iter().filter_map(|(preset, values)| Some((preset, values.get(name)?)))
+                {
+                    presets.entry(preset.clone()).or_default().insert(here.clone(), value.clone());
+                }
+            }
             names.insert(name.clone(), here);
         }
         self.document.apply(Edit::Params(params));
+        self.document.apply(Edit::Presets(presets));
         names
     }
 }

@@ -11,7 +11,7 @@ pub fn set_material(document: &mut Document, material: Material) {
 pub fn replace_graph(document: &mut Document, graph: Graph) {
     let old = document.graph();
     let mut edits = Vec::new();
-    let Graph { settings, params, nodes, frames, layout, comments, file_order } = graph;
+    let Graph { settings, params, presets, nodes, frames, layout, comments, file_order } = graph;
     let file_order = file_order.following(&old.file_order);
     edits.extend(old.nodes.keys().filter(|id| !nodes.contains_key(*id)).map(|id| Edit::Node(id.clone(), None)));
     edits.extend(old.frames.keys().filter(|id| !frames.contains_key(*id)).map(|id| Edit::Frame(id.clone(), None)));
@@ -22,6 +22,7 @@ pub fn replace_graph(document: &mut Document, graph: Graph) {
     edits.extend([
         Edit::Settings(settings),
         Edit::Params(params),
+        Edit::Presets(presets),
         Edit::Comments(comments),
         Edit::FileOrder(file_order),
     ]);

@@ -5,7 +5,7 @@ use super::graph::{rename_comments, write_input};
 use super::query::unused_port_name;
 use super::wires::default_value;
 use crate::base::{Name, Problem, Value};
-use crate::document::{Document, Edit, Graph, Input, Node, Param, Rename, Wire, display_name};
+use crate::document::{Document, Edit, Graph, Input, Node, Param, Preset, Rename, Wire, display_name};
 use crate::library::{Library, Port, Primitive, Type, Unwired};
 use rustc_hash::FxHashMap;
 
@@ -45,9 +45,21 @@ pub fn rename_param(document: &mut Document, from: &str, to: &str) -> Result<(),
     for (id, port) in uses_of(document.graph(), from) {
         write_input(document, &id, &port, Input::Param(to.into()));
     }
+    update_presets(document, |preset| {
+        if let Some((index, _, value)) = preset.shift_remove_full(from) {
+            preset.shift_remove(to);
+            preset.shift_insert(index.min(preset.len()), to.into(), value);
+        }
+    });
     rename_comments(document, &["params"], from, to);
     document.note_rename(Rename::Param { from: from.into(), to: to.into() });
     Ok(())
+}
+
+pub(super) fn update_presets(document: &mut Document, change: impl FnMut(&mut Preset)) {
+    let mut presets = document.graph().presets.clone();
+    presets.values_mut().for_each(change);
+    document.apply(Edit::Presets(presets));
 }
 
 pub fn move_param(document: &mut Document, name: &str, to_index: usize) {
@@ -63,6 +75,7 @@ pub fn remove_param(document: &mut Document, name: &str) {
     let mut params = document.graph().params.clone();
     let Some(param) = params.shift_remove(name) else { return };
     document.apply(Edit::Params(params));
+    update_presets(document, |preset| _ = preset.shift_remove(name));
     let uses = uses_of(document.graph(), name);
     let is_subgraph = !document.graph().nodes.values().any(|node| node.op == "output");
     let declared = Port::of_param(name, &param);

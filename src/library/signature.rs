@@ -36,6 +36,7 @@ impl Type {
             Value::Curve(_) => Type::Curve,
             Value::Texture(_) => Type::Texture,
             Value::Volume(_) => Type::Volume,
+            Value::Bool(_) | Value::Int(_) | Value::Choice(_) => Type::Float,
             number => Type::with_width(number.components().len() as u8),
         }
     }
@@ -142,7 +143,14 @@ impl Port {
     pub fn of_param(name: &str, param: &Param) -> Port {
         let port = Port::new(name, Type::of(&param.value));
         let unwired = param.unwired.as_deref().map(Unwired::parse).or(port.unwired).filter(|_| port.ty.is_number());
-        Port { doc: param.doc.clone(), default: param.value.clone(), unwired, range: param.range, ..port }
+        Port {
+            doc: param.doc.clone(),
+            default: param.value.clone(),
+            unwired,
+            range: param.range,
+            choices: param.choices.clone(),
+            ..port
+        }
     }
 
     pub fn new(name: &str, ty: Type) -> Port {

@@ -18,6 +18,7 @@ impl<'a> Lowering<'a> {
                 is_variable: true,
                 image: value.path().map(|path| self.root.file.join(path)),
                 range: param.range,
+                choices: param.choices.clone(),
                 doc: param.doc.clone(),
                 ..Slot::constant(value.clone())
             });
@@ -164,6 +165,9 @@ impl<'a> Lowering<'a> {
         file: &Location,
     ) -> Id {
         let graph = self.graph(site);
+        let choices = &self.signature(site).inputs[index].choices;
+        let number = value.as_number(choices).map(Value::Float);
+        let value = number.as_ref().unwrap_or(value);
         let is_variable = self.live && (self.origin(site).is_none() || graph.file.path().is_some());
         if !is_variable && !value.components().is_empty() {
             return self.builder.number(value);
@@ -181,6 +185,12 @@ impl<'a> Lowering<'a> {
             None => port_key(self.scopes.scope(site.context).graph, site.node, index as u32),
         };
         let name = || display_name(graph.id(site.node)).into();
-        self.builder.constant(key, || Slot { name: name(), is_variable, image, ..Slot::constant(value.clone()) })
+        self.builder.constant(key, || Slot {
+            name: name(),
+            is_variable,
+            image,
+            choices: choices.clone(),
+            ..Slot::constant(value.clone())
+        })
     }
 }

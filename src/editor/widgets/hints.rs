@@ -8,7 +8,7 @@ pub struct Hints<'a> {
     pub label: &'a str,
     /// What dragging covers. A typed number may lie outside it.
     pub range: Option<(f32, f32)>,
-    /// If not empty, the value is an index into these.
+    /// What a choice can be.
     pub choices: &'a [Name],
     /// The colour's alpha is not used.
     pub opaque: bool,

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod color;
 mod curve;
+mod discrete;
 mod field;
 pub mod fuzzy;
 mod gradient;

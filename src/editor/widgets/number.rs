@@ -1,10 +1,10 @@
-//! Numbers that are dragged or typed, vectors of them, and choices.
+//! Numbers that are dragged or typed, and vectors of them.
 
 use super::arithmetic::evaluate;
-use super::field::{Field, popup, select_all};
+use super::field::{Field, select_all};
 use super::hints::Hints;
 use super::typing::Typing;
-use egui::{Align, CursorIcon, Layout, Margin, Rect, Sense, TextEdit, Ui, UiBuilder, vec2};
+use egui::{Align, CursorIcon, Layout, Margin, Rect, Response, Sense, TextEdit, Ui, UiBuilder, vec2};
 
 /// A number in about `room` characters.
 pub fn short_number(x: f32, room: usize) -> String {
@@ -21,6 +21,11 @@ pub fn short_number(x: f32, room: usize) -> String {
 }
 
 pub(super) fn number(ui: &mut Ui, field: Field, x: &mut f32, hints: Hints) {
+    number_with_speed(ui, field, x, hints, 0.01);
+}
+
+/// `least_speed` is how far a pixel of dragging moves a number that has no range.
+pub(super) fn number_with_speed(ui: &mut Ui, field: Field, x: &mut f32, hints: Hints, least_speed: f64) {
     // Asking first lets Tab bring the focus here in this frame.
     let has_focus = ui.memory_mut(|memory| {
         memory.interested_in_focus(field.id);
@@ -38,7 +43,7 @@ pub(super) fn number(ui: &mut Ui, field: Field, x: &mut f32, hints: Hints) {
     if response.clicked() {
         response.request_focus();
     } else if response.dragged_by(egui::PointerButton::Primary) {
-        dragged(ui, field, x, range, response.drag_delta().x, response.drag_started());
+        dragged(ui, field, x, range, least_speed, &response);
     }
     if let Some((low, high)) = range {
         let filled = field.rect.with_max_x(field.rect.lerp_inside(vec2((*x - low) / (high - low), 0.0)).x);
@@ -50,14 +55,15 @@ pub(super) fn number(ui: &mut Ui, field: Field, x: &mut f32, hints: Hints) {
 }
 
 /// Shift makes the drag finer, and Ctrl coarser.
-fn dragged(ui: &Ui, field: Field, x: &mut f32, range: Option<(f32, f32)>, pixels: f32, is_start: bool) {
+fn dragged(ui: &Ui, field: Field, x: &mut f32, range: Option<(f32, f32)>, least_speed: f64, response: &Response) {
+    let pixels = response.drag_delta().x;
     let exact_id = field.id.with("exact");
-    let stored = ui.data(|data| data.get_temp::<f64>(exact_id)).filter(|_| !is_start);
+    let stored = ui.data(|data| data.get_temp::<f64>(exact_id)).filter(|_| !response.drag_started());
     let exact = stored.unwrap_or(if x.is_finite() { f64::from(*x) } else { 0.0 });
     let modifiers = ui.input(|input| input.modifiers);
     let per_pixel = match range {
         Some((low, high)) => f64::from((high - low) / field.rect.width().max(150.0)),
-        None => 0.01 * exact.abs().max(1.0),
+        None => (0.01 * exact.abs()).max(least_speed),
     } * if modifiers.shift { 0.1 } else { 1.0 };
     let (low, high) = range.map_or((f32::MIN, f32::MAX), |(low, high)| (low.min(*x), high.max(*x)));
     let exact = (exact + f64::from(pixels) * per_pixel).clamp(low.into(), high.into());
@@ -124,21 +130,4 @@ pub(super) fn vector(ui: &mut Ui, field: Field, components: &mut [f32], hints: H
         let rect = Rect::from_min_size(rect.min + vec2(stride * index as f32, 0.0), vec2(stride - gap, rect.height()));
         number(ui, Field { id: field.id.with(index), rect }, x, Hints { label: "", ..hints });
     }
-}
-
-pub(super) fn choice(ui: &mut Ui, field: Field, index: &mut f32, hints: Hints) {
-    let response = field.interact(ui, Sense::click());
-    let chosen = hints.choices.get(*index as usize).filter(|_| index.fract() == 0.0 && *index >= 0.0);
-    let name = chosen.map_or_else(|| short_number(*index, 5), |name| name.replace('_', " "));
-    field.labelled_text(ui, hints.label, &format!("{name} {}", egui_phosphor::regular::CARET_DOWN));
-    popup(ui, &response, |ui| {
-        ui.set_width(field.rect.width().max(140.0));
-        ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
-            for (option, name) in hints.choices.iter().enumerate() {
-                if ui.selectable_value(index, option as f32, name.replace('_', " ")).clicked() {
-                    ui.memory_mut(|memory| memory.close_popup());
-                }
-            }
-        });
-    });
 }

@@ -3,7 +3,7 @@
 use super::field::Field;
 use super::hints::Hints;
 use super::typing::Typing;
-use super::{color, curve, gradient, image, number};
+use super::{color, curve, discrete, gradient, image, number};
 use crate::base::Value;
 use egui::{Id, Ui, vec2};
 
@@ -31,7 +31,10 @@ pub fn value_editor_in(ui: &mut Ui, field: Field, value: &mut Value, hints: Hint
     // Forgets what a field outside any value editor reported.
     Typing::take(ui);
     match value {
-        Value::Float(index) if !hints.choices.is_empty() => number::choice(ui, field, index, hints),
+        Value::Bool(is_on) => discrete::toggle(ui, field, is_on, hints),
+        Value::Int(whole) => discrete::whole_number(ui, field, whole, hints),
+        Value::Choice(_) => discrete::choice(ui, field, value, hints),
+        Value::Float(_) if !hints.choices.is_empty() => discrete::choice(ui, field, value, hints),
         Value::Float(x) => number::number(ui, field, x, hints),
         Value::Vec2(_) | Value::Vec3(_) | Value::Vec4(_) => number::vector(ui, field, value.components_mut(), hints),
         Value::Color(color) => color::button(ui, field.after_label(ui, hints.label), color, hints.opaque),

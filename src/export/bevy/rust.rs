@@ -239,6 +239,8 @@ fn decoded(ImageField { file, is_volume, is_srgb, is_smooth, wrap, anisotropy, .
 fn rust_type(value: &Value) -> &'static str {
     match value {
         Value::Float(_) => "f32",
+        Value::Bool(_) => "bool",
+        Value::Int(_) | Value::Choice(_) => "i32",
         Value::Vec2(_) => "Vec2",
         Value::Vec3(_) => "Vec3",
         Value::Vec4(_) => "Vec4",

@@ -64,7 +64,9 @@ export default function createMaterial(values?: ParameterValues): Promise<GraphM
 /// What a parameter reads as, and what it can be set to.
 fn types(value: &Value) -> (&'static str, &'static str) {
     match value {
-        Value::Float(_) => ("number", "number"),
+        Value::Float(_) | Value::Int(_) => ("number", "number"),
+        Value::Bool(_) => ("boolean", "boolean"),
+        Value::Choice(_) => ("string", "string"),
         Value::Vec2(_) => ("THREE.Vector2", "THREE.Vector2 | readonly [number, number]"),
         Value::Vec3(_) => ("THREE.Vector3", "THREE.Vector3 | readonly [number, number, number]"),
         Value::Vec4(_) => ("THREE.Vector4", "THREE.Vector4 | readonly [number, number, number, number]"),

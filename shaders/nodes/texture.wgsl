@@ -1,6 +1,7 @@
 /// A texture's linear RGBA at a point.
 /// @title Sample Texture
 /// @alias sample texture 2d, image texture, tex2d
+/// @channels
 fn node_texture_sample(texture: Texture, texture_sampler: sampler, uv: vec2f) -> Color {
     return textureSample(texture, texture_sampler, uv);
 }
@@ -32,6 +33,7 @@ fn node_volume_sample(volume: Volume, volume_sampler: sampler, uvw: vec3f) -> Co
 /// @title Sample Texture Level
 /// @alias sample texture 2d lod, tex2dlod, mip, blur
 /// @param level in 0..10  0 is the sharpest, and each level halves the size.
+/// @channels
 fn node_texture_sample_level(texture: Texture, texture_sampler: sampler, uv: vec2f, level: f32) -> Color {
     return textureSampleLevel(texture, texture_sampler, uv, level);
 }

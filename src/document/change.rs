@@ -173,6 +173,10 @@ fn input_changes(id: &Name, old: &Node, new: &Node) -> Option<Vec<ValueChange>> 
     if !keeps_inputs || !keeps_order || (&old.op, &old.text, old.muted) != (&new.op, &new.text, new.muted) {
         return None;
     }
+    // The canvas reads wires again only when the structure changes.
+    if old.portals != new.portals || !old.inputs.has_same_portals(&new.inputs) {
+        return None;
+    }
     let mut changes = Vec::new();
     for (port, input) in new.inputs.iter() {
         let before = old.inputs.get(port);

@@ -7,6 +7,7 @@ use crate::base::location::BUILTIN;
 use crate::base::{Location, Name, OrderedMap, Problem, Value, is_default, is_yes, yes};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Starts the random part of a new node's id, so that two people's additions have different ids.
 const ID_SUFFIX: char = '~';
@@ -150,6 +151,8 @@ pub struct Node {
     pub text: String,
     /// A muted node passes its first input through.
     pub muted: bool,
+    /// The names of the portals that start here, by output. A portal that has none is called after its node.
+    pub portals: BTreeMap<Name, Name>,
 }
 
 impl Node {

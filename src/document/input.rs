@@ -1,7 +1,7 @@
 //! What is plugged into a node's ports.
 
 use crate::base::ron_text::unique_keys;
-use crate::base::{Name, Value};
+use crate::base::{Name, OrderedMap, Value};
 use serde::de::value::{EnumAccessDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeSeed, EnumAccess, VariantAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -53,28 +53,63 @@ impl fmt::Display for Wire {
 
 /// A node's inputs by port, in the order written. A port that is left out has its default.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Inputs(Vec<(Name, Input)>);
+pub struct Inputs {
+    entries: Vec<(Name, Input)>,
+    /// The indices of the wires that are drawn as portals, in order. By index, so that they follow a renamed port.
+    portals: Vec<usize>,
+}
 
 impl Inputs {
-    pub fn get(&self, port: &str) -> Option<&Input> {
-        self.0.iter().find(|(name, _)| name == port).map(|(_, input)| input)
+    fn index_of(&self, port: &str) -> Option<usize> {
+        self.entries.iter().position(|(name, _)| name == port)
     }
 
+    pub fn get(&self, port: &str) -> Option<&Input> {
+        Some(&self.entries[self.index_of(port)?].1)
+    }
+
+    /// A wire that replaces a portal's is a portal's too.
     pub fn set(&mut self, port: &str, input: Input) {
-        match self.0.iter_mut().find(|(name, _)| name == port) {
-            Some(entry) => entry.1 = input,
-            None => self.0.push((port.into(), input)),
+        if !matches!(input, Input::Wire(_)) {
+            self.set_portal(port, false);
+        }
+        match self.index_of(port) {
+            Some(index) => self.entries[index].1 = input,
+            None => self.entries.push((port.into(), input)),
         }
     }
 
     pub fn remove(&mut self, port: &str) -> Option<Input> {
-        let index = self.0.iter().position(|(name, _)| name == port)?;
-        Some(self.0.remove(index).1)
+        let index = self.index_of(port)?;
+        self.set_portal(port, false);
+        for later in self.portals.iter_mut().filter(|portal| **portal > index) {
+            *later -= 1;
+        }
+        Some(self.entries.remove(index).1)
     }
 
     /// Each wired port and its source.
     pub fn wires(&self) -> impl Iterator<Item = (&Name, &Wire)> {
-        self.0.iter().filter_map(|(port, input)| if let Input::Wire(wire) = input { Some((port, wire)) } else { None })
+        self.iter().filter_map(|(port, input)| if let Input::Wire(wire) = input { Some((port, wire)) } else { None })
+    }
+
+    /// Whether the wire to this port is drawn as a portal. That changes nothing else about it.
+    pub fn is_portal(&self, port: &str) -> bool {
+        self.portals.iter().any(|&index| matches!(&self.entries[index], (name, Input::Wire(_)) if name == port))
+    }
+
+    /// Does nothing to a port that has no wire.
+    pub fn set_portal(&mut self, port: &str, is_portal: bool) {
+        let Some(index) = self.index_of(port) else { return };
+        match self.portals.binary_search(&index) {
+            Err(at) if is_portal && matches!(self.entries[index].1, Input::Wire(_)) => self.portals.insert(at, index),
+            Ok(at) if !is_portal => _ = self.portals.remove(at),
+            _ => {}
+        }
+    }
+
+    pub(super) fn has_same_portals(&self, other: &Inputs) -> bool {
+        self.portals == other.portals
     }
 }
 
@@ -82,26 +117,34 @@ impl std::ops::Deref for Inputs {
     type Target = [(Name, Input)];
 
     fn deref(&self) -> &Self::Target {
-        &self.0
+        &self.entries
     }
 }
 
 impl std::ops::DerefMut for Inputs {
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
+        &mut self.entries
     }
 }
 
 impl FromIterator<(Name, Input)> for Inputs {
     fn from_iter<I: IntoIterator<Item = (Name, Input)>>(entries: I) -> Self {
-        Inputs(entries.into_iter().collect())
+        Inputs { entries: entries.into_iter().collect(), portals: Vec::new() }
     }
 }
 
 impl<'de> Deserialize<'de> for Inputs {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(unique_keys(deserializer)?.into_iter().collect())
+        let written: OrderedMap<Name, WrittenInput> = unique_keys(deserializer)?;
+        let portals = (0..written.len()).filter(|&index| written[index].is_portal).collect();
+        Ok(Inputs { entries: written.into_iter().map(|(port, written)| (port, written.input)).collect(), portals })
     }
+}
+
+/// An input as a file has it, where `Portal("id")` is a wire too.
+struct WrittenInput {
+    input: Input,
+    is_portal: bool,
 }
 
 impl Serialize for Input {
@@ -115,34 +158,37 @@ impl Serialize for Input {
 }
 
 /// A file writes `Float(1)` beside `Wire("a")`, not inside a `Value(...)`, which serde's derive cannot read from RON.
-impl<'de> Deserialize<'de> for Input {
+impl<'de> Deserialize<'de> for WrittenInput {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_enum("Input", &VARIANTS, InputVisitor)
     }
 }
 
-static VARIANTS: [&str; 2 + Value::KINDS.len()] = {
-    let mut names = ["Wire"; 2 + Value::KINDS.len()];
-    names[1] = "Param";
-    names.split_at_mut(2).1.copy_from_slice(&Value::KINDS);
+static VARIANTS: [&str; 3 + Value::KINDS.len()] = {
+    let mut names = ["Wire"; 3 + Value::KINDS.len()];
+    names[1] = "Portal";
+    names[2] = "Param";
+    names.split_at_mut(3).1.copy_from_slice(&Value::KINDS);
     names
 };
 
 struct InputVisitor;
 
 impl<'de> de::Visitor<'de> for InputVisitor {
-    type Value = Input;
+    type Value = WrittenInput;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a wire, a parameter or a value")
     }
 
-    fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<Input, A::Error> {
-        match access.variant_seed(VariantName)? {
-            ("Wire", content) => Ok(Input::wire(&content.newtype_variant::<Name>()?)),
-            ("Param", content) => content.newtype_variant().map(Input::Param),
-            (name, content) => Value::deserialize(EnumAccessDeserializer::new(Named(name, content))).map(Input::Value),
-        }
+    fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<WrittenInput, A::Error> {
+        let (name, content) = access.variant_seed(VariantName)?;
+        let input = match name {
+            "Wire" | "Portal" => Input::wire(&content.newtype_variant::<Name>()?),
+            "Param" => Input::Param(content.newtype_variant()?),
+            _ => Input::Value(Value::deserialize(EnumAccessDeserializer::new(Named(name, content)))?),
+        };
+        Ok(WrittenInput { input, is_portal: name == "Portal" })
     }
 }
 

@@ -129,6 +129,8 @@ struct NodeEntry {
     text: String,
     #[serde(default)]
     muted: bool,
+    #[serde(default, deserialize_with = "unique_keys")]
+    portals: OrderedMap<Name, Name>,
     /// An added node says where it stands and which frame it is in, so that adding it changes no other line.
     #[serde(default)]
     layout: Option<[f32; 2]>,
@@ -266,8 +268,8 @@ impl<'de> Visitor<'de> for &mut Nodes {
             let indexmap::map::Entry::Vacant(vacant) = self.nodes.entry(id.clone()) else {
                 return Err(given_twice(&id));
             };
-            let NodeEntry { op, inputs, text, muted, layout, frame } = access.next_value()?;
-            vacant.insert(Node { op, inputs, text, muted });
+            let NodeEntry { op, inputs, text, muted, portals, layout, frame } = access.next_value()?;
+            vacant.insert(Node { op, inputs, text, muted, portals: portals.into_iter().collect() });
             if let Some(position) = layout {
                 self.positions.push((id.clone(), position));
             }

@@ -2,6 +2,7 @@
 
 use super::file_order::{FileLines, Line, Section, seed_of};
 use super::graph::{Frame, Graph, Preset, Settings, is_generated};
+use super::input::Input;
 use super::read::{FIELDS, VERSION};
 use crate::base::ron_text::inline;
 use crate::base::{Name, Problem, is_default, write_atomic};
@@ -95,13 +96,22 @@ impl<'a> Writer<'a> {
         if node.muted {
             text += ", muted: true";
         }
+        if !node.portals.is_empty() {
+            text.extend([", portals: ", &inline(&node.portals)]);
+        }
         if !node.text.is_empty() {
             text.extend([", text: ", &inline(&node.text)]);
         }
         if !node.inputs.is_empty() {
             text += ", inputs: {\n";
             for (port, input) in node.inputs.iter() {
-                text.extend(["            ", &inline(port), ": ", &inline(input), ",\n"]);
+                let input = match input {
+                    Input::Wire(wire) if node.inputs.is_portal(port) => {
+                        format!("Portal({})", inline(&wire.to_string()))
+                    }
+                    _ => inline(input),
+                };
+                text.extend(["            ", &inline(port), ": ", &input, ",\n"]);
             }
             text += "        }";
         }

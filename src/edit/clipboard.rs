@@ -39,7 +39,7 @@ impl Editing<'_> {
     /// `position` says where each node stands, since automatic positions are not in the graph.
     pub fn copy(&mut self, ids: &Ids, position: impl Fn(&Name) -> Option<Vec2>) -> String {
         let part = self.excerpt(&with_zone_partners(self.graph(), ids), position);
-        let mut part = self.without_dangling_wires(part, self.file);
+        let mut part = self.without_dangling_wires(part);
         for (name, preset) in &self.graph().presets {
             for (param, value) in preset.iter().filter(|(param, _)| part.params.contains_key(*param)) {
                 part.presets.entry(name.clone()).or_default().insert(param.clone(), value.clone());
@@ -56,7 +56,7 @@ impl Editing<'_> {
         part.relocate(&clipboard(), self.file);
         self.imports.load_for(&part, self.file);
         self.drop_second_outputs(&mut part);
-        let mut part = self.without_dangling_wires(part, self.file);
+        let mut part = self.without_dangling_wires(part);
         part.layout = layout::complete(Source { graph: &part, ..self.source() });
         let least = part.layout.values().map(|&position| Vec2::from(position)).reduce(Vec2::min).unwrap_or_default();
         self.merge(part, corner - least)
@@ -83,19 +83,23 @@ impl Editing<'_> {
         }
     }
 
-    fn without_dangling_wires(&mut self, part: Graph, file: &Location) -> Graph {
-        let dangling = wires_where(&part, |_, wire| !part.nodes.contains_key(&wire.node));
+    /// A portal from an output that this graph has does not dangle.
+    fn without_dangling_wires(&mut self, part: Graph) -> Graph {
+        let mut dangling = wires_where(&part, |_, wire| !part.nodes.contains_key(&wire.node));
+        dangling.retain(|input| {
+            !part.nodes[&input.node].inputs.is_portal(&input.port) || self.portal_name(&input.wire).is_none()
+        });
         if dangling.is_empty() {
             return part;
         }
-        let mut editing = Editing { document: &mut Document::new(part), file, imports: self.imports };
+        let mut editing = Editing { document: &mut Document::new(part), file: self.file, imports: self.imports };
         for input in dangling {
             editing.disconnect(&input.node, &input.port);
         }
         editing.graph().clone()
     }
 
-    fn merge(&mut self, part: Graph, offset: Vec2) -> Result<Ids, Problem> {
+    fn merge(&mut self, mut part: Graph, offset: Vec2) -> Result<Ids, Problem> {
         if self.graph().nodes.len() + part.nodes.len() > MAX_NODES {
             return Err(Problem::error(format!("a graph can have {MAX_NODES} nodes at most")));
         }
@@ -109,6 +113,7 @@ impl Editing<'_> {
             ids.insert(old.clone(), fresh);
         }
         let params = self.merge_params(&part);
+        self.make_portal_names_unique(&mut part);
         for (id, mut node) in part.nodes {
             for (_, input) in node.inputs.iter_mut() {
                 let (name, renamed) = match input {

@@ -59,11 +59,20 @@ impl Editing<'_> {
     pub fn dissolve(&mut self, ids: &Ids) {
         let ids = with_zone_partners(self.graph(), ids);
         let mut origins = FxHashMap::default();
-        for WiredInput { node, port, wire } in wires_out_of(self.graph(), &ids) {
-            if let Some(origin) = self.origin(wire, &ids, &mut origins)
-                && self.fits(&origin, &node, &port).is_ok()
+        let has_portals = |id: &Name| {
+            let inputs = &self.graph().nodes[id].inputs;
+            inputs.wires().any(|(port, _)| inputs.is_portal(port))
+        };
+        let has_portals = ids.iter().any(has_portals);
+        for reader in wires_out_of(self.graph(), &ids) {
+            if let Some(origin) = self.origin(reader.wire.clone(), &ids, &mut origins)
+                && self.fits(&origin, &reader.node, &reader.port).is_ok()
             {
-                write_input(self.document, &node, &port, Input::Wire(origin));
+                write_input(self.document, &reader.node, &reader.port, Input::Wire(origin.clone()));
+                self.carry_portal_name(&reader, &origin);
+                if has_portals {
+                    self.inherit_portals(&reader.node, &ids);
+                }
             }
         }
         self.remove(&ids);

@@ -67,6 +67,9 @@ impl Editing<'_> {
                 if let Some((port, _)) = node.inputs.iter_mut().find(|(port, _)| *port == written) {
                     *port = to.into();
                 }
+                if let Some(portal) = node.portals.remove(from) {
+                    node.portals.insert(to.into(), portal);
+                }
             });
         }
         Ok(())
@@ -80,6 +83,7 @@ impl Editing<'_> {
             let written = self.written_port(&owner, name);
             update_node(self.document, &owner, |node| {
                 node.inputs.remove(&written);
+                node.portals.remove(name);
             });
         }
     }

@@ -6,6 +6,7 @@ use super::editing::{Editing, Ids};
 use super::equivalence::are_equivalent;
 use super::graph::write_input;
 use super::metrics::{REROUTE, ROW, WIDTH};
+use super::portals::forget_unused_portals;
 use super::query::{WiredInput, is_sink, output_index, unused_name, unused_port_name, upstream};
 use super::query::{wires_out_of, wires_where, with_zone_partners};
 use super::wire_types::wire_types;
@@ -117,6 +118,7 @@ impl Editing<'_> {
         subgraph.layout.insert(result.clone(), vec2(most.x + 2.0 * WIDTH, least.y.midpoint(most.y).round()).into());
         subgraph.nodes.insert(result, Node { inputs, ..Node::new("result") });
         subgraph.settings.material.domain = self.graph().settings.material.domain;
+        forget_unused_portals(&mut subgraph);
         subgraph.relocate(self.file, &file);
 
         let grouping = Grouping { members, file, subgraph, node, position: least.midpoint(most), outputs };
@@ -181,10 +183,13 @@ impl Editing<'_> {
     fn replace_members(&mut self, grouping: &Grouping) -> Name {
         let readers = wires_out_of(self.graph(), &grouping.members);
         let id = self.add(grouping.node.clone(), grouping.position).remove(0);
-        for WiredInput { node, port, wire } in readers {
-            let output = grouping.outputs[&self.resolved(&wire).unwrap_or(wire)].clone();
-            write_input(self.document, &node, &port, Input::Wire(Wire { node: id.clone(), port: Some(output) }));
+        for reader in readers {
+            let output = grouping.outputs[&self.resolved(&reader.wire).unwrap_or(reader.wire.clone())].clone();
+            let output = Wire { node: id.clone(), port: Some(output) };
+            write_input(self.document, &reader.node, &reader.port, Input::Wire(output.clone()));
+            self.carry_portal_name(&reader, &output);
         }
+        self.inherit_portals(&id, &grouping.members);
         self.remove(&grouping.members);
         id
     }

@@ -18,7 +18,8 @@ impl Editing<'_> {
     pub fn wire_from(&self, id: &str, output: usize) -> Option<Wire> {
         let signature = self.signature(id)?;
         // A subgraph may gain and lose outputs, so its first is no lasting name.
-        let is_named = signature.outputs.len() > 1 || matches!(signature.body, Body::Subgraph(_));
+        let is_whole = signature.outputs.len() == 1 || signature.has_channels() && output == 0;
+        let is_named = !is_whole || matches!(signature.body, Body::Subgraph(_));
         let port = signature.outputs.get(output)?;
         Some(Wire { node: id.into(), port: is_named.then(|| port.name.clone()) })
     }
@@ -66,8 +67,16 @@ impl Editing<'_> {
 
     pub fn connect(&mut self, from: Wire, id: &str, port: &str) -> Result<(), Problem> {
         self.can_connect(&from, id, port)?;
-        self.set_input(id, port, Input::Wire(from));
+        self.set_wire(id, port, from, false);
         Ok(())
+    }
+
+    fn set_wire(&mut self, id: &str, port: &str, from: Wire, is_portal: bool) {
+        let port = self.written_port(id, port);
+        update_node(self.document, id, |node| {
+            node.inputs.set(&port, Input::Wire(from));
+            node.inputs.set_portal(&port, is_portal);
+        });
     }
 
     /// Gives the input its default again. An input that the user named stays, at 0.
@@ -116,8 +125,8 @@ impl Editing<'_> {
     /// Puts `middle` into the wire that ends at this input.
     pub fn splice(&mut self, middle: &str, id: &str, port: &str) -> Result<(), Problem> {
         let Splice { from, input, onward } = self.plan_splice(middle, id, port)?;
-        self.set_input(middle, &input, Input::Wire(from));
-        self.set_input(id, port, Input::Wire(onward));
+        self.set_wire(middle, &input, from, self.is_portal(id, port));
+        self.set_wire(id, port, onward, false);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use crate::wgsl::{CONTINUOUS, Header, Item, Module, split_width};
 use heck::ToTitleCase;
 use std::sync::Arc;
 
-const TAGS: [&str; 7] = ["@param", "@out", "@title", "@alias", "@screen", "@two_sided", CONTINUOUS];
+const TAGS: [&str; 8] = ["@param", "@out", "@channels", "@title", "@alias", "@screen", "@two_sided", CONTINUOUS];
 
 /// The op that a declaration defines. `node_dot_f32` defines none: it is `node_dot` for one width.
 pub fn op_of<'a>(name: &'a str, module: &Module) -> Option<&'a str> {
@@ -174,10 +174,16 @@ fn annotate(signature: &mut Signature, line: &str) -> Result<(), Problem> {
         CONTINUOUS => {}
         "@out" => {
             let (name, doc) = first_word(rest);
-            if let [only] = &mut signature.outputs[..] {
-                only.name = name.into();
+            if signature.outputs.len() == 1 || signature.has_channels() {
+                signature.outputs[0].name = name.into();
             }
             find(&mut signature.outputs, name, "output")?.doc = doc.into();
+        }
+        "@channels" => {
+            if !matches!(&signature.outputs[..], [only] if only.ty.width() == Some(4)) {
+                return Err(Problem::error("`@channels` needs a function that returns a Color or a vec4f"));
+            }
+            signature.outputs.extend(["r", "g", "b", "a"].map(|channel| Port::new(channel, Type::Float)));
         }
         "@param" => {
             let (name, rest) = rest.split_at(rest.find([' ', '\t', '=']).unwrap_or(rest.len()));

@@ -299,6 +299,11 @@ impl Signature {
         matches!(self.primitive(), Some(Result | Repeat | Expression | Unsupported))
     }
 
+    /// Whether the outputs after the first are its four channels, which the function does not return itself.
+    pub fn has_channels(&self) -> bool {
+        matches!(&self.body, Body::Function(function) if function.outputs.len() < self.outputs.len())
+    }
+
     /// The index of an input, in any letter case.
     pub fn input(&self, name: &str) -> Option<usize> {
         find(&self.inputs, name)

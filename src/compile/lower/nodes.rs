@@ -5,7 +5,7 @@ use super::scope::ScopeKind;
 use crate::base::Problem;
 use crate::compile::checked::Feed;
 use crate::compile::instruction::{Id, Op};
-use crate::library::{Body, Primitive, Type, expression_function};
+use crate::library::{Body, Library, Primitive, Type, expression_function};
 use smallvec::smallvec;
 
 impl Lowering<'_> {
@@ -13,8 +13,12 @@ impl Lowering<'_> {
         let graph = self.graph(site);
         let Some(signature) = graph.signature(site.node) else { return Some(self.builder.zero()) };
         let port = &signature.outputs[output as usize];
+        if output > 0 && signature.has_channels() {
+            return self.channel(site, output);
+        }
         // The outputs of these are one value at several widths.
-        let names_port = signature.outputs.len() > 1 && !matches!(signature.op.as_str(), "combine" | "swizzle");
+        let is_one_value = signature.has_channels() || matches!(signature.op.as_str(), "combine" | "swizzle");
+        let names_port = signature.outputs.len() > 1 && !is_one_value;
         let label = self.label(site, names_port.then_some(&port.name));
         let all = 0..signature.inputs.len();
         match &signature.body {
@@ -96,6 +100,18 @@ impl Lowering<'_> {
                 Some(self.builder.zero())
             }
         }
+    }
+
+    /// A component of the node's first output, as a Split after it would give.
+    fn channel(&mut self, site: Site, output: u32) -> Option<Id> {
+        let whole = self.demand(site, 0)?;
+        let label = self.label(site, Some(&self.signature(site).outputs[output as usize].name));
+        let known = self.builder.instructions.len();
+        let channel = self.builder.call(Library::builtin().function("split"), 4, output - 1, smallvec![whole], label);
+        if channel.index() >= known {
+            self.builder.instructions[channel.index()].is_named = false;
+        }
+        Some(channel)
     }
 
     /// Passes on the first wired number, or failing that the first number.

@@ -1,7 +1,7 @@
 //! How a graph or a scene follows a change to the ports of a graph that it uses.
 
 use crate::base::{Location, Name, Value};
-use crate::document::{Edit, Graph, Input, Node, Rename, Wire};
+use crate::document::{Edit, Graph, Input, Inputs, Node, Rename, Wire};
 use crate::edit::{self, Editing, Ids};
 use crate::scene::{Material, Scene};
 use rustc_hash::FxHashMap;
@@ -41,6 +41,7 @@ pub struct LostInput {
     port: Name,
     index: usize,
     input: Input,
+    is_portal: bool,
     /// What was left in its place.
     left: Option<Input>,
 }
@@ -95,7 +96,7 @@ impl PortChange {
         let affected: Vec<_> = affected.map(|(id, node)| (id.clone(), node.clone())).collect();
         let mut taken = Vec::new();
         for (id, node) in affected {
-            let mut inputs = Vec::new();
+            let mut inputs = Inputs::default();
             let mut lost_here = Vec::new();
             for (index, (written, input)) in node.inputs.iter().enumerate() {
                 let port = match if uses.contains(&id) { self.param(written) } else { Outcome::Kept } {
@@ -120,12 +121,22 @@ impl PortChange {
                         port: written.clone(),
                         index,
                         input: input.clone(),
+                        is_portal: node.inputs.is_portal(written),
                         left,
                     });
                 }
-                inputs.extend(kept.filter(|(port, _)| port == written || node.inputs.get(port).is_none()));
+                if let Some((port, input)) = kept.filter(|(port, _)| port == written || node.inputs.get(port).is_none())
+                {
+                    inputs.set(&port, input);
+                    inputs.set_portal(&port, node.inputs.is_portal(written));
+                }
             }
-            editing.document.apply(Edit::Node(id, Some(Node { inputs: inputs.into_iter().collect(), ..node })));
+            let followed = |(output, portal): (&Name, &Name)| match self.output(output) {
+                Outcome::Renamed(name) if uses.contains(&id) => (name, portal.clone()),
+                _ => (output.clone(), portal.clone()),
+            };
+            let portals = node.portals.iter().map(followed).collect();
+            editing.document.apply(Edit::Node(id, Some(Node { inputs, portals, ..node })));
             taken.extend(lost_here);
         }
         for lost in lost {
@@ -203,8 +214,13 @@ fn restore(editing: &mut Editing, lost: LostInput) {
     };
     if is_possible {
         let mut inputs: Vec<_> = node.inputs.iter().filter(|(port, _)| *port != lost.port).cloned().collect();
-        inputs.insert(lost.index.min(inputs.len()), (lost.port, lost.input));
-        let node = Node { inputs: inputs.into_iter().collect(), ..node.clone() };
+        inputs.insert(lost.index.min(inputs.len()), (lost.port.clone(), lost.input));
+        let mut inputs: Inputs = inputs.into_iter().collect();
+        for (port, _) in node.inputs.wires() {
+            inputs.set_portal(port, node.inputs.is_portal(port));
+        }
+        inputs.set_portal(&lost.port, lost.is_portal);
+        let node = Node { inputs, ..node.clone() };
         editing.document.apply(Edit::Node(lost.node, Some(node)));
     }
 }

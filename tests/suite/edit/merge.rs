@@ -9,7 +9,7 @@ use std::process::Command;
 
 const TRIALS: usize = 100;
 
-fn open(text: &str) -> Desk {
+pub fn open(text: &str) -> Desk {
     let file = Location::new("graph.ron");
     Desk::new(Graph::from_ron(text, &file).unwrap_or_else(|problem| panic!("{problem}\n{text}")), file)
 }
@@ -19,7 +19,7 @@ fn shipped(name: &str) -> String {
 }
 
 /// `None` if git finds a conflict.
-fn merge(base: &str, ours: &str, theirs: &str) -> Option<String> {
+pub fn merge(base: &str, ours: &str, theirs: &str) -> Option<String> {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in [("base", base), ("ours", ours), ("theirs", theirs)] {
         std::fs::write(folder.path().join(name), text).unwrap();

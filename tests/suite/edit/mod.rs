@@ -4,6 +4,7 @@ mod actions;
 mod layout;
 mod meaning;
 mod merge;
+mod portals;
 mod random;
 
 use fogwire::base::Location;

@@ -17,7 +17,7 @@ fn random_edit(desk: &mut Desk, random: &mut Rng) -> Option<()> {
     let port = random.choice(&editing.signature(id)?.inputs).map(|port| port.name.clone());
     let param = random.choice(editing.graph().params.keys()).cloned();
     let spot = vec2(random.f32(), random.f32()) * 2000.0;
-    match random.u8(..19) {
+    match random.u8(..23) {
         0..3 => drop(
             editing
                 .add(Node::new(random.choice(Library::builtin().signatures().collect::<Vec<_>>())?.op.clone()), spot),
@@ -38,6 +38,10 @@ fn random_edit(desk: &mut Desk, random: &mut Rng) -> Option<()> {
             editing.paste(&text, spot).unwrap();
         }
         17 => drop(editing.add_port(id)),
+        18 => editing.set_portal(id, &port?, random.bool()),
+        19 => editing.open_portal(&editing.wire_from(id, 0)?),
+        20 => editing.close_portal(&editing.wire_from(id, 0)?),
+        21 => drop(editing.rename_portal(&editing.wire_from(id, 0)?, "a \"b\"")),
         _ => editing.rename_port(id, &port?, "renamed").ok()?,
     }
     Some(())

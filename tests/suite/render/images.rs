@@ -81,6 +81,9 @@ fn what_a_sample_feeds_decides_whether_it_is_srgb() {
         (r#""color": Wire("t"), "alpha": Wire("n")"#, through("luminance", "color"), COLOR),
         (r#""roughness": Wire("n")"#, through("linear_to_srgb", "color"), COLOR),
         (r#""roughness": Wire("t")"#, String::new(), DATA),
+        (r#""roughness": Wire("t.g")"#, String::new(), DATA),
+        (r#""color": Wire("t.r")"#, String::new(), COLOR),
+        (r#""color": Wire("t.out"), "roughness": Wire("t.a")"#, String::new(), COLOR),
         (r#""metallic": Wire("n.z")"#, through("split", "x"), DATA),
         (r#""occlusion": Wire("n")"#, through("one_minus", "x"), DATA),
         (
@@ -103,6 +106,16 @@ fn what_a_sample_feeds_decides_whether_it_is_srgb() {
     }
     let fixed = folder.graph(r#""grey.png", always_srgb: true"#, "", r#""roughness": Wire("t")"#, "");
     assert_close(&probe_centre(&mut stage(fixed, PLANE), "t")[..1], &[COLOR], 2e-3);
+}
+
+#[test]
+fn a_samples_channels_share_one_read() {
+    let output = r#""metallic": Wire("t.r"), "roughness": Wire("t.g"), "occlusion": Wire("t.a")"#;
+    let folder = Folder::new();
+    let code =
+        fogwire::codegen::wgsl(&program(&folder.graph(r#""grey.png""#, "material: (lit: true),", output, ""))).text;
+    assert_eq!(code.matches("textureSample(paint").count(), 1, "{code}");
+    assert!(["t.r", "t.g", "t.a"].iter().all(|channel| code.contains(channel)) && !code.contains("t_r"), "{code}");
 }
 
 #[test]

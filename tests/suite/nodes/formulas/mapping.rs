@@ -48,6 +48,10 @@ fn projections(normal: Vec3, sharpness: f32) -> [(Vec3, Vec3, f32); 3] {
     [(Vec3::NEG_Z, Vec3::Y, weights.x), (Vec3::X, Vec3::NEG_Z, weights.y), (Vec3::X, Vec3::Y, weights.z)]
 }
 
+fn with_channels(color: glam::Vec4) -> (glam::Vec4, f32, f32, f32, f32) {
+    (color, color.x, color.y, color.z, color.w)
+}
+
 pub fn cases() -> Vec<Case> {
     let turned = |uv: Vec2, center: Vec2, angle: f32| center + Vec2::from_angle(angle).rotate(uv - center);
     let whole = |case: Case| case.fixed("columns", Value::Float(5.0)).fixed("rows", Value::Float(3.0));
@@ -95,12 +99,12 @@ pub fn cases() -> Vec<Case> {
             .within("depth", 0.0, 0.2)
             .within("steps", 8.0, 64.0)
             .roughly(0.015),
-        case("texture_sample", Image::at).roughly(FILTERED),
+        case("texture_sample", |image: Image, uv: Vec2| with_channels(image.at(uv))).roughly(FILTERED),
         case("noise_texture", |uv: Vec2, image: Image| image.at(uv).x).roughly(FILTERED),
-        case("texture_sample_level", |image: Image, uv: Vec2, _: f32| image.at(uv))
+        case("texture_sample_level", |image: Image, uv: Vec2, _: f32| with_channels(image.at(uv)))
             .fixed("level", Value::Float(0.0))
             .roughly(FILTERED),
-        case("texture_sample_level", |image: Image, _: Vec2, _: f32| image.average())
+        case("texture_sample_level", |image: Image, _: Vec2, _: f32| with_channels(image.average()))
             .within("level", 3.0, 9.0)
             .roughly(FILTERED),
         case("texture_level", |_: Image, _: Vec2| (Image::SIZE / TILE as f32).log2()).from("uv", "ramp"),

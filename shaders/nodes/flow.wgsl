@@ -86,6 +86,7 @@ fn node_reroute(x: T) -> T {}
 /// @alias comment, sticky note, text
 fn node_note() {}
 
-/// Stands for a node that could not be imported. It keeps that node's text and wires, and gives 0.
+/// Stands for a node that could not be imported. It keeps that node's text and wires. An input named `gives X` is
+/// passed on by an output `X`; with no such input, it gives 0.
 /// @primitive Unsupported
 fn node_unsupported() -> T {}

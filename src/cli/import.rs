@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .shadergraph or .shadersubgraph file, best left in its Unity project; or a model
+    /// A .shadergraph, .shadersubgraph or .mat file, best left in its Unity project; or a model
     file: PathBuf,
     /// The graph to write; its subgraphs, or its images and scene, go beside it
     #[arg(short, long, value_name = "GRAPH")]

@@ -45,7 +45,7 @@ enum Command {
     Probe(probe::Arguments),
     /// Trace a scene's lights and shadows into a light strip
     Bake(bake::Arguments),
-    /// Convert a Unity Shader Graph file, or a model's material
+    /// Convert a Unity Shader Graph or material, or a model's material
     Import(import::Arguments),
     /// List the node library
     Nodes(nodes::Arguments),

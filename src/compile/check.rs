@@ -121,7 +121,7 @@ impl<'a> Checker<'a> {
                 Some(Primitive::Result) => Some(&mut checked.result),
                 Some(Primitive::Unsupported) => {
                     let what = node.text.lines().next().unwrap_or_default();
-                    report(Problem::warning(format!("this placeholder for an unsupported node gives 0: {what}")));
+                    report(Problem::warning(format!("this is only a placeholder for an unsupported node: {what}")));
                     None
                 }
                 _ => None,

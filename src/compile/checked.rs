@@ -109,7 +109,10 @@ impl<'a> Checked<'a> {
         let Some(signature) = self.signature(node as u32) else { return Ok(None) };
         let output = match &wire.port {
             _ if signature.outputs.is_empty() => Err(Problem::error(format!("`{}` has no outputs", wire.node))),
-            Some(port) if signature.primitive() != Some(Primitive::Unsupported) => {
+            // A placeholder that lists no outputs answers to any name.
+            Some(port)
+                if signature.primitive() != Some(Primitive::Unsupported) || signature.stand_ins().count() > 0 =>
+            {
                 signature.output(port).ok_or_else(|| no_such_port(&wire.node, "output", port, &signature.outputs))
             }
             _ => Ok(0),

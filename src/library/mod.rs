@@ -19,4 +19,6 @@ pub use host::{BindingType, HostBinding, HostFunction, TextureType};
 pub use loops::MAX_NODE_ITERATIONS;
 pub use mesh_inputs::{MeshInput, MeshMap};
 pub use node_file::{NodeFile, without_file_hash};
-pub use signature::{Argument, Body, Function, Port, Primitive, Reads, SURFACE_PORTS, Signature, Type, Unwired};
+pub use signature::{
+    Argument, Body, Function, Port, Primitive, Reads, STAND_IN, SURFACE_PORTS, Signature, Type, Unwired,
+};

@@ -244,6 +244,9 @@ pub struct Reads {
     pub with_gradients: Arc<Function>,
 }
 
+/// A placeholder's input `gives NAME` makes an output `NAME`, which passes it on.
+pub const STAND_IN: &str = "gives ";
+
 #[derive(Clone, Debug)]
 pub enum Body {
     Function(Arc<Function>),
@@ -302,6 +305,12 @@ impl Signature {
     /// Whether the outputs after the first are its four channels, which the function does not return itself.
     pub fn has_channels(&self) -> bool {
         matches!(&self.body, Body::Function(function) if function.outputs.len() < self.outputs.len())
+    }
+
+    /// For a placeholder, the index of the input that each output passes on, and that output's name.
+    pub fn stand_ins(&self) -> impl Iterator<Item = (usize, &str)> {
+        let inputs = self.inputs.iter().take_while(|_| self.primitive() == Some(Primitive::Unsupported));
+        inputs.enumerate().filter_map(|(index, port)| Some((index, port.name.strip_prefix(STAND_IN)?)))
     }
 
     /// The index of an input, in any letter case.

@@ -105,6 +105,10 @@ impl Source<'_> {
             signature.outputs.extend(own.iter().cloned());
         }
         signature.inputs.extend(own);
+        let given: Vec<Port> = signature.stand_ins().map(|(_, name)| Port::new(name, Type::Any)).collect();
+        if !given.is_empty() {
+            signature.outputs = given;
+        }
         Arc::new(signature)
     }
 }

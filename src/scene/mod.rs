@@ -32,7 +32,7 @@ pub(crate) mod validate;
 internal_use!(assets::bake::{BakedVolume, MAX_BAKED_TRIANGLES, bake});
 #[cfg(feature = "gpu")]
 internal_use!(assets::{
-    decode::IMAGE_EXTENSIONS,
+    decode::{IMAGE_EXTENSIONS, check_photoshop_file},
     environment::atlas::{EnvironmentAtlas, EnvironmentUniform},
     image::{Image, PixelFormat, premultiply},
     model::{MODEL_EXTENSIONS, loading_models},

@@ -95,9 +95,10 @@ impl Lowering<'_> {
                 })
             }
             Body::Primitive(Primitive::Unsupported | Primitive::Output | Primitive::Result | Primitive::Note) => {
-                // Only for their types and their problems.
-                self.inputs(site, all)?;
-                Some(self.builder.zero())
+                // Most are only for their types and their problems.
+                let inputs = self.inputs(site, all)?;
+                let stand_in = signature.stand_ins().nth(output as usize);
+                Some(stand_in.map_or_else(|| self.builder.zero(), |(index, _)| inputs[index]))
             }
         }
     }

@@ -36,7 +36,8 @@ impl Session {
         } else if FileType::IMAGE.matches(path) {
             self.add_image(file);
         } else {
-            let help = "drop a graph or scene (.ron), an image, a model (glTF, FBX or OBJ) or a Unity Shader Graph";
+            let help =
+                "drop a graph or scene (.ron), an image, a model (glTF, FBX or OBJ) or a Unity graph or material";
             self.report(
                 "The file cannot be used",
                 Problem::error("unknown kind of file").in_file(&file).with_help(help),
@@ -82,7 +83,7 @@ impl Session {
         });
     }
 
-    /// Converts a Unity Shader Graph, once the user has said where to put it.
+    /// Converts a Unity graph or material, once the user has said where to put it.
     pub fn import(&mut self, file: &Location) {
         let Some(source) = file.path().map(Path::to_owned) else { return };
         let suggested = self.folder().join(format!("{}.ron", file.stem()));

@@ -47,7 +47,11 @@ impl Session {
     }
 
     /// Brings a graph to the front, reading it in the background unless it is open already.
+    /// A Unity graph or material is imported first.
     pub fn open(&mut self, file: &Location) {
+        if file.path().is_some_and(crate::import::is_unity_file) {
+            return self.import(file);
+        }
         self.open_then(file, |_, _| {});
     }
 

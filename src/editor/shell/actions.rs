@@ -93,7 +93,7 @@ impl Editor {
         match command {
             Command::New => _ = session.new_graph(),
             Command::NewFrom(starter) => _ = session.new_graph_from(starter),
-            Command::Open => session.choose_file("Open a graph", FileType::GRAPH, |session, file| session.open(&file)),
+            Command::Open => session.choose_file("Open a graph", FileType::OPENED, |session, file| session.open(&file)),
             Command::Import => {
                 session.choose_file("Import from Unity", FileType::UNITY, |session, file| session.import(&file))
             }

@@ -434,6 +434,6 @@ fn show_drop_hint(ctx: &Context) {
     let screen = ctx.screen_rect();
     let colors = ThemeColors::of(&ctx.style().visuals);
     painter.rect(screen.shrink(12.0), 10.0, colors.backdrop.gamma_multiply(0.8), (2.0, colors.accent));
-    let text = "Drop a graph, scene, image, model or Unity Shader Graph";
+    let text = "Drop a graph, scene, image, model, or Unity graph or material";
     painter.text(screen.center(), egui::Align2::CENTER_CENTER, text, egui::FontId::proportional(20.0), colors.strong);
 }

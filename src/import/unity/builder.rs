@@ -113,7 +113,7 @@ impl Builder {
             }
             (_, Some(given)) if ty.accepts(given) => Ok(term.clone()),
             (Term::Default, _) => Ok(Term::Default),
-            // A placeholder gives a number, whatever it stands for, and has had its warning.
+            // A placeholder gives a number for a type that Fogwire lacks, and has had its warning.
             (Term::Output { node, .. }, _) if self.nodes[*node].op == "unsupported" => Ok(Term::Default),
             _ => Err(format!("an input that takes a {} is given something else", ty.name())),
         }

@@ -1,19 +1,20 @@
 //! Converts a file's nodes, each after those that it reads, and the subgraphs that they use.
 
-use super::assets::extension;
+use super::assets::{extension, guid_of};
 use super::builder::Builder;
 use super::converter::Converter;
 use super::evaluate::Scope;
 use super::file::{self, File, Node, Slot, SlotRef, asset_guid};
+use super::flatness::Dependence;
 use super::importer::{Importer, Interface, Subgraph};
+use super::materials::MaterialReader;
 use super::mesh_axes::keep_mesh_axes;
-use super::names::unique;
+use super::presets::Materials;
 use super::table::{Row, TABLE};
-use super::term::{Outcome, Term};
+use super::term::Outcome;
 use crate::base::{GradientBlend, Location, Problem, Problems, follow_links};
 use crate::document::{Graph, MAX_NODES};
 use crate::import::imported::Imported;
-use crate::library::Type;
 use crate::project::{MAX_NESTING, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::Path;
@@ -22,12 +23,13 @@ use std::rc::Rc;
 /// The most subgraph files that one import converts.
 pub const MAX_SUBGRAPHS: usize = 1_000;
 
-/// Whether the name ends in `.shadergraph` or `.shadersubgraph`, in any letter case.
+/// Whether the name ends in `.shadergraph`, `.shadersubgraph` or `.mat`, in any letter case.
 pub fn is_unity_file(path: &Path) -> bool {
-    matches!(extension(path).as_str(), "shadergraph" | "shadersubgraph")
+    matches!(extension(path).as_str(), "shadergraph" | "shadersubgraph" | "mat")
 }
 
-/// Converts a graph or a subgraph that is to be saved as `destination`, with its own subgraphs beside it.
+/// Converts a graph, a subgraph or a material's graph that is to be saved as `destination`, with its own subgraphs
+/// beside it. The graph's materials become its defaults and presets.
 ///
 /// ```no_run
 /// let imported = fogwire::import::unity("Dissolve.shadergraph".as_ref(), "dissolve.ron".as_ref())?;
@@ -49,17 +51,36 @@ pub fn unity(file: &Path, destination: &Path) -> Result<Imported, Problem> {
         return Err(problem.in_file(&Location::new(destination)));
     }
     let mut importer = Importer::new(&file, &destination);
-    let (graph, _) = convert_file(&file, &mut importer)?;
+    let mut reader = MaterialReader::new(&mut importer.assets);
+    let named = (extension(&file) == "mat").then(|| reader.read(&file)).transpose()?;
+    let (graph_file, guid) = match &named {
+        Some(material) => reader.graph_of(material).map(|(path, guid)| (path, Some(guid)))?,
+        None => (file.clone(), guid_of(&file).filter(|_| extension(&file) == "shadergraph")),
+    };
+    let (mut others, left_out) = guid.map(|guid| reader.users_of(&guid)).unwrap_or_default();
+    others.retain(|other| named.as_ref().is_none_or(|named| named.file != other.file));
+    importer.warnings.extend(left_out.into_iter().map(|warning| (warning, ())));
+    let materials = Materials { named: named.as_ref(), others: &others };
+    let (graph, _) = convert_file(&graph_file, Given { materials, tiled: &[] }, &mut importer)?;
     let warnings = Problems(importer.warnings.into_keys().collect());
-    let inputs = importer.assets.used().chain([file]).map(Location::new).collect();
+    let inputs = importer.assets.used().chain([file]).map(Location::new);
+    let inputs = inputs.chain(others.into_iter().map(|material| material.file)).collect();
     Ok(Imported { graph, destination, subgraphs: importer.subgraphs, other_files: Vec::new(), warnings, inputs })
 }
 
-fn convert_file(path: &Path, importer: &mut Importer) -> Result<(Graph, Interface), Problem> {
+/// What a file is converted with, beside its own contents.
+#[derive(Clone, Copy)]
+struct Given<'a> {
+    materials: Materials<'a>,
+    /// The GUIDs of a subgraph's textures that come with tiling and offset, for which it gains inputs.
+    tiled: &'a [String],
+}
+
+fn convert_file(path: &Path, given: Given, importer: &mut Importer) -> Result<(Graph, Interface), Problem> {
     let location = Location::new(path);
     let file = file::read(&location)?;
     importer.open.push(path.to_owned());
-    let converted = convert(&file, &location, importer);
+    let converted = convert(&file, &location, given, importer);
     importer.open.pop();
     let (mut graph, interface) = converted?;
     let source = Source { graph: &graph, file: &Location::new(&importer.destination), imports: &importer.imports };
@@ -68,8 +89,9 @@ fn convert_file(path: &Path, importer: &mut Importer) -> Result<(Graph, Interfac
 }
 
 /// Converts a subgraph, once, or says why it cannot be.
-fn convert_subgraph(guid: &str, importer: &mut Importer) -> Outcome<Rc<Subgraph>> {
-    if let Some(known) = importer.converted.get(guid) {
+fn convert_subgraph(guid: &str, tiled: &[String], importer: &mut Importer) -> Outcome<Rc<Subgraph>> {
+    let key = (guid.to_owned(), tiled.to_vec());
+    if let Some(known) = importer.converted.get(&key) {
         return known.clone();
     }
     let path = importer.assets.find(guid).ok_or_else(|| format!("no subgraph in the project has the GUID {guid}"))?;
@@ -80,15 +102,20 @@ fn convert_subgraph(guid: &str, importer: &mut Importer) -> Outcome<Rc<Subgraph>
     } else if importer.converted.len() >= MAX_SUBGRAPHS {
         return Err(format!("one import can convert {MAX_SUBGRAPHS} subgraphs at most"));
     }
-    let converted = match convert_file(&path, importer) {
+    let converted = match convert_file(&path, Given { materials: Materials::default(), tiled }, importer) {
         Ok((graph, interface)) => Ok(Rc::new(importer.add_subgraph(&path, graph, interface))),
         Err(problem) => Err(problem.to_string()),
     };
-    importer.converted.insert(guid.into(), converted.clone());
+    importer.converted.insert(key, converted.clone());
     converted
 }
 
-fn convert(file: &File, location: &Location, importer: &mut Importer) -> Result<(Graph, Interface), Problem> {
+fn convert(
+    file: &File,
+    location: &Location,
+    given: Given,
+    importer: &mut Importer,
+) -> Result<(Graph, Interface), Problem> {
     let error = |message: String| Problem::error(message).in_file(location);
     let no_node = Node::default();
     let mut converter = Converter {
@@ -99,6 +126,11 @@ fn convert(file: &File, location: &Location, importer: &mut Importer) -> Result<
         graph: Graph::default(),
         interface: Interface::default(),
         properties: FxHashMap::default(),
+        bindings: Vec::new(),
+        material: None,
+        preset_materials: Vec::new(),
+        texture_faults: FxHashSet::default(),
+        dependences: vec![Dependence::default(); file.nodes.len()],
         gradient_blend: GradientBlend::Linear,
         node: &no_node,
         width: 1,
@@ -108,7 +140,7 @@ fn convert(file: &File, location: &Location, importer: &mut Importer) -> Result<
     };
     converter.graph.settings.name = location.stem().into();
     converter.choose_gradient_blend();
-    converter.declare_properties();
+    converter.declare_properties(given.tiled);
     let read: FxHashSet<SlotRef> =
         file.nodes.iter().flat_map(|node| &node.inputs).filter_map(|slot| slot.source).collect();
     let cycle = |node: &Node| error(format!("the wires through `{}` form a cycle", node.title()));
@@ -118,6 +150,7 @@ fn convert(file: &File, location: &Location, importer: &mut Importer) -> Result<
             return Err(error(format!("the graph would have more than the limit of {MAX_NODES} nodes")));
         }
     }
+    converter.apply_materials(given.materials);
     let end = converter.convert_outputs().map_err(error)?;
     converter.place(end);
     keep_mesh_axes(&mut converter.graph);
@@ -156,18 +189,20 @@ fn order(nodes: &[Node]) -> Result<Vec<usize>, &Node> {
 impl Converter<'_> {
     fn convert_node(&mut self, index: usize, read: &FxHashSet<SlotRef>) {
         self.enter(index);
+        self.dependences[index] = self.dependence_of(self.node);
         let output = |slot: &Slot| SlotRef { node: index, id: slot.id };
-        let mut wanted: Vec<&Slot> = self.node.outputs.iter().filter(|slot| read.contains(&output(slot))).collect();
+        let slots = self.node.outputs.iter().enumerate();
+        let mut wanted: Vec<(usize, &Slot)> = slots.clone().filter(|(_, slot)| read.contains(&output(slot))).collect();
         // A node that feeds nothing is kept, by its first output.
         let is_unread = wanted.is_empty();
         if is_unread {
-            wanted.extend(self.node.outputs.first());
+            wanted.extend(slots.take(1));
         }
         let mut placeholder = None;
-        for slot in wanted {
-            let mut term = match self.convert_output(slot) {
+        for (place, slot) in wanted {
+            let mut term = match self.convert_output(index, slot) {
                 Ok(term) => term,
-                Err(why) => placeholder.get_or_insert_with(|| self.placeholder(&why)).clone(),
+                Err(why) => placeholder.get_or_insert_with(|| self.placeholder(&why))[place].clone(),
             };
             if is_unread {
                 self.roots.extend(term.node());
@@ -179,10 +214,11 @@ impl Converter<'_> {
         }
     }
 
-    fn convert_output(&mut self, slot: &Slot) -> Outcome {
+    fn convert_output(&mut self, index: usize, slot: &Slot) -> Outcome {
         if self.node.kind() == "SubGraph" {
             let guid = asset_guid(&self.node.object.json["m_SerializedSubGraph"]).ok_or("it names no subgraph")?;
-            let subgraph = convert_subgraph(&guid, self.importer)?;
+            let subgraph = convert_subgraph(&guid, &self.tiled_inputs(), self.importer)?;
+            self.dependences[index] = self.dependences[index].with(subgraph.interface.dependence);
             return self.subgraph_output(&subgraph, slot);
         }
         self.special().unwrap_or_else(|| self.by_table(slot))
@@ -197,20 +233,5 @@ impl Converter<'_> {
         let term = self.evaluate(expr, scope)?;
         let follows_inputs = slot.is_dynamic() && self.node.inputs.iter().any(Slot::is_dynamic);
         Ok(if follows_inputs { self.builder.cast(&term, self.width) } else { term })
-    }
-
-    /// Keeps the node's name, its code and its inputs.
-    fn placeholder(&mut self, why: &str) -> Term {
-        let node = self.node;
-        self.warn(format!("the unsupported node `{}` became a placeholder that gives 0: {why}", node.title()));
-        let mut inputs = Vec::new();
-        for slot in &node.inputs {
-            if let Some(term) = self.input(slot).ok().filter(|term| term.ty().is_some()) {
-                inputs.push((unique(&slot.name(), |name| inputs.iter().any(|(taken, _)| taken == name)), term));
-            }
-        }
-        let text = format!("{}: {why}\n{}", node.title(), self.custom_code());
-        let node = self.builder.push("unsupported", inputs, text.trim_end().into());
-        Term::Output { node, port: None, ty: Type::Float }
     }
 }

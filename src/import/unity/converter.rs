@@ -1,8 +1,11 @@
 //! The state of one file's conversion. Each kind of node adds its methods in a file of its own.
 
+use super::binding::Binding;
 use super::builder::Builder;
 use super::file::{File, Node, Slot, SlotRef};
+use super::flatness::Dependence;
 use super::importer::{Importer, Interface};
+use super::materials::Material;
 use super::term::{Outcome, Term, common_width};
 use crate::base::{GradientBlend, Location, Problem};
 use crate::document::Graph;
@@ -18,6 +21,14 @@ pub struct Converter<'a> {
     pub interface: Interface,
     /// By the id of the property, keyword or dropdown.
     pub properties: FxHashMap<&'a str, Outcome>,
+    pub bindings: Vec<Binding<'a>>,
+    /// The material that gave the defaults, and those that became presets.
+    pub material: Option<&'a Material>,
+    pub preset_materials: Vec<&'a Material>,
+    /// The warnings of textures that have been given for a material.
+    pub texture_faults: FxHashSet<String>,
+    /// Of each node that has been converted, by its index.
+    pub dependences: Vec<Dependence>,
     /// How this file's gradients blend, unless they are fixed or perceptual.
     pub gradient_blend: GradientBlend,
     /// The node being converted, and the width of its dynamic slots.

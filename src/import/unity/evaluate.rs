@@ -139,6 +139,14 @@ impl Converter<'_> {
                 let sampler = if let Term::Sampler(wrap, filter) = *sampler { Some((wrap, filter)) } else { None };
                 Ok(self.use_texture(texture, TextureUse { sampler, is_normal_map: kind.constant() == Some(&[1.0]) }))
             }
+            ("tiled", [texture, uv]) => match self.tiling_of(texture) {
+                Some([tiling, offset]) => self.builder.node("tiling_offset", &[uv.clone(), tiling, offset], None),
+                None => Ok(uv.clone()),
+            },
+            ("tiling", [texture]) => Ok(self.tiling_of(texture).map_or(Term::numbers(&[1.0; 2]), |[tiling, _]| tiling)),
+            ("offset", [texture]) => Ok(self.tiling_of(texture).map_or(Term::numbers(&[0.0; 2]), |[_, offset]| offset)),
+            ("untiled", [texture]) if self.tiling_of(texture).is_some() => self.builder.node("texture", &args, None),
+            ("untiled", [texture]) => Ok(texture.clone()),
             _ if TABLE.definitions.contains_key(name) => self.apply(name, &args, scope),
             _ if scope.is_result && !name.starts_with("flip_") => self.builder.node(name, &args, None),
             _ => self.builder.call(name, &args),

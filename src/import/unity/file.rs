@@ -53,10 +53,13 @@ pub struct Node {
 #[derive(Default)]
 pub struct File {
     pub is_old: bool,
+    pub is_subgraph: bool,
     pub graph: Json,
     pub nodes: Vec<Node>,
     /// With keywords and dropdowns.
     pub properties: Vec<Object>,
+    /// The blackboard's headings, each with a list of properties.
+    pub categories: Vec<Object>,
     pub groups: Vec<Object>,
     pub notes: Vec<Object>,
     /// The render pipeline's target, its sub-target, and their data.
@@ -76,9 +79,12 @@ pub fn components(json: &Json) -> [f32; 4] {
     number(json).map_or(components, |x| [x, 0.0, 0.0, 0.0])
 }
 
-/// Unity stores a colour in sRGB unless it is HDR.
 pub fn color(json: &Json, is_hdr: bool) -> [f32; 4] {
-    let [r, g, b, a] = components(json);
+    decoded_color(components(json), is_hdr)
+}
+
+/// Unity stores a colour in sRGB unless it is HDR.
+pub fn decoded_color([r, g, b, a]: [f32; 4], is_hdr: bool) -> [f32; 4] {
     let linear = |component: f32| if is_hdr { component } else { linear_from_srgb(component).min(f32::MAX) };
     [linear(r), linear(g), linear(b), a]
 }
@@ -239,7 +245,7 @@ impl Reader {
         let groups = self.renamed_list(&mut graph, "m_Groups", "m_GroupDatas")?;
         let notes = self.renamed_list(&mut graph, "m_StickyNotes", "m_StickyNoteDatas")?;
         within(groups.len() + notes.len(), MAX_NODES, "groups and notes")?;
-        self.new_list(&mut graph, "m_CategoryData")?;
+        let categories = self.new_list(&mut graph, "m_CategoryData")?;
 
         // A graph can serve several pipelines. The universal one is the most like ours.
         let targets = self.new_list(&mut graph, "m_ActiveTargets")?;
@@ -254,7 +260,8 @@ impl Reader {
             }
             target.extend(data);
         }
-        Ok(File { is_old: self.is_old, graph, nodes, properties, groups, notes, target })
+        let is_subgraph = nodes.iter().any(|node| node.kind() == "SubGraphOutput");
+        Ok(File { is_old: self.is_old, is_subgraph, graph, nodes, properties, categories, groups, notes, target })
     }
 
     /// Takes the entries of a list that has one name in the older layout and another in the newer.

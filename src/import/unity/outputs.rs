@@ -43,6 +43,7 @@ impl<'a> Converter<'a> {
         };
         if let Some(index) = of_kind(|kind| kind == "SubGraphOutput").next() {
             self.enter(index);
+            self.interface.dependence = self.dependence_of_ends(&[index]);
             return Ok(self.result());
         }
         let is_active = |index: &usize| file.graph["m_ActiveOutputNodeGuidSerialized"] == file.nodes[*index].object.id;
@@ -55,9 +56,11 @@ impl<'a> Converter<'a> {
         let nodes = || ends.iter().map(|&index| &file.nodes[index]);
         let blocks =
             nodes().flat_map(|node| node.inputs.iter().map(|slot| Block { name: block_name(node, slot), slot }));
-        let state =
-            RenderState { objects: if file.is_old { vec![&self.node.object] } else { file.target.iter().collect() } };
+        let objects = if file.is_old { std::slice::from_ref(&file.nodes[ends[0]].object) } else { &file.target };
+        let state = RenderState { objects, overrides: self.material };
         self.graph.settings.material = state.material();
+        self.choose_scene(&state, &ends);
+        self.warn_of_preset_states(&state);
         let blocks: Vec<Block> = blocks.collect();
         self.warn_of_state(&state, &blocks);
         let ports = &signature("output").inputs;
@@ -170,8 +173,8 @@ impl<'a> Converter<'a> {
     }
 
     fn clips(&mut self, state: &RenderState, threshold: &Slot) -> bool {
-        if let Some(flag) = state.get("m_AlphaClip").or_else(|| state.get("m_AlphaTest")) {
-            return flag != 0;
+        if let Some(flag) = state.clipping() {
+            return flag;
         }
         // A master node has no switch. Its threshold was once 0.5 by default, and counted only when wired.
         let [value, default] = ["m_Value", "m_DefaultValue"].map(|field| components(&threshold.object.json[field])[0]);

@@ -1,6 +1,7 @@
 //! A graph's blending, culling and lighting, as each of Unity's pipelines saves them.
 
 use super::file::Object;
+use super::materials;
 use crate::document::{Blend, Cull, Domain, Material};
 
 /// Unity's ways of blending a transparent surface.
@@ -13,15 +14,66 @@ pub enum BlendMode {
     Multiply,
 }
 
+/// A graph's setting, and what a material's own is called in the Universal, Built-In and High Definition pipelines.
+const OVERRIDES: [(&str, [&str; 3]); 11] = [
+    ("m_SurfaceType", ["_Surface", "_BUILTIN_Surface", "_SurfaceType"]),
+    ("m_AlphaMode", ["_Blend", "_BUILTIN_Blend", ""]),
+    ("m_BlendMode", ["", "", "_BlendMode"]),
+    ("m_AlphaClip", ["_AlphaClip", "_BUILTIN_AlphaClip", ""]),
+    ("m_AlphaTest", ["", "", "_AlphaCutoffEnable"]),
+    ("m_RenderFace", ["_Cull", "_BUILTIN_CullMode", ""]),
+    ("m_DoubleSidedMode", ["", "", "_DoubleSidedEnable"]),
+    ("m_ZTestMode", ["_ZTest", "_BUILTIN_ZTest", ""]),
+    ("m_ZTest", ["", "", "_ZTestTransparent"]),
+    ("m_ZWriteControl", ["_ZWriteControl", "_BUILTIN_ZWriteControl", ""]),
+    ("m_WorkflowMode", ["_WorkflowMode", "", ""]),
+];
+/// Unity's render queue for transparent surfaces, and the last one that counts as opaque.
+const TRANSPARENT_QUEUE: f32 = 3000.0;
+const LAST_OPAQUE_QUEUE: f32 = 2500.0;
+
 /// The objects that hold render state, each pipeline's under its own names.
+#[derive(Clone, Copy)]
 pub struct RenderState<'a> {
-    pub objects: Vec<&'a Object>,
+    pub objects: &'a [Object],
+    pub overrides: Option<&'a materials::Material>,
 }
 
 impl RenderState<'_> {
-    /// The most particular object counts: a sub-target's data comes after the target.
+    /// The most particular object counts: a material, then a sub-target's data, then the target.
     pub fn get(&self, field: &str) -> Option<i32> {
-        self.objects.iter().rev().find_map(|object| object.number(field)).map(|value| value as i32)
+        self.overridden(field).or_else(|| self.saved(field)).map(|value| value as i32)
+    }
+
+    fn saved(&self, field: &str) -> Option<f32> {
+        self.objects.iter().rev().find_map(|object| object.number(field))
+    }
+
+    /// A material keeps settings from its earlier shaders, so they count only where the graph lets them.
+    fn overridden(&self, field: &str) -> Option<f32> {
+        let (_, [universal, built_in, high_definition]) = OVERRIDES.iter().find(|(own, _)| *own == field)?;
+        let name = match self.objects.first()?.class.as_str() {
+            _ if self.is_sprite_or_canvas() || self.has_class("Fullscreen") || self.has_class("Decal") => return None,
+            // There a material can turn clipping off, but not on.
+            _ if field == "m_AlphaTest" && self.saved(field) != Some(1.0) => return None,
+            class if class.starts_with("HD") => high_definition,
+            _ if self.saved("m_AllowMaterialOverride") != Some(1.0) => return None,
+            "BuiltInTarget" => built_in,
+            _ => universal,
+        };
+        self.overrides?.number(name)
+    }
+
+    /// Whether alpha clipping is on. A master node has no switch for it.
+    pub fn clipping(&self) -> Option<bool> {
+        self.get("m_AlphaClip").or_else(|| self.get("m_AlphaTest")).map(|flag| flag != 0)
+    }
+
+    /// How far a material moves a transparent surface from its usual place in the queue.
+    fn order(&self) -> i32 {
+        let Some(material) = self.overrides.filter(|_| self.blend_mode() != BlendMode::Opaque) else { return 0 };
+        let queue = material.render_queue().filter(|queue| *queue > LAST_OPAQUE_QUEUE);
+        queue.map(|queue| queue - TRANSPARENT_QUEUE).or_else(|| material.number("_QueueOffset")).unwrap_or(0.0) as i32
     }
 
     pub fn is_on(&self, field: &str) -> bool {
@@ -74,6 +126,7 @@ impl RenderState<'_> {
                 && !self.is_sprite_or_canvas()
                 && ["Lit", "PBR", "Fabric", "Hair", "Eye"].iter().any(|part| self.has_class(part)),
             depth_test: is_screen || !matches!(self.depth_test(), 0 | 8),
+            order: self.order(),
             ..Material::default()
         }
     }

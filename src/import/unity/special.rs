@@ -1,24 +1,20 @@
 //! The nodes that a row of the table cannot describe, because their ports or settings vary.
 
-use super::assets::read_start;
 use super::converter::Converter;
-use super::file::{Slot, color, components, label};
+use super::file::{Slot, color, components};
 use super::sampling::sampler;
 use super::subgraph::connected_flag;
 use super::term::{Outcome, Term};
-use crate::base::{Location, Value};
+use crate::base::Value;
 use crate::document::Param;
 use crate::library::Type;
-
-/// The most of an HLSL file that a placeholder keeps, in bytes.
-const LONGEST_CODE: u64 = 16 << 10;
 
 impl Converter<'_> {
     /// `None` if the table should convert this node.
     pub fn special(&mut self) -> Option<Outcome> {
         let object = &self.node.object;
         Some(match self.node.kind() {
-            "Property" => self.declared("Property"),
+            "Property" => self.declared("Property").and_then(|term| self.property_value(term)),
             "Keyword" => self.switch("Keyword"),
             "Dropdown" => self.switch("Dropdown"),
             "BranchOnInputConnection" => self.branch_on_connection(),
@@ -53,18 +49,22 @@ impl Converter<'_> {
         self.input(self.node.input(name).ok_or_else(|| format!("it has no `{name}` input"))?)
     }
 
-    /// A branch for each entry but the first, so that only the chosen one is computed.
     fn switch(&mut self, what: &str) -> Outcome {
         let selector = self.declared(what)?;
-        if !matches!(&selector, Term::Param(name, _) if self.interface.choices.contains_key(name)) {
+        if !matches!(&selector, Term::Param(name, _) if !self.graph.params[name].choices.is_empty()) {
             let args = [selector, self.named_input("On")?, self.named_input("Off")?];
             return self.builder.node("branch", &args, None);
         }
-        let mut chosen = self.input(self.node.inputs.first().ok_or("it has no entries")?)?;
-        for (index, slot) in self.node.inputs.iter().enumerate().skip(1) {
-            let is_reached = self.builder.node("step", &[Term::float(index as f32 - 0.5), selector.clone()], None)?;
-            let args = [is_reached, self.input(slot)?, chosen];
-            chosen = self.builder.node("branch", &args, None)?;
+        let entries = self.node.inputs.iter().map(|slot| self.input(slot)).collect::<Outcome<Vec<_>>>()?;
+        self.pick(&selector, entries.into_iter())
+    }
+
+    /// The entry at an index: a branch for each but the first, so that only the chosen one is computed.
+    pub fn pick(&mut self, index: &Term, mut entries: impl Iterator<Item = Term>) -> Outcome {
+        let mut chosen = entries.next().ok_or("it has no entries")?;
+        for (before, entry) in entries.enumerate() {
+            let is_reached = self.builder.node("step", &[Term::float(before as f32 + 0.5), index.clone()], None)?;
+            chosen = self.builder.node("branch", &[is_reached, entry, chosen], None)?;
         }
         Ok(chosen)
     }
@@ -76,7 +76,7 @@ impl Converter<'_> {
         let name = connected_flag(name);
         let flag = match self.graph.params.get(&name) {
             Some(known) => Term::Param(name, Type::of(&known.value)),
-            None => self.declare(&name, Param { range: Some((0.0, 1.0)), ..Param::new(Value::Float(0.0)) }),
+            None => self.declare(&name, Param::new(Value::Bool(false))),
         };
         let args = [flag, self.named_input("Connected")?, self.named_input("NotConnected")?];
         self.builder.node("branch", &args, None)
@@ -127,25 +127,5 @@ impl Converter<'_> {
         }
         all.truncate(4);
         if all.len() < 2 { Err("it has too few inputs".into()) } else { self.builder.vector(&all) }
-    }
-
-    /// The HLSL of a Custom Function node, or the text of an Expression node.
-    pub fn custom_code(&mut self) -> String {
-        let json = &self.node.object.json;
-        let is_code = |field: &str| field == "m_FunctionBody" || field.to_lowercase().contains("expression");
-        let mut fields = json.as_object().into_iter().flatten().filter(|(field, _)| is_code(field));
-        let body = fields.find_map(|(_, code)| code.as_str()).unwrap_or_default();
-        let guid = label(&json["m_FunctionSource"]);
-        if self.node.object.setting("m_SourceType") == 1 || guid.is_empty() {
-            return body.into();
-        }
-        let function = label(&json["m_FunctionName"]);
-        match self.importer.assets.find(&guid) {
-            Some(file) if !self.quoted.insert(guid.clone()) => format!("{function} in {}", Location::new(&file).stem()),
-            Some(file) => {
-                format!("{function} in {}:\n{}", Location::new(&file).stem(), read_start(&file, LONGEST_CODE))
-            }
-            None => format!("{function}, in a file that is missing (GUID {guid})\n{body}"),
-        }
     }
 }

@@ -3,45 +3,78 @@
 use super::assets;
 use super::converter::Converter;
 use super::file::{Object, asset_guid, label};
+use super::importer::Importer;
 use super::sampling::{TextureReaders, TextureUse};
 use super::term::Term;
-use crate::base::{Location, Texture, Value, Volume};
+use crate::base::{Location, Problem, Texture, Value, Volume};
+use crate::library::Type;
+use crate::scene::check_photoshop_file;
 
 /// The plain textures, in the order of Unity's defaults, and whether each is sRGB.
 const PLAIN_TEXTURES: [(&str, bool); 6] =
     [("white", true), ("black", true), ("grey", true), ("normal", false), ("grey", false), ("red", true)];
 
-impl Converter<'_> {
-    /// The texture of a property, a slot or an asset node, or else its plain default.
-    pub fn texture(&mut self, holder: &Object, owner: &str) -> Value {
-        let fields = ["m_Value", "m_Texture", "m_Cubemap"].map(|field| &holder.json[field]);
-        let guid = fields.iter().find_map(|held| {
-            let named = asset_guid(&held["m_SerializedTexture"]).or_else(|| asset_guid(&held["m_SerializedCubemap"]));
-            named.or_else(|| Some(label(&held["m_Guid"])).filter(|guid| !guid.is_empty()))
-        });
+/// The GUID of the texture that a property, a slot or an asset node holds.
+pub fn own_texture(holder: &Object) -> Option<String> {
+    let fields = ["m_Value", "m_Texture", "m_Cubemap"].map(|field| &holder.json[field]);
+    fields.iter().find_map(|held| {
+        let named = asset_guid(&held["m_SerializedTexture"]).or_else(|| asset_guid(&held["m_SerializedCubemap"]));
+        named.or_else(|| Some(label(&held["m_Guid"])).filter(|guid| !guid.is_empty()))
+    })
+}
+
+impl Importer {
+    /// The texture with this GUID, or else the holder's plain default and the end of a sentence that says why.
+    pub fn texture(&mut self, holder: &Object, guid: Option<&str>) -> (Value, Option<String>) {
         if holder.class.starts_with("Texture3D") {
-            if guid.is_some() {
-                self.warn(format!("{owner} is plain white, since a 3D texture must be saved as a strip of slices"));
-            }
-            return Value::Volume(Volume { path: "builtin:white".into(), slices: 1 });
+            let fault = guid.map(|_| "is plain white, since a 3D texture must be saved as a strip of slices".into());
+            return (Value::Volume(Volume { path: "builtin:white".into(), slices: 1 }), fault);
         }
+        let fault = match guid.map(|guid| self.image(guid)) {
+            Some(Ok(texture)) => return (Value::Texture(texture), None),
+            Some(Err(cause)) => Some(format!("has its plain default, since {cause}")),
+            None => None,
+        };
         let index = if holder.class.starts_with("Cubemap") { 2 } else { holder.setting("m_DefaultType") };
         let (plain, srgb) = *PLAIN_TEXTURES.get(index as usize).unwrap_or(&PLAIN_TEXTURES[0]);
-        match guid.map(|guid| (self.importer.assets.find(&guid), guid)) {
-            Some((Some(image), _)) if assets::is_readable_image(&image) && image.is_file() => {
-                let written = Location::new(&self.importer.destination).refer_to(&Location::new(&image));
-                return Value::Texture(assets::texture(&image, written));
+        (Value::Texture(Texture { srgb, ..Texture::new(format!("builtin:{plain}")) }), fault)
+    }
+
+    fn image(&mut self, guid: &str) -> Result<Texture, String> {
+        let find = || {
+            if assets::is_built_in(guid) {
+                return Err("its texture is built into Unity".into());
             }
-            Some((Some(image), _)) => self.warn(format!(
-                "{owner} has its plain default, since the texture {} cannot be read: save it as PNG",
-                Location::new(image)
-            )),
-            Some((None, guid)) => {
-                self.warn(format!("{owner} has its plain default, since its texture is missing (GUID {guid})"))
+            let path = self.assets.find(guid).ok_or_else(|| format!("its texture is missing (GUID {guid})"))?;
+            let file = Location::new(&path);
+            if !assets::is_readable_image(&path) || !path.is_file() {
+                return Err(format!("the texture {file} cannot be read: save it as PNG"));
             }
-            None => {}
+            // Unity takes Photoshop files that Fogwire does not, and one of those must not stop the graph from drawing.
+            if let Err(Problem { message, help, .. }) = check_photoshop_file(&file) {
+                let help = help.map(|help| format!("; {help}")).unwrap_or_default();
+                return Err(format!("the texture {file} cannot be read: {message}{help}"));
+            }
+            Ok(assets::texture(&path, Location::new(&self.destination).refer_to(&file)))
+        };
+        self.images.entry(guid.into()).or_insert_with(find).clone()
+    }
+}
+
+impl Converter<'_> {
+    /// The texture of a slot or an asset node, or else its plain default.
+    pub fn texture(&mut self, holder: &Object, owner: &str) -> Value {
+        let (texture, fault) = self.importer.texture(holder, own_texture(holder).as_deref());
+        if let Some(fault) = fault {
+            self.warn(format!("{owner} {fault}"));
         }
-        Value::Texture(Texture { srgb, ..Texture::new(format!("builtin:{plain}")) })
+        texture
+    }
+
+    /// The tiling and offset that come with a texture, if it has them.
+    pub fn tiling_of(&self, texture: &Term) -> Option<[Term; 2]> {
+        let Term::Param(name, _) = texture else { return None };
+        Some(self.interface.tilings.get(name)?.clone().map(|name| Term::Param(name, Type::Vec2)))
     }
 
     /// The texture, set up to be read in this way.
@@ -74,7 +107,9 @@ impl Converter<'_> {
                 self.use_texture(&held, usage)
             }
             _ => {
-                self.warn_of_node("its texture comes from a subgraph, and keeps the settings that it has there");
+                self.warn_of_node(
+                    "its texture comes from a subgraph or a placeholder, and keeps the settings that it has there",
+                );
                 texture.clone()
             }
         }

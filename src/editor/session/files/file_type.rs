@@ -20,7 +20,10 @@ impl FileType {
     pub const PICTURE: FileType = FileType { name: "Pictures", extensions: &["png"] };
     pub const MODEL: FileType = FileType { name: "Models", extensions: MODEL_EXTENSIONS };
     pub const UNITY: FileType =
-        FileType { name: "Unity Shader Graphs", extensions: &["shadergraph", "shadersubgraph"] };
+        FileType { name: "Unity graphs and materials", extensions: &["shadergraph", "shadersubgraph", "mat"] };
+    /// What File > Open takes.
+    pub const OPENED: FileType =
+        FileType { name: "Graphs", extensions: &["ron", "shadergraph", "shadersubgraph", "mat"] };
 
     pub fn matches(self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();

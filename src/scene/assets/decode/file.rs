@@ -1,7 +1,7 @@
 //! Tells a file's format, and has it decoded.
 
 use super::decoded::{CheckSize, Decoded, damaged};
-use super::{dds, exr, jpeg, tiff};
+use super::{dds, exr, jpeg, psd, tiff};
 use crate::base::{Kind, Location, Problem};
 use crate::scene::ranges::MAX_IMAGE_SIDE;
 use image::metadata::Orientation;
@@ -9,7 +9,7 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use std::io::Cursor;
 
 pub const IMAGE_EXTENSIONS: &[&str] =
-    &["png", "jpg", "jpeg", "webp", "tif", "tiff", "bmp", "tga", "gif", "dds", "hdr", "exr"];
+    &["png", "jpg", "jpeg", "webp", "tif", "tiff", "bmp", "tga", "gif", "dds", "hdr", "exr", "psd", "psb"];
 
 /// Decodes a file, unless its header gives a size that is too large or that `accept` refuses.
 pub fn decode(file: &Location, accept: impl Fn([u32; 2]) -> Result<(), Problem>) -> Result<Decoded, Problem> {
@@ -25,13 +25,21 @@ pub fn decode(file: &Location, accept: impl Fn([u32; 2]) -> Result<(), Problem>)
     let named = (file.extension() == "tga").then_some(ImageFormat::Tga);
     let is_known = |format: &ImageFormat| format.reading_enabled() || *format == ImageFormat::Dds;
     let decoded = match image::guess_format(&bytes).ok().filter(is_known).or(named) {
+        _ if bytes.starts_with(psd::SIGNATURE) => psd::decode(&bytes, &check_size),
         Some(ImageFormat::Dds) => dds::decode(&bytes, &check_size),
         Some(ImageFormat::OpenExr) => exr::decode(&bytes, &check_size),
         Some(ImageFormat::Tiff) if tiff::is_height_map(&bytes) => tiff::decode_height_map(&bytes, &check_size),
         Some(format) => decode_common(&bytes, format, &check_size),
-        None => Err(Problem::error("this is not a PNG, JPEG, WebP, TIFF, BMP, TGA, GIF, DDS, HDR or OpenEXR image")),
+        None => {
+            Err(Problem::error("this is not a PNG, JPEG, WebP, TIFF, BMP, TGA, GIF, DDS, PSD, HDR or OpenEXR image"))
+        }
     };
     decoded.map_err(|problem| problem.in_file(file))
+}
+
+/// Says why a file that is named as Photoshop's cannot be read, without decoding it. Any other file passes.
+pub fn check_photoshop_file(file: &Location) -> Result<(), Problem> {
+    if matches!(file.extension().as_str(), "psd" | "psb") { psd::check(&file.read(Kind::Texture)?) } else { Ok(()) }
 }
 
 fn decode_common(bytes: &[u8], format: ImageFormat, check_size: CheckSize) -> Result<Decoded, Problem> {

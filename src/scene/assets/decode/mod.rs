@@ -5,8 +5,9 @@ mod decoded;
 mod exr;
 mod file;
 mod jpeg;
+mod psd;
 mod tiff;
 
 pub(super) use decoded::Decoded;
-pub use file::IMAGE_EXTENSIONS;
 pub(super) use file::decode;
+pub use file::{IMAGE_EXTENSIONS, check_photoshop_file};

@@ -153,6 +153,27 @@ fn a_unity_graph_is_imported_from_the_menu_or_by_dropping_it() {
 }
 
 #[test]
+fn a_unity_material_is_opened_or_dropped() {
+    let mut app = Harness::new();
+    app.write("Tint.shadergraph", UNITY);
+    app.write("Tint.shadergraph.meta", "guid: 12ab\n");
+    for name in ["Dawn.mat", "Dusk.mat"] {
+        app.write(name, "Material:\n  m_Shader: {fileID: 1, guid: 12ab, type: 3}\n  m_SavedProperties:\n");
+    }
+    for text in ["File", "Open…", "Dawn.mat", "Open", "Save"] {
+        app.click_text(text);
+    }
+    app.finish_work();
+    assert!(app.title == "Dawn.ron - Fogwire" && app.read("Dawn.ron").contains("Dusk"), "{:?}", app.words());
+    app.click_text("OK");
+
+    app.drop_file(&app.path("Dusk.mat"));
+    app.key(NONE, Key::Enter);
+    app.finish_work();
+    assert!(app.title == "Dusk.ron - Fogwire" && app.read("Dusk.ron").contains("Dawn"));
+}
+
+#[test]
 fn a_unity_file_that_is_cut_short_is_refused() {
     let mut app = Harness::new();
     app.write("Cut.shadergraph", &UNITY[..90]);

@@ -100,7 +100,7 @@ pub fn seeds(quick: u64) -> impl Iterator<Item = u64> {
     })
 }
 
-fn fuzz(samples: &[&str], quick: u64, test: impl Fn(&str)) {
+pub fn fuzz(samples: &[&str], quick: u64, test: impl Fn(&str)) {
     for seed in seeds(quick) {
         let mut random = fastrand::Rng::with_seed(seed);
         let text = mutate(samples[random.usize(0..samples.len())], &mut random);

@@ -7,10 +7,11 @@ use super::render_state::RenderState;
 use super::textures::own_texture;
 use crate::base::{Location, Problem, Value};
 use crate::document::{self, Param, Preset};
+use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 
 /// The most materials that become presets of one graph.
-pub const MAX_MATERIALS: usize = 256;
+pub const MAX_MATERIALS: usize = 1_000;
 
 /// The materials that use the graph being imported.
 #[derive(Clone, Copy, Default)]
@@ -52,14 +53,16 @@ impl<'a> Converter<'a> {
             param.value = value.clone();
         }
         others.sort_by_cached_key(|(material, _)| material.file.stem().to_lowercase());
+        // In lower case, since an export names a file after each preset.
+        let mut taken = FxHashSet::default();
         for (material, mut values) in others {
             self.warn_of_values(Some(material), &values);
             values.preset.retain(|name, value| *value != defaults.preset[name]);
             for (name, value) in &values.preset {
                 widen_range(&mut self.graph.params[name], value);
             }
-            let is_taken = |name: &str| self.graph.presets.keys().any(|taken| taken.eq_ignore_ascii_case(name));
-            let name = unique(material.file.stem().trim(), is_taken);
+            let name = unique(material.file.stem().trim(), |name| taken.contains(&name.to_lowercase()));
+            taken.insert(name.to_lowercase());
             self.graph.presets.insert(name, values.preset);
             self.preset_materials.push(material);
         }

@@ -15,6 +15,7 @@ impl Converter<'_> {
         let object = &self.node.object;
         Some(match self.node.kind() {
             "Property" => self.declared("Property").and_then(|term| self.property_value(term)),
+            "CustomFunction" => Err("it is HLSL".into()),
             "Keyword" => self.switch("Keyword"),
             "Dropdown" => self.switch("Dropdown"),
             "BranchOnInputConnection" => self.branch_on_connection(),

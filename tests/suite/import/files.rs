@@ -53,7 +53,7 @@ fn properties_keep_their_names_defaults_and_ranges() {
             ("Größe */", Value::Float(2.0), Some((-1.0, 5.0))),
             ("Tiling", Value::Vec2([3.0, 4.0]), None),
             ("Tint", Value::Color([decode_srgb(0.5), 1.0, 0.0, 0.5]), None),
-            ("Tint 2", Value::Float(1.0), Some((0.0, 1.0))),
+            ("Tint 2", Value::Bool(true), None),
         ];
         assert_eq!(params, expected);
     }
@@ -256,7 +256,7 @@ fn what_cannot_be_converted_becomes_a_placeholder() {
     );
     assert!(
         matches!(placeholders[0].inputs.get("T"), Some(Input::Wire(_)))
-            && placeholders[1].text.contains("from the file")
+            && placeholders[1].text.contains("Waves in waves.hlsl:\nvoid Waves_float() { /* from the file")
     );
     assert_close(&color_of(&imported), &[1.0, 2.0, 3.0], 0.0);
 }
@@ -317,5 +317,73 @@ fn the_command_overwrites_nothing_without_consent() {
     assert_eq!(run(&["third.ron", "--force"]).0, 0);
     for source in ["Top.shadergraph", "triple.shadersubgraph", "Top.shadergraph.meta"] {
         assert_eq!(run(&[source, "--force"]).0, 1);
+    }
+}
+
+#[test]
+fn a_placeholder_keeps_each_output_with_its_type() {
+    let mut unity = Unity::default();
+    let settings = json!({"m_Name": "Shade", "m_SourceType": 1, "m_FunctionBody": "Mask = 1;"});
+    let color = unity.add("CustomFunction Color=1 > Color:Vector3 Mask:Vector1 Unread:Vector2", settings, &[]);
+    let sum = unity.plain("Add <A~ <B~ > Out~", &[color, Out(color.0, color.1 - 1)]);
+    let mut imported = showing(&mut unity, Layout::New, sum).import(Layout::New);
+    let project = imported.project();
+    let (id, node) = project.graph.nodes.iter().find(|(_, node)| node.op == "unsupported").unwrap();
+    let signature = project.source().signature(node).unwrap();
+    assert_eq!(Vec::from_iter(signature.outputs.iter().map(|port| port.name.as_str())), ["Color", "Mask", "Unread"]);
+    assert_eq!(node.text, "Shade: it is HLSL\nMask = 1;");
+    assert_close(&color_of(&imported), &[0.0; 3], 0.0);
+
+    // The user can give each output something better.
+    let inputs = &mut imported.graph.nodes[id].inputs;
+    inputs.set("gives Color", Value::Vec3([1.0, 2.0, 3.0]).into());
+    inputs.set("gives Mask", Value::Float(0.5).into());
+    assert_close(&color_of(&imported), &[1.5, 2.5, 3.5], 0.0);
+}
+
+#[test]
+fn a_function_that_reads_the_main_light_gives_the_scenes() {
+    let mut unity = Unity::default();
+    let slots = "CustomFunction > Direction:Vector3 Color:Vector3 DistanceAtten:Vector1 ShadowAtten:Vector1";
+    let direction = unity.add(slots, json!({"m_FunctionName": "MainLight", "m_FunctionSource": "lost"}), &[]);
+    let others = (1..4).map(|later| Out(direction.0, direction.1 - later));
+    let product = others.fold(direction, |all, next| unity.plain("Multiply <A~ <B~ > Out~", &[all, next]));
+    let imported = showing(&mut unity, Layout::New, product).import(Layout::New);
+    let sun = "lights: [Sun(direction: (0, -0.8, 0.6), color: (1, 0.5, 2))], objects: [";
+    let color = probe_centre(&mut stage(imported.project(), &PLANE.replace("objects: [", sun)), "out.color");
+    assert_close(&color, &[0.0, 0.4, 1.2], 1e-3);
+}
+
+#[test]
+fn a_graph_that_is_flat_by_nature_opens_on_a_quad() {
+    const ELLIPSE: &str = "Ellipse UV:UV Width=1 Height=1 > Out:Vector1";
+    const NOISE: &str = "Noise UV:UV Scale=9 > Out:Vector1";
+    const RIM: &str = "Fresnel Normal:Normal@2 ViewDir:ViewDirection@2 Power=2 > Out:Vector1";
+    const TIME: &str = "Time > Time:Vector1";
+    let rows = [
+        ("SpriteUnlit", [TIME, RIM], true),
+        ("Canvas", [TIME, TIME], true),
+        ("Decal", [NOISE, RIM], true),
+        ("Unlit", [NOISE, TIME], true),
+        ("Lit", [ELLIPSE, TIME], true),
+        ("Lit", [NOISE, TIME], false),
+        ("Unlit", [ELLIPSE, RIM], false),
+        ("Unlit", [TIME, TIME], false),
+        ("Fullscreen", [ELLIPSE, TIME], false),
+    ];
+    for (model, nodes, is_flat) in rows {
+        let folder = tempfile::tempdir().unwrap();
+        let mut inner = Unity::default();
+        let first = inner.plain(nodes[0], &[]);
+        inner.plain("SubGraphOutput <Out:Vector1", &[first]);
+        inner.save(Layout::New, &folder.path().join("inner.shadersubgraph"));
+        let mut unity = Unity::default();
+        unity.plain(RIM, &[]);
+        let sides = [unity.subgraph("inner", &[], "> Out:Vector1", Json::Null, &[]), unity.plain(nodes[1], &[])];
+        let sum = unity.plain("Add <A~ <B~ > Out~", &sides);
+        unity.finish(Layout::New, model, "<BaseColor:ColorRGB", Json::Null, &[sum]);
+        let file = unity.save(Layout::New, &folder.path().join("Top.shadergraph"));
+        let scene = import::unity(&file, &folder.path().join("top.ron")).unwrap().graph.settings.scene;
+        assert_eq!(scene.as_deref(), is_flat.then_some("builtin:plain/plane"), "{model} {nodes:?}");
     }
 }

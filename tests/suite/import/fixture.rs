@@ -22,6 +22,7 @@ pub struct Unity {
     /// From a node and a slot id to another.
     edges: Vec<[usize; 4]>,
     properties: Vec<Object>,
+    categories: Vec<Json>,
     groups: Vec<Json>,
     notes: Vec<Json>,
     /// Without a target, the graph's last `SubGraphOutput` makes it a subgraph.
@@ -155,6 +156,11 @@ impl Unity {
         self
     }
 
+    pub fn category(&mut self, name: &str, properties: &[&str]) {
+        let children = Vec::from_iter(properties.iter().map(|name| json!({"m_Id": format!("guid of {name}")})));
+        self.categories.push(json!({"m_Name": name, "m_ChildObjectList": children}));
+    }
+
     pub fn group(&mut self, title: &str, members: &[Out], note: &str) {
         let id = format!("group {}", self.groups.len());
         let reference = json!({"m_Group": {"m_Id": id}});
@@ -278,6 +284,7 @@ impl Unity {
         let graph = json!({
             "m_Type": "UnityEditor.ShaderGraph.GraphData",
             "m_Properties": save_all("property", &self.properties),
+            "m_CategoryData": save_all("category", &of_class("CategoryData", &self.categories)),
             "m_Nodes": nodes,
             "m_GroupDatas": save_all("group", &of_class("GroupData", &self.groups)),
             "m_StickyNoteDatas": save_all("note", &of_class("StickyNoteData", &self.notes)),

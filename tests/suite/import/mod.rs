@@ -4,5 +4,6 @@ mod damage;
 mod effects;
 mod files;
 mod fixture;
+mod materials;
 mod nodes;
 mod sheet;

@@ -21,7 +21,7 @@ fn with_file<T>(name: &str, bytes: &[u8], load: impl Fn(&Location) -> T) -> T {
     load(&Location::new(folder.path().join(name)))
 }
 
-fn texture(name: &str, bytes: &[u8], srgb: bool) -> Result<Image, Problem> {
+pub fn texture(name: &str, bytes: &[u8], srgb: bool) -> Result<Image, Problem> {
     with_file(name, bytes, |file| Image::load_texture(file, srgb))
 }
 

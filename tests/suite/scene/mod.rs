@@ -7,6 +7,7 @@ mod gltf;
 mod images;
 mod meshes;
 pub mod models;
+pub mod photoshop;
 
 use fogwire::base::{Location, Problem};
 use fogwire::scene::Scene;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 /// The nodes that convert to a width.
 pub const CASTS: [&str; 4] = ["float", "vec2", "vec3", "vec4"];
 const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
+const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 
 #[derive(Debug, Default)]
 pub struct Built {
@@ -171,8 +172,17 @@ impl Builder {
                     built.inputs.iter().find(|(port, _)| port == COMPONENTS[component]).map(|(_, given)| given.clone());
                 Ok(self.cast(&given.unwrap_or(Term::float(0.0)), 1))
             }
-            _ => self.node("split", &[term], Some(COMPONENTS[component])),
+            _ => match self.with_channels(&term) {
+                Some(node) => Ok(Term::Output { node, port: Some(CHANNELS[component].into()), ty: Type::Float }),
+                None => self.node("split", &[term], Some(COMPONENTS[component])),
+            },
         }
+    }
+
+    /// The node whose colour this is, if that also has a pin for each channel.
+    fn with_channels(&self, term: &Term) -> Option<usize> {
+        let Term::Output { node, port: None, .. } = term else { return None };
+        Library::builtin().signature(&self.nodes[*node].op)?.has_channels().then_some(*node)
     }
 
     pub fn components(&mut self, term: &Term) -> Outcome<Vec<Term>> {

@@ -41,11 +41,18 @@ pub struct Dependence {
     uv: bool,
     figure: bool,
     form: bool,
+    /// On what is behind the surface, which an upright quad hardly meets.
+    depth: bool,
 }
 
 impl Dependence {
     pub fn with(self, other: Dependence) -> Dependence {
-        Dependence { uv: self.uv || other.uv, figure: self.figure || other.figure, form: self.form || other.form }
+        Dependence {
+            uv: self.uv || other.uv,
+            figure: self.figure || other.figure,
+            form: self.form || other.form,
+            depth: self.depth || other.depth,
+        }
     }
 }
 
@@ -56,6 +63,7 @@ impl Converter<'_> {
         let own = Dependence {
             uv: node.kind() == "UV" || unwired().any(|kind| kind == "UV"),
             figure: FIGURES.contains(&node.kind()),
+            depth: node.kind().contains("SceneDepth"),
             // The Tangent node is the trigonometric function.
             form: node.kind() != "Tangent" && FORM_READERS.contains(&node.kind())
                 || unwired().any(|kind| FORM_READERS.contains(&kind)),
@@ -77,12 +85,12 @@ impl Converter<'_> {
     /// A lit, opaque pattern is a surface's finish, and stays on the sphere unless it draws a figure.
     pub fn choose_scene(&mut self, state: &RenderState, ends: &[usize]) {
         let material = self.graph.settings.material;
-        let Dependence { uv, figure, form } = self.dependence_of_ends(ends);
+        let Dependence { uv, figure, form, depth } = self.dependence_of_ends(ends);
         let is_flat_kind = state.is_sprite_or_canvas()
             || ["Decal", "UISubTarget", "CustomRenderTexture", "CustomTexture"]
                 .iter()
                 .any(|kind| state.has_class(kind));
-        let is_picture = uv && !form && (figure || !material.lit || material.blend != Blend::Opaque);
+        let is_picture = uv && !form && (figure || !depth && (!material.lit || material.blend != Blend::Opaque));
         if material.domain == Domain::Surface && (is_flat_kind || is_picture) {
             self.graph.settings.scene = Some(QUAD_SCENE.into());
         }

@@ -123,6 +123,17 @@ fn conversions_that_cancel_leave_no_nodes() {
 }
 
 #[test]
+fn a_textures_channels_come_from_its_own_pins() {
+    let mut unity = Unity::default();
+    let green = unity.plain("SampleTexture2D Texture:Texture2DInput UV:UV > G:Vector1 RGBA:Vector4", &[]);
+    let alpha = unity.plain("Split <In~ > A:Vector1 R:Vector1", &[Out(green.0, green.1 - 1)]);
+    let sum = unity.plain("Add <A~ <B~ > Out~", &[green, alpha]);
+    let graph = showing(&mut unity, Layout::New, sum).import(Layout::New).graph;
+    assert_eq!(Vec::from_iter(graph.nodes.values().map(|node| node.op.as_str())), ["texture_sample", "add", "output"]);
+    assert_eq!(Vec::from_iter(graph.nodes[1].inputs.wires().filter_map(|(_, wire)| wire.port.as_deref())), ["g", "a"]);
+}
+
+#[test]
 fn subgraphs_are_found_by_guid_and_converted_once() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
@@ -369,6 +380,7 @@ fn a_graph_that_is_flat_by_nature_opens_on_a_quad() {
         ("Lit", [NOISE, TIME], false),
         ("Unlit", [ELLIPSE, RIM], false),
         ("Unlit", [TIME, TIME], false),
+        ("Unlit", [NOISE, "SceneDepth UV:ScreenPosition > Out:Vector1"], false),
         ("Fullscreen", [ELLIPSE, TIME], false),
     ];
     for (model, nodes, is_flat) in rows {

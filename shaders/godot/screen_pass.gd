@@ -103,6 +103,9 @@ func draw(target: RID, values: Dictionary) -> void:
 		if _samplers.has(name):
 			var type := RenderingDevice.UNIFORM_TYPE_SAMPLER_WITH_TEXTURE
 			bindings.append(_binding(type, index + 1, [_samplers[name], all_values[name]]))
+		elif uniforms[name].begins_with("int") or uniforms[name].begins_with("bool"):
+			var bits := PackedInt32Array([int(all_values[name])]).to_byte_array()
+			floats.append_array(bits.to_float32_array())
 		else:
 			floats.append_array(_floats_of(all_values.get(name)))
 		floats.resize((index + 1) * FLOATS_PER_UNIFORM)

@@ -36,10 +36,10 @@ struct Swizzled {
 
 /// Reorders, repeats or blanks the components of a vector.
 /// @alias shuffle, component mask, channel mask, reorder
-/// @param x = 0 of x|y|z|w|0|1
-/// @param y = 1 of x|y|z|w|0|1
-/// @param z = 2 of x|y|z|w|0|1
-/// @param w = 3 of x|y|z|w|0|1
+/// @param x = x of x|y|z|w|0|1
+/// @param y = y of x|y|z|w|0|1
+/// @param z = z of x|y|z|w|0|1
+/// @param w = w of x|y|z|w|0|1
 /// @continuous
 fn node_swizzle(value: vec4f, x: f32, y: f32, z: f32, w: f32) -> Swizzled {
     let choice = vec4f(x, y, z, w);

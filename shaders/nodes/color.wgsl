@@ -175,7 +175,7 @@ fn node_dither(x: T, pixel: vec2f) -> T {
 /// @param base = 0.5
 /// @param layer = 0.5
 /// @param opacity = 1 in 0..1
-/// @param mode = 9 of normal|darken|multiply|burn|linear_burn|lighten|screen|dodge|add|overlay|soft_light|hard_light|vivid_light|linear_light|pin_light|hard_mix|difference|exclusion|negation|subtract|divide
+/// @param mode = overlay of normal|darken|multiply|burn|linear_burn|lighten|screen|dodge|add|overlay|soft_light|hard_light|vivid_light|linear_light|pin_light|hard_mix|difference|exclusion|negation|subtract|divide
 fn node_blend(base: T, layer: T, opacity: f32, mode: f32) -> T {
     return mix(base, blend_mode(base, layer, mode), opacity);
 }

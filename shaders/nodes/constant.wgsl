@@ -33,7 +33,7 @@ fn node_texture(value: Texture) -> Texture {}
 
 /// Off or on, as 0 or 1.
 /// @alias bool, toggle, checkbox
-/// @param value of off|on
+/// @param value = false
 fn node_boolean(value: f32) -> f32 { return f32(value != 0.0); }
 
 struct MathConstants {

@@ -45,10 +45,16 @@ fn node_per_vertex(x: T) -> T {}
 
 /// Chooses between two values. Only the chosen one is computed.
 /// @primitive Branch
-/// @alias if, select, switch, ternary, conditional
-/// @param condition of false|true  Anything but 0 is true.
+/// @alias if, select, ternary, conditional
+/// @param condition = false  Anything but 0 is true.
 /// @param if_true = 1
 fn node_branch(condition: f32, if_true: T, if_false: T) -> T {}
+
+/// Has an input for each choice of the parameter on `choice`, and gives the chosen one. Only that one is computed.
+/// @primitive Switch
+/// @alias enum, keyword, dropdown, case, menu switch, static switch
+/// @param choice  Drag a Choice parameter here, or expose this input to make one.
+fn node_switch(choice: f32) -> T {}
 
 struct RepeatStart {
     index: f32,
@@ -59,7 +65,7 @@ struct RepeatStart {
 /// afterwards what the iteration before gave to Repeat End.
 /// @primitive Repeat
 /// @alias loop, for, while, iterate, repeat zone
-/// @param count = 4 in 0..128  How many iterations, 1024 at most.
+/// @param count = Int(4) in 0..128  How many iterations, 1024 at most.
 /// @out index  The iteration, counted from 0.
 /// @out zone  Wire this to a Repeat End.
 fn node_repeat(count: f32) -> RepeatStart {}
@@ -68,7 +74,7 @@ fn node_repeat(count: f32) -> RepeatStart {}
 /// @primitive RepeatEnd
 /// @alias end loop, break
 /// @param zone  From the Repeat that starts the loop.
-/// @param stop of no|yes  Anything but 0 makes this iteration the last.
+/// @param stop = false  Anything but 0 makes this iteration the last.
 fn node_repeat_end(zone: Zone, stop: f32) {}
 
 /// One WGSL expression over inputs that you name, such as `a * sin(b.x)`.

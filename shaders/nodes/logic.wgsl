@@ -1,8 +1,8 @@
-//! There is no boolean type: 0 is false, anything else is true, and a test gives 0 or 1.
+//! On a wire 0 is false, anything else is true, and a test gives 0 or 1.
 
 /// 1 where the test holds, else 0.
 /// @alias comparison, equal, less than, greater than, ==, <, >
-/// @param test = 4 of equal|not_equal|less|less_or_equal|greater|greater_or_equal
+/// @param test = greater of equal|not_equal|less|less_or_equal|greater|greater_or_equal
 /// @param tolerance  Values this close count as equal.
 fn node_compare(a: T, b: T, test: f32, tolerance: f32) -> T {
     let order = select(sign(a - b), T(0.0), abs(a - b) <= T(tolerance));
@@ -37,9 +37,9 @@ fn node_not(x: T) -> T {
 /// 1 if any component is not 0.
 fn node_any(x: T) -> f32 { return sign(node_dot(abs(sign(x)), T(1.0))); }
 
-/// Picks one of four values by its number. Unlike Branch, it computes them all.
-/// @alias index switch, enum, dropdown, keyword
-/// @param index in 0..3  Rounded down, and held to 0..3.
+/// Picks one of four values by its number. Unlike Switch, it computes them all.
+/// @alias index switch, pick
+/// @param index = Int(0) in 0..3  Rounded down, and held to 0..3.
 /// @param b = 1
 fn node_choose(index: f32, a: T, b: T, c: T, d: T) -> T {
     return select(select(a, b, index >= 1.0), select(c, d, index >= 3.0), index >= 2.0);

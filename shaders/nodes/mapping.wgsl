@@ -84,8 +84,8 @@ fn fold_wedge(point: vec2f, count: f32) -> vec2f {
 
 /// Picks one picture from a sheet of them, counting along the rows from the top left. Sample Flipbook fades them.
 /// @alias sprite sheet, texture atlas, sub uv
-/// @param columns = 4 in 1..16
-/// @param rows = 4 in 1..16
+/// @param columns = Int(4) in 1..16
+/// @param rows = Int(4) in 1..16
 /// @param frame  Rounded down. It starts again after the last.
 fn node_flipbook(uv: vec2f, columns: f32, rows: f32, frame: f32) -> vec2f {
     let grid = clamp(vec2f(columns, rows), vec2f(1.0), vec2f(4096.0));
@@ -235,7 +235,7 @@ struct Relief {
 /// @alias parallax occlusion mapping, pom, relief mapping
 /// @param texture  Its red channel: 1 is the surface itself.
 /// @param depth = 0.05 in 0..0.5  From height 0 to height 1, in UV units.
-/// @param steps = 16 in 1..64
+/// @param steps = Int(16) in 1..64
 /// @out uv  Where the ray lands.
 /// @out height  The height there.
 fn node_parallax_occlusion(

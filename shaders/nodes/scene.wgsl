@@ -146,7 +146,7 @@ fn scene_slope(in: Inputs, pixel: vec2f, middle: f32, axis: vec2f) -> f32 {
 /// 1 where the opaque scene's depth jumps: outlines.
 /// @alias edge detect, sobel, outline
 /// @param screen_uv = @screen_uv
-/// @param width = 1 in 1..4  In whole pixels.
+/// @param width = Int(1) in 1..4  In pixels.
 /// @param threshold = 0.05 in 0..0.5  The smallest jump that counts, as a share of the depth.
 fn node_scene_edges(in: Inputs, screen_uv: vec2f, width: f32, threshold: f32) -> f32 {
     let pixel = scene_pixel(in, screen_uv);

@@ -59,7 +59,7 @@ fn rectangle_outline(uv: vec2f, width: f32, height: f32, radius: f32) -> f32 {
 
 /// A filled regular polygon that stands on one side.
 /// @alias rounded polygon, hexagon, triangle, ngon
-/// @param sides = 6 in 3..12
+/// @param sides = Int(6) in 3..12
 /// @param width = 0.8 in 0..1  Of the ellipse through its corners.
 /// @param height = 0.8 in 0..1
 /// @param roundness in 0..1  1 rounds the corners into a circle.
@@ -85,7 +85,7 @@ fn polygon_outline(uv: vec2f, sides: f32, width: f32, height: f32, roundness: f3
 
 /// A filled star with one point upward.
 /// @alias sparkle
-/// @param points = 5 in 3..12
+/// @param points = Int(5) in 3..12
 /// @param radius = 0.45 in 0..0.5  To its tips.
 /// @param inner = 0.4 in 0..1  To its notches, as a share of the radius.
 fn node_star(uv: vec2f, points: f32, radius: f32, inner: f32) -> f32 {

@@ -50,6 +50,27 @@ export function addNumber(graph, name, uniform, initial) {
   });
 }
 
+/** @type {(graph: Graph, name: string, uniform: string, initial: number) => void} */
+export function addInteger(graph, name, uniform, initial) {
+  graph.uniforms[uniform] = createUniform(initial);
+  addParameter(graph, name, "a whole number", initial, (value) => {
+    if (!Number.isInteger(value)) return undefined;
+    graph.uniforms[uniform].value = value;
+    return value;
+  });
+}
+
+// The shader reads the value's place in the list, and that number is taken too.
+/** @type {(graph: Graph, name: string, uniform: string, values: unknown[], initial: unknown) => void} */
+export function addChoice(graph, name, uniform, values, initial) {
+  graph.uniforms[uniform] = createUniform(0);
+  addParameter(graph, name, values.map((value) => JSON.stringify(value)).join(" or "), initial, (value) => {
+    const index = Number.isInteger(value) ? value : values.indexOf(value);
+    if (index in values) graph.uniforms[uniform].value = index;
+    return values[index];
+  });
+}
+
 /** @type {(value: any, length: number) => boolean} */
 function isNumbers(value, length) {
   return Array.isArray(value) && value.length === length && value.every(Number.isFinite);

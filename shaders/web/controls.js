@@ -12,19 +12,22 @@ function element(tag, properties, ...children) {
 const row = (label, ...inputs) =>
   element("div", { className: "row" }, ...(label ? [element("span", { textContent: label })] : []), ...inputs);
 
-/** A slider and a number that move together. @type {(name: string, value: number, range: Vector | null, set: (value: number) => void) => HTMLElement[]} */
-function slider(name, value, range, set) {
-  const reach = Math.max(1, 2 * Math.abs(value));
-  const [min, max] = (range ?? [value < 0 ? -reach : 0, reach]).map(String);
-  const short = (/** @type {number} */ number) => String(+number.toPrecision(4));
+/** A slider and a number that move together. @type {(name: string, value: number, range: Vector | null, set: (value: number) => void, isWhole?: boolean) => HTMLElement[]} */
+function slider(name, value, range, set, isWhole = false) {
+  const reach = Math.max(isWhole ? 10 : 1, 2 * Math.abs(value));
+  const [low, high] = range ?? [value < 0 ? -reach : 0, reach];
+  const [min, max] = (isWhole ? [Math.ceil(low), Math.floor(high)] : [low, high]).map(String);
+  const step = isWhole ? "1" : "any";
+  const short = (/** @type {number} */ number) => String(isWhole ? number : +number.toPrecision(4));
   const inputs = [
-    element("input", { type: "range", min, max, step: "any", value: String(value), ariaLabel: name }),
-    element("input", { type: "number", step: "any", value: short(value), ariaLabel: name }),
+    element("input", { type: "range", min, max, step, value: String(value), ariaLabel: name }),
+    element("input", { type: "number", step, value: short(value), ariaLabel: name }),
   ];
   inputs.forEach((input, index) => input.addEventListener("input", () => {
     if (!Number.isFinite(input.valueAsNumber)) return;
-    inputs[1 - index].value = short(input.valueAsNumber);
-    set(input.valueAsNumber);
+    const number = isWhole ? Math.round(input.valueAsNumber) : input.valueAsNumber;
+    inputs[1 - index].value = short(number);
+    set(number);
   }));
   return inputs;
 }
@@ -98,10 +101,25 @@ function smooth(points) {
   });
 }
 
+/** @type {(param: Param, value: number, set: (value: number) => void) => HTMLElement[]} */
+function numberControls({ name, kind, range, choices }, value, set) {
+  if (kind === "bool") {
+    const box = element("input", { type: "checkbox", checked: value !== 0, ariaLabel: name });
+    box.addEventListener("input", () => set(Number(box.checked)));
+    return [box];
+  }
+  if (!choices) return slider(name, value, range, set, kind === "int");
+  const options = choices.map((choice) => element("option", { textContent: choice.replaceAll("_", " ") }));
+  const list = element("select", { ariaLabel: name }, ...options);
+  list.selectedIndex = value;
+  list.addEventListener("input", () => set(list.selectedIndex));
+  return [list];
+}
+
 /** @type {(param: Param, value: Packable, set: (value: Packable) => void) => HTMLElement[]} */
 function valueControls(param, value, set) {
   const { name, kind, range } = param;
-  if (typeof value === "number") return [row("", ...slider(name, value, range, set))];
+  if (typeof value === "number") return [row("", ...numberControls(param, value, set))];
   if (!Array.isArray(value)) return stopControls(param, /** @type {Gradient} */ (value), set);
   const components = /** @type {Vector} */ (value);
   const changed = () => set(components);
@@ -135,10 +153,10 @@ export function controls(effect, settings, resources, changed) {
     });
     return row("", input);
   };
-  const own = effect.params.filter((param) => !param.from_mesh);
-  return own.map((param) => {
+  /** @type {(param: Param) => HTMLElement} */
+  const control = (param) => {
     const { field, binding } = param;
-    const group = element("fieldset", { title: param.doc }, element("legend", { textContent: param.name }));
+    const group = element("fieldset", { title: param.doc, className: param.kind }, element("legend", { textContent: param.name }));
     if (field) {
       group.append(...valueControls(param, settings.get(param), (next) => {
         settings.set(param, next);
@@ -148,5 +166,10 @@ export function controls(effect, settings, resources, changed) {
       group.append(binding ? imageControl(param, binding) : row("unused"));
     }
     return group;
-  });
+  };
+  const own = effect.params.filter((param) => !param.from_mesh);
+  const controlsIn = (/** @type {string | undefined} */ group) => own.filter((param) => param.group === group).map(control);
+  const groups = [...new Set(own.flatMap((param) => param.group ?? []))].map((group) =>
+    element("details", { open: true }, element("summary", { textContent: group }), element("fieldset", { ariaLabel: group }, ...controlsIn(group))));
+  return [...controlsIn(undefined), ...groups];
 }

@@ -32,6 +32,18 @@ function parsed(text, count) {
   return numbers?.length === count && numbers.map(Math.fround).every(Number.isFinite) ? numbers : undefined;
 }
 
+/** A choice is written by its name, so that a link outlives a change to the list. @type {(param: Param) => string[] | undefined} */
+const namesOf = ({ kind, choices }) => (kind === "bool" ? ["false", "true"] : choices);
+
+/** @type {(param: Param, text: string | null, count: number) => number[] | undefined} */
+function parsedFor(param, text, count) {
+  const names = namesOf(param);
+  if (text !== null && names?.includes(text)) return [names.indexOf(text)];
+  const numbers = parsed(text, count);
+  if (!numbers || !(names || param.kind === "int")) return numbers;
+  return Number.isInteger(numbers[0]) && (!names || numbers[0] in names) ? numbers : undefined;
+}
+
 /** @type {(camera: SceneCamera) => number[]} */
 const cameraNumbers = ({ eye, target, height }) => [...eye, ...target, ...(height ? [height] : [])];
 
@@ -77,7 +89,7 @@ export class Settings {
     this.reset();
     for (const param of this.params) {
       const like = this.get(param);
-      const numbers = parsed(address.get(PARAM_KEY + param.name), numbersOf(like).length);
+      const numbers = parsedFor(param, address.get(PARAM_KEY + param.name), numbersOf(like).length);
       if (numbers) this.set(param, shapedLike(like, numbers));
     }
     const numbers = parsed(address.get("camera"), cameraNumbers(this.camera).length);
@@ -89,7 +101,11 @@ export class Settings {
   /** Only what has changed. @returns {URLSearchParams} */
   address() {
     const address = new URLSearchParams();
-    for (const [param, value] of this.changed) address.set(PARAM_KEY + param.name, written(numbersOf(value)));
+    for (const [param, value] of this.changed) {
+      const numbers = numbersOf(value);
+      const plain = param.kind === "int" ? String(numbers[0]) : written(numbers);
+      address.set(PARAM_KEY + param.name, namesOf(param)?.[numbers[0]] ?? plain);
+    }
     const camera = written(cameraNumbers(this.camera));
     if (camera !== written(cameraNumbers(this.original.camera))) address.set("camera", camera);
     return address;

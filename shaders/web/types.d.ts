@@ -36,6 +36,8 @@ interface Param {
   doc: string;
   from_mesh: boolean;
   range: [number, number] | null;
+  choices?: string[];
+  group?: string;
   field?: string;
   default?: Packable;
   binding?: string | null;

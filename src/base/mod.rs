@@ -24,6 +24,7 @@ pub(crate) mod value;
 mod write;
 
 internal_use!(color::{dithered_srgb, linear_from_srgb, srgb_from_linear});
+internal_use!(discrete::Discrete);
 internal_use!(embedded::EmbeddedFile);
 pub use location::Location;
 internal_use!(location::Kind);
@@ -41,6 +42,19 @@ pub type Name = smol_str::SmolStr;
 /// A map that keeps the order of insertion.
 #[doc(hidden)]
 pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+
+/// Parameters as every panel shows them: those of no group first, and then each group where its first one is listed.
+pub(crate) fn in_groups<'a, T>(
+    params: impl IntoIterator<Item = T>,
+    group_of: impl Fn(&T) -> &'a str,
+) -> OrderedMap<&'a str, Vec<T>> {
+    let mut groups = OrderedMap::<&str, Vec<T>>::default();
+    for param in params {
+        groups.entry(group_of(&param)).or_default().push(param);
+    }
+    groups.sort_by_key(|group, _| !group.is_empty());
+    groups
+}
 
 /// For serde's `skip_serializing_if`: files leave defaults out.
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

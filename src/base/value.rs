@@ -99,6 +99,7 @@ impl Value {
     pub fn can_change_to(&self, other: &Value) -> bool {
         let is_same_kind = match (self, other) {
             (Value::Gradient(own), Value::Gradient(other)) => own.blend == other.blend,
+            _ if self.is_scalar() => other.is_scalar(),
             _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.path().is_none(),
         };
         is_same_kind && self.fault().is_none() && other.fault().is_none()

@@ -43,6 +43,9 @@ pub struct Arguments {
     /// The scene to take the mesh, camera and lights from, instead of the graph's own
     #[arg(long, requires = "output")]
     scene: Option<PathBuf>,
+    /// Write a toggle, a choice or a whole number into the code, and leave out what it does not choose
+    #[arg(long, value_name = "NAME[=VALUE]")]
+    fix: Vec<String>,
     /// Also replace files beside the named one that Fogwire did not write, or that were changed since
     #[arg(short, long)]
     force: bool,
@@ -92,7 +95,10 @@ fn export(arguments: &Arguments, main_file: MainFile) -> Result<(), Problems> {
     let Arguments { target, function, multisampled, effect_only, .. } = *arguments;
     let start = Instant::now();
     Library::builtin();
-    let project = Project::load(&Location::new(&arguments.graph))?;
+    let mut project = Project::load(&Location::new(&arguments.graph))?;
+    for text in &arguments.fix {
+        fix(&mut project, text)?;
+    }
     let loading = start.elapsed();
     let summarize = |warnings: &Problems, timings: Timings| {
         report(warnings);
@@ -128,6 +134,15 @@ fn export(arguments: &Arguments, main_file: MainFile) -> Result<(), Problems> {
     files.warnings.0.extend(misleading_name(path, target));
     summarize(&files.warnings, files.timings);
     Ok(())
+}
+
+/// A name may have `=` in it, and so may a choice.
+fn fix(project: &mut Project, text: &str) -> Result<(), Problem> {
+    let splits = text.match_indices('=').map(|(at, _)| (&text[..at], Some(&text[at + 1..])));
+    let readings: Vec<(&str, Option<&str>)> = splits.chain([(text, None)]).collect();
+    let (name, value) =
+        readings.iter().rfind(|(name, _)| project.graph.params.contains_key(*name)).unwrap_or(&readings[0]);
+    project.fix(name, *value)
 }
 
 impl Arguments {

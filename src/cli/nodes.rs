@@ -48,6 +48,9 @@ fn to_json(signature: &Signature) -> Value {
             Some(unwired) => input["unwired"] = unwired.to_string().into(),
             None => input["default"] = ron_text::inline(&port.default).into(),
         }
+        if let Some(kind) = port.default.discrete() {
+            input["kind"] = kind.name().into();
+        }
         if let Some(range) = port.range {
             input["range"] = json!(range);
         }

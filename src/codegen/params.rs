@@ -2,8 +2,8 @@
 
 use super::wgsl::gradients::GradientParams;
 use crate::base::value::MAX_STOPS;
-use crate::base::{Name, Value, ron_text};
-use crate::compile::{GRADIENT_BYTES, Program};
+use crate::base::{Discrete, Name, Value, ron_text};
+use crate::compile::{GRADIENT_BYTES, Program, Slot};
 use crate::wgsl::{Namer, comment_text, number_type};
 
 const GRADIENT: &str = "Gradient";
@@ -75,10 +75,26 @@ impl ParamLayout {
                 text += &format!("    // {}\n", comment_text(&format!("{name} {}", param.doc)));
             }
             let range = param.range.map(|(low, high)| format!(", from {low} to {high}")).unwrap_or_default();
-            let default = ron_text::inline(&param.value);
-            text += &format!("    // Offset {offset}; {default}{range}.\n    {field}: {wgsl_type},\n");
+            let default = comment_text(&ron_text::inline(&param.declared(&param.value)));
+            text += &format!("    // Offset {offset}; {default}{range}.\n");
+            if let Some(numbers) = numbers_of(param) {
+                text += &format!("    // {}.\n", comment_text(&numbers));
+            }
+            text += &format!("    {field}: {wgsl_type},\n");
         }
         text + "}\n\n"
+    }
+}
+
+/// What the float of a toggle or a choice stands for.
+fn numbers_of(param: &Slot) -> Option<String> {
+    match param.discrete? {
+        Discrete::Bool => Some("0 is off and 1 is on".into()),
+        Discrete::Int => None,
+        Discrete::Choice => {
+            let numbered = param.choices.iter().enumerate().map(|(number, name)| format!("{number} is \"{name}\""));
+            Some(numbered.collect::<Vec<_>>().join(", "))
+        }
     }
 }
 

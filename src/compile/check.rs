@@ -3,6 +3,7 @@
 use super::checked::{Checked, CheckedNode, Feed, no_such_port};
 use super::limits::MAX_EXPANDED;
 use super::order;
+use crate::base::discrete::choices_fault;
 use crate::base::{Kind, Location, Name, Problem, Value, closest};
 use crate::document::{Blend, Domain, Input, Node};
 use crate::library::{Body, Library, Primitive, SURFACE_PORTS, Signature, Type};
@@ -77,6 +78,25 @@ impl<'a> Checker<'a> {
                 report(problem, "value");
                 Type::of(&param.value).zero()
             }));
+            match &param.value {
+                Value::Choice(_) if param.choices.is_empty() => {}
+                Value::Choice(_) if let Some(fault) = choices_fault(&param.choices) => {
+                    report(Problem::error(fault), "choices")
+                }
+                Value::Choice(_) => {}
+                _ if let Some(first) = param.choices.first() => {
+                    let problem = Problem::error("a parameter with `choices` has one of them as its value");
+                    report(problem.with_help(format!("such as `Choice({first:?})`")), "value");
+                }
+                _ => {}
+            }
+            if param.is_fixed {
+                let differs = |value: &Value| param.fit(value).is_ok_and(|value| value != param.value);
+                for (preset, _) in graph.presets.iter().filter(|(_, values)| values.get(name).is_some_and(differs)) {
+                    let message = format!("`{name}` is fixed, so the preset `{preset}` cannot give it another value");
+                    report(Problem::warning(message), "value");
+                }
+            }
             if param.range.is_some_and(|(low, high)| !(low.is_finite() && high.is_finite() && low <= high)) {
                 report(Problem::error("a range is two finite numbers, the lower first"), "range");
             }

@@ -128,7 +128,7 @@ fn argument(program: &Program, call: Id, parameter: &str) -> Option<Id> {
 }
 
 /// See [`Op::Convert`].
-fn convert(value: &Estimate, from: u8, to: u8) -> Estimate {
+pub(super) fn convert(value: &Estimate, from: u8, to: u8) -> Estimate {
     let component = |at: u8| match at {
         _ if from == 1 || at < from => value.part(at.into()).first(),
         3 => 1.0.into(),

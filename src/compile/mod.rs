@@ -8,6 +8,7 @@ mod checked;
 mod cost;
 mod counts;
 mod enforce;
+mod fold;
 mod images;
 mod instruction;
 mod limits;

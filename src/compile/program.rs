@@ -132,7 +132,10 @@ impl Program {
             Some(GraphValues::InCode) => return None,
             None => return (!self.live.graphs.is_empty()).then(Vec::new),
         };
-        let can_take = |slot: &usize| !self.slots[*slot].affects_checks && self.slots[*slot].value.can_change_to(value);
+        let can_take = |slot: &usize| {
+            let slot = &self.slots[*slot];
+            !slot.affects_checks && value.for_shader(&slot.choices).is_ok_and(|held| slot.value.can_change_to(&held))
+        };
         slots.map(|slot| Some(*slot as usize).filter(can_take)).collect()
     }
 

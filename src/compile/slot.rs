@@ -1,7 +1,7 @@
 //! The values that a program starts from.
 
 use crate::base::value::MAX_STOPS;
-use crate::base::{Location, Name, OrderedMap, Value};
+use crate::base::{Discrete, Location, Name, OrderedMap, Problem, Value};
 use crate::library::MeshInput;
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ pub const GRADIENT_BYTES: usize = 16 + MAX_STOPS * STOP_BYTES;
 /// A parameter or a constant.
 #[derive(Clone, Debug)]
 pub struct Slot {
-    /// Finite and complete. For a parameter, its default.
+    /// Finite and complete, and a float in place of a toggle, a whole number or a choice. For a parameter, its default.
     pub value: Value,
     /// A parameter's name; for a constant gradient or image, the name of the node that holds it.
     pub name: Name,
@@ -21,6 +21,9 @@ pub struct Slot {
     pub mesh_input: Option<MeshInput>,
     /// Whether its value is read from a buffer, rather than written in the code.
     pub is_variable: bool,
+    /// Whether it is a toggle or a choice that is written in the code, so that what it does not choose is left out.
+    /// It has a name if it is a parameter that an export has fixed.
+    pub is_fixed: bool,
     /// Whether the program's problems depend on its value, as on a loop's count, so that changing it needs a compile.
     pub affects_checks: bool,
     /// The file of a texture or a volume.
@@ -29,8 +32,11 @@ pub struct Slot {
     /// For the copy of a texture parameter that is read as data, that parameter.
     pub copy_of: Option<Name>,
     pub range: Option<(f32, f32)>,
+    /// What a parameter is, if its float stands for something else.
+    pub discrete: Option<Discrete>,
     /// The names of the numbers from 0 on, if it holds a choice.
     pub choices: Vec<Name>,
+    pub group: String,
     pub doc: String,
 }
 
@@ -55,7 +61,18 @@ pub struct Clip {
 impl Slot {
     /// What an object's `set` gives this parameter, as a value of its kind.
     pub fn overridden(&self, set: &OrderedMap<Name, Value>) -> Option<Value> {
-        self.value.replaced_by(&set.get(self.param()?)?.for_shader(&self.choices).ok()?)
+        self.fit(set.get(self.param()?)?).ok()
+    }
+
+    /// What it holds when its parameter is given a value.
+    pub fn fit(&self, given: &Value) -> Result<Value, Problem> {
+        self.declared(&self.value).fit(given, &self.choices)?.for_shader(&self.choices)
+    }
+
+    /// A value that it holds, as its parameter would be written.
+    pub fn declared(&self, held: &Value) -> Value {
+        let declared = || self.discrete?.value(held.as_number(&[])?, &self.choices);
+        declared().unwrap_or_else(|| held.clone())
     }
 
     /// The parameter whose value it holds.
@@ -93,12 +110,15 @@ impl Slot {
             is_param: false,
             mesh_input: None,
             is_variable: false,
+            is_fixed: false,
             affects_checks: false,
             image: None,
             image_use: ImageUse::default(),
             copy_of: None,
             range: None,
+            discrete: None,
             choices: Vec::new(),
+            group: String::new(),
             doc: String::new(),
         }
     }

@@ -47,6 +47,11 @@ pub enum Rename {
         from: Name,
         to: Name,
     },
+    Choice {
+        param: Name,
+        from: Name,
+        to: Name,
+    },
     /// An input of the `result` node.
     Output {
         from: Name,
@@ -58,6 +63,7 @@ impl Rename {
     pub fn reversed(&self) -> Rename {
         match self.clone() {
             Rename::Param { from, to } => Rename::Param { from: to, to: from },
+            Rename::Choice { param, from, to } => Rename::Choice { param, from: to, to: from },
             Rename::Output { from, to } => Rename::Output { from: to, to: from },
         }
     }
@@ -202,7 +208,8 @@ fn param_changes(old: &OrderedMap<Name, Param>, new: &OrderedMap<Name, Param>) -
     let mut changes = Vec::new();
     for ((name, new), old) in new.iter().zip(old.values()).filter(|((_, new), old)| new != old) {
         let keeps_the_rest = *new == Param { value: new.value.clone(), ..old.clone() };
-        if !keeps_the_rest || !old.value.can_change_to(&new.value) {
+        let keeps_kind = old.value.discrete() == new.value.discrete();
+        if !keeps_the_rest || !keeps_kind || !old.value.can_change_to(&new.value) {
             return None;
         }
         changes.push(ValueChange {

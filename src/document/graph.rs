@@ -123,17 +123,33 @@ pub struct Param {
     pub unwired: Option<Name>,
     #[serde(skip_serializing_if = "is_default")]
     pub doc: String,
+    /// Whether an export writes its value in the code. No file holds this.
+    #[serde(skip)]
+    pub is_fixed: bool,
 }
 
 impl Param {
     pub fn new(value: Value) -> Self {
-        Param { value, range: None, choices: Vec::new(), group: String::new(), unwired: None, doc: String::new() }
+        Param {
+            value,
+            range: None,
+            choices: Vec::new(),
+            group: String::new(),
+            unwired: None,
+            doc: String::new(),
+            is_fixed: false,
+        }
     }
 
     /// A dropdown, set to the choice at `index`, or else to the first.
     pub fn choice(choices: Vec<Name>, index: usize) -> Self {
         let chosen = choices.get(index).or(choices.first()).cloned().unwrap_or_default();
         Param { choices, ..Param::new(Value::Choice(chosen)) }
+    }
+
+    /// A toggle's, a whole number's or a choice's value, as typed on the command line.
+    pub fn parse(&self, text: &str) -> Result<Value, Problem> {
+        self.value.parse_discrete(text, &self.choices)
     }
 
     /// `given` as a value of this parameter's kind.

@@ -210,7 +210,7 @@ impl GraphFile {
         self.lines.params = params.iter().map(|(name, param)| Line::new(name.clone(), param.order.is_some())).collect();
         params.sort_by(|_, a, _, b| a.order.cmp(&b.order));
         for (name, ParamEntry { value, range, choices, group, unwired, doc, .. }) in params {
-            self.graph.params.insert(name, Param { value, range, choices, group, unwired, doc });
+            self.graph.params.insert(name, Param { value, range, choices, group, unwired, doc, is_fixed: false });
         }
     }
 

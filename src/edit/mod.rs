@@ -3,11 +3,13 @@
 //! No function here ends the undo step: the caller knows where a gesture ends.
 
 mod arrange;
+mod choices;
 mod clipboard;
 mod editing;
 mod equivalence;
 mod frames;
 mod graph;
+mod groups;
 pub mod layout;
 pub mod metrics;
 mod nodes;
@@ -20,11 +22,13 @@ mod wire_types;
 mod wires;
 
 pub use arrange::{Alignment, align, place};
+pub use choices::{add_choice, move_choice, remove_choice, rename_choice};
 pub use editing::{Editing, Ids};
 pub use frames::{add_frame, join_frame, leave_frames, update_frame};
 pub use graph::{replace_graph, set_material};
+pub use groups::{move_group, move_param_to, remove_group, rename_group, set_group};
 pub use nodes::{rename_node, set_muted, set_text};
-pub use params::{add_param, move_param, param_uses, remove_param, rename_param, set_param};
+pub use params::{add_param, move_param, param_uses, remove_param, rename_param, set_number_type, set_param};
 pub use portals::portal_name;
-pub use query::{downstream, is_sink, upstream};
+pub use query::{downstream, is_sink, unused_name, upstream};
 pub use wires::{best_input, best_output, default_value, set_image, would_cycle};

@@ -1,12 +1,15 @@
 //! A graph's parameters.
 
+use super::choices::prepare_switch;
 use super::editing::Editing;
 use super::graph::{rename_comments, write_input};
 use super::query::unused_port_name;
 use super::wires::default_value;
-use crate::base::{Name, Problem, Value};
+use crate::base::discrete::MAX_INT;
+use crate::base::{Discrete, Name, Problem, Value};
 use crate::document::{Document, Edit, Graph, Input, Node, Param, Preset, Rename, Wire, display_name};
 use crate::library::{Library, Port, Primitive, Type, Unwired};
+use crate::project::SWITCH_CHOICE;
 use rustc_hash::FxHashMap;
 
 /// Gives the new parameter's name, which has a number after `stem` if that is taken.
@@ -62,6 +65,27 @@ pub(super) fn update_presets(document: &mut Document, change: impl FnMut(&mut Pr
     document.apply(Edit::Presets(presets));
 }
 
+/// Changes a float, a whole number or a toggle to another of them, with its values in presets. `None` is a float.
+pub fn set_number_type(document: &mut Document, name: &str, kind: Option<Discrete>) {
+    let Some(mut param) = document.graph().params.get(name).cloned() else { return };
+    let convert = |value: &mut Value| {
+        let Some(number) = value.as_number(&[]) else { return };
+        *value = match kind {
+            Some(Discrete::Bool) => Value::Bool(number != 0.0),
+            Some(Discrete::Int) => Value::Int((number.round() as i32).clamp(-MAX_INT, MAX_INT)),
+            _ => Value::Float(number),
+        };
+    };
+    convert(&mut param.value);
+    param.range = match kind {
+        Some(Discrete::Bool) => None,
+        Some(Discrete::Int) => param.range.map(|(low, high)| (low.floor(), high.ceil())),
+        _ => param.range,
+    };
+    set_param(document, name, param);
+    update_presets(document, |preset| preset.get_mut(name).into_iter().for_each(convert));
+}
+
 pub fn move_param(document: &mut Document, name: &str, to_index: usize) {
     let mut params = document.graph().params.clone();
     if let Some(index) = params.get_index_of(name) {
@@ -74,6 +98,11 @@ pub fn move_param(document: &mut Document, name: &str, to_index: usize) {
 pub fn remove_param(document: &mut Document, name: &str) {
     let mut params = document.graph().params.clone();
     let Some(param) = params.shift_remove(name) else { return };
+    for (id, port) in uses_of(document.graph(), name) {
+        if document.graph().nodes[&id].op == "switch" && port == SWITCH_CHOICE {
+            prepare_switch(document, &id, &param.choices, None);
+        }
+    }
     document.apply(Edit::Params(params));
     update_presets(document, |preset| _ = preset.shift_remove(name));
     let uses = uses_of(document.graph(), name);
@@ -84,10 +113,21 @@ pub fn remove_param(document: &mut Document, name: &str) {
     for (id, port) in uses {
         let input = match &wire {
             Some(wire) if can_take_wire(&document.graph().nodes[&id], &port) => Input::Wire(wire.clone()),
-            _ => Input::Value(param.value.clone()),
+            _ => Input::Value(value_for(&param, &document.graph().nodes[&id], &port)),
         };
         write_input(document, &id, &port, input);
     }
+}
+
+/// What an input holds in place of a parameter. A choice keeps its name only where the input can have that name.
+fn value_for(param: &Param, node: &Node, port: &str) -> Value {
+    let Value::Choice(name) = &param.value else { return param.value.clone() };
+    let has_name = match Library::builtin().signature(&node.op) {
+        Some(_) if node.op == "switch" => port == SWITCH_CHOICE,
+        Some(signature) => signature.input(port).is_some_and(|at| signature.inputs[at].choices.contains(name)),
+        None => false,
+    };
+    if has_name { param.value.clone() } else { Value::Float(param.value.as_number(&param.choices).unwrap_or_default()) }
 }
 
 /// Adds the node that an unwired input reads, and gives its value at the width of `ty`.
@@ -127,11 +167,23 @@ pub fn param_uses(graph: &Graph) -> FxHashMap<Name, Vec<(Name, Name)>> {
     uses
 }
 
-fn uses_of(graph: &Graph, name: &str) -> Vec<(Name, Name)> {
+pub(super) fn uses_of(graph: &Graph, name: &str) -> Vec<(Name, Name)> {
     param_uses(graph).remove(name).unwrap_or_default()
 }
 
 impl Editing<'_> {
+    /// [`remove_param`], where the inputs of subgraphs and users' nodes also keep a choice by its name.
+    pub fn remove_param(&mut self, name: &str) {
+        let Some(value) = self.graph().params.get(name).map(|param| param.value.clone()) else { return };
+        for (id, port) in uses_of(self.graph(), name) {
+            let declared = self.signature(&id).and_then(|own| Some(own.inputs[own.input(&port)?].choices.clone()));
+            if matches!(value, Value::Choice(_)) && value.as_number(&declared.unwrap_or_default()).is_some() {
+                self.set_input(&id, &port, value.clone().into());
+            }
+        }
+        remove_param(self.document, name);
+    }
+
     /// The value that an input holds. `None` if it reads a wire, a parameter, or a source of its own such as the UV.
     pub fn plain_value(&self, id: &str, port: &str) -> Option<Value> {
         let signature = self.signature(id)?;
@@ -139,21 +191,23 @@ impl Editing<'_> {
         // What a loop's end is not given stays as it was at the start.
         let is_carried = signature.primitive() == Some(Primitive::RepeatEnd) && signature.output(port).is_some();
         match self.graph().nodes[id].inputs.get(&self.written_port(id, port)) {
-            Some(Input::Value(value)) => Some(value.clone()),
+            Some(Input::Value(value)) => Some(declared.shown(value)),
             Some(Input::Wire(_) | Input::Param(_)) => None,
             None if declared.unwired.is_some() || declared.ty == Type::Zone || is_carried => None,
             None => Some(default_value(&signature, declared, self.file)),
         }
     }
 
-    /// Makes a parameter of an input's [plain value](Self::plain_value), with its range, and gives its name.
+    /// Makes a parameter of an input's [plain value](Self::plain_value), with its range or choices, and gives its name.
     pub fn expose(&mut self, id: &str, port: &str) -> Option<Name> {
         let value = self.plain_value(id, port)?;
         let signature = self.signature(id)?;
-        let mut range = signature.inputs[signature.input(port)?].range;
-        if let Some((low, high)) = &mut range {
-            *low = value.components().iter().copied().fold(*low, f32::min);
-            *high = value.components().iter().copied().fold(*high, f32::max);
+        let declared = &signature.inputs[signature.input(port)?];
+        let choices = if matches!(value, Value::Choice(_)) { declared.choices.clone() } else { Vec::new() };
+        let mut range = declared.range;
+        if let (Some((low, high)), Ok(numbers)) = (&mut range, value.for_shader(&choices)) {
+            *low = numbers.components().iter().copied().fold(*low, f32::min);
+            *high = numbers.components().iter().copied().fold(*high, f32::max);
         }
         // `a` or `value` says nothing in a list of parameters.
         let stem = if port.len() == 1 || port == "value" { display_name(id) } else { port };
@@ -164,7 +218,7 @@ impl Editing<'_> {
             None => stem.into(),
         };
         let name = unused_port_name(&stem, self.graph().params.keys());
-        set_param(self.document, &name, Param { range, ..Param::new(value) });
+        set_param(self.document, &name, Param { range, choices, ..Param::new(value) });
         self.set_input(id, port, Input::Param(name.clone()));
         Some(name)
     }

@@ -85,7 +85,7 @@ fn reachable<'a, Next: Iterator<Item = &'a Name>>(
 }
 
 /// `stem`, or the first of `stem_2`, `stem_3` and so on that is free.
-pub(super) fn unused_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> Name {
+pub fn unused_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> Name {
     let mut name = Name::from(stem);
     let mut number = 1;
     while is_taken(&name) {

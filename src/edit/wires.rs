@@ -1,5 +1,6 @@
 //! Wires and unwires ports, and sets their values.
 
+use super::choices::prepare_switch;
 use super::editing::Editing;
 use super::graph::{update_node, write_input};
 use super::metrics;
@@ -7,6 +8,7 @@ use super::query::{output_index, upstream};
 use crate::base::{Location, Name, Problem, Value};
 use crate::document::{Document, Input, Node, Wire, display_name};
 use crate::library::{Body, Library, Port, Signature, Type};
+use crate::project::SWITCH_CHOICE;
 use std::sync::Arc;
 
 impl Editing<'_> {
@@ -81,7 +83,10 @@ impl Editing<'_> {
 
     /// Gives the input its default again. An input that the user named stays, at 0.
     pub fn disconnect(&mut self, id: &str, port: &str) {
-        let is_named = self.is_named_input(id, port);
+        self.prepare_for(id, port, None);
+        // A Switch with no parameter has only the inputs that it lists.
+        let is_case = self.switch_signature(id).is_some_and(|own| own.input(port).is_some_and(|index| index > 0));
+        let is_named = self.is_named_input(id, port) || is_case;
         let port = self.written_port(id, port);
         update_node(self.document, id, |node| {
             if is_named {
@@ -92,7 +97,18 @@ impl Editing<'_> {
         });
     }
 
-    /// Files leave defaults out, so setting one removes the input.
+    fn switch_signature(&self, id: &str) -> Option<Arc<Signature>> {
+        self.source().signature(self.graph().nodes.get(id).filter(|node| node.op == "switch")?).ok()
+    }
+
+    fn prepare_for(&mut self, id: &str, port: &str, input: Option<&Input>) {
+        if let Some(signature) = self.switch_signature(id).filter(|_| port == SWITCH_CHOICE) {
+            prepare_switch(self.document, id, &signature.inputs[0].choices, input);
+        }
+    }
+
+    /// Files leave defaults out, so setting one removes the input. A toggle or a choice stays, since removing an input
+    /// takes a compile, and they are set back with every other click.
     pub fn set_value(&mut self, id: &str, port: &str, value: Value) {
         let known = self.graph().nodes.get(id).and_then(|node| self.source().signature(node).ok());
         let is_default = |signature: Arc<Signature>| {
@@ -100,7 +116,8 @@ impl Editing<'_> {
             declared.is_some_and(|port| port.unwired.is_none() && default_value(&signature, port, self.file) == value)
         };
         // An output clips once it has a threshold, even one of 0.
-        if port != "alpha_clip" && known.is_some_and(is_default) {
+        if port != "alpha_clip" && !matches!(value, Value::Bool(_) | Value::Choice(_)) && known.is_some_and(is_default)
+        {
             self.disconnect(id, port);
         } else {
             self.set_input(id, port, value.into());
@@ -108,6 +125,7 @@ impl Editing<'_> {
     }
 
     pub fn set_input(&mut self, id: &str, port: &str, input: Input) {
+        self.prepare_for(id, port, Some(&input));
         let port = self.written_port(id, port);
         write_input(self.document, id, &port, input);
     }
@@ -200,7 +218,12 @@ pub fn would_cycle() -> Problem {
 /// The input that a wire of this type is most likely meant for.
 pub fn best_input(signature: &Signature, given: Type) -> Option<&Port> {
     let fitting = signature.inputs.iter().filter(|port| port.ty.accepts(given));
-    fitting.min_by_key(|port| (!matches!(port.name.as_str(), "x" | "value"), !port.choices.is_empty()))
+    fitting.min_by_key(|port| {
+        (
+            !matches!(port.name.as_str(), "x" | "value"),
+            !port.choices.is_empty() || matches!(port.default, Value::Bool(_)),
+        )
+    })
 }
 
 /// The index of the output that is most likely meant for an input of this type.

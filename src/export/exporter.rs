@@ -95,6 +95,13 @@ pub(super) fn at_output(problem: Problem, graph: &Graph) -> Problem {
     }
 }
 
+/// A choice as an engine's inspector shows it. Godot and Unity both keep the list as one text, with no way to quote
+/// their separators, so only letters and digits are kept.
+pub(super) fn choice_label(choice: &str, index: usize) -> String {
+    let label = heck::ToTitleCase::to_title_case(choice);
+    if label.is_empty() { format!("Choice {index}") } else { label }
+}
+
 /// Whether a name is an identifier, a dot, and one of `extensions`.
 pub(super) fn is_identifier_with(name: &str, extensions: &[&str]) -> bool {
     name.split_once('.').is_some_and(|(identifier, extension)| {

@@ -1,8 +1,10 @@
 //! Reads a node from a WGSL function and its doc comment. `docs/writing-nodes.md` gives the format.
 
+use super::cast::Cast;
 use super::deferred::DeferredDiscard;
 use super::loops::Loops;
 use super::signature::{Argument, Body, Function, Port, Primitive, Signature, Type, Unwired};
+use crate::base::discrete::find_choice;
 use crate::base::{Name, Problem, Value, closest, ron_text};
 use crate::wgsl::{CONTINUOUS, Header, Item, Module, split_width};
 use heck::ToTitleCase;
@@ -57,7 +59,7 @@ pub fn signature(
         let ty = port_type(wgsl).or((wgsl == "Zone" && primitive.is_some()).then_some(Type::Zone));
         ty.map(|ty| Port::new(name, ty)).ok_or_else(|| {
             whole(format!("`{name}` has the type `{wgsl}`, which no port has"))
-                .with_help("use f32, vec2f, vec3f, vec4f, T, Rgb, Color, Gradient, Curve, Texture or Volume")
+                .with_help("use f32, vec2f, vec3f, vec4f, T, Rgb, Color, Gradient, Curve, Texture or Volume, or for an input bool, i32 or u32")
         })
     };
 
@@ -69,7 +71,10 @@ pub fn signature(
             ("Inputs", _) => return Err(whole("the `Inputs` parameter must be named `in`".into())),
             ("sampler", Some(texture)) => Argument::Sampler(texture),
             _ => {
-                inputs.push(port(name, wgsl)?);
+                inputs.push(match Cast::to(wgsl) {
+                    Some(cast) => Port { default: cast.zero(), unwired: None, ..Port::new(name, Type::Float) },
+                    None => port(name, wgsl)?,
+                });
                 Argument::Port(inputs.len() - 1)
             }
         });
@@ -152,8 +157,21 @@ pub fn signature(
 
 fn parse_primitive(name: &str) -> Primitive {
     use Primitive::*;
-    let all =
-        [Output, Result, At, PerVertex, Branch, Repeat, RepeatEnd, Expression, MeshMaterial, Pass, Note, Unsupported];
+    let all = [
+        Output,
+        Result,
+        At,
+        PerVertex,
+        Branch,
+        Switch,
+        Repeat,
+        RepeatEnd,
+        Expression,
+        MeshMaterial,
+        Pass,
+        Note,
+        Unsupported,
+    ];
     all.into_iter().find(|primitive| format!("{primitive:?}") == name).expect("the library names a primitive")
 }
 
@@ -204,14 +222,12 @@ fn find<'a>(ports: &'a mut [Port], name: &str, what: &str) -> Result<&'a mut Por
 
 /// Reads `[= DEFAULT] [in LOW..HIGH | of A|B|C] [words]`.
 fn annotate_input(port: &mut Port, mut rest: &str) -> Result<(), Problem> {
+    let mut default = None;
     if let Some(after) = rest.strip_prefix('=') {
-        let default;
-        (default, rest) = first_word(after.trim_start());
-        port.unwired = default.strip_prefix('@').map(Unwired::parse);
-        if port.unwired.is_none() {
-            port.default = parse_default(default, port.ty)
-                .ok_or_else(|| Problem::error(format!("`{default}` is not a default for a {}", port.ty.name())))?;
-        }
+        let text;
+        (text, rest) = first_word(after.trim_start());
+        port.unwired = text.strip_prefix('@').map(Unwired::parse);
+        default = port.unwired.is_none().then_some(text);
     }
     let (keyword, after) = first_word(rest);
     let (operand, doc) = first_word(after);
@@ -225,10 +241,37 @@ fn annotate_input(port: &mut Port, mut rest: &str) -> Result<(), Problem> {
         rest = doc;
     }
     port.doc = rest.into();
+    let has_list = port.ty == Type::Float && !port.choices.is_empty();
+    if has_list {
+        port.default = Value::Choice(port.choices[0].clone());
+    }
+    if let Some(text) = default {
+        port.default = parse_default(text, port).ok_or_else(|| {
+            let kind = port.default.discrete().map_or(port.ty.name(), |kind| kind.name());
+            let problem = Problem::error(format!("`{text}` is not a default for a {kind}"));
+            if has_list { problem.offer(text, port.choices.iter().map(Name::as_str)) } else { problem }
+        })?;
+    }
     Ok(())
 }
 
-fn parse_default(text: &str, ty: Type) -> Option<Value> {
+/// A number is an index even where a choice has that name.
+fn parse_default(text: &str, port: &Port) -> Option<Value> {
+    let ty = port.ty;
+    let discrete = match (text, text.parse::<f32>()) {
+        (_, Ok(number)) if !port.choices.is_empty() => port.default.with_number(number, &port.choices),
+        _ if let Some(index) = find_choice(text, &port.choices) => Some(Value::Choice(port.choices[index].clone())),
+        ("true" | "false", _) => Some(Value::Bool(text == "true")),
+        _ => ron_text::parse::<Value>(text).ok().filter(Value::is_discrete),
+    };
+    match discrete.filter(|_| ty == Type::Float) {
+        Some(value) if port.default.is_discrete() => return port.default.fit(&value, &port.choices).ok(),
+        Some(value) => return Some(value).filter(|value| value.fault().is_none() && value.as_number(&[]).is_some()),
+        None if port.default.is_discrete() && port.choices.is_empty() => {
+            return port.default.parse_discrete(text, &[]).ok();
+        }
+        None => {}
+    }
     let components: Result<Vec<f32>, _> =
         text.trim_matches(['(', ')']).split(',').map(|number| number.trim().parse()).collect();
     let value = match components {

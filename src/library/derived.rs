@@ -34,7 +34,7 @@ fn input_type(field: &str) -> (&'static str, Type) {
 }
 
 impl Function {
-    fn header(&self) -> Header<'_> {
+    pub(super) fn header(&self) -> Header<'_> {
         let module = self.module.as_deref().unwrap_or(&Library::builtin().module);
         Header::parse(&module.items[&self.name].text).expect("a node is a function")
     }

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod builtin;
+mod cast;
 mod deferred;
 mod derived;
 mod estimate;
@@ -13,6 +14,7 @@ mod node_file;
 mod signature;
 
 pub use builtin::Library;
+pub use cast::Cast;
 pub use derived::input_reader;
 pub use expression::expression_function;
 pub use host::{BindingType, HostBinding, HostFunction, TextureType};

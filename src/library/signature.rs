@@ -134,7 +134,7 @@ pub struct Port {
     pub unwired: Option<Unwired>,
     /// What a slider should cover. Values outside it are allowed.
     pub range: Option<(f32, f32)>,
-    /// If not empty, the input is a float that holds an index into these.
+    /// What a `Choice` can be here. The node is given the index.
     pub choices: Vec<Name>,
 }
 
@@ -151,6 +151,17 @@ impl Port {
             choices: param.choices.clone(),
             ..port
         }
+    }
+
+    /// Whether a value gives the node what its default would.
+    pub fn is_default(&self, value: &Value) -> bool {
+        self.shown(value) == self.default
+    }
+
+    /// A value as the port's own control shows it: a number stands for the toggle, whole number or choice that it is.
+    pub fn shown(&self, value: &Value) -> Value {
+        let number = value.as_number(&self.choices);
+        number.and_then(|number| self.default.with_number(number, &self.choices)).unwrap_or_else(|| value.clone())
     }
 
     pub fn new(name: &str, ty: Type) -> Port {
@@ -178,6 +189,7 @@ pub enum Primitive {
     At,
     PerVertex,
     Branch,
+    Switch,
     Repeat,
     RepeatEnd,
     Expression,

@@ -1,6 +1,6 @@
 //! Opens graph files, forgiving what the library can make sense of.
 
-use crate::base::{Kind, Location, Name, Problem};
+use crate::base::{Discrete, Kind, Location, Name, Problem};
 use crate::document::{Graph, Input, Node};
 use crate::library::Library;
 
@@ -13,7 +13,27 @@ impl Graph {
     pub fn from_ron(text: &str, file: &Location) -> Result<Graph, Problem> {
         let mut graph = Graph::parse_exact(text, file)?;
         graph.fold_case();
+        graph.name_choices();
         Ok(graph)
+    }
+
+    /// Replaces each number that stands for a choice, of a parameter or of a library node, with that choice's name.
+    pub(crate) fn name_choices(&mut self) {
+        for param in self.params.values_mut().filter(|param| !param.choices.is_empty()) {
+            let number = param.value.as_number(&[]);
+            if let Some(named) = number.and_then(|number| Discrete::Choice.value(number, &param.choices)) {
+                param.value = named;
+            }
+        }
+        let library = Library::builtin();
+        for node in self.nodes.values_mut() {
+            let Some(signature) = library.signature(&node.op) else { continue };
+            for port in signature.inputs.iter().filter(|port| !port.choices.is_empty()) {
+                if let Some((_, Input::Value(value))) = node.inputs.iter_mut().find(|(name, _)| *name == port.name) {
+                    *value = port.shown(value);
+                }
+            }
+        }
     }
 
     /// Spells the library's ops and ports as it does, in lower case. Names that users chose stay as typed.

@@ -1,6 +1,7 @@
 //! A graph in its place, where each of its nodes can be looked up.
 
 use super::Imports;
+use super::switch::switch_signature;
 use crate::base::{Location, Problem, closest};
 use crate::document::{Graph, Node};
 use crate::library::{Library, Port, Primitive, Signature, Type};
@@ -88,6 +89,7 @@ impl Source<'_> {
             names.map(|name| Port { unwired: None, ..Port::new(name, Type::Any) }).collect()
         };
         let own = match signature.primitive() {
+            Some(Primitive::Switch) => return Arc::new(switch_signature(signature, self.graph, node)),
             Some(Primitive::RepeatEnd) => {
                 let start =
                     node.zone_start().and_then(|id| self.graph.nodes.get(id)).filter(|start| start.op == "repeat");

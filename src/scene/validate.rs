@@ -12,7 +12,7 @@ use super::mesh::{Mesh, Meshes};
 use super::model::Model;
 use crate::base::{Location, Name, OrderedMap, Problem, Value, closest};
 use crate::codegen::ShaderRequirements;
-use crate::compile::{Options, Program, compile};
+use crate::compile::{Options, Program, Slot, compile};
 use crate::document::Domain;
 use crate::library::{MeshInput, Type};
 use crate::project::Project;
@@ -145,7 +145,8 @@ impl LoadedPart<'_> {
 }
 
 fn setting_problem(program: &Program, name: &Name, value: &Value, siblings: &[LoadedPart]) -> Option<Problem> {
-    let Some(param) = program.params().iter().find(|param| param.name == *name) else {
+    let named = |slot: &&Slot| slot.name == *name && (slot.is_param || slot.is_fixed && slot.discrete.is_some());
+    let Some(param) = program.slots.iter().find(named) else {
         let takers = || siblings.iter().filter(|sibling| sibling.set.contains_key(name));
         let params = takers().filter_map(|sibling| sibling.program.ok()).flat_map(Program::params);
         let names: Vec<_> = params.map(|param| param.name.as_str()).collect();
@@ -159,9 +160,15 @@ fn setting_problem(program: &Program, name: &Name, value: &Value, siblings: &[Lo
         let problem = if uses_this { Problem::warning(message) } else { Problem::error(message) };
         return Some(problem.suggest(closest(name, names)));
     };
-    match param.value.replaced_by(value) {
-        Some(_) => None,
-        None => Some(Problem::error(format!("the parameter `{name}` is a {}", Type::of(&param.value).name()))),
+    match param.fit(value) {
+        Ok(own) if param.is_fixed && own != param.value => {
+            Some(Problem::warning(format!("`{name}` is fixed in this export, so this value is not used")))
+        }
+        Ok(_) => None,
+        Err(problem) if param.discrete.is_some() => {
+            Some(Problem { message: format!("`{name}`: {}", problem.message), ..problem })
+        }
+        Err(_) => Some(Problem::error(format!("the parameter `{name}` is a {}", Type::of(&param.value).name()))),
     }
 }
 

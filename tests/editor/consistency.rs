@@ -262,7 +262,12 @@ impl CarelessUser {
     fn compare_exports(&mut self, graph: &Path) {
         let app = &mut self.monkey.app;
         let [ours, theirs] = [(); 2].map(|()| TempDir::new().unwrap());
-        let plan = ExportPlan { path: ours.path().join("effect.wgsl"), options: Default::default(), on_save: false };
+        let plan = ExportPlan {
+            path: ours.path().join("effect.wgsl"),
+            options: Default::default(),
+            fixed: Vec::new(),
+            on_save: false,
+        };
         let session = &mut app.editor.session;
         session.export(session.tabs.root().unwrap().id, plan);
         app.wait_until("the export ends", |app| app.editor.session.doing().is_none());

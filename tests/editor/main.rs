@@ -2,6 +2,7 @@
 
 mod canvas;
 mod consistency;
+mod discrete;
 mod exchange;
 mod files;
 mod harness;

@@ -170,7 +170,10 @@ fn ports_and_defaults_are_pinned() {
         let inputs = signature.inputs.iter().map(|port| {
             let default =
                 port.unwired.as_ref().map_or_else(|| ron_text::inline(&port.default), |unwired| format!("@{unwired}"));
-            format!("{} = {default}", port.name)
+            // Older files hold a choice's number, so their order is pinned too.
+            let choices =
+                if port.choices.is_empty() { String::new() } else { format!(" of {}", port.choices.join("|")) };
+            format!("{} = {default}{choices}", port.name)
         });
         let outputs: Vec<_> = signature.outputs.iter().map(|port| port.name.as_str()).collect();
         format!("{}({}) -> ({})\n", signature.op, inputs.collect::<Vec<_>>().join(", "), outputs.join(", "))

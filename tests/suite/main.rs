@@ -2,6 +2,7 @@
 mod cli;
 mod compile;
 mod derivatives;
+mod discrete;
 mod edit;
 mod effects;
 mod export;

@@ -2,12 +2,13 @@
 
 use super::expression::{Expression, Floats, Piece};
 use super::gradients::{GradientLookup, GradientParams, constant_function};
+use super::modes::{Dropdown, Mode};
 use super::names::{Names, free_name, vector_literal};
 use super::shortcuts::{Call, Shortcut, op_of, shortcut_for};
 use crate::base::{Name, Value};
 use crate::codegen::params::stops;
 use crate::compile::{Id, Op, Part, Program, Schedule};
-use crate::library::{Argument, Function, Type};
+use crate::library::{Argument, Cast, Function, Type};
 use crate::wgsl::{
     BoundParam, Header, Item, Linker, Namer, RESTART_LOOPS, Token, TokenKind, Variant, code_tokens, float_literal,
     snake_case, tokens,
@@ -48,6 +49,8 @@ struct Key {
     /// The slots of the gradients and curves that it is given.
     gradients: SmallVec<[usize; 2]>,
     shortcut: Option<Name>,
+    /// The choice of its dropdown, if that is written in the code.
+    mode: Option<Mode>,
 }
 
 /// For each instruction of one function that is a call, its index among the forms.
@@ -57,6 +60,7 @@ pub struct FormIndices(Vec<u32>);
 #[derive(Clone, Copy)]
 struct CalleeForms {
     shortcut: Option<Shortcut>,
+    dropdown: Option<Dropdown>,
     /// The form where no shortcut applies, once it is known, for a callee that has only one, as most do.
     only: Option<u32>,
 }
@@ -131,8 +135,11 @@ impl Calls {
     ) -> u32 {
         let function = &*program.callees[callee as usize].function;
         let instruction = &program[id];
-        let known = *self.callees[callee as usize]
-            .get_or_insert_with(|| CalleeForms { shortcut: shortcut_for(function), only: None });
+        let known = *self.callees[callee as usize].get_or_insert_with(|| CalleeForms {
+            shortcut: shortcut_for(function),
+            dropdown: Dropdown::of(function),
+            only: None,
+        });
         let shortcut = known
             .shortcut
             .and_then(|shortcut| shortcut(Call { program, args: &instruction.args, output: output as usize }));
@@ -141,13 +148,16 @@ impl Calls {
         }
         let has_stops = |arg: &&Id| matches!(program[**arg].ty, Type::Gradient | Type::Curve);
         let gradients = instruction.args.iter().filter(has_stops).filter_map(|arg| program.slot_of(*arg)).collect();
-        let key = Key { callee, flat: function.derivatives && schedule.is_flat(instruction), gradients, shortcut };
+        let mode =
+            known.dropdown.and_then(|dropdown| dropdown.mode(program.constant(instruction.args[dropdown.input])?[0]));
+        let key =
+            Key { callee, flat: function.derivatives && schedule.is_flat(instruction), gradients, shortcut, mode };
         if let Some(index) = self.indices.get(&key) {
             return *index;
         }
         let form = self.new_form(program, id, &key, linking);
         let index = self.add(form);
-        if key.gradients.is_empty() && key.shortcut.is_none() && !function.derivatives {
+        if key.gradients.is_empty() && key.shortcut.is_none() && !function.derivatives && known.dropdown.is_none() {
             self.callees[callee as usize] = Some(CalleeForms { only: Some(index), ..known });
         }
         self.indices.insert(key, index);
@@ -170,11 +180,18 @@ impl Calls {
             let early = Vec::from_iter((!expression.early.is_empty()).then(|| expression.inputs().collect()));
             return Form::Whole(Expression { early, ..expression });
         }
-        if key.gradients.is_empty() {
-            return inline(function, &header, variant, linker)
-                .unwrap_or_else(|| call(function, &linker.require(&function.name, variant).expect("it was resolved")));
+        if let Some(mode) = key.mode
+            && let Some(position) = function.arguments.iter().position(|own| *own == Argument::Port(mode.input))
+            && let Some(name) = mode.link(item, position, variant, linker)
+        {
+            return call(function, &name, Some(mode.input));
         }
-        call(function, &self.bind_gradients(program, function, (item, variant), &key.gradients, linking))
+        if key.gradients.is_empty() {
+            return inline(function, &header, variant, linker).unwrap_or_else(|| {
+                call(function, &linker.require(&function.name, variant).expect("it was resolved"), None)
+            });
+        }
+        call(function, &self.bind_gradients(program, function, (item, variant), &key.gradients, linking), None)
     }
 
     /// Links a function that needs no argument for these gradients or curves, and gives its name.
@@ -242,10 +259,14 @@ fn bind<'a>(program: &Program, names: &Names, param: &'a str, slot: usize) -> Bo
     BoundParam { prelude, ..binding }
 }
 
-/// Gradients and curves are bound into the function, and so are no arguments.
-fn call(function: &Function, name: &Name) -> Form {
-    let is_bound = |argument: &Argument| matches!(argument, Argument::Port(input) if matches!(function.inputs[*input], Type::Gradient | Type::Curve));
-    let arguments = function.arguments.iter().copied().filter(|argument| !is_bound(argument)).map(Piece::argument);
+/// Gradients, curves and the input `mode` are bound into the function, and so are no arguments.
+fn call(function: &Function, name: &Name, mode: Option<usize>) -> Form {
+    let is_bound = |input: usize| mode == Some(input) || matches!(function.inputs[input], Type::Gradient | Type::Curve);
+    let arguments = function.arguments.iter().filter_map(|&argument| match argument {
+        Argument::Port(input) if is_bound(input) => None,
+        Argument::Port(index) if let Some(cast) = function.cast(index) => Some(Piece::Cast { index, cast }),
+        _ => Some(Piece::argument(argument)),
+    });
     let call = Expression {
         is_pure: function.module.is_none() && !function.derivatives && !function.discards && function.fields.is_empty(),
         restarts_loops: function.has_open_loops,
@@ -268,7 +289,8 @@ fn expression(code: &str, function: &Function, header: &Header, variant: Variant
 }
 
 fn inline(function: &Function, header: &Header, variant: Variant, linker: &mut Linker) -> Option<Form> {
-    let whole = header.expression().filter(|_| !function.has_open_loops)?;
+    let has_casts = header.fields.iter().any(|(_, ty)| Cast::to(ty).is_some());
+    let whole = header.expression().filter(|_| !function.has_open_loops && !has_casts)?;
     let parts = if function.fields.is_empty() { vec![whole] } else { constructor_arguments(whole, header.returns?)? };
     let reads = |part: &str, param: &str| {
         tokens(part).filter(|token| token.kind == TokenKind::Word && token.text == param).count()

@@ -1,7 +1,7 @@
 //! The code of one node with gaps for its inputs, and what is needed to nest it in another's.
 
 use crate::base::Name;
-use crate::library::{Argument, Function};
+use crate::library::{Argument, Cast, Function};
 use crate::wgsl::{Token, TokenKind, closing_bracket, code_tokens, tokens};
 
 /// How tightly an expression holds together.
@@ -33,6 +33,11 @@ pub enum Piece {
     Input {
         index: usize,
         needs: Precedence,
+    },
+    /// The same as a `bool` or an integer, for an argument of a call.
+    Cast {
+        index: usize,
+        cast: Cast,
     },
     /// The sampler of the image at the input with this index.
     Sampler(usize),
@@ -140,7 +145,9 @@ impl Expression {
 
     /// The index of each input that it reads, as often as it does.
     pub fn inputs(&self) -> impl Iterator<Item = usize> {
-        self.pieces.iter().filter_map(|piece| if let Piece::Input { index, .. } = piece { Some(*index) } else { None })
+        self.pieces.iter().filter_map(|piece| {
+            if let Piece::Input { index, .. } | Piece::Cast { index, .. } = piece { Some(*index) } else { None }
+        })
     }
 }
 

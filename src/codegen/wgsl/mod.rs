@@ -10,6 +10,7 @@ mod file_names;
 pub(super) mod gradients;
 pub(super) mod header;
 pub(super) mod interface;
+mod modes;
 mod names;
 pub(super) mod shader;
 mod shortcuts;

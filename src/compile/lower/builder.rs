@@ -16,6 +16,8 @@ pub type Args = SmallVec<[Id; 4]>;
 #[derive(PartialEq, Eq, Hash)]
 pub enum ConstantKey {
     Number([u32; 4], usize),
+    /// The bits of a toggle or a choice that is written in the code.
+    Fixed(u32),
     /// The text of a gradient, a curve or an image's settings, and that image.
     Text(String, Option<Location>),
     /// The graph, node and input that hold it: a value that can be dragged never merges with another.

@@ -61,7 +61,7 @@ impl<'a> Discards<'a> {
     fn has_control_flow(&self) -> bool {
         let in_graph = |graph: &Checked| {
             let mut primitives = (0..graph.nodes.len() as u32).filter_map(|node| graph.signature(node)?.primitive());
-            primitives.any(|primitive| matches!(primitive, Primitive::Branch | Primitive::Repeat))
+            primitives.any(|primitive| matches!(primitive, Primitive::Branch | Primitive::Switch | Primitive::Repeat))
         };
         *self.has_control_flow.get_or_init(|| self.graphs.iter().any(in_graph))
     }

@@ -11,18 +11,34 @@ use crate::library::{Body, Library, Port, Primitive, Signature, Type, Unwired};
 
 impl<'a> Lowering<'a> {
     pub(super) fn declare_params(&mut self) {
-        for ((name, param), value) in self.root.graph.params.iter().zip(&self.root.params) {
-            let id = self.builder.slot(Slot {
-                name: name.clone(),
-                is_param: true,
-                is_variable: true,
-                image: value.path().map(|path| self.root.file.join(path)),
-                range: param.range,
-                choices: param.choices.clone(),
-                doc: param.doc.clone(),
-                ..Slot::constant(value.clone())
-            });
-            self.params.push(id);
+        for (index, param) in self.root.graph.params.values().enumerate() {
+            if !param.is_fixed {
+                let id = self.builder.slot(Slot { is_param: true, is_variable: true, ..self.param_slot(index) });
+                self.params.push(id);
+            }
+        }
+    }
+
+    /// Call after every real parameter has been declared, since those come first among the slots.
+    pub(super) fn declare_fixed_params(&mut self) {
+        for (index, _) in self.root.graph.params.values().enumerate().filter(|(_, param)| param.is_fixed) {
+            let id = self.builder.slot(Slot { is_fixed: true, ..self.param_slot(index) });
+            self.params.insert(index, id);
+        }
+    }
+
+    fn param_slot(&self, index: usize) -> Slot {
+        let (name, param) = self.root.graph.params.get_index(index).expect("a checked index");
+        let value = &self.root.params[index];
+        Slot {
+            name: name.clone(),
+            image: value.path().map(|path| self.root.file.join(path)),
+            range: param.range,
+            discrete: param.value.discrete(),
+            choices: param.choices.clone(),
+            group: param.group.clone(),
+            doc: param.doc.clone(),
+            ..Slot::constant(value.clone())
         }
     }
 
@@ -68,6 +84,7 @@ impl<'a> Lowering<'a> {
             self.report(site, Some(index), problem);
             self.default(site, index)
         };
+        let value = if port.choices.is_empty() { value } else { self.match_choices(site, index, value) };
         Some(self.fit(site, index, value, port.ty))
     }
 
@@ -165,10 +182,21 @@ impl<'a> Lowering<'a> {
         file: &Location,
     ) -> Id {
         let graph = self.graph(site);
-        let choices = &self.signature(site).inputs[index].choices;
+        let signature = self.signature(site);
+        let choices = &signature.inputs[index].choices;
         let number = value.as_number(choices).map(Value::Float);
+        // A library node's dropdown chooses only within that node.
+        let chooses = match &signature.body {
+            Body::Subgraph(_) => matches!(signature.inputs[index].default, Value::Bool(_) | Value::Choice(_)),
+            Body::Primitive(Primitive::Switch) => index == 0,
+            _ => matches!((value, graph.feeds(site.node)[index]), (Value::Bool(_), Feed::Value(_))),
+        };
         let value = number.as_ref().unwrap_or(value);
         let is_variable = self.live && (self.origin(site).is_none() || graph.file.path().is_some());
+        if let (false, true, Value::Float(number)) = (is_variable, chooses, value) {
+            let slot = || Slot { is_fixed: true, ..Slot::constant(value.clone()) };
+            return self.builder.constant(ConstantKey::Fixed(number.to_bits()), slot);
+        }
         if !is_variable && !value.components().is_empty() {
             return self.builder.number(value);
         }

@@ -94,6 +94,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
     };
     lowering.declare_params();
     lowering.declare_mesh_inputs(options);
+    lowering.declare_fixed_params();
     let (mut outputs, material, probe_width) = lowering.outputs(&options.goal);
     if probe_width.is_none() {
         lowering.discards.clip(&mut lowering.builder, &mut outputs);
@@ -136,6 +137,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
     if let Some(ports) = output_ports {
         infer_image_uses(&mut program, &ports);
     }
+    program.fold_fixed();
     program.schedule_outputs(|_| true);
     program
 }

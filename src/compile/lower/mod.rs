@@ -5,6 +5,7 @@
 
 mod back_faces;
 mod builder;
+mod choices;
 mod discards;
 mod displacement;
 mod flipbook;

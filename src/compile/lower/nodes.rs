@@ -67,6 +67,10 @@ impl Lowering<'_> {
                 let width = self.unify(site, &mut args);
                 Some(self.builder.emit(Op::Branch, args, Type::with_width(width), label))
             }
+            Body::Primitive(Primitive::Switch) => {
+                let mut args = self.inputs(site, all)?;
+                Some(self.switch(site, &mut args, label()))
+            }
             Body::Primitive(Primitive::PerVertex) => {
                 let value = self.input(site, 0)?;
                 if !self.builder.instructions[value.index()].loops.is_empty() {

@@ -1,6 +1,7 @@
 //! The Export dialog.
 
 use super::file_chooser::FileChooser;
+use super::fixed::fixed_params;
 use super::modal::{Reply, buttons_where, modal};
 use super::refusals::Refusals;
 use crate::base::{Location, Name, Problem};
@@ -181,7 +182,8 @@ impl ExportDialog {
         if self.refusals.is_none()
             && let Some(sources) = session.sources(self.tab)
         {
-            self.refusals = Some(tasks.spawn("asking the targets", move || Refusals::find(&sources)));
+            let plan = self.plan.clone();
+            self.refusals = Some(tasks.spawn("asking the targets", move || Refusals::find(&plan.project(&sources)?)));
         }
         let session = &*session;
         if let Some(chooser) = &mut self.folder_chooser {
@@ -211,6 +213,13 @@ impl ExportDialog {
                 ui.add_space(10.0);
                 let browse = ui.vertical(|ui| {
                     let browse = self.settings(ui);
+                    let fixed = self.plan.fixed.clone();
+                    fixed_params(ui, tab.graph(), &mut self.plan.fixed);
+                    // What a target refuses may be on the side that is left out.
+                    if self.plan.fixed != fixed {
+                        self.refusals = None;
+                        ctx.request_repaint();
+                    }
                     reveal = self.show_problems(ui, session, &tab.file);
                     browse
                 });

@@ -2,8 +2,8 @@
 
 use crate::base::{Problem, Problems};
 use crate::compile::{self, compile};
-use crate::editor::session::sources::Sources;
 use crate::export::{Shader, ShaderOptions, Target};
+use crate::project::Project;
 
 /// Errors and warnings, without the graph's own.
 pub struct Refusals {
@@ -14,16 +14,15 @@ pub struct Refusals {
 
 impl Refusals {
     /// `None` if the graph has an error, which stops every target.
-    pub fn find(sources: &Sources) -> Result<Option<Refusals>, Problem> {
-        let project = sources.project()?;
+    pub fn find(project: &Project) -> Result<Option<Refusals>, Problem> {
         let program = compile(project.source(), &compile::Options::default());
         if program.problems.has_errors() {
             return Ok(None);
         }
-        let function = Shader::new(&project, &ShaderOptions { function: true, ..ShaderOptions::default() });
+        let function = Shader::new(project, &ShaderOptions { function: true, ..ShaderOptions::default() });
         let mut of_function = function.map_or_else(|problems| problems, |shader| shader.warnings);
         of_function.0.retain(|problem| !program.problems.0.contains(problem));
-        let by_target = Target::ALL.into_iter().map(|target| target.refusals(&program, &project)).collect();
+        let by_target = Target::ALL.into_iter().map(|target| target.refusals(&program, project)).collect();
         Ok(Some(Refusals { by_target, of_function }))
     }
 

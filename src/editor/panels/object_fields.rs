@@ -106,14 +106,14 @@ fn own_value_fields(ui: &mut Ui, object: &mut Object, details: &ObjectDetails, m
     ui.separator();
     ui.label(theme::weak(ui, "This object's own values").small());
     for (name, param) in details.params.iter().chain(unknown.iter().map(|(name, param)| (name, param))) {
-        let own = object.set.get(name).map(|own| param.value.replaced_by(own).unwrap_or_else(|| own.clone()));
+        let own = object.set.get(name).map(|own| param.fit(own).unwrap_or_else(|_| own.clone()));
         let is_own = own.is_some();
         let mut value = own.unwrap_or_else(|| param.value.clone());
         field(ui, name, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let reset =
                     ui.add_enabled_ui(is_own, |ui| theme::icon_button(ui, icon::ARROW_COUNTER_CLOCKWISE, is_own));
-                let hints = Hints { range: param.range, ..Hints::default() };
+                let hints = Hints { range: param.range, choices: &param.choices, ..Hints::default() };
                 let edited = value_editor(ui, ui.id().with(("own value", name)), &mut value, hints);
                 if reset.inner.on_hover_text("Use the graph's value again").clicked() {
                     object.set.shift_remove(name);

@@ -1,8 +1,11 @@
-//! The active graph's parameters: their values, names, order and ranges, and where each is used.
+//! The active graph's parameters, in their groups: their values, names and order.
+
+mod details;
+mod groups;
 
 use super::text::{count, node_title};
-use crate::base::{Name, Value};
-use crate::document::Param;
+use crate::base::{Discrete, Name, Value, in_groups};
+use crate::document::{Graph, Param};
 use crate::edit;
 use crate::editor::canvas::{Canvas, ParamDrag};
 use crate::editor::session::files::file_type::FileType;
@@ -11,21 +14,10 @@ use crate::editor::session::state::Session;
 use crate::editor::theme::{self, ThemeColors};
 use crate::editor::widgets::{Hints, NameField, type_color, value_editor};
 use crate::library::Type;
-use egui::{Align, Layout, Sense, Ui, vec2};
+use egui::{Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-const KINDS: [(&str, Type); 9] = [
-    ("Float", Type::Float),
-    ("Vector 2", Type::Vec2),
-    ("Vector 3", Type::Vec3),
-    ("Vector 4", Type::Vec4),
-    ("Colour", Type::Color),
-    ("Gradient", Type::Gradient),
-    ("Curve", Type::Curve),
-    ("Texture", Type::Texture),
-    ("Volume", Type::Volume),
-];
 /// More uses than this are only counted.
 const MOST_LISTED: usize = 24;
 
@@ -33,8 +25,9 @@ const MOST_LISTED: usize = 24;
 pub struct ParametersPanel {
     /// The parameter whose details show.
     open: Option<Name>,
-    /// Its name while that is typed, and whose parameter it is.
-    naming: Option<(TabId, NameField)>,
+    naming: Option<Naming>,
+    /// The groups whose parameters are hidden.
+    collapsed: FxHashSet<(TabId, Name)>,
     uses: FxHashMap<Name, Vec<(Name, Name)>>,
     titles: FxHashMap<Name, String>,
     is_subgraph: bool,
@@ -42,20 +35,63 @@ pub struct ParametersPanel {
     uses_of: Option<(TabId, u64)>,
 }
 
+/// A name that is being typed.
+struct Naming {
+    tab: TabId,
+    named: Named,
+    field: NameField,
+}
+
+#[derive(Clone, PartialEq)]
+enum Named {
+    Param,
+    /// Of this parameter.
+    Choice(Name),
+    Group,
+}
+
+/// The first name in each is a parameter's, unless the action is on a group.
 enum Action {
-    Add(Type),
+    /// With the stem of its name.
+    Add(&'static str, Param),
     Set(Name, Param),
-    StartNaming(Name),
-    Move(Name, usize),
+    SetType(Name, Option<Discrete>),
+    StartNaming(Named, Name),
+    /// To the place of another.
+    Move(Name, Name),
     Remove(Name),
     Browse(Name),
     Reveal(Vec<Name>),
+    AddChoice(Name),
+    MoveChoice(Name, usize, usize),
+    RemoveChoice(Name, Name),
+    SetGroup(Name, Name),
+    NewGroup(Name),
+    /// To the place of another.
+    MoveGroup(Name, Name),
+    RemoveGroup(Name),
+}
+
+impl Naming {
+    /// Whether its field is still to be seen. `open` is the parameter whose details show.
+    fn is_shown(&self, tab: &GraphTab, open: Option<&Name>) -> bool {
+        let key = self.field.key();
+        let params = &tab.graph().params;
+        self.tab == tab.id
+            && match &self.named {
+                Named::Param => open == Some(key),
+                Named::Choice(param) => {
+                    open == Some(param) && params.get(param).is_some_and(|own| own.choices.contains(key))
+                }
+                Named::Group => params.values().any(|param| param.group == *key),
+            }
+    }
 }
 
 impl ParametersPanel {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, canvas: &mut Canvas) {
         let Some(tab) = session.tabs.active() else { return };
-        self.naming.take_if(|(id, field)| *id != tab.id || self.open.as_ref() != Some(field.key()));
+        self.naming.take_if(|naming| !naming.is_shown(tab, self.open.as_ref()));
         let current = Some((tab.id, tab.document.structure_revision()));
         if self.uses_of != current {
             self.uses_of = current;
@@ -66,28 +102,9 @@ impl ParametersPanel {
         }
         let mut actions = Vec::new();
         theme::body(ui, |ui| {
-            for (index, (name, param)) in tab.graph().params.iter().enumerate() {
-                let row = ui.push_id((tab.id, index), |ui| self.row(ui, name, param, &mut actions)).response;
-                let from = |dragged: &ParamDrag| tab.graph().params.get_index_of(&dragged.0);
-                if let Some(from) =
-                    row.dnd_hover_payload().and_then(|dragged| from(&dragged)).filter(|&from| from != index)
-                {
-                    let y = if from < index { row.rect.bottom() + 2.0 } else { row.rect.top() - 2.0 };
-                    ui.painter().hline(row.rect.x_range(), y, (2.0, ThemeColors::of(ui.visuals()).accent));
-                    actions.extend(
-                        row.dnd_release_payload::<ParamDrag>().map(|dragged| Action::Move(dragged.0.clone(), index)),
-                    );
-                }
-            }
+            self.list(ui, tab.id, tab.graph(), &mut actions);
             ui.add_space(2.0);
-            ui.menu_button(format!("{} Add parameter", icon::PLUS), |ui| {
-                for (label, ty) in KINDS {
-                    if ui.button(label).clicked() {
-                        actions.push(Action::Add(ty));
-                        ui.close_menu();
-                    }
-                }
-            });
+            ui.menu_button(format!("{} Add parameter", icon::PLUS), |ui| add_menu(ui, &mut actions));
             if tab.graph().params.is_empty() {
                 let text = "A parameter is a value that your engine can set, or an input when this graph is used as a \
                             node. Add one and drag it onto a port, or right-click a value on a node to expose it.";
@@ -100,27 +117,65 @@ impl ParametersPanel {
         self.rename(session);
     }
 
+    fn list(&mut self, ui: &mut Ui, tab: TabId, graph: &Graph, actions: &mut Vec<Action>) {
+        let grouped = in_groups(graph.params.iter().enumerate(), |(_, (_, param))| &param.group);
+        let groups: Vec<&str> = grouped.keys().copied().filter(|group| !group.is_empty()).collect();
+        for (group, members) in &grouped {
+            if !group.is_empty() && !self.heading(ui, tab, group, members.len(), actions) {
+                continue;
+            }
+            for &(index, (name, param)) in members {
+                let row = ui.push_id((tab, index), |ui| self.row(ui, name, param, &groups, actions)).response;
+                let dragged =
+                    row.dnd_hover_payload::<ParamDrag>().and_then(|dragged| graph.params.get_full(&dragged.0));
+                if let Some((from, dragged, moved)) = dragged.filter(|(from, ..)| *from != index) {
+                    let lands_below = from < index && moved.group == param.group;
+                    let y = if lands_below { row.rect.bottom() + 2.0 } else { row.rect.top() - 2.0 };
+                    ui.painter().hline(row.rect.x_range(), y, (2.0, ThemeColors::of(ui.visuals()).accent));
+                    if row.dnd_release_payload::<ParamDrag>().is_some() {
+                        actions.push(Action::Move(dragged.clone(), name.clone()));
+                    }
+                }
+            }
+        }
+    }
+
     fn perform(&mut self, action: Action, session: &mut Session, canvas: &mut Canvas) {
         let Some(GraphTab { id, document, .. }) = session.tabs.active_mut() else { return };
         let id = *id;
         match action {
-            Action::Add(ty) => {
-                let value = if ty == Type::Color { Value::Color([1.0; 4]) } else { ty.zero() };
-                let name = edit::add_param(document, ty.name(), value);
-                self.perform(Action::StartNaming(name), session, canvas);
+            Action::Add(stem, param) => {
+                let name = edit::add_param(document, stem, param.value.clone());
+                edit::set_param(document, &name, param);
+                self.start_naming(Named::Param, name, session);
             }
-            Action::StartNaming(name) => {
-                session.end_step();
-                let Some(tab) = session.tabs.active_mut() else { return };
-                self.naming = Some((id, NameField::new(&mut tab.document, name.clone(), &name)));
-                self.open = Some(name);
-            }
+            Action::StartNaming(named, name) => self.start_naming(named, name, session),
             Action::Set(name, param) => edit::set_param(document, &name, param),
-            Action::Move(name, index) => edit::move_param(document, &name, index),
+            Action::SetType(name, kind) => edit::set_number_type(document, &name, kind),
+            Action::Move(name, target) => edit::move_param_to(document, &name, &target),
             Action::Remove(name) => {
                 self.naming = None;
-                edit::remove_param(document, &name);
+                session.remove_param(id, &name);
             }
+            Action::AddChoice(name) => {
+                if let Some(choice) = edit::add_choice(document, &name) {
+                    self.start_naming(Named::Choice(name), choice, session);
+                }
+            }
+            Action::MoveChoice(name, from, to) => edit::move_choice(document, &name, from, to),
+            Action::RemoveChoice(name, choice) => edit::remove_choice(document, &name, &choice),
+            Action::SetGroup(name, group) => {
+                edit::set_group(document, &name, &group);
+                self.collapsed.remove(&(id, group));
+            }
+            Action::NewGroup(name) => {
+                let is_taken = |group: &str| document.graph().params.values().any(|param| param.group == group);
+                let group = edit::unused_name("Group", is_taken);
+                edit::set_group(document, &name, &group);
+                self.start_naming(Named::Group, group, session);
+            }
+            Action::MoveGroup(group, target) => edit::move_group(document, &group, &target),
+            Action::RemoveGroup(group) => edit::remove_group(document, &group),
             Action::Reveal(nodes) => canvas.reveal(nodes),
             Action::Browse(name) => session.choose_file("Choose an image", FileType::IMAGE, move |session, image| {
                 if let Some(tab) = session.tabs.get_mut(id)
@@ -134,12 +189,30 @@ impl ParametersPanel {
         }
     }
 
+    fn start_naming(&mut self, named: Named, name: Name, session: &mut Session) {
+        session.end_step();
+        let Some(tab) = session.tabs.active_mut() else { return };
+        if named == Named::Param {
+            self.open = Some(name.clone());
+        }
+        self.naming =
+            Some(Naming { tab: tab.id, named, field: NameField::new(&mut tab.document, name.clone(), &name) });
+    }
+
     /// Writes the name into the document as it is typed.
     fn rename(&mut self, session: &mut Session) {
-        let (Some((_, field)), Some(tab)) = (&mut self.naming, session.tabs.active_mut()) else { return };
-        field.apply(&mut tab.document, |document, from, to| edit::rename_param(document, from, to).map(|()| to.into()));
-        self.open = Some(field.key().clone());
-        if let Some((_, field)) = self.naming.take_if(|(_, field)| field.is_left()) {
+        let (Some(Naming { named, field, .. }), Some(tab)) = (&mut self.naming, session.tabs.active_mut()) else {
+            return;
+        };
+        field.apply(&mut tab.document, |document, from, to| match named {
+            Named::Param => edit::rename_param(document, from, to).map(|()| to.into()),
+            Named::Choice(param) => edit::rename_choice(document, param, from, to).map(|()| to.trim().into()),
+            Named::Group => edit::rename_group(document, from, to).map(|()| to.trim().into()),
+        });
+        if *named == Named::Param {
+            self.open = Some(field.key().clone());
+        }
+        if let Some(Naming { field, .. }) = self.naming.take_if(|naming| naming.field.is_left()) {
             if let Err(problem) = field.finish() {
                 session.warn(problem.message);
             }
@@ -147,25 +220,23 @@ impl ParametersPanel {
         }
     }
 
-    fn row(&mut self, ui: &mut Ui, name: &Name, before: &Param, actions: &mut Vec<Action>) {
+    fn row(&mut self, ui: &mut Ui, name: &Name, before: &Param, groups: &[&str], actions: &mut Vec<Action>) {
         let mut param = before.clone();
         let is_open = self.open.as_ref() == Some(name);
         ui.horizontal(|ui| {
             let label = self.label(ui, name, &param);
             label.dnd_set_drag_payload(ParamDrag(name.clone()));
             if label.double_clicked() {
-                actions.push(Action::StartNaming(name.clone()));
+                actions.push(Action::StartNaming(Named::Param, name.clone()));
             } else if label.clicked() {
                 self.open = (!is_open).then(|| name.clone());
             }
-            let hints = Hints { range: param.range, ..Hints::default() };
-            if value_editor(ui, ui.id().with("value"), &mut param.value, hints).browse {
-                actions.push(Action::Browse(name.clone()));
-            }
+            label.context_menu(|ui| groups::group_items(ui, name, &param.group, groups, actions));
+            value_field(ui, name, &mut param, actions);
         });
         if is_open {
             let frame = egui::Frame::group(ui.style()).inner_margin(8.0);
-            frame.show(ui, |ui| self.details(ui, name, &mut param, actions));
+            frame.show(ui, |ui| self.details(ui, name, &mut param, groups, actions));
         }
         // A file may hold NaN, which is unequal to itself.
         if param != *before && format!("{param:?}") != format!("{before:?}") {
@@ -210,89 +281,53 @@ impl ParametersPanel {
             if !param.doc.is_empty() {
                 ui.label(&param.doc);
             }
-            let hint = "Drag it onto a port to use it, or up and down to reorder.";
+            let hint = "Drag it onto a port to use it, or up and down to reorder. Right-click to group it.";
             ui.label(theme::weak(ui, format!("Used by {}. {hint}", count(uses, "input"))));
         })
     }
 
-    fn details(&mut self, ui: &mut Ui, name: &Name, param: &mut Param, actions: &mut Vec<Action>) {
-        theme::field(ui, "Name", |ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if theme::icon_button(ui, icon::TRASH, false)
-                    .on_hover_text("Remove. Inputs that use it keep its value.")
-                    .clicked()
-                {
-                    actions.push(Action::Remove(name.clone()));
-                }
-                self.name_field(ui, name, actions);
-            });
-        });
-        if !param.value.components().is_empty() && !matches!(param.value, Value::Color(_)) {
-            theme::field(ui, "Range", |ui| range_field(ui, param));
+    /// Shows the field in which this is being renamed, and tells whether it is.
+    fn name_field(&mut self, ui: &mut Ui, id: egui::Id, named: &Named, name: &Name) -> bool {
+        let Some(naming) = self.naming.as_mut().filter(|naming| naming.named == *named && naming.field.key() == name)
+        else {
+            return false;
+        };
+        let response = naming.field.show(ui, id, |ui, field| ui.add(field.desired_width(f32::INFINITY)));
+        if response.gained_focus() {
+            response.scroll_to_me(None);
         }
-        theme::field(ui, "Tooltip", |ui| {
-            ui.add(egui::TextEdit::singleline(&mut param.doc).desired_width(f32::INFINITY))
-        });
-        if self.is_subgraph && !param.value.components().is_empty() {
-            theme::field(ui, "If unwired", |ui| unwired_field(ui, &mut param.unwired));
-        }
-        let uses = self.uses.get(name).map_or(&[][..], Vec::as_slice);
-        theme::field(ui, "Used by", |ui| {
-            ui.horizontal_wrapped(|ui| {
-                for (node, port) in uses.iter().take(MOST_LISTED) {
-                    if ui.button(format!("{} · {port}", self.titles[node])).on_hover_text("Show this node").clicked() {
-                        actions.push(Action::Reveal(vec![node.clone()]));
-                    }
-                }
-                if uses.is_empty() {
-                    ui.label(theme::weak(ui, "Nothing yet: drag it onto a port."));
-                } else if uses.len() > 1 && ui.link(format!("Select all {}", uses.len())).clicked() {
-                    actions.push(Action::Reveal(uses.iter().map(|(node, _)| node.clone()).collect()));
-                }
-            });
-        });
-    }
-
-    fn name_field(&mut self, ui: &mut Ui, name: &Name, actions: &mut Vec<Action>) {
-        let id = ui.id().with("name");
-        let add = |ui: &mut Ui, field: egui::TextEdit| ui.add(field.desired_width(f32::INFINITY));
-        match &mut self.naming {
-            Some((_, field)) => {
-                let response = field.show(ui, id, add);
-                if response.gained_focus() {
-                    response.scroll_to_me(None);
-                }
-            }
-            None => {
-                if add(ui, egui::TextEdit::singleline(&mut name.to_string()).id(id)).has_focus() {
-                    actions.push(Action::StartNaming(name.clone()));
-                }
-            }
-        }
+        true
     }
 }
 
-/// What a subgraph's input reads when nothing is wired to it.
-fn unwired_field(ui: &mut Ui, unwired: &mut Option<Name>) {
-    const VALUE: &str = "its value";
-    egui::ComboBox::from_id_salt("unwired").selected_text(unwired.as_deref().unwrap_or(VALUE)).show_ui(ui, |ui| {
-        for op in
-            [None, Some("uv"), Some("screen_uv"), Some("position"), Some("normal"), Some("view_dir"), Some("time")]
-        {
-            ui.selectable_value(unwired, op.map(Name::from), op.unwrap_or(VALUE));
-        }
-    });
+/// The one place where a row edits its value.
+fn value_field(ui: &mut Ui, name: &Name, param: &mut Param, actions: &mut Vec<Action>) {
+    let hints = Hints { range: param.range, choices: &param.choices, ..Hints::default() };
+    if value_editor(ui, ui.id().with("value"), &mut param.value, hints).browse {
+        actions.push(Action::Browse(name.clone()));
+    }
 }
 
-fn range_field(ui: &mut Ui, param: &mut Param) {
-    let mut ranged = param.range.is_some();
-    if ui.checkbox(&mut ranged, "Slider").changed() {
-        let around =
-            param.value.components().iter().fold((0.0_f32, 1.0_f32), |(low, high), &x| (low.min(x), high.max(x)));
-        param.range = ranged.then_some(around);
-    }
-    if let Some((low, high)) = param.range.as_mut().filter(|(low, high)| low.is_finite() && high.is_finite()) {
-        ui.add(theme::number(low, f32::MIN..=high.next_down()).prefix("from "));
-        ui.add(theme::number(high, low.next_up()..=f32::MAX).prefix("to "));
+fn add_menu(ui: &mut Ui, actions: &mut Vec<Action>) {
+    let of_type = |label, ty: Type| (label, ty.name(), Param::new(ty.zero()));
+    let kinds = [
+        of_type("Float", Type::Float),
+        ("Whole number", "count", Param::new(Value::Int(1))),
+        ("Toggle", "toggle", Param::new(Value::Bool(false))),
+        ("Choice", "choice", Param::choice(vec!["a".into(), "b".into()], 0)),
+        of_type("Vector 2", Type::Vec2),
+        of_type("Vector 3", Type::Vec3),
+        of_type("Vector 4", Type::Vec4),
+        ("Colour", "color", Param::new(Value::Color([1.0; 4]))),
+        of_type("Gradient", Type::Gradient),
+        of_type("Curve", Type::Curve),
+        of_type("Texture", Type::Texture),
+        of_type("Volume", Type::Volume),
+    ];
+    for (label, stem, param) in kinds {
+        if ui.button(label).clicked() {
+            actions.push(Action::Add(stem, param));
+            ui.close_menu();
+        }
     }
 }

@@ -6,6 +6,7 @@ use super::sources::{InputList, Sources};
 use super::state::{Event, Session};
 use crate::base::{Location, Problem, Problems};
 use crate::export::{self, Files, Options, Shader, ShaderOptions};
+use crate::project::Project;
 use std::path::PathBuf;
 
 /// What the user has agreed to lose.
@@ -138,8 +139,19 @@ impl Session {
     }
 }
 
+impl ExportPlan {
+    /// The graph as it is exported.
+    pub fn project(&self, sources: &Sources) -> Result<Project, Problem> {
+        let mut project = sources.project()?;
+        for name in &self.fixed {
+            project.fix(name, None)?;
+        }
+        Ok(project)
+    }
+}
+
 fn write(sources: &Sources, plan: &ExportPlan, consent: Consent) -> Result<Outcome, Problems> {
-    let project = sources.project()?;
+    let project = plan.project(sources)?;
     let options = Options { scene: sources.unsaved_scene(&project), ..plan.options.clone() };
     let files: Files = export::files(&project, &options, &plan.path)?;
     if consent == Consent::Everything {

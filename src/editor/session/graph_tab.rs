@@ -46,6 +46,8 @@ pub struct Clock {
 pub struct ExportPlan {
     pub path: PathBuf,
     pub options: export::Options,
+    /// The parameters that are written in the code.
+    pub fixed: Vec<crate::base::Name>,
     /// Whether each save of the graph repeats it.
     pub on_save: bool,
 }

@@ -1,5 +1,6 @@
 //! How a graph or a scene follows a change to the ports of a graph that it uses.
 
+use crate::base::discrete::find_choice;
 use crate::base::{Location, Name, Value};
 use crate::document::{Edit, Graph, Input, Inputs, Node, Rename, Wire};
 use crate::edit::{self, Editing, Ids};
@@ -62,7 +63,7 @@ impl PortChange {
     fn param(&self, written: &str) -> Outcome {
         let renames = self.renames.iter().filter_map(|rename| match rename {
             Rename::Param { from, to } => Some((from, to)),
-            Rename::Output { .. } => None,
+            _ => None,
         });
         outcome(written, &self.before.params, &self.after.params, renames)
     }
@@ -70,9 +71,29 @@ impl PortChange {
     fn output(&self, written: &str) -> Outcome {
         let renames = self.renames.iter().filter_map(|rename| match rename {
             Rename::Output { from, to } => Some((from, to)),
-            Rename::Param { .. } => None,
+            _ => None,
         });
         outcome(written, &self.before.outputs, &self.after.outputs, renames)
+    }
+
+    /// A value that a user of the graph gives a parameter, with a choice under its new name.
+    fn value(&self, written: &str, value: &Value) -> Value {
+        let Value::Choice(chosen) = value else { return value.clone() };
+        let mut name = written;
+        let mut chosen = chosen;
+        for rename in &self.renames {
+            match rename {
+                Rename::Param { from, to } if from.eq_ignore_ascii_case(name) => name = to,
+                Rename::Choice { param, from, to }
+                    if param.eq_ignore_ascii_case(name)
+                        && find_choice(chosen, std::slice::from_ref(from)).is_some() =>
+                {
+                    chosen = to
+                }
+                _ => {}
+            }
+        }
+        Value::Choice(chosen.clone())
     }
 
     /// A wire that names no port is from the first output, which another may have displaced.
@@ -111,6 +132,7 @@ impl PortChange {
                         // An input that the user named stays, as it does when its wire is pulled out.
                         Outcome::Removed => editing.is_named_input(&id, written).then_some(Value::Float(0.0).into()),
                     },
+                    Input::Value(value) if uses.contains(&id) => Some(self.value(written, value).into()),
                     _ => Some(input.clone()),
                 };
                 let kept = port.zip(followed);
@@ -158,6 +180,7 @@ impl PortChange {
         let objects = scene.objects.iter_mut().enumerate();
         for (index, object) in objects.filter(|(_, object)| !object.set.is_empty() && object.materials().any(&is_use)) {
             for (param, value) in std::mem::take(&mut object.set) {
+                let value = self.value(&param, &value);
                 let outcome = if self.before.params.contains(&param) { self.param(&param) } else { Outcome::Kept };
                 if matches!(outcome, Outcome::Kept) || object.materials().any(|material| is_shared(material, &param)) {
                     object.set.entry(param.clone()).or_insert(value.clone());

@@ -161,6 +161,12 @@ impl Session {
         self.is_quitting
     }
 
+    pub fn remove_param(&mut self, id: TabId, name: &str) {
+        if let Some(GraphTab { document, file, .. }) = self.tabs.get_mut(id) {
+            crate::edit::Editing { document, file, imports: &mut self.files.imports }.remove_param(name);
+        }
+    }
+
     pub fn tell(&mut self, message: impl Into<String>) {
         self.events.push(Event::Message(message.into()));
     }

@@ -229,6 +229,7 @@ impl Editor {
         let first = || ExportPlan {
             path: self.session.folder().join(format!("{}.wgsl", tab.file.stem())),
             options: Default::default(),
+            fixed: Vec::new(),
             on_save: true,
         };
         match tab.export.clone() {

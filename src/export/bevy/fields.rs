@@ -1,5 +1,6 @@
 //! The fields of the material's struct: the graph's parameters and images, and what the shader needs besides.
 
+use super::discrete::RustType;
 use super::layout;
 use crate::base::{Filter, Name, Sampling, Value, Wrap};
 use crate::compile::Slot;
@@ -20,6 +21,9 @@ pub(super) struct Field {
     pub doc: String,
     pub binding: u32,
     pub contents: Contents,
+    /// If the shader's float stands for something else.
+    pub discrete: Option<RustType>,
+    pub group: String,
 }
 
 pub(super) enum Contents {
@@ -82,16 +86,19 @@ pub(super) fn fields(bundle: &Bundle, mesh: Option<&Geometry>) -> Vec<Field> {
         list.add("bloom_threshold", "Light above this blooms.".into(), layout::SETTINGS, contents);
     }
     let own = list.fields.len();
+    let mut enums = Vec::new();
     for field in &shader.params.fields {
         let slot = &program.slots[field.slot];
         let contents = Contents::Numbers { offset: field.offset, default: slot.value.clone() };
         list.add(&field.field, slot_doc(slot), layout::PARAMS, contents);
+        list.describe_last(slot, RustType::of(slot, &mut enums));
     }
     for (image, bound) in shader.images.iter().zip(&effect.images) {
         let variables = [image.texture.clone(), image.sampler.clone()];
         let pixels = &bundle.assets.image(bound.id).image;
         let doc = slot_doc(&program.slots[image.slot]);
         list.add_image(&image.texture, doc, variables, pixels, image.is_volume, bound.sampling);
+        list.describe_last(&program.slots[image.slot], None);
     }
     list.fields.rotate_left(own);
     list.fields
@@ -99,7 +106,20 @@ pub(super) fn fields(bundle: &Bundle, mesh: Option<&Geometry>) -> Vec<Field> {
 
 impl List {
     fn add(&mut self, name: &str, doc: String, binding: u32, contents: Contents) {
-        self.fields.push(Field { name: self.namer.name(name), doc, binding, contents });
+        self.fields.push(Field {
+            name: self.namer.name(name),
+            doc,
+            binding,
+            contents,
+            discrete: None,
+            group: String::new(),
+        });
+    }
+
+    fn describe_last(&mut self, slot: &Slot, discrete: Option<RustType>) {
+        let field = self.fields.last_mut().expect("one has just been added");
+        field.discrete = discrete;
+        field.group.clone_from(&slot.group);
     }
 
     fn add_box(&mut self, stem: &str, what: &str, offsets: [usize; 2], corners: [Vec3; 2]) {

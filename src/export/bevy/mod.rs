@@ -1,6 +1,7 @@
 //! A Rust module for Bevy: a material and its plugin, with the shader, textures and mesh that they embed.
 
 mod dialect;
+mod discrete;
 mod exporter;
 mod fields;
 mod layout;

@@ -3,7 +3,7 @@
 use super::dialect::Dialect;
 use super::fields::{Contents, Field, ImageField};
 use super::plan::{Phase, Plan};
-use crate::base::Value;
+use crate::base::{Value, in_groups};
 use crate::codegen::{VertexAttribute, stops};
 use crate::document::{Blend, Cull};
 use crate::export::exporter::OutputFile;
@@ -42,6 +42,7 @@ const BACK_FACES_BIAS: f32 = 0.002;
 #[derive(Default)]
 struct Parts {
     fields: String,
+    enums: String,
     defaults: String,
     bound_fields: String,
     /// For each gradient and curve, whether it differs from that of `defaults`.
@@ -63,8 +64,13 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile]) -> Vec<OutputFile> {
     if plan.requirements.bloom {
         parts.embed("BLOOM", "Shader", id, "bloom::shader()");
     }
-    for field in &plan.fields {
-        parts.add(field);
+    for (group, fields) in in_groups(&plan.fields, |field| &field.group) {
+        if !group.is_empty() {
+            parts.fields += &format!("// {}\n", doc_text(group));
+        }
+        for field in fields {
+            parts.add(field);
+        }
     }
     let submodules: Vec<_> = SUBMODULES.into_iter().filter(|(_, _, is_used)| is_used(plan)).collect();
     let modules: String = submodules.iter().map(|(name, ..)| format!("mod {name};\n")).collect();
@@ -96,6 +102,7 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile]) -> Vec<OutputFile> {
         ("handles", &parts.handles),
         ("embedded", &parts.embedded),
         ("fields", &parts.fields),
+        ("enums", &parts.enums),
         ("defaults", &parts.defaults),
         ("bound_fields", &parts.bound_fields),
         ("own_gradients", &parts.own_gradients.join(" || ")),
@@ -193,8 +200,17 @@ fn mesh_attributes(faces_camera: bool) -> String {
 }
 
 impl Parts {
-    fn add(&mut self, Field { name, doc, binding, contents }: &Field) {
+    fn add(&mut self, Field { name, doc, binding, contents, discrete, .. }: &Field) {
         let (ty, default, bound) = match contents {
+            Contents::Numbers { offset, default } if let Some(ty) = discrete => {
+                self.enums += &ty.declaration(name, doc_text);
+                let float = ty.as_float(&format!("self.{name}"));
+                (
+                    ty.name(),
+                    ty.literal(default.components()[0]),
+                    format!("numbers({name:?}, {binding}, {offset}, &[{float}])"),
+                )
+            }
             Contents::Numbers { offset, default } => {
                 let numbers = match default {
                     Value::Float(_) => format!("[self.{name}]"),
@@ -238,9 +254,7 @@ fn decoded(ImageField { file, is_volume, is_srgb, is_smooth, wrap, anisotropy, .
 
 fn rust_type(value: &Value) -> &'static str {
     match value {
-        Value::Float(_) => "f32",
-        Value::Bool(_) => "bool",
-        Value::Int(_) | Value::Choice(_) => "i32",
+        Value::Float(_) | Value::Bool(_) | Value::Int(_) | Value::Choice(_) => "f32",
         Value::Vec2(_) => "Vec2",
         Value::Vec3(_) => "Vec3",
         Value::Vec4(_) => "Vec4",

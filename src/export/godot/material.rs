@@ -4,7 +4,7 @@ use super::paths;
 use super::resource::{Properties, ResourceFile, color, number};
 use super::scene_uniforms::{BACK_FACES, LIGHT_VOLUME};
 use super::shader::{Shader, own_value};
-use super::uniforms::UniformKind;
+use super::uniforms::{UniformKind, discrete_literal};
 use crate::base::Value;
 use crate::document::Blend;
 use crate::export::bundle::{Bundle, BundledObject, ImageId};
@@ -36,6 +36,7 @@ pub fn material(
         let default = &shader.program().slots[uniform.slot].value;
         let value = object.and_then(|object| own_value(shader.material, object, uniform.slot)).unwrap_or(default);
         let written = match (uniform.kind, value) {
+            _ if let Some(kind) = shader.program().slots[uniform.slot].discrete => discrete_literal(kind, value),
             (UniformKind::Number, Value::Color(linear)) => color(*linear),
             (UniformKind::Number, _) => number(value.components()),
             (UniformKind::Ramp(ramp), _) => ramp.texture(value, file),

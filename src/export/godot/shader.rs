@@ -6,7 +6,7 @@ use super::scene_uniforms::{SCENE_UNIFORMS, SceneUniform, Source, has_main_lamp}
 use super::stages::{StageOptions, has_own_fog};
 use super::uniforms::{Uniform, UniformKind};
 use super::{paths, reads};
-use crate::base::{Problem, Value, Wrap};
+use crate::base::{Problem, Value, Wrap, in_groups};
 use crate::codegen::{Language, ShaderRequirements};
 use crate::compile::Program;
 use crate::document::{Blend, Cull};
@@ -15,6 +15,7 @@ use crate::frame::Queue;
 use crate::scene::PixelFormat;
 use crate::wgsl::{code_tokens, expand, snake_case};
 use glam::Vec3;
+use heck::ToUpperCamelCase;
 
 const HELPERS: &str = include_str!("../../../shaders/godot/helpers.gdshaderinc");
 
@@ -48,7 +49,17 @@ impl<'a> Shader<'a> {
         };
         let of_graph = |is_of_mesh: bool| -> String {
             let uniforms = code.uniforms.iter().filter(|it| program.slots[it.slot].mesh_input.is_some() == is_of_mesh);
-            uniforms.map(|uniform| uniform.declaration(program, image)).collect()
+            let section = |(name, uniforms): (&str, Vec<&Uniform>)| {
+                let declared: String = uniforms.iter().map(|uniform| uniform.declaration(program, image)).collect();
+                // The inspector shows it as words, and no keyword starts with a capital.
+                let heading = snake_case(name).to_upper_camel_case();
+                if name.is_empty() {
+                    declared
+                } else {
+                    format!("group_uniforms {heading};\n{declared}group_uniforms;\n")
+                }
+            };
+            in_groups(uniforms, |uniform| &program.slots[uniform.slot].group).into_iter().map(section).collect()
         };
         let mut declared = of_graph(false);
         let of_scene = |sources: &[Source]| -> String {

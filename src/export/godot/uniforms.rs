@@ -2,9 +2,11 @@
 
 use super::ramp::{Encoding, Ramp};
 use super::resource::srgb;
-use crate::base::{Filter, Name, Sampling, Value, Wrap};
+use crate::base::discrete::MAX_INT;
+use crate::base::{Discrete, Filter, Name, Sampling, Value, Wrap};
 use crate::codegen::{Core, Language};
 use crate::compile::{Program, Slot};
+use crate::export::exporter::choice_label;
 use crate::wgsl::{Namer, comment_text, float_literal, number_type, snake_case};
 
 /// The inspector's step, unless a range gives another.
@@ -79,7 +81,10 @@ impl Uniform {
 
     /// As the printer takes it.
     pub fn as_extern(&self, program: &Program) -> String {
-        let ty = match (&program.slots[self.slot].value, self.kind) {
+        let slot = &program.slots[self.slot];
+        let ty = match (&slot.value, self.kind) {
+            _ if slot.discrete == Some(Discrete::Bool) => "bool",
+            _ if slot.discrete.is_some() => "i32",
             (value, UniformKind::Number) => number_type(value.components().len() as u8),
             (Value::Volume(_), _) => "texture_3d<f32>",
             _ => "texture_2d<f32>",
@@ -88,8 +93,13 @@ impl Uniform {
     }
 
     pub fn alias(&self, program: &Program) -> (String, String) {
-        let is_color = matches!(program.slots[self.slot].value, Value::Color(_));
-        (self.core_name.clone(), if is_color { format!("to_linear({})", self.name) } else { self.name.to_string() })
+        let slot = &program.slots[self.slot];
+        let value = match slot.value {
+            Value::Color(_) => format!("to_linear({})", self.name),
+            _ if slot.discrete.is_some() => format!("f32({})", self.name),
+            _ => self.name.to_string(),
+        };
+        (self.core_name.clone(), value)
     }
 
     /// With its tooltip. `image` tells of an image whether it is a colour, and how it is sampled.
@@ -116,7 +126,33 @@ impl Uniform {
     }
 }
 
+/// A toggle's, a whole number's or a choice's float, as a shader and a resource write its `bool` or `int`.
+pub fn discrete_literal(kind: Discrete, held: &Value) -> String {
+    let number = held.components()[0];
+    if kind == Discrete::Bool { (number != 0.0).to_string() } else { (number as i32).to_string() }
+}
+
+fn discrete_declaration(name: &str, kind: Discrete, slot: &Slot) -> String {
+    let declared = match (kind, slot.range) {
+        (Discrete::Bool, _) => format!("bool {name}"),
+        (Discrete::Int, Some((low, high))) if low.ceil() < high.floor() => {
+            let [low, high] = [low.ceil(), high.floor()].map(|end| (end as i32).clamp(-MAX_INT, MAX_INT));
+            format!("int {name} : hint_range({low}, {high})")
+        }
+        (Discrete::Int, _) => format!("int {name}"),
+        (Discrete::Choice, _) => {
+            let labels =
+                slot.choices.iter().enumerate().map(|(index, choice)| format!("\"{}\"", choice_label(choice, index)));
+            format!("int {name} : hint_enum({})", labels.collect::<Vec<_>>().join(", "))
+        }
+    };
+    format!("{declared} = {}", discrete_literal(kind, &slot.value))
+}
+
 fn number_declaration(name: &str, slot: &Slot) -> String {
+    if let Some(kind) = slot.discrete {
+        return discrete_declaration(name, kind, slot);
+    }
     let components = slot.value.components();
     let ty = Language::Godot.number_type(components.len() as u8);
     let literal = |components: &[f32]| Language::Godot.literal(components);

@@ -3,7 +3,7 @@
 use super::binding::Binding;
 use super::value::{BindingValue, UniformValue};
 use super::webgpu::{BindGroupLayout, Pipelines, vertex_format};
-use crate::base::Name;
+use crate::base::{Discrete, Name};
 use crate::codegen::{BlendState, HostBinding, MaterialBinding, Resource, VertexAttribute};
 use crate::document::{Blend, Cull};
 use crate::export::bundle::{BackgroundShader, Bundle, BundledMaterial, ExpectedMesh};
@@ -68,6 +68,10 @@ struct Param {
     #[serde(flatten)]
     storage: ParamStorage,
     range: Option<(f32, f32)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    choices: Vec<Name>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    group: String,
     doc: String,
     /// It holds a value of the model's own material, which each object gives.
     from_mesh: bool,
@@ -182,12 +186,14 @@ fn params(Compiled { program, shader, .. }: &Compiled) -> Vec<Param> {
                 default: (&param.value).into(),
             }
         };
-        let kind = Type::of(&param.value).name().to_lowercase();
+        let kind = param.discrete.map_or(Type::of(&param.value).name(), Discrete::name).to_lowercase();
         params.push(Param {
             name: param.name.clone(),
             kind,
             storage,
             range: param.range,
+            choices: param.choices.clone(),
+            group: param.group.clone(),
             doc: param.doc.to_string(),
             from_mesh: param.mesh_input.is_some(),
         });

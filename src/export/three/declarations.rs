@@ -19,7 +19,8 @@ pub(super) fn write(plan: &Plan) -> String {
         let description = describe(param);
         let doc = if description.is_empty() { description } else { format!("  /** {description} */\n") };
         let name = quoted(&param.name);
-        let (read, written) = types(&param.value);
+        let names = param.choices.iter().map(|choice| quoted(choice)).collect::<Vec<_>>().join(" | ");
+        let (read, written) = types(&param.declared(&param.value), &names);
         values += &format!("{doc}  {name}?: {written};\n");
         accessors += &if read == written {
             format!("{doc}  {name}: {read};\n")
@@ -61,12 +62,12 @@ export default function createMaterial(values?: ParameterValues): Promise<GraphM
     )
 }
 
-/// What a parameter reads as, and what it can be set to.
-fn types(value: &Value) -> (&'static str, &'static str) {
+/// What a parameter reads as, and what it can be set to. `names` is the union of its choices.
+fn types<'a>(value: &Value, names: &'a str) -> (&'a str, &'a str) {
     match value {
         Value::Float(_) | Value::Int(_) => ("number", "number"),
         Value::Bool(_) => ("boolean", "boolean"),
-        Value::Choice(_) => ("string", "string"),
+        Value::Choice(_) => (names, names),
         Value::Vec2(_) => ("THREE.Vector2", "THREE.Vector2 | readonly [number, number]"),
         Value::Vec3(_) => ("THREE.Vector3", "THREE.Vector3 | readonly [number, number, number]"),
         Value::Vec4(_) => ("THREE.Vector4", "THREE.Vector4 | readonly [number, number, number, number]"),

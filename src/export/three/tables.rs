@@ -45,10 +45,11 @@ fn object(entries: impl IntoIterator<Item = String>) -> String {
     format!("{{\n{}}}", entries.into_iter().map(|entry| format!("  {entry},\n")).collect::<String>())
 }
 
-/// A parameter's doc and range, on one line.
+/// A parameter's group, doc and range, on one line.
 pub(super) fn describe(param: &Slot) -> String {
     let range = param.range.map(|(low, high)| format!("From {low} to {high}.")).unwrap_or_default();
-    comment(&format!("{} {range}", param.doc))
+    let group = if param.group.is_empty() { String::new() } else { format!("[{}] ", param.group) };
+    comment(&format!("{group}{} {range}", param.doc))
 }
 
 fn parameters(plan: &Plan) -> Declaration {
@@ -86,7 +87,13 @@ fn parameter_call(plan: &Plan, slot: usize, mentions: &mut Vec<&str>) -> Option<
     }
     let uniform = quoted(shaders.uniform(slot)?);
     let range = || shaders.core.gradient_lookups.iter().find(|row| row.slot == slot).map(|row| numbers(&row.range));
-    Some(match &param.value {
+    Some(match &param.declared(&param.value) {
+        Value::Bool(is_on) => ("addChoice", format!("{uniform}, [false, true], {is_on}")),
+        Value::Int(value) => ("addInteger", format!("{uniform}, {value}")),
+        Value::Choice(chosen) => {
+            let choices: Vec<String> = param.choices.iter().map(|choice| quoted(choice)).collect();
+            ("addChoice", format!("{uniform}, [{}], {}", choices.join(", "), quoted(chosen)))
+        }
         Value::Float(value) => ("addNumber", format!("{uniform}, {}", number(*value))),
         Value::Color(color) => ("addColor", format!("{uniform}, {}", numbers(color))),
         Value::Gradient(gradient) => {

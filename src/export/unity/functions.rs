@@ -1,6 +1,6 @@
 //! The Custom Function nodes as data: their slots, and what each slot is wired to.
 
-use super::properties::{Property, PropertyValue};
+use super::properties::{FloatMode, Property, PropertyValue};
 use crate::codegen::{Language, Varying};
 use crate::wgsl::number_type;
 use heck::ToUpperCamelCase;
@@ -23,6 +23,7 @@ pub(super) enum SlotType {
 impl SlotType {
     pub fn of(property: &Property) -> SlotType {
         match &property.value {
+            _ if property.mode == FloatMode::Boolean => SlotType::Boolean,
             PropertyValue::Float { .. } => SlotType::Number(1),
             PropertyValue::Vector(components) => SlotType::Number(components.len() as u8),
             PropertyValue::Color(_) => SlotType::Number(4),

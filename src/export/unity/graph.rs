@@ -6,6 +6,7 @@ use super::hlsl::Shader;
 use super::objects::{BOTH_STAGES, Direction, FRAGMENT_ONLY, Objects, Slot, VERTEX_ONLY, merged, rectangle};
 use super::plan::{Plan, Shading};
 use super::targets;
+use crate::base::OrderedMap;
 use heck::ToTitleCase;
 use serde_json::{Value, json};
 
@@ -198,9 +199,24 @@ impl Builder<'_> {
         let needs_keywords = self.shader.reads_shadow && !plan.shading.is_lit();
         let keywords = SHADOW_KEYWORDS.into_iter().filter(|_| needs_keywords);
         let keywords = Vec::from_iter(keywords.map(|name| objects.add_keyword(&name.to_title_case(), name)));
-        let blackboard = json!({"m_Name": "", "m_ChildObjectList": ([&self.properties[..], &keywords].concat())});
+        // The first category has no name, and is there even if it is empty.
+        let mut children = OrderedMap::<&str, Vec<&Value>>::from_iter([("", Vec::new())]);
+        for (property, object) in self.shader.properties.iter().zip(&self.properties) {
+            children.entry(&property.category).or_default().push(object);
+        }
+        children[0].extend(&keywords);
+        let category = |(name, children): (&str, Vec<&Value>)| {
+            let fields = json!({"m_Name": name, "m_ChildObjectList": children});
+            objects.add(&format!("category{name}"), "ShaderGraph.CategoryData", 0, fields)
+        };
+        let categories = Vec::from_iter(children.into_iter().map(category));
+        let legends = self.shader.properties.iter().filter_map(|property| property.legend.clone());
         let origin = format!("Exported by Fogwire. The effect is in {}.", plan.file("hlsl"));
-        let paragraphs = [plan.doc.to_owned(), origin].into_iter().chain(plan.setup()).filter(|text| !text.is_empty());
+        let paragraphs = [plan.doc.to_owned(), origin]
+            .into_iter()
+            .chain(plan.setup())
+            .chain(legends)
+            .filter(|text| !text.is_empty());
         let note = json!({
             "m_Title": plan.program.name,
             "m_Content": Vec::from_iter(paragraphs).join("\n\n"),
@@ -214,7 +230,7 @@ impl Builder<'_> {
             "m_Properties": self.properties,
             "m_Keywords": keywords,
             "m_Dropdowns": [],
-            "m_CategoryData": [objects.add("category", "ShaderGraph.CategoryData", 0, blackboard)],
+            "m_CategoryData": categories,
             "m_Nodes": self.nodes,
             "m_GroupDatas": [],
             "m_StickyNoteDatas": [objects.add("note", "ShaderGraph.StickyNoteData", 0, note)],

@@ -2,7 +2,7 @@
 
 use super::assets::{AssetFolder, hashed_id};
 use super::functions::SlotType;
-use super::properties::{Property, PropertyValue};
+use super::properties::{FloatMode, Property, PropertyValue};
 use crate::base::srgb_from_linear;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -11,6 +11,9 @@ use serde_json::{Value, json};
 pub(super) const VERTEX_ONLY: u8 = 1;
 pub(super) const FRAGMENT_ONLY: u8 = 2;
 pub(super) const BOTH_STAGES: u8 = 3;
+/// `FloatType`.
+const INTEGER: u8 = 2;
+const ENUM: u8 = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Direction {
@@ -99,11 +102,22 @@ impl Objects {
 
     pub fn add_property(&mut self, property: &Property, folder: &AssetFolder) -> Value {
         let (class, version, own) = match &property.value {
+            PropertyValue::Float { value, .. } if property.mode == FloatMode::Boolean => {
+                ("Boolean".into(), 0, json!({"m_Value": *value != 0.0}))
+            }
             PropertyValue::Float { value, range } => {
                 let (low, high) = range.unwrap_or((0.0, 1.0));
                 let is_slider = u8::from(range.is_some());
                 let own = json!({"m_Value": value, "m_FloatType": is_slider, "m_RangeValues": vector(&[low, high])});
-                ("Vector1".into(), 1, own)
+                let of_mode = match &property.mode {
+                    FloatMode::Integer => json!({"m_FloatType": INTEGER}),
+                    FloatMode::Enum(names) => {
+                        let values = Vec::from_iter(0..names.len());
+                        json!({"m_FloatType": ENUM, "m_EnumType": 0, "m_EnumNames": names, "m_EnumValues": values})
+                    }
+                    FloatMode::Plain | FloatMode::Boolean => json!({}),
+                };
+                ("Vector1".into(), 1, merged(own, of_mode))
             }
             PropertyValue::Vector(components) => {
                 let padded = [components.as_slice(), &[0.0; 4]].concat();

@@ -2,12 +2,16 @@
 
 use super::plan::Plan;
 use super::textures::TextureAsset;
-use crate::base::{Sampling, Value};
+use crate::base::{Discrete, Name, Sampling, Value};
 use crate::codegen::{Core, gradient_row};
 use crate::compile::Slot;
+use crate::export::exporter::choice_label;
 use crate::scene::Image;
 use crate::wgsl::snake_case;
 use heck::{ToSnakeCase, ToTitleCase};
+
+/// Unity's `[Enum]` drawer has no constructor for more.
+const MOST_ENUM_ENTRIES: usize = 7;
 
 pub(super) struct Property {
     /// What the inspector shows.
@@ -15,8 +19,22 @@ pub(super) struct Property {
     /// What scripts and the HLSL call it.
     pub reference: String,
     pub value: PropertyValue,
+    pub mode: FloatMode,
+    /// Its heading on the blackboard and in the inspector, if any.
+    pub category: String,
+    /// For a choice, what each number means.
+    pub legend: Option<String>,
     /// What it is in the core functions: a field of `params`, or a texture and its sampler.
     pub aliases: Vec<(String, String)>,
+}
+
+/// How a float is shown. A material and the HLSL hold each of these as a float.
+#[derive(PartialEq)]
+pub(super) enum FloatMode {
+    Plain,
+    Boolean,
+    Integer,
+    Enum(Vec<String>),
 }
 
 pub(super) enum PropertyValue {
@@ -68,7 +86,11 @@ pub(super) fn list(plan: &Plan, core: &Core) -> Vec<Property> {
         } else {
             (number(slot), vec![(format!("params.{}", core.params.field(index).field), reference.clone())])
         };
-        properties.push(Property { label: label(&slot.name, &reference), reference, value, aliases });
+        let label = label(&slot.name, &reference);
+        let numbered = slot.choices.iter().enumerate().map(|(number, choice)| format!("{number} is {choice}"));
+        let legend = (!slot.choices.is_empty()).then(|| format!("{label}: {}.", Vec::from_iter(numbered).join(", ")));
+        let category = slot.group.clone();
+        properties.push(Property { label, reference, value, mode: float_mode(slot), category, legend, aliases });
     }
     properties.extend(baked_light(plan));
     properties
@@ -79,6 +101,22 @@ fn free_reference(name: &str, taken: &[Property]) -> String {
     let stem = format!("_{}", snake_case(name).to_snake_case());
     let mut references = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
     references.find(|reference| taken.iter().all(|other| other.reference != *reference)).expect("they never end")
+}
+
+fn float_mode(slot: &Slot) -> FloatMode {
+    match slot.discrete {
+        None => FloatMode::Plain,
+        Some(Discrete::Bool) => FloatMode::Boolean,
+        Some(Discrete::Choice) if slot.choices.len() <= MOST_ENUM_ENTRIES => {
+            let entry = |(index, choice): (usize, &Name)| {
+                // ShaderLab takes only ASCII here, and reads an entry that starts with a digit as a number.
+                let label = choice_label(&deunicode::deunicode(choice), index);
+                if label.starts_with(|first: char| first.is_ascii_digit()) { format!("Choice {label}") } else { label }
+            };
+            FloatMode::Enum(slot.choices.iter().enumerate().map(entry).collect())
+        }
+        Some(Discrete::Int | Discrete::Choice) => FloatMode::Integer,
+    }
 }
 
 fn number(slot: &Slot) -> PropertyValue {
@@ -107,6 +145,9 @@ fn baked_light(plan: &Plan) -> Vec<Property> {
         label: reference.to_title_case(),
         reference: reference.into(),
         value,
+        mode: FloatMode::Plain,
+        category: String::new(),
+        legend: None,
         aliases: Vec::new(),
     };
     vec![

@@ -85,7 +85,9 @@ impl Builder {
             }
             let is_default = match (&port.unwired, &arg) {
                 (_, Term::Default) => true,
-                (None, Term::Value(value)) => *value == port.default && !value.components().is_empty(),
+                (None, Term::Value(value)) => {
+                    port.is_default(value) && (value.is_scalar() || !value.components().is_empty())
+                }
                 (Some(unwired), Term::Output { node, port, .. }) => {
                     *node >= self.first && self.nodes[*node].op == unwired.op && *port == unwired.port
                 }

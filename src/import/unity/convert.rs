@@ -83,6 +83,7 @@ fn convert_file(path: &Path, given: Given, importer: &mut Importer) -> Result<(G
     let converted = convert(&file, &location, given, importer);
     importer.open.pop();
     let (mut graph, interface) = converted?;
+    graph.name_choices();
     let source = Source { graph: &graph, file: &Location::new(&importer.destination), imports: &importer.imports };
     graph.layout = crate::edit::layout::remove_overlaps(source);
     Ok((graph, interface))

@@ -134,6 +134,7 @@ fn call(opcode: &Opcode, is_vertex: bool, opcode_set: &OpcodeSet, images: &[Imag
             };
             match function.inputs[input] {
                 Type::Gradient | Type::Curve => format!("u32({operand}.x)"),
+                _ if let Some(cast) = function.cast(input) => cast.of(&format!("{operand}.x")),
                 ty => format!("{operand}.{}", &"xyzw"[..width(ty).into()]),
             }
         }

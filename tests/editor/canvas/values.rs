@@ -50,10 +50,17 @@ fn tab_steps_through_a_vectors_components() {
 
 #[test]
 fn a_choice_is_picked_by_name() {
-    let mut h = single(r#"op: "branch""#);
-    h.click(h.field("n", "condition"));
-    h.one_step(|h| h.click_text("true"));
-    assert_eq!(h.value("n", "condition"), Value::Float(1.0));
+    let mut h = single(r#"op: "sdf_combine""#);
+    h.click(h.field("n", "operation"));
+    h.one_step(|h| h.click_text("intersect"));
+    assert_eq!(h.value("n", "operation"), Value::Choice("intersect".into()));
+}
+
+#[test]
+fn a_toggle_takes_one_click() {
+    let mut h = single(r#"op: "branch", inputs: {"condition": Float(1)}"#);
+    h.one_step(|h| h.click(h.field("n", "condition")));
+    assert_eq!(h.value("n", "condition"), Value::Bool(false));
 }
 
 #[test]

@@ -67,3 +67,19 @@ fn of_many_edits_between_frames_the_last_is_what_is_drawn() {
     assert!(desk.drawn_values().contains(&149.0));
     assert_eq!(desk.session.compiler.compiles(), compiles + 1);
 }
+
+#[test]
+fn a_nodes_toggle_and_dropdown_go_back_and_forth_with_no_compile() {
+    let graph = r#"(version: 1, nodes: {"layers": (op: "blend", inputs: {"mode": Float(3)}),
+        "pick": (op: "branch", inputs: {"condition": Float(1), "if_true": Wire("layers")}),
+        "out": (op: "output", inputs: {"color": Wire("pick")})})"#;
+    let mut desk = Desk::new(&[("graph.ron", graph)]);
+    let id = desk.open("graph.ron");
+    let compiles = desk.session.compiler.compiles();
+    for (is_on, mode, number) in [(false, "overlay", 9.0), (true, "divide", 20.0)] {
+        desk.edit(id, |editing| editing.set_value("pick", "condition", Value::Bool(is_on)));
+        desk.edit(id, |editing| editing.set_value("layers", "mode", Value::Choice(mode.into())));
+        assert!(desk.drawn_values().contains(&number));
+    }
+    assert_eq!(desk.session.compiler.compiles(), compiles);
+}

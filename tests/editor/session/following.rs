@@ -157,3 +157,24 @@ fn an_own_value_that_another_open_graph_reads_keeps_its_old_name_too() {
     desk.rename(id, "strength", "power");
     assert_eq!(desk.own_values()[0], ["strength", "power"]);
 }
+
+#[test]
+fn a_renamed_choice_is_followed_by_parents_and_objects() {
+    let style = r#"params: {"style": (value: Choice("soft"), choices: ["soft", "hard"])}"#;
+    let part =
+        format!(r#"(version: 1, {style}, nodes: {{"result": (op: "result", inputs: {{"it": Param("style")}})}})"#);
+    let graph = format!(
+        r#"(version: 1, scene: "scene.ron", {style}, nodes: {{"out": (op: "output", inputs: {{"color": Wire("part")}}),
+        "part": (op: "part.ron", inputs: {{"style": Choice("hard")}})}})"#
+    );
+    let scene = SCENE.replace("material:", r#"set: {"style": Choice("hard")}, material:"#);
+    let mut desk = Desk::new(&[("scene.ron", &scene), ("graph.ron", &graph), ("part.ron", &part)]);
+    let outer = desk.open("graph.ron");
+    desk.edit(outer, |editing| edit::rename_choice(editing.document, "style", "hard", "firm").unwrap());
+    assert_eq!(desk.session.scene().unwrap().scene().objects[0].set["style"], Value::Choice("firm".into()));
+    let inner = desk.enter("part.ron");
+    desk.edit(inner, |editing| edit::rename_choice(editing.document, "style", "hard", "crisp").unwrap());
+    assert_eq!(desk.input(outer, "part", "style"), Some(Value::Choice("crisp".into()).into()));
+    desk.run(|session| session.step(Direction::Undo));
+    assert_eq!(desk.input(outer, "part", "style"), Some(Value::Choice("hard".into()).into()));
+}

@@ -159,8 +159,10 @@ impl Desk {
     }
 
     fn export(&mut self, name: &str) {
-        let (id, plan) =
-            (self.active(), ExportPlan { path: self.path(name), options: Default::default(), on_save: false });
+        let (id, plan) = (
+            self.active(),
+            ExportPlan { path: self.path(name), options: Default::default(), fixed: Vec::new(), on_save: false },
+        );
         self.run(|session| session.export(id, plan));
     }
 

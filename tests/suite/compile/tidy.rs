@@ -149,7 +149,7 @@ fn constant_inputs_drop_guards_and_change_no_value() {
 fn a_cloud_that_is_marched_and_lit_is_written_once() {
     let text = wgsl(&program(&builtin("cloud_bank"))).text;
     assert!(text.contains("fn cloud_at(in: Inputs, position: vec3f) -> f32 {"), "{text}");
-    assert_eq!(text.matches("= node_fractal_noise(").count(), 1, "{text}");
+    assert_eq!(text.matches("= node_fractal_noise_smooth(").count(), 1, "{text}");
     // Its first octave also decides whether the others are needed, and is not computed again for them.
     let text = wgsl(&program(&builtin("raymarched_clouds"))).text;
     assert_eq!(text.matches("= value_noise_3d(").count(), 5, "{text}");

@@ -1,6 +1,7 @@
 //! Edits to graphs, the clipboard and automatic layout.
 
 mod actions;
+mod choices;
 mod layout;
 mod meaning;
 mod merge;

@@ -275,3 +275,33 @@ fn speed() {
         assert!(result["largest_difference"].as_f64().unwrap() <= 3.0, "{result}");
     }
 }
+
+#[test]
+#[ignore = "needs Godot: run scripts/godot-check"]
+fn toggles_whole_numbers_and_choices() {
+    use crate::discrete::{DEFAULT_COLOR, OWN_COLOR, SIDE_BY_SIDE, STYLED};
+    let folder = new_project("discrete");
+    let screen = STYLED.replace("params:", "material: (domain: Screen), params:").replace("Bool(false)", "Bool(true)");
+    let empty = "(version: 1, camera: (eye: (0, 0, 2), target: (0, 0, 0)), objects: [])";
+    let cases = [
+        ("surface", STYLED, SIDE_BY_SIDE, [DEFAULT_COLOR, OWN_COLOR]),
+        ("screen", &screen, empty, [[0.5, 0.8, 0.3]; 2]),
+    ];
+    let picture = |name: &str| folder.join(format!("{name}.png"));
+    let mut jobs = Vec::new();
+    for (name, graph, scene, _) in cases {
+        let case = Shipped {
+            name,
+            project: project(graph),
+            scene: (crate::support::scene(scene), Location::new("scene.ron")),
+        };
+        case.export(Target::Godot, &folder.join(name)).write().unwrap();
+        let scene = format!("res://{name}/demo.tscn");
+        jobs.push(json!({"scene": scene, "picture": picture(name), "size": super::SIZE, "time": 0, "msaa": false}));
+    }
+    draw(&folder, "forward_plus", jobs);
+    for (name, _, _, [left, right]) in cases {
+        super::assert_color(&open(&picture(name)), [20, 45], left);
+        super::assert_color(&open(&picture(name)), [140, 45], right);
+    }
+}

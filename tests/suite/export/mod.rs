@@ -2,6 +2,7 @@
 
 mod bevy;
 mod bundle;
+mod discrete;
 mod function;
 mod godot;
 mod godot_engine;
@@ -111,6 +112,13 @@ impl Shipped {
 
 fn open(picture: &Path) -> RgbaImage {
     image::open(picture).unwrap_or_else(|error| panic!("{}: {error}", picture.display())).into_rgba8()
+}
+
+/// Fails unless a pixel is this linear colour, give or take the dither.
+#[track_caller]
+fn assert_color(picture: &RgbaImage, [x, y]: [u32; 2], linear: [f32; 3]) {
+    let expected = linear.map(|light| fogwire::base::srgb_from_linear(light) * 255.0);
+    crate::support::assert_close(&picture[(x, y)].0.map(f32::from)[..3], &expected, 2.0);
 }
 
 /// The peak signal-to-noise ratio over red, green and blue.

@@ -207,3 +207,31 @@ fn loops_take_no_iterations_from_each_other() {
     visit(vec![json!({"page": page, "address": "time=0&panel=off", "size": [8, 8], "steps": [{"picture": picture}]})]);
     assert_eq!(open(&picture)[(4, 4)].0, [0, 255, 0, 255]);
 }
+
+#[test]
+fn a_checkbox_and_a_list_work_and_a_link_keeps_them_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let scene = Some((crate::support::scene(PLANE), fogwire::base::Location::new("scene.ron")));
+    let options = Options { target: Target::Html, scene, ..Options::default() };
+    files(&crate::discrete::styled(), &options, &path("page.html")).unwrap().write().unwrap();
+    let page =
+        |address, steps| json!({"page": path("page.html"), "address": address, "size": [200, 700], "steps": steps});
+    let changes = json!([
+        {"picture": path("changed.png"), "checkbox": "glow"},
+        {"picture": path("changed.png"), "select": ["style", "soft"]},
+        {"picture": path("changed.png"), "slider": "bands"},
+        {"picture": path("linked.png"), "follow_link": true},
+    ]);
+    let damaged = json!([{"picture": path("damaged.png")}]);
+    let reports = visit(vec![page("time=0", changes), page("time=0&set.glow=2&set.style=9&set.bands=1.5", damaged)]);
+    assert_eq!(reports[0]["controls"], json!(["bands", "glow", "style", "gain"]));
+    assert_eq!(reports[0]["address"], "#set.glow=true&set.style=soft&set.bands=8&time=0");
+    let changed = [0.2, 0.8, 0.8];
+    for (name, expected) in
+        [("changed.png", changed), ("linked.png", changed), ("damaged.png", crate::discrete::DEFAULT_COLOR)]
+    {
+        let picture = open(&path(name));
+        super::assert_color(&picture, [picture.width() / 2, picture.height() / 2], expected);
+    }
+}

@@ -47,7 +47,7 @@ impl Tile<'_> {
         given.map(|(_, feed)| feed.clone()).unwrap_or_else(|| match (port.ty, port.range) {
             (Type::Texture, _) => Feed::Fixed(Image::value()),
             (Type::Volume, _) => Feed::Fixed(Image::volume()),
-            _ if !port.choices.is_empty() => Feed::Within(0.0, port.choices.len() as f32),
+            _ if options(port) > 0 => Feed::Within(0.0, options(port) as f32),
             (_, Some((low, high))) => Feed::Within(low, high),
             (Type::Rgb | Type::Color, _) => Feed::Within(0.0, 1.0),
             _ => Feed::Within(-2.0, 2.0),
@@ -61,7 +61,7 @@ impl Tile<'_> {
         let input = |(index, port): (usize, &Port)| {
             let share = share(index, number);
             let value = match self.feed(port) {
-                Feed::Within(low, high) if !port.choices.is_empty() => (share * (high - low) + low).floor(),
+                Feed::Within(low, high) if options(port) > 0 => (share * (high - low) + low).floor(),
                 Feed::Within(low, high) => share * (high - low) + low,
                 Feed::Unit => (share.truncate() - 0.5).normalize().extend(0.0),
                 Feed::Fixed(value) => widen(value.components()).into(),
@@ -233,7 +233,7 @@ pub fn wire(tiles: &[Tile]) -> (Wiring, Vec<Input>) {
                 Feed::Fixed(value) => value.into(),
                 Feed::Within(low, high) => {
                     let spread = wiring.add("multiply_add", [shares[index].clone(), number(high - low), number(low)]);
-                    if port.choices.is_empty() { spread } else { wiring.add("floor", [spread]) }
+                    if options(port) == 0 { spread } else { wiring.add("floor", [spread]) }
                 }
                 Feed::Unit => {
                     let centered = wiring.add("subtract", [shares[index].clone(), Value::Vec3([0.5; 3]).into()]);
@@ -256,4 +256,9 @@ pub fn wire(tiles: &[Tile]) -> (Wiring, Vec<Input>) {
 pub fn samples(index: usize) -> impl Iterator<Item = Vec2> {
     let [x, y] = corner(index);
     (0..TILE * TILE / 4).map(move |n| vec2((x + n * 2 % TILE) as f32 + 0.5, (y + n * 2 / TILE * 2) as f32 + 0.5))
+}
+
+/// How many values a toggle or a dropdown has; 0 for any other port.
+pub fn options(port: &Port) -> usize {
+    if matches!(port.default, fogwire::base::Value::Bool(_)) { 2 } else { port.choices.len() }
 }

@@ -15,6 +15,8 @@ use fogwire::library::Library;
 #[test]
 fn every_node_has_a_test_of_its_value() {
     let mut tested: Vec<&str> = formulas::all().iter().map(|case| case.op).collect();
+    // `discrete::values` tests this one.
+    tested.push("switch");
     tested.extend(edges::OPS.iter().chain(&scenes::OPS));
     let ops = Library::builtin().signatures().map(|signature| signature.op.as_str());
     assert_eq!(ops.filter(|op| !tested.contains(op)).collect::<Vec<_>>(), [""; 0], "add a case to `formulas`");
@@ -34,10 +36,9 @@ fn every_node_has_a_tooltip_and_a_title_of_its_own() {
 fn every_default_is_on_its_slider_or_in_its_list() {
     for signature in Library::builtin().signatures() {
         for port in &signature.inputs {
-            let choices = (!port.choices.is_empty()).then_some((0.0, port.choices.len() as f32 - 1.0));
-            let (low, high) = port.range.or(choices).unwrap_or((f32::MIN, f32::MAX));
+            let (low, high) = port.range.unwrap_or((f32::MIN, f32::MAX));
             assert!(
-                port.default.components().iter().all(|x| (low..=high).contains(x)),
+                port.default.for_shader(&port.choices).unwrap().components().iter().all(|x| (low..=high).contains(x)),
                 "{}.{}",
                 signature.op,
                 port.name

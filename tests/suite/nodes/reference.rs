@@ -12,7 +12,7 @@ a node. [Writing nodes](writing-nodes.md) shows how to add one.
 - An `any` port takes 1 to 4 components. A float fills them all, and otherwise the node works at the narrowest vector
   that it is given. Other ports drop extra components, and fill missing ones with 0, or 1 for `w`.
 - A default in *italics* is the node that an input reads when nothing is wired to it.
-- An input with a list of choices holds the number of one, counted from 0.
+- A `bool`, `int` or `choice` port also takes any wire, as a float: [toggles, whole numbers and choices](parameters.md).
 - Angles are in radians, colours are linear, and UVs have their origin at the top left.
 ";
 
@@ -24,8 +24,10 @@ fn default(port: &Port) -> String {
         _ if port.ty == Type::Zone => String::new(),
         (Value::Gradient(_), _) => "black to white".into(),
         (Value::Curve(_), _) => "a straight line".into(),
+        (Value::Bool(is_on), _) => is_on.to_string(),
+        (Value::Int(number), _) => number.to_string(),
+        (Value::Choice(name), _) => name.to_string(),
         (value, []) => format!("`{}`", value.path().unwrap_or_default()),
-        (_, lanes) if !port.choices.is_empty() => port.choices[lanes[0] as usize].to_string(),
         (_, lanes) => {
             let lanes = &lanes[..port.ty.width().map_or(lanes.len(), usize::from)];
             let lanes = if lanes.iter().all(|lane| *lane == lanes[0]) { &lanes[..1] } else { lanes };
@@ -56,7 +58,7 @@ fn describe(node: &Signature, page: &mut String) -> std::fmt::Result {
             page,
             "| In | `{}` | {} | {} | {} |",
             port.name,
-            port.ty.name(),
+            port.default.discrete().map_or(port.ty.name(), |kind| kind.name()),
             default(port),
             (choices + &port.doc).trim()
         )?;

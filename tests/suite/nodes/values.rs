@@ -29,7 +29,7 @@ fn bounds(tile: &Tile, at: &At, inputs: &[Vec4]) -> (Vec4, Vec4) {
         let nudge = |(index, (value, port)): (usize, (&Vec4, &fogwire::library::Port))| {
             let size = match tile.feed(port) {
                 Feed::From("ramp") if tile.case.is_mask => 1.0 / TILE as f32,
-                Feed::Within(low, high) if port.choices.is_empty() => (high - low) * 2e-6,
+                Feed::Within(low, high) if batch::options(port) == 0 => (high - low) * 2e-6,
                 _ => 0.0,
             };
             // Inputs move together on some turns and against each other on others.

@@ -18,6 +18,7 @@ const ROUNDS: usize = 3;
 pub fn simplify(tree: &mut Tree, function: Id, language: Language) {
     let effects = Effects::of(tree);
     tree.change_body(function, |tree, body| {
+        change_expressions(body, &mut test_bool_itself);
         let mut parts = FxHashSet::default();
         for _ in 0..ROUNDS {
             split_variables(tree, body, &mut parts);
@@ -26,6 +27,17 @@ pub fn simplify(tree: &mut Tree, function: Id, language: Language) {
             remove_unused(tree, body, &mut reads(body), &effects);
         }
     });
+}
+
+/// `f32(toggle) != 0.0` is `toggle`, where an engine has a `bool` in place of a parameter's float.
+fn test_bool_itself(expression: &mut Expression) {
+    if let (Form::Binary("!="), [number, zero]) = (&expression.form, &expression.args[..])
+        && let (Form::Construct, [inner]) = (&number.form, &number.args[..])
+        && matches!(&zero.form, Form::Literal(text) if text == "0.0")
+        && inner.ty == expression.ty
+    {
+        *expression = inner.clone();
+    }
 }
 
 /// How often each symbol is read.

@@ -407,6 +407,10 @@ impl<'a> Body<'a> {
                 Piece::Input { index, needs } => {
                     self.push_value(code, widened(index).filter(|_| may_be_float(index)).unwrap_or(args[index]), needs)
                 }
+                Piece::Cast { index, cast } => match program.constant(args[index]) {
+                    Some([number, ..]) => *code += &cast.literal(number),
+                    None => *code += &cast.of(&self.value(args[index], Precedence::Sum)),
+                },
                 Piece::Sampler(index) => {
                     *code += &self.scope.names.image(program.slot_of(args[index]).expect("an image is a slot")).sampler
                 }

@@ -34,7 +34,7 @@ impl Drawing<'_> {
         let label = port.name.replace('_', " ");
         let color = self.port_problem(index, row).map_or(self.colors.text, |problem| self.problem_color(problem));
         let mut value = match (geometry.written(self.graph, index, row), &port.unwired) {
-            (Some(Input::Value(value)), _) => value.clone(),
+            (Some(Input::Value(value)), _) => port.shown(value),
             (None, None) if port.ty != Type::Zone => edit::default_value(&metrics.signature, port, self.file),
             (written, unwired) => {
                 let used = field.text(ui, Align2::LEFT_CENTER, &label, color);

@@ -238,7 +238,9 @@ fn edited_values(compilation: &Compilation, tabs: &Tabs) -> Option<SlotValues> {
             for file in &files {
                 let slots = shown.slots_for(file, &key, &value)?;
                 is_read |= !slots.is_empty();
-                values.extend(slots.into_iter().map(|slot| (slot, value.clone())));
+                for slot in slots {
+                    values.insert(slot, value.for_shader(&shown.slots[slot].choices).ok()?);
+                }
             }
             // A value that nothing reads may still be checked.
             if !is_read {

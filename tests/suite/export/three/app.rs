@@ -217,6 +217,9 @@ fn write_mesh(object: &Object, scene_file: &Location, folder: &Path) -> Option<S
 fn given(value: &ParamValue) -> Option<Value> {
     Some(match value {
         ParamValue::Float(number) => json!(number),
+        ParamValue::Bool(is_on) => json!(is_on),
+        ParamValue::Int(number) => json!(number),
+        ParamValue::Choice(name) => json!(name),
         ParamValue::Gradient(gradient) => json!(gradient.stops),
         ParamValue::Curve(curve) => json!(curve.points),
         ParamValue::Texture(_) | ParamValue::Volume(_) => return None,

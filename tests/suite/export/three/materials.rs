@@ -239,3 +239,18 @@ fn a_graph_reads_a_models_own_material_tangents_and_particles() {
     app.expect_same("particles", &Setting { time: 2.5, ..Setting::new(aging, scene) }, json!({}));
     app.draw();
 }
+
+#[test]
+fn toggles_whole_numbers_and_choices_take_their_own_types() {
+    let mut app = App::new();
+    let setting = Setting::new(crate::discrete::styled(), crate::discrete::SIDE_BY_SIDE);
+    let script = "const { parameters } = material;
+        const refused = Object.entries({ glow: 'yes', bands: 2.5, style: 'sotf' }).filter(([name, value]) => {
+            try { parameters[name] = value; return false; } catch { return true; }
+        });
+        return [refused.length, parameters.glow, parameters.bands, parameters.style];";
+    app.expect_same("styled", &setting, json!({"script": script}));
+    for (name, result) in app.draw() {
+        assert_eq!(result, json!([3, false, 3, "hard"]), "{name}");
+    }
+}

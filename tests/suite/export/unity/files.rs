@@ -201,3 +201,20 @@ fn what_unity_saved_again_is_kept_until_the_export_has_news_for_it() {
     assert!(run("Clamp", &["--force"]).status.success());
     assert_eq!(setting(&folder.path().join("out/Rock_image.png"), "wrapU"), "1");
 }
+
+#[test]
+fn toggles_whole_numbers_choices_and_groups_are_unitys_own() {
+    let folder = tempfile::tempdir().unwrap();
+    crate::export::export(&crate::discrete::styled(), Target::Unity, folder.path()).write().unwrap();
+    let export = Export::read(folder.path());
+    assert_well_formed(&export);
+    let properties = export.all(&export.graph()["m_Properties"]);
+    assert!(class(properties[0]) == "BooleanShaderProperty" && properties[0]["m_Value"] == false);
+    assert!(properties[1]["m_FloatType"] == 2 && properties[2]["m_FloatType"] == 3 && properties[2]["m_Value"] == 1.0);
+    assert_eq!(properties[2]["m_EnumNames"], serde_json::json!(["Soft", "Hard", "Choice 2 Dots P", "Self"]));
+    let categories = export.all(&export.graph()["m_CategoryData"]);
+    let members = |index: usize| {
+        Vec::from_iter(export.all(&categories[index]["m_ChildObjectList"]).iter().map(|child| text(&child["m_Name"])))
+    };
+    assert!(categories[1]["m_Name"] == "Flat look" && members(0) == ["Bands"] && members(1) == ["Glow", "Style"]);
+}

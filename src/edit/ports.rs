@@ -6,7 +6,7 @@ use super::nodes::set_text;
 use super::query::{WiredInput, output_index, unused_name, wires_where};
 use crate::base::{Name, Problem, Value};
 use crate::document::{Input, Rename, Wire};
-use crate::library::{Library, expression_function};
+use crate::library::{Library, STAND_IN, expression_function};
 use crate::wgsl::{TokenKind, tokens};
 
 impl Editing<'_> {
@@ -48,7 +48,13 @@ impl Editing<'_> {
             return Err(Problem::error(format!("the node already has a port `{to}`")));
         }
         let node = &self.graph().nodes[id];
+        let mut output = to;
         match node.op.as_str() {
+            "unsupported" if from.starts_with(STAND_IN) => {
+                let refusal =
+                    || Problem::error(format!("this input makes an output, so its name starts with `{STAND_IN}`"));
+                output = to.strip_prefix(STAND_IN).ok_or_else(refusal)?;
+            }
             "expression" => {
                 let code = with_input_renamed(&node.text, from, to)?;
                 set_text(self.document, id, &code);
@@ -60,7 +66,7 @@ impl Editing<'_> {
         let readers: Vec<_> = owners.iter().flat_map(|owner| self.readers_of(owner, from)).collect();
         let written: Vec<_> = owners.iter().map(|owner| self.written_port(owner, from)).collect();
         for WiredInput { node, port, wire } in readers {
-            write_input(self.document, &node, &port, Input::Wire(Wire { port: Some(to.into()), ..wire }));
+            write_input(self.document, &node, &port, Input::Wire(Wire { port: Some(output.into()), ..wire }));
         }
         for (owner, written) in owners.iter().zip(written) {
             update_node(self.document, owner, |node| {
@@ -100,13 +106,14 @@ impl Editing<'_> {
         owners
     }
 
-    /// The inputs wired, by name, to the value that a loop carries under this name.
+    /// The inputs wired, by name, to the value that a loop carries or a placeholder passes on under this name.
     fn readers_of(&self, id: &str, name: &str) -> Vec<WiredInput> {
-        let Some(signature) = self.signature(id).filter(|own| matches!(own.op.as_str(), "repeat" | "repeat_end"))
-        else {
-            return Vec::new();
+        let Some(signature) = self.signature(id) else { return Vec::new() };
+        let carried = match signature.op.as_str() {
+            "repeat" | "repeat_end" => signature.output(name),
+            "unsupported" => name.strip_prefix(STAND_IN).and_then(|name| signature.output(name)),
+            _ => return Vec::new(),
         };
-        let carried = signature.output(name);
         let is_read =
             |wire: &Wire| wire.port.is_some() && carried.is_some() && output_index(&signature, wire) == carried;
         wires_where(self.graph(), |_, wire| wire.node == id && is_read(wire))

@@ -2,11 +2,12 @@
 
 use super::binding::{Binding, Part, enum_values, reference_name, whole};
 use super::converter::Converter;
-use super::file::{MAX_SLOTS, Object, color, components, label, list, text};
+use super::file::{Object, color, components, label, list, text};
 use super::names::unique;
 use super::sampling::sampler;
 use super::term::{Outcome, Term};
 use super::textures::own_texture;
+use crate::base::discrete::MAX_CHOICES;
 use crate::base::{Name, Value};
 use crate::document::Param;
 use crate::library::Type;
@@ -135,9 +136,14 @@ impl<'a> Converter<'a> {
     pub fn property_value(&mut self, term: Term) -> Outcome {
         let Term::Param(name, _) = &term else { return Ok(term) };
         let count = self.graph.params[name].choices.len();
-        let binding = self.bindings.iter().take_while(|_| count > 0).find(|binding| binding.param == *name);
+        if count == 0 {
+            return Ok(term);
+        }
+        let binding = self.bindings.iter().find(|binding| binding.param == *name);
         match binding.map(|binding| enum_values(binding.property, count)) {
-            Some(numbers) if !counts_from_zero(&numbers) => self.pick(&term, numbers.into_iter().map(Term::float)),
+            Some(numbers) if !counts_from_zero(&numbers) => {
+                self.pick(name, numbers.into_iter().map(Term::float).collect())
+            }
             _ => Ok(term),
         }
     }
@@ -156,7 +162,7 @@ impl<'a> Converter<'a> {
 
 fn choices<'a>(entries: impl Iterator<Item = &'a Json>) -> Vec<Name> {
     let mut choices: Vec<Name> = Vec::new();
-    for entry in entries.take(MAX_SLOTS) {
+    for entry in entries.take(MAX_CHOICES) {
         let name = unique(&label(entry), |name| choices.iter().any(|taken| taken.eq_ignore_ascii_case(name)));
         choices.push(name);
     }

@@ -4,10 +4,11 @@ use super::converter::Converter;
 use super::file::{Slot, color, components};
 use super::sampling::sampler;
 use super::subgraph::connected_flag;
-use super::term::{Outcome, Term};
-use crate::base::Value;
+use super::term::{Outcome, Term, common_width};
+use crate::base::{Name, Value};
 use crate::document::Param;
 use crate::library::Type;
+use crate::project::{SWITCH_CHOICE, switch_port};
 
 impl Converter<'_> {
     /// `None` if the table should convert this node.
@@ -52,22 +53,28 @@ impl Converter<'_> {
 
     fn switch(&mut self, what: &str) -> Outcome {
         let selector = self.declared(what)?;
-        if !matches!(&selector, Term::Param(name, _) if !self.graph.params[name].choices.is_empty()) {
-            let args = [selector, self.named_input("On")?, self.named_input("Off")?];
-            return self.builder.node("branch", &args, None);
+        match &selector {
+            Term::Param(name, _) if !self.graph.params[name].choices.is_empty() => {
+                let entries = self.node.inputs.iter().map(|slot| self.input(slot)).collect::<Outcome<_>>()?;
+                self.pick(name, entries)
+            }
+            _ => {
+                let args = [selector, self.named_input("On")?, self.named_input("Off")?];
+                self.builder.node("branch", &args, None)
+            }
         }
-        let entries = self.node.inputs.iter().map(|slot| self.input(slot)).collect::<Outcome<Vec<_>>>()?;
-        self.pick(&selector, entries.into_iter())
     }
 
-    /// The entry at an index: a branch for each but the first, so that only the chosen one is computed.
-    pub fn pick(&mut self, index: &Term, mut entries: impl Iterator<Item = Term>) -> Outcome {
-        let mut chosen = entries.next().ok_or("it has no entries")?;
-        for (before, entry) in entries.enumerate() {
-            let is_reached = self.builder.node("step", &[Term::float(before as f32 + 0.5), index.clone()], None)?;
-            chosen = self.builder.node("branch", &[is_reached, entry, chosen], None)?;
+    /// A Switch on a parameter, with an entry for each of its choices.
+    pub fn pick(&mut self, param: &Name, entries: Vec<Term>) -> Outcome {
+        let ports = self.graph.params[param].choices.iter().map(|choice| switch_port(choice));
+        let mut inputs: Vec<(Name, Term)> = ports.zip(entries).collect();
+        if inputs.iter().any(|(_, entry)| entry.width() == 0) {
+            return Err("one of its entries is not a number".into());
         }
-        Ok(chosen)
+        let ty = Type::with_width(common_width(inputs.iter().map(|(_, entry)| entry.width())));
+        inputs.insert(0, (SWITCH_CHOICE.into(), Term::Param(param.clone(), Type::Float)));
+        Ok(Term::Output { node: self.builder.push("switch", inputs, String::new()), port: None, ty })
     }
 
     /// The subgraph gains an input, which the nodes that use it set.

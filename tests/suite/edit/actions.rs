@@ -89,6 +89,19 @@ fn a_loops_values_are_renamed_and_removed_at_both_ends() {
 }
 
 #[test]
+fn a_placeholders_wires_follow_its_renamed_output() {
+    let mut desk = Desk::with(
+        r#"nodes: {"p": (op: "unsupported", inputs: {"gives A": Float(1), "gives B": Float(2)}),
+            "out": (op: "output", inputs: {"color": Wire("p.B")})}"#,
+    );
+    assert!(desk.edit().rename_port("p", "gives B", "Mask").is_err());
+    desk.edit().rename_port("p", "gives B", "gives Mask").unwrap();
+    assert_eq!(desk.input("out", "color"), Some(Input::wire("p.Mask")));
+    desk.edit().remove_port("p", "gives Mask");
+    assert_eq!(desk.input("out", "color"), None);
+}
+
+#[test]
 fn an_expression_follows_its_renamed_input() {
     let mut desk = Desk::with(
         r#"nodes: {"e": (op: "expression", text: "a * abs(b.a)", inputs: {"a": Float(1), "b": Vec4(1, 2, 3, 4)})}"#,

@@ -236,7 +236,9 @@ fn keywords_and_enums_are_toggles_and_choices() {
         assert_close(&color_of(&project.material(&material(keywords, &floats(numbers)))), &expected, 0.0);
     }
     let expected = [Value::Choice("Very high".into()), Value::Bool(false), Value::Choice("Three".into())];
-    assert_eq!(defaults(&project.import("One.mat")), expected);
+    let imported = project.import("One.mat");
+    assert_eq!(defaults(&imported), expected);
+    assert_eq!(imported.graph.nodes.values().filter(|node| node.op == "switch").count(), 2);
 }
 
 #[test]

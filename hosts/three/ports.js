@@ -146,7 +146,8 @@ export function portOf(effect, exported, renderer, camera, size) {
 }
 
 /**
- * The least time in ms of a frame with the mesh's own material and with the port, drawn in turn. The port stays on.
+ * Draws frames with the mesh's own material and with the port in turn, and gives the ms of the pair with the median
+ * ratio, which other work on the machine disturbs least. The port stays on.
  * @type {(effect: string, app: {renderer: any, scene: THREE.Scene, camera: THREE.Camera, mesh: THREE.Mesh}, size: [number, number], rounds: number) => Promise<number[]>}
  */
 export async function timeBoth(effect, { renderer, scene, camera, mesh }, size, rounds) {
@@ -157,15 +158,17 @@ export async function timeBoth(effect, { renderer, scene, camera, mesh }, size, 
     const isFloat = renderer.getRenderTarget();
     gl.readPixels(0, 0, 1, 1, gl.RGBA, isFloat ? gl.FLOAT : gl.UNSIGNED_BYTE, isFloat ? new Float32Array(4) : new Uint8Array(4));
   };
-  const least = [Infinity, Infinity];
+  const pairs = [];
   for (let round = 0; round < rounds; round++) {
-    for (const [index, material] of materials.entries()) {
+    const pair = [];
+    for (const material of materials) {
       mesh.material = material;
       const start = performance.now();
       renderer.render(scene, camera);
       await finish();
-      least[index] = Math.min(least[index], performance.now() - start);
+      pair.push(performance.now() - start);
     }
+    pairs.push(pair);
   }
-  return least;
+  return pairs.sort((a, b) => a[0] / a[1] - b[0] / b[1])[Math.floor(rounds / 2)];
 }

@@ -3,16 +3,7 @@
 // Usage: drive.cjs FOLDER
 const fs = require("node:fs");
 const path = require("node:path");
-const { chromium } = require("playwright-core");
-
-const FLAGS = [
-  "--enable-unsafe-webgpu",
-  "--enable-features=Vulkan",
-  "--use-vulkan=swiftshader",
-  "--use-angle=swiftshader",
-  "--use-webgpu-adapter=swiftshader",
-  "--disable-quic",
-];
+const { launchBrowser } = require("../web/browser.cjs");
 
 // The driver answers every request itself. WebGPU needs an origin that the browser trusts, as it does this one.
 const ORIGIN = "http://localhost";
@@ -24,7 +15,7 @@ const HARMLESS = /GL Driver Message .*Performance/;
 async function main(folder) {
   /** @type {Record<string, string>} */
   const roots = { three: path.dirname(require.resolve("three")), host: __dirname, files: folder };
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: FLAGS });
+  const browser = await launchBrowser();
   try {
     const page = await browser.newPage();
     /** @type {string[]} */

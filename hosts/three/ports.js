@@ -102,9 +102,8 @@ function webglBeam(lengthFade) {
 // It gets the depth in the cheapest way, by a copy. The usual way draws the scene twice.
 /** @type {(renderer: any, camera: THREE.PerspectiveCamera, size: [number, number]) => THREE.Material} */
 function webglFog(renderer, camera, [width, height]) {
-  const stencilBuffer = !renderer.getRenderTarget();
-  const depthTexture = Object.assign(new THREE.DepthTexture(width, height), stencilBuffer ? { type: THREE.UnsignedInt248Type, format: THREE.DepthStencilFormat } : {});
-  const copy = new THREE.WebGLRenderTarget(width, height, { depthTexture, stencilBuffer });
+  const depthTexture = new THREE.DepthTexture(width, height);
+  const copy = new THREE.WebGLRenderTarget(width, height, { depthTexture });
   const material = new THREE.ShaderMaterial({
     ...FOG_STATE,
     uniforms: uniformsOf({ depthTexture, tint: new THREE.Vector4(1, 1, 1, 0.5), threshold: 1, near: camera.near, far: camera.far }),
@@ -145,9 +144,23 @@ export function portOf(effect, exported, renderer, camera, size) {
   return (renderer.isWebGLRenderer ? webglBeam : nodeBeam)(exported.graph.uniforms.u_length_fade.value);
 }
 
+// A canvas blends sRGB codes. To get the right picture by hand, one draws into half floats and then shows those.
+/** @type {(renderer: any, scene: THREE.Scene, camera: THREE.Camera, size: [number, number]) => () => void} */
+function throughTarget(renderer, scene, camera, size) {
+  const target = new THREE.WebGLRenderTarget(...size, { type: THREE.HalfFloatType });
+  const quad = new THREE.Mesh(new THREE.PlaneGeometry(2, 2), new THREE.MeshBasicMaterial({ map: target.texture }));
+  const lens = new THREE.OrthographicCamera(-1, 1, 1, -1, -1, 1);
+  return () => {
+    renderer.setRenderTarget(target);
+    renderer.render(scene, camera);
+    renderer.setRenderTarget(null);
+    renderer.render(quad, lens);
+  };
+}
+
 /**
  * Draws frames with the mesh's own material and with the port in turn, and gives the ms of the pair with the median
- * ratio, which other work on the machine disturbs least. The port stays on.
+ * ratio, which other work on the machine disturbs least. The port stays on, except on WebGLRenderer's canvas.
  * @type {(effect: string, app: {renderer: any, scene: THREE.Scene, camera: THREE.Camera, mesh: THREE.Mesh}, size: [number, number], rounds: number) => Promise<number[]>}
  */
 export async function timeBoth(effect, { renderer, scene, camera, mesh }, size, rounds) {
@@ -158,17 +171,21 @@ export async function timeBoth(effect, { renderer, scene, camera, mesh }, size, 
     const isFloat = renderer.getRenderTarget();
     gl.readPixels(0, 0, 1, 1, gl.RGBA, isFloat ? gl.FLOAT : gl.UNSIGNED_BYTE, isFloat ? new Float32Array(4) : new Uint8Array(4));
   };
+  const isCanvas = renderer.isWebGLRenderer && !renderer.getRenderTarget();
+  const draw = () => renderer.render(scene, camera);
+  const draws = [draw, isCanvas ? throughTarget(renderer, scene, camera, size) : draw];
   const pairs = [];
   for (let round = 0; round < rounds; round++) {
     const pair = [];
-    for (const material of materials) {
+    for (const [index, material] of materials.entries()) {
       mesh.material = material;
       const start = performance.now();
-      renderer.render(scene, camera);
+      draws[index]();
       await finish();
       pair.push(performance.now() - start);
     }
     pairs.push(pair);
   }
+  if (isCanvas) mesh.material = materials[0];
   return pairs.sort((a, b) => a[0] / a[1] - b[0] / b[1])[Math.floor(rounds / 2)];
 }

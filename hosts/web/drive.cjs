@@ -2,7 +2,7 @@
 const { readFileSync } = require("node:fs");
 const { dirname, join } = require("node:path");
 const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
+const { launchBrowser } = require("./browser.cjs");
 const { descriptorFaults } = require("./descriptors.cjs");
 
 /**
@@ -13,15 +13,6 @@ const { descriptorFaults } = require("./descriptors.cjs");
  * @typedef {{errors: string[], message: string, title: string, controls: string[], address: string}} Report
  * @typedef {import("playwright-core").Page} Page
  */
-
-const FLAGS = [
-  "--enable-unsafe-webgpu",
-  "--enable-features=Vulkan",
-  "--use-vulkan=swiftshader",
-  "--use-angle=swiftshader",
-  "--use-webgpu-adapter=swiftshader",
-  "--disable-quic",
-];
 
 /** Waits until the page has drawn more than `frames`, or has said why it cannot. @param {Page} page @param {number} frames */
 async function settle(page, frames) {
@@ -98,7 +89,7 @@ async function run(browser, visit) {
 }
 
 async function main() {
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: FLAGS });
+  const browser = await launchBrowser();
   try {
     const reports = [];
     for (const visit of JSON.parse(process.argv[2])) reports.push(await run(browser, visit));

@@ -108,6 +108,23 @@ fn fold_octave(value: f32, style: f32) -> f32 {
     return select(value, select(billow, 1.0 - billow, style > 1.5), style > 0.5);
 }
 
+/// The shift keeps the layers' lattices from lining up.
+fn next_octave(point: vec3f, lacunarity: f32) -> vec3f {
+    return point * lacunarity + vec3f(17.31, 5.73, 11.57);
+}
+
+fn two_octaves(point: vec3f, roughness: f32, lacunarity: f32) -> f32 {
+    return value_noise_3d(point) + roughness * value_noise_3d(next_octave(point, lacunarity));
+}
+
+fn three_octaves(point: vec3f, roughness: f32, lacunarity: f32) -> f32 {
+    return value_noise_3d(point) + roughness * two_octaves(next_octave(point, lacunarity), roughness, lacunarity);
+}
+
+fn four_octaves(point: vec3f, roughness: f32, lacunarity: f32) -> f32 {
+    return value_noise_3d(point) + roughness * three_octaves(next_octave(point, lacunarity), roughness, lacunarity);
+}
+
 /// Layers of ever finer 3D value noise, from 0 to 1: clouds, rock, smoke.
 /// @alias fbm 3d, noise texture, musgrave, turbulence, ridged, billow
 /// @param scale = 4  Bumps per unit in the first layer.
@@ -123,8 +140,7 @@ fn node_fractal_noise(position: vec3f, scale: f32, octaves: f32, roughness: f32,
     for (var octave = 0.0; octave < clamp(octaves, 1.0, 8.0); octave += 1.0) {
         let weight = strength * saturate(max(octaves, 1.0) - octave);
         sum += vec2f(fold_octave(value_noise_3d(point), style), 1.0) * weight;
-        // The shift keeps the layers' lattices from lining up.
-        point = point * lacunarity + vec3f(17.31, 5.73, 11.57);
+        point = next_octave(point, lacunarity);
         strength *= saturate(roughness);
     }
     return sum.x / sum.y;

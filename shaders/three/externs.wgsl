@@ -10,9 +10,12 @@ var surfaceParticle: vec2f;
 var surfaceColor: vec4f;
 var isFrontFace: bool;
 var screenUv: vec2f;
+var screenPixel: vec2f;
 var screenSize: vec2f;
 var graphTime: f32;
 var cameraMatrix: mat4x4f;
+// The camera's position with a W of 1, or under an orthographic lens its backward axis with a W of 0.
+var cameraEye: vec4f;
 var viewMatrix: mat4x4f;
 var projectionMatrix: mat4x4f;
 var cameraRange: vec2f;
@@ -24,6 +27,9 @@ var mainLightDirection: vec3f;
 var mainLightColor: vec3f;
 var ambientColor: vec3f;
 var sceneFog: vec4f;
+// A constant, which is false until the app sets a gradient or a curve.
+var hasOwnGradients: bool;
+fn sceneDepthAtPixel(pixel: vec2f) -> f32;
 fn sceneDepth(uv: vec2f) -> f32;
 fn sceneColor(uv: vec2f) -> vec3f;
 fn sceneBloom(uv: vec2f) -> vec3f;

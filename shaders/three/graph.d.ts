@@ -15,6 +15,9 @@ export interface Graph {
   /** The parameters that the app has set. */
   assigned: Set<string>;
   time: number | null;
+  /** Set only if the shaders read a gradient or a curve. */
+  material?: any;
+  hasOwnGradients?: boolean;
 }
 
 export interface Image {

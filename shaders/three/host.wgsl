@@ -17,7 +17,7 @@ fn input_vertex_color() -> vec4f { return vec4f(1.0); }
 
 fn input_to_eye() -> vec3f { return cameraMatrix[3].xyz - host_scene_position(screenUv); }
 
-fn input_eye_depth() -> f32 { return sceneDepth(screenUv); }
+fn input_eye_depth() -> f32 { return $scene_depth; }
 #else
 fn input_position() -> vec3f { return surfacePosition; }
 
@@ -81,9 +81,9 @@ fn input_view_dir() -> vec3f { return toward_camera($position); }
 /// In perspective it is on Fogwire's near plane, so that a march takes the same steps whatever the camera's is.
 fn input_ray_origin() -> vec3f { return point_on_ray($screen_uv, select($near, cameraRange.x, is_orthographic())); }
 
-fn input_scene_depth() -> f32 { return sceneDepth($screen_uv); }
+fn input_scene_depth() -> f32 { return $scene_depth; }
 
-fn input_scene_position() -> vec3f { return host_scene_position($screen_uv); }
+fn input_scene_position() -> vec3f { return point_on_ray($screen_uv, $scene_depth); }
 
 fn input_scene_color() -> vec3f { return sceneColor($screen_uv); }
 
@@ -134,8 +134,6 @@ fn bounds_corner(side: f32) -> vec3f {
     return (objectMatrix * vec4f(boxCentre, 1.0)).xyz + axes * boxHalfSize * side;
 }
 
-fn is_orthographic() -> bool { return projectionMatrix[2].w == 0.0; }
+fn is_orthographic() -> bool { return cameraEye.w == 0.0; }
 
-fn toward_camera(position: vec3f) -> vec3f {
-    return normalize(select(cameraMatrix[3].xyz - position, cameraMatrix[2].xyz, is_orthographic()));
-}
+fn toward_camera(position: vec3f) -> vec3f { return normalize(cameraEye.xyz - position * cameraEye.w); }

@@ -75,6 +75,9 @@ class GraphMaterial extends RendererMaterial {
     Object.seal(graph.parameters);
     addInputUniforms(graph.uniforms);
     super(graph);
+    // #if hasOwnGradients
+    graph.material = this;
+    // #endif
     this.setValues({ name: NAME, ...RENDER_STATE });
     import.meta.hot?.data.materials.add(this);
   }
@@ -118,6 +121,9 @@ if (import.meta.hot) {
       for (const key of Object.keys(material)) delete material[key];
       Object.setPrototypeOf(material, Object.getPrototypeOf(next));
       Object.assign(material, next, { uuid, userData, visible, time, version: version + next.version + 1 });
+      // #if hasOwnGradients
+      material.graph.material = material;
+      // #endif
     }
   });
 }

@@ -134,6 +134,11 @@ function addRow(graph, uniform, [low, high]) {
       texels.set(valueAt(THREE.MathUtils.lerp(low, high, x / (width - 1))).map(THREE.DataUtils.toHalfFloat), 4 * x);
     }
     texture.needsUpdate = true;
+    // Until the app sets one, the shader has the defaults as code, which is faster.
+    if (graph.material && !graph.hasOwnGradients) {
+      graph.hasOwnGradients = true;
+      graph.material.useOwnGradients();
+    }
   };
 }
 

@@ -13,6 +13,9 @@ export function addInputUniforms(uniforms) {
   // #if cameraRange
   uniforms.cameraRange = createUniform(new THREE.Vector2());
   // #endif
+  // #if depth
+  uniforms.depthTerms = createUniform(new THREE.Vector4());
+  // #endif
   // #if surfaceUv|surfaceUv2
   uniforms.flipsV = createUniform(0);
   // #endif
@@ -39,6 +42,12 @@ export function updateInputUniforms(graph, scene, camera, geometry, renderId) {
   // #endif
   // #if cameraRange
   uniforms.cameraRange.value.set(camera.near, camera.far);
+  // #endif
+  // #if depth
+  // A stored depth that is 1 at the near plane and 0 at the far one is (x + y * stored) / (z + w * stored) world units.
+  const { near, far } = camera;
+  if (camera.isOrthographicCamera) uniforms.depthTerms.value.set(far, near - far, 1, 0);
+  else uniforms.depthTerms.value.set(near * far, 0, near, far - near);
   // #endif
   // #if surfaceUv|surfaceUv2
   // The graph's V runs down, as in glTF. In three's own geometries, which have `parameters`, it runs up.

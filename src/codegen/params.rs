@@ -33,7 +33,7 @@ impl ParamLayout {
         for (slot, param) in program.params().iter().enumerate() {
             let Some(bytes) = param.bytes_after(end) else { continue };
             let wgsl_type = match param.value.components().len() {
-                0 if gradients == GradientParams::Lookup => continue,
+                0 if gradients.is_lookup() => continue,
                 0 => GRADIENT,
                 width => number_type(width as u8),
             };

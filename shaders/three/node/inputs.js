@@ -1,15 +1,16 @@
 // The arguments of a graph's functions under WebGPURenderer. `externs.wgsl` lists them.
 import {
-  attribute, batchColor, cameraProjectionMatrix, cameraViewMatrix, cameraWorldMatrix, frontFacing, instanceColor, mix,
+  attribute, batchColor, bool, cameraProjectionMatrix, cameraViewMatrix, cameraWorldMatrix, frontFacing, instanceColor, mix,
   modelNormalMatrix, modelViewMatrix, modelWorldMatrix, modelWorldMatrixInverse, normalLocal, positionLocal,
-  positionView, positionWorld, referenceAttribute, tangentGeometry, tangentLocal, varyingProperty, vec2, vec4,
-  vertexColor, viewportSize, viewportUV,
+  positionView, positionWorld, referenceAttribute, screenCoordinate, tangentGeometry, tangentLocal, varyingProperty,
+  vec2, vec4, vertexColor, viewportSize, viewportUV,
 } from "three/tsl";
 import { VARYINGS } from "../graph.js";
 
 // The arguments of the graph's functions, by name.
 /** @type {(graph: import("../graph.js").Graph, builder: any, isVertex: boolean) => Record<string, any>} */
-export function inputsOf({ uniforms }, builder, isVertex) {
+export function inputsOf(graph, builder, isVertex) {
+  const { uniforms } = graph;
   /** @type {Record<string, any>} */
   const inputs = { ...uniforms };
   // #if surfaceUv|surfaceUv2
@@ -17,6 +18,9 @@ export function inputsOf({ uniforms }, builder, isVertex) {
   // #endif
   // #if textures
   for (const name in uniforms) inputs[`${name}Sampler`] = uniforms[name];
+  // #endif
+  // #if hasOwnGradients
+  inputs.hasOwnGradients = bool(Boolean(graph.hasOwnGradients));
   // #endif
   // #if varyings
   for (const name in VARYINGS) inputs[name] = varyingProperty(VARYINGS[name], name);
@@ -65,11 +69,19 @@ export function inputsOf({ uniforms }, builder, isVertex) {
   // #if screenUv
   inputs.screenUv = viewportUV;
   // #endif
+  // #if screenPixel
+  inputs.screenPixel = screenCoordinate;
+  // #endif
   // #if screenSize
   inputs.screenSize = viewportSize;
   // #endif
   // #if cameraMatrix
   inputs.cameraMatrix = cameraWorldMatrix;
+  // #endif
+  // #if cameraEye
+  /** @type {any[]} */
+  const [camera, projection] = [cameraWorldMatrix, cameraProjectionMatrix];
+  inputs.cameraEye = projection[2].w.equal(0).select(camera[2], camera[3]);
   // #endif
   // #if viewMatrix
   inputs.viewMatrix = cameraViewMatrix;

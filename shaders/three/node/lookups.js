@@ -1,9 +1,8 @@
 // The functions with which a graph looks into the scene under WebGPURenderer. `externs.wgsl` lists them.
 import * as THREE from "three/webgpu";
 import {
-  Fn, OnBeforeObjectUpdate, cameraProjectionMatrix, float, glsl, glslFn, ivec2, logarithmicDepthToViewZ, mix, orthographicDepthToViewZ,
-  perspectiveDepthToViewZ, screenSize, shadow, step, texture, uniform, vec2, vec3, vec4, viewport,
-  viewportTexture, wgslFn,
+  Fn, OnBeforeObjectUpdate, float, glsl, glslFn, ivec2, logarithmicDepthToViewZ, mix, screenSize, shadow, step, texture,
+  uniform, vec2, vec3, vec4, viewport, viewportTexture, wgslFn,
 } from "three/tsl";
 import { lightsOf } from "../uniforms.js";
 import { bloomTexture } from "./bloom.js";
@@ -23,7 +22,13 @@ export function lookupsOf({ uniforms }, builder, code) {
     lookups.push(builder.buildFunctionNode(lookup.shaderNode));
   };
   // #if sceneDepth
-  add("sceneDepth", { uv: "vec2" }, float(1e6), () => prepareDepth(builder.renderer, uniforms.cameraRange));
+  add("sceneDepth", { uv: "vec2" }, float(1e6), () => {
+    const depthAt = prepareDepth(builder.renderer, uniforms);
+    return ({ uv }) => depthAt({ pixel: pixelAt(uv) });
+  });
+  // #endif
+  // #if sceneDepthAtPixel
+  add("sceneDepthAtPixel", { pixel: "vec2" }, float(1e6), () => prepareDepth(builder.renderer, uniforms));
   // #endif
   // #if sceneColor
   add("sceneColor", { uv: "vec2" }, vec3(0), prepareColor);
@@ -51,8 +56,8 @@ function pixelAt(uv) {
 const copies = {};
 
 // Depth along the camera's axis, in world units.
-/** @type {(renderer: any, range: any) => (inputs: any) => any} */
-function prepareDepth(renderer, range) {
+/** @type {(renderer: any, uniforms: Record<string, any>) => (inputs: any) => any} */
+function prepareDepth(renderer, { cameraRange: range, depthTerms: terms }) {
   // The copy must have the format of the depth buffer.
   const target = renderer.getRenderTarget();
   const hasStencil = target ? target.stencilBuffer : renderer.stencil;
@@ -65,13 +70,12 @@ function prepareDepth(renderer, range) {
   /** @type {any} */
   const depthTexture = Object.assign(new THREE.DepthTexture(), { type, format });
   copies[key] ??= viewportTexture(vec2(0), null, depthTexture);
-  const toViewZ = renderer.logarithmicDepthBuffer ? logarithmicDepthToViewZ : perspectiveDepthToViewZ;
-  return ({ uv }) => {
-    const depth = copies[key].load(ivec2(pixelAt(uv))).x.toVar();
-    const isOrthographic = cameraProjectionMatrix.mul(vec4(0, 0, 1, 0)).w.equal(0);
-    /** @type {any} */
-    const viewZ = isOrthographic.select(orthographicDepthToViewZ(depth, range.x, range.y), toViewZ(depth, range.x, range.y));
-    return depth.equal(renderer.reversedDepthBuffer ? 0 : 1).select(float(1e6), viewZ.negate());
+  return ({ pixel }) => {
+    const stored = copies[key].load(ivec2(pixel)).x.toVar();
+    const nearness = (renderer.reversedDepthBuffer ? stored : stored.oneMinus()).toVar();
+    let depth = terms.y.mul(nearness).add(terms.x).div(terms.w.mul(nearness).add(terms.z));
+    if (renderer.logarithmicDepthBuffer) depth = terms.w.equal(0).select(depth, logarithmicDepthToViewZ(stored, range.x, range.y).negate());
+    return nearness.equal(0).select(float(1e6), depth);
   };
 }
 

@@ -53,6 +53,16 @@ export class RendererMaterial extends NodeBase {
     // #endif
   }
 
+  // #if hasOwnGradients
+  useOwnGradients() {
+    this.needsUpdate = true;
+  }
+
+  customProgramCacheKey() {
+    return `${super.customProgramCacheKey()} ${this.graph.hasOwnGradients}`;
+  }
+
+  // #endif
   // #if lit
   // Ambient light is reflected alike at every angle, as in Fogwire. three would make it glint on edges.
   /** @type {(builder?: any) => any} */

@@ -77,7 +77,7 @@ export function copyScene(renderer) {
   // #if sceneColor|sceneBloom
   buffers.color = true;
   // #endif
-  // #if sceneDepth
+  // #if depth
   buffers.depth = true;
   // #endif
   const copy = companionTarget(renderer, "scene", { depthBuffer: buffers.depth });

@@ -54,6 +54,12 @@ uniform vec4 viewportRect;
 // #if screenUv
 #define screenUv vec2((gl_FragCoord.x - viewportRect.x) / viewportRect.z, 1.0 - (gl_FragCoord.y - viewportRect.y) / viewportRect.w)
 // #endif
+// #if screenPixel
+#define screenPixel gl_FragCoord.xy
+// #endif
+// #if cameraEye
+#define cameraEye mix(vec4(cameraPosition, 1.0), vec4(viewMatrix[0].z, viewMatrix[1].z, viewMatrix[2].z, 0.0), bvec4(isOrthographic))
+// #endif
 // #if cameraMatrix
 #define cameraMatrix transpose(mat4(mat3x4(vec4(viewMatrix[0].xyz, cameraPosition.x), vec4(viewMatrix[1].xyz, cameraPosition.y), vec4(viewMatrix[2].xyz, cameraPosition.z))))
 // #endif
@@ -64,24 +70,30 @@ vec2 pixelAt(vec2 uv) {
     return viewportRect.xy + clamp(vec2(uv.x, 1.0 - uv.y) * viewportRect.zw, vec2(0.5), viewportRect.zw - 0.5);
 }
 // #endif
-// #if sceneDepth
+// #if depth
 
 uniform sampler2D depthCopy;
+uniform vec4 depthTerms;
 
 // The opaque scene's depth along the camera's axis, in world units.
-float sceneDepth(vec2 uv) {
-    float stored = texelFetch(depthCopy, ivec2(pixelAt(uv)), 0).x;
+float sceneDepthAtPixel(vec2 pixel) {
+    float stored = texelFetch(depthCopy, ivec2(pixel), 0).x;
     #ifdef USE_REVERSED_DEPTH_BUFFER
-    vec2 weights = vec2(stored, 1.0 - stored);
+    float nearness = stored;
     #else
-    vec2 weights = vec2(1.0 - stored, stored);
+    float nearness = 1.0 - stored;
     #endif
+    float depth = (depthTerms.x + depthTerms.y * nearness) / (depthTerms.z + depthTerms.w * nearness);
     #ifdef USE_LOGARITHMIC_DEPTH_BUFFER
-    float perspective = pow(cameraRange.y + 1.0, stored) - 1.0;
-    #else
-    float perspective = cameraRange.x * cameraRange.y / dot(weights, cameraRange.yx);
+    if (!isOrthographic) depth = pow(cameraRange.y + 1.0, stored) - 1.0;
     #endif
-    return weights.x == 0.0 ? 1e6 : isOrthographic ? dot(weights, cameraRange) : perspective;
+    return nearness == 0.0 ? 1e6 : depth;
+}
+// #endif
+// #if sceneDepth
+
+float sceneDepth(vec2 uv) {
+    return sceneDepthAtPixel(pixelAt(uv));
 }
 // #endif
 // #if sceneColor

@@ -20,7 +20,7 @@ export class RendererMaterial extends WebGLBase {
     // #if viewport
     uniforms.viewportRect = createUniform(new THREE.Vector4(0, 0, 1, 1));
     // #endif
-    // #if sceneDepth
+    // #if depth
     uniforms.depthCopy = createUniform(null);
     // #endif
     // #if sceneColor
@@ -50,7 +50,20 @@ export class RendererMaterial extends WebGLBase {
     const shadowMaterial = createShadowMaterial(uniforms);
     this.objectSettings = Object.assign({ customDepthMaterial: shadowMaterial, customDistanceMaterial: shadowMaterial }, OBJECT_SETTINGS);
     // #endif
+    // #if hasOwnGradients
+    this.defines = { ...this.defines, hasOwnGradients: "false" };
+    // #if own_shadow
+    shadowMaterial.defines = { hasOwnGradients: "true" };
+    // #endif
+    // #endif
   }
+  // #if hasOwnGradients
+
+  useOwnGradients() {
+    this.defines.hasOwnGradients = "true";
+    this.needsUpdate = true;
+  }
+  // #endif
   // #if lit|!opaque
 
   /** @param {THREE.WebGLProgramParametersWithUniforms} shader */
@@ -95,10 +108,10 @@ export class RendererMaterial extends WebGLBase {
       uniforms.mainShadow.value.set(camera.reversedDepth ? -shadow.bias : shadow.bias, shadow.normalBias, shadow.intensity);
     }
     // #endif
-    // #if sceneDepth|sceneColor|sceneBloom
+    // #if depth|sceneColor|sceneBloom
     const copy = copyScene(renderer);
     // #endif
-    // #if sceneDepth
+    // #if depth
     uniforms.depthCopy.value = copy.depthTexture;
     // #endif
     // #if sceneColor

@@ -1,7 +1,7 @@
 //! How each function is written at its uses: in place if it is typed on a node or is short, or else as a call.
 
 use super::expression::{Expression, Floats, Piece};
-use super::gradients::{GradientLookup, GradientParams, constant_function};
+use super::gradients::{GradientLookup, constant_function};
 use super::modes::{Dropdown, Mode};
 use super::names::{Names, free_name, vector_literal};
 use super::shortcuts::{Call, Shortcut, op_of, shortcut_for};
@@ -215,15 +215,6 @@ impl Calls {
             let is_frozen =
                 |slot: &&usize| program.slots[**slot].is_param && !names.has_stops_in_buffer(program, **slot);
             self.frozen.extend(slots.iter().filter(is_frozen));
-            if only_samples && let GradientParams::UniformIf(condition) = names.gradient_params {
-                let default = free_name(top_level, linker, &format!("default_{stem}"));
-                linker.add(&Item::new(&constant_function(&default, &first.value)));
-                let either = free_name(top_level, linker, &format!("{stem}_at"));
-                let returns = header.returns.unwrap_or_default();
-                let body = format!("if {condition} {{\n        return {name}(t);\n    }}\n    return {default}(t);");
-                linker.add(&Item::new(&format!("fn {either}(t: f32) -> {returns} {{\n    {body}\n}}")));
-                return either;
-            }
         } else if first.is_param {
             self.lookups.push(GradientLookup {
                 slot: slots[0],
@@ -235,8 +226,16 @@ impl Calls {
             });
         } else {
             linker.add(&Item::new(&constant_function(&name, &first.value)));
+            return name;
         }
-        name
+        let Some(condition) = names.gradient_params.condition().filter(|_| only_samples) else { return name };
+        let default = free_name(top_level, linker, &format!("default_{stem}"));
+        linker.add(&Item::new(&constant_function(&default, &first.value)));
+        let either = free_name(top_level, linker, &format!("{stem}_at"));
+        let returns = if matches!(first.value, Value::Curve(_)) { "f32" } else { "vec4f" };
+        let body = format!("if {condition} {{\n        return {name}(t);\n    }}\n    return {default}(t);");
+        linker.add(&Item::new(&format!("fn {either}(t: f32) -> {returns} {{\n    {body}\n}}")));
+        either
     }
 }
 

@@ -18,6 +18,22 @@ pub enum GradientParams {
     UniformIf(&'static str),
     /// Behind a [`GradientLookup`] each.
     Lookup,
+    /// The same, but only while this WGSL condition holds.
+    LookupIf(&'static str),
+}
+
+impl GradientParams {
+    pub fn is_lookup(self) -> bool {
+        matches!(self, GradientParams::Lookup | GradientParams::LookupIf(_))
+    }
+
+    /// Unless it holds, code that has the defaults is used.
+    pub(super) fn condition(self) -> Option<&'static str> {
+        match self {
+            GradientParams::UniformIf(condition) | GradientParams::LookupIf(condition) => Some(condition),
+            GradientParams::Uniform | GradientParams::Lookup => None,
+        }
+    }
 }
 
 /// A function that samples a gradient or curve parameter. The core functions call it, and the target defines it.

@@ -62,7 +62,7 @@ impl Names {
 
     /// Whether a gradient or a curve can be read as the struct `Gradient`.
     pub fn has_stops_in_buffer(&self, program: &Program, slot: usize) -> bool {
-        program.slots[slot].is_variable && self.gradient_params != GradientParams::Lookup
+        program.slots[slot].is_variable && !self.gradient_params.is_lookup()
     }
 
     pub fn image(&self, slot: usize) -> &Image {

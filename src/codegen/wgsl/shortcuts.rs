@@ -28,6 +28,7 @@ pub fn shortcut_for(function: &Function) -> Option<Shortcut> {
         "tiling_offset" => |call| call.first_of([(call.is(2, 0.0), "uv * tiling"), (call.is(1, 1.0), "uv + offset")]),
         "divide" => |call| call.first_of([(call.is(1, 1.0), "a"), (call.all(1, f32::is_normal), "a / b")]),
         "noise" => |call| call.first_of([(call.is(1, 1.0), "value_noise_3d(position)")]),
+        "fractal_noise" => fractal_noise,
         "normalize" => |call| call.first_of([(is_unit_length(call.program, call.args[0]), "x")]),
         "saturate" => |call| call.first_of([(is_saturated(call.program, call.args[0]), "x")]),
         "clamp" => |call| {
@@ -130,6 +131,17 @@ fn remap(call: Call) -> Option<Name> {
     let scale = Some(call.span(3, 4)? / call.span(1, 2)?).filter(|scale| scale.is_normal())?;
     let offset = if call.is(3, 0.0) { "" } else { " + to_low" };
     Some(format_smolstr!("{} * {}{offset}", call.less("x", 1, "from_low"), float_literal(scale)))
+}
+
+/// A few smooth octaves need no loop, and their weights' sum is known.
+fn fractal_noise(call: Call) -> Option<Name> {
+    let roughness = call.float(3).filter(|roughness| (0.0..=1.0).contains(roughness) && call.is(5, 0.0))?;
+    let octaves = call.choice(2)?;
+    let count = ["two", "three", "four"].get(octaves.checked_sub(2)?)?;
+    let weights = float_literal((0..octaves).map(|octave| roughness.powi(octave as i32)).sum());
+    let point = if call.is(1, 1.0) { "position" } else { "position * scale" };
+    let is_safe = call.program.constant(call.args[0]).is_none();
+    is_safe.then(|| format_smolstr!("{count}_octaves({point}, roughness, lacunarity) / {weights}"))
 }
 
 fn power(call: Call) -> Option<Name> {

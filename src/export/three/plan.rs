@@ -50,7 +50,7 @@ impl<'a> Plan<'a> {
     /// Whether three must draw it after its opaque objects.
     pub fn is_late(&self) -> bool {
         let material = self.program.material;
-        material.blend != Blend::Opaque || !material.depth_test || self.is_set("screen|sceneDepth|sceneColor")
+        material.blend != Blend::Opaque || !material.depth_test || self.is_set("screen|depth|sceneColor")
     }
 
     pub fn render_order(&self) -> f64 {
@@ -105,10 +105,11 @@ impl<'a> Plan<'a> {
             "optional_attributes" => self.is_set("surfaceColor|surfaceUv2|surfaceTangent|surfaceParticle|corner"),
             "mesh_material" => program.params().iter().any(|param| param.mesh_input.is_some()),
             "lights" => self.is_set("mainLightDirection|mainLightColor|ambientColor"),
-            "lookups" => self.is_set("sceneDepth|sceneColor|sceneBloom|mainLightShadow"),
+            "lookups" => self.is_set("depth|sceneColor|sceneBloom|mainLightShadow"),
             "viewport" => self.is_set("screenUv|screenSize|sceneDepth|sceneColor"),
+            "depth" => self.is_set("sceneDepth|sceneDepthAtPixel"),
             "world" => self.is_set("lit|offset|corner|surfacePosition|surfaceTangent|objectMatrix|objectMatrixInverse"),
-            "cameraRange" => shaders.uses(flag) || shaders.uses("sceneDepth"),
+            "cameraRange" => shaders.uses(flag) || self.has("depth"),
             _ => {
                 debug_assert!(flag.contains(char::is_uppercase), "`{flag}` is no flag");
                 shaders.uses(flag)

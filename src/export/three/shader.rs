@@ -115,6 +115,7 @@ impl Stage {
         let [low, size] = [low, high - low].map(|corner| Language::Wgsl.literal(&corner.to_array()));
         let values = [
             ("position", if is_screen { "host_scene_position(screenUv)" } else { "surfacePosition" }),
+            ("scene_depth", if is_vertex { "sceneDepth(input_screen_uv())" } else { "sceneDepthAtPixel(screenPixel)" }),
             ("screen_uv", if is_vertex { "input_screen_uv()" } else { "screenUv" }),
             ("near", &float_literal(NEAR)),
             ("volume_min", &low),
@@ -122,7 +123,7 @@ impl Stage {
         ];
         let host = Module::parse(&expand(HOST, is_set, &values));
         let mut linker = linker(program, Some(&host));
-        let core = Core::write_with(program, &mut linker, GradientParams::Lookup);
+        let core = Core::write_with(program, &mut linker, GradientParams::LookupIf("hasOwnGradients"));
         let interface = &core.interface;
         let fields = if is_vertex { &interface.vertex_inputs } else { &interface.fragment_inputs };
         let has_inputs = !fields.is_empty() || (!is_vertex && !interface.varyings.is_empty());

@@ -176,14 +176,19 @@ fn hdr_on_mobile() {
         jobs.push(json!({"scene": scene, "picture": picture(case), "size": super::SIZE, "time": TIME, "msaa": false}));
     }
     draw(&folder, "mobile", jobs);
+    let mut faults = Vec::new();
     for case in &cases {
         let linear: Vec<f32> = bytemuck::pod_collect_to_vec(&std::fs::read(picture(case)).unwrap());
         let bytes = linear.into_iter().map(|value| (srgb_from_linear(value) * 255.0).round() as u8).collect();
         let drawn = RgbaImage::from_raw(super::SIZE[0], super::SIZE[1], bytes).unwrap();
-        let decibels = decibels(&case.picture(TIME), &drawn);
+        let expected = case.picture(TIME);
+        drawn.save(folder.join(format!("{}.png", case.name))).unwrap();
+        expected.save(folder.join(format!("{}.fogwire.png", case.name))).unwrap();
+        let decibels = decibels(&expected, &drawn);
         println!("mobile with HDR 2D {}: {decibels:.1} dB", case.name);
-        assert!(decibels >= 35.0);
+        faults.extend((decibels < 35.0).then_some(case.name));
     }
+    assert!(faults.is_empty(), "{faults:?}");
 }
 
 #[test]

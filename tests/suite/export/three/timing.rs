@@ -23,8 +23,7 @@ fn time_against_ports_by_hand() {
         );
         app.expect_same(effect, &setting, json!({"script": script, "only": ["webgpu", "webgl2"]}));
         app.expect_same(effect, &setting, json!({"script": script, "only": ["webgl"], "target": {}}));
-        // Here the port blends sRGB codes, and so gives another picture.
-        app.add(&format!("{effect}_on_canvas"), &setting, json!({"script": script, "only": ["webgl"]}), None);
+        app.expect_same(&format!("{effect}_on_canvas"), &setting, json!({"script": script, "only": ["webgl"]}));
     }
     for (name, times) in app.draw() {
         let [export, port] = [0, 1].map(|index| times[index].as_f64().unwrap());

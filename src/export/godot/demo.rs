@@ -33,6 +33,7 @@ impl<'a> Demo<'a> {
         let root = Properties::default()
             .with("script", script)
             .with("supersamples", bundle.scene.antialias)
+            .with("needs_hdr", needs_hdr(bundle))
             .with("exposure", float(bundle.scene.exposure));
         demo.add_node("Demo", "Node3D", root);
         demo.add_node("Camera", "Camera3D", camera(bundle));
@@ -144,6 +145,12 @@ impl<'a> Demo<'a> {
         let is_mirrored = self.bundle.scene.objects[object.index].is_mirrored();
         self.add_file("ArrayMesh", &path, || array_mesh(&mesh.geometry, is_mirrored))
     }
+}
+
+/// Whether the scene has light far above 1, or brightens dim light.
+fn needs_hdr(bundle: &Bundle) -> bool {
+    let blooms = bundle.materials.iter().any(|material| material.requirements.bloom);
+    blooms || bundle.scene.exposure > 2.0 || bundle.environment.is_some()
 }
 
 fn with_emitter(properties: Properties, emitter: &Emitter) -> Properties {

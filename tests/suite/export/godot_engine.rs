@@ -3,7 +3,7 @@
 use super::{Shipped, awkward, decibels, open, root};
 use crate::proof;
 use crate::support::{builtin, project};
-use fogwire::base::{Location, srgb_from_linear};
+use fogwire::base::Location;
 use fogwire::export::Target;
 use fogwire::project::Project;
 use fogwire::scene::{Material, Scene, ToneMap, scene_of};
@@ -150,45 +150,10 @@ fn forward_plus() {
 #[ignore = "needs Godot: run scripts/godot-check"]
 fn mobile() {
     compare("mobile", |case| match case.name {
-        _ if exceeds_mobile(case) => 24.0,
         // Its highlights are Godot's, and with MSAA it falls just short.
         "water_intersection" => 34.5,
         _ => 35.0,
     });
-}
-
-/// Whether the scene needs more than light from 0 to 2 in 10 bits: it has a high exposure, a panorama or bloom.
-fn exceeds_mobile(case: &Shipped) -> bool {
-    let scene = &case.scene.0;
-    scene.exposure > 2.0 || scene.environment.is_some() || !scene.post.is_empty() && case.name != "height_fog"
-}
-
-#[test]
-#[ignore = "needs Godot: run scripts/godot-check"]
-fn hdr_on_mobile() {
-    let folder = new_project("hdr_on_mobile");
-    let cases: Vec<Shipped> = Shipped::all().filter(exceeds_mobile).collect();
-    let picture = |case: &Shipped| folder.join(format!("{}.f32", case.name));
-    let mut jobs = Vec::new();
-    for case in &cases {
-        case.export(Target::Godot, &folder.join(case.name)).write().unwrap();
-        let scene = format!("res://{}/demo.tscn", case.name);
-        jobs.push(json!({"scene": scene, "picture": picture(case), "size": super::SIZE, "time": TIME, "msaa": false}));
-    }
-    draw(&folder, "mobile", jobs);
-    let mut faults = Vec::new();
-    for case in &cases {
-        let linear: Vec<f32> = bytemuck::pod_collect_to_vec(&std::fs::read(picture(case)).unwrap());
-        let bytes = linear.into_iter().map(|value| (srgb_from_linear(value) * 255.0).round() as u8).collect();
-        let drawn = RgbaImage::from_raw(super::SIZE[0], super::SIZE[1], bytes).unwrap();
-        let expected = case.picture(TIME);
-        drawn.save(folder.join(format!("{}.png", case.name))).unwrap();
-        expected.save(folder.join(format!("{}.fogwire.png", case.name))).unwrap();
-        let decibels = decibels(&expected, &drawn);
-        println!("mobile with HDR 2D {}: {decibels:.1} dB", case.name);
-        faults.extend((decibels < 35.0).then_some(case.name));
-    }
-    assert!(faults.is_empty(), "{faults:?}");
 }
 
 #[test]

@@ -9,9 +9,11 @@ mod measure;
 mod rewire;
 mod session;
 mod shaders;
+mod volumes;
 
 /// Each module's `run` asks [`measure::wanted`] before it does the work for a name.
-const GROUPS: &[fn()] = &[canvas::run, drag_value::run, session::run, shaders::run, generate::run, rewire::run];
+const GROUPS: &[fn()] =
+    &[canvas::run, drag_value::run, session::run, shaders::run, volumes::run, generate::run, rewire::run];
 
 fn main() {
     // A driver that remembers shaders from the last run would make every baseline look quick.

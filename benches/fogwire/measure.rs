@@ -1,6 +1,7 @@
 //! Timing and reporting.
 
 use fogwire::render::Gpu;
+use image::Rgba32FImage;
 use std::sync::LazyLock;
 use std::time::Instant;
 
@@ -32,6 +33,11 @@ pub fn median(mut samples: Vec<f64>) -> f64 {
 pub fn side_by_side(rounds: usize, mut ours: impl FnMut() -> f64, mut baseline: impl FnMut() -> f64) -> [f64; 2] {
     let (ours, baseline) = (0..=rounds).map(|_| (ours(), baseline())).collect::<Vec<_>>()[1..].iter().copied().unzip();
     [median(ours), median(baseline)]
+}
+
+pub fn rms_difference(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
+    let lanes = a.pixels().zip(b.pixels()).flat_map(|(a, b)| [0, 1, 2].map(|lane| f64::from(a[lane] - b[lane])));
+    (lanes.map(|difference| difference * difference).sum::<f64>() / f64::from(3 * a.width() * a.height())).sqrt()
 }
 
 /// `adapter` is `None` for work that only the processor does.

@@ -2,7 +2,7 @@
 //!
 //! Each scene keeps only the objects that wear the graph, so that scenery cannot water a difference down.
 
-use crate::measure::{gpu, median, report, side_by_side, time, wanted};
+use crate::measure::{gpu, median, report, rms_difference, side_by_side, time, wanted};
 use fogwire::base::Location;
 use fogwire::library::HostBinding;
 use fogwire::project::Project;
@@ -79,11 +79,6 @@ fn bare_renderer(graph: &str, by_hand: Option<&str>) -> SceneRenderer {
 
 fn picture(renderer: &mut SceneRenderer) -> Rgba32FImage {
     renderer.linear_picture(&renderer.view([320, 180], TIME), Evaluator::Compiled).unwrap()
-}
-
-fn rms_difference(a: &Rgba32FImage, b: &Rgba32FImage) -> f64 {
-    let lanes = a.pixels().zip(b.pixels()).flat_map(|(a, b)| [0, 1, 2].map(|lane| f64::from(a[lane] - b[lane])));
-    (lanes.map(|difference| difference * difference).sum::<f64>() / f64::from(3 * a.width() * a.height())).sqrt()
 }
 
 fn frame_times(mut renderers: [SceneRenderer; 2]) -> [f64; 2] {

@@ -43,6 +43,12 @@ fn node_at(value: T, position: vec3f) -> T {}
 /// @alias varying, custom interpolator, vertex stage
 fn node_per_vertex(x: T) -> T {}
 
+/// Looks upstream for what holds the value at 0, such as a Saturate or a Smoothstep, and leaves that out. The result is
+/// above 0 where the value is, and falls with the distance from there. With no clamp to find, it is the value itself.
+/// @primitive Unclamp
+/// @alias signed density, empty space skipping
+fn node_unclamp(x: T) -> T {}
+
 /// Chooses between two values. Only the chosen one is computed.
 /// @primitive Branch
 /// @alias if, select, ternary, conditional

@@ -20,10 +20,100 @@ fn node_ray_box(origin: vec3f, direction: vec3f, box_min: vec3f, box_max: vec3f)
     return RaySpan(max(max(near.x, near.y), max(near.z, 0.0)), min(far.x, min(far.y, far.z)));
 }
 
-/// A value from 0 to 1 that is spread evenly over any few neighbouring pixels: it turns bands into fine grain.
-/// @alias screen noise, r2 sequence
+/// The column and row of the pixel that is being shaded.
+fn shaded_pixel(screen_uv: vec2f, screen_size: vec2f) -> vec2u {
+    return vec2u(max(screen_uv * screen_size, vec2f(0.0)));
+}
+
+/// A pixel's place along a Hilbert curve through its tile of 64 by 64.
+fn hilbert_index(pixel: vec2u) -> u32 {
+    var place = pixel;
+    var index = 0u;
+    for (var level = 0u; level < 6u; level++) {
+        let quadrant = (place >> vec2u(5u - level)) & vec2u(1u);
+        index = index * 4u + ((quadrant.x * 3u) ^ quadrant.y);
+        place = select(place, place.yx ^ vec2u(quadrant.x * 63u), quadrant.y == 0u);
+    }
+    return index;
+}
+
+/// Blue noise from 0 to 1, spread evenly over any few neighbouring pixels: it turns bands into fine grain.
+/// @alias screen noise, blue noise
 fn node_pixel_jitter(in: Inputs) -> f32 {
-    // Steps of 1/g and 1/g², where g is the plastic number, in 32-bit fixed point.
-    let pixel = vec2u(max(in.screen_uv * in.screen_size, vec2f(0.0)));
-    return f32((pixel.x * 3242174889u + pixel.y * 2447445414u) >> 8u) / 16777216.0;
+    let pixel = shaded_pixel(in.screen_uv, in.screen_size);
+    // Steps of the golden ratio, in 32-bit fixed point. Along rows they would make a diagonal hatch.
+    return f32((hilbert_index(pixel) * 2654435769u) >> 8u) / 16777216.0;
+}
+
+/// A mask less some noise, which goes on falling outside the mask.
+fn unclamped_erosion(eroded: T, unclamped_mask: T) -> T { return eroded + min(unclamped_mask, T(0.0)); }
+
+struct MarchStep {
+    last: vec4f,
+    next: f32,
+    clear: f32,
+    middle: f32,
+    pauses: f32,
+    ends: f32,
+}
+
+/// Takes one sample of a march, and chooses the place of the next. Places run from 0 to 1 along the ray.
+/// @param density  At `place`.
+/// @param unclamped  The density through Unclamp.
+/// @param last  The sample before, from this node. At the start, 0.
+/// @param clear = 1  The share of light that gets as far as the last sample.
+/// @param span = 1  The ray's length in world units.
+/// @param steps = 48
+/// @param jitter = @pixel_jitter
+/// @param tries  How many samples have been taken since the last pause. The fourth pauses in any case.
+/// @out last  The place, optical depth and unclamped density of this sample, and the steepest recent slope.
+/// @out next  The place of the next sample.
+/// @out middle  Where the light that this stretch adds is centred.
+/// @out pauses  1 if this stretch has density and so needs a colour, or if the march ends.
+/// @out ends  1 at the end of the ray, or once almost no light gets through.
+fn node_march_step(
+    place: f32,
+    density: f32,
+    unclamped: f32,
+    last: vec4f,
+    clear: f32,
+    span: f32,
+    steps: f32,
+    jitter: f32,
+    tries: f32,
+) -> MarchStep {
+    let stride = 1.0 / max(floor(steps) - 1.0, 1.0);
+    let stretch = max(place - last.x, 0.0);
+    let extinction = clamp(density * span, 0.0, 1e9);
+    let rise = clamp(unclamped, -1e9, 1e9) - last.z;
+    let slope = select(0.0, max(last.w * 0.95, abs(rise) / max(stretch, 1e-9)), stretch > 0.0);
+    let empty_share = select(0.0, saturate(-last.z / max(rise, 1e-9)), extinction > 0.0 && last.y <= 0.0);
+
+    // A trapezoid, less what the unclamped density shows to be empty.
+    let depth = max((last.y + extinction) * stretch * (0.5 - 0.2 * empty_share), 0.0);
+    let centre = (last.y + 2.0 * extinction) / max((last.y + extinction) * (3.0 + 0.5 * depth), 1e-20);
+    let still_clear = clear * exp(-depth);
+
+    // What is seen through much density matters less. Empty space is crossed by a share of the distance to density,
+    // unless the slope is too slight to tell that.
+    let usual = stride * inverseSqrt(sqrt(max(still_clear, 0.0005)));
+    let distance = -unclamped / max(slope, 1e-9);
+    let leap = select(0.0, min(0.6 * distance, min(6.0 * stride, 2.0 * stretch)), extinction <= 0.0 && distance < 10.0);
+    let first = select(1.0, stride * max(jitter, 0.001), steps >= 2.0);
+    let ahead = select(first, max(usual, leap), place > 0.0);
+
+    // A leap that lands in density is taken again, shorter.
+    let overshoots = empty_share > 0.0 && stretch > 1.5 * stride;
+    let shorter = last.x + max(stretch * min(empty_share, 0.5), stride);
+    let ends = !overshoots && (place >= 1.0 || still_clear <= 0.0005 || span <= 0.0);
+    // The last stride reaches the end in spite of rounding.
+    let next = select(place + ahead, 1.0, place + ahead > 1.0 - 0.0005 * stride);
+    return MarchStep(
+        select(vec4f(place, extinction, last.z + rise, slope), vec4f(last.xyz, slope), overshoots),
+        select(next, shorter, overshoots),
+        select(still_clear, clear, overshoots),
+        last.x + stretch * centre,
+        f32(ends || tries >= 3.0 || (depth > 0.0 && !overshoots)),
+        f32(ends),
+    );
 }

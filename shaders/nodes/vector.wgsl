@@ -90,3 +90,7 @@ fn node_face_forward(x: vec3f, toward: vec3f) -> vec3f {
 fn node_sphere_mask(position: T, center: T, radius: f32, softness: f32) -> f32 {
     return unit_ramp_f32(-abs(softness), 0.0, radius - distance(position, center));
 }
+
+fn unclamped_sphere_mask(position: T, center: T, radius: f32, softness: f32) -> f32 {
+    return (radius - distance(position, center)) / max(abs(softness), 1e-6) + 1.0;
+}

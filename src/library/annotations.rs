@@ -162,6 +162,7 @@ fn parse_primitive(name: &str) -> Primitive {
         Result,
         At,
         PerVertex,
+        Unclamp,
         Branch,
         Switch,
         Repeat,

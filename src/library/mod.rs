@@ -11,6 +11,7 @@ mod host;
 mod loops;
 mod mesh_inputs;
 mod node_file;
+mod product;
 mod signature;
 
 pub use builtin::Library;
@@ -21,6 +22,7 @@ pub use host::{BindingType, HostBinding, HostFunction, TextureType};
 pub use loops::MAX_NODE_ITERATIONS;
 pub use mesh_inputs::{MeshInput, MeshMap};
 pub use node_file::{NodeFile, without_file_hash};
+pub use product::{Factor, Product};
 pub use signature::{
     Argument, Body, Function, Port, Primitive, Reads, STAND_IN, SURFACE_PORTS, Signature, Type, Unwired,
 };

@@ -188,6 +188,7 @@ pub enum Primitive {
     Result,
     At,
     PerVertex,
+    Unclamp,
     Branch,
     Switch,
     Repeat,

@@ -59,6 +59,8 @@ pub struct Lowering<'a> {
     /// For the first so many instructions: they are worked out only once a gradient needs them.
     pub variations: Vec<Variation>,
     pub shifted: FxHashMap<(Id, Shift), Id>,
+    /// By a value, and how many nodes back its clamp may be sought.
+    pub unclamped: FxHashMap<(Id, u32), Option<Id>>,
     pub displacement: Displacement,
     pub ports: PortTypes,
     pub problems: Vec<Problem>,
@@ -84,6 +86,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         loop_sites: Vec::new(),
         variations: Vec::new(),
         shifted: FxHashMap::default(),
+        unclamped: FxHashMap::default(),
         displacement: Displacement::None,
         ports: PortTypes {
             inputs: TypesByNode::new(root.nodes.iter().map(|node| node.first_input), root.feeds.len() as u32),

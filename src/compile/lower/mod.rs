@@ -21,6 +21,7 @@ mod outputs;
 mod scope;
 mod shift;
 mod tangent_space;
+mod unclamp;
 mod variation;
 
 pub use lowering::lower;

@@ -62,6 +62,10 @@ impl Lowering<'_> {
                 let context = self.scopes.at(site.context, position);
                 self.input(Site { context, ..site }, 0)
             }
+            Body::Primitive(Primitive::Unclamp) => {
+                let value = self.input(site, 0)?;
+                Some(self.unclamp(value))
+            }
             Body::Primitive(Primitive::Branch) => {
                 let mut args = self.inputs(site, all)?;
                 let width = self.unify(site, &mut args);

@@ -152,6 +152,8 @@ fn mobile() {
     compare("mobile", |case| match case.name {
         // Its highlights are Godot's, and with MSAA it falls just short.
         "water_intersection" => 34.5,
+        // Mobile holds the sky's light to 2, so the studio's lamps are dimmer on every material.
+        "studio" => 30.0,
         _ => 35.0,
     });
 }

@@ -7,9 +7,19 @@ use fogwire::library::{Library, Type};
 use fogwire::project::Project;
 use glam::{Vec3, vec3};
 
-/// The nodes whose values are tested here alone.
-pub const OPS: [&str; 8] =
-    ["mesh_material", "refraction", "output", "result", "raymarch", "bloom", "baked_light", "main_light_shadow"];
+/// The nodes whose values are tested here or in `marching` alone.
+pub const OPS: &[&str] = &[
+    "march_step",
+    "unclamp",
+    "mesh_material",
+    "refraction",
+    "output",
+    "result",
+    "raymarch",
+    "bloom",
+    "baked_light",
+    "main_light_shadow",
+];
 
 fn from_above(objects: &str, more: &str) -> String {
     format!(

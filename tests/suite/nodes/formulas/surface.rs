@@ -52,8 +52,9 @@ pub fn cases() -> Vec<Case> {
         case("pixel_position", |at: At| at.pixel),
         case("screen_size", |_: At| Vec2::splat(SIDE as f32)),
         case("pixel_jitter", |at: At| {
-            let plastic = 1.324_717_957_244_746_f64;
-            (f64::from(at.pixel.x.floor()) / plastic + f64::from(at.pixel.y.floor()) / plastic.powi(2)).fract() as f32
+            let golden = (5f64.sqrt() - 1.0) / 2.0;
+            let index = hilbert_curve(6).iter().position(|point| *point == at.pixel.as_ivec2() % 64).unwrap();
+            (index as f64 * golden).fract() as f32
         }),
         case("object_origin", |_: At| ORIGIN),
         case("object_axis", |at: At| at.normal),
@@ -114,4 +115,14 @@ pub fn cases() -> Vec<Case> {
     ];
     // Interpolating across a triangle is less exact than arithmetic.
     cases.into_iter().map(|case| Case { tolerance: case.tolerance.max(2e-3), ..case }).collect()
+}
+
+/// Four copies of the smaller curve, the first and last mirrored in their diagonals.
+fn hilbert_curve(order: u32) -> Vec<glam::IVec2> {
+    use glam::{IVec2, ivec2};
+    let Some(lower) = order.checked_sub(1) else { return vec![IVec2::ZERO] };
+    let (smaller, side) = (hilbert_curve(lower), 1 << lower);
+    let copies =
+        |p: &IVec2| [ivec2(p.y, p.x), *p + ivec2(0, side), *p + side, ivec2(2 * side - 1 - p.y, side - 1 - p.x)];
+    (0..4).flat_map(|copy| smaller.iter().map(move |point| copies(point)[copy])).collect()
 }

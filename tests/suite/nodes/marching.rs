@@ -1,0 +1,131 @@
+//! Raymarch and its parts, against integrals that have a closed form.
+
+use crate::support::{PLANE, assert_close, nodes, probe_centre, stage};
+use fogwire::render::Evaluator;
+use image::Rgba32FImage;
+
+const SIDE: u32 = 32;
+/// Looks down through a box from 1 to -1.
+const BOX: &str = "(version: 1, camera: (eye: (0, 3, 0), target: (0, 0, 0), lens: Orthographic(2)),
+    objects: [(mesh: Cube, scale: (2, 2, 2), material: This)])";
+
+fn picture(entries: &str) -> Rgba32FImage {
+    let mut stage = stage(nodes(entries), BOX);
+    stage.linear_picture(&stage.view([SIDE; 2], 0.0), Evaluator::Compiled).unwrap()
+}
+
+/// Red is the alpha of a march, and green the light that it adds. Both texts are expressions of the position `p`.
+fn march(density: &str, color: &str, steps: u32) -> Rgba32FImage {
+    picture(&format!(
+        r#""p": (op: "position"),
+        "density": (op: "expression", text: "{density}", inputs: {{"p": Wire("p")}}),
+        "color": (op: "expression", text: "{color}", inputs: {{"p": Wire("p")}}),
+        "march": (op: "raymarch", inputs: {{"density": Wire("density"), "color": Wire("color"), "steps": Float({steps})}}),
+        "both": (op: "expression", text: "vec3f(a, c.x * a, 0.0)", inputs: {{"a": Wire("march.alpha"), "c": Wire("march.color")}}),
+        "out": (op: "output", inputs: {{"color": Wire("both")}})"#
+    ))
+}
+
+/// `expected` takes the square of a ray's distance from the middle.
+fn rms_error(picture: &Rgba32FImage, channel: usize, expected: impl Fn(f32) -> f32) -> f32 {
+    let squared = |at: u32| ((at as f32 + 0.5) / SIDE as f32 * 2.0 - 1.0).powi(2);
+    let errors = picture.enumerate_pixels().map(|(x, y, pixel)| pixel[channel] - expected(squared(x) + squared(y)));
+    (errors.map(|error| error * error).sum::<f32>() / (SIDE * SIDE) as f32).sqrt()
+}
+
+#[test]
+fn a_density_that_changes_evenly_is_exact_with_any_steps() {
+    for steps in [1, 2, 3, 48, 1024] {
+        let error = rms_error(&march("0.5 + 0.4 * p.y", "1.0", steps), 0, |_| 1.0 - (-1f32).exp());
+        assert!(error < 1e-3, "{steps} steps: {error}");
+    }
+}
+
+#[test]
+fn colour_is_weighted_by_the_light_that_gets_out() {
+    // The integral of 2 s exp(-2 s), for a depth s from 0 to 2.
+    let error = rms_error(&march("2.0", "1.0 - p.y", 12), 1, |_| 0.5 - 2.5 * (-4f32).exp());
+    assert!(error < 5e-3, "{error}");
+}
+
+#[test]
+fn leaps_over_empty_space_miss_no_density() {
+    // The second ball's surroundings are flat, and so tell nothing of where it is.
+    let balls = ["4.0 * max(1.0 - dot(p, p) / 0.16, 0.0)", "4.0 * saturate(max(1.2 - dot(p, p) / 0.16, 0.0) - 0.2)"];
+    for density in balls {
+        let depth = |squared: f32| 4.0 * 4.0 / 3.0 * (0.16 - squared).max(0.0).powf(1.5) / 0.16;
+        let error = rms_error(&march(density, "1.0", 48), 0, |squared| 1.0 - (-depth(squared)).exp());
+        assert!(error < 2e-3, "{density}: {error}");
+    }
+    let sheet = march("40.0 * saturate(1.0 - abs(p.y + 0.3) / 0.05)", "1.0", 96);
+    let error = rms_error(&sheet, 0, |_| 1.0 - (-2f32).exp());
+    assert!(error < 0.01, "{error}");
+}
+
+#[test]
+fn a_step_leaps_only_toward_a_clamp_that_it_can_see() {
+    let next = |unclamped: f32, before: f32| {
+        let step = format!(
+            r#""step": (op: "march_step", inputs: {{"place": Float(0.2), "unclamped": Float({unclamped}),
+            "last": Vec4(0.18, 0, {before}, 0), "steps": Float(101)}})"#
+        );
+        probe_centre(&mut stage(nodes(&step), PLANE), "step.next")[0]
+    };
+    // Far off, twice the last stretch; near, a share of the distance; with no slope, one stride.
+    assert_close(&[next(-1.0, -1.02), next(-0.05, -0.07), next(-1.0, -1.0)], &[0.24, 0.23, 0.21], 1e-4);
+}
+
+#[test]
+fn unclamp_leaves_out_what_holds_a_value_at_zero() {
+    let cases = [
+        (r#"op: "saturate", inputs: {"x": Wire("x")}"#, -2.0),
+        (r#"op: "max", inputs: {"a": Float(0), "b": Wire("x")}"#, -2.0),
+        (r#"op: "smoothstep", inputs: {"low": Float(1), "high": Float(3), "x": Wire("x")}"#, -1.5),
+        (r#"op: "step", inputs: {"edge": Float(1), "x": Wire("x")}"#, -3.0),
+        (r#"op: "multiply", inputs: {"a": Float(5), "b": Wire("held")}"#, -2.0),
+        (r#"op: "subtract", inputs: {"a": Wire("held"), "b": Float(0.5)}"#, -2.5),
+        (r#"op: "one_minus", inputs: {"x": Wire("full")}"#, -1.0),
+        (
+            r#"op: "sphere_mask", inputs: {"position": Wire("x"), "center": Float(0), "radius": Float(1), "softness": Float(0.5)}"#,
+            -1.0,
+        ),
+        (
+            r#"op: "expression", text: "3.0 * max(0.0, x - 1.0) * (h) / 2.0", inputs: {"x": Wire("x"), "h": Wire("held")}"#,
+            -3.0,
+        ),
+        (
+            r#"op: "expression", text: "pow(h, 2.0) * smoothstep(-3.0, 0.0, x)", inputs: {"x": Wire("x"), "h": Wire("held")}"#,
+            -2.0,
+        ),
+        (r#"op: "expression", text: "saturate(x) + 7.0", inputs: {"x": Wire("x")}"#, 7.0),
+    ];
+    let mut entries = String::from(
+        r#""uv": (op: "uv"), "x": (op: "expression", text: "uv.x - 2.5", inputs: {"uv": Wire("uv")}),
+        "held": (op: "saturate", inputs: {"x": Wire("x")}),
+        "full": (op: "linear_step", inputs: {"low": Float(0), "high": Float(-1), "x": Wire("x")}),"#,
+    );
+    for (index, (node, _)) in cases.iter().enumerate() {
+        entries += &format!(r#""v{index}": ({node}), "u{index}": (op: "unclamp", inputs: {{"x": Wire("v{index}")}}),"#);
+    }
+    let mut stage = stage(nodes(&entries), PLANE);
+    let values = Vec::from_iter((0..cases.len()).map(|index| probe_centre(&mut stage, &format!("u{index}"))[0]));
+    assert_close(&values, &cases.map(|(_, expected)| expected), 1e-3);
+}
+
+#[test]
+fn jitter_has_no_stripes_and_no_blotches() {
+    let jitter = picture(r#""j": (op: "pixel_jitter"), "out": (op: "output", inputs: {"color": Wire("j")})"#);
+    let power = |[u, v]: [i32; 2]| {
+        let waves = jitter.enumerate_pixels().map(|(x, y, pixel)| {
+            let angle = std::f32::consts::TAU * (u * x as i32 + v * y as i32) as f32 / SIDE as f32;
+            glam::Vec2::from_angle(angle) * (pixel[0] - 0.5)
+        });
+        // White noise gives 1 on average.
+        waves.sum::<glam::Vec2>().length_squared() * 12.0 / (SIDE * SIDE) as f32
+    };
+    let within = |reach: i32| (-reach..=reach).flat_map(move |u| (0..=reach).map(move |v| [u, v]));
+    let strongest = within(16).map(power).fold(0.0, f32::max);
+    let lowest = within(3).map(power).sum::<f32>() / within(3).count() as f32;
+    // A hatch puts over 100 into one wave.
+    assert!(strongest < 20.0 && lowest < 0.3, "{strongest}, {lowest}");
+}

@@ -127,7 +127,10 @@ fn work_leaves_the_loop_and_colour_waits_for_density() {
     let depth = |name: &str| {
         lines.iter().find(|line| line.contains(&format!("let {name} ="))).map(|line| line.find("let").unwrap() / 4)
     };
-    assert_eq!(["pulse", "cloud", "paint"].map(depth), [Some(1), Some(2), Some(3)]);
+    assert_eq!(["pulse", "cloud", "paint"].map(depth), [Some(1), Some(3), Some(3)]);
+    let paint = lines.iter().position(|line| line.contains("let paint =")).unwrap();
+    let opening = lines[..paint].iter().rfind(|line| line.ends_with('{')).unwrap();
+    assert!(opening.starts_with("        if "), "{opening}");
     assert_valid_wgsl([("texture_in_a_loop".into(), wgsl(&program(&graph)).text)]);
 }
 

@@ -1,5 +1,6 @@
 // Draws a manifest's scene by running its passes in order.
 import { axes, projection } from "./camera.js";
+import { drawLayer, prepareLayers } from "./layer.js";
 import { IDENTITY, corners, distance, dot, invertAffine, multiply, plus, spun, transform } from "./matrix.js";
 import { animator } from "./particles.js";
 import { pack, present } from "./resources.js";
@@ -32,6 +33,8 @@ export class Renderer {
   backFacePrograms = new Map();
   /** @type {Record<string, Program>} */
   finish = {};
+  /** @type {Record<string, Program>} */
+  enlarging = {};
   /** @type {Map<SceneObject, ReturnType<typeof animator>>} */
   emitters = new Map();
   /** @type {Map<string, GPUTexture>} */
@@ -53,7 +56,8 @@ export class Renderer {
   async prepare(format) {
     const { materials, background_material } = this.scene;
     const surfaces = [this.effect, ...materials, ...(background_material ? [background_material] : [])].map(async (material) => {
-      const { pipeline, back_face_pipeline } = material.webgpu;
+      const pipeline = material.webgpu.reduced_pipeline ?? material.webgpu.pipeline;
+      const back_face_pipeline = material.webgpu.reduced_back_face_pipeline ?? material.webgpu.back_face_pipeline;
       this.programs.set(material, await this.program(material, material.vertex.file, pipeline));
       if (back_face_pipeline) this.backFacePrograms.set(material, await this.program(material, material.vertex.file, back_face_pipeline));
     });
@@ -70,10 +74,10 @@ export class Renderer {
       this.finish[entryPoint] = await this.program(finish, finish.file, { vertex: {}, fragment: { entryPoint, targets } });
     });
     for (const object of this.scene.objects) if (object.particles) this.emitters.set(object, animator(object.particles, this.vertexLayout));
-    await Promise.all([...surfaces, ...shadows, ...passes]);
+    await Promise.all([...surfaces, ...shadows, ...passes, prepareLayers(this)]);
   }
 
-  /** @type {(shader: Material | Manifest["scene"]["finish"], file: string, state: PipelineState) => Promise<Program>} */
+  /** @type {(shader: {bindings: Binding[], webgpu: {bind_group_layouts: GPUBindGroupLayoutDescriptor[]}}, file: string, state: PipelineState) => Promise<Program>} */
   async program({ bindings, webgpu }, file, state) {
     const module = present(this.resources.shaders.get(file));
     const layouts = webgpu.bind_group_layouts.map((descriptor) => this.device.createBindGroupLayout(descriptor));
@@ -141,21 +145,9 @@ export class Renderer {
       case "shadow_map":
         shared.shadow_texture = this.shadowMap(pass.objects.map((index) => placed[index]), shared);
         break;
-      case "objects": {
-        const encoder = pass.clear ? this.begin(color, depth, 0, [...this.scene.background, 1]) : this.begin(color, depth);
-        const objects = pass.groups.flatMap((group) => this.sorted(group.map((index) => placed[index]), pass.sort));
-        const withTwoDraws = new Set(pass.back_faces_first?.map((index) => placed[index]));
-        for (const object of objects) {
-          if (withTwoDraws.has(object)) this.drawObject(encoder, object, this.backFacePrograms, shared);
-          this.drawObject(encoder, object, this.programs, shared);
-        }
-        if (pass.background) {
-          this.bind(encoder, present(this.programs.get(present(this.scene.background_material))), shared);
-          encoder.draw(3);
-        }
-        encoder.end();
+      case "objects":
+        this.objects(pass, frame);
         break;
-      }
       case "copy_depth":
         shared.scene_depth_texture = this.copy("depth copy", depth);
         break;
@@ -168,7 +160,10 @@ export class Renderer {
       case "screen_graph": {
         const graph = this.scene.post[pass.index];
         const program = present(this.programs.get(this.materialOf(graph)));
-        this.cover(this.begin(color), program, { ...shared, object: NO_OBJECT, ...this.own(graph) });
+        /** @type {(encoder: GPURenderPassEncoder, values: Values) => void} */
+        const draw = (encoder, values) => this.cover(encoder, program, { ...values, object: NO_OBJECT, ...this.own(graph) });
+        if (pass.reduced) drawLayer(this, frame, pass.reduced, draw);
+        else draw(this.begin(color), shared);
         break;
       }
       case "tone_map": {
@@ -176,6 +171,37 @@ export class Renderer {
         this.finishPass(this.begin(screen.createView({ format })), entry, color, screen);
         break;
       }
+    }
+  }
+
+  /** @type {(pass: Extract<Pass, {kind: "objects"}>, frame: Frame) => void} */
+  objects(pass, frame) {
+    const { color, depth, placed, shared } = frame;
+    const withTwoDraws = new Set(pass.back_faces_first?.map((index) => placed[index]));
+    const reductions = new Map(pass.reduced?.flatMap((reduction) => reduction.objects.map((index) => [placed[index], reduction])));
+    /** @type {{reduction?: Reduction, objects: Placed[]}[]} In order, each as long as its objects have one reduction. */
+    const runs = pass.clear ? [{ objects: [] }] : [];
+    for (const object of pass.groups.flatMap((group) => this.sorted(group.map((index) => placed[index]), pass.sort))) {
+      const reduction = reductions.get(object);
+      if (runs.length === 0 || runs[runs.length - 1].reduction !== reduction) runs.push({ reduction, objects: [] });
+      runs[runs.length - 1].objects.push(object);
+    }
+    for (const { reduction, objects } of runs) {
+      /** @type {(encoder: GPURenderPassEncoder, values: Values) => void} */
+      const draw = (encoder, values) => {
+        for (const object of objects) {
+          if (withTwoDraws.has(object)) this.drawObject(encoder, object, this.backFacePrograms, values);
+          this.drawObject(encoder, object, this.programs, values);
+        }
+        if (pass.background) {
+          this.bind(encoder, present(this.programs.get(present(this.scene.background_material))), values);
+          encoder.draw(3);
+        }
+        encoder.end();
+      };
+      // Only the opaque objects' pass clears or has a background, and that is one run.
+      if (reduction) drawLayer(this, frame, reduction, draw);
+      else draw(pass.clear ? this.begin(color, depth, 0, [...this.scene.background, 1]) : this.begin(color, depth), shared);
     }
   }
 

@@ -53,6 +53,8 @@ interface Material {
     pipeline: PipelineState;
     back_face_pipeline?: PipelineState;
     shadow_pipeline?: PipelineState;
+    reduced_pipeline?: PipelineState;
+    reduced_back_face_pipeline?: PipelineState;
   };
 }
 
@@ -77,12 +79,15 @@ interface Emitter {
 
 type DistanceSort = "front_to_back" | "back_to_front";
 
+interface Reduction { resolution: number; depth_test: boolean; clear: Vector; blend: GPUBlendState }
+type EnlargingStep = "fit_planes" | "denoise" | "enlarge";
+
 type Pass =
   | { kind: "shadow_map"; objects: number[] }
-  | { kind: "objects"; clear: boolean; sort: DistanceSort; groups: number[][]; back_faces_first?: number[]; background?: boolean }
+  | { kind: "objects"; clear: boolean; sort: DistanceSort; groups: number[][]; back_faces_first?: number[]; background?: boolean; reduced?: (Reduction & { objects: number[] })[] }
   | { kind: "copy_depth" | "copy_color" | "tone_map" }
   | { kind: "bloom"; coarsest_height: number }
-  | { kind: "screen_graph"; index: number };
+  | { kind: "screen_graph"; index: number; reduced?: Reduction };
 
 /** An object or a screen graph. */
 interface Drawable {
@@ -116,6 +121,11 @@ interface Manifest {
     materials: Material[];
     background_material?: Material;
     passes: Pass[];
+    enlarger?: {
+      file: string;
+      bindings: Binding[];
+      webgpu: { bind_group_layouts: GPUBindGroupLayoutDescriptor[]; pipelines: Record<EnlargingStep, PipelineState> };
+    };
     finish: {
       file: string;
       settings: Record<string, number>;

@@ -7,7 +7,7 @@ use crate::document::Blend;
 use serde::Serialize;
 
 /// Serialised as WebGPU spells it.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum BlendFactor {
     Zero,
@@ -18,14 +18,14 @@ pub enum BlendFactor {
 }
 
 /// Gives `source * src_factor + destination * dst_factor`.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "camelCase", tag = "operation", rename = "add")]
 pub struct BlendComponent {
     pub src_factor: BlendFactor,
     pub dst_factor: BlendFactor,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct BlendState {
     pub color: BlendComponent,
     pub alpha: BlendComponent,

@@ -27,6 +27,12 @@ impl ShaderRequirements {
     pub fn of(program: &Program) -> ShaderRequirements {
         let own = ShaderRequirements::of_schedules(program, [&program.fragment, &program.vertex]);
         ShaderRequirements { shadow: own.shadow || program.material.lit, ..own }
+            .reduced_if(program.material.is_reduced())
+    }
+
+    /// A graph that is shaded at a reduced resolution is enlarged by the depth around each pixel.
+    pub fn reduced_if(self, is_reduced: bool) -> ShaderRequirements {
+        ShaderRequirements { depth: self.depth || is_reduced, other_pixels: self.other_pixels || is_reduced, ..self }
     }
 
     pub fn of_schedules<'a>(

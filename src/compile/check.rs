@@ -5,7 +5,7 @@ use super::limits::MAX_EXPANDED;
 use super::order;
 use crate::base::discrete::choices_fault;
 use crate::base::{Kind, Location, Name, Problem, Value, closest};
-use crate::document::{Blend, Domain, Input, Node};
+use crate::document::{Blend, Domain, Input, Material, Node, Resolution};
 use crate::library::{Body, Library, Primitive, SURFACE_PORTS, Signature, Type};
 use crate::project::{MAX_NESTING, Source};
 use rustc_hash::FxHashMap;
@@ -264,6 +264,7 @@ impl<'a> Checker<'a> {
                 self.problems.push(problem.in_file(file).at(["frames", id]));
             }
         }
+        self.problems.extend(resolution_problem(settings.material).map(|problem| problem.in_file(file)));
         let Some(output) = root.output else { return };
         let Some(Signature { inputs: ports, .. }) = root.signature(output) else { return };
         let feed =
@@ -290,6 +291,19 @@ impl<'a> Checker<'a> {
             warn("offset", "a screen graph has no vertices to move", "set the material's domain to Surface");
         }
     }
+}
+
+fn resolution_problem(Material { resolution, blend, .. }: Material) -> Option<Problem> {
+    let problem = if !resolution.is_valid() {
+        Problem::error(format!("the resolution is {}, and must be above 0 and at most 1", resolution.0))
+            .with_help("it is a share of the picture's width and height, such as 0.5")
+    } else if blend == Blend::Opaque && resolution != Resolution::FULL {
+        Problem::warning("an Opaque material is always shaded in full, whatever its resolution")
+            .with_help("set the material's blend to Alpha or Additive, or its resolution to 1")
+    } else {
+        return None;
+    };
+    Some(problem.at(["material", "resolution"]))
 }
 
 fn value_fault(value: &Value, file: &Location) -> Option<Problem> {

@@ -2,6 +2,7 @@
 
 use super::file_order::FileOrder;
 use super::input::{Input, Inputs};
+use super::resolution::Resolution;
 use crate::base::comments::Comments;
 use crate::base::location::BUILTIN;
 use crate::base::{Location, Name, OrderedMap, Problem, Value, is_default, is_yes, yes};
@@ -60,9 +61,22 @@ pub struct Material {
     /// Higher draws later.
     #[serde(skip_serializing_if = "is_default")]
     pub order: i32,
+    /// It applies only to a blended graph.
+    #[serde(skip_serializing_if = "is_default")]
+    pub resolution: Resolution,
 }
 
 impl Material {
+    /// Whether it is shaded at less than the picture's size, and then enlarged.
+    pub fn is_reduced(&self) -> bool {
+        self.blend != Blend::Opaque && self.resolution.is_valid() && self.resolution != Resolution::FULL
+    }
+
+    /// Whether nearer opaque objects hide it.
+    pub fn tests_depth(&self) -> bool {
+        self.depth_test && self.domain == Domain::Surface
+    }
+
     /// Whether each object takes two draws, since it shows both sides and no depth test puts them in order.
     pub fn draws_back_faces_first(&self) -> bool {
         let order_matters = match self.blend {
@@ -76,8 +90,8 @@ impl Material {
 
 impl Default for Material {
     fn default() -> Self {
-        let (domain, blend, cull) = Default::default();
-        Material { domain, blend, cull, lit: false, depth_test: yes(), fog: yes(), order: 0 }
+        let (domain, blend, cull, resolution) = Default::default();
+        Material { domain, blend, cull, lit: false, depth_test: yes(), fog: yes(), order: 0, resolution }
     }
 }
 

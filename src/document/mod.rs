@@ -6,6 +6,7 @@ mod graph;
 mod history;
 mod input;
 mod read;
+mod resolution;
 mod snapshot;
 mod write;
 
@@ -15,4 +16,5 @@ pub use graph::{Blend, Cull, Domain, Frame, Graph, Material, Node, Param, Preset
 pub use history::Document;
 pub use input::{Input, Inputs, Wire};
 pub use read::{MAX_NODES, VERSION};
+pub use resolution::Resolution;
 pub use snapshot::Snapshot;

@@ -25,6 +25,11 @@ pub(super) trait Exporter: Sync {
         Vec::new()
     }
 
+    /// Whether it shades this graph at its `resolution`. If not, it is given the graph with a resolution of 1.
+    fn can_reduce(&self, _program: &Program) -> bool {
+        false
+    }
+
     /// The language in which `--function` writes the graph for it, if it takes that.
     fn function_language(&self) -> Option<Language> {
         None

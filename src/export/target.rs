@@ -14,6 +14,7 @@ use super::web::Page;
 use super::wgsl::WgslFiles;
 use crate::base::{Location, Problem, Problems, on_large_stack};
 use crate::compile::{self, Program, compile};
+use crate::document::Resolution;
 use crate::project::Project;
 use crate::scene::Scene;
 use std::path::Path;
@@ -109,9 +110,19 @@ impl Target {
         self.exporter().info().takes_effect_only
     }
 
+    fn ignores_resolution(self, program: &Program) -> bool {
+        program.material.is_reduced() && !self.exporter().can_reduce(program)
+    }
+
     /// Errors for what it cannot do with the project's program, and warnings for what it does differently.
     pub(crate) fn refusals(self, program: &Program, project: &Project) -> Problems {
-        let refusals = self.exporter().refusals(program, &project.graph);
+        let mut refusals = self.exporter().refusals(program, &project.graph);
+        if self.ignores_resolution(program) {
+            let message = format!("{} draws this graph in full, whatever its resolution", self.label());
+            let problem =
+                Problem::warning(message).with_help("it looks the same and costs more; lower its steps there");
+            refusals.push(problem.at(["material", "resolution"]));
+        }
         refusals.into_iter().map(|problem| problem.in_file(&project.file)).collect()
     }
 }
@@ -170,6 +181,8 @@ pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files,
         // Each export reports the graph's own warnings, but its errors come before any target's.
         program.problems.clone().into_result()?;
         let warnings = options.target.refusals(&program, project).into_result()?;
+        let in_full = options.target.ignores_resolution(&program).then(|| in_full(project));
+        let request = Request { project: in_full.as_ref().unwrap_or(project), ..request };
         let mut output = match options.target.function_language().filter(|_| options.function) {
             Some(language) => function::export(&request, language)?,
             None => options.target.exporter().export(&request)?,
@@ -179,6 +192,12 @@ pub fn files(project: &Project, options: &Options, path: &Path) -> Result<Files,
     })?;
     let inputs = export_input_files(project, request.scene);
     Ok(Files::new(destination, output, inputs, could_choose))
+}
+
+fn in_full(project: &Project) -> Project {
+    let mut project = project.clone();
+    Arc::make_mut(&mut project.graph).settings.material.resolution = Resolution::FULL;
+    project
 }
 
 /// Any target counts, since an export may replace another target's under the same name.

@@ -41,6 +41,11 @@ pub struct Drawable {
 }
 
 impl Drawable {
+    /// What its shader reads, and what the passes that enlarge it do.
+    pub fn reads(&self) -> ShaderRequirements {
+        self.requirements.reduced_if(self.material.is_reduced())
+    }
+
     pub fn casts_shadow(&self) -> bool {
         self.may_cast_shadow && self.material.blend == Blend::Opaque
     }

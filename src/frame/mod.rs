@@ -6,7 +6,9 @@
 mod drawable;
 mod pass;
 mod plan;
+mod reduction;
 
 pub use drawable::{Drawable, Queue};
 pub use pass::{COARSEST_BLOOM_HEIGHT, DistanceSort, Pass};
 pub use plan::Drawables;
+pub use reduction::{ReducedObjects, Reduction};

@@ -1,12 +1,13 @@
 //! One step of a picture. Its serialised form is part of the manifest's format.
 
+use super::reduction::{ReducedObjects, Reduction};
 use serde::Serialize;
 
 /// Bloom halves the picture until it is at most this many pixels high.
 pub const COARSEST_BLOOM_HEIGHT: u32 = 8;
 
 /// Objects and screen graphs are given by their index in [`Drawables`](super::Drawables).
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Pass {
     /// Draws the objects' depth as the sun sees it.
@@ -22,6 +23,9 @@ pub enum Pass {
         /// After the objects, the panorama is drawn where they are not.
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         background: bool,
+        /// The objects that are shaded at a reduced resolution. Drawing them like the rest gives their picture in full.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        reduced: Vec<ReducedObjects>,
     },
     /// Copies the depth so far to where shaders read it.
     CopyDepth,
@@ -30,7 +34,11 @@ pub enum Pass {
     /// Blurs the bright parts of the picture so far, into where shaders read them.
     Bloom { coarsest_height: u32 },
     /// Draws a screen graph over the picture.
-    ScreenGraph { index: usize },
+    ScreenGraph {
+        index: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reduced: Option<Reduction>,
+    },
     /// Turns the linear picture into the one to show.
     ToneMap,
 }

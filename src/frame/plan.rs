@@ -2,6 +2,7 @@
 
 use super::drawable::{Drawable, Queue};
 use super::pass::{COARSEST_BLOOM_HEIGHT, DistanceSort, Pass};
+use super::reduction::{ReducedObjects, Reduction};
 use crate::codegen::ShaderRequirements;
 use crate::document::{Blend, Domain};
 
@@ -52,8 +53,8 @@ impl Drawables {
         passes.push(self.opaque(|_| true));
         passes.extend(self.late());
         for (index, graph) in self.screen_graphs[..screen_graphs].iter().enumerate() {
-            passes.extend(inputs_for(graph.requirements));
-            passes.push(Pass::ScreenGraph { index });
+            passes.extend(inputs_for(graph.reads()));
+            passes.push(Pass::ScreenGraph { index, reduced: Reduction::of(graph.material) });
         }
         passes
     }
@@ -73,16 +74,18 @@ impl Drawables {
             groups,
             back_faces_first,
             background: self.has_background,
+            reduced: Vec::new(),
         }
     }
 
     /// Unblended ones come first, whatever their `order`, since they write depth.
     fn late(&self) -> Vec<Pass> {
         let objects = self.objects_where(|object| object.queue == Queue::Late);
-        let Some(reads) = objects.iter().map(|&index| self.objects[index].requirements).reduce(|a, b| a | b) else {
+        let Some(reads) = objects.iter().map(|&index| self.objects[index].reads()).reduce(|a, b| a | b) else {
             return Vec::new();
         };
         let back_faces_first = self.with_two_draws(&objects);
+        let reduced = self.reduced(&objects);
         let groups = self.grouped(objects, |object| (object.material.blend != Blend::Opaque, object.material.order));
         let pass = Pass::Objects {
             clear: false,
@@ -90,8 +93,21 @@ impl Drawables {
             groups,
             back_faces_first,
             background: false,
+            reduced,
         };
         inputs_for(reads).chain([pass]).collect()
+    }
+
+    fn reduced(&self, objects: &[usize]) -> Vec<ReducedObjects> {
+        let mut all: Vec<ReducedObjects> = Vec::new();
+        for &index in objects {
+            let Some(reduction) = Reduction::of(self.objects[index].material) else { continue };
+            match all.iter_mut().find(|known| known.reduction == reduction) {
+                Some(known) => known.objects.push(index),
+                None => all.push(ReducedObjects { objects: vec![index], reduction }),
+            }
+        }
+        all
     }
 
     fn with_two_draws(&self, objects: &[usize]) -> Vec<usize> {

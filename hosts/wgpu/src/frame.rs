@@ -1,7 +1,8 @@
 //! One picture, drawn by running the manifest's passes in order.
 
 use crate::gpu::{Gpu, Source, Sources};
-use crate::manifest::{Camera, DistanceSort, Finish, Manifest, Material, Object, Pass};
+use crate::layer::Stage;
+use crate::manifest::{Camera, DistanceSort, Finish, Manifest, Material, Object, Pass, Reduction};
 use crate::{Options, Result};
 use glam::camera::rh::proj::directx;
 use glam::{Mat3, Mat4, Vec3, Vec4};
@@ -9,33 +10,33 @@ use serde_json::{Value, json};
 use std::collections::HashMap;
 use wgpu::{CompareFunction, LoadOp, TextureFormat, TextureView};
 
-const HDR: TextureFormat = TextureFormat::Rgba16Float;
-const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
+pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
-struct Frame<'a> {
-    gpu: Gpu,
-    manifest: &'a Manifest,
+pub struct Frame<'a> {
+    pub gpu: Gpu,
+    pub manifest: &'a Manifest,
     finish: &'a Finish,
-    options: &'a Options,
+    pub options: &'a Options,
     world_from_view: Mat4,
     /// The uniform `view`, for the camera.
-    view: Value,
+    pub view: Value,
     /// The linear picture.
-    color: TextureView,
+    pub color: TextureView,
     /// What objects are drawn into under multisampling. It resolves into `color`.
-    samples: Option<TextureView>,
-    depth: TextureView,
+    pub samples: Option<TextureView>,
+    pub depth: TextureView,
     /// The tone-mapped picture.
     screen: TextureView,
     encoder: wgpu::CommandEncoder,
     /// What every object's shader may read.
-    shared: Sources,
+    pub shared: Sources,
     /// By the shader's file, and what it draws.
-    pipelines: HashMap<(&'a str, DrawKind), wgpu::RenderPipeline>,
+    pipelines: HashMap<(&'a str, DrawKind, Stage), wgpu::RenderPipeline>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum DrawKind {
+pub enum DrawKind {
     /// With the material's own `cull`.
     Whole,
     BackFaces,
@@ -100,7 +101,7 @@ impl Placement {
     }
 }
 
-fn sky_depth(options: &Options) -> f32 {
+pub fn sky_depth(options: &Options) -> f32 {
     if options.is_reversed { 0.0 } else { 1.0 }
 }
 
@@ -152,15 +153,18 @@ impl<'a> Frame<'a> {
         let color = self.color.clone();
         match pass {
             Pass::ShadowMap { objects } => self.shadow_map(objects)?,
-            Pass::Objects { clear, sort, groups, back_faces_first, background } => {
-                self.objects(*clear, *sort, groups, back_faces_first, *background)?
+            Pass::Objects { clear, sort, groups, back_faces_first, background, reduced } => {
+                self.objects(*clear, *sort, groups, back_faces_first, *background, reduced)?
             }
             Pass::CopyDepth => self.copy(&self.depth.clone(), "scene_depth_texture"),
             Pass::CopyColor => self.copy(&color, "scene_color_texture"),
             Pass::Bloom { coarsest_height } => self.bloom(*coarsest_height)?,
-            Pass::ScreenGraph { index } => {
+            Pass::ScreenGraph { index, reduced: Some(reduction) } => {
+                self.layer(reduction, &[(&scene.post[*index], DrawKind::Whole)])?
+            }
+            Pass::ScreenGraph { index, reduced: None } => {
                 let mut pass = self.begin(Some((&color, None, LoadOp::Load)), None);
-                self.draw(&mut pass, [(&scene.post[*index], DrawKind::Whole)])?;
+                self.draw(&mut pass, [(&scene.post[*index], DrawKind::Whole)], Stage::Plain)?;
             }
             Pass::ToneMap => {
                 let entry = if scene.antialias { "display_supersampled" } else { "display_exact" };
@@ -179,7 +183,7 @@ impl<'a> Frame<'a> {
         self.shared.insert("view".into(), Source::Value(from_sun));
         let map = self.gpu.target([shadow.side; 2], DEPTH, 1);
         let mut pass = self.begin(None, Some((&map, LoadOp::Clear(1.0))));
-        self.draw(&mut pass, objects.iter().map(|&index| (&scene.objects[index], DrawKind::Shadow)))?;
+        self.draw(&mut pass, objects.iter().map(|&index| (&scene.objects[index], DrawKind::Shadow)), Stage::Plain)?;
         self.shared.insert("view".into(), Source::Value(self.view.clone()));
         self.share("shadow_texture", map);
         Ok(())
@@ -192,6 +196,7 @@ impl<'a> Frame<'a> {
         groups: &[Vec<usize>],
         back_faces_first: &[usize],
         background: bool,
+        reduced: &[Reduction],
     ) -> Result<()> {
         let scene = &self.manifest.scene;
         let eye = self.world_from_view.w_axis.truncate();
@@ -203,11 +208,17 @@ impl<'a> Frame<'a> {
                 DistanceSort::BackToFront => centre.dot(backward),
             }
         };
-        let mut draws = Vec::new();
+        // The draws in order, in runs that have one reduction.
+        let mut runs = vec![(None, Vec::new())];
         for mut group in groups.iter().cloned() {
             group.sort_by(|&a, &b| key(&scene.objects[a]).total_cmp(&key(&scene.objects[b])));
             for index in group {
                 let object = &scene.objects[index];
+                let reduction = reduced.iter().find(|reduction| reduction.objects.contains(&index));
+                if runs.last().is_some_and(|(last, _)| *last != reduction) {
+                    runs.push((reduction, Vec::new()));
+                }
+                let (_, draws) = runs.last_mut().expect("there is a first run");
                 if back_faces_first.contains(&index) {
                     draws.extend([(object, DrawKind::BackFaces), (object, DrawKind::FrontFaces)]);
                 } else {
@@ -224,12 +235,19 @@ impl<'a> Frame<'a> {
             Some(samples) => (samples, Some(&color), color_load),
             None => (&color, None, color_load),
         };
-        let mut pass = self.begin(Some(target), Some((&self.depth.clone(), depth_load)));
-        self.draw(&mut pass, draws)?;
-        if let Some(material) = scene.background_material.as_ref().filter(|_| background) {
-            let pipeline = self.pipeline(material, DrawKind::Whole)?;
-            self.gpu.bind(&mut pass, &pipeline, &material.bindings, &self.shared)?;
-            pass.draw(0..3, 0..1);
+        // Only the opaque objects' pass clears or has a background, and that is one run.
+        for (reduction, draws) in runs {
+            if let Some(reduction) = reduction {
+                self.layer(reduction, &draws)?;
+                continue;
+            }
+            let mut pass = self.begin(Some(target), Some((&self.depth.clone(), depth_load)));
+            self.draw(&mut pass, draws, Stage::Plain)?;
+            if let Some(material) = scene.background_material.as_ref().filter(|_| background) {
+                let pipeline = self.pipeline(material, DrawKind::Whole, Stage::Plain)?;
+                self.gpu.bind(&mut pass, &pipeline, &material.bindings, &self.shared)?;
+                pass.draw(0..3, 0..1);
+            }
         }
         Ok(())
     }
@@ -238,7 +256,7 @@ impl<'a> Frame<'a> {
         self.shared.insert(binding.into(), Source::Drawn(view));
     }
 
-    fn begin(
+    pub fn begin(
         &mut self,
         color: Option<ColorTarget>,
         depth: Option<(&TextureView, LoadOp<f32>)>,
@@ -265,16 +283,17 @@ impl<'a> Frame<'a> {
         self.encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 
-    fn draw(
+    pub fn draw(
         &mut self,
         pass: &mut wgpu::RenderPass,
         draws: impl IntoIterator<Item = (&'a Object, DrawKind)>,
+        stage: Stage,
     ) -> Result<()> {
         for (object, kind) in draws {
             let material = self.manifest.material(object);
-            let key = (&*material.vertex.file, kind);
+            let key = (&*material.vertex.file, kind, stage);
             if !self.pipelines.contains_key(&key) {
-                self.pipelines.insert(key, self.pipeline(material, kind)?);
+                self.pipelines.insert(key, self.pipeline(material, kind, stage)?);
             }
             let mut values = object.values.clone();
             let params = values.entry("params").or_insert(json!({}));
@@ -293,7 +312,7 @@ impl<'a> Frame<'a> {
         Ok(())
     }
 
-    fn pipeline(&self, material: &Material, kind: DrawKind) -> Result<wgpu::RenderPipeline> {
+    fn pipeline(&self, material: &Material, kind: DrawKind, stage: Stage) -> Result<wgpu::RenderPipeline> {
         let is_shadow = kind == DrawKind::Shadow;
         let cull_mode = match kind {
             DrawKind::Whole => material.cull,
@@ -315,13 +334,16 @@ impl<'a> Frame<'a> {
                 attributes,
             })
         });
-        let compare = match (material.depth.test, self.options.is_reversed) {
+        let is_in_layer = stage != Stage::Plain;
+        let compare = match (material.depth.test || is_in_layer, self.options.is_reversed) {
+            // A screen graph lies at a depth of 0, which is also what marks a filled pixel under standard depth.
+            (true, false) if !is_surface => CompareFunction::Less,
             (true, true) if !is_shadow => CompareFunction::GreaterEqual,
             (false, _) if !is_shadow => CompareFunction::Always,
             _ => CompareFunction::LessEqual,
         };
-        let target = (!is_shadow)
-            .then_some(Some(wgpu::ColorTargetState { blend: material.blend, ..self.options.format.into() }));
+        let format = if stage == Stage::Small { HDR } else { self.options.format };
+        let target = (!is_shadow).then_some(Some(wgpu::ColorTargetState { blend: material.blend, ..format.into() }));
         let fragment = wgpu::FragmentState {
             module,
             entry_point: None,
@@ -339,7 +361,7 @@ impl<'a> Frame<'a> {
             },
             fragment: (!is_shadow || material.discards).then_some(fragment),
             primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
-            depth_stencil: is_surface.then(|| wgpu::DepthStencilState {
+            depth_stencil: (is_surface || is_in_layer).then(|| wgpu::DepthStencilState {
                 format: DEPTH,
                 depth_write_enabled: Some(material.depth.write),
                 depth_compare: Some(compare),
@@ -347,7 +369,7 @@ impl<'a> Frame<'a> {
                 bias: Default::default(),
             }),
             multisample: wgpu::MultisampleState {
-                count: if is_surface && !is_shadow { self.options.samples } else { 1 },
+                count: if is_surface && !is_shadow && stage != Stage::Small { self.options.samples } else { 1 },
                 ..Default::default()
             },
             multiview_mask: None,
@@ -357,10 +379,15 @@ impl<'a> Frame<'a> {
 
     /// Copies what has been drawn, for shaders to read from `binding`.
     fn copy(&mut self, from: &TextureView, binding: &str) {
+        let copy = self.copied(from);
+        self.share(binding, copy);
+    }
+
+    pub fn copied(&mut self, from: &TextureView) -> TextureView {
         let from = from.texture();
         let copy = self.gpu.target([from.width(), from.height()], from.format(), from.sample_count());
         self.encoder.copy_texture_to_texture(from.as_image_copy(), copy.texture().as_image_copy(), from.size());
-        self.share(binding, copy);
+        copy
     }
 
     fn bloom(&mut self, coarsest_height: u32) -> Result<()> {
@@ -385,30 +412,8 @@ impl<'a> Frame<'a> {
     /// Runs one of the passes for bloom and tone mapping.
     fn finish(&mut self, entry: &str, from: &TextureView, to: &TextureView) -> Result<()> {
         let finish = self.finish;
-        let module = &self.gpu.shader(&finish.file)?;
         let blend = (entry == "grow").then_some(wgpu::BlendState::ALPHA_BLENDING);
-        let targets = &[Some(wgpu::ColorTargetState { blend, ..to.texture().format().into() })];
-        let pipeline = self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(entry),
-            layout: Some(&self.gpu.layout(&finish.bindings)),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(entry),
-                compilation_options: Default::default(),
-                targets,
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
+        let pipeline = self.gpu.covering(&finish.file, &finish.bindings, entry, to, blend, None)?;
         let mut settings = finish.settings.clone();
         settings["size"] = json!([to.texture().width(), to.texture().height()]);
         let sources = Sources::from([

@@ -80,6 +80,41 @@ impl Gpu {
         self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
     }
 
+    /// A pipeline whose three vertices cover a target.
+    pub fn covering(
+        &self,
+        file: &str,
+        bindings: &[Binding],
+        entry: &str,
+        target: &wgpu::TextureView,
+        blend: Option<wgpu::BlendState>,
+        depth_stencil: Option<wgpu::DepthStencilState>,
+    ) -> Result<wgpu::RenderPipeline> {
+        let module = &self.shader(file)?;
+        let targets = &[Some(wgpu::ColorTargetState { blend, ..target.texture().format().into() })];
+        Ok(self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(entry),
+            layout: Some(&self.layout(bindings)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                targets,
+            }),
+            primitive: Default::default(),
+            depth_stencil,
+            multisample: wgpu::MultisampleState { count: target.texture().sample_count(), ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        }))
+    }
+
     /// Sets a pipeline, and fills each binding from the source of its name, or else from its own value.
     pub fn bind(
         &mut self,

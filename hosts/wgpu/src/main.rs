@@ -2,6 +2,7 @@
 
 mod frame;
 mod gpu;
+mod layer;
 mod manifest;
 
 use std::collections::HashMap;

@@ -119,6 +119,7 @@ pub struct Scene {
     pub materials: Vec<Material>,
     pub background_material: Option<Material>,
     pub finish: Option<Finish>,
+    pub enlarger: Option<Enlarger>,
     pub passes: Vec<Pass>,
 }
 
@@ -137,6 +138,8 @@ pub enum Pass {
         back_faces_first: Vec<usize>,
         #[serde(default)]
         background: bool,
+        #[serde(default)]
+        reduced: Vec<Reduction>,
     },
     CopyDepth,
     CopyColor,
@@ -145,8 +148,26 @@ pub enum Pass {
     },
     ScreenGraph {
         index: usize,
+        reduced: Option<Reduction>,
     },
     ToneMap,
+}
+
+/// How some objects, or a screen graph, are shaded at a share of the picture's size.
+#[derive(Deserialize, PartialEq)]
+pub struct Reduction {
+    #[serde(default)]
+    pub objects: Vec<usize>,
+    pub resolution: f32,
+    pub depth_test: bool,
+    pub clear: [f64; 4],
+    pub blend: wgpu::BlendState,
+}
+
+#[derive(Deserialize)]
+pub struct Enlarger {
+    pub file: String,
+    pub bindings: Vec<Binding>,
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -32,6 +32,10 @@ pub fn header(program: &Program, attributes: &[VertexAttribute], bindings: &[Bin
         "Entry points  vs_main, fs_main".into(),
     ];
     lines.extend(render_state(program, reads_scene, &blend));
+    if material.is_reduced() {
+        let share = material.resolution.0;
+        lines.push(format!("Resolution    {share} with the manifest's enlarger, or else drawn in full like any other"));
+    }
     lines.extend(program.is_screen().then(|| "Vertices      3, with no buffers".into()));
     if !attributes.is_empty() {
         let describe = |attribute: &VertexAttribute| {

@@ -9,6 +9,7 @@ use crate::codegen::bindings::{Binding, Image, MATERIAL_GROUP, MaterialBinding, 
 use crate::codegen::environment::environment_items;
 use crate::codegen::link::linker;
 use crate::codegen::params::ParamLayout;
+use crate::codegen::reduced::reduced_items;
 use crate::codegen::vertex::VertexAttribute;
 use crate::compile::Program;
 use crate::library::HostBinding;
@@ -75,6 +76,7 @@ pub fn wgsl_for(program: &Program, faces_camera: bool) -> Wgsl {
 
 pub fn wgsl_with(program: &Program, options: WgslOptions) -> Wgsl {
     let mut replacements = environment_items(program.has_environment);
+    replacements.extend(reduced_items(program.material.is_reduced()));
     if options.multisampled {
         replacements.extend(Module::split(MULTISAMPLED));
         replacements.push(HostBinding::MultisampledSceneDepth.item());

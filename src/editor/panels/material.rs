@@ -1,9 +1,12 @@
 //! The active graph's name, and how it is blended, culled and lit.
 
-use crate::document::{Blend, Cull, Domain, Edit, Material};
+use crate::document::{Blend, Cull, Domain, Edit, Material, Resolution};
 use crate::editor::session::graph_tab::GraphTab;
 use crate::editor::theme::{self, choice, field};
 use egui::{TextEdit, Ui};
+
+/// The lowest resolution that the slider offers.
+const LEAST_PERCENT: f32 = 10.0;
 
 pub fn show(ui: &mut Ui, tab: &mut GraphTab) {
     let mut settings = tab.graph().settings.clone();
@@ -36,6 +39,7 @@ fn material(ui: &mut Ui, material: &mut Material) {
         (Blend::Multiply, "Multiply", "Tints what is behind by its colour, as stains and coloured glass do."),
     ];
     field(ui, "Blend", |ui| ui.horizontal_wrapped(|ui| choice(ui, &mut material.blend, &blends)));
+    resolution(ui, material);
     if material.domain == Domain::Screen {
         return;
     }
@@ -55,4 +59,19 @@ fn material(ui: &mut Ui, material: &mut Material) {
         ui.add(egui::DragValue::new(&mut material.order).speed(0.1).prefix("order "))
             .on_hover_text("Higher draws later.");
     });
+}
+
+/// An Opaque material shows it only to put back a value that it has kept.
+fn resolution(ui: &mut Ui, material: &mut Material) {
+    if material.blend == Blend::Opaque && material.resolution == Resolution::FULL {
+        return;
+    }
+    let mut percent = material.resolution.0 * 100.0;
+    let slider = egui::Slider::new(&mut percent, LEAST_PERCENT..=100.0).suffix("%").max_decimals(0);
+    let tip = "Shades it at this share of the picture's width and height, and enlarges it with sharp edges at objects. \
+               50% costs about a quarter. It suits clouds, fog and soft particles.";
+    let slider = slider.clamping(egui::SliderClamping::Edits);
+    if field(ui, "Resolution", |ui| ui.add(slider).on_hover_text(tip)).changed() {
+        material.resolution = Resolution(percent.round() / 100.0);
+    }
 }

@@ -1,6 +1,7 @@
 //! Gathers a bundle: compiles each graph of the scene, and reads what they and the objects use.
 
 use super::assets::{Asset, Assets, ImageId, MeshId, Owner};
+use super::enlarger::EnlargingShader;
 use super::environment::{BackgroundShader, BundledEnvironment};
 use super::material::{BundledMaterial, Overrides};
 use super::post::PostShader;
@@ -39,6 +40,8 @@ pub struct Bundle {
     /// `None` if nothing in the export reads it.
     pub environment: Option<BundledEnvironment>,
     pub post_shader: Option<PostShader>,
+    /// `None` if every graph is shaded in full.
+    pub enlarger: Option<EnlargingShader>,
     pub assets: Assets,
     warnings: Problems,
 }
@@ -135,8 +138,10 @@ impl Bundle {
             environment = BundledEnvironment::new(settings, &scene_file, options.with_scenery, is_read, &mut assets)?;
         }
         drawables.has_background = environment.as_ref().is_some_and(|environment| environment.background.is_some());
+        let materials: Vec<_> = materials.into_values().collect();
         Ok(Bundle {
-            materials: materials.into_values().collect(),
+            enlarger: EnlargingShader::new(&materials, options.multisampled, &mut assets),
+            materials,
             passes: drawables.passes(),
             post_shader: options.with_scenery.then(|| PostShader::new(&mut assets)),
             scene,
@@ -164,6 +169,9 @@ impl Bundle {
             }
         }
         if let Some(shader) = &self.post_shader {
+            files.push((shader.name.path(stem), Asset::Shader(&shader.text)));
+        }
+        if let Some(shader) = &self.enlarger {
             files.push((shader.name.path(stem), Asset::Shader(&shader.text)));
         }
         if let Some(shader) = self.background_shader() {

@@ -2,6 +2,7 @@
 
 mod assets;
 mod contents;
+mod enlarger;
 mod environment;
 mod expected_mesh;
 mod material;
@@ -9,6 +10,7 @@ mod post;
 
 pub(super) use assets::{Asset, AssetName, Assets, ImageAsset, ImageId, Owner};
 pub(super) use contents::{Bundle, BundleOptions, BundledObject};
+pub(super) use enlarger::EnlargingShader;
 pub(super) use environment::BackgroundShader;
 pub(super) use expected_mesh::ExpectedMesh;
 pub(super) use material::BundledMaterial;

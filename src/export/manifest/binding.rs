@@ -108,10 +108,15 @@ impl Binding {
 
     /// Those of a shader that is not generated, and has only uniforms, colour textures and filtering samplers.
     pub(super) fn all(module: &Module, info: &ModuleInfo) -> Vec<Binding> {
+        Binding::all_with(module, info, |_| TextureType::Float2d)
+    }
+
+    /// Like [`Binding::all`], with each texture's type by its name.
+    pub(super) fn all_with(module: &Module, info: &ModuleInfo, texture: impl Fn(&str) -> TextureType) -> Vec<Binding> {
         let mut bindings = Vec::new();
         for (_, variable) in module.global_variables.iter() {
             let ty = match module.types[variable.ty].inner {
-                TypeInner::Image { .. } => BindingType::Texture(TextureType::Float2d),
+                TypeInner::Image { .. } => BindingType::Texture(texture(variable.name.as_deref().unwrap_or_default())),
                 TypeInner::Sampler { .. } => BindingType::Sampler,
                 _ => BindingType::Uniform,
             };

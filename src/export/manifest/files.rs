@@ -33,6 +33,15 @@ pub fn could_choose(stem: &str, name: &str) -> bool {
     let Some(ending) = name.strip_prefix(stem).and_then(|rest| rest.strip_prefix('.')) else { return false };
     match ending.strip_prefix("scene/") {
         Some(inner) => inner == "mesh.glb" || is_identifier_with(inner, &["wgsl", "png", "exr", "ktx2"]),
-        None => matches!(ending, "json" | "mesh.glb") || is_identifier_with(ending, &["png", "exr", "ktx2"]),
+        None => {
+            matches!(ending, "json" | "mesh.glb")
+                || is_enlarger(ending)
+                || is_identifier_with(ending, &["png", "exr", "ktx2"])
+        }
     }
+}
+
+/// A number follows the name if an image has taken it.
+fn is_enlarger(ending: &str) -> bool {
+    ending.starts_with("enlarge") && is_identifier_with(ending, &["wgsl"])
 }

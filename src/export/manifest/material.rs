@@ -5,7 +5,7 @@ use super::value::{BindingValue, UniformValue};
 use super::webgpu::{BindGroupLayout, Pipelines, vertex_format};
 use crate::base::{Discrete, Name};
 use crate::codegen::{BlendState, HostBinding, MaterialBinding, Resource, VertexAttribute};
-use crate::document::{Blend, Cull};
+use crate::document::{Blend, Cull, Resolution};
 use crate::export::bundle::{BackgroundShader, Bundle, BundledMaterial, ExpectedMesh};
 use crate::export::shader::{Compiled, FRAGMENT_ENTRY, VERTEX_ENTRY};
 use crate::frame::Queue;
@@ -23,6 +23,9 @@ pub struct Material {
     blend: Option<BlendState>,
     cull: Option<&'static str>,
     back_faces_first: bool,
+    /// Left out if it is shaded in full.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resolution: Option<Resolution>,
     depth: Depth,
     discards: bool,
     attributes: Vec<Attribute>,
@@ -115,10 +118,8 @@ impl Material {
                 _ => None,
             },
             back_faces_first: settings.draws_back_faces_first(),
-            depth: Depth {
-                test: is_surface && settings.depth_test,
-                write: is_surface && settings.blend == Blend::Opaque,
-            },
+            resolution: settings.is_reduced().then_some(settings.resolution),
+            depth: Depth { test: settings.tests_depth(), write: is_surface && settings.blend == Blend::Opaque },
             discards: program.discards(),
             attributes: shader.attributes.iter().copied().map(Attribute::from).collect(),
             params: params(&material.compiled),
@@ -148,6 +149,7 @@ impl Material {
             blend: None,
             cull: None,
             back_faces_first: false,
+            resolution: None,
             depth: Depth { test: true, write: false },
             discards: false,
             attributes: Vec::new(),

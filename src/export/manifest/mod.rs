@@ -2,6 +2,7 @@
 //! describes: within a version, fields are only added.
 
 mod binding;
+mod enlarger;
 mod files;
 mod material;
 mod root;

@@ -1,6 +1,7 @@
 //! Where the effect was shown: the camera, the lights, the objects, and the passes that draw them.
 
 use super::binding::Binding;
+use super::enlarger::Enlarger;
 use super::material::Material;
 use super::value::{BindingValue, UniformValue};
 use super::webgpu::{BindGroupLayout, Sampler};
@@ -29,6 +30,8 @@ pub(super) struct Scene {
     background_material: Option<Material>,
     #[serde(skip_serializing_if = "Option::is_none")]
     finish: Option<Finish>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    enlarger: Option<Enlarger>,
     passes: Vec<Pass>,
 }
 
@@ -174,6 +177,7 @@ impl Scene {
             materials: materials.collect(),
             background_material: bundle.background_shader().map(|shader| Material::background(shader, bundle, stem)),
             finish: bundle.post_shader.as_ref().map(|shader| Finish::new(shader, scene, stem)),
+            enlarger: bundle.enlarger.as_ref().map(|shader| Enlarger::new(shader, stem)),
             passes: bundle.passes.clone(),
         }
     }

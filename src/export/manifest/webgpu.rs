@@ -25,6 +25,42 @@ pub struct Pipelines {
     back_face_pipeline: Option<Pipeline>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shadow_pipeline: Option<Pipeline>,
+    /// These take the place of `pipeline` and `back_face_pipeline` in the passes of a reduced layer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reduced_pipeline: Option<Pipeline>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reduced_back_face_pipeline: Option<Pipeline>,
+}
+
+/// By entry point. That of `enlarge` lacks the layer's blend.
+#[derive(Serialize)]
+pub struct EnlargingPipelines {
+    fit_planes: Pipeline,
+    denoise: Pipeline,
+    enlarge: Pipeline,
+}
+
+impl EnlargingPipelines {
+    pub fn new() -> EnlargingPipelines {
+        let depth = DepthStencil { format: DEPTH_FORMAT, depth_write_enabled: true, depth_compare: "always" };
+        EnlargingPipelines {
+            fit_planes: Pipeline::covering("rgba32float", Some(depth.clone())),
+            denoise: Pipeline::covering(COLOR_FORMAT, None),
+            enlarge: Pipeline::covering(COLOR_FORMAT, Some(depth)),
+        }
+    }
+}
+
+impl Pipeline {
+    /// For three vertices that cover the target.
+    fn covering(format: &'static str, depth_stencil: Option<DepthStencil>) -> Pipeline {
+        Pipeline {
+            vertex: Vertex { buffers: Vec::new() },
+            fragment: Some(Fragment { targets: vec![ColorTarget { format, blend: None }] }),
+            primitive: Primitive { topology: "triangle-list", front_face: "ccw", cull_mode: "none" },
+            depth_stencil,
+        }
+    }
 }
 
 /// A `GPURenderPipelineDescriptor` but for its layout and modules.
@@ -118,8 +154,14 @@ impl Pipelines {
             }),
             depth_stencil: is_surface.then(|| depth(if settings.depth_test { "greater-equal" } else { "always" })),
         };
+        let back_face_pipeline = has_two_draws.then(|| Pipeline { primitive: primitive("front"), ..pipeline.clone() });
+        let reduced = |plain: &Pipeline| {
+            settings.is_reduced().then(|| Pipeline { depth_stencil: Some(depth("greater-equal")), ..plain.clone() })
+        };
         Pipelines {
-            back_face_pipeline: has_two_draws.then(|| Pipeline { primitive: primitive("front"), ..pipeline.clone() }),
+            reduced_pipeline: reduced(&pipeline),
+            reduced_back_face_pipeline: back_face_pipeline.as_ref().and_then(reduced),
+            back_face_pipeline,
             shadow_pipeline: (is_surface && settings.blend == Blend::Opaque).then(|| Pipeline {
                 vertex: pipeline.vertex.clone(),
                 fragment: program.discards().then(|| Fragment { targets: Vec::new() }),
@@ -132,13 +174,13 @@ impl Pipelines {
 
     pub fn background() -> Pipelines {
         let depth = DepthStencil { format: DEPTH_FORMAT, depth_write_enabled: false, depth_compare: "greater-equal" };
-        let pipeline = Pipeline {
-            vertex: Vertex { buffers: Vec::new() },
-            fragment: Some(Fragment { targets: vec![ColorTarget { format: COLOR_FORMAT, blend: None }] }),
-            primitive: Primitive { topology: "triangle-list", front_face: "ccw", cull_mode: "none" },
-            depth_stencil: Some(depth),
-        };
-        Pipelines { pipeline, back_face_pipeline: None, shadow_pipeline: None }
+        Pipelines {
+            pipeline: Pipeline::covering(COLOR_FORMAT, Some(depth)),
+            back_face_pipeline: None,
+            shadow_pipeline: None,
+            reduced_pipeline: None,
+            reduced_back_face_pipeline: None,
+        }
     }
 }
 

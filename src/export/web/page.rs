@@ -3,6 +3,7 @@
 use super::embed::EmbeddedFile;
 use crate::base::{OrderedMap, Problem, Problems};
 use crate::codegen::VertexAttribute;
+use crate::compile::Program;
 use crate::export::bundle::{Bundle, BundleOptions};
 use crate::export::exporter::{Exporter, Output, OutputFile, Request, TargetInfo};
 use crate::export::manifest::Manifest;
@@ -17,11 +18,12 @@ const SHADER: &str = "effect.wgsl";
 
 const TEMPLATE: &str = include_str!("../../../shaders/web/page.html");
 /// Each comes after those that it imports.
-const SCRIPTS: [&str; 8] = [
+const SCRIPTS: [&str; 9] = [
     include_str!("../../../shaders/web/matrix.js"),
     include_str!("../../../shaders/web/camera.js"),
     include_str!("../../../shaders/web/particles.js"),
     include_str!("../../../shaders/web/resources.js"),
+    include_str!("../../../shaders/web/layer.js"),
     include_str!("../../../shaders/web/renderer.js"),
     include_str!("../../../shaders/web/settings.js"),
     include_str!("../../../shaders/web/controls.js"),
@@ -60,6 +62,10 @@ impl Exporter for Page {
 
     fn could_choose(&self, _stem: &str, _name: &str) -> bool {
         false
+    }
+
+    fn can_reduce(&self, _: &Program) -> bool {
+        true
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {

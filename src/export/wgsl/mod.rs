@@ -5,6 +5,7 @@ use super::exporter::{Exporter, Output, OutputFile, Request, TargetInfo};
 use super::manifest::{self, Manifest};
 use crate::base::Problems;
 use crate::codegen::Language;
+use crate::compile::Program;
 
 pub(super) struct WgslFiles;
 
@@ -22,6 +23,10 @@ impl Exporter for WgslFiles {
 
     fn could_choose(&self, stem: &str, name: &str) -> bool {
         manifest::could_choose(stem, name)
+    }
+
+    fn can_reduce(&self, _: &Program) -> bool {
+        true
     }
 
     fn function_language(&self) -> Option<Language> {

@@ -2,7 +2,7 @@
 
 use super::gpu::Gpu;
 use crate::frame::COARSEST_BLOOM_HEIGHT;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 use wgpu::{TextureFormat, TextureUsages};
 
 /// The linear picture.
@@ -15,6 +15,9 @@ pub const DISPLAY: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 /// The longest side of a picture, in pixels.
 pub const MAX_PICTURE_SIDE: u32 = 8192;
+
+/// How many sizes of small targets are kept for the next frame.
+const KEPT_SMALL_SIZES: usize = 4;
 
 pub struct Target {
     pub texture: wgpu::Texture,
@@ -64,6 +67,14 @@ impl Target {
     }
 }
 
+/// What a layer is shaded into at a reduced resolution.
+pub struct SmallTargets {
+    pub planes: Target,
+    pub depth: Target,
+    pub layer: Target,
+    pub denoised: Target,
+}
+
 /// A picture and its depth. The rest is made when a graph first reads it.
 pub struct Targets {
     pub color: Target,
@@ -71,6 +82,9 @@ pub struct Targets {
     color_copy: OnceLock<Target>,
     depth_copy: OnceLock<Target>,
     bloom: OnceLock<Vec<Target>>,
+    mask: OnceLock<Target>,
+    /// The newest comes first.
+    small: Mutex<Vec<Arc<SmallTargets>>>,
 }
 
 impl Targets {
@@ -81,6 +95,8 @@ impl Targets {
             color_copy: OnceLock::new(),
             depth_copy: OnceLock::new(),
             bloom: OnceLock::new(),
+            mask: OnceLock::new(),
+            small: Mutex::default(),
         }
     }
 
@@ -94,6 +110,27 @@ impl Targets {
 
     pub fn depth_copy(&self, gpu: &Gpu) -> &Target {
         self.depth_copy.get_or_init(|| Target::new(gpu, "scene depth", self.size(), DEPTH))
+    }
+
+    /// The depth buffer that keeps a reduced layer's draws from the pixels that enlarging has filled.
+    pub fn mask(&self, gpu: &Gpu) -> &Target {
+        self.mask.get_or_init(|| Target::new(gpu, "filled pixels", self.size(), DEPTH))
+    }
+
+    pub fn small(&self, gpu: &Gpu, size: [u32; 2]) -> Arc<SmallTargets> {
+        let mut kept = self.small.lock().expect("no thread panics while it holds them");
+        if let Some(known) = kept.iter().find(|small| small.layer.size() == size) {
+            return known.clone();
+        }
+        let small = Arc::new(SmallTargets {
+            planes: Target::new(gpu, "planes", size, EXACT),
+            depth: Target::new(gpu, "small depth", size, DEPTH),
+            layer: Target::new(gpu, "layer", size, HDR),
+            denoised: Target::new(gpu, "denoised layer", size, HDR),
+        });
+        kept.truncate(KEPT_SMALL_SIZES - 1);
+        kept.insert(0, small.clone());
+        small
     }
 
     /// From half the picture's size down.

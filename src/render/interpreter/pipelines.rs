@@ -9,7 +9,9 @@ use super::tape::Tape;
 use crate::base::Problem;
 use crate::document::Material;
 use crate::render::materials::context::RenderContext;
-use crate::render::materials::pipelines::{Description, Pipeline, PipelineTask, Pipelines, Purpose};
+use crate::render::materials::pipelines::{
+    Description, Pipeline, PipelineTask, Pipelines, Purpose, pipeline_resolution,
+};
 use crate::render::materials::variant::{self, MaterialVariant};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -133,7 +135,7 @@ impl PipelineKey {
     /// Leaves out the settings that do not change the pipeline.
     fn new(features: Features, purpose: Purpose, material: Material) -> PipelineKey {
         let material = match purpose {
-            Purpose::Picture => Material { order: 0, ..material },
+            Purpose::Picture => Material { order: 0, resolution: pipeline_resolution(material), ..material },
             _ => Material { domain: material.domain, cull: material.cull, ..Material::default() },
         };
         PipelineKey { features, purpose, material }

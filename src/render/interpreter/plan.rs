@@ -59,7 +59,8 @@ impl Plan {
             return None;
         }
         let features = Features::of(&routine, !vertex.is_empty());
-        let mut requirements = ShaderRequirements::of_schedules(program, [fragment, vertex]);
+        let mut requirements =
+            ShaderRequirements::of_schedules(program, [fragment, vertex]).reduced_if(features.reduced);
         requirements.shadow |= features.entry.lit;
         Some(Plan {
             needed: OpcodeSet::for_codes(&codes, &resources, Tape::most_words(&codes))?,

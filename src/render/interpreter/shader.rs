@@ -6,7 +6,7 @@ use super::opcode_set::OpcodeSet;
 use super::tape::{FIRST_CALL, FIRST_VARYING};
 use crate::codegen::{
     Entry, Group, Image, Interface, MaterialBinding, Space, Table, Varying, declare_bindings, environment_items,
-    indexed_gradient, linker_for,
+    indexed_gradient, linker_for, reduced_items,
 };
 use crate::compile::{MAX_ITERATIONS, MAX_VARYINGS};
 use crate::library::{Argument, Type};
@@ -22,7 +22,7 @@ pub const MOST_STEPS: u64 = 400_000;
 const FEW_REGISTERS: u32 = 16;
 
 pub fn write(opcode_set: &OpcodeSet, features: Features) -> (String, Vec<MaterialBinding>) {
-    let host = Module::new(environment_items(features.environment), None);
+    let host = Module::new([environment_items(features.environment), reduced_items(features.reduced)].concat(), None);
     let mut linker = linker_for(opcode_set.opcodes.iter().map(|opcode| &*opcode.function), Some(&host));
     let image = |index: usize| {
         let [texture, sampler] = ["texture", "sampler"].map(|kind| format_smolstr!("tape_{kind}_{index}"));

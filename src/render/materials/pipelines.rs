@@ -4,7 +4,7 @@ use super::host::{self, Host};
 use crate::base::{OrderedMap, Problem};
 use crate::codegen::{BlendComponent, BlendFactor, BlendState, MaterialBinding, VertexAttribute};
 use crate::compile::Program;
-use crate::document::{Blend, Cull, Domain, Material};
+use crate::document::{Blend, Cull, Domain, Material, Resolution};
 use crate::render::device::gpu::Gpu;
 use crate::render::device::targets::{DEPTH, EXACT, HDR};
 use crate::task::{Task, TaskPool};
@@ -67,6 +67,7 @@ pub struct Pipeline {
     back_faces: Option<wgpu::RenderPipeline>,
     pub material_layout: Arc<wgpu::BindGroupLayout>,
     pub bindings: Vec<MaterialBinding>,
+    pub purpose: Purpose,
     was_drawn: AtomicBool,
 }
 
@@ -124,7 +125,8 @@ impl Pipelines {
 
     fn request_from(&mut self, tasks: &TaskPool, mut description: Description) -> PipelineTask {
         // These change the shader or the order of drawing, not the pipeline's state.
-        description.material = Material { lit: false, fog: false, order: 0, ..description.material };
+        let resolution = pipeline_resolution(description.material);
+        description.material = Material { lit: false, fog: false, order: 0, resolution, ..description.material };
         let task = self.cache.shift_remove(&description).unwrap_or_else(|| {
             self.built += 1;
             let (gpu, host, description) = (self.gpu.clone(), self.host.clone(), description.clone());
@@ -143,6 +145,11 @@ impl Pipelines {
             keep
         });
     }
+}
+
+/// One pipeline serves every resolution below 1.
+pub fn pipeline_resolution(material: Material) -> Resolution {
+    if material.is_reduced() { Resolution(0.5) } else { Resolution::FULL }
 }
 
 fn build(
@@ -165,6 +172,8 @@ fn build(
         });
 
         let is_surface = material.domain == Domain::Surface;
+        // The passes of a reduced layer choose its pixels by a depth buffer of their own.
+        let is_reduced = *purpose == Purpose::Picture && material.is_reduced();
         let attributes = VertexAttribute::ALL.map(vertex_attribute);
         let mesh = [wgpu::VertexBufferLayout {
             array_stride: VertexAttribute::STRIDE as u64,
@@ -174,13 +183,13 @@ fn build(
         let target = |format, blend, write_mask| vec![Some(wgpu::ColorTargetState { format, blend, write_mask })];
         let (targets, depth) = match purpose {
             Purpose::Picture => {
-                let compare = if material.depth_test {
+                let compare = if material.depth_test || is_reduced {
                     wgpu::CompareFunction::GreaterEqual
                 } else {
                     wgpu::CompareFunction::Always
                 };
                 (
-                    target(HDR, blend_state(material.blend), wgpu::ColorWrites::ALL),
+                    target(HDR, BlendState::of(material.blend).map(blend_state), wgpu::ColorWrites::ALL),
                     Some((compare, material.blend == Blend::Opaque)),
                 )
             }
@@ -210,7 +219,7 @@ fn build(
                 buffers: &mesh[..usize::from(is_surface && *purpose != Purpose::Background)],
             },
             primitive: wgpu::PrimitiveState { cull_mode: cull_mode.filter(|_| is_surface), ..Default::default() },
-            depth_stencil: depth.filter(|_| is_surface).map(|(depth_compare, depth_write_enabled)| {
+            depth_stencil: depth.filter(|_| is_surface || is_reduced).map(|(depth_compare, depth_write_enabled)| {
                 wgpu::DepthStencilState {
                     format: DEPTH,
                     depth_write_enabled,
@@ -239,6 +248,7 @@ fn build(
             back_faces,
             material_layout,
             bindings: bindings.clone(),
+            purpose: *purpose,
             was_drawn: AtomicBool::new(false),
         }
     })
@@ -258,7 +268,7 @@ fn vertex_attribute(attribute: VertexAttribute) -> wgpu::VertexAttribute {
     }
 }
 
-fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
+pub fn blend_state(state: BlendState) -> wgpu::BlendState {
     let factor = |factor| match factor {
         BlendFactor::Zero => wgpu::BlendFactor::Zero,
         BlendFactor::One => wgpu::BlendFactor::One,
@@ -271,5 +281,5 @@ fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
         dst_factor: factor(component.dst_factor),
         operation: wgpu::BlendOperation::Add,
     };
-    BlendState::of(blend).map(|state| wgpu::BlendState { color: component(state.color), alpha: component(state.alpha) })
+    wgpu::BlendState { color: component(state.color), alpha: component(state.alpha) }
 }

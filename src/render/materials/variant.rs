@@ -2,7 +2,7 @@
 
 use super::assets::ImageTask;
 use super::context::RenderContext;
-use super::pipelines::Pipeline;
+use super::pipelines::{Pipeline, Purpose};
 use crate::base::{Location, Problem, Value};
 use crate::codegen::ShaderRequirements;
 use crate::codegen::{MaterialBinding, ParamLayout, Space, Table, UNIFORM_BYTES, gradient_bytes};
@@ -17,6 +17,8 @@ use wgpu::BindingResource;
 
 /// Clearing, copying and tone mapping, in operations for a pixel.
 const FIXED_WORK: f64 = 60.0;
+/// Enlarging a reduced layer, in operations for a pixel.
+const ENLARGING_WORK: f64 = 100.0;
 
 /// New values for some of a live program's slots.
 pub type SlotValues = FxHashMap<usize, Value>;
@@ -154,7 +156,11 @@ impl MaterialVariant {
         let mut seen = FxHashSet::default();
         for variant in variants.into_iter().filter(|variant| seen.insert(Arc::as_ptr(variant))) {
             let kind = if variant.is_interpreted() { &mut work.interpreted } else { &mut work.compiled };
-            *kind += variant.operations();
+            let material = variant.program.material;
+            let is_reduced = material.is_reduced() && variant.pipeline.purpose == Purpose::Picture;
+            let share = if is_reduced { f64::from(material.resolution.0).powi(2) } else { 1.0 };
+            *kind += variant.operations() * share;
+            work.compiled += if is_reduced { ENLARGING_WORK } else { 0.0 };
         }
         work
     }

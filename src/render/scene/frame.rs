@@ -4,7 +4,7 @@ use super::draw_item::{Draw, loaded};
 use super::renderer::SceneRenderer;
 use super::view::View;
 use crate::codegen::ShaderRequirements;
-use crate::frame::{DistanceSort, Drawable, Drawables, Pass, Queue};
+use crate::frame::{DistanceSort, Drawable, Drawables, Pass, Queue, ReducedObjects};
 use crate::render::device::targets::{MAX_PICTURE_SIDE, Target, Targets};
 use crate::render::device::timer::Timer;
 use crate::render::materials::host::{LightsUniform, ObjectUniform, ViewTextures, ViewUniform};
@@ -51,7 +51,7 @@ impl Default for FrameOptions {
 pub(crate) struct Frame<'a> {
     pub renderer: &'a SceneRenderer,
     pub targets: &'a Targets,
-    view: View,
+    pub(super) view: View,
     pub options: FrameOptions,
     pub encoder: wgpu::CommandEncoder,
     /// Times the passes of the graph being shown.
@@ -63,9 +63,11 @@ pub(crate) struct Frame<'a> {
     /// One for each of `drawables.screen_graphs`.
     screen_draws: Vec<Draw<'a>>,
     /// One for each of the scene's objects, and a last for screen passes.
-    objects: Vec<ObjectUniform>,
+    pub(super) objects: Vec<ObjectUniform>,
     object_group: wgpu::BindGroup,
-    view_group: wgpu::BindGroup,
+    pub(super) view_group: wgpu::BindGroup,
+    /// What `view_group` was made of.
+    pub(super) view_inputs: (ViewUniform, LightsUniform, ViewTextures<'a>),
     sun_group: Option<wgpu::BindGroup>,
     particles: FxHashMap<usize, wgpu::Buffer>,
     /// One for each of the scene's objects.
@@ -178,6 +180,7 @@ impl<'a> Frame<'a> {
             particles: particles.collect(),
             poses: renderer.poses(view.time).collect(),
             view_group: host.bind_view(gpu, &uniform, &lights, textures),
+            view_inputs: (uniform, lights, textures),
             object_group: host.bind_objects(gpu, &objects),
             encoder: gpu.encoder("frame"),
             view: *view,
@@ -224,8 +227,8 @@ impl<'a> Frame<'a> {
         for pass in passes {
             match pass {
                 Pass::ShadowMap { objects } => self.draw_shadow_map(&objects),
-                Pass::Objects { clear, sort, groups, back_faces_first, background } => {
-                    self.draw_objects(clear, sort, &groups, &back_faces_first);
+                Pass::Objects { clear, sort, groups, back_faces_first, background, reduced } => {
+                    self.draw_objects(clear, sort, &groups, &back_faces_first, &reduced);
                     if background {
                         self.draw_background();
                     }
@@ -240,7 +243,10 @@ impl<'a> Frame<'a> {
                         targets.bloom(renderer.gpu()),
                     );
                 }
-                Pass::ScreenGraph { index } => {
+                Pass::ScreenGraph { index, reduced: Some(reduction) } => {
+                    self.draw_layer(reduction, &[self.screen_draws[index]]);
+                }
+                Pass::ScreenGraph { index, reduced: None } => {
                     let into = Attachments { color: Some((&targets.color, None)), depth: None };
                     self.pass("screen graph", into, &[self.screen_draws[index]], None);
                 }
@@ -253,7 +259,14 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn draw_objects(&mut self, clear: bool, sort: DistanceSort, groups: &[Vec<usize>], back_faces_first: &[usize]) {
+    fn draw_objects(
+        &mut self,
+        clear: bool,
+        sort: DistanceSort,
+        groups: &[Vec<usize>],
+        back_faces_first: &[usize],
+        reduced: &[ReducedObjects],
+    ) {
         let eye = self.view.camera.eye;
         let [_, _, backward] = self.view.camera.axes();
         let key = |draw: &Draw| {
@@ -265,12 +278,18 @@ impl<'a> Frame<'a> {
                 DistanceSort::BackToFront => object.centre().dot(backward),
             }
         };
-        let mut draws = Vec::new();
+        // The draws in order, in runs that have one reduction.
+        let mut runs = vec![(None, Vec::new())];
         for group in groups {
             let mut keyed: Vec<_> = group.iter().map(|&index| (key(&self.object_draws[index]), index)).collect();
             keyed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
             for (_, index) in keyed {
                 let draw = self.object_draws[index];
+                let reduction = ReducedObjects::find(reduced, index);
+                if runs.last().is_some_and(|(last, _)| *last != reduction) {
+                    runs.push((reduction, Vec::new()));
+                }
+                let (_, draws) = runs.last_mut().expect("there is a first run");
                 if back_faces_first.binary_search(&index).is_ok() {
                     draws.push(Draw { kind: DrawKind::BackFaces, ..draw });
                 }
@@ -282,7 +301,14 @@ impl<'a> Frame<'a> {
             color: Some((&self.targets.color, clear.then_some(wgpu::Color { r, g, b, a: 1.0 }))),
             depth: Some((&self.targets.depth, clear.then_some(0.0))),
         };
-        self.pass("objects", into, &draws, None);
+        // Only the opaque objects' pass clears, and that is one run.
+        for (reduction, draws) in runs {
+            match reduction {
+                Some(reduction) => self.draw_layer(reduction, &draws),
+                None if draws.is_empty() && !clear => {}
+                None => self.pass("objects", into, &draws, None),
+            }
+        }
     }
 
     fn draw_background(&mut self) {
@@ -304,7 +330,7 @@ impl<'a> Frame<'a> {
         pass.draw(0..3, 0..1);
     }
 
-    fn copy(&mut self, from: &Target, to: &Target) {
+    pub(super) fn copy(&mut self, from: &Target, to: &Target) {
         let size = from.texture.size();
         self.encoder.copy_texture_to_texture(from.texture.as_image_copy(), to.texture.as_image_copy(), size);
     }

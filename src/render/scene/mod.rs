@@ -2,8 +2,10 @@
 
 pub mod compiled;
 pub mod draw_item;
+pub mod enlarger;
 pub mod environment;
 pub mod frame;
+mod layer;
 pub mod post;
 pub mod renderer;
 pub mod view;

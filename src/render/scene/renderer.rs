@@ -2,6 +2,7 @@
 
 use super::compiled::CompiledScene;
 use super::draw_item::{Draw, DrawItem, loaded};
+use super::enlarger::Enlarger;
 use super::environment::SceneEnvironment;
 use super::post::Post;
 use crate::base::{Location, Problem, Problems};
@@ -30,6 +31,8 @@ const BACKGROUND_WORK: f64 = 100.0;
 pub struct SceneRenderer {
     pub(crate) context: RenderContext,
     pub(crate) post: Post,
+    /// Made when a graph is first shaded at a reduced resolution.
+    pub(crate) enlarger: OnceLock<Enlarger>,
     pub(crate) compiled: CompiledScene,
     pub(crate) this: MaterialPipeline,
     /// Draws the graph being shown until its pipeline is ready, and computes thumbnails and readings.
@@ -64,6 +67,7 @@ impl SceneRenderer {
         let mut renderer = SceneRenderer {
             context,
             post: Post::new(gpu),
+            enlarger: OnceLock::new(),
             compiled,
             this,
             interpreter: Interpreter::default(),

@@ -329,7 +329,8 @@ impl Viewport {
         let Ok(own) = self.renderer.bind_own_items(&variant) else { return };
         let targets = Targets::new(self.renderer.gpu(), [2, 2]);
         let mut frame = Frame::new(&self.renderer, &targets, view, FrameOptions::default());
-        let depth = (!variant.program.is_screen()).then_some((&targets.depth, Some(0.0)));
+        let has_depth = !variant.program.is_screen() || variant.program.material.is_reduced();
+        let depth = has_depth.then_some((&targets.depth, Some(0.0)));
         let attachments = Attachments { color: Some((&targets.color, None)), depth };
         frame.pass("warm up the interpreter", attachments, &self.renderer.own_draws(&own), None);
         self.submitter.submit(frame.finish().0, None, Vec::new());

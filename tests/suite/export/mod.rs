@@ -10,6 +10,7 @@ mod languages;
 mod library;
 mod page;
 mod printer;
+mod reduced;
 mod replacing;
 mod spirv;
 mod three;

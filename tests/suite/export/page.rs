@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use std::process::Command;
 
 /// Makes the visits that `hosts/web/drive.cjs` describes. Fails if a page logs an error or asks for another file.
-fn visit(visits: Vec<Value>) -> Vec<Value> {
+pub fn visit(visits: Vec<Value>) -> Vec<Value> {
     let printed = run(Command::new(root().join("scripts/page-shots")).arg(json!(visits).to_string()));
     let reports: Vec<Value> = serde_json::from_str(&printed).unwrap();
     for (visit, report) in visits.iter().zip(&reports) {

@@ -13,7 +13,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 /// Builds the example on first use, in a folder of its own.
-fn draw(manifest: &Path, flags: &[&str]) -> PathBuf {
+pub fn draw(manifest: &Path, flags: &[&str]) -> PathBuf {
     static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
         let target = root().join("target/hosts-wgpu");
         let build = ["build", "--quiet", "--locked", "--manifest-path", "hosts/wgpu/Cargo.toml", "--target-dir"];
@@ -26,7 +26,7 @@ fn draw(manifest: &Path, flags: &[&str]) -> PathBuf {
     picture
 }
 
-fn draw_in(project: &Project, scene_text: &str, flags: &[&str]) -> RgbaImage {
+pub fn draw_in(project: &Project, scene_text: &str, flags: &[&str]) -> RgbaImage {
     let folder = tempfile::tempdir().unwrap();
     let scene = Some((scene(scene_text), Location::new("scene.ron")));
     let options = Options { multisampled: flags.contains(&"--samples"), scene, ..Options::default() };

@@ -8,6 +8,7 @@ pub mod images;
 pub mod interpreter;
 mod lighting;
 mod pictures;
+pub mod reduced;
 mod screen;
 pub mod slots;
 mod viewport;

@@ -116,6 +116,12 @@ impl Location {
         }
     }
 
+    /// What [`Location::new`] takes back from any working folder.
+    #[cfg(feature = "editor")]
+    pub(crate) fn full_name(&self) -> String {
+        self.path().map_or_else(|| self.to_string(), |path| path.to_string_lossy().into_owned())
+    }
+
     /// The absolute path with no link in it.
     pub(crate) fn real_path(&self) -> Option<&Path> {
         match self {

@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 
 /// Starts the random part of a new node's id, so that two people's additions have different ids.
 const ID_SUFFIX: char = '~';
+/// What grouping calls a subgraph and its node. It is no name of the user's, whichever file the subgraph is saved as.
+pub const NEW_SUBGRAPH: &str = "subgraph";
 
 /// Values for some of a graph's parameters, by name.
 pub type Preset = OrderedMap<Name, Value>;
@@ -189,13 +191,16 @@ impl Node {
     /// What it is called until its user renames it.
     pub fn id_stem(&self) -> &str {
         if let Some(path) = self.subgraph() {
-            return path.rsplit(['/', '\\', ':']).next().unwrap_or(path).trim_end_matches(".ron");
+            return display_name(path.rsplit(['/', '\\', ':']).next().unwrap_or(path).trim_end_matches(".ron"));
         }
         self.custom().map_or(self.op.as_str(), |(_, function)| function)
     }
 
     /// Whether an id says more of it than its kind and a number.
     pub fn is_named_by(&self, id: &str) -> bool {
+        if self.subgraph().is_some() && is_generated(id) && display_name(id) == NEW_SUBGRAPH {
+            return false;
+        }
         let suffix = id.strip_prefix(self.id_stem()).map(display_name);
         !suffix.is_some_and(|suffix| suffix.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_'))
     }

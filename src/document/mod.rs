@@ -12,7 +12,9 @@ mod write;
 
 pub use change::{Edit, Rename, ValueKey};
 pub use file_order::FileOrder;
-pub use graph::{Blend, Cull, Domain, Frame, Graph, Material, Node, Param, Preset, Presets, Settings, display_name};
+pub use graph::{
+    Blend, Cull, Domain, Frame, Graph, Material, NEW_SUBGRAPH, Node, Param, Preset, Presets, Settings, display_name,
+};
 pub use history::Document;
 pub use input::{Input, Inputs, Wire};
 pub use read::{MAX_NODES, VERSION};

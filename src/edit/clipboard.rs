@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use std::mem::discriminant;
 
 /// Has no folder, so paths on the clipboard are absolute and lead to the same files from any graph.
-fn clipboard() -> Location {
+pub fn clipboard() -> Location {
     Location::Builtin("clipboard".into())
 }
 

@@ -5,6 +5,7 @@
 mod arrange;
 mod choices;
 mod clipboard;
+mod cutout;
 mod editing;
 mod equivalence;
 mod frames;
@@ -14,6 +15,7 @@ pub mod layout;
 pub mod metrics;
 mod nodes;
 mod params;
+mod port_names;
 mod portals;
 mod ports;
 mod query;
@@ -23,6 +25,8 @@ mod wires;
 
 pub use arrange::{Alignment, align, place};
 pub use choices::{add_choice, move_choice, remove_choice, rename_choice};
+pub use clipboard::clipboard;
+pub use cutout::Cutout;
 pub use editing::{Editing, Ids};
 pub use frames::{add_frame, join_frame, leave_frames, update_frame};
 pub use graph::{replace_graph, set_material};

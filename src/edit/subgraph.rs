@@ -1,4 +1,4 @@
-//! Turns a selection into a graph file of its own.
+//! Turns a selection into a graph of its own.
 //!
 //! The edit is first made on a copy, and kept only if the copy compiles to the same program as the original.
 
@@ -6,23 +6,25 @@ use super::editing::{Editing, Ids};
 use super::equivalence::are_equivalent;
 use super::graph::write_input;
 use super::metrics::{REROUTE, ROW, WIDTH};
+use super::port_names::port_stem;
 use super::portals::forget_unused_portals;
 use super::query::{WiredInput, is_sink, output_index, unused_name, unused_port_name, upstream};
 use super::query::{wires_out_of, wires_where, with_zone_partners};
 use super::wire_types::wire_types;
 use crate::base::{Location, Name, OrderedMap, Problem};
 use crate::compile::{Options, Program, compile};
-use crate::document::{Document, Graph, Input, Node, Param, Wire, display_name};
+use crate::document::{Document, Frame, Graph, Input, NEW_SUBGRAPH, Node, Param, Wire, display_name};
 use crate::library::Type;
 use glam::{Vec2, vec2};
-use std::path::Path;
+use heck::ToSnakeCase;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// A subgraph, and how it takes the place of its nodes.
 struct Grouping {
     members: Ids,
     file: Location,
-    subgraph: Graph,
+    subgraph: Arc<Graph>,
     /// The node that uses the subgraph.
     node: Node,
     position: Vec2,
@@ -31,45 +33,26 @@ struct Grouping {
 }
 
 impl Editing<'_> {
-    /// Says why these nodes cannot become a subgraph, before the user is asked for its file.
-    pub fn can_make_subgraph(&self, ids: &Ids) -> Result<(), Problem> {
-        let unused = self.file.join(&format!("{}.ron", self.graph().fresh_id("subgraph")));
-        self.plan_grouping(ids, unused, |_| None).map(drop)
+    /// Where a subgraph of these nodes is taken to be until it is saved: beside this graph, under a name that no file
+    /// has. If the nodes are those of one frame, it is called after that.
+    pub fn draft_location(&self, ids: &Ids) -> Location {
+        let is_selection =
+            |frame: &&Frame| frame.nodes.len() == ids.len() && frame.nodes.iter().all(|id| ids.contains(id));
+        let title = self.graph().frames.values().find(is_selection).map(|frame| frame.title.to_snake_case());
+        let stem = title.as_deref().filter(|title| !title.is_empty()).unwrap_or(NEW_SUBGRAPH);
+        self.file.join(&format!("{}~{:08x}.ron", &stem[..stem.floor_char_boundary(60)], fastrand::u32(..)))
     }
 
-    /// Writes the nodes to `path` and puts one node in their place, whose id it gives.
+    /// Puts one node in the place of these. Gives its id, and the graph that it expects at `file`, which is not written.
     pub fn make_subgraph(
         &mut self,
         ids: &Ids,
-        path: &Path,
+        file: &Location,
         position: impl Fn(&Name) -> Option<Vec2>,
-    ) -> Result<Name, Problem> {
-        let file = Location::new(path);
-        if self.uses_file(&file) {
-            return Err(Problem::error("this graph uses that file: choose another name").in_file(&file));
-        }
-        if file.path().is_none() || Node::new(self.file.refer_to(&file)).subgraph().is_none() {
-            return Err(Problem::error("a subgraph needs a file whose name ends in `.ron`").in_file(&file));
-        }
-        let grouping = self.plan_grouping(ids, file, position)?;
-        grouping.subgraph.save(path)?;
-        self.imports.forget(&grouping.file);
-        Ok(self.replace_members(&grouping))
-    }
-
-    /// Whether it is the graph's own file, or one that the graph or any of its subgraphs names.
-    fn uses_file(&mut self, file: &Location) -> bool {
-        let names_it = |graph: &Graph, own: &Location| {
-            let mut is_named = own == file;
-            graph.clone().map_paths(|written| {
-                is_named |= own.join(written) == *file;
-                written.into()
-            });
-            is_named
-        };
-        let used = self.imports.load_for(self.document.graph(), self.file);
-        let mut subgraphs = used.iter().filter_map(|used| self.imports.graph(used));
-        names_it(self.graph(), self.file) || subgraphs.any(|(own, graph)| names_it(graph, own))
+    ) -> Result<(Name, Arc<Graph>), Problem> {
+        let grouping = self.plan_grouping(ids, file.clone(), position)?;
+        self.imports.replace(file, grouping.subgraph.clone());
+        Ok((self.replace_members(&grouping), grouping.subgraph))
     }
 
     fn subgraph_members(&self, ids: &Ids) -> Result<Ids, Problem> {
@@ -121,6 +104,7 @@ impl Editing<'_> {
         forget_unused_portals(&mut subgraph);
         subgraph.relocate(self.file, &file);
 
+        let subgraph = Arc::new(subgraph);
         let grouping = Grouping { members, file, subgraph, node, position: least.midpoint(most), outputs };
         self.verify(&grouping)?;
         Ok(grouping)
@@ -132,16 +116,26 @@ impl Editing<'_> {
         self.wire_from(&wire.node, output_index(&signature, wire)?)
     }
 
+    /// What to call the port for each of these wires, by its resolved spelling.
+    fn port_stems(&self, inputs: &[WiredInput]) -> FxHashMap<Wire, String> {
+        let mut readers = FxHashMap::<Wire, Vec<&WiredInput>>::default();
+        for input in inputs {
+            readers.entry(self.resolved(&input.wire).unwrap_or_else(|| input.wire.clone())).or_default().push(input);
+        }
+        readers.iter().map(|(wire, readers)| (wire.clone(), port_stem(self.graph(), wire, readers))).collect()
+    }
+
     /// Makes a parameter of each wire that comes in.
     fn add_subgraph_inputs(&self, members: &Ids, subgraph: &mut Graph, node: &mut Node) {
         let comes_in = |wire: &Wire| !members.contains(&wire.node) && self.graph().nodes.contains_key(&wire.node);
         let incoming = wires_where(subgraph, |_, wire| comes_in(wire));
         let types = wire_types(self.source(), &incoming);
+        let stems = self.port_stems(&incoming);
         let mut names = OrderedMap::<(Wire, Type), Name>::default();
         for (row, (WiredInput { node: reader, port, wire }, ty)) in incoming.into_iter().zip(types).enumerate() {
             let wire = self.resolved(&wire).unwrap_or(wire);
             let name = names.entry((wire.clone(), ty)).or_insert_with(|| {
-                let name = unused_port_name(port_stem(&wire), subgraph.params.keys());
+                let name = unused_port_name(&stems[&wire], subgraph.params.keys());
                 subgraph.params.insert(name.clone(), Param::new(ty.zero()));
                 node.inputs.set(&name, Input::Wire(wire));
                 name
@@ -164,9 +158,11 @@ impl Editing<'_> {
     /// What the rest of the graph reads, or else the value of a member that nothing reads.
     fn subgraph_outputs(&self, members: &Ids) -> OrderedMap<Wire, Name> {
         let mut outputs = OrderedMap::<Wire, Name>::default();
-        for WiredInput { wire, .. } in wires_out_of(self.graph(), members) {
+        let outgoing = wires_out_of(self.graph(), members);
+        let stems = self.port_stems(&outgoing);
+        for WiredInput { wire, .. } in outgoing {
             let wire = self.resolved(&wire).unwrap_or(wire);
-            let name = unused_port_name(port_stem(&wire), outputs.values());
+            let name = unused_port_name(&stems[&wire], outputs.values());
             outputs.entry(wire).or_insert(name);
         }
         if outputs.is_empty() {
@@ -197,7 +193,7 @@ impl Editing<'_> {
     /// Refuses a grouping that would change the picture, what the graph gives as a node, or a value that it passes on.
     fn verify(&self, grouping: &Grouping) -> Result<(), Problem> {
         let mut imports = self.imports.clone();
-        imports.replace(&grouping.file, Arc::new(grouping.subgraph.clone()));
+        imports.replace(&grouping.file, grouping.subgraph.clone());
         let document = &mut Document::new(self.graph().clone());
         let mut copy = Editing { document, file: self.file, imports: &mut imports };
         copy.replace_members(grouping);
@@ -237,10 +233,4 @@ impl Editing<'_> {
         };
         compile(self.source(), &Options { watch: inputs.iter().filter_map(wire_at).collect(), ..Options::default() })
     }
-}
-
-/// What to call the port that stands for a wire.
-fn port_stem(wire: &Wire) -> &str {
-    let stem = wire.port.as_deref().unwrap_or(display_name(&wire.node));
-    if stem.trim().is_empty() { "value" } else { stem }
 }

@@ -293,7 +293,11 @@ impl Signature {
         let name = &graph.settings.name;
         Signature {
             op: op.into(),
-            title: if name.is_empty() { location.stem().to_title_case() } else { name.clone() },
+            title: if name.is_empty() {
+                crate::document::display_name(&location.stem()).to_title_case()
+            } else {
+                name.clone()
+            },
             category: "Subgraph".into(),
             doc: graph.settings.doc.clone(),
             aliases: Vec::new(),

@@ -39,6 +39,8 @@ internal_use!(assets::{
     purpose::{ImagePurpose, has_panorama_shape},
     reading::Reading,
 });
+#[cfg(feature = "editor")]
+internal_use!(assets::thumbnail::Thumbnail);
 internal_use!(camera::{Camera, Lens, NEAR, Ray});
 internal_use!(environment::{Background, Environment});
 pub use file::Scene;

@@ -125,9 +125,6 @@ impl CarelessUser {
             6 | 7 => {
                 self.select_a_node();
                 self.monkey.app.key(CTRL, Key::G);
-                if self.monkey.app.shows("File name") {
-                    self.monkey.app.enter(&format!("group_{step}"));
-                }
                 "group"
             }
             8 => {
@@ -335,7 +332,7 @@ fn are_alike(a: &RgbaImage, b: &RgbaImage) -> bool {
 }
 
 /// Every file in a folder and below, by its path from there.
-fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+pub fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let files = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
     let name = |path: &Path| path.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
     files.map(|entry| (name(entry.path()), fs::read(entry.path()).unwrap())).collect()

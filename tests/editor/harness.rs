@@ -9,6 +9,7 @@ use fogwire::editor::canvas::Canvas;
 use fogwire::editor::session::graph_tab::{Clock, GraphTab};
 use fogwire::editor::session::state::Folders;
 use fogwire::editor::{Devices, Editor};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -30,6 +31,10 @@ pub struct Harness {
     pub title: String,
     /// Whether the editor has told its window to close.
     pub closed: bool,
+    /// Whether it has asked its window for a screenshot.
+    pub wants_screenshot: bool,
+    /// The pictures that it has loaded and not let go of.
+    pub textures: HashMap<egui::TextureId, Arc<egui::ColorImage>>,
     /// What the last frame painted.
     pub shapes: Vec<ClippedShape>,
     /// How soon the last frame asked for another.
@@ -67,9 +72,23 @@ impl Harness {
         let folders = Folders { state: folder.path().join("state"), start: folder.path().to_owned() };
         let editor = Editor::new(&ctx, folders, devices);
         let (modifiers, clipboard, title, closed, shapes, repaint_after, time) = Default::default();
+        let (wants_screenshot, textures) = Default::default();
         let size = vec2(1280.0, 720.0);
-        let mut harness =
-            Harness { editor, ctx, folder, size, modifiers, clipboard, title, closed, shapes, repaint_after, time };
+        let mut harness = Harness {
+            editor,
+            ctx,
+            folder,
+            size,
+            modifiers,
+            clipboard,
+            title,
+            closed,
+            wants_screenshot,
+            textures,
+            shapes,
+            repaint_after,
+            time,
+        };
         harness.settle();
         harness
     }
@@ -135,10 +154,23 @@ impl Harness {
         if !output.platform_output.copied_text.is_empty() {
             self.clipboard = output.platform_output.copied_text;
         }
+        for (id, delta) in output.textures_delta.set {
+            if let egui::ImageData::Color(image) = delta.image {
+                self.textures.insert(id, image);
+            }
+        }
+        // A real window frees textures before it draws, and would crash.
+        let is_freed = |clipped: &ClippedShape| match &clipped.shape {
+            Shape::Rect(rect) => output.textures_delta.free.contains(&rect.fill_texture_id),
+            shape => output.textures_delta.free.contains(&shape.texture_id()),
+        };
+        assert!(!self.shapes.iter().any(is_freed), "a texture is painted in the frame that frees it");
+        self.textures.retain(|id, _| !output.textures_delta.free.contains(id));
         for command in window.commands {
             match command {
                 ViewportCommand::Title(title) => self.title = title,
                 ViewportCommand::Close => self.closed = true,
+                ViewportCommand::Screenshot => self.wants_screenshot = true,
                 ViewportCommand::RequestPaste => self.frame([Event::Paste(self.clipboard.clone())]),
                 _ => {}
             }

@@ -6,6 +6,7 @@ mod discrete;
 mod exchange;
 mod files;
 mod harness;
+mod launch;
 mod live;
 mod monkey;
 mod panels;

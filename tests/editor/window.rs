@@ -45,8 +45,14 @@ struct Window {
 impl Window {
     /// Starts the editor in `folder`, which holds its state too, and waits until it has the keyboard.
     fn open(folder: &Path, arguments: &[&str]) -> Window {
+        Window::open_on("1280x720", folder, arguments)
+    }
+
+    fn open_on(screen_size: &str, folder: &Path, arguments: &[&str]) -> Window {
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]).stdout(Stdio::piped());
+        server
+            .args(["-displayfd", "1", "-screen", "0", &format!("{screen_size}x24"), "-nolisten", "tcp"])
+            .stdout(Stdio::piped());
         let screen = TempDir::new().unwrap();
         server.arg("-fbdir").arg(screen.path());
         let mut server = Running(server.stderr(Stdio::null()).spawn().expect("the test needs Xvfb"));
@@ -56,7 +62,7 @@ impl Window {
         editor.args(arguments).current_dir(folder).env("XDG_STATE_HOME", folder).env("WINIT_X11_SCALE_FACTOR", "1");
         let editor = Running(editor.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").spawn().unwrap());
         let window = Window { editor, display, screen, _server: server };
-        wait_until("the window has the keyboard", || window.title().ends_with("- Fogwire"));
+        wait_until("the window has the keyboard", || window.title().ends_with("Fogwire"));
         window
     }
 
@@ -72,6 +78,14 @@ impl Window {
     #[track_caller]
     fn wait_for_title(&self, name: &str) {
         wait_until(&format!("the title shows {name}"), || self.title() == format!("{name} - Fogwire"));
+    }
+
+    #[track_caller]
+    fn wait_for_geometry(&self, corner: &str, size: &str) {
+        wait_until(&format!("the window is {size} at {corner}"), || {
+            let geometry = self.xdotool(&["getwindowfocus", "getwindowgeometry"]);
+            geometry.contains(&format!("Position: {corner} ")) && geometry.ends_with(size)
+        });
     }
 
     /// Whether the screen shows this linear colour at a point.
@@ -149,6 +163,8 @@ fn a_graph_is_wired_saved_exported_and_opened_again() {
     let folder = TempDir::new().unwrap();
     let mut window = Window::open(folder.path(), &[]);
     window.wait_for_title("lighthouse_beam");
+    // It plays until it is paused.
+    window.key("k");
     // An editor without a window does the same things, to tell where everything is on the screen.
     let mut map = Harness::new();
     map.command("New Empty Graph");
@@ -186,7 +202,26 @@ fn a_graph_is_wired_saved_exported_and_opened_again() {
     window.rest(2000);
     window.xdotool(&["key", "ctrl+q"]);
     wait_until("the editor ends well", || window.editor.0.try_wait().unwrap().is_some_and(|status| status.success()));
-    Window::open(folder.path(), &["wired.ron"]).wait_for_title("wired.ron");
+    Window::open(folder.path(), &[]).wait_for_title("wired.ron");
+}
+
+#[test]
+fn the_window_comes_back_where_it_was_unless_the_screen_has_no_room() {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("graph.ron"), GLOW).unwrap();
+    let window = Window::open(folder.path(), &["graph.ron"]);
+    window.wait_for_geometry("0,0", "1280x720");
+    window.act(&["getwindowfocus", "windowsize", "900", "500", "windowmove", "300", "100"]);
+    let noted = || std::fs::read_to_string(folder.path().join("fogwire/workspace.ron")).unwrap_or_default();
+    wait_until("the place is noted", || {
+        ["x:900.0", "x:300.0", "active:Some"].iter().all(|part| noted().contains(part))
+    });
+    drop(window);
+    let window = Window::open(folder.path(), &[]);
+    window.wait_for_title("graph.ron");
+    window.wait_for_geometry("300,100", "900x500");
+    drop(window);
+    Window::open_on("1024x640", folder.path(), &[]).wait_for_geometry("0,0", "1024x640");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::harness::{CTRL, CTRL_SHIFT, Harness, NONE};
 use crate::samples::{DOUBLE, GLOW, USES_DOUBLE};
-use egui::{Key, RawInput, ViewportId, vec2};
+use egui::Key;
 use fogwire::base::Kind;
 use fogwire::document::{Blend, Input};
 use fogwire::editor::Command;
@@ -243,19 +243,6 @@ fn a_damaged_preferences_file_gives_the_defaults() {
 
     app.write("state/preferences.ron", "(theme: Lig");
     assert!(app.twin().ctx.style().visuals.dark_mode);
-}
-
-#[test]
-fn an_unscaled_4k_monitor_gets_an_interface_twice_the_size() {
-    let mut app = Harness::new();
-    for _ in 0..4 {
-        let mut input = RawInput::default();
-        // The monitor is measured in points, which grow with the interface.
-        input.viewports.entry(ViewportId::ROOT).or_default().monitor_size =
-            Some(vec2(3840.0, 2160.0) / app.ctx.zoom_factor());
-        app.frame_with(input);
-    }
-    assert_eq!(app.ctx.zoom_factor(), 2.0);
 }
 
 /// Needs a system font with Hebrew, such as DejaVu Sans.

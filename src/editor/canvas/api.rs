@@ -2,7 +2,7 @@
 
 use crate::base::{Location, Name};
 use crate::compile::Program;
-use crate::document::{Document, Wire};
+use crate::document::{Document, Graph, Wire};
 use crate::project::Imports;
 use egui::{Rect, TextureId};
 use rustc_hash::FxHashMap;
@@ -39,8 +39,8 @@ pub enum CanvasRequest {
         node: Name,
         port: Name,
     },
-    /// Answered with `Canvas::make_subgraph`.
-    MakeSubgraph,
+    /// Grouping has made this subgraph, which no file holds.
+    KeepDraft(Location, Arc<Graph>),
     /// A refusal or a hint.
     Tell(String),
 }

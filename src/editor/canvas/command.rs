@@ -62,7 +62,7 @@ commands! {
     Solo, Node, "Show Alone", 0, [NONE + P];
     Frame, Node, "Put in a Frame", 1, [CTRL + J];
     Unframe, Node, "Take out of Its Frame", 1, [CTRL_SHIFT + J];
-    MakeSubgraph, Node, "Make Subgraph…", 1, [CTRL + G];
+    MakeSubgraph, Node, "Make Subgraph", 1, [CTRL + G];
     Enter, Node, "Enter Subgraph", 1, [NONE + Enter];
     Grab, Arrange, "Move with the Pointer", 1, [NONE + G];
     Tidy, Arrange, "Tidy", 0, [NONE + L];

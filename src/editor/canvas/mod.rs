@@ -12,8 +12,10 @@ mod paint;
 mod state;
 mod title;
 mod tools;
+mod viewpoint;
 
 pub use api::{CanvasInput, CanvasRequest, NodePreviews, ParamDrag};
 pub use command::{CanvasCommand, CanvasMenu};
 pub use state::Canvas;
 pub(super) use title::title;
+pub use viewpoint::Viewpoint;

@@ -4,6 +4,7 @@ pub mod command_palette;
 pub mod export;
 pub mod file_chooser;
 mod fixed;
+pub mod image_chooser;
 pub mod modal;
 pub mod question;
 mod refusals;

@@ -3,16 +3,19 @@
 use super::command_palette::CommandPalette;
 use super::export::ExportDialog;
 use super::file_chooser::FileChooser;
+use super::image_chooser::ImageChooser;
 use super::modal::Reply;
 use super::question;
 use crate::editor::commands::queue::Commands;
-use crate::editor::session::prompt::{FileRequest, Prompt, Question, ThenWithPath};
+use crate::editor::session::files::file_type::FileType;
+use crate::editor::session::prompt::{Access, FileRequest, Prompt, Question, ThenWithPath};
 use crate::editor::session::state::Session;
 use crate::task::TaskPool;
 
 pub enum Dialog {
     Question(Question<Session>),
     File(Box<FileChooser>, ThenWithPath<Session>),
+    Image(Box<ImageChooser>, ThenWithPath<Session>),
     Export(Box<ExportDialog>),
     CommandPalette(CommandPalette),
 }
@@ -21,6 +24,11 @@ impl From<Prompt<Session>> for Dialog {
     fn from(prompt: Prompt<Session>) -> Dialog {
         match prompt {
             Prompt::Question(question) => Dialog::Question(question),
+            Prompt::File(FileRequest { title, file_type, access: Access::Read { folder }, then })
+                if file_type.name == FileType::IMAGE.name =>
+            {
+                Dialog::Image(Box::new(ImageChooser::new(title, folder)), then)
+            }
             Prompt::File(FileRequest { title, file_type, access, then }) => {
                 Dialog::File(Box::new(FileChooser::file(title, file_type, access)), then)
             }
@@ -41,6 +49,7 @@ impl Dialogs {
     #[cfg(feature = "internals")]
     pub fn is_working(&self) -> bool {
         matches!(self.open.last(), Some(Dialog::Export(export)) if export.is_working())
+            || matches!(self.open.last(), Some(Dialog::Image(chooser, _)) if chooser.is_working())
     }
 
     /// Shows a dialog ahead of any that are waiting.
@@ -73,6 +82,14 @@ impl Dialogs {
             },
             Dialog::File(mut chooser, then) => match chooser.show(ctx) {
                 Reply::Open => Some(Dialog::File(chooser, then)),
+                Reply::Chosen(path) => {
+                    then(session, path);
+                    None
+                }
+                Reply::Cancelled => None,
+            },
+            Dialog::Image(mut chooser, then) => match chooser.show(ctx, &self.tasks) {
+                Reply::Open => Some(Dialog::Image(chooser, then)),
                 Reply::Chosen(path) => {
                     then(session, path);
                     None

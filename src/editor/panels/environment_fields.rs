@@ -5,9 +5,11 @@ use crate::base::location::BUILTIN;
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::Commands;
 use crate::editor::theme::{choice, field, number};
+use crate::editor::widgets::image_tile;
 use crate::scene::{Background, Environment};
 use egui::Ui;
 use heck::ToTitleCase;
+use std::path::Path;
 
 /// The built-in textures that are panoramas.
 const PANORAMAS: [&str; 3] = ["studio", "day", "night"];
@@ -32,12 +34,15 @@ fn panorama_menu(ui: &mut Ui, environment: &mut Option<Environment>, commands: &
         if ui.selectable_label(current.is_none(), "None").clicked() {
             *environment = None;
         }
-        for name in PANORAMAS {
-            let image = format!("{BUILTIN}{name}");
-            if ui.selectable_label(current.as_ref() == Some(&image), name.to_title_case()).clicked() {
-                Environment::set_image(environment, image);
+        ui.horizontal(|ui| {
+            for name in PANORAMAS {
+                let image = format!("{BUILTIN}{name}");
+                let is_current = current.as_ref() == Some(&image);
+                if image_tile(ui, 72.0, Path::new(&image), &name.to_title_case(), is_current).clicked() {
+                    Environment::set_image(environment, image);
+                }
             }
-        }
+        });
         if ui.selectable_label(false, Command::OpenPanorama.label()).clicked() {
             commands.run(Command::OpenPanorama);
         }

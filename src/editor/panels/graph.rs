@@ -12,6 +12,7 @@ use crate::editor::session::tabs::Tabs;
 use crate::editor::theme;
 use egui::{Align, Label, Layout, RichText, Ui};
 use egui_phosphor::regular as icon;
+use std::sync::Arc;
 
 pub fn show(
     ui: &mut Ui,
@@ -53,7 +54,7 @@ pub fn show(
             CanvasRequest::Enter(file) => session.enter(id, &file, canvas.selection().clone()),
             CanvasRequest::Tell(message) => session.warn(message),
             CanvasRequest::PickImage { node, port } => pick_image(session, id, node, port),
-            CanvasRequest::MakeSubgraph => session.choose_subgraph_file(id),
+            CanvasRequest::KeepDraft(file, graph) => _ = session.add_draft(file, Arc::unwrap_or_clone(graph)),
         }
     }
 }
@@ -72,7 +73,11 @@ fn breadcrumb(ui: &mut Ui, tabs: &Tabs, commands: &mut Commands) {
         ui.label(theme::weak(ui, icon::CARET_RIGHT));
     }
     ui.add(Label::new(RichText::new(name(active)).strong()).truncate());
-    if active.file.path().is_none() {
+    if active.is_draft {
+        let tip = "Saving the graph that uses this subgraph asks for its file.";
+        ui.add_space(4.0);
+        ui.add(Label::new(theme::weak(ui, "no file yet").small()).truncate()).on_hover_text(tip);
+    } else if active.file.path().is_none() {
         let tip = "This graph is part of Fogwire. Change it freely: saving makes a copy of your own.";
         ui.add_space(4.0);
         ui.add(Label::new(theme::weak(ui, "built in").small()).truncate()).on_hover_text(tip);

@@ -62,21 +62,33 @@ impl Session {
     /// Closes a graph, and undoes what its unsaved edits did to the others.
     fn discard(&mut self, id: TabId) {
         self.export_after_saves();
-        self.unfollow(id, |_| false);
+        // A draft keeps its edits, so the graphs that use it must too.
+        if self.tabs.get(id).is_some_and(|tab| !tab.is_draft) {
+            self.unfollow(id, |_| false);
+            self.hide_drafts_entered_from(id);
+        }
         for scene in self.scenes_only_of(id) {
             self.scenes.remove(&scene);
         }
         if let Some(closed) = self.tabs.remove(id) {
-            self.files.forget(&closed.file);
+            self.files.forget(&closed);
         }
         self.load_scenes();
+    }
+
+    fn hide_drafts_entered_from(&mut self, id: TabId) {
+        let entered = self.tabs.iter().filter(|tab| tab.is_draft && tab.parent == Some(id));
+        for draft in entered.map(|tab| tab.id).collect::<Vec<_>>() {
+            self.hide_drafts_entered_from(draft);
+            self.tabs.remove(draft);
+        }
     }
 
     fn lost_by_closing(&self, id: TabId) -> Vec<DocumentId> {
         let scenes = self.scenes_only_of(id);
         let mut unsaved = self.unsaved_documents();
         unsaved.retain(|document| match document {
-            DocumentId::Graph(tab) => *tab == id,
+            DocumentId::Graph(tab) => *tab == id && !self.drafts_in_use().contains(tab),
             DocumentId::Scene(scene) => scenes.contains(scene),
         });
         unsaved

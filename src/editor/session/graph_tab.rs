@@ -3,7 +3,7 @@
 use super::files::disk_state::DiskState;
 use crate::base::Location;
 use crate::compile::Program;
-use crate::document::{Document, Graph};
+use crate::document::{Document, Graph, display_name};
 use crate::edit::Ids;
 use crate::export;
 use crate::scene::scene_of;
@@ -60,6 +60,10 @@ pub struct GraphTab {
     pub clock: Clock,
     /// The graph that this one was entered from.
     pub parent: Option<TabId>,
+    /// Whether it is a subgraph that grouping has made, and that has not been saved.
+    pub is_draft: bool,
+    /// A draft has no tab on show until it is entered.
+    pub(super) is_hidden: bool,
     pub export: Option<ExportPlan>,
     /// The latest to have been compiled, which may be of an earlier revision.
     pub program: Option<Arc<Program>>,
@@ -82,6 +86,8 @@ impl GraphTab {
             disk,
             clock: Clock::default(),
             parent: None,
+            is_draft: false,
+            is_hidden: false,
             export: None,
             program: None,
             entered_by: Ids::default(),
@@ -97,6 +103,11 @@ impl GraphTab {
         self.disk.fingerprint.is_some()
     }
 
+    /// Whether other graphs that name its file get this graph.
+    pub fn stands_for_file(&self) -> bool {
+        self.has_file() || self.is_draft
+    }
+
     pub fn is_saved(&self) -> bool {
         self.document.is_saved() && !self.disk.is_missing
     }
@@ -105,6 +116,7 @@ impl GraphTab {
     pub fn name(&self) -> String {
         match self.file.path().and_then(|path| path.file_name()).filter(|_| self.has_file()) {
             Some(name) => name.to_string_lossy().into_owned(),
+            None if self.is_draft => display_name(&self.file.stem()).to_owned(),
             None => self.file.stem().into_owned(),
         }
     }

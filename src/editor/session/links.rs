@@ -267,7 +267,7 @@ impl Documents<'_> {
         let Some(used) = self.tabs.get(id) else { return Vec::new() };
         // Edits to a library node apply only once a copy of it is saved, and then only where it was entered.
         let may_follow = |user: TabId| user != id && (used.file.path().is_some() || used.parent == Some(user));
-        let graphs = self.tabs.iter().filter(|user| used.has_file() && may_follow(user.id));
+        let graphs = self.tabs.iter().filter(|user| used.stands_for_file() && may_follow(user.id));
         let graphs = graphs.filter(|user| !uses_of(user.graph(), &user.file, &used.file).is_empty());
         graphs
             .map(|user| DocumentId::Graph(user.id))

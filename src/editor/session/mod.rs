@@ -5,6 +5,7 @@
 pub mod baker;
 mod close;
 pub mod compiler;
+mod drafts;
 pub mod export;
 pub mod files;
 pub mod graph_tab;

@@ -94,6 +94,12 @@ impl Session {
     }
 
     pub fn add_opened(&mut self, opened: Opened) -> TabId {
+        self.events.extend(opened.file.path().map(|path| Event::UsedFile(path.to_owned())));
+        self.restore(opened)
+    }
+
+    /// Like [`Session::add_opened`], but the list of recent files stays as it is.
+    pub fn restore(&mut self, opened: Opened) -> TabId {
         let Opened { file, stamp, fingerprint, document, imports, scene } = opened;
         self.end_step();
         if let Some(id) = self.tabs.find(&file) {
@@ -101,7 +107,6 @@ impl Session {
             return id;
         }
         log::info!("opened {file}");
-        self.events.extend(file.path().map(|path| Event::UsedFile(path.to_owned())));
         self.files.imports.add_missing(&imports);
         let id = self.tabs.add(file.clone(), document, DiskState::holding(fingerprint)).id;
         self.files.set_files_of(FileUser::Document(DocumentId::Graph(id)), vec![(file, stamp)]);
@@ -179,6 +184,7 @@ impl Session {
             FileUser::Document(DocumentId::Graph(id)) | FileUser::Preview(id) => self.tabs.get(*id).is_some(),
             FileUser::Document(DocumentId::Scene(id)) => self.scenes.contains_key(id),
         });
+        self.import_drafts();
     }
 
     /// Does nothing if the scene is open already.

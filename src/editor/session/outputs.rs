@@ -1,7 +1,6 @@
-//! Files other than exports that the editor writes: pictures, baked light and new subgraphs. None replaces an input.
+//! Files other than exports that the editor writes: pictures and baked light. None replaces an input.
 
 use super::files::file_type::FileType;
-use super::graph_tab::TabId;
 use super::sources::InputList;
 use super::state::{Event, Session};
 use crate::base::{Location, Problem, write_atomic};
@@ -58,25 +57,6 @@ impl Session {
         };
         self.choose_destination("Save the baked light", FileType::STRIP, suggested, move |session, path| {
             session.unless_input(root, path.clone(), InputList::ForBake, Box::new(|session| write(session, path)));
-        });
-    }
-
-    /// Asks where a new subgraph of this graph is to go.
-    pub fn choose_subgraph_file(&mut self, id: TabId) {
-        let make = move |session: &mut Session, path: PathBuf| {
-            let file = Location::new(&path);
-            if session.graph_in(&file).is_some() {
-                let problem = Problem::error("that graph is open: choose another name").in_file(&file);
-                return session.report("The subgraph was not made", problem);
-            }
-            session.files.forget(&file);
-            session.events.push(Event::MakeSubgraph(id, path));
-        };
-        // The outermost graph uses all that this one does.
-        let Some(root) = self.tabs.ancestry(id).last().map(|root| root.id) else { return };
-        let suggested = self.tabs.free_path(&self.folder(), "subgraph", "ron");
-        self.choose_destination("Save the subgraph", FileType::GRAPH, suggested, move |session, path| {
-            session.unless_input(root, path.clone(), InputList::All, Box::new(move |session| make(session, path)));
         });
     }
 }

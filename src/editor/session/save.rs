@@ -26,7 +26,11 @@ impl Session {
     /// Saves what is on screen: the active graph, the edited subgraphs that it uses, and the scene.
     pub fn save_active(&mut self) {
         let (Some(active), Some(root)) = (self.tabs.active_id(), self.tabs.root().map(|root| root.id)) else { return };
-        self.save(DocumentId::Graph(active), Box::new(move |session| session.save_scene_of(root, Box::new(|_| {}))));
+        // A draft is saved with the graph that it was made in, unless that no longer uses it.
+        let first = self.tabs.ancestry(active).find(|tab| !tab.is_draft).map_or(active, |tab| tab.id);
+        let left = Vec::from_iter((first != active).then_some(DocumentId::Graph(active)));
+        let save_scene = Box::new(move |session: &mut Session| session.save_scene_of(root, Box::new(|_| {})));
+        self.save(DocumentId::Graph(first), Box::new(move |session| session.save_each(left, save_scene)));
     }
 
     pub fn save_active_as(&mut self) {
@@ -58,6 +62,16 @@ impl Session {
             DocumentId::Graph(_) => ("Save graph", FileType::GRAPH, "ron"),
             DocumentId::Scene(_) => ("Save scene", FileType::SCENE, "scene.ron"),
         };
+        if let DocumentId::Graph(draft) = id
+            && self.tabs.get(draft).is_some_and(|tab| tab.is_draft)
+        {
+            let suggested = self.tabs.free_path(&self.folder(), &self.draft_stem(draft), ending);
+            return self.choose_destination(title, file_type, suggested, move |session, path| {
+                let checked = path.clone();
+                let write = move |session: &mut Session| session.write(id, path, Replace::Anything, then);
+                session.unless_needed(draft, checked, Box::new(write));
+            });
+        }
         let elsewhere = || self.tabs.free_path(&self.folder(), &file.stem(), ending);
         let suggested = file.path().map_or_else(elsewhere, Path::to_owned);
         self.choose_destination(title, file_type, suggested, move |session, path| {
@@ -102,7 +116,8 @@ impl Session {
             let Some(sources) = session.sources(id) else { return };
             let save_first = move |session: &mut Session, used: Result<Vec<Location>, Problem>| {
                 let open = used.iter().flatten().filter_map(|file| session.tabs.get(session.tabs.find(file)?));
-                let edited = open.filter(|tab| tab.id != id && !tab.is_saved()).map(|tab| DocumentId::Graph(tab.id));
+                let edited = open.filter(|tab| tab.id != id && !tab.is_saved() && !tab.is_draft);
+                let edited = edited.map(|tab| DocumentId::Graph(tab.id));
                 // The deepest are found last, and so are saved first.
                 let before =
                     |then: Then<Session>, id| -> Then<Session> { Box::new(|session| session.save_in_place(id, then)) };
@@ -175,9 +190,28 @@ impl Session {
     fn write(&mut self, id: DocumentId, path: PathBuf, replace: Replace, then: Then<Session>) {
         self.end_step();
         match id {
-            DocumentId::Graph(id) => self.write_graph_with_scene(id, path, replace, then),
+            DocumentId::Graph(id) => {
+                let destination = path.clone();
+                let write = move |session: &mut Session| session.write_graph_with_scene(id, path, replace, then);
+                self.after_drafts(id, destination, Box::new(write));
+            }
             DocumentId::Scene(id) => self.write_scene(id, path, replace, then),
         }
+    }
+
+    /// The user has agreed to `path`. A draft that has no tab on show is from then on a file like any other.
+    pub(super) fn write_draft(&mut self, id: TabId, path: PathBuf, then: Then<Session>) {
+        let close_if_hidden = move |session: &mut Session| {
+            if session.tabs.get(id).is_some_and(|tab| tab.is_hidden)
+                && let Some(file) = session.tabs.remove(id)
+            {
+                session.load_scenes();
+                // Its nodes would otherwise have no ports until the next compile.
+                session.files.imports.load_subgraph(&file).ok();
+            }
+            then(session);
+        };
+        self.write_graph(id, path, Replace::Anything, Box::new(close_if_hidden));
     }
 
     /// An edited copy of a built-in scene first becomes a file beside the graph.
@@ -194,6 +228,8 @@ impl Session {
 
     fn write_graph(&mut self, id: TabId, path: PathBuf, replace: Replace, then: Then<Session>) {
         self.end_step();
+        // The user may have grouped more while the earlier files of this save were being written.
+        let names_drafts = self.tabs.get(id).is_some_and(|tab| !self.drafts_in(tab.graph()).is_empty());
         let Some(tab) = self.tabs.get_mut(id) else { return };
         let snapshot = tab.document.snapshot();
         let state = tab.document.state();
@@ -221,15 +257,21 @@ impl Session {
             session.links.mark_saved(id, serial);
             let Some(tab) = session.tabs.get_mut(id) else { return };
             tab.document.mark_saved_at(state);
+            if names_drafts {
+                tab.document.mark_unsaved();
+            }
             tab.disk = DiskState::holding(fingerprint);
-            session.events.extend(to.path().map(|path| Event::UsedFile(path.to_owned())));
+            let recent = to.path().filter(|_| !tab.is_hidden);
+            session.events.extend(recent.map(|path| Event::UsedFile(path.to_owned())));
         });
     }
 
     fn move_graph(&mut self, id: TabId, to: &Location, changes_folder: bool) {
         let Some((parent, scene)) = self.tabs.get(id).map(|tab| (tab.parent, tab.scene().clone())) else { return };
+        let is_draft = self.tabs.get(id).is_some_and(|tab| tab.is_draft);
         // The old file keeps its ports, and so must those who go on using it.
         self.unfollow(id, |user| match user {
+            _ if is_draft => true,
             DocumentId::Graph(user) => Some(*user) == parent,
             DocumentId::Scene(user) => *user == scene,
         });
@@ -242,6 +284,10 @@ impl Session {
             tab.document.rewrite(|graph| graph.relocate(&from, to));
         }
         tab.locate_scene();
+        tab.is_draft = false;
+        if is_draft {
+            self.follow_draft(&from, to);
+        }
         self.files.forget(&from);
         self.files.forget(to);
         self.files.set_files_of(FileUser::Document(DocumentId::Graph(id)), vec![(to.clone(), Stamp::of(to))]);

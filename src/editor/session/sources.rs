@@ -22,7 +22,7 @@ pub struct Sources {
 impl Session {
     pub fn sources(&mut self, id: TabId) -> Option<Sources> {
         self.load_scenes();
-        let unsaved = self.tabs.iter_mut().filter(|tab| tab.has_file() && !tab.is_saved());
+        let unsaved = self.tabs.iter_mut().filter(|tab| tab.stands_for_file() && !tab.is_saved());
         let unsaved_graphs = unsaved.map(|tab| (tab.file.clone(), tab.document.snapshot())).collect();
         let tab = self.tabs.get_mut(id)?;
         let scene = self.scenes.get(tab.scene())?;

@@ -49,8 +49,6 @@ pub enum Event {
     Reveal(TabId, Name),
     /// An export was refused, and another name or target may do.
     ExportAgain(TabId, ExportPlan),
-    /// This graph's selected nodes are to become a subgraph in this file.
-    MakeSubgraph(TabId, PathBuf),
     /// The viewport's picture is to be saved here, once it is at its best.
     SavePicture(PathBuf),
     Quit,
@@ -90,6 +88,8 @@ pub struct Session {
     pub(super) reloads: FxHashSet<DocumentId>,
     /// Written since the exports that follow saves were last repeated.
     pub(super) saved_files: Vec<Location>,
+    /// Where each draft that has been saved was, and is. The clipboard may still name the first.
+    pub(super) saved_drafts: Vec<(Location, Location)>,
     pub(super) recovery: Recovery,
     /// Set once the user has saved or given up all their work.
     pub(super) is_quitting: bool,
@@ -113,6 +113,7 @@ impl Session {
             bakes: TaskPool::new("bakes", 0, wake.clone()),
             reloads: FxHashSet::default(),
             saved_files: Vec::new(),
+            saved_drafts: Vec::new(),
             recovery: Recovery::new(&folders.state, wake),
             folders,
             is_quitting: false,
@@ -139,16 +140,20 @@ impl Session {
         self.tabs.get(id).is_none_or(GraphTab::is_saved) && scene.is_none_or(SceneDocument::is_saved)
     }
 
-    /// Everything with edits that no file holds. A subgraph comes before the graph that it was entered from.
+    /// Everything with edits that no file holds. A subgraph comes before the graph that it was entered from,
+    /// but a draft after it, since that saves its drafts.
     pub fn unsaved_documents(&self) -> Vec<DocumentId> {
-        let graphs = self.tabs.iter().rev().filter(|tab| !tab.is_saved()).map(|tab| DocumentId::Graph(tab.id));
+        let mut graphs: Vec<_> = self.tabs.listed().rev().filter(|tab| !tab.is_saved()).collect();
+        graphs.sort_by_key(|tab| tab.is_draft);
+        let graphs = graphs.into_iter().map(|tab| DocumentId::Graph(tab.id));
         let scenes = self.scenes.iter().filter(|(_, scene)| !scene.is_saved());
         graphs.chain(scenes.map(|(id, _)| DocumentId::Scene(id.clone()))).collect()
     }
 
     /// Where file choosers start: beside the active graph, or else where the editor was started.
     pub fn folder(&self) -> PathBuf {
-        let beside = self.tabs.breadcrumb().into_iter().rev().find_map(|tab| tab.file.folder());
+        let inner_first = self.tabs.breadcrumb().into_iter().rev();
+        let beside = inner_first.filter(|tab| !tab.is_draft).find_map(|tab| tab.file.folder());
         beside.unwrap_or(&self.folders.start).to_owned()
     }
 

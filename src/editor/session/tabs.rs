@@ -3,7 +3,7 @@
 use super::files::disk_state::DiskState;
 use super::graph_tab::{GraphTab, TabId};
 use crate::base::Location;
-use crate::document::Document;
+use crate::document::{Document, Graph};
 use crate::edit::Ids;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ pub struct Tabs {
     last_id: u64,
 }
 
-/// The tabs in their order.
+/// The tabs in their order, hidden drafts included.
 impl std::ops::Deref for Tabs {
     type Target = [GraphTab];
 
@@ -31,6 +31,11 @@ impl std::ops::DerefMut for Tabs {
 }
 
 impl Tabs {
+    /// Those that the user sees as tabs.
+    pub fn listed(&self) -> impl DoubleEndedIterator<Item = &GraphTab> {
+        self.tabs.iter().filter(|tab| !tab.is_hidden)
+    }
+
     pub fn get(&self, id: TabId) -> Option<&GraphTab> {
         self.tabs.iter().find(|tab| tab.id == id)
     }
@@ -54,6 +59,9 @@ impl Tabs {
 
     pub fn activate(&mut self, id: Option<TabId>) {
         self.active = id.filter(|&id| self.get(id).is_some());
+        if let Some(tab) = self.active_mut() {
+            tab.is_hidden = false;
+        }
     }
 
     /// A graph, the one that it was entered from, and so on.
@@ -78,22 +86,33 @@ impl Tabs {
     }
 
     pub fn find(&self, file: &Location) -> Option<TabId> {
-        self.tabs.iter().find(|tab| tab.has_file() && tab.file == *file).map(|tab| tab.id)
+        self.tabs.iter().find(|tab| tab.stands_for_file() && tab.file == *file).map(|tab| tab.id)
     }
 
     pub fn cycle(&mut self, forward: bool) {
-        let count = self.tabs.len();
-        let index = self.tabs.iter().position(|tab| Some(tab.id) == self.active);
+        let listed: Vec<TabId> = self.listed().map(|tab| tab.id).collect();
+        let count = listed.len();
+        let index = listed.iter().position(|id| Some(*id) == self.active);
         let next = index.map_or(0, |index| (index + if forward { 1 } else { count - 1 }) % count);
-        self.active = self.tabs.get(next).map(|tab| tab.id);
+        self.active = listed.get(next).copied();
     }
 
     /// `STEM.ENDING` in `folder`, with a number after the stem if a tab or a file has that name.
     pub fn free_path(&self, folder: &Path, stem: &str, ending: &str) -> PathBuf {
+        self.free_path_but(folder, stem, ending, |_| false)
+    }
+
+    pub(super) fn free_path_but(
+        &self,
+        folder: &Path,
+        stem: &str,
+        ending: &str,
+        is_taken: impl Fn(&Path) -> bool,
+    ) -> PathBuf {
         let name = |number| if number == 1 { format!("{stem}.{ending}") } else { format!("{stem}_{number}.{ending}") };
         let is_free = |path: &PathBuf| {
             let file = Location::new(path);
-            !path.exists() && !path.is_symlink() && self.tabs.iter().all(|tab| tab.file != file)
+            !path.exists() && !path.is_symlink() && !is_taken(path) && self.tabs.iter().all(|tab| tab.file != file)
         };
         (1..).map(|number| folder.join(name(number))).find(is_free).expect("names never run out")
     }
@@ -106,21 +125,40 @@ impl Tabs {
         self.tabs.push_mut(GraphTab::new(id, file, document, disk))
     }
 
-    pub(super) fn remove(&mut self, id: TabId) -> Option<GraphTab> {
+    /// Adds a hidden tab.
+    pub(super) fn add_draft(&mut self, file: Location, graph: Graph) -> TabId {
+        let active = self.active;
+        let tab = self.add(file, Document::new(graph), DiskState::default());
+        tab.document.mark_unsaved();
+        tab.is_draft = true;
+        tab.is_hidden = true;
+        let id = tab.id;
+        self.active = active;
+        id
+    }
+
+    /// Closes a tab. Gives its file, unless it is a draft. That is only hidden while any graph is open, since undo may
+    /// need it.
+    pub(super) fn remove(&mut self, id: TabId) -> Option<Location> {
         let index = self.tabs.iter().position(|tab| tab.id == id)?;
-        let closed = self.tabs.remove(index);
+        let parent = self.tabs[index].parent.take();
+        self.tabs[index].is_hidden = true;
         for child in self.tabs.iter_mut().filter(|tab| tab.parent == Some(id)) {
             child.parent = None;
         }
         if self.active == Some(id) {
-            let neighbour = self.tabs.get(index).or(self.tabs.last());
-            self.active = closed.parent.or(neighbour.map(|tab| tab.id));
+            let neighbour = self.tabs[index..].iter().find(|tab| !tab.is_hidden).or(self.listed().next_back());
+            self.active = parent.or(neighbour.map(|tab| tab.id));
         }
-        Some(closed)
+        let closed = (!self.tabs[index].is_draft).then(|| self.tabs.remove(index).file);
+        if self.listed().next().is_none() {
+            self.tabs.clear();
+        }
+        closed
     }
 
     /// Makes a graph a subgraph of `parent`, unless it is on the way there: files can use each other.
-    pub(super) fn set_parent(&mut self, child: TabId, parent: TabId, entered_by: Ids) {
+    pub fn set_parent(&mut self, child: TabId, parent: TabId, entered_by: Ids) {
         let is_possible = self.get(parent).is_some() && self.ancestry(parent).all(|tab| tab.id != child);
         if let Some(tab) = self.get_mut(child).filter(|_| is_possible) {
             tab.parent = Some(parent);

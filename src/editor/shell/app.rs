@@ -2,6 +2,7 @@
 
 use super::dock::{self, DockContents, Panels};
 use super::fonts::Fonts;
+use super::launch::Launched;
 use super::menu;
 use super::preferences::Preferences;
 use super::status::StatusBar;
@@ -20,6 +21,7 @@ use crate::editor::session::files::file_type::FileType;
 use crate::editor::session::graph_tab::TabId;
 use crate::editor::session::state::{Activity, Event, Folders, Session};
 use crate::editor::theme::{self, ThemeColors};
+use crate::editor::widgets::ImageThumbnails;
 use crate::render::Viewport;
 use crate::task::{TaskPool, Wake};
 use egui::{Context, Key, Modifiers, ViewportCommand};
@@ -36,6 +38,8 @@ pub struct Editor {
     pub(super) ctx: Context,
     pub(super) preferences: Preferences,
     pub(super) state_folder: PathBuf,
+    /// `None` unless it is to leave its tabs for the next launch.
+    pub(super) launched: Option<Launched>,
     pub(super) canvases: FxHashMap<TabId, Canvas>,
     pub(super) panels: Panels,
     /// `None` without a GPU, which leaves the viewport black.
@@ -48,6 +52,7 @@ pub struct Editor {
     start_page: StartPage,
     status: StatusBar,
     fonts: Fonts,
+    pub(super) thumbnails: Arc<ImageThumbnails>,
     /// As of the last frame.
     title: String,
     focused: Option<egui::Id>,
@@ -73,6 +78,7 @@ impl Editor {
             ctx: ctx.clone(),
             preferences,
             state_folder,
+            launched: None,
             canvases: FxHashMap::default(),
             panels: Panels::new(&tasks),
             commands: Commands::default(),
@@ -81,6 +87,7 @@ impl Editor {
             problems: Vec::new(),
             start_page: StartPage::new(&tasks),
             status: StatusBar::default(),
+            thumbnails: ImageThumbnails::install(ctx, &tasks),
             fonts: Fonts::install(ctx, &tasks),
             title: String::new(),
             focused: None,
@@ -100,6 +107,7 @@ impl Editor {
         self.serve_session();
 
         let before = self.shown_state();
+        self.supply_widgets();
         self.show_contents(takes_keys);
         for request in std::mem::take(&mut self.commands.requests) {
             self.serve(request);
@@ -109,11 +117,14 @@ impl Editor {
             ctx.memory_mut(|memory| memory.stop_text_input());
         }
         self.serve_session();
+        ctx.output_mut(|output| self.session.append_drafts(&mut output.copied_text));
         self.end_gesture();
         self.update_preview();
         let has_other_problems = self.gather_problems();
         self.session.keep_unsaved_work();
         self.serve_session();
+        self.keep_workspace();
+        self.keep_preferences();
         self.update_title();
         self.fonts.cover_painted_text(ctx);
         // Panels that were drawn before a change have not shown it yet.
@@ -176,6 +187,7 @@ impl Editor {
             || self.panels.is_working()
             || self.dialogs.is_working()
             || self.fonts.is_searching()
+            || self.thumbnails.is_working()
             || self.preview.as_ref().is_some_and(|preview| !preview.is_settled())
     }
 
@@ -210,8 +222,10 @@ impl Editor {
     /// Does what the session has asked of the window.
     pub(super) fn serve_session(&mut self) {
         self.canvases.retain(|id, _| self.session.tabs.get(*id).is_some());
-        for tab in self.session.tabs.iter() {
-            self.canvases.entry(tab.id).or_default();
+        let added = self.session.tabs.iter().map(|tab| tab.id).filter(|id| !self.canvases.contains_key(id));
+        for id in added.collect::<Vec<_>>() {
+            self.canvases.insert(id, Canvas::default());
+            self.restore_recovered_views(id);
         }
         if self.shown_tab != self.session.tabs.active_id() {
             self.finish_typing();
@@ -234,7 +248,6 @@ impl Editor {
                 Event::ExportAgain(id, plan) => {
                     self.dialogs.open(&self.ctx, Dialog::Export(Box::new(ExportDialog::new(id, plan))))
                 }
-                Event::MakeSubgraph(id, path) => self.make_subgraph(id, &path),
                 Event::SavePicture(path) => self.picture_to_save = Some(path),
                 Event::Quit => self.ctx.send_viewport_cmd(ViewportCommand::Close),
             }
@@ -242,15 +255,6 @@ impl Editor {
         }
         for prompt in std::mem::take(&mut self.session.prompts) {
             self.dialogs.open(&self.ctx, prompt.into());
-        }
-    }
-
-    fn make_subgraph(&mut self, id: TabId, path: &std::path::Path) {
-        if let Some((tab, canvas)) = self.session.tabs.get_mut(id).zip(self.canvases.get_mut(&id))
-            && let Err(problem) =
-                canvas.make_subgraph(&mut tab.document, &tab.file, &mut self.session.files.imports, path)
-        {
-            self.session.report("The subgraph was not made", problem);
         }
     }
 
@@ -274,10 +278,12 @@ impl Editor {
         }
         if ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
             self.session.files.check_all();
+            self.thumbnails.outdate();
         }
         if !takes_keys {
             return;
         }
+        self.take_pasted_drafts();
         let is_on_scene = self.panels.pointer_is_on_scene && !self.is_mid_gesture();
         while let Some(command) = Command::take_pressed(&ctx, self.is_typing(), is_on_scene) {
             // A field that is being typed in takes this frame's letters before the command runs.
@@ -295,6 +301,20 @@ impl Editor {
                 self.session.receive(&path);
             }
         }
+    }
+
+    fn take_pasted_drafts(&mut self) {
+        if self.is_typing() || self.canvas().is_none() {
+            return;
+        }
+        // The session may wake the window, which it cannot while the input is locked.
+        let mut events = self.ctx.input_mut(|input| std::mem::take(&mut input.events));
+        for event in &mut events {
+            if let egui::Event::Paste(text) = event {
+                self.session.take_drafts(text);
+            }
+        }
+        self.ctx.input_mut(|input| input.events = events);
     }
 
     /// Over the canvas, Tab enters the selected subgraph or leaves this one. Elsewhere it moves the focus.
@@ -421,6 +441,7 @@ impl Drop for Editor {
     fn drop(&mut self) {
         if !std::thread::panicking() {
             self.preferences.save(&self.state_folder);
+            self.keep_final_workspace();
         }
     }
 }

@@ -1,5 +1,6 @@
 //! How the panels are arranged, and what each is given.
 
+use super::widget_data::set_image_context;
 use crate::base::Problem;
 use crate::editor::canvas::Canvas;
 use crate::editor::commands::panel::Panel;
@@ -14,15 +15,31 @@ use crate::editor::session::state::Session;
 use crate::editor::theme;
 use crate::task::TaskPool;
 use egui::{Ui, WidgetText};
-use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use egui_dock::{DockArea, DockState, Node, NodeIndex, TabViewer};
 use egui_phosphor::regular as icon;
+
+/// The graph's share of the width and the viewport's of the height, in a small window and in a large one.
+const SHARES: [[f32; 2]; 2] = [[0.63, 0.56], [0.58, 0.64]];
+/// In points. From this height on, the panels under the viewport have room to spare.
+const LARGE_WINDOW: f32 = 900.0;
 
 pub fn default_layout() -> DockState<Panel> {
     let mut layout = DockState::new(vec![Panel::Graph]);
     let tree = layout.main_surface_mut();
-    let [_, right] = tree.split_right(NodeIndex::root(), 0.63, vec![Panel::Viewport]);
-    tree.split_below(right, 0.56, Panel::ALL[2..].to_vec());
+    let [_, right] = tree.split_right(NodeIndex::root(), SHARES[0][0], vec![Panel::Viewport]);
+    tree.split_below(right, SHARES[0][1], Panel::ALL[2..].to_vec());
     layout
+}
+
+/// Until the user drags a divider, the default layout follows the size of the window.
+fn suit_window(layout: &mut DockState<Panel>, height: f32) {
+    let mut nodes = layout.main_surface_mut().iter_mut();
+    if let (Some(Node::Horizontal { fraction: across, .. }), Some(Node::Vertical { fraction: down, .. })) =
+        (nodes.next(), nodes.nth(1))
+        && SHARES.contains(&[*across, *down])
+    {
+        [*across, *down] = SHARES[usize::from(height >= LARGE_WINDOW)];
+    }
 }
 
 /// Brings a panel to the front, opening it if it was closed.
@@ -40,6 +57,7 @@ pub fn reveal(layout: &mut DockState<Panel>, panel: Panel) {
 }
 
 pub fn show(ui: &mut Ui, layout: &mut DockState<Panel>, contents: &mut DockContents) {
+    suit_window(layout, ui.ctx().screen_rect().height());
     DockArea::new(layout).style(theme::dock_style(ui.style())).show_close_buttons(false).show_inside(ui, contents);
 }
 
@@ -104,6 +122,7 @@ impl TabViewer for DockContents<'_> {
 
     fn ui(&mut self, ui: &mut Ui, panel: &mut Panel) {
         let DockContents { panels, session, canvas, preview, commands, .. } = self;
+        set_image_context(ui.ctx(), session, *panel);
         let Some(tab) = session.tabs.active_mut() else { return };
         match panel {
             Panel::Graph => {

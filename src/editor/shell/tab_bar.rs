@@ -8,11 +8,11 @@ use egui_phosphor::regular as icon;
 
 /// Names are shortened to fit the room, and past that the row scrolls.
 pub fn show(ui: &mut Ui, session: &Session, room: f32, commands: &mut Commands) {
-    let longest = (room / session.tabs.len() as f32 - 41.0).clamp(36.0, 200.0);
+    let longest = (room / session.tabs.listed().count() as f32 - 41.0).clamp(36.0, 200.0);
     let colors = ThemeColors::of(ui.visuals());
     let active = session.tabs.active_id();
     let is_newly_active = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.id(), None), active) != active);
-    for tab in session.tabs.iter() {
+    for tab in session.tabs.listed() {
         let is_active = Some(tab.id) == active;
         let name = egui::WidgetText::from(tab.name());
         let name = name.into_galley(ui, Some(egui::TextWrapMode::Truncate), longest, egui::TextStyle::Button);
@@ -39,9 +39,10 @@ pub fn show(ui: &mut Ui, session: &Session, room: f32, commands: &mut Commands) 
         if is_active && is_newly_active {
             response.scroll_to_me(None);
         }
+        let place = || if tab.is_draft { "No file yet".to_owned() } else { tab.file.to_string() };
         if close.clicked() || response.middle_clicked() {
             commands.requests.push(Request::Close(tab.id));
-        } else if response.on_hover_ui(|ui| _ = ui.label(tab.file.to_string())).clicked() {
+        } else if response.on_hover_ui(|ui| _ = ui.label(place())).clicked() {
             commands.requests.push(Request::Activate(tab.id));
         }
     }

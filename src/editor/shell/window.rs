@@ -1,9 +1,10 @@
 //! Opens the system's window and runs the editor in it.
 
 use super::app::Editor;
+use super::placement::Placement;
 use super::preferences;
+use super::workspace::Workspace;
 use crate::base::{Location, Problem};
-use crate::editor::examples;
 use crate::editor::panels::start_page;
 use crate::editor::preview::display::{self, Devices};
 use crate::editor::session::open::Opened;
@@ -12,17 +13,13 @@ use crate::render::Gpu;
 use eframe::egui_wgpu::WgpuError;
 use egui::Event;
 
-/// Opens the editor on a graph, or on the lighthouse, and returns when its window has closed.
+/// Opens the editor as it was left, with this graph in front, and returns when its window has closed.
 pub fn run(file: Option<Location>) -> Result<(), Problem> {
-    let opened = Opened::read(&file.unwrap_or_else(|| Location::new(examples::FIRST)))?;
+    let named = file.as_ref().map(Opened::read).transpose()?;
     let icon = eframe::icon_data::from_png_bytes(start_page::ICON).expect("the icon is a PNG");
-    let viewport = egui::ViewportBuilder::default()
-        .with_title("Fogwire")
-        .with_app_id("fogwire")
-        .with_icon(icon)
-        .with_inner_size([1280.0, 720.0])
-        .with_min_inner_size([720.0, 440.0])
-        .with_maximized(true);
+    let placement = Workspace::load(&preferences::state_folder()).unwrap_or_default().window;
+    let viewport = egui::ViewportBuilder::default().with_title("Fogwire").with_app_id("fogwire").with_icon(icon);
+    let viewport = placement.apply_to(viewport);
     let options = eframe::NativeOptions {
         viewport,
         wgpu_options: display::configuration(),
@@ -34,8 +31,8 @@ pub fn run(file: Option<Location>) -> Result<(), Problem> {
             Folders { state: preferences::state_folder(), start: std::env::current_dir().unwrap_or_default() };
         let mut editor =
             Editor::new(&context.egui_ctx, folders, context.wgpu_render_state.clone().map(Devices::for_window));
-        editor.session.add_opened(opened);
-        Ok(Box::new(Window { editor, frames: 0, held_back: Vec::new() }) as Box<dyn eframe::App>)
+        editor.launch(named);
+        Ok(Box::new(Window { editor, placement, frames: 0, held_back: Vec::new() }) as Box<dyn eframe::App>)
     };
     eframe::run_native("Fogwire", options, Box::new(create)).map_err(|error| match error {
         eframe::Error::Wgpu(WgpuError::NoSuitableAdapterFound | WgpuError::CreateSurfaceError(_)) => Gpu::missing(),
@@ -55,6 +52,8 @@ fn configure_event_loop(_: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {}
 
 struct Window {
     editor: Editor,
+    /// Where it was asked to open.
+    placement: Placement,
     frames: u64,
     /// Input that waits for the next frame.
     held_back: Vec<Event>,
@@ -77,8 +76,11 @@ impl eframe::App for Window {
     fn update(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
         // The window is hidden until its first frame has been drawn, and a hidden one cannot take the keyboard.
         match self.frames {
-            0 => ctx.request_repaint(),
-            1 => drop(stand_in_for_window_manager(frame)),
+            0 => {
+                self.placement.fit_monitor(ctx);
+                ctx.request_repaint();
+            }
+            1 => drop(stand_in_for_window_manager(frame, self.placement.is_maximized)),
             _ => {}
         }
         self.frames += 1;
@@ -88,7 +90,7 @@ impl eframe::App for Window {
 
 /// On a bare X server nothing maximises a window or gives it the keyboard, without which it gets no keys at all.
 #[cfg(target_os = "linux")]
-fn stand_in_for_window_manager(frame: &eframe::Frame) -> Result<(), Box<dyn std::error::Error>> {
+fn stand_in_for_window_manager(frame: &eframe::Frame, maximizes: bool) -> Result<(), Box<dyn std::error::Error>> {
     use wgpu::rwh::{HasWindowHandle, RawWindowHandle};
     use x11rb::connection::Connection;
     use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, EventMask, InputFocus};
@@ -99,13 +101,15 @@ fn stand_in_for_window_manager(frame: &eframe::Frame) -> Result<(), Box<dyn std:
     if server.get_window_attributes(screen.root)?.reply()?.all_event_masks.contains(EventMask::SUBSTRUCTURE_REDIRECT) {
         return Ok(());
     }
-    let whole = ConfigureWindowAux::new().x(0).y(0).width(u32::from(screen.width_in_pixels));
-    server.configure_window(window, &whole.height(u32::from(screen.height_in_pixels)))?;
+    if maximizes {
+        let whole = ConfigureWindowAux::new().x(0).y(0).width(u32::from(screen.width_in_pixels));
+        server.configure_window(window, &whole.height(u32::from(screen.height_in_pixels)))?;
+    }
     server.map_window(window)?;
     Ok(server.set_input_focus(InputFocus::PARENT, window, x11rb::CURRENT_TIME)?.check()?)
 }
 
 #[cfg(not(target_os = "linux"))]
-fn stand_in_for_window_manager(_: &eframe::Frame) -> Result<(), Box<dyn std::error::Error>> {
+fn stand_in_for_window_manager(_: &eframe::Frame, _: bool) -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }

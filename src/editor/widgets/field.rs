@@ -1,9 +1,11 @@
 //! The box that a value is shown in, and the popup that it opens.
 
+use super::eyedropper::{self, ToneMappedArea};
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use egui::text_edit::TextEditState;
 use egui::{
-    Align2, Area, Color32, FontId, Frame, Id, Key, Order, Painter, Rect, Response, Rounding, Sense, TextStyle, Ui, vec2,
+    Align2, Area, Color32, FontId, Frame, Id, Key, Order, Painter, Rect, Response, Rounding, Sense, TextStyle, Ui,
+    pos2, vec2,
 };
 
 /// The width of a popup's contents.
@@ -94,14 +96,26 @@ pub(super) fn popup(ui: &Ui, button: &Response, contents: impl FnOnce(&mut Ui)) 
         (false, true) => rect.right_top() + vec2(18.0, 0.0),
         (false, false) => rect.left_top() - vec2(size.x + 6.0, 0.0),
     };
+    // A tall one would reach up over the picture.
+    let picture = ToneMappedArea::load(ui.ctx()).map_or(Rect::NOTHING, |area| area.rect);
+    let reach = Rect::from_min_size(pos2(corner.x, corner.y.min(screen.bottom() - size.y)), size);
+    let clear = picture.left() - size.x - 6.0;
+    let is_in_the_way = reach.intersects(picture) && rect.left() >= picture.left() && clear > screen.left();
+    let corner = if is_in_the_way { pos2(clear, corner.y) } else { corner };
     let area = Area::new(id).order(Order::Foreground).fixed_pos(corner);
-    let shown = area.show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, contents)).response.rect;
+    // The eyedropper needs to see what is behind, and takes the clicks and Escape.
+    let is_picking = eyedropper::is_picking(ui.ctx());
+    let framed = |ui: &mut Ui| {
+        ui.multiply_opacity(if is_picking { 0.0 } else { 1.0 });
+        Frame::popup(ui.style()).show(ui, contents)
+    };
+    let shown = area.show(ui.ctx(), framed).response.rect;
     let is_dismissed = ui.input(|input| {
         let is_outside =
             input.pointer.interact_pos().is_some_and(|at| !shown.contains(at) && !button.rect.contains(at));
         input.key_pressed(Key::Escape) || input.pointer.any_pressed() && is_outside
     });
-    if is_dismissed {
+    if is_dismissed && !is_picking {
         ui.memory_mut(|memory| memory.close_popup());
     }
 }

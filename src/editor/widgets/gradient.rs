@@ -1,6 +1,7 @@
 //! The gradient editor: a bar with stops to drag, add and remove.
 
-use super::color::{display_color, picker, with_alpha};
+use super::color::{display_color, with_alpha};
+use super::color_picker::picker;
 use super::field::{Field, popup, segments};
 use super::hints::Hints;
 use super::number::number;

@@ -1,15 +1,16 @@
 //! Chooses the image of a texture or a volume, and how it is read.
 
-use super::field::{Field, POPUP_WIDTH, popup, segments};
+use super::field::{Field, popup, segments};
+use super::image_list::{self, ImageContext};
+use super::tile::paint_picture;
 use super::typing::Typing;
-use crate::base::location::BUILTIN;
-use crate::base::{Filter, Kind, Texture, Volume, Wrap};
-use egui::{Align, Align2, DragValue, Layout, ScrollArea, Sense, Ui};
+use crate::base::{Filter, Texture, Volume, Wrap};
+use egui::{Align, Align2, DragValue, Layout, Sense, Ui};
 use egui_phosphor::regular as icon;
 
 /// Each gives whether the user asks for a file.
 pub(super) fn texture_button(ui: &mut Ui, field: Field, texture: &mut Texture) -> bool {
-    button(ui, field, icon::IMAGE, &mut texture.path, |ui| {
+    button(ui, field, &mut texture.path, |ui| {
         ui.checkbox(&mut texture.srgb, "Colours (sRGB)")
             .on_hover_text("Wherever it is used as data, such as a normal, a roughness or a mask, it is read as data");
         if texture.srgb {
@@ -21,7 +22,7 @@ pub(super) fn texture_button(ui: &mut Ui, field: Field, texture: &mut Texture) -
 }
 
 pub(super) fn volume_button(ui: &mut Ui, field: Field, volume: &mut Volume) -> bool {
-    button(ui, field, icon::CUBE, &mut volume.path, |ui| {
+    button(ui, field, &mut volume.path, |ui| {
         let slices = DragValue::new(&mut volume.slices).range(1..=256).clamp_existing_to_range(false);
         let response = ui.add(slices.suffix(" slices"));
         if response.has_focus() {
@@ -32,22 +33,23 @@ pub(super) fn volume_button(ui: &mut Ui, field: Field, volume: &mut Volume) -> b
     })
 }
 
-fn button(ui: &mut Ui, field: Field, glyph: &str, path: &mut String, options: impl FnOnce(&mut Ui)) -> bool {
+fn button(ui: &mut Ui, field: Field, path: &mut String, options: impl FnOnce(&mut Ui)) -> bool {
+    let Some(context) = ImageContext::load(ui.ctx()) else { return false };
     let response = field.interact(ui, Sense::click());
+    let (square, rest) = field.rect.split_left_right_at_x(field.rect.left() + field.rect.height());
+    paint_picture(ui, square.shrink(1.0), &context.path_of(path));
     let name = path.rsplit(['/', '\\', ':']).next().unwrap_or(path);
-    field.text(ui, Align2::LEFT_CENTER, &format!("{glyph}  {name}"), ui.visuals().strong_text_color());
+    Field { rect: rest, ..field }.text(ui, Align2::LEFT_CENTER, name, ui.visuals().strong_text_color());
     let mut browse = false;
     popup(ui, &response, |ui| {
-        ui.set_width(POPUP_WIDTH);
-        ui.with_layout(Layout::top_down_justified(Align::LEFT), |ui| {
+        ui.set_width(image_list::WIDTH);
+        ui.horizontal(|ui| {
             browse = ui.button(format!("{}  Choose a file…", icon::FOLDER_OPEN)).clicked();
-            ui.weak(if path.starts_with(BUILTIN) { "Built in" } else { path.as_str() });
-            ScrollArea::vertical().max_height(220.0).show(ui, |ui| {
-                for (name, _) in Kind::Texture.builtins("") {
-                    ui.selectable_value(path, format!("{BUILTIN}{name}"), name);
-                }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.add(egui::Label::new(path.as_str()).truncate())
             });
         });
+        image_list::show(ui, field.id, &context, path);
         ui.separator();
         options(ui);
     });

@@ -9,3 +9,5 @@ pub(super) mod mipmaps;
 pub(super) mod model;
 pub(super) mod purpose;
 pub(super) mod reading;
+#[cfg(feature = "editor")]
+pub(super) mod thumbnail;

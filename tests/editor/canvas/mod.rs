@@ -1,6 +1,9 @@
 //! The canvas, by pointer and keys.
 
 mod arranging;
+mod colors;
+mod grouping;
+mod images;
 mod stale;
 mod typing;
 mod values;

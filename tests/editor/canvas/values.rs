@@ -75,9 +75,9 @@ fn colours_are_typed_in_srgb_and_kept_linear() {
     h.enter("10");
     assert!((h.value("n", "value").components()[2] - 2.16).abs() < 1e-2);
     assert!(h.shows("×10"));
-    let corner = h.find("Intensity").left_top() + vec2(200.0, -140.0);
-    h.one_step(|h| h.drag(corner, corner + vec2(200.0, -100.0)));
-    assert_eq!(h.value("n", "value"), Value::Color([10.0, 0.0, 0.0, 1.0]));
+    let corner = h.find("Intensity").left_top() + vec2(50.0, -140.0);
+    h.one_step(|h| h.drag(corner, corner + vec2(-300.0, -100.0)));
+    assert_eq!(h.value("n", "value"), Value::Color([10.0, 10.0, 10.0, 1.0]));
 }
 
 #[test]

@@ -154,6 +154,31 @@ fn nodes_offer_the_material_that_they_need() {
 }
 
 #[test]
+fn clipping_is_offered_first_for_what_cuts_and_with_a_threshold_that_suits() {
+    let cases = [
+        (r#"op: "step""#, true, 0.5),
+        (r#"op: "noise_dissolve""#, true, 0.5),
+        (r#"op: "dither""#, true, 0.0),
+        (r#"op: "saturate", inputs: {"x": Wire("grain")}"#, true, 0.001),
+        (r#"op: "multiply", inputs: {"a": Wire("soft"), "b": Wire("hard")}"#, true, 0.5),
+        (r#"op: "multiply", inputs: {"a": Wire("hard"), "b": Float(0.3)}"#, false, 0.5),
+        (r#"op: "step", muted: true, inputs: {"x": Wire("soft")}"#, false, 0.5),
+        (r#"op: "fresnel""#, false, 0.5),
+    ];
+    for (node, is_first, threshold) in cases {
+        let mut h = Harness::with_graph(&format!(
+            r#"(version: 1, nodes: {{"n": ({node}), "soft": (op: "noise"), "hard": (op: "step"), "grain": (op: "dither"),
+                "out": (op: "output", inputs: {{"alpha": Wire("n")}})}},
+                layout: {{"n": (0, 0), "soft": (-250, 0), "hard": (-250, 200), "grain": (0, 300), "out": (300, 0)}})"#
+        ));
+        assert_eq!(h.find("Use alpha clipping").top() < h.find("Use Alpha blending").top(), is_first, "{node}");
+        h.one_step(|h| h.click_text("Use alpha clipping"));
+        assert_eq!(h.value("out", "alpha_clip").components(), [threshold], "{node}");
+        assert!(h.blend() == Blend::Opaque && h.editor.problems().is_empty() && !h.shows("Use Alpha blending"));
+    }
+}
+
+#[test]
 fn a_broken_node_shows_its_problem_and_can_be_mended() {
     let mut h = single(r#"op: "sin", inputs: {"y": Float(1)}"#);
     let below = h.node_rect("n").translate(vec2(0.0, h.node_rect("n").height()));

@@ -2,6 +2,7 @@
 
 mod compiling;
 mod disk;
+mod drafts;
 mod following;
 mod saving;
 mod slots;

@@ -139,13 +139,12 @@ fn pasted_paths_lead_to_the_same_files_and_parameters_keep_their_kind() {
 
 #[test]
 fn a_selection_becomes_a_subgraph_with_a_port_for_each_wire() {
-    let folder = tempfile::tempdir().unwrap();
-    let (mut desk, path) = (Desk::at(folder.path().join("main.ron"), CHAIN), folder.path().join("pulse.ron"));
-    assert!(desk.edit().can_make_subgraph(&ids(&["t", "loud"])).is_err(), "the wave is in between");
-    let id = desk.edit().make_subgraph(&ids(&["wave", "loud"]), &path, |_| None).unwrap();
+    let (mut desk, file) = (Desk::at("main.ron", CHAIN), fogwire::base::Location::new("pulse.ron"));
+    assert!(desk.edit().make_subgraph(&ids(&["t", "loud"]), &file, |_| None).is_err(), "the wave is in between");
+    let (id, _) = desk.edit().make_subgraph(&ids(&["wave", "loud"]), &file, |_| None).unwrap();
     desk.document.end_step();
     assert_eq!(desk.input(&id, "t"), Some(Input::wire("t")));
     assert_eq!(desk.input(&id, "gain"), Some(Input::Param("gain".into())));
-    assert_eq!(desk.input("out", "color"), Some(Input::wire(&format!("{id}.loud"))));
+    assert_eq!(desk.input("out", "color"), Some(Input::wire(&format!("{id}.color"))));
     desk.assert_compiles();
 }

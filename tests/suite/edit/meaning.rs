@@ -64,9 +64,9 @@ impl Desk {
     #[track_caller]
     fn group(&mut self, selection: &Ids, path: &Path) -> Result<Name, Problem> {
         let (before, text) = (self.meaning(), self.graph().to_ron());
-        let made = self.edit().make_subgraph(selection, path, |_| Some(Vec2::ZERO));
+        let made = self.edit().make_subgraph(selection, &Location::new(path), |_| Some(Vec2::ZERO));
+        let made = made.and_then(|(id, subgraph)| subgraph.save(path).map(|()| id));
         assert_eq!(self.meaning(), before, "grouping {selection:?} in {text}");
-        assert_eq!(path.exists(), made.is_ok());
         assert_eq!(self.graph().to_ron() != text, made.is_ok());
         made
     }
@@ -172,9 +172,7 @@ fn grouped(nodes: &str, selection: &[&str]) -> Result<Graph, Problem> {
     let folder = tempfile::tempdir().unwrap();
     let mut desk = Desk::at(folder.path().join("main.ron"), &format!("nodes: {{{nodes}}}"));
     let path = folder.path().join("part.ron");
-    let early = desk.edit().can_make_subgraph(&ids(selection));
     let made = desk.group(&ids(selection), &path);
-    assert_eq!(early.is_ok(), made.is_ok());
     made.map(|_| Graph::load(&Location::new(path)).unwrap())
 }
 
@@ -196,7 +194,7 @@ const LOOP: &str = r#""uv": (op: "uv"),
 
 #[test]
 fn loops_are_grouped_whole_or_from_inside() {
-    assert_eq!(grouped(LOOP, &["wave"]).unwrap().params["p"].value, Value::Vec2([0.0; 2]), "the loop widens it");
+    assert_eq!(grouped(LOOP, &["wave"]).unwrap().params[0].value, Value::Vec2([0.0; 2]), "the loop widens it");
     assert!(grouped(LOOP, &["start", "wave", "more", "unread"]).unwrap().nodes.contains_key("end"));
     assert!(grouped(LOOP, &["start", "wave"]).unwrap_err().message.contains("comes back"));
     assert!(grouped(LOOP, &["wave", "fixed"]).unwrap_err().message.contains("partly inside a loop"));
@@ -248,19 +246,6 @@ fn a_grouped_subgraph_gives_its_users_the_same() {
         inner.graph().save(&path).unwrap();
         assert_eq!((user.meaning(), before.1), (before.clone(), false));
     }
-}
-
-#[test]
-fn a_subgraph_replaces_no_file_that_the_graph_uses() {
-    let folder = tempfile::tempdir().unwrap();
-    let text = r#"(version: 1, nodes: {"d": (op: "deep.ron"), "r": (op: "result", inputs: {"x": Float(1)})})"#;
-    std::fs::write(folder.path().join("used.ron"), text).unwrap();
-    let fields = r#"scene: "set.ron", nodes: {"t": (op: "time"), "u": (op: "used.ron")}"#;
-    let mut desk = Desk::at(folder.path().join("main.ron"), fields);
-    for name in ["main.ron", "used.ron", "deep.ron", "set.ron", "part.txt"] {
-        assert!(desk.edit().make_subgraph(&ids(&["t"]), &folder.path().join(name), |_| None).is_err(), "{name}");
-    }
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
 /// One of the edits that only rearrange.

@@ -100,11 +100,10 @@ fn a_pasted_use_reads_the_same_portal_and_a_pasted_pair_has_its_own() {
 
 #[test]
 fn a_portal_outlasts_the_grouping_of_either_end() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut desk = Desk::at(folder.path().join("graph.ron"), NODES);
-    desk.edit().make_subgraph(&ids(&["clock", "fast"]), &folder.path().join("source.ron"), |_| None).unwrap();
+    let mut desk = Desk::with(NODES);
+    desk.edit().make_subgraph(&ids(&["clock", "fast"]), &Location::new("source.ron"), |_| None).unwrap();
     assert_eq!(portal_at(&mut desk, "wave", "x").unwrap(), "beat");
-    let group = desk.edit().make_subgraph(&ids(&["wave"]), &folder.path().join("reader.ron"), |_| None).unwrap();
+    let (group, _) = desk.edit().make_subgraph(&ids(&["wave"]), &Location::new("reader.ron"), |_| None).unwrap();
     let port = desk.graph().nodes[&group].inputs[0].0.clone();
     assert_eq!(portal_at(&mut desk, &group, &port).unwrap(), "beat");
 }

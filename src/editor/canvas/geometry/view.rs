@@ -3,7 +3,7 @@
 use super::graph::CanvasGeometry;
 use egui::{Pos2, Rect, Vec2};
 
-const MOST_ZOOM: f32 = 2.5;
+pub const MOST_ZOOM: f32 = 2.5;
 /// A graph that does not fit at this zoom can be seen from further out.
 const LEAST_ZOOM: f32 = 0.1;
 /// The room left around what is framed, in points.

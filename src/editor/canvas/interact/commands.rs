@@ -84,10 +84,7 @@ impl Canvas {
                 self.start_text(editing, TextTarget::FrameTitle(frame));
             }
             Unframe => edit::leave_frames(editing.document, selection),
-            MakeSubgraph => match editing.can_make_subgraph(selection) {
-                Ok(()) => self.requests.push(CanvasRequest::MakeSubgraph),
-                Err(problem) => self.tell(problem),
-            },
+            MakeSubgraph => self.make_subgraph(editing),
             Enter => {
                 if let Some(subgraph) = self.selected_subgraph() {
                     self.requests.push(CanvasRequest::Enter(subgraph.clone()));

@@ -1,34 +1,15 @@
 //! What is written around a node: its cost, its problem, a suggested material, and its tooltips.
 
-use super::drawing::{ControlEdit, Drawing, TEXT_SIZE};
-use crate::document::{Blend, Cull, Domain, Material};
+use super::drawing::{Drawing, TEXT_SIZE};
 use crate::edit::metrics::TITLE;
 use crate::editor::canvas::geometry::hit::Hit;
 use crate::editor::canvas::geometry::view::Detail;
-use crate::library::{Port, Primitive, Type};
+use crate::library::{Port, Type};
 use egui::text::LayoutJob;
-use egui::{Align2, FontId, Rect, Sense, Stroke, Ui, vec2};
+use egui::{Align2, FontId, Rect, Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
 
 impl Drawing<'_> {
-    /// A material that would suit this node better, and the words that offer it.
-    fn suggested_material(&self, index: usize) -> Option<(&'static str, Material)> {
-        let material = self.graph.settings.material;
-        let node = &self.graph.nodes[index];
-        let blend = if material.blend == Blend::Opaque { Blend::Alpha } else { material.blend };
-        let is_output = self.geometry.nodes[index].metrics.signature.primitive() == Some(Primitive::Output);
-        let warns_of_alpha =
-            self.problems(index).iter().any(|problem| problem.port().is_some_and(|port| port == "alpha"));
-        let is_drawn = material.domain == Domain::Surface && self.geometry.has_output;
-        if is_output && warns_of_alpha && blend != material.blend {
-            Some(("Use Alpha blending", Material { blend, ..material }))
-        } else if node.op == "raymarch" && (material.cull != Cull::Front || material.depth_test) && is_drawn {
-            Some(("Draw as a volume", Material { blend, cull: Cull::Front, depth_test: false, ..material }))
-        } else {
-            None
-        }
-    }
-
     /// Above a node, its cost. Below it, its problem and any suggestion.
     pub fn annotations(&mut self, ui: &mut Ui, index: usize) {
         let geometry = self.geometry;
@@ -56,18 +37,7 @@ impl Drawing<'_> {
             ui.painter().galley(corner + vec2(4.0, 3.0), galley, color);
             corner.y = panel.bottom() + 4.0;
         }
-        if let Some((words, material)) = self.suggested_material(index) {
-            let size = vec2(rect.width().max(font.size * 10.0), font.size + 10.0);
-            let button =
-                ui.interact(Rect::from_min_size(corner, size), self.id.with((index, "suggestion")), Sense::click());
-            let fill = self.colors.node.lerp_to_gamma(self.colors.accent, if button.hovered() { 0.55 } else { 0.35 });
-            ui.painter().rect(button.rect, 5.0, fill, Stroke::new(1.0_f32, self.colors.accent));
-            ui.painter().text(button.rect.center(), Align2::CENTER_CENTER, words, font, self.colors.strong);
-            if button.clicked() {
-                self.edits.push(ControlEdit::Material { node: geometry.id(index).clone(), material });
-            }
-            self.mark_control(button.rect);
-        }
+        self.suggestions(ui, index, Rect::from_min_size(corner, rect.size()), font);
     }
 
     /// Explains the title or the port under the pointer.

@@ -13,7 +13,7 @@ use crate::editor::canvas::tools::gesture::{Gesture, press};
 use crate::editor::canvas::tools::wire_drag::WireEnd;
 use crate::editor::widgets::{Edited, type_color};
 use crate::library::Type;
-use crate::project::Source;
+use crate::project::{Imports, Source};
 use egui::{Align2, Color32, DragAndDrop, FontId, Pos2, Rect, Stroke, Ui, Vec2, vec2};
 
 /// The most thumbnails, and the most readings, that the renderer is asked for.
@@ -47,6 +47,7 @@ pub struct Drawing<'a> {
     pub view: &'a View,
     pub graph: &'a Graph,
     pub file: &'a Location,
+    pub imports: &'a Imports,
     pub previews: NodePreviews<'a>,
     pub colors: CanvasColors,
     pub detail: Detail,
@@ -70,6 +71,7 @@ impl<'a> Drawing<'a> {
             view: &canvas.view,
             graph: source.graph,
             file: source.file,
+            imports: source.imports,
             previews,
             colors: CanvasColors::of(ui.visuals()),
             detail: canvas.view.detail(),

@@ -7,4 +7,5 @@ mod node_widget;
 mod nodes;
 mod regions;
 mod rows;
+mod suggestions;
 mod wires;

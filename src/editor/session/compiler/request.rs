@@ -83,7 +83,7 @@ pub struct CompileKey {
 pub struct OpenGraph {
     pub id: TabId,
     pub file: Location,
-    pub has_file: bool,
+    pub stands_for_file: bool,
     pub snapshot: Snapshot,
     pub shader_revision: u64,
     pub entered_by: Ids,
@@ -116,7 +116,7 @@ impl CompileRequest {
     pub fn run(self) -> Compilation {
         let CompileRequest { key, mut graphs, scene, mut imports, earlier } = self;
         let earlier = earlier.filter(|earlier| earlier.key.files_revision == key.files_revision);
-        for graph in graphs.iter().filter(|graph| graph.has_file) {
+        for graph in graphs.iter().filter(|graph| graph.stands_for_file) {
             imports.replace(&graph.file, graph.snapshot.graph().clone());
         }
         let breadcrumb: Vec<&OpenGraph> =
@@ -181,11 +181,12 @@ impl CompileRequest {
         let without_models = without_models(&scene);
         used.extend(projects.flat_map(|project| input_files(&project, &without_models, &key.scene_file)));
         let copies: Vec<Location> = levels.iter().skip(1).map(|level| copy_of(&level.file)).collect();
-        let is_untitled_root = |file: &Location| !root.has_file && *file == root.file;
+        let is_untitled_root = |file: &Location| !root.stands_for_file && *file == root.file;
         imports.retain(|file| !copies.contains(file) && !is_untitled_root(file));
         let stamp = |file: &Location| imports.stamps().get(file).cloned().unwrap_or_else(|| Stamp::of(file));
         let files = used.iter().map(|file| (file.clone(), stamp(file))).collect();
-        graphs.retain(|graph| key.breadcrumb.contains(&graph.id) || graph.has_file && used.contains(&graph.file));
+        graphs
+            .retain(|graph| key.breadcrumb.contains(&graph.id) || graph.stands_for_file && used.contains(&graph.file));
         Compilation { key, graphs, programs, scene: compiled_scene, wires, displaced, imports, files, model_files }
     }
 }

@@ -157,7 +157,7 @@ impl Compiler {
         let graphs = tabs.iter_mut().map(|tab| OpenGraph {
             id: tab.id,
             file: tab.file.clone(),
-            has_file: tab.has_file(),
+            stands_for_file: tab.stands_for_file(),
             snapshot: tab.document.snapshot(),
             shader_revision: tab.document.shader_revision(),
             entered_by: tab.entered_by.clone(),

@@ -44,6 +44,10 @@ impl<User: Eq + Hash> FileStore<User> {
         self.drop_unused();
     }
 
+    pub fn files_of(&self, user: &User) -> &[Location] {
+        self.users.get(user).map_or(&[], Vec::as_slice)
+    }
+
     pub fn retain_users(&mut self, keep: impl Fn(&User) -> bool) {
         let count = self.users.len();
         self.users.retain(|user, _| keep(user));

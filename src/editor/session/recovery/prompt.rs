@@ -20,7 +20,7 @@ impl Session {
     pub fn keep_unsaved_work(&mut self) {
         let mut version = rustc_hash::FxHasher::default();
         for tab in self.tabs.iter().filter(|tab| self.needs_copy(tab.id)) {
-            (tab.id, &tab.file, tab.document.revision(), tab.disk.fingerprint).hash(&mut version);
+            (tab.id, &tab.file, tab.is_hidden, tab.document.revision(), tab.disk.fingerprint).hash(&mut version);
         }
         for (id, scene) in self.scenes.iter().filter(|(_, scene)| !scene.is_saved()) {
             (id, scene.revision(), scene.disk.fingerprint).hash(&mut version);
@@ -42,8 +42,11 @@ impl Session {
     pub fn offer_recovery(&mut self) {
         for leftovers in Leftovers::find(&self.folders.state) {
             let origins = leftovers.copies().flatten().map(|(origin, _)| origin);
-            let names: Vec<_> =
-                origins.filter(|origin| origin.owner().is_none()).map(|origin| origin.file().to_string()).collect();
+            let name =
+                |origin: Origin| if origin.is_draft { "a new subgraph".into() } else { origin.file().to_string() };
+            let mut names: Vec<_> = origins.filter(|origin| origin.owner().is_none()).map(name).collect();
+            names.sort();
+            names.dedup();
             let text = format!("Fogwire stopped without saving the changes to:\n\n{}", names.join("\n"));
             let leftovers = Rc::new(leftovers);
             let unwanted = leftovers.clone();
@@ -56,10 +59,10 @@ impl Session {
 
     pub(in crate::editor::session) fn unsaved_copies(&mut self) -> Vec<Unsaved> {
         let mut copies = Vec::new();
-        for id in self.tabs.iter().map(|tab| tab.id).filter(|id| self.needs_copy(*id)).collect::<Vec<_>>() {
+        for id in self.tabs_in_use().into_iter().filter(|id| self.needs_copy(*id)).collect::<Vec<_>>() {
             let Some(tab) = self.tabs.get_mut(id) else { continue };
             let snapshot = tab.document.snapshot();
-            let origin = Origin::of_graph(&tab.file, tab.disk.fingerprint);
+            let origin = Origin::of_graph(&tab.file, tab.disk.fingerprint, tab.is_draft);
             copies.push(Unsaved { origin, text: Box::new(move || snapshot.graph().to_ron()) });
         }
         for (id, document) in self.scenes.iter().filter(|(_, scene)| !scene.is_saved()) {
@@ -81,6 +84,7 @@ impl Session {
     fn recover(&mut self, leftovers: &Leftovers) {
         let mut copies: Vec<_> = leftovers.copies().collect();
         copies.sort_by_key(|copy| copy.as_ref().is_ok_and(|(origin, _)| origin.is_scene));
+        let active = self.tabs.active_id();
         let mut graphs = FxHashMap::default();
         let mut failures = Vec::new();
         for copy in copies {
@@ -89,6 +93,15 @@ impl Session {
                 false => self.restore_graph(&origin, &text).map(|id| _ = graphs.insert(origin.file(), id)),
             });
             failures.extend(restored.err());
+        }
+        // A draft that nothing uses was on show.
+        for id in graphs.values() {
+            if !self.tabs_in_use().contains(id) {
+                self.tabs.activate(Some(*id));
+            }
+        }
+        if graphs.values().any(|id| Some(*id) == active) {
+            self.tabs.activate(active);
         }
         self.end_step();
         // The old copies go only once this editor's own are on disk.
@@ -103,6 +116,9 @@ impl Session {
     fn restore_graph(&mut self, origin: &Origin, text: &str) -> Result<TabId, Problem> {
         let file = origin.file();
         let graph = Graph::from_ron(text, &file)?;
+        if origin.is_draft && self.tabs.find(&file).is_none() {
+            return Ok(self.add_draft(file, graph));
+        }
         let disk = DiskState { fingerprint: origin.fingerprint, ..DiskState::default() };
         self.end_step();
         let id = match self.tabs.find(&file).and_then(|id| self.tabs.get_mut(id)) {

@@ -25,6 +25,8 @@ const DURING_GESTURES: Duration = Duration::from_secs(1);
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Origin {
     pub is_scene: bool,
+    #[serde(default, skip_serializing_if = "crate::base::is_default")]
+    pub is_draft: bool,
     file: String,
     pub fingerprint: Option<Fingerprint>,
     /// For a copy of a built-in scene, the file of the graph that it belongs to.
@@ -33,12 +35,18 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn of_graph(file: &Location, fingerprint: Option<Fingerprint>) -> Origin {
-        Origin { is_scene: false, file: full_name(file), fingerprint, owner: None }
+    pub fn of_graph(file: &Location, fingerprint: Option<Fingerprint>, is_draft: bool) -> Origin {
+        Origin { is_scene: false, is_draft, file: file.full_name(), fingerprint, owner: None }
     }
 
     pub fn of_scene(file: &Location, fingerprint: Option<Fingerprint>, owner: Option<&Location>) -> Origin {
-        Origin { is_scene: true, file: full_name(file), fingerprint, owner: owner.map(full_name) }
+        Origin {
+            is_scene: true,
+            is_draft: false,
+            file: file.full_name(),
+            fingerprint,
+            owner: owner.map(Location::full_name),
+        }
     }
 
     pub fn file(&self) -> Location {
@@ -48,10 +56,6 @@ impl Origin {
     pub fn owner(&self) -> Option<Location> {
         self.owner.as_ref().map(Location::new)
     }
-}
-
-fn full_name(file: &Location) -> String {
-    file.path().map_or_else(|| file.to_string(), |path| path.to_string_lossy().into_owned())
 }
 
 /// Work to keep.

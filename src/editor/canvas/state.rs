@@ -182,6 +182,14 @@ impl Canvas {
         !matches!(self.gesture, Gesture::None) || self.palette.is_some() || self.menu.is_some() || self.typing.is_some()
     }
 
+    /// For when a dialog opens, which the palette or a menu would cover.
+    pub fn close_menus(&mut self) {
+        self.menu = None;
+        if self.palette.take().is_some() {
+            self.pending = None;
+        }
+    }
+
     /// Where the canvas is on the screen.
     pub fn rect(&self) -> Rect {
         self.view.rect

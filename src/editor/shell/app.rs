@@ -198,6 +198,9 @@ impl Editor {
         menu::show(ctx, &self.session, &self.preferences.recent, &mut self.commands);
         self.status.show(ctx, &self.session, &self.problems, self.panels.viewport.is_hovered, &mut self.commands);
         let canvas_takes_keys = takes_keys && !self.panels.pointer_is_on_scene;
+        if let Some(canvas) = self.canvas_mut().filter(|_| !takes_keys) {
+            canvas.close_menus();
+        }
         self.panels.begin_frame();
         let backdrop = egui::Frame::none().fill(ThemeColors::of(&ctx.style().visuals).backdrop);
         egui::CentralPanel::default().frame(backdrop).show(ctx, |ui| {

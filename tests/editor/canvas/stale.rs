@@ -101,3 +101,15 @@ fn a_program_of_another_graph_does_no_harm() {
     rig.canvas.run(CanvasCommand::Heat);
     assert!(rig.words(Some(&program), &["wide"])[0].contains(&"gradient".into()));
 }
+
+#[test]
+fn a_question_closes_the_palette_that_would_cover_it() {
+    let mut h = crate::harness::Harness::with_graph(super::PULSE);
+    h.set_blend("Alpha");
+    h.hover(h.bare());
+    h.key(egui::Modifiers::NONE, egui::Key::Space);
+    h.type_text("a.b");
+    assert!(h.shows("Nothing matches"));
+    h.close_window();
+    assert!(h.shows("Save before closing?") && !h.shows("Nothing matches"));
+}

@@ -265,7 +265,12 @@ fn every_export_of_a_draft_equals_that_of_its_file() {
             let name = Location::new(desk.path(folder)).path().unwrap().join(target.name()).join("effect");
             std::fs::create_dir_all(name.parent().unwrap()).unwrap();
             let path = name.with_extension(target.extension().unwrap_or_default());
-            let plan = ExportPlan { path, options: Options { target, ..Options::default() }, on_save: false };
+            let plan = ExportPlan {
+                path,
+                options: Options { target, ..Options::default() },
+                on_save: false,
+                fixed: Default::default(),
+            };
             desk.run(|session| session.export(id, plan));
             if desk.question().starts_with("Replace the file?") {
                 desk.answer("Replace");

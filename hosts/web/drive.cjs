@@ -8,7 +8,7 @@ const { descriptorFaults } = require("./descriptors.cjs");
 /**
  * Each step acts, if it says how, waits for a new frame, and saves the canvas. `follow_link` copies the page's link and
  * loads it afresh. The descriptors of `manifests`, the paths of WGSL exports' manifests, are given to the page's WebGPU.
- * @typedef {{picture: string, slider?: string, checkbox?: string, select?: [string, string], file?: [string, string], drag?: boolean, button?: string, follow_link?: boolean}} Step
+ * @typedef {{picture: string, slider?: string, checkbox?: string, select?: [string, string], file?: [string, string], drag?: boolean, button?: string, preset?: string, follow_link?: boolean}} Step
  * @typedef {{page: string, address: string, size: [number, number], steps: Step[], no_webgpu?: boolean, manifests?: string[]}} Visit
  * @typedef {{errors: string[], message: string, title: string, controls: string[], address: string}} Report
  * @typedef {import("playwright-core").Page} Page
@@ -45,15 +45,16 @@ async function manifestFaults(page, path) {
 }
 
 /** @param {Page} page @param {Step} step */
-async function act(page, { slider, checkbox, select, file, drag, button, follow_link }) {
+async function act(page, { slider, checkbox, select, file, drag, button, preset, follow_link }) {
   if (follow_link) return followLink(page);
-  if (!slider && !checkbox && !select && !file && !drag && !button) return;
+  if (!slider && !checkbox && !select && !file && !drag && !button && !preset) return;
   const frames = Number(await page.locator("canvas").getAttribute("data-frames"));
   if (slider) await page.getByRole("slider", { name: slider, exact: true }).press("End");
   if (checkbox) await page.getByRole("checkbox", { name: checkbox, exact: true }).click();
   if (select) await page.getByRole("combobox", { name: select[0], exact: true }).selectOption({ label: select[1] });
   if (file) await page.getByLabel(file[0], { exact: true }).setInputFiles(file[1]);
   if (button) await page.getByRole("button", { name: button, exact: true }).click();
+  if (preset) await page.locator("#preset select").selectOption({ label: preset });
   if (drag) {
     await page.mouse.move(20, 40);
     await page.mouse.down();

@@ -41,6 +41,9 @@ export const NAME: string;
 export const RENDER_STATE: THREE.MaterialParameters & { fog: boolean };
 export const OBJECT_SETTINGS: { renderOrder?: number; frustumCulled?: boolean };
 export const IMAGES: Record<string, Image>;
+export const PRESET_IMAGES: Record<string, Image>;
+/** `images` has, for each texture parameter, a key of `IMAGES` or `PRESET_IMAGES` for each of its uniforms. */
+export const PRESETS: Map<string, { values: Record<string, unknown>; images: Record<string, Record<string, string>> }>;
 export const MESH: { url: URL; min: number[]; max: number[] };
 /** Those that Mesh Material adds. */
 export const MESH_PARAMETERS: string[];

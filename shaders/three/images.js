@@ -19,6 +19,20 @@ export async function loadImages(images) {
   }));
 }
 
+// For a preset's texture, the one that each of its parameter's uniforms is given.
+/** @type {WeakMap<THREE.Texture, Record<string, THREE.Texture>>} */
+export const readings = new WeakMap();
+
+// The value of one texture parameter. `keys` name the file of each of its uniforms.
+/** @type {(keys: Record<string, string>, files: Record<string, Image>) => Promise<THREE.Texture>} */
+export async function loadTexture(keys, files) {
+  await loadImages(Object.fromEntries(Object.values(keys).map((key) => [key, files[key]])));
+  const byUniform = Object.fromEntries(Object.entries(keys).map(([uniform, key]) => [uniform, textures[key]]));
+  const [first] = Object.values(byUniform);
+  readings.set(first, byUniform);
+  return first;
+}
+
 // Gives a texture the colour space and the sampler that the graph asks for.
 /** @type {(texture: THREE.Texture, image: Image) => THREE.Texture} */
 function readAs(texture, { isColor, wrap, isSmooth, anisotropy }) {

@@ -1,7 +1,7 @@
 // A graph's parameters, as properties that write to its uniforms.
 import * as THREE from "three";
 import { NAME, createUniform } from "./graph.js";
-import { textures, viewOf } from "./images.js";
+import { readings, textures, viewOf } from "./images.js";
 
 /** @typedef {import("./graph.js").Graph} Graph */
 /** @typedef {[number, number[]]} Stop */
@@ -114,6 +114,13 @@ export function addTexture(graph, name, uniforms) {
   addParameter(graph, name, isVolume ? "a Data3DTexture" : "a Texture", initial, (value) => {
     if (!value?.isTexture || Boolean(value.isData3DTexture) !== isVolume) return undefined;
     for (const uniform of uniforms) {
+      // #if preset_images
+      const reading = readings.get(value)?.[uniform];
+      if (reading) {
+        graph.uniforms[uniform].value = reading;
+        continue;
+      }
+      // #endif
       graph.uniforms[uniform].value = value === initial ? textures[uniform] : viewOf(value, uniform);
     }
     return value;

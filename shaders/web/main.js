@@ -66,7 +66,12 @@ async function start() {
     clearTimeout(timer);
     timer = setTimeout(() => history.replaceState(null, "", link()), ADDRESS_DELAY_MS);
   };
+  const menu = /** @type {HTMLSelectElement} */ (find("#preset select"));
+  const presetNames = manifest.effect.presets.map(({ name }) => name);
+  menu.append(...presetNames.map((name) => new Option(name)));
+  find("#preset").hidden = presetNames.length === 0;
   const showSettings = () => {
+    menu.selectedIndex = 1 + presetNames.findIndex((name) => name === settings.preset);
     find("#controls").replaceChildren(...controls(manifest.effect, settings, resources, changed));
     changed();
   };
@@ -86,6 +91,10 @@ async function start() {
   find("#play").addEventListener("click", () => {
     isPlaying = !isPlaying;
     changed();
+  });
+  menu.addEventListener("change", () => {
+    settings.choosePreset(presetNames[menu.selectedIndex - 1] ?? null);
+    showSettings();
   });
   find("#reset").addEventListener("click", () => {
     settings.reset();

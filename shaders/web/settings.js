@@ -51,19 +51,23 @@ const cameraNumbers = ({ eye, target, height }) => [...eye, ...target, ...(heigh
 export class Settings {
   /** @type {Map<Param, Packable>} */
   changed = new Map();
+  /** The name of the one that was chosen. @type {string | null} */
+  preset = null;
 
   /** @param {Manifest} manifest */
   constructor({ effect, scene }) {
     this.params = effect.params.filter((param) => param.field);
+    this.presets = effect.presets;
     this.camera = scene.camera;
     this.users = [...scene.objects, ...scene.post].filter(({ material }) => material === "effect");
     this.original = structuredClone({ camera: scene.camera, values: this.users.map((user) => user.values) });
   }
 
-  /** A copy of the value that the first user has. @type {(param: Param) => Packable} */
+  /** A copy of the value that the first user has, of those with no preset of their own. @type {(param: Param) => Packable} */
   get(param) {
     const field = present(param.field);
-    return structuredClone({ [field]: present(param.default), ...this.users[0]?.values.params }[field]);
+    const user = this.users.find(({ preset }) => preset === undefined) ?? this.users[0];
+    return structuredClone({ [field]: present(param.default), ...user?.values.params }[field]);
   }
 
   /** @type {(param: Param, value: Packable) => void} */
@@ -77,16 +81,27 @@ export class Settings {
     for (const { values } of this.users) values[binding] = image;
   }
 
-  reset() {
-    const { camera, values } = structuredClone(this.original);
-    Object.assign(this.camera, camera);
-    this.users.forEach((user, index) => (user.values = values[index]));
+  /** Starts the values again from a preset, or from the defaults. An object's own values and preset stay. @param {string | null} name */
+  choosePreset(name) {
+    const preset = structuredClone(this.presets.find((known) => known.name === name));
+    const values = structuredClone(this.original.values);
+    this.users.forEach((user, index) => {
+      const under = user.preset === undefined ? preset?.values : undefined;
+      user.values = { ...under, ...values[index], params: { ...under?.params, ...values[index].params } };
+    });
+    this.preset = preset?.name ?? null;
     this.changed.clear();
+  }
+
+  reset() {
+    Object.assign(this.camera, structuredClone(this.original.camera));
+    this.choosePreset(null);
   }
 
   /** Starts again from an address, and passes over what does not fit. @param {URLSearchParams} address */
   read(address) {
     this.reset();
+    this.choosePreset(address.get("preset"));
     for (const param of this.params) {
       const like = this.get(param);
       const numbers = parsedFor(param, address.get(PARAM_KEY + param.name), numbersOf(like).length);
@@ -101,6 +116,7 @@ export class Settings {
   /** Only what has changed. @returns {URLSearchParams} */
   address() {
     const address = new URLSearchParams();
+    if (this.preset !== null) address.set("preset", this.preset);
     for (const [param, value] of this.changed) {
       const numbers = numbersOf(value);
       const plain = param.kind === "int" ? String(numbers[0]) : written(numbers);

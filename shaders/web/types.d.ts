@@ -47,6 +47,7 @@ interface Param {
 interface Material {
   vertex: { file: string };
   params: Param[];
+  presets: { name: string; values: OwnValues }[];
   bindings: Binding[];
   webgpu: {
     bind_group_layouts: GPUBindGroupLayoutDescriptor[];
@@ -89,10 +90,15 @@ type Pass =
   | { kind: "bloom"; coarsest_height: number }
   | { kind: "screen_graph"; index: number; reduced?: Reduction };
 
+/** By binding. Those under `params` replace only the fields that they name. */
+type OwnValues = { params?: Record<string, Packable> } & Record<string, unknown>;
+
 /** An object or a screen graph. */
 interface Drawable {
   material: "effect" | number;
-  values: { params?: Record<string, Packable> } & Record<string, unknown>;
+  /** Its `values` hold this preset's already. */
+  preset?: string;
+  values: OwnValues;
 }
 
 interface SceneObject extends Drawable {

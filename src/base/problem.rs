@@ -142,6 +142,10 @@ impl Problem {
 
     /// The message, led by the node and port if it has them.
     pub fn headline(&self) -> String {
+        if let (Some(preset), Place::Path(path)) = (self.key_after(0, "presets"), &self.place) {
+            let param = path.get(2).map(|param| format!(", parameter `{param}`")).unwrap_or_default();
+            return format!("preset `{preset}`{param}: {}", self.message);
+        }
         match (self.node(), self.port(), self.param()) {
             (Some(node), Some(port), _) => format!("node `{node}`, input `{port}`: {}", self.message),
             (Some(node), ..) => format!("node `{node}`: {}", self.message),

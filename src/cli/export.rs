@@ -1,8 +1,9 @@
 //! `fogwire export`.
 
 use super::console::{print, report};
+use super::values::ValueArguments;
 use super::watch;
-use crate::base::{Kind, Location, Problem, Problems};
+use crate::base::{Kind, Location, Problem, Problems, refuse_inputs};
 use crate::export::{Options, Shader, ShaderOptions, Target, Timings, export_input_files, files, function_text};
 use crate::library::Library;
 use crate::project::Project;
@@ -43,6 +44,8 @@ pub struct Arguments {
     /// The scene to take the mesh, camera and lights from, instead of the graph's own
     #[arg(long, requires = "output")]
     scene: Option<PathBuf>,
+    #[command(flatten)]
+    values: ValueArguments,
     /// Write a toggle, a choice or a whole number into the code, and leave out what it does not choose
     #[arg(long, value_name = "NAME[=VALUE]")]
     fix: Vec<String>,
@@ -96,6 +99,7 @@ fn export(arguments: &Arguments, main_file: MainFile) -> Result<(), Problems> {
     let start = Instant::now();
     Library::builtin();
     let mut project = Project::load(&Location::new(&arguments.graph))?;
+    arguments.values.apply(&mut project)?;
     for text in &arguments.fix {
         fix(&mut project, text)?;
     }
@@ -123,6 +127,10 @@ fn export(arguments: &Arguments, main_file: MainFile) -> Result<(), Problems> {
         None => None,
     };
     let mut files = files(&project, &Options { target, function, multisampled, effect_only, scene }, path)?;
+    if arguments.values.has_preset() {
+        // The images that the preset has replaced are still the graph's.
+        refuse_inputs(files.files.iter().map(|(path, _)| path), &arguments.inputs())?;
+    }
     if arguments.force {
         files.overwrite()?;
     } else if main_file == MainFile::Keep && files.main_file_changed() {

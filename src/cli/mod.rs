@@ -9,6 +9,7 @@ mod import;
 mod nodes;
 mod probe;
 mod render;
+mod values;
 mod view;
 mod watch;
 

@@ -17,6 +17,7 @@ mod lower;
 mod options;
 mod order;
 mod parts;
+mod presets;
 mod program;
 mod schedule;
 mod slot;
@@ -38,5 +39,6 @@ pub fn compile(source: Source, options: &Options) -> Program {
     let (graphs, problems) = check::check(source);
     let mut program = lower::lower(&graphs, options, problems);
     program.enforce_rules(source.file);
+    program.check_presets_and_keys(source);
     program
 }

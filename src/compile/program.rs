@@ -6,7 +6,7 @@ use super::schedule::{Schedule, ShaderStage};
 use super::slot::Slot;
 use crate::base::value::widen;
 use crate::base::{GradientBlend, Location, Name, Place, Problem, Problems, Value};
-use crate::document::{Blend, Domain, Material, ValueKey, Wire};
+use crate::document::{Blend, Domain, Material, Presets, ValueKey, Wire};
 use crate::library::{Function, Type};
 use crate::wgsl::Interval;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -36,6 +36,8 @@ pub struct Program {
     pub instructions: Vec<Instruction>,
     /// The graph's parameters in order, used or not, then those of `mesh_material`, and then the constants.
     pub slots: Vec<Slot>,
+    /// Those of their values that suit the parameters.
+    pub presets: Presets,
     pub callees: Vec<Callee>,
     pub outputs: Outputs,
     /// The value of each of `Options::watch`; `None` if it is not there or is not a number.

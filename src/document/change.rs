@@ -52,6 +52,10 @@ pub enum Rename {
         from: Name,
         to: Name,
     },
+    Preset {
+        from: Name,
+        to: Name,
+    },
     /// An input of the `result` node.
     Output {
         from: Name,
@@ -64,6 +68,7 @@ impl Rename {
         match self.clone() {
             Rename::Param { from, to } => Rename::Param { from: to, to: from },
             Rename::Choice { param, from, to } => Rename::Choice { param, from: to, to: from },
+            Rename::Preset { from, to } => Rename::Preset { from: to, to: from },
             Rename::Output { from, to } => Rename::Output { from: to, to: from },
         }
     }
@@ -73,6 +78,9 @@ impl Rename {
         match (self.clone(), next.clone()) {
             (Rename::Param { from, to: between }, Rename::Param { from: start, to }) if between == start => {
                 Some(Rename::Param { from, to })
+            }
+            (Rename::Preset { from, to: between }, Rename::Preset { from: start, to }) if between == start => {
+                Some(Rename::Preset { from, to })
             }
             (Rename::Output { from, to: between }, Rename::Output { from: start, to }) if between == start => {
                 Some(Rename::Output { from, to })
@@ -138,7 +146,7 @@ impl Edit {
                 _ => None,
             },
             Edit::Params(params) => param_changes(&graph.params, params),
-            Edit::Presets(_) => (!self.changes(graph)).then(Vec::new),
+            Edit::Presets(presets) => graph.has_presets_like(presets).then(Vec::new),
             Edit::Settings(settings) => (graph.settings == *settings).then(Vec::new),
             Edit::Position(..) | Edit::Frame(..) | Edit::Comments(_) | Edit::FileOrder(_) => Some(Vec::new()),
         }
@@ -207,9 +215,12 @@ fn param_changes(old: &OrderedMap<Name, Param>, new: &OrderedMap<Name, Param>) -
     }
     let mut changes = Vec::new();
     for ((name, new), old) in new.iter().zip(old.values()).filter(|((_, new), old)| new != old) {
-        let keeps_the_rest = *new == Param { value: new.value.clone(), ..old.clone() };
         let keeps_kind = old.value.discrete() == new.value.discrete();
-        if !keeps_the_rest || !keeps_kind || !old.value.can_change_to(&new.value) {
+        let keeps_the_rest =
+            *new == Param { value: new.value.clone(), animation: new.animation.clone(), ..old.clone() };
+        let has_keys_to_check =
+            old.animation != new.animation && [old, new].iter().any(|param| param.animation_problem().is_some());
+        if !keeps_the_rest || !keeps_kind || has_keys_to_check || !old.value.can_change_to(&new.value) {
             return None;
         }
         changes.push(ValueChange {

@@ -1,5 +1,6 @@
 //! A graph: nodes, parameters and material settings. It may be broken; the compiler finds out.
 
+use super::animation::Animation;
 use super::file_order::FileOrder;
 use super::input::{Input, Inputs};
 use super::resolution::Resolution;
@@ -139,6 +140,8 @@ pub struct Param {
     pub unwired: Option<Name>,
     #[serde(skip_serializing_if = "is_default")]
     pub doc: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub animation: Animation,
     /// Whether an export writes its value in the code. No file holds this.
     #[serde(skip)]
     pub is_fixed: bool,
@@ -153,6 +156,7 @@ impl Param {
             group: String::new(),
             unwired: None,
             doc: String::new(),
+            animation: Animation::default(),
             is_fixed: false,
         }
     }

@@ -1,15 +1,18 @@
 //! Graphs as plain data: the file format, edits and undo.
 
+mod animation;
 mod change;
 mod file_order;
 mod graph;
 mod history;
 mod input;
+mod presets;
 mod read;
 mod resolution;
 mod snapshot;
 mod write;
 
+pub use animation::{Animation, LATEST_KEY, MAX_KEYS};
 pub use change::{Edit, Rename, ValueKey};
 pub use file_order::FileOrder;
 pub use graph::{
@@ -17,6 +20,7 @@ pub use graph::{
 };
 pub use history::Document;
 pub use input::{Input, Inputs, Wire};
+pub use presets::MAX_PRESETS;
 pub use read::{MAX_NODES, VERSION};
 pub use resolution::Resolution;
 pub use snapshot::Snapshot;

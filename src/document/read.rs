@@ -1,5 +1,6 @@
 //! Reads graph files.
 
+use super::animation::Animation;
 use super::file_order::{FileLines, FileOrder, Line};
 use super::graph::{Frame, Graph, Node, Param, is_generated};
 use super::input::Inputs;
@@ -114,6 +115,8 @@ struct ParamEntry {
     unwired: Option<Name>,
     #[serde(default)]
     doc: String,
+    #[serde(default)]
+    animation: Animation,
     /// Lists it after the parameters that have none, wherever its line is.
     #[serde(default)]
     order: Option<u32>,
@@ -209,8 +212,10 @@ impl GraphFile {
     fn take_params(&mut self, mut params: OrderedMap<Name, ParamEntry>) {
         self.lines.params = params.iter().map(|(name, param)| Line::new(name.clone(), param.order.is_some())).collect();
         params.sort_by(|_, a, _, b| a.order.cmp(&b.order));
-        for (name, ParamEntry { value, range, choices, group, unwired, doc, .. }) in params {
-            self.graph.params.insert(name, Param { value, range, choices, group, unwired, doc, is_fixed: false });
+        for (name, ParamEntry { value, range, choices, group, unwired, doc, animation, .. }) in params {
+            self.graph
+                .params
+                .insert(name, Param { value, range, choices, group, unwired, doc, animation, is_fixed: false });
         }
     }
 

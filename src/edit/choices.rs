@@ -1,6 +1,7 @@
 //! A parameter's list of choices. Whatever has a choice keeps it, under its new name or in its new place.
 
 use super::graph::update_node;
+use super::keys::update_animation;
 use super::params::{set_param, update_presets, uses_of};
 use super::query::unused_name;
 use crate::base::discrete::{MAX_CHOICES, find_choice};
@@ -57,6 +58,7 @@ pub fn rename_choice(document: &mut Document, param: &str, from: &str, to: &str)
     let mut after = before.clone();
     after.choices[index] = to.into();
     follow(&mut after.value);
+    after.animation.keys.iter_mut().for_each(|(_, value)| follow(value));
     set_param(document, param, after);
     update_presets(document, |preset| preset.get_mut(param).into_iter().for_each(follow));
     for id in choosers(document.graph(), param, "switch", SWITCH_CHOICE) {
@@ -98,7 +100,9 @@ fn set_choices(document: &mut Document, name: &str, choices: Vec<Name>) {
         update_node(document, &id, |node| reorder_choose(&mut node.inputs, &before.choices, &choices));
     }
     let value = kept(&before.value).unwrap_or_else(|| Value::Choice(choices[0].clone()));
+    let keys = Vec::from_iter(before.animation.keys.iter().filter_map(|(time, key)| Some((*time, kept(key)?))));
     set_param(document, name, Param { value, choices, ..before });
+    update_animation(document, name, |animation| animation.keys = keys);
 }
 
 /// Choose goes by number, so its inputs move with their choices.

@@ -65,7 +65,7 @@ pub(super) fn update_presets(document: &mut Document, change: impl FnMut(&mut Pr
     document.apply(Edit::Presets(presets));
 }
 
-/// Changes a float, a whole number or a toggle to another of them, with its values in presets. `None` is a float.
+/// Changes a float, a whole number or a toggle to another of them, with its keys and presets. `None` is a float.
 pub fn set_number_type(document: &mut Document, name: &str, kind: Option<Discrete>) {
     let Some(mut param) = document.graph().params.get(name).cloned() else { return };
     let convert = |value: &mut Value| {
@@ -77,6 +77,7 @@ pub fn set_number_type(document: &mut Document, name: &str, kind: Option<Discret
         };
     };
     convert(&mut param.value);
+    param.animation.keys.iter_mut().for_each(|(_, value)| convert(value));
     param.range = match kind {
         Some(Discrete::Bool) => None,
         Some(Discrete::Int) => param.range.map(|(low, high)| (low.floor(), high.ceil())),

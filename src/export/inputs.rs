@@ -80,6 +80,9 @@ impl Walk {
         for param in graph.params.values() {
             self.add_image(&param.value, file);
         }
+        for value in graph.presets.values().flat_map(|preset| preset.values()) {
+            self.add_image(value, file);
+        }
         for node in graph.nodes.values() {
             for (_, input) in node.inputs.iter() {
                 if let Input::Value(value) = input {

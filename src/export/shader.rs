@@ -73,6 +73,8 @@ impl Shader {
         inputs.extend(project.graph.settings.scene.iter().map(|scene| project.file.join(scene)));
         inputs.extend(project.imports.clone().load_for(&project.graph, &project.file));
         inputs.extend(program.slots.iter().filter_map(|slot| slot.image.clone()));
+        let of_presets = program.presets.values().flat_map(|preset| preset.values());
+        inputs.extend(of_presets.filter_map(|value| Some(project.file.join(value.path()?))));
         Ok(Shader { text: shader.text, warnings, inputs, timings })
     }
 

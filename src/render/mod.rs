@@ -8,6 +8,7 @@ mod capture;
 mod device;
 mod interpreter;
 mod materials;
+mod recording;
 mod scene;
 mod viewport;
 
@@ -16,8 +17,10 @@ pub use device::gpu::Gpu;
 pub use device::targets::MAX_PICTURE_SIDE;
 pub use materials::compiled::CompiledGraph;
 pub use materials::variant::SlotValues;
+pub use recording::{FrameRange, MAX_FPS, MAX_FRAMES, MAX_GIF_FPS, Recording};
 pub use scene::compiled::CompiledScene;
 pub use scene::renderer::SceneRenderer;
+pub use scene::variations::{Comparison, Variations};
 pub use scene::view::{View, flat_scene};
 pub use viewport::cross_device::CrossDeviceCopy;
 pub use viewport::inspector::Readings;

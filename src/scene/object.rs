@@ -58,6 +58,9 @@ pub struct Object {
     /// A second material, with which the whole mesh is drawn again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub overlay: Option<Material>,
+    /// The preset that it starts from, in each of its graphs that has one of this name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub preset: Option<Name>,
     /// This object's own values for its graphs' parameters.
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "is_default")]
     pub set: OrderedMap<Name, Value>,
@@ -77,7 +80,7 @@ fn is_unscaled(scale: &Vec3) -> bool {
 impl Object {
     /// At the origin, as a file that gives only these two would have it.
     pub fn new(mesh: Mesh, material: Material) -> Object {
-        let (name, at, rotate, spin, animation, slots, overlay, set) = Default::default();
+        let (name, at, rotate, spin, animation, slots, overlay, preset, set) = Default::default();
         Object {
             name,
             mesh,
@@ -89,6 +92,7 @@ impl Object {
             material,
             slots,
             overlay,
+            preset,
             set,
             shadow: true,
         }

@@ -1,17 +1,22 @@
-//! What an object, and the material of one of its slots, put in place of a graph's defaults.
+//! What an object, keys, a preset and the material of a mesh's slot put in place of a graph's defaults.
 
 use super::assets::mipmaps::Cutout;
 use super::assets::reading::Reading;
 use super::model::{AlphaMode, SlotMaterial, SlotTexture};
 use crate::base::{Location, Name, OrderedMap, Sampling, Texture, Value};
 use crate::compile::{Program, Slot};
+use crate::document::{Param, Preset};
 use crate::library::{MeshInput, MeshMap};
 
 #[derive(Clone, Copy)]
 pub struct OwnValues<'a> {
-    /// The object's values, which come before its material's, and the file that gives them.
+    /// The object's values, which come before all the others, and the file that gives them.
     pub set: &'a OrderedMap<Name, Value>,
     pub set_file: &'a Location,
+    /// The parameters that have keys, and the time. They come before a preset.
+    pub keys: Option<(&'a OrderedMap<Name, Param>, f32)>,
+    /// With the file of its graph.
+    pub preset: Option<(&'a Preset, &'a Location)>,
     pub material: Option<&'a SlotMaterial>,
 }
 
@@ -23,25 +28,35 @@ pub struct ImageSource {
     pub sampling: Sampling,
 }
 
-impl OwnValues<'_> {
+impl<'a> OwnValues<'a> {
+    pub fn new(set: &'a OrderedMap<Name, Value>, set_file: &'a Location) -> Self {
+        OwnValues { set, set_file, keys: None, preset: None, material: None }
+    }
+
     /// `None` where the default holds.
     pub fn value(&self, slot: &Slot) -> Option<Value> {
         let of_material = || self.material?.value(slot.mesh_input?).filter(|value| *value != slot.value);
-        slot.overridden(self.set).or_else(of_material)
+        let of_keys = || {
+            let (params, time) = self.keys?;
+            slot.fit(&params.get(slot.param()?)?.value_at(time)?).ok()
+        };
+        let of_preset = || slot.overridden(self.preset?.0);
+        slot.overridden(self.set).or_else(of_keys).or_else(of_preset).or_else(of_material)
     }
 
     /// For a texture or a volume. `number_in` gives the present value of one of the program's slots.
     pub fn image(&self, program: &Program, slot: usize, number_in: impl Fn(usize) -> f32) -> Option<ImageSource> {
         let slot = &program.slots[slot];
-        let own = slot.overridden(self.set);
+        let mut written = [(self.set, self.set_file)].into_iter().chain(self.preset);
+        let own = written.find_map(|(values, file)| Some((slot.overridden(values)?, file)));
         if let (None, Some(material), Some(MeshInput::Texture(map))) = (&own, self.material, slot.mesh_input)
             && let Some(texture) = material.texture(map)
         {
             let sampling = Sampling { wrap_v: texture.wrap[1], ..Value::Texture(texture.settings(map)).sampling() };
             return Some(ImageSource { file: texture.image.clone(), reading: material.reading(map), sampling });
         }
-        let file = own.as_ref().and_then(Value::path).map(|path| self.set_file.join(path));
-        let value = own.as_ref().unwrap_or(&slot.value);
+        let file = own.as_ref().and_then(|(value, file)| Some(file.join(value.path()?)));
+        let value = own.as_ref().map_or(&slot.value, |(value, _)| value);
         Some(ImageSource {
             file: file.or_else(|| slot.image.clone())?,
             reading: Reading::of(value, slot.image_use, number_in),

@@ -10,13 +10,14 @@ use super::file::Scene;
 use super::materials::MaterialField;
 use super::mesh::{Mesh, Meshes};
 use super::model::Model;
-use crate::base::{Location, Name, OrderedMap, Problem, Value, closest};
+use super::object::Material;
+use crate::base::{Kind, Location, Name, OrderedMap, Problem, Value, closest};
 use crate::codegen::ShaderRequirements;
 use crate::compile::{Options, Program, Slot, compile};
 use crate::document::Domain;
 use crate::library::{MeshInput, Type};
 use crate::project::Project;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An object or a screen pass of a scene file.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +78,7 @@ pub(crate) fn validate<'a>(
     let parts = Vec::from_iter(parts);
     for siblings in parts.chunk_by(|a, b| a.part == b.part) {
         problems.extend(mesh_problems(scene, siblings[0].part, siblings[0].model));
+        problems.extend(preset_problem(scene, siblings));
         for loaded in siblings {
             loaded.validate(siblings, &mut problems);
         }
@@ -114,6 +116,24 @@ fn mesh_problems(scene: &Scene, part: Part, model: Option<Result<&Model, &Proble
     problems.extend(clip.and_then(Result::err).map(|problem| part.place(problem, &["animation"])));
     problems.extend(model.warnings.iter().map(|warning| part.blame(warning, "mesh")));
     problems
+}
+
+/// That none of an object's graphs has the preset that it names. `siblings` are all its slots and overlays.
+fn preset_problem(scene: &Scene, siblings: &[LoadedPart]) -> Option<Problem> {
+    let part = siblings[0].part;
+    let object = scene.objects.get(part.index).filter(|_| part.is_object)?;
+    let name = object.preset.as_ref()?;
+    let programs: Vec<&Program> = siblings.iter().map(|sibling| sibling.program.ok()).collect::<Option<_>>()?;
+    let uses_this = siblings.iter().any(|sibling| sibling.uses_this);
+    let lacks_its_graph = !uses_this && object.materials().any(|material| *material == Material::This);
+    if lacks_its_graph || programs.iter().any(|program| program.presets.contains_key(name)) {
+        return None;
+    }
+    // As with a value, the scene may serve another graph that has it.
+    let message = format!("the graph has no preset `{name}`");
+    let problem = if uses_this { Problem::warning(message) } else { Problem::error(message) };
+    let known = programs.iter().flat_map(|program| program.presets.keys()).map(Name::as_str);
+    Some(part.place(problem.offer(name, known), &["preset"]))
 }
 
 impl LoadedPart<'_> {
@@ -181,6 +201,19 @@ pub fn image_problems(program: &Program, file: &Location) -> Vec<Problem> {
             && let Err(problem) = Reading::plain(&slot.value).load(image)
         {
             problems.push(program.at_slot(problem.seen_from(file), index));
+        }
+    }
+    let mut seen = FxHashSet::default();
+    for (name, preset) in &program.presets {
+        for (param, value) in preset {
+            // The compiler has reported a file that is missing.
+            if let Some(image) = value.path().map(|path| file.join(path))
+                && image.check(Kind::Texture).is_ok()
+                && seen.insert(image.clone())
+                && let Err(problem) = Reading::plain(value).load(&image)
+            {
+                problems.push(problem.seen_from(file).at(["presets", name, param]));
+            }
         }
     }
     problems

@@ -29,7 +29,7 @@ impl Harness {
     }
 
     #[track_caller]
-    fn wait_for_color(&mut self, x: f32, linear: [f32; 3]) {
+    pub fn wait_for_color(&mut self, x: f32, linear: [f32; 3]) {
         let what = format!("the picture at {x} is {linear:?}");
         self.wait_until(&what, |app| app.pixel(x, 0.0).is_some_and(|pixel| is_near(pixel, encoded(linear))));
     }
@@ -44,7 +44,7 @@ impl Harness {
             .map(|(_, lanes)| lanes.as_slice())
     }
 
-    fn type_parameter(&mut self, name: &str, value: &str) {
+    pub fn type_parameter(&mut self, name: &str, value: &str) {
         self.click(egui::pos2(self.panel_rect().right() - 100.0, self.in_panel(name).y));
         self.enter(value);
     }

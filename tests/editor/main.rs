@@ -10,6 +10,7 @@ mod launch;
 mod live;
 mod monkey;
 mod panels;
+mod presets;
 mod recovery;
 mod samples;
 mod scene;

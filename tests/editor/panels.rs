@@ -9,10 +9,10 @@ use fogwire::document::{Cull, Input};
 impl Harness {
     /// The panel below the viewport.
     pub fn panel_rect(&self) -> Rect {
-        Rect::from_min_max(
-            self.editor.viewport_panel().picture_rect.left_bottom() + vec2(0.0, 56.0),
-            self.size.to_pos2() - vec2(0.0, 24.0),
-        )
+        let viewport = self.editor.viewport_panel();
+        let tracks = viewport.timeline.tracks.rects.iter().map(|(_, rect)| rect.bottom());
+        let top = tracks.fold(viewport.picture_rect.bottom(), f32::max) + 56.0;
+        Rect::from_min_max(Pos2::new(viewport.picture_rect.left(), top), self.size.to_pos2() - vec2(0.0, 24.0))
     }
 
     #[track_caller]

@@ -12,6 +12,7 @@ mod history;
 mod import;
 mod locations;
 mod nodes;
+mod presets;
 mod proof;
 mod random_graph;
 mod render;

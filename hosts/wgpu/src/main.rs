@@ -10,7 +10,7 @@ use std::path::Path;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const USAGE: &str = "usage: draw-export MANIFEST.json OUT.png [--size WxH] [--time SECONDS] \
+const USAGE: &str = "usage: draw-export MANIFEST.json OUT.png [--size WxH] [--time SECONDS] [--preset NAME] \
                      [--depth reversed|standard] [--far DISTANCE] [--samples 1|4] [--target float|srgb]";
 
 /// The choices that differ between engines. An export draws the same under all of them.
@@ -55,11 +55,16 @@ fn run() -> Result<()> {
             Some(_) => return Err(USAGE.into()),
         },
     };
+    let preset = flags.remove("--preset");
     if !flags.is_empty() {
         return Err(USAGE.into());
     }
     let text = std::fs::read(manifest_path).map_err(|error| format!("{manifest_path}: {error}"))?;
+    let mut manifest: manifest::Manifest = serde_json::from_slice(&text)?;
+    if let Some(name) = preset {
+        manifest.apply_preset(name)?;
+    }
     let gpu = gpu::Gpu::new(Path::new(manifest_path).parent().ok_or(USAGE)?)?;
-    let pixels = frame::draw(gpu, &serde_json::from_slice(&text)?, &options)?;
+    let pixels = frame::draw(gpu, &manifest, &options)?;
     Ok(image::save_buffer(output, &pixels, options.size[0], options.size[1], image::ColorType::Rgba8)?)
 }

@@ -14,6 +14,22 @@ impl Manifest {
     pub fn material(&self, object: &Object) -> &Material {
         object.material.as_u64().map_or(&self.effect, |index| &self.scene.materials[index as usize])
     }
+
+    /// Puts a preset under the own values of everything that uses the effect and names no preset itself.
+    pub fn apply_preset(&mut self, name: &str) -> Result<(), String> {
+        let preset = self.effect.presets.iter().find(|preset| preset.name == name);
+        let preset = preset.ok_or_else(|| format!("the effect has no preset `{name}`"))?;
+        let users = self.scene.objects.iter_mut().chain(&mut self.scene.post);
+        for object in users.filter(|object| object.material == "effect" && object.preset.is_none()) {
+            for (binding, own) in std::mem::replace(&mut object.values, preset.values.clone()) {
+                match (object.values.get_mut(&binding), own) {
+                    (Some(Value::Object(fields)), Value::Object(own)) if binding == "params" => fields.extend(own),
+                    (_, own) => _ = object.values.insert(binding, own),
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(Deserialize)]
@@ -26,7 +42,15 @@ pub struct Material {
     pub discards: bool,
     pub attributes: Vec<Attribute>,
     pub params: Vec<Value>,
+    #[serde(default)]
+    presets: Vec<Preset>,
     pub bindings: Vec<Binding>,
+}
+
+#[derive(Deserialize)]
+struct Preset {
+    name: String,
+    values: Map<String, Value>,
 }
 
 #[derive(Deserialize)]
@@ -199,6 +223,7 @@ pub struct Shadow {
 #[serde(default)]
 pub struct Object {
     material: Value,
+    preset: Option<String>,
     pub values: Map<String, Value>,
     pub mesh: Option<Mesh>,
     pub world_from_local: Option<[f32; 16]>,

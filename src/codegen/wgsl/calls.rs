@@ -222,7 +222,7 @@ impl Calls {
                 texture: free_name(top_level, linker, &format!("{stem}_texture")),
                 sampler: free_name(top_level, linker, &format!("{stem}_sampler")),
                 is_curve: matches!(first.value, Value::Curve(_)),
-                range: GradientLookup::range_of(&first.value),
+                range: GradientLookup::range_of(program.preset_values(slots[0]).chain([&first.value])),
             });
         } else {
             linker.add(&Item::new(&constant_function(&name, &first.value)));

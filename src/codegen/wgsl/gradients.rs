@@ -46,13 +46,13 @@ pub struct GradientLookup {
     pub texture: Name,
     pub sampler: Name,
     pub is_curve: bool,
-    /// The `t` of the row's first and last texels: 0 and 1, unless the default has stops beyond those.
+    /// The `t` of the row's first and last texels: 0 and 1, unless the default or a preset has stops beyond those.
     pub range: [f32; 2],
 }
 
 impl GradientLookup {
-    pub(super) fn range_of(value: &Value) -> [f32; 2] {
-        let positions = stops(value).into_iter().flatten().map(|(position, _)| position);
+    pub(super) fn range_of<'a>(values: impl Iterator<Item = &'a Value>) -> [f32; 2] {
+        let positions = values.filter_map(stops).flatten().map(|(position, _)| position);
         positions.fold([0.0, 1.0], |[low, high], position| [low.min(position), high.max(position)])
     }
 

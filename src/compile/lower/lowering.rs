@@ -120,6 +120,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         problems: Problems::from_iter(problems),
         instructions: builder.instructions,
         slots: builder.slots,
+        presets: Default::default(),
         callees: builder.callees,
         outputs,
         watched,

@@ -7,5 +7,6 @@ mod fixed;
 pub mod image_chooser;
 pub mod modal;
 pub mod question;
+pub mod record;
 mod refusals;
 pub mod stack;

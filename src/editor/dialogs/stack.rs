@@ -6,6 +6,7 @@ use super::file_chooser::FileChooser;
 use super::image_chooser::ImageChooser;
 use super::modal::Reply;
 use super::question;
+use super::record::RecordDialog;
 use crate::editor::commands::queue::Commands;
 use crate::editor::session::files::file_type::FileType;
 use crate::editor::session::prompt::{Access, FileRequest, Prompt, Question, ThenWithPath};
@@ -17,6 +18,7 @@ pub enum Dialog {
     File(Box<FileChooser>, ThenWithPath<Session>),
     Image(Box<ImageChooser>, ThenWithPath<Session>),
     Export(Box<ExportDialog>),
+    Record(RecordDialog),
     CommandPalette(CommandPalette),
 }
 
@@ -100,6 +102,14 @@ impl Dialogs {
                 Reply::Open => Some(Dialog::Export(export)),
                 Reply::Chosen(plan) => {
                     session.export(export.tab, plan);
+                    None
+                }
+                Reply::Cancelled => None,
+            },
+            Dialog::Record(mut record) => match record.show(ctx, session) {
+                Reply::Open => Some(Dialog::Record(record)),
+                Reply::Chosen(plan) => {
+                    session.record(plan);
                     None
                 }
                 Reply::Cancelled => None,

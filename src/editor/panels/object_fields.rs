@@ -19,6 +19,7 @@ pub struct ObjectDetails<'a> {
     pub model: Option<&'a Model>,
     /// Those of all its graphs, with images named as the scene would name them.
     pub params: OrderedMap<Name, Param>,
+    pub presets: Vec<Name>,
 }
 
 pub fn object_fields(ui: &mut Ui, object: &mut Object, details: &ObjectDetails, menus: &mut MaterialMenus) {
@@ -31,6 +32,7 @@ pub fn object_fields(ui: &mut Ui, object: &mut Object, details: &ObjectDetails, 
         clip_field(ui, &mut object.animation, model);
     }
     material_fields(ui, object, details, menus);
+    preset_field(ui, &mut object.preset, &details.presets);
     ui.separator();
     vector(ui, "Position", &mut object.at);
     vector(ui, "Rotation", &mut object.rotate);
@@ -54,6 +56,22 @@ fn clip_field(ui: &mut Ui, clip: &mut Option<String>, model: &Model) {
             ui.selectable_value(clip, None, STILL);
             for name in model.clip_names() {
                 ui.selectable_value(clip, Some(name.to_owned()), name);
+            }
+        });
+    });
+}
+
+fn preset_field(ui: &mut Ui, preset: &mut Option<Name>, presets: &[Name]) {
+    const NONE: &str = "None";
+    if preset.is_none() && presets.is_empty() {
+        return;
+    }
+    field(ui, "Preset", |ui| {
+        let menu = ComboBox::from_id_salt("preset").selected_text(preset.as_deref().unwrap_or(NONE));
+        menu.width(ui.available_width()).truncate().show_ui(ui, |ui| {
+            ui.selectable_value(preset, None, NONE).on_hover_text("It follows the preset that the viewport shows");
+            for name in presets {
+                ui.selectable_value(preset, Some(name.clone()), name.as_str());
             }
         });
     });

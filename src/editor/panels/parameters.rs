@@ -3,16 +3,17 @@
 mod details;
 mod groups;
 
+use super::presets::PresetBar;
+use super::shown_value::{self, ValueAction};
 use super::text::{count, node_title};
 use crate::base::{Discrete, Name, Value, in_groups};
-use crate::document::{Graph, Param};
+use crate::document::Param;
 use crate::edit;
 use crate::editor::canvas::{Canvas, ParamDrag};
-use crate::editor::session::files::file_type::FileType;
 use crate::editor::session::graph_tab::{GraphTab, TabId};
 use crate::editor::session::state::Session;
 use crate::editor::theme::{self, ThemeColors};
-use crate::editor::widgets::{Hints, NameField, type_color, value_editor};
+use crate::editor::widgets::{NameField, type_color};
 use crate::library::Type;
 use egui::{Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
@@ -23,6 +24,7 @@ const MOST_LISTED: usize = 24;
 
 #[derive(Default)]
 pub struct ParametersPanel {
+    presets: PresetBar,
     /// The parameter whose details show.
     open: Option<Name>,
     naming: Option<Naming>,
@@ -60,7 +62,7 @@ enum Action {
     /// To the place of another.
     Move(Name, Name),
     Remove(Name),
-    Browse(Name),
+    Value(Name, ValueAction),
     Reveal(Vec<Name>),
     AddChoice(Name),
     MoveChoice(Name, usize, usize),
@@ -102,7 +104,9 @@ impl ParametersPanel {
         }
         let mut actions = Vec::new();
         theme::body(ui, |ui| {
-            self.list(ui, tab.id, tab.graph(), &mut actions);
+            self.presets.show(ui, session);
+            let Some(tab) = session.tabs.active() else { return };
+            self.list(ui, session, tab, &mut actions);
             ui.add_space(2.0);
             ui.menu_button(format!("{} Add parameter", icon::PLUS), |ui| add_menu(ui, &mut actions));
             if tab.graph().params.is_empty() {
@@ -117,7 +121,9 @@ impl ParametersPanel {
         self.rename(session);
     }
 
-    fn list(&mut self, ui: &mut Ui, tab: TabId, graph: &Graph, actions: &mut Vec<Action>) {
+    fn list(&mut self, ui: &mut Ui, session: &Session, tab: &GraphTab, actions: &mut Vec<Action>) {
+        let graph = tab.graph();
+        let tab = tab.id;
         let grouped = in_groups(graph.params.iter().enumerate(), |(_, (_, param))| &param.group);
         let groups: Vec<&str> = grouped.keys().copied().filter(|group| !group.is_empty()).collect();
         for (group, members) in &grouped {
@@ -125,7 +131,7 @@ impl ParametersPanel {
                 continue;
             }
             for &(index, (name, param)) in members {
-                let row = ui.push_id((tab, index), |ui| self.row(ui, name, param, &groups, actions)).response;
+                let row = ui.push_id((tab, index), |ui| self.row(ui, session, name, param, &groups, actions)).response;
                 let dragged =
                     row.dnd_hover_payload::<ParamDrag>().and_then(|dragged| graph.params.get_full(&dragged.0));
                 if let Some((from, dragged, moved)) = dragged.filter(|(from, ..)| *from != index) {
@@ -177,15 +183,7 @@ impl ParametersPanel {
             Action::MoveGroup(group, target) => edit::move_group(document, &group, &target),
             Action::RemoveGroup(group) => edit::remove_group(document, &group),
             Action::Reveal(nodes) => canvas.reveal(nodes),
-            Action::Browse(name) => session.choose_file("Choose an image", FileType::IMAGE, move |session, image| {
-                if let Some(tab) = session.tabs.get_mut(id)
-                    && let Some(mut param) = tab.graph().params.get(&name).cloned()
-                    && let Some(path) = param.value.path_mut()
-                {
-                    *path = tab.file.refer_to(&image);
-                    edit::set_param(&mut tab.document, &name, param);
-                }
-            }),
+            Action::Value(name, action) => shown_value::perform(action, session, id, name),
         }
     }
 
@@ -220,7 +218,15 @@ impl ParametersPanel {
         }
     }
 
-    fn row(&mut self, ui: &mut Ui, name: &Name, before: &Param, groups: &[&str], actions: &mut Vec<Action>) {
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        name: &Name,
+        before: &Param,
+        groups: &[&str],
+        actions: &mut Vec<Action>,
+    ) {
         let mut param = before.clone();
         let is_open = self.open.as_ref() == Some(name);
         ui.horizontal(|ui| {
@@ -232,7 +238,8 @@ impl ParametersPanel {
                 self.open = (!is_open).then(|| name.clone());
             }
             label.context_menu(|ui| groups::group_items(ui, name, &param.group, groups, actions));
-            value_field(ui, name, &mut param, actions);
+            let edited = shown_value::show(ui, session, name, before);
+            actions.extend(edited.map(|action| Action::Value(name.clone(), action)));
         });
         if is_open {
             let frame = egui::Frame::group(ui.style()).inner_margin(8.0);
@@ -297,14 +304,6 @@ impl ParametersPanel {
             response.scroll_to_me(None);
         }
         true
-    }
-}
-
-/// The one place where a row edits its value.
-fn value_field(ui: &mut Ui, name: &Name, param: &mut Param, actions: &mut Vec<Action>) {
-    let hints = Hints { range: param.range, choices: &param.choices, ..Hints::default() };
-    if value_editor(ui, ui.id().with("value"), &mut param.value, hints).browse {
-        actions.push(Action::Browse(name.clone()));
     }
 }
 

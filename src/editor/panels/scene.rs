@@ -82,7 +82,8 @@ pub fn show(ui: &mut Ui, session: &mut Session, preview: Option<&PreviewRenderer
             Some(SceneItem::Object(index)) => {
                 let model = preview.and_then(|preview| preview.model(&before, index));
                 let params = session.params_of(&before.objects[index]);
-                let details = ObjectDetails { index, model: model.map(Arc::as_ref), params };
+                let presets = session.presets_of(&before.objects[index]);
+                let details = ObjectDetails { index, model: model.map(Arc::as_ref), params, presets };
                 object_fields(ui, &mut scene.objects[index], &details, &mut menus);
             }
             Some(SceneItem::Light(index)) => light_fields(ui, &mut scene.lights[index]),

@@ -1,5 +1,6 @@
 //! The picture of the scene, the controls that lie on it, and the gestures that move its camera.
 
+use super::comparison;
 use super::gizmo::{self, Tool};
 use super::outline::{Outlined, SelectionOutline};
 use super::scene::scene_menu;
@@ -11,7 +12,7 @@ use crate::editor::commands::queue::Commands;
 use crate::editor::preview::renderer::PreviewRenderer;
 use crate::editor::session::scene_document::{SceneDocument, SceneItem};
 use crate::editor::session::state::Session;
-use crate::editor::theme::{self, ThemeColors};
+use crate::editor::theme::ThemeColors;
 use crate::scene::Camera;
 use crate::task::TaskPool;
 use egui::{Align, Color32, Layout, PointerButton, Pos2, Rect, Response, Sense, Ui, UiBuilder, vec2};
@@ -37,8 +38,8 @@ pub struct ViewportPanel {
     /// In this frame.
     pub is_shown: bool,
     pub is_hovered: bool,
+    pub timeline: Timeline,
     inspector: Inspector,
-    timeline: Timeline,
     gizmo: transform_gizmo_egui::Gizmo,
     outline: SelectionOutline,
 }
@@ -88,13 +89,9 @@ impl ViewportPanel {
         preview: Option<&PreviewRenderer>,
         commands: &mut Commands,
     ) {
-        let Some(root) = session.tabs.root_mut() else { return };
-        let whole = ui.available_rect_before_wrap();
-        let (rect, bar) = whole.split_top_bottom_at_y((whole.bottom() - 28.0).max(whole.top() + 1.0));
+        let Some(root) = session.tabs.root().map(|root| root.id) else { return };
         let gpu_time = preview.filter(|_| canvas.wants_costs()).and_then(|preview| preview.viewport()?.gpu_time());
-        ui.allocate_new_ui(UiBuilder::new().max_rect(bar), |ui| {
-            theme::toolbar(ui, |ui| self.timeline.show(ui, root, gpu_time, commands))
-        });
+        let rect = self.timeline.show(ui, ui.available_rect_before_wrap(), session, gpu_time, commands);
         let response = ui.interact(rect, ui.id().with("picture"), Sense::click_and_drag());
         self.picture_rect = rect;
         self.is_shown = true;
@@ -104,13 +101,18 @@ impl ViewportPanel {
             && let Some(texture) = preview.picture()
         {
             // The last graph's picture fades until this one's comes.
-            let tint = if preview.pictured_graph() == Some(root.id) { Color32::WHITE } else { Color32::from_gray(90) };
+            let tint = if preview.pictured_graph() == Some(root) { Color32::WHITE } else { Color32::from_gray(90) };
             ui.painter().image(texture, rect, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), tint);
         }
         let outlined = preview.filter(|_| !self.is_inspecting()).and_then(|preview| outlined(session, preview));
         self.outline.show(ui, rect, outlined);
         self.take_pointer(ui, &response, session);
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
+        if let Some(tab) = session.shown_tab_mut() {
+            // The wires show one preset's values, which must be those of the picture.
+            tab.comparison.take_if(|_| self.is_inspecting());
+            comparison::show(ui, rect, tab, commands);
+        }
         self.show_tools(ui, session, commands);
         self.show_notes(ui, session, canvas, preview);
     }
@@ -213,7 +215,7 @@ fn outlined(session: &Session, preview: &PreviewRenderer) -> Option<Outlined> {
 }
 
 /// A row of controls on a translucent plate, at one end of the top of `within`.
-fn plate(ui: &mut Ui, within: Rect, layout: Layout, contents: impl FnOnce(&mut Ui)) {
+pub(super) fn plate(ui: &mut Ui, within: Rect, layout: Layout, contents: impl FnOnce(&mut Ui)) {
     let row = within.shrink(2.0).with_max_y(within.top() + 24.0);
     let builder = UiBuilder::new().max_rect(row).layout(layout.with_cross_align(Align::Center));
     let mut child = ui.new_child(builder.id_salt((layout.prefer_right_to_left(), within.top() as i32)));

@@ -1,11 +1,12 @@
 //! One open graph.
 
 use super::files::disk_state::DiskState;
-use crate::base::Location;
+use crate::base::{Location, Name};
 use crate::compile::Program;
 use crate::document::{Document, Graph, display_name};
 use crate::edit::Ids;
 use crate::export;
+use crate::render::Comparison;
 use crate::scene::scene_of;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -58,6 +59,9 @@ pub struct GraphTab {
     pub file: Location,
     pub document: Document,
     pub clock: Clock,
+    /// The preset that the viewport shows, and that edits to values go to.
+    pub preset: Option<Name>,
+    pub comparison: Option<Comparison>,
     /// The graph that this one was entered from.
     pub parent: Option<TabId>,
     /// Whether it is a subgraph that grouping has made, and that has not been saved.
@@ -85,6 +89,8 @@ impl GraphTab {
             document,
             disk,
             clock: Clock::default(),
+            preset: None,
+            comparison: None,
             parent: None,
             is_draft: false,
             is_hidden: false,

@@ -7,7 +7,6 @@ use super::graph_tab::{DocumentId, SceneId, TabId};
 use super::ports::{LostInput, LostValue, PortChange, Ports, uses_of};
 use super::scene_document::{GraphState, SceneDocument};
 use super::tabs::Tabs;
-use crate::base::Name;
 use crate::edit::Editing;
 use crate::project::Imports;
 use crate::scene::Material;
@@ -292,13 +291,11 @@ impl Documents<'_> {
                         Material::Graph(written) => user.file.join(written) == used,
                         _ => false,
                     };
-                    let others = || self.tabs.iter().filter(|tab| tab.id != graph && tab.scene() == user);
-                    let is_shared = |material: &Material, name: &Name| {
-                        *material == Material::This && others().any(|tab| tab.graph().params.contains_key(name))
-                    };
+                    let others = self.tabs.iter().filter(|tab| tab.id != graph && tab.scene() == user);
+                    let others = Vec::from_iter(others.map(|tab| tab.graph()));
                     let lost = std::mem::take(&mut lost_values);
                     let edited =
-                        document.edit(|scene| lost_values = change.apply_to_scene(scene, is_use, is_shared, lost));
+                        document.edit(|scene| lost_values = change.apply_to_scene(scene, is_use, &others, lost));
                     edited.expect("a scene is as valid under any names");
                 }
                 _ => {}

@@ -17,6 +17,7 @@ pub mod open;
 mod outputs;
 mod ports;
 pub mod prompt;
+pub mod recorder;
 pub mod recovery;
 mod reload;
 mod save;
@@ -29,6 +30,7 @@ pub mod state;
 pub mod tabs;
 pub mod undo;
 mod update;
+pub mod values;
 
 pub use prompt::Prompt;
 pub use state::Session;

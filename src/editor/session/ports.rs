@@ -4,7 +4,7 @@ use crate::base::discrete::find_choice;
 use crate::base::{Location, Name, Value};
 use crate::document::{Edit, Graph, Input, Inputs, Node, Rename, Wire};
 use crate::edit::{self, Editing, Ids};
-use crate::scene::{Material, Scene};
+use crate::scene::{Material, Object, Scene};
 use rustc_hash::FxHashMap;
 
 /// The names by which others use a graph.
@@ -12,13 +12,18 @@ use rustc_hash::FxHashMap;
 pub struct Ports {
     params: Vec<Name>,
     outputs: Vec<Name>,
+    presets: Vec<Name>,
 }
 
 impl Ports {
     pub fn of(graph: &Graph) -> Ports {
         let result = graph.nodes.iter().filter(|(_, node)| node.op == "result").min_by_key(|(id, _)| *id);
         let outputs = result.into_iter().flat_map(|(_, node)| node.inputs.iter().map(|(port, _)| port.clone()));
-        Ports { params: graph.params.keys().cloned().collect(), outputs: outputs.collect() }
+        Ports {
+            params: graph.params.keys().cloned().collect(),
+            outputs: outputs.collect(),
+            presets: graph.presets.keys().cloned().collect(),
+        }
     }
 }
 
@@ -48,10 +53,9 @@ pub struct LostInput {
 }
 
 /// The same for one of an object's own values.
-pub struct LostValue {
-    object: usize,
-    param: Name,
-    value: Value,
+pub enum LostValue {
+    Set { object: usize, param: Name, value: Value },
+    Preset { object: usize, name: Name },
 }
 
 impl PortChange {
@@ -74,6 +78,14 @@ impl PortChange {
             _ => None,
         });
         outcome(written, &self.before.outputs, &self.after.outputs, renames)
+    }
+
+    fn preset(&self, written: &str) -> Outcome {
+        let renames = self.renames.iter().filter_map(|rename| match rename {
+            Rename::Preset { from, to } => Some((from, to)),
+            _ => None,
+        });
+        outcome(written, &self.before.presets, &self.after.presets, renames)
     }
 
     /// A value that a user of the graph gives a parameter, with a choice under its new name.
@@ -167,34 +179,53 @@ impl PortChange {
         taken
     }
 
-    /// Edits the own values of the objects whose material `is_use`. A name for which `is_shared` holds is also another
-    /// graph's, and so stays.
+    /// Edits the own values and presets of the objects whose material `is_use`. A name that one of `others` has too
+    /// stays where the material is [`Material::This`]: those are the other graphs that are shown in the scene.
     pub fn apply_to_scene(
         &self,
         scene: &mut Scene,
         is_use: impl Fn(&Material) -> bool,
-        is_shared: impl Fn(&Material, &Name) -> bool,
+        others: &[&Graph],
         lost: Vec<LostValue>,
     ) -> Vec<LostValue> {
         let mut taken = Vec::new();
+        let has_names = |object: &Object| !object.set.is_empty() || object.preset.is_some();
         let objects = scene.objects.iter_mut().enumerate();
-        for (index, object) in objects.filter(|(_, object)| !object.set.is_empty() && object.materials().any(&is_use)) {
+        for (index, object) in objects.filter(|(_, object)| has_names(object) && object.materials().any(&is_use)) {
+            let others = if object.materials().any(|material| *material == Material::This) { others } else { &[] };
+            if let Some(name) = object.preset.clone()
+                && !others.iter().any(|graph| graph.presets.contains_key(&name))
+            {
+                match self.preset(&name) {
+                    Outcome::Kept => {}
+                    Outcome::Renamed(name) => object.preset = Some(name),
+                    Outcome::Removed => {
+                        object.preset = None;
+                        taken.push(LostValue::Preset { object: index, name });
+                    }
+                }
+            }
             for (param, value) in std::mem::take(&mut object.set) {
                 let value = self.value(&param, &value);
                 let outcome = if self.before.params.contains(&param) { self.param(&param) } else { Outcome::Kept };
-                if matches!(outcome, Outcome::Kept) || object.materials().any(|material| is_shared(material, &param)) {
+                if matches!(outcome, Outcome::Kept) || others.iter().any(|graph| graph.params.contains_key(&param)) {
                     object.set.entry(param.clone()).or_insert(value.clone());
                 }
                 match outcome {
                     Outcome::Kept => {}
                     Outcome::Renamed(name) => _ = object.set.insert(name, value),
-                    Outcome::Removed => taken.push(LostValue { object: index, param, value }),
+                    Outcome::Removed => taken.push(LostValue::Set { object: index, param, value }),
                 }
             }
         }
-        for LostValue { object, param, value } in lost {
-            if let Some(object) = scene.objects.get_mut(object).filter(|object| object.materials().any(&is_use)) {
-                object.set.entry(param).or_insert(value);
+        for lost in lost {
+            let (LostValue::Set { object, .. } | LostValue::Preset { object, .. }) = lost;
+            let Some(object) = scene.objects.get_mut(object).filter(|object| object.materials().any(&is_use)) else {
+                continue;
+            };
+            match lost {
+                LostValue::Set { param, value, .. } => _ = object.set.entry(param).or_insert(value),
+                LostValue::Preset { name, .. } => _ = object.preset.get_or_insert(name),
             }
         }
         taken

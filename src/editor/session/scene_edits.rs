@@ -3,8 +3,8 @@
 use super::files::file_type::FileType;
 use super::scene_document::MaterialPlace;
 use super::state::Session;
-use crate::base::{Name, OrderedMap, Value};
-use crate::document::{Domain, Param};
+use crate::base::{Location, Name, OrderedMap, Value};
+use crate::document::{Domain, Graph, Param};
 use crate::scene::{Material, MaterialField, Mesh, Object, Scene};
 
 impl Session {
@@ -17,27 +17,40 @@ impl Session {
         others.map(|tab| (document.file.refer_to(&tab.file), tab.graph().settings.material.domain)).collect()
     }
 
-    /// The parameters of all the object's graphs, with images named as the scene would name them.
+    /// The parameters of all the object's graphs, with the values of its preset and with images named as the scene
+    /// would name them.
     pub fn params_of(&self, object: &Object) -> OrderedMap<Name, Param> {
         let mut params = OrderedMap::default();
-        let (Some(root), Some(document)) = (self.tabs.root(), self.scene()) else { return params };
-        let compiled = self.compiler.preview(&self.tabs).map(|preview| preview.scene);
-        for material in object.materials() {
-            let file = match material {
-                Material::This => root.file.clone(),
-                Material::Graph(path) => document.file.join(path),
-                Material::Own | Material::Flat(..) | Material::Matte(..) => continue,
-            };
-            let graph = self.graph_in(&file).or_else(|| Some(&*compiled?.other_graph(&file)?.project.graph));
-            for (name, param) in graph.into_iter().flat_map(|graph| &graph.params) {
-                let mut param = param.clone();
-                if let Some(path) = param.value.path_mut() {
+        let Some(document) = self.scene() else { return params };
+        for (file, graph) in self.graphs_of(object) {
+            for (name, mut value) in graph.values_under(object.preset.as_deref()) {
+                if let Some(path) = value.path_mut() {
                     *path = document.file.refer_to(&file.join(path));
                 }
-                params.entry(name.clone()).or_insert(param);
+                let param = Param { value, ..graph.params[&name].clone() };
+                params.entry(name).or_insert(param);
             }
         }
         params
+    }
+
+    /// The presets of all the object's graphs.
+    pub fn presets_of(&self, object: &Object) -> Vec<Name> {
+        let names = self.graphs_of(object).flat_map(|(_, graph)| graph.presets.keys().cloned());
+        indexmap::IndexSet::<Name>::from_iter(names).into_iter().collect()
+    }
+
+    fn graphs_of(&self, object: &Object) -> impl Iterator<Item = (Location, &Graph)> {
+        let compiled = self.compiler.preview(&self.tabs).map(|preview| preview.scene);
+        object.materials().filter_map(move |material| {
+            let file = match material {
+                Material::This => self.tabs.root()?.file.clone(),
+                Material::Graph(path) => self.scene()?.file.join(path),
+                Material::Own | Material::Flat(..) | Material::Matte(..) => return None,
+            };
+            let graph = self.graph_in(&file).or_else(|| Some(&*compiled?.other_graph(&file)?.project.graph))?;
+            Some((file, graph))
+        })
     }
 
     pub fn choose_material_graph(&mut self, place: MaterialPlace) {

@@ -45,10 +45,15 @@ impl Sources {
         Ok(self.project_of(graph))
     }
 
+    /// With its file.
+    pub fn scene(&self) -> (Arc<Scene>, Location) {
+        (self.scene.clone(), self.scene_file.clone())
+    }
+
     /// The project's scene if it has unsaved edits.
     pub fn unsaved_scene(&self, project: &Project) -> Option<(Arc<Scene>, Location)> {
         let is_wanted = !self.is_scene_saved && scene_of(&project.graph, &project.file) == self.scene_file;
-        is_wanted.then(|| (self.scene.clone(), self.scene_file.clone()))
+        is_wanted.then(|| self.scene())
     }
 
     /// Whether an export's vertices would have the `corner` of slices, billboards and particles.

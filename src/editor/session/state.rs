@@ -8,6 +8,7 @@ use super::graph_tab::{DocumentId, ExportPlan, GraphTab, SceneId, TabId};
 use super::jobs::Jobs;
 use super::links::{Documents, Links};
 use super::prompt::{Access, FileRequest, Prompt, Question, Then};
+use super::recorder::Recorder;
 use super::recovery::store::Recovery;
 use super::scene_document::SceneDocument;
 use super::tabs::Tabs;
@@ -69,6 +70,7 @@ pub struct Session {
     pub scenes: BTreeMap<SceneId, SceneDocument>,
     pub files: FileStore<FileUser>,
     pub compiler: Compiler,
+    pub recorder: Recorder,
     /// For the window to take. The last is to be shown first.
     pub prompts: Vec<Prompt<Session>>,
     /// For the window to take.
@@ -103,6 +105,7 @@ impl Session {
             scenes: BTreeMap::new(),
             files: FileStore::new(wake.clone()),
             compiler: Compiler::new(wake.clone()),
+            recorder: Recorder::new(wake.clone()),
             prompts: Vec::new(),
             events: Vec::new(),
             activity: Activity::default(),

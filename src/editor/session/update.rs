@@ -20,6 +20,7 @@ impl Session {
         if self.file_jobs.doing().is_none() {
             self.export_after_saves();
         }
+        self.collect_recording();
         self.follow_files();
         self.load_scenes();
         self.scenes.values_mut().for_each(|scene| scene.baker.collect());

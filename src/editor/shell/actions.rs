@@ -8,6 +8,7 @@ use crate::editor::commands::panel::Panel;
 use crate::editor::commands::queue::Request;
 use crate::editor::dialogs::command_palette::CommandPalette;
 use crate::editor::dialogs::export::ExportDialog;
+use crate::editor::dialogs::record::RecordDialog;
 use crate::editor::dialogs::stack::Dialog;
 use crate::editor::panels::gizmo::Tool;
 use crate::editor::session::files::file_type::FileType;
@@ -37,6 +38,11 @@ impl Editor {
             Bake => scene.is_some_and(|scene| scene.scene().light_volume.is_some()),
             SaveBake => scene.is_some_and(|scene| scene.baker.result.is_some()),
             SavePicture => tab.is_some() && self.preview.is_some(),
+            Record => tab.is_some() && self.preview.is_some() && self.session.recorder.progress().is_none(),
+            StopRecording => self.session.recorder.progress().is_some(),
+            NextPreset | PreviousPreset | ComparePresets => {
+                self.session.shown_tab().is_some_and(|tab| !tab.graph().presets.is_empty())
+            }
             Canvas(command) => self.canvas().is_some_and(|canvas| canvas.is_enabled(command)),
             _ => tab.is_some(),
         }
@@ -52,6 +58,7 @@ impl Editor {
                 self.session.scene().is_some_and(|scene| matches!(scene.camera.lens, Lens::Orthographic(_)))
             }
             Command::Bloom => self.session.scene().is_some_and(SceneDocument::has_bloom),
+            Command::ComparePresets => self.session.shown_tab().is_some_and(|tab| tab.is_comparing()),
             Command::Inspect => viewport.is_inspecting(),
             Command::HighlightNonFinite => viewport.highlights_non_finite,
             Command::MoveTool => viewport.tool == Tool::Move,
@@ -131,6 +138,21 @@ impl Editor {
                 dock::reveal(&mut self.preferences.layout, Panel::Viewport);
                 session.choose_picture_file();
             }
+            Command::Record => {
+                let picture = self.panels.viewport.picture_rect;
+                let aspect = if picture.is_positive() { picture.aspect_ratio() } else { 16.0 / 9.0 };
+                self.dialogs.open(&self.ctx, Dialog::Record(RecordDialog::new(session, aspect)));
+            }
+            Command::StopRecording => session.recorder.stop(),
+            Command::NextPreset | Command::PreviousPreset if let Some(tab) = session.shown_tab_mut() => {
+                tab.cycle_preset(command == Command::NextPreset)
+            }
+            Command::ComparePresets if let Some(tab) = session.shown_tab_mut() => {
+                tab.toggle_comparison();
+                if self.panels.viewport.is_inspecting() {
+                    self.panels.viewport.toggle_inspector();
+                }
+            }
             Command::OpenScene => {
                 session.choose_file("Open a scene", FileType::SCENE, |session, file| session.open_scene(&file))
             }
@@ -166,6 +188,9 @@ impl Editor {
             | Command::LeaveSubgraph
             | Command::Play
             | Command::Rewind
+            | Command::NextPreset
+            | Command::PreviousPreset
+            | Command::ComparePresets
             | Command::Orthographic
             | Command::ResetCamera
             | Command::GraphFromMaterial

@@ -197,7 +197,8 @@ impl Editor {
         self.commands.checked = Command::all().filter(|command| self.is_checked(*command)).collect();
         menu::show(ctx, &self.session, &self.preferences.recent, &mut self.commands);
         self.status.show(ctx, &self.session, &self.problems, self.panels.viewport.is_hovered, &mut self.commands);
-        let canvas_takes_keys = takes_keys && !self.panels.pointer_is_on_scene;
+        let is_on_tracks = self.panels.viewport.timeline.pointer_is_on_tracks;
+        let canvas_takes_keys = takes_keys && !self.panels.pointer_is_on_scene && !is_on_tracks;
         if let Some(canvas) = self.canvas_mut().filter(|_| !takes_keys) {
             canvas.close_menus();
         }
@@ -408,11 +409,14 @@ impl Editor {
             .iter()
             .map(|tab| (tab.id, tab.document.revision(), tab.is_saved(), tab.program.as_ref().map(Arc::as_ptr)));
         let scene = self.session.scene().map(|scene| (scene.revision(), scene.selected));
+        let shown = self.session.shown_tab().map(|tab| (tab.preset.clone(), tab.comparison.clone()));
         let canvas = self.canvas().map(|canvas| (canvas.solo().cloned(), canvas.pending_graph().map(Arc::as_ptr)));
         (
             tabs.collect::<Vec<_>>(),
             self.session.tabs.active_id(),
             scene,
+            shown,
+            self.session.tabs.root().filter(|root| !root.clock.is_playing).map(|root| root.clock.time),
             canvas,
             self.session.doing(),
             self.session.activity.is_mid_gesture,

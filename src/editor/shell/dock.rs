@@ -85,6 +85,7 @@ impl Panels {
         self.pointer_is_on_scene = false;
         self.viewport.is_shown = false;
         self.viewport.is_hovered = false;
+        self.viewport.timeline.pointer_is_on_tracks = false;
         self.code.collect();
     }
 

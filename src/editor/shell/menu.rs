@@ -65,7 +65,12 @@ fn menus(ui: &mut Ui, recent: &[PathBuf], commands: &mut Commands) {
         items(
             ui,
             commands,
-            &[&[Import], &[Save, SaveAs, SaveAll], &[Export, ExportAgain, CopyCode, SavePicture], &[Close, Quit]],
+            &[
+                &[Import],
+                &[Save, SaveAs, SaveAll],
+                &[Export, ExportAgain, CopyCode, SavePicture, Record],
+                &[Close, Quit],
+            ],
         );
     });
     ui.menu_button("Edit", |ui| items(ui, commands, &[&[Undo, Redo], &canvas(CanvasMenu::Edit), &[CommandPalette]]));
@@ -73,7 +78,12 @@ fn menus(ui: &mut Ui, recent: &[PathBuf], commands: &mut Commands) {
     ui.menu_button("Arrange", |ui| items(ui, commands, &[&canvas(CanvasMenu::Arrange)]));
     ui.menu_button("View", |ui| {
         let viewport = [Play, Rewind, Bloom, Orthographic, ResetCamera];
-        items(ui, commands, &[&canvas(CanvasMenu::View), &[Thumbnails, Inspect, HighlightNonFinite], &viewport]);
+        let presets = [NextPreset, PreviousPreset, ComparePresets];
+        items(
+            ui,
+            commands,
+            &[&canvas(CanvasMenu::View), &[Thumbnails, Inspect, HighlightNonFinite], &viewport, &presets],
+        );
     });
     ui.menu_button("Scene", |ui| {
         let files = [OpenScene, OpenPanorama, AddModel, GraphFromMaterial, SaveScene, SaveSceneAs];

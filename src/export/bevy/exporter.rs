@@ -79,6 +79,7 @@ fn files(plan: Plan) -> Result<Vec<OutputFile>, Problem> {
             files.push(image.file);
         }
     }
+    files.extend(plan.presets.images.into_iter().map(|(_, image)| image.file));
     Ok(files)
 }
 

@@ -24,6 +24,8 @@ pub(super) struct Field {
     /// If the shader's float stands for something else.
     pub discrete: Option<RustType>,
     pub group: String,
+    /// The program's slot that it holds, if any.
+    pub slot: Option<usize>,
 }
 
 pub(super) enum Contents {
@@ -91,14 +93,14 @@ pub(super) fn fields(bundle: &Bundle, mesh: Option<&Geometry>) -> Vec<Field> {
         let slot = &program.slots[field.slot];
         let contents = Contents::Numbers { offset: field.offset, default: slot.value.clone() };
         list.add(&field.field, slot_doc(slot), layout::PARAMS, contents);
-        list.describe_last(slot, RustType::of(slot, &mut enums));
+        list.describe_last(field.slot, slot, RustType::of(slot, &mut enums));
     }
     for (image, bound) in shader.images.iter().zip(&effect.images) {
         let variables = [image.texture.clone(), image.sampler.clone()];
         let pixels = &bundle.assets.image(bound.id).image;
         let doc = slot_doc(&program.slots[image.slot]);
         list.add_image(&image.texture, doc, variables, pixels, image.is_volume, bound.sampling);
-        list.describe_last(&program.slots[image.slot], None);
+        list.describe_last(image.slot, &program.slots[image.slot], None);
     }
     list.fields.rotate_left(own);
     list.fields
@@ -113,11 +115,13 @@ impl List {
             contents,
             discrete: None,
             group: String::new(),
+            slot: None,
         });
     }
 
-    fn describe_last(&mut self, slot: &Slot, discrete: Option<RustType>) {
+    fn describe_last(&mut self, index: usize, slot: &Slot, discrete: Option<RustType>) {
         let field = self.fields.last_mut().expect("one has just been added");
+        field.slot = Some(index);
         field.discrete = discrete;
         field.group.clone_from(&slot.group);
     }
@@ -133,14 +137,21 @@ impl List {
         &mut self,
         name: &str,
         doc: String,
-        [texture, sampler]: [Name; 2],
+        variables: [Name; 2],
         pixels: &Image,
         is_volume: bool,
         sampling: Sampling,
     ) {
         let alike = self.fields.iter().filter_map(Field::image).filter(|image| image.is_volume == is_volume);
         let binding = layout::image_binding(is_volume, alike.count());
-        let image = ImageField {
+        self.add(name, doc, binding, Contents::Image(ImageField::new(name, variables, pixels, is_volume, sampling)));
+    }
+}
+
+impl ImageField {
+    /// `name` is its file's.
+    pub fn new(name: &str, [texture, sampler]: [Name; 2], pixels: &Image, is_volume: bool, sampling: Sampling) -> Self {
+        ImageField {
             texture,
             sampler,
             file: OutputFile::new(format!("{name}.ktx2"), ktx2(pixels, is_volume)),
@@ -153,8 +164,7 @@ impl List {
                 Wrap::Mirror => "MirrorRepeat",
             },
             anisotropy: sampling.max_anisotropy,
-        };
-        self.add(name, doc, binding, Contents::Image(image));
+        }
     }
 }
 

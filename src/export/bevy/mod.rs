@@ -7,6 +7,7 @@ mod fields;
 mod layout;
 mod listing;
 mod plan;
+mod presets;
 mod rust;
 mod shader;
 

@@ -3,6 +3,7 @@
 use super::dialect::Dialect;
 use super::fields::{Field, fields};
 use super::layout;
+use super::presets::Presets;
 use crate::base::Problem;
 use crate::codegen::{HostBinding, ShaderRequirements, Wgsl, user_of};
 use crate::compile::Program;
@@ -34,6 +35,7 @@ pub(super) struct Plan<'a> {
     pub phase: Phase,
     pub mesh: Option<&'a Geometry>,
     pub fields: Vec<Field>,
+    pub presets: Presets,
     /// Bevy binds its lights, fog and depth to fragment shaders only, so a vertex shader reads copies.
     pub has_vertex_lights: bool,
     pub has_vertex_depth: bool,
@@ -56,6 +58,7 @@ impl<'a> Plan<'a> {
             Blend::Opaque => Phase::Opaque,
         };
         let vertex_reads = |name: &str| user_of(program, &[&program.vertex], name).is_some();
+        let fields = fields(bundle, mesh);
         Plan {
             program,
             shader: &effect.compiled.shader,
@@ -63,7 +66,8 @@ impl<'a> Plan<'a> {
             requirements,
             phase,
             mesh,
-            fields: fields(bundle, mesh),
+            presets: Presets::new(bundle, &fields),
+            fields,
             has_vertex_lights: ["input_light_direction", "input_light_color", "input_ambient", "input_fog"]
                 .into_iter()
                 .any(vertex_reads),

@@ -3,6 +3,7 @@
 use super::dialect::Dialect;
 use super::fields::{Contents, Field, ImageField};
 use super::plan::{Phase, Plan};
+use super::presets::{Preset, PresetValue};
 use crate::base::{Value, in_groups};
 use crate::codegen::{VertexAttribute, stops};
 use crate::document::{Blend, Cull};
@@ -49,6 +50,8 @@ struct Parts {
     own_gradients: Vec<String>,
     handles: String,
     embedded: String,
+    preset_list: String,
+    preset_functions: String,
 }
 
 /// `mod.rs` comes first. The main shader is the first of `shaders`.
@@ -72,6 +75,7 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile]) -> Vec<OutputFile> {
             parts.add(field);
         }
     }
+    parts.add_presets(plan);
     let submodules: Vec<_> = SUBMODULES.into_iter().filter(|(_, _, is_used)| is_used(plan)).collect();
     let modules: String = submodules.iter().map(|(name, ..)| format!("mod {name};\n")).collect();
     let plugins = submodules.iter().filter(|(_, template, _)| template.contains("pub fn plugin("));
@@ -84,6 +88,7 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile]) -> Vec<OutputFile> {
         ("late", matches!(plan.phase, Phase::Transmissive | Phase::Transparent)),
         ("ordered", material.order != 0),
         ("mesh", plan.mesh.is_some()),
+        ("presets", !plan.presets.list.is_empty()),
         ("unprepared", plan.dialect == Dialect::Wesl && plan.phase != Phase::Screen),
     ];
     let name = format!("{}Material", snake_case(&plan.program.name).to_upper_camel_case());
@@ -104,6 +109,8 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile]) -> Vec<OutputFile> {
         ("fields", &parts.fields),
         ("enums", &parts.enums),
         ("defaults", &parts.defaults),
+        ("preset_list", &parts.preset_list),
+        ("preset_functions", &parts.preset_functions),
         ("bound_fields", &parts.bound_fields),
         ("own_gradients", &parts.own_gradients.join(" || ")),
         ("as_bind_group", &as_bind_group(&name)),
@@ -232,6 +239,31 @@ impl Parts {
         self.fields += &format!("/// {}\npub {name}: {ty},\n", doc_text(doc));
         self.defaults += &format!("{name}: {default},\n");
         self.bound_fields += &format!("Field::{bound},\n");
+    }
+
+    fn add_presets(&mut self, plan: &Plan) {
+        let handle = |index: usize| plan.presets.images[index].0.to_uppercase();
+        for (index, (_, image)) in plan.presets.images.iter().enumerate() {
+            self.embed(&handle(index), "Image", &image.file.bytes, &decoded(image));
+        }
+        for Preset { name, function, values } in &plan.presets.list {
+            let mut lines = String::new();
+            for (field, value) in values {
+                let value = match value {
+                    PresetValue::Numbers(value) => literal(value),
+                    PresetValue::Discrete(text) => text.clone(),
+                    PresetValue::Image(index) => handle(*index),
+                };
+                lines += &format!("{field}: {value},\n");
+            }
+            let lines: String = lines.lines().map(|line| format!("        {line}\n")).collect();
+            self.preset_list += &format!("({:?}, Self::{function}),\n", name.as_str());
+            self.preset_functions += &format!(
+                "/// The preset \"{}\".\npub fn {function}() -> Self {{\n    Self {{\n{lines}        ..default()\n    }}\n}}\n\n",
+                doc_text(name)
+            );
+        }
+        self.preset_functions.pop();
     }
 
     /// The handle comes from the asset's contents and settings, so that it is repeatable and differs between exports.

@@ -2,7 +2,7 @@
 
 use crate::base::{Location, Name, OrderedMap, Problem, ron_text};
 use crate::export::formats::picture_extension;
-use crate::scene::{Geometry, Image, Mesh, Model, Object, Reading};
+use crate::scene::{Geometry, Image, Mesh, Model, Object, PixelFormat, Reading};
 use crate::wgsl::Namer;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -62,7 +62,7 @@ pub struct ImageAsset {
     pub is_color: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ImageId(usize);
 
 /// One slot of a mesh.
@@ -138,6 +138,15 @@ impl Assets {
         let name = self.new_name(owner, title, picture_extension(&image));
         self.images.push(ImageAsset { name, image, is_volume, is_color: true });
         ImageId(self.images.len() - 1)
+    }
+
+    /// A copy of an image with the same values in another format.
+    pub fn add_converted(&mut self, id: ImageId, format: PixelFormat) -> ImageId {
+        let ImageAsset { name, image, is_volume, is_color } = self.image(id);
+        let (owner, title, is_color) = (name.owner, name.identifier.clone(), *is_color);
+        let copy = self.add_image(owner, &title, image.converted(format), *is_volume);
+        self.images[copy.0].is_color = is_color;
+        copy
     }
 
     /// A texture whose alpha does not multiply its colour.

@@ -5,7 +5,7 @@ use super::enlarger::EnlargingShader;
 use super::environment::{BackgroundShader, BundledEnvironment};
 use super::material::{BundledMaterial, Overrides};
 use super::post::PostShader;
-use crate::base::{Location, OrderedMap, Problem, Problems};
+use crate::base::{Location, Name, OrderedMap, Problem, Problems};
 use crate::codegen::{HostBinding, ShaderRequirements};
 use crate::export::exporter::{Output, OutputFile, Request};
 use crate::export::shader::{Compiled, ShaderOptions, load_own_scene};
@@ -53,6 +53,8 @@ pub struct BundledObject {
     /// Among the bundle's materials.
     pub material: usize,
     pub mesh: MeshId,
+    /// The preset that it names, if its graph has that. Its values are among the `overrides`.
+    pub preset: Option<Name>,
     pub overrides: Overrides,
     pub casts_shadow: bool,
 }
@@ -96,12 +98,27 @@ impl Bundle {
             };
             if let Some(mesh) = *mesh {
                 let slot_material = model.zip(assignment.slot).map(|(model, slot)| &model.slots[slot].material);
-                let own = OwnValues { set: &assignment.set, set_file: &scene_file, material: slot_material };
+                let presets = &material.compiled.program.presets;
+                let preset = assignment.object.and_then(|object| presets.get_key_value(object.preset.as_ref()?));
+                let graph_file = assignment.graph.as_ref().unwrap_or(&request.project.file);
+                let own = OwnValues {
+                    preset: preset.map(|(_, values)| (values, graph_file)),
+                    material: slot_material,
+                    ..OwnValues::new(&assignment.set, &scene_file)
+                };
                 let overrides = material.overrides(own, *owner, &mut assets);
                 let field = if assignment.set.is_empty() { "mesh" } else { "set" };
                 let overrides = overrides.map_err(|problem| part.blame(&problem, field))?;
                 let casts_shadow = drawable.casts_shadow();
-                objects.push(BundledObject { index: assignment.index, material: index, mesh, overrides, casts_shadow });
+                let preset = preset.map(|(name, _)| name.clone());
+                objects.push(BundledObject {
+                    index: assignment.index,
+                    material: index,
+                    mesh,
+                    preset,
+                    overrides,
+                    casts_shadow,
+                });
                 drawables.objects.push(drawable);
             } else {
                 screen_graphs.push(index);
@@ -251,7 +268,11 @@ fn materials(
         let faces_camera = Some(meshes.any(|mesh| assets.mesh(mesh).faces_camera));
         let shader = ShaderOptions { function: false, multisampled: options.multisampled, faces_camera };
         let compiled = Compiled::with_environment(project, &shader, options.with_environment)?;
-        BundledMaterial::new(project, compiled, owner, assets)
+        let mut material = BundledMaterial::new(project, compiled, owner, assets)?;
+        if owner == Owner::Effect {
+            material.load_presets(&project.file, assets)?;
+        }
+        Ok::<_, Problems>(material)
     };
     let mut materials = Materials::default();
     materials.insert(None, compile(&None, effect, Owner::Effect)?);

@@ -13,5 +13,5 @@ pub(super) use contents::{Bundle, BundleOptions, BundledObject};
 pub(super) use enlarger::EnlargingShader;
 pub(super) use environment::BackgroundShader;
 pub(super) use expected_mesh::ExpectedMesh;
-pub(super) use material::BundledMaterial;
+pub(super) use material::{BoundImage, BundledMaterial, BundledPreset, Overrides};
 pub(super) use post::PostShader;

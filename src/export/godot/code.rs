@@ -28,7 +28,7 @@ pub struct Code {
 }
 
 impl Code {
-    /// `other_values` gives those that objects have for a slot, in place of its default.
+    /// `other_values` gives those that objects and presets have for a slot, in place of its default.
     pub fn new<'a>(
         program: &'a Program,
         options: StageOptions,

@@ -5,9 +5,9 @@ use super::material::material;
 use super::mesh::array_mesh;
 use super::resource::{Properties, ResourceFile, float, number, transform};
 use super::shader::Shader;
-use super::{paths, screen};
+use super::{paths, presets, screen};
 use crate::base::OrderedMap;
-use crate::export::bundle::{Bundle, BundledObject, Owner};
+use crate::export::bundle::{Bundle, BundledObject, BundledPreset, Owner};
 use crate::export::exporter::OutputFile;
 use crate::scene::{Emitter, Mesh, ToneMap};
 use rustc_hash::FxHashSet;
@@ -71,7 +71,16 @@ impl<'a> Demo<'a> {
         if index == 0 && !has_own_values {
             return self.scene.external("Material", paths::MATERIAL);
         }
-        let properties = material(self.bundle, &self.shaders[index], object, &mut self.scene);
+        let overrides = object.map(|object| &object.overrides);
+        let is_its_own = |preset: &&BundledPreset| {
+            object.is_some_and(|object| {
+                object.preset.as_ref() == Some(&preset.name) && object.overrides == preset.overrides
+            })
+        };
+        if let Some(preset) = self.bundle.materials[index].presets.iter().find(is_its_own) {
+            return self.scene.external("Material", &presets::path(preset));
+        }
+        let properties = material(self.bundle, &self.shaders[index], overrides, &mut self.scene);
         self.scene.sub_resource("ShaderMaterial", properties)
     }
 

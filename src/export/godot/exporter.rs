@@ -6,11 +6,11 @@ use super::material::{MAX_ORDER, material};
 use super::resource::{ResourceFile, string};
 use super::shader::Shader;
 use super::stages::StageOptions;
-use super::{paths, screen};
+use super::{paths, presets, screen};
 use crate::base::{Problem, Problems};
 use crate::compile::Program;
 use crate::document::Graph;
-use crate::export::bundle::{Asset, Bundle, BundleOptions};
+use crate::export::bundle::{Bundle, BundleOptions};
 use crate::export::exporter::{Exporter, Output, OutputFile, Request, TargetInfo, at_output};
 use crate::export::formats::dds;
 use crate::scene::scene_of;
@@ -36,6 +36,7 @@ impl Exporter for Godot {
     fn refusals(&self, program: &Program, graph: &Graph) -> Vec<Problem> {
         let code = Code::new(program, StageOptions::default(), |_| Vec::new());
         let mut problems = code.map_or_else(|problem| vec![problem], |code| code.warnings);
+        problems.extend(presets::sampling_warnings(program));
         if !(-MAX_ORDER..=MAX_ORDER).contains(&program.material.order) {
             let message = format!("Godot's render priorities have room for an order from -{MAX_ORDER} to {MAX_ORDER}");
             problems.push(at_output(Problem::warning(message).with_help("the nearer of those is used"), graph));
@@ -50,6 +51,7 @@ impl Exporter for Godot {
         )?;
         let own_scene = scene_of(&request.project.graph, &request.project.file);
         bundle.add_environment(request.scene.map_or(&own_scene, |(_, file)| file))?;
+        presets::match_encodings(&mut bundle);
         let shaders = (0..bundle.materials.len()).map(|index| Shader::new(&bundle, index));
         let shaders = shaders.collect::<Result<Vec<_>, _>>().map_err(|problem| {
             // The graph's own have been reported as refusals.
@@ -77,15 +79,22 @@ fn files(bundle: &Bundle, shaders: &[Shader]) -> Vec<OutputFile> {
         let properties = screen::effect(&material, &mut file);
         files.push(OutputFile::rewritten_by_engine(paths::EFFECT, file.resource_text("CompositorEffect", properties)));
     }
-    for (_, asset) in bundle.assets.files("") {
-        if let Asset::Image(image) = asset {
-            files.push(OutputFile::new(paths::of_asset(&image.name, "dds"), dds(&image.image, image.is_volume)));
+    let demo = Demo::new(bundle, shaders);
+    let mut materials = vec![material_file];
+    for preset in &bundle.effect().presets {
+        let (text, file) = presets::write(bundle, effect, preset);
+        files.push(OutputFile::rewritten_by_engine(presets::path(preset), text));
+        materials.push(file);
+    }
+    let is_used = |path: &str| materials.iter().chain([&demo.scene]).any(|file| file.refers_to(path));
+    for image in bundle.assets.images() {
+        let path = paths::of_asset(&image.name, "dds");
+        if is_used(&path) {
+            files.push(OutputFile::new(path, dds(&image.image, image.is_volume)));
         }
     }
-
-    let demo = Demo::new(bundle, shaders);
     for script in paths::SCRIPTS {
-        if material_file.refers_to(script.path) || demo.scene.refers_to(script.path) {
+        if is_used(script.path) {
             let scripts = [&script].into_iter().chain(script.loads);
             files.extend(scripts.map(|script| OutputFile::new(script.path, screen::script_text(bundle, script))));
         }

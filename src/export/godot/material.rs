@@ -3,11 +3,11 @@
 use super::paths;
 use super::resource::{Properties, ResourceFile, color, number};
 use super::scene_uniforms::{BACK_FACES, LIGHT_VOLUME};
-use super::shader::{Shader, own_value};
+use super::shader::Shader;
 use super::uniforms::{UniformKind, discrete_literal};
 use crate::base::Value;
 use crate::document::Blend;
-use crate::export::bundle::{Bundle, BundledObject, ImageId};
+use crate::export::bundle::{Bundle, ImageId, Overrides};
 use crate::frame::Queue;
 
 /// The `order` that Godot's priorities have room for, either side of 0.
@@ -23,25 +23,25 @@ void vertex() {
 }
 ";
 
-/// With an object's own values, if one is given. What they refer to is added to `file`.
+/// With an object's or a preset's own values, if any are given. What they refer to is added to `file`.
 pub fn material(
     bundle: &Bundle,
     shader: &Shader,
-    object: Option<&BundledObject>,
+    overrides: Option<&Overrides>,
     file: &mut ResourceFile,
 ) -> Properties {
     let shader_file = file.external("Shader", &shader.path);
     let mut values = Vec::new();
     for uniform in &shader.uniforms {
         let default = &shader.program().slots[uniform.slot].value;
-        let value = object.and_then(|object| own_value(shader.material, object, uniform.slot)).unwrap_or(default);
+        let value = overrides.and_then(|own| shader.material.own_value(own, uniform.slot)).unwrap_or(default);
         let written = match (uniform.kind, value) {
             _ if let Some(kind) = shader.program().slots[uniform.slot].discrete => discrete_literal(kind, value),
             (UniformKind::Number, Value::Color(linear)) => color(*linear),
             (UniformKind::Number, _) => number(value.components()),
             (UniformKind::Ramp(ramp), _) => ramp.texture(value, file),
             (UniformKind::Image(index), _) => {
-                let own = object.and_then(|object| object.overrides.images.iter().find(|own| own.index == index));
+                let own = overrides.and_then(|own| own.images.iter().find(|own| own.index == index));
                 image(bundle, own.unwrap_or(&shader.material.images[index]).id, file)
             }
         };

@@ -8,6 +8,7 @@ mod exporter;
 mod material;
 mod mesh;
 mod paths;
+mod presets;
 mod ramp;
 mod reads;
 mod resource;

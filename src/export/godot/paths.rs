@@ -1,5 +1,6 @@
 //! The names of the files, from the export's folder.
 
+use super::presets;
 use crate::export::bundle::{AssetName, Owner};
 use crate::export::exporter::is_identifier_with;
 
@@ -54,6 +55,9 @@ pub fn could_choose(name: &str) -> bool {
     }
     match name.strip_prefix(DEMO_FOLDER) {
         Some(name) => is_identifier_with(name, &["gdshader", "dds", "mesh.tres", "scene.gdshader"]),
-        None => [MATERIAL, DEMO, MESH, EFFECT].contains(&name) || is_identifier_with(name, &["gdshader", "dds"]),
+        None => {
+            [MATERIAL, DEMO, MESH, EFFECT].contains(&name)
+                || is_identifier_with(name, &["gdshader", "dds", presets::EXTENSION])
+        }
     }
 }

@@ -6,11 +6,11 @@ use super::scene_uniforms::{SCENE_UNIFORMS, SceneUniform, Source, has_main_lamp}
 use super::stages::{StageOptions, has_own_fog};
 use super::uniforms::{Uniform, UniformKind};
 use super::{paths, reads};
-use crate::base::{Problem, Value, Wrap, in_groups};
+use crate::base::{Problem, Wrap, in_groups};
 use crate::codegen::{Language, ShaderRequirements};
 use crate::compile::Program;
 use crate::document::{Blend, Cull};
-use crate::export::bundle::{Bundle, BundledMaterial, BundledObject};
+use crate::export::bundle::{Bundle, BundledMaterial};
 use crate::frame::Queue;
 use crate::scene::PixelFormat;
 use crate::wgsl::{code_tokens, expand, snake_case};
@@ -39,7 +39,9 @@ impl<'a> Shader<'a> {
         let mesh_box = meshes.clone().next().map_or([Vec3::splat(-0.5), Vec3::splat(0.5)], |mesh| [mesh.min, mesh.max]);
         let faces_camera = meshes.any(|mesh| mesh.faces_camera);
         let options = StageOptions { faces_camera, has_main_lamp: has_main_lamp(&bundle.scene) };
-        let own_values = |slot| objects().filter_map(|object| own_value(material, object, slot)).collect();
+        let of_presets = || material.presets.iter().map(|preset| &preset.overrides);
+        let overrides = || objects().map(|object| &object.overrides).chain(of_presets());
+        let own_values = |slot| overrides().filter_map(|own| material.own_value(own, slot)).collect();
         let code = Code::new(program, options, own_values)?;
         let scene_uniforms: Vec<_> = SCENE_UNIFORMS.iter().filter(|it| code.uses(it.name)).collect();
 
@@ -124,12 +126,6 @@ fn blank_in_compatibility(declarations: &str) -> String {
         // It does not let vertex() read the scene, so the scene is empty.\n\
         {blank}#else\n{declarations}#endif\n"
     )
-}
-
-/// What an object has in place of a parameter's default, unless that is an image.
-pub fn own_value<'a>(material: &BundledMaterial, object: &'a BundledObject, slot: usize) -> Option<&'a Value> {
-    let field = material.compiled.shader.params.fields.iter().find(|field| field.slot == slot)?;
-    object.overrides.params.get(&field.field)
 }
 
 /// Printed functions, after the helpers that they call.

@@ -1,7 +1,7 @@
 //! One graph: its pipeline state, attributes, parameters and bindings.
 
 use super::binding::Binding;
-use super::value::{BindingValue, UniformValue};
+use super::value::{BindingValue, UniformValue, Values};
 use super::webgpu::{BindGroupLayout, Pipelines, vertex_format};
 use crate::base::{Discrete, Name};
 use crate::codegen::{BlendState, HostBinding, MaterialBinding, Resource, VertexAttribute};
@@ -30,11 +30,19 @@ pub struct Material {
     discards: bool,
     attributes: Vec<Attribute>,
     params: Vec<Param>,
+    /// Only the effect has any.
+    presets: Vec<Preset>,
     pub bindings: Vec<Binding>,
     /// Only the effect has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) mesh: Option<ExpectedMesh>,
     webgpu: Descriptors,
+}
+
+#[derive(Serialize)]
+struct Preset {
+    name: Name,
+    values: Values,
 }
 
 #[derive(Serialize)]
@@ -105,6 +113,10 @@ impl Material {
         let settings = program.material;
         let is_surface = !program.is_screen();
         let bindings = bindings(material, bundle, stem);
+        let presets = material.presets.iter().map(|preset| Preset {
+            name: preset.name.clone(),
+            values: Values::new(&preset.overrides, material, bundle, stem),
+        });
         Material {
             name: program.name.to_string(),
             vertex: Stage { file: shader_file.to_owned(), entry_point: VERTEX_ENTRY },
@@ -123,6 +135,7 @@ impl Material {
             discards: program.discards(),
             attributes: shader.attributes.iter().copied().map(Attribute::from).collect(),
             params: params(&material.compiled),
+            presets: presets.collect(),
             mesh: None,
             webgpu: Descriptors {
                 bind_group_layouts: Binding::layouts(&bindings),
@@ -154,6 +167,7 @@ impl Material {
             discards: false,
             attributes: Vec::new(),
             params: Vec::new(),
+            presets: Vec::new(),
             mesh: None,
             webgpu: Descriptors { bind_group_layouts: Binding::layouts(&bindings), pipelines: Pipelines::background() },
             bindings,

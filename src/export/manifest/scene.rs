@@ -3,9 +3,9 @@
 use super::binding::Binding;
 use super::enlarger::Enlarger;
 use super::material::Material;
-use super::value::{BindingValue, UniformValue};
+use super::value::{BindingValue, Values};
 use super::webgpu::{BindGroupLayout, Sampler};
-use crate::base::{Name, OrderedMap, Sampling};
+use crate::base::{Name, Sampling};
 use crate::export::bundle::{Bundle, BundledObject, PostShader};
 use crate::frame::Pass;
 use crate::scene::{self, Emitter, Lens, Mesh, NEAR, ParticleRandom, SHADOW_SIDE, SunView};
@@ -79,6 +79,9 @@ struct Object {
     world_from_local: Mat4,
     spin: f32,
     casts_shadow: bool,
+    /// Its `values` hold this preset's already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preset: Option<Name>,
     values: Values,
     particles: Option<Particles>,
 }
@@ -104,15 +107,6 @@ struct MeshInFile {
     index: usize,
     min: Vec3,
     max: Vec3,
-}
-
-/// An object's own values, by binding. Those under `params` replace only the fields that they name.
-#[derive(Default, Serialize)]
-struct Values {
-    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
-    params: OrderedMap<Name, UniformValue>,
-    #[serde(flatten)]
-    images: OrderedMap<Name, BindingValue>,
 }
 
 #[derive(Serialize)]
@@ -222,7 +216,8 @@ impl Object {
             world_from_local: object.world_from_local(0.0),
             spin: object.spin,
             casts_shadow: bundled.casts_shadow,
-            values: Values::new(bundled, bundle, stem),
+            preset: bundled.preset.clone(),
+            values: Values::new(&bundled.overrides, &bundle.materials[bundled.material], bundle, stem),
             particles: if let Mesh::Particles(emitter) = object.mesh { Some(emitter.into()) } else { None },
         }
     }
@@ -232,19 +227,6 @@ impl Object {
 impl From<usize> for MaterialIndex {
     fn from(index: usize) -> MaterialIndex {
         index.checked_sub(1).map_or(MaterialIndex::Effect, MaterialIndex::Other)
-    }
-}
-
-impl Values {
-    fn new(object: &BundledObject, bundle: &Bundle, stem: &str) -> Values {
-        let params = object.overrides.params.iter().map(|(field, value)| (field.clone(), value.into()));
-        let mut images = OrderedMap::default();
-        for bound in &object.overrides.images {
-            let variables = &bundle.materials[object.material].compiled.shader.images[bound.index];
-            images.insert(variables.texture.clone(), BindingValue::image(bound.id, bundle, stem));
-            images.insert(variables.sampler.clone(), BindingValue::sampler(bound.sampling));
-        }
-        Values { params: params.collect(), images }
     }
 }
 

@@ -1,11 +1,33 @@
 //! The values that a manifest gives to bindings.
 
 use super::webgpu::{Sampler, Texture};
-use crate::base::{Sampling, Value};
+use crate::base::{Name, OrderedMap, Sampling, Value};
 use crate::codegen::{HostBinding, stops};
-use crate::export::bundle::{Bundle, ImageId};
+use crate::export::bundle::{Bundle, BundledMaterial, ImageId, Overrides};
 use crate::scene::{EnvironmentUniform, PixelFormat};
 use serde::Serialize;
+
+/// An object's or a preset's own values, by binding. Those under `params` replace only the fields that they name.
+#[derive(Default, Serialize)]
+pub struct Values {
+    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
+    params: OrderedMap<Name, UniformValue>,
+    #[serde(flatten)]
+    images: OrderedMap<Name, BindingValue>,
+}
+
+impl Values {
+    pub fn new(overrides: &Overrides, material: &BundledMaterial, bundle: &Bundle, stem: &str) -> Values {
+        let params = overrides.params.iter().map(|(field, value)| (field.clone(), value.into()));
+        let mut images = OrderedMap::default();
+        for bound in &overrides.images {
+            let variables = &material.compiled.shader.images[bound.index];
+            images.insert(variables.texture.clone(), BindingValue::image(bound.id, bundle, stem));
+            images.insert(variables.sampler.clone(), BindingValue::sampler(bound.sampling));
+        }
+        Values { params: params.collect(), images }
+    }
+}
 
 /// For a texture, a sampler, or a uniform that never changes.
 #[derive(Serialize)]

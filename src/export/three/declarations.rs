@@ -2,6 +2,7 @@
 
 use super::exporter::Three;
 use super::plan::Plan;
+use super::presets;
 use super::script::{comment, quoted};
 use super::tables::describe;
 use crate::base::Value;
@@ -55,7 +56,8 @@ export interface GraphMaterial extends THREE.{base} {{
 
 /** Makes the material. `values` replace the defaults of its parameters. */
 export default function createMaterial(values?: ParameterValues): Promise<GraphMaterial>;
-{mesh}{mesh_values}"#,
+{presets}{mesh}{mesh_values}"#,
+        presets = presets::declarations(plan),
         mesh_values = if plan.is_set("mesh_material") { mesh_values } else { "" },
         name = comment(&plan.program.name),
         mesh = if plan.is_set("mesh") { mesh } else { "" },

@@ -67,7 +67,7 @@ impl Three {
             OutputFile::new(request.file_name, module::write(&plan, request.file_name)),
             OutputFile::new(format!("{}.{extension}", request.stem), declarations::write(&plan)),
         ];
-        files.extend(plan.images.into_iter().map(|image| image.file));
+        files.extend(plan.images.into_iter().chain(plan.preset_images.files).map(|image| image.file));
         files.extend(plan.mesh.map(|mesh| mesh.file));
         Ok(files)
     }

@@ -5,6 +5,7 @@ mod declarations;
 mod exporter;
 mod module;
 mod plan;
+mod presets;
 mod script;
 mod shader;
 mod tables;

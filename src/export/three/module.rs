@@ -32,7 +32,7 @@ pub(super) fn write(plan: &Plan, file_name: &str) -> String {
             webgl_shaders(plan),
         ),
     };
-    let exports = part!("three/module.js");
+    let exports = [part!("three/module.js"), part!("three/presets.js")];
     let shared_parts = [
         part!("three/uniforms.js"),
         part!("three/parameters.js"),
@@ -42,10 +42,11 @@ pub(super) fn write(plan: &Plan, file_name: &str) -> String {
         part!("web/particles.js"),
         part!("web/matrix.js"),
     ];
-    let split = |source: &str| Declaration::split(&choose_lines(source, |flags| plan.is_set(flags)), source == exports);
+    let split =
+        |source: &str| Declaration::split(&choose_lines(source, |flags| plan.is_set(flags)), exports.contains(&source));
     let mut declarations = tables(plan);
     declarations.extend(shaders);
-    declarations.extend([material, exports].into_iter().chain(own_parts).chain(shared_parts).flat_map(split));
+    declarations.extend([material].into_iter().chain(exports).chain(own_parts).chain(shared_parts).flat_map(split));
     let (code, mentioned) = link(&declarations);
 
     let nodes = [material].into_iter().chain(own_parts).flat_map(|source| imported_from(source, "three/tsl"));
@@ -65,8 +66,9 @@ fn header(plan: &Plan, file_name: &str) -> String {
     text += &format!("//   import createMaterial{imports} from {path};\n");
     text += &format!("//   const material = await createMaterial();\n//   {usage}\n");
     text.extend(plan.mesh_note.iter().map(|note| format!("//\n// {note}\n")));
+    let images = plan.images.iter().chain(&plan.preset_images.files);
     let files: Vec<&OutputFile> =
-        plan.images.iter().map(|image| &image.file).chain(plan.mesh.iter().map(|mesh| &mesh.file)).collect();
+        images.map(|image| &image.file).chain(plan.mesh.iter().map(|mesh| &mesh.file)).collect();
     if !files.is_empty() {
         text += "//\n// It loads these files. Each has its hash, so that a development server sees when one changes.\n";
     }

@@ -2,6 +2,7 @@
 
 use super::assets::{ImageFile, MeshFile};
 use super::exporter::Three;
+use super::presets::PresetImages;
 use super::shader::{BAKED_LIGHT, Shaders};
 use crate::base::{Problem, Sampling};
 use crate::compile::Program;
@@ -18,6 +19,7 @@ pub(super) struct Plan<'a> {
     pub program: &'a Program,
     pub shaders: Shaders,
     pub images: Vec<ImageFile>,
+    pub preset_images: PresetImages,
     pub mesh: Option<MeshFile>,
     /// A sentence on the mesh that the graph expects.
     pub mesh_note: Option<String>,
@@ -39,6 +41,7 @@ impl<'a> Plan<'a> {
         Ok(Plan {
             renderer,
             program: &effect.compiled.program,
+            preset_images: PresetImages::new(bundle, &shaders, &images, stem)?,
             shaders,
             images,
             mesh: MeshFile::new(bundle, stem),
@@ -93,6 +96,8 @@ impl<'a> Plan<'a> {
             "vertex_function" => !shaders.vertex.is_empty(),
             "vertex_stage" => self.is_set("vertex_function|corner"),
             "images" => !self.images.is_empty(),
+            "presets" => !program.presets.is_empty(),
+            "preset_images" => !self.preset_images.files.is_empty(),
             "textures" => !self.images.is_empty() || !shaders.core.gradient_lookups.is_empty(),
             "mesh" => self.is_set("mesh_file|screen"),
             "mesh_file" => self.mesh.is_some(),

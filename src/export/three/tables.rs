@@ -3,6 +3,7 @@
 use super::assets::{Encoding, ImageFile, MeshFile};
 use super::exporter::Three;
 use super::plan::Plan;
+use super::presets;
 use super::script::{Declaration, comment, number, numbers, quoted};
 use crate::base::{Filter, GradientBlend, Value, Wrap};
 use crate::codegen::VertexAttribute;
@@ -27,7 +28,9 @@ pub(super) fn tables(plan: &Plan) -> Vec<Declaration> {
         parameters(plan),
         constant("RENDER_STATE", &object(render_state(plan))),
         constant("OBJECT_SETTINGS", &object_settings(plan)),
-        images(&plan.images),
+        images("IMAGES", &plan.images),
+        images("PRESET_IMAGES", &plan.preset_images.files),
+        presets::table(plan),
         constant("BLOOM", &bloom),
         constant("MESH_PARAMETERS", &format!("[{}]", from_mesh.join(", "))),
     ];
@@ -163,7 +166,7 @@ fn url(file: &OutputFile) -> String {
     format!("new URL({}, import.meta.url)", quoted(&format!("./{}", file.name.chars().map(encode).collect::<String>())))
 }
 
-fn images(images: &[ImageFile]) -> Declaration {
+fn images(name: &str, images: &[ImageFile]) -> Declaration {
     let loader = |image: &ImageFile| match image.encoding {
         Encoding::Picture => "loadPicture",
         Encoding::Mipmaps => "loadMipmaps",
@@ -189,7 +192,7 @@ fn images(images: &[ImageFile]) -> Declaration {
         }
         format!("{uniform}: {}", object(lines).replace('\n', "\n  "))
     };
-    constant("IMAGES", &object(images.iter().map(entry))).mentioning(&Vec::from_iter(images.iter().map(loader)))
+    constant(name, &object(images.iter().map(entry))).mentioning(&Vec::from_iter(images.iter().map(loader)))
 }
 
 fn mesh(mesh: &MeshFile) -> Vec<Declaration> {

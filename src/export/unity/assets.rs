@@ -1,7 +1,8 @@
 //! The `.meta` files, whose GUIDs are how Unity's assets refer to each other, and the material.
 
 use super::plan::Plan;
-use super::properties::{Property, PropertyValue};
+use super::presets::PresetMaterial;
+use super::properties::{Property, PropertyValue, stored_color};
 use crate::export::exporter::OutputFile;
 use crate::wgsl::expand;
 use std::path::{Path, PathBuf};
@@ -58,14 +59,30 @@ pub(super) fn hashed_id(key: &str) -> String {
     format!("{:032x}", xxh3_128(key.as_bytes()))
 }
 
-/// It sets no numbers, so they are the shader's defaults.
-pub(super) fn material(plan: &Plan, properties: &[Property], folder: &AssetFolder) -> String {
+/// It sets only a preset's numbers, so the others are the shader's defaults.
+pub(super) fn material(
+    plan: &Plan,
+    properties: &[Property],
+    preset: Option<&PresetMaterial>,
+    folder: &AssetFolder,
+) -> String {
     let mut textures = String::new();
-    for Property { reference, value, .. } in properties {
-        if let PropertyValue::Texture(texture) = value {
-            let (file_id, guid) = (texture.file_id(), folder.guid(&texture.file));
-            textures += &format!("- {reference}:\n    m_Texture: {{fileID: {file_id}, guid: {guid}, type: 3}}\n");
-            textures += "    m_Scale: {x: 1, y: 1}\n    m_Offset: {x: 0, y: 0}\n";
+    let mut floats = String::new();
+    let mut colors = String::new();
+    for Property { reference, value: default, .. } in properties {
+        let own = preset.and_then(|preset| preset.values.iter().find(|(own, _)| own == reference));
+        let mut add_color =
+            |[r, g, b, a]: [f32; 4]| colors += &format!("- {reference}: {{r: {r}, g: {g}, b: {b}, a: {a}}}\n");
+        match own.map_or(default, |(_, value)| value) {
+            PropertyValue::Texture(texture) => {
+                let (file_id, guid) = (texture.file_id(), folder.guid(&texture.file));
+                textures += &format!("- {reference}:\n    m_Texture: {{fileID: {file_id}, guid: {guid}, type: 3}}\n");
+                textures += "    m_Scale: {x: 1, y: 1}\n    m_Offset: {x: 0, y: 0}\n";
+            }
+            _ if own.is_none() => {}
+            &PropertyValue::Color { linear, is_hdr } => add_color(stored_color(linear, is_hdr)),
+            PropertyValue::Vector(given) => add_color(std::array::from_fn(|at| given.get(at).copied().unwrap_or(0.0))),
+            PropertyValue::Float { value, .. } => floats += &format!("- {reference}: {value}\n"),
         }
     }
     let order = plan.program.material.order.clamp(-MOST_ORDER, MOST_ORDER);
@@ -77,11 +94,13 @@ pub(super) fn material(plan: &Plan, properties: &[Property], folder: &AssetFolde
         _ => 2000 + order,
     };
     let values = [
-        ("name", plan.stem.as_str()),
+        ("name", preset.map_or(&plan.stem, |preset| &preset.stem).as_str()),
         ("shader", &folder.guid(&plan.file("shadergraph"))),
         ("queue", &queue.to_string()),
         ("order", &order.to_string()),
         ("textures", &textures),
+        ("floats", &floats),
+        ("colors", &colors),
     ];
-    expand(MATERIAL, |_| !textures.is_empty(), &values)
+    expand(MATERIAL, |list| values.iter().any(|(name, lines)| *name == list && !lines.is_empty()), &values)
 }

@@ -2,7 +2,7 @@
 
 use super::assets::{self, AssetFolder};
 use super::plan::Plan;
-use super::properties::{Property, PropertyValue};
+use super::properties::PropertyValue;
 use super::{graph, hlsl, mesh};
 use crate::base::{Problem, Problems};
 use crate::codegen::{HostBinding, user_of};
@@ -80,9 +80,14 @@ fn files(plan: &Plan, shader: &hlsl::Shader, folder: &AssetFolder) -> Result<Vec
     let text = graph::write(plan, shader, folder);
     add(OutputFile::new(plan.file("shadergraph"), text), assets::GRAPH_IMPORTER);
     add(OutputFile::new(plan.file("hlsl"), shader.text.clone()), assets::INCLUDE_IMPORTER);
-    let material = assets::material(plan, &shader.properties, folder);
+    let material = assets::material(plan, &shader.properties, None, folder);
     add(OutputFile::rewritten_by_engine(plan.file("mat"), material), assets::MATERIAL_IMPORTER);
-    for Property { value, .. } in &shader.properties {
+    for preset in &shader.presets {
+        let material = assets::material(plan, &shader.properties, Some(preset), folder);
+        add(OutputFile::rewritten_by_engine(format!("{}.mat", preset.stem), material), assets::MATERIAL_IMPORTER);
+    }
+    let of_presets = shader.presets.iter().flat_map(|preset| &preset.values).map(|(_, value)| value);
+    for value in shader.properties.iter().map(|property| &property.value).chain(of_presets) {
         if let PropertyValue::Texture(texture) = value {
             add(OutputFile::new(&texture.file, texture.bytes()?), &texture.importer());
         }

@@ -26,7 +26,7 @@ impl SlotType {
             _ if property.mode == FloatMode::Boolean => SlotType::Boolean,
             PropertyValue::Float { .. } => SlotType::Number(1),
             PropertyValue::Vector(components) => SlotType::Number(components.len() as u8),
-            PropertyValue::Color(_) => SlotType::Number(4),
+            PropertyValue::Color { .. } => SlotType::Number(4),
             PropertyValue::Texture(texture) if texture.is_volume => SlotType::Texture3D,
             PropertyValue::Texture(_) => SlotType::Texture2D,
         }

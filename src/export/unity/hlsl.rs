@@ -2,6 +2,7 @@
 
 use super::functions::{CustomFunction, FunctionSlot, Peer, Stage, possible_slots, words};
 use super::plan::{Plan, Shading};
+use super::presets::{self, PresetMaterial};
 use super::properties::{self, Property};
 use crate::base::Problem;
 use crate::codegen::{
@@ -25,6 +26,7 @@ const MACROS: &str = "real real2 real3 real4 real2x2 real2x3 real2x4 real3x2 rea
 pub(super) struct Shader {
     pub text: String,
     pub properties: Vec<Property>,
+    pub presets: Vec<PresetMaterial>,
     pub functions: Vec<CustomFunction>,
     /// Whether the graph's own nodes read the main light's shadow.
     pub reads_shadow: bool,
@@ -37,6 +39,7 @@ pub(super) fn write(plan: &Plan) -> Result<Shader, Problem> {
     let mut linker = linker(program, Some(&host));
     let core = Core::write_with(program, &mut linker, GradientParams::Lookup);
     let properties = properties::list(plan, &core);
+    let presets = presets::list(plan, &core, &properties);
     let slots = possible_slots(&properties, &core.interface.varyings);
     let template = entry_template(plan, &core, &slots);
     let entry = Entry::from_template(&template, &mut linker, &core.interface, &EntryOptions::default());
@@ -78,6 +81,7 @@ pub(super) fn write(plan: &Plan) -> Result<Shader, Problem> {
     Ok(Shader {
         text: file_text(plan, &printed, &code),
         properties,
+        presets,
         functions,
         reads_shadow: printed.uses("FogwireShadow"),
         warnings: core.frozen_warnings(program),

@@ -8,6 +8,7 @@ mod hlsl;
 mod mesh;
 mod objects;
 mod plan;
+mod presets;
 mod properties;
 mod targets;
 mod textures;

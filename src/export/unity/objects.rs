@@ -2,8 +2,7 @@
 
 use super::assets::{AssetFolder, hashed_id};
 use super::functions::SlotType;
-use super::properties::{FloatMode, Property, PropertyValue};
-use crate::base::srgb_from_linear;
+use super::properties::{FloatMode, Property, PropertyValue, stored_color};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -123,10 +122,8 @@ impl Objects {
                 let padded = [components.as_slice(), &[0.0; 4]].concat();
                 (format!("Vector{}", components.len()), 1, json!({"m_Value": vector(&padded[..4])}))
             }
-            PropertyValue::Color([r, g, b, a]) => {
-                // Unity takes an HDR colour as linear, and any other as sRGB.
-                let is_hdr = [r, g, b].iter().any(|channel| !(0.0..=1.0).contains(*channel));
-                let [r, g, b] = [*r, *g, *b].map(|channel| if is_hdr { channel } else { srgb_from_linear(channel) });
+            &PropertyValue::Color { linear, is_hdr } => {
+                let [r, g, b, a] = stored_color(linear, is_hdr);
                 let color = json!({"r": r, "g": g, "b": b, "a": a});
                 ("Color".into(), 3, json!({"m_Value": color, "isMainColor": false, "m_ColorMode": u8::from(is_hdr)}))
             }

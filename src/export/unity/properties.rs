@@ -2,9 +2,10 @@
 
 use super::plan::Plan;
 use super::textures::TextureAsset;
-use crate::base::{Discrete, Name, Sampling, Value};
-use crate::codegen::{Core, gradient_row};
-use crate::compile::Slot;
+use crate::base::{Discrete, Name, Sampling, Value, srgb_from_linear};
+use crate::codegen::{Core, GradientLookup, gradient_row};
+use crate::compile::{Program, Slot};
+use crate::export::bundle::BoundImage;
 use crate::export::exporter::choice_label;
 use crate::scene::Image;
 use crate::wgsl::snake_case;
@@ -24,6 +25,8 @@ pub(super) struct Property {
     pub category: String,
     /// For a choice, what each number means.
     pub legend: Option<String>,
+    /// The program's slot that it holds, if any.
+    pub slot: Option<usize>,
     /// What it is in the core functions: a field of `params`, or a texture and its sampler.
     pub aliases: Vec<(String, String)>,
 }
@@ -43,8 +46,11 @@ pub(super) enum PropertyValue {
         range: Option<(f32, f32)>,
     },
     Vector(Vec<f32>),
-    /// Linear.
-    Color([f32; 4]),
+    Color {
+        linear: [f32; 4],
+        /// Whether it, or a preset's value for it, is beyond 0 and 1.
+        is_hdr: bool,
+    },
     Texture(TextureAsset),
 }
 
@@ -72,25 +78,31 @@ pub(super) fn list(plan: &Plan, core: &Core) -> Vec<Property> {
             let effect = plan.bundle.effect();
             let bound = effect.images.iter().find(|bound| effect.compiled.shader.images[bound.index].slot == index);
             let bound = bound.expect("the bundle has each image");
-            let pixels = plan.bundle.assets.image(bound.id).image.clone();
-            let mut texture = TextureAsset::new(&file_stem, pixels, image.is_volume, bound.sampling);
-            texture.alpha_is_coverage = slot.image_use.alpha_is_coverage;
-            let alpha_clip = slot.image_use.clip.filter(|clip| clip.channel == 3);
-            texture.clip_threshold = alpha_clip.map(|clip| plan.program.slots[clip.threshold].value.components()[0]);
+            let texture = image_texture(plan, index, bound, &file_stem);
             (PropertyValue::Texture(texture), image_aliases(&image.texture, &image.sampler))
         } else if let Some(lookup) = lookup {
-            // A material cannot have a gradient, so it has a ramp.
-            let row = Image::from_row(&gradient_row(&slot.value, lookup.range));
-            let texture = TextureAsset::new(&file_stem, row, false, Sampling::CLAMPED);
+            let texture = ramp_texture(&slot.value, lookup, &file_stem);
             (PropertyValue::Texture(texture), image_aliases(&lookup.texture, &lookup.sampler))
         } else {
-            (number(slot), vec![(format!("params.{}", core.params.field(index).field), reference.clone())])
+            (
+                number(plan.program, index),
+                vec![(format!("params.{}", core.params.field(index).field), reference.clone())],
+            )
         };
         let label = label(&slot.name, &reference);
         let numbered = slot.choices.iter().enumerate().map(|(number, choice)| format!("{number} is {choice}"));
         let legend = (!slot.choices.is_empty()).then(|| format!("{label}: {}.", Vec::from_iter(numbered).join(", ")));
         let category = slot.group.clone();
-        properties.push(Property { label, reference, value, mode: float_mode(slot), category, legend, aliases });
+        properties.push(Property {
+            label,
+            reference,
+            value,
+            mode: float_mode(slot),
+            category,
+            legend,
+            slot: Some(index),
+            aliases,
+        });
     }
     properties.extend(baked_light(plan));
     properties
@@ -119,10 +131,35 @@ fn float_mode(slot: &Slot) -> FloatMode {
     }
 }
 
-fn number(slot: &Slot) -> PropertyValue {
+pub(super) fn image_texture(plan: &Plan, slot: usize, bound: &BoundImage, file_stem: &str) -> TextureAsset {
+    let asset = plan.bundle.assets.image(bound.id);
+    let image_use = plan.program.slots[slot].image_use;
+    let mut texture = TextureAsset::new(file_stem, asset.image.clone(), asset.is_volume, bound.sampling);
+    texture.alpha_is_coverage = image_use.alpha_is_coverage;
+    let alpha_clip = image_use.clip.filter(|clip| clip.channel == 3);
+    texture.clip_threshold = alpha_clip.map(|clip| plan.program.slots[clip.threshold].value.components()[0]);
+    texture
+}
+
+/// A material cannot have a gradient, so it has a ramp.
+pub(super) fn ramp_texture(value: &Value, lookup: &GradientLookup, file_stem: &str) -> TextureAsset {
+    TextureAsset::new(file_stem, Image::from_row(&gradient_row(value, lookup.range)), false, Sampling::CLAMPED)
+}
+
+/// Unity takes an HDR colour as linear, and any other as sRGB.
+pub(super) fn stored_color([r, g, b, a]: [f32; 4], is_hdr: bool) -> [f32; 4] {
+    let [r, g, b] = [r, g, b].map(|channel| if is_hdr { channel } else { srgb_from_linear(channel) });
+    [r, g, b, a]
+}
+
+fn number(program: &Program, index: usize) -> PropertyValue {
+    let slot = &program.slots[index];
     match slot.value {
         Value::Float(value) => PropertyValue::Float { value, range: slot.range },
-        Value::Color(color) => PropertyValue::Color(color),
+        Value::Color(linear) => {
+            let mut channels = program.preset_values(index).chain([&slot.value]).flat_map(|it| &it.components()[..3]);
+            PropertyValue::Color { linear, is_hdr: channels.any(|channel| !(0.0..=1.0).contains(channel)) }
+        }
         _ => PropertyValue::Vector(slot.value.components().to_vec()),
     }
 }
@@ -148,6 +185,7 @@ fn baked_light(plan: &Plan) -> Vec<Property> {
         mode: FloatMode::Plain,
         category: String::new(),
         legend: None,
+        slot: None,
         aliases: Vec::new(),
     };
     vec![

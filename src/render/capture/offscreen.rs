@@ -93,6 +93,7 @@ impl SceneRenderer {
 
     /// The tone-mapped sRGB picture, as the viewport shows it.
     pub fn picture(&mut self, view: &View) -> Result<RgbaImage, Problem> {
+        self.set_time(view.time);
         self.bind_materials();
         let pixels = self.capture(view, None, DISPLAY)?;
         Ok(RgbaImage::from_raw(view.size[0], view.size[1], pixels).expect("a pixel for each"))
@@ -100,6 +101,7 @@ impl SceneRenderer {
 
     /// The linear picture before exposure and tone mapping.
     pub fn linear_picture(&mut self, view: &View, evaluator: Evaluator) -> Result<Rgba32FImage, Problem> {
+        self.set_time(view.time);
         match evaluator {
             Evaluator::Compiled => self.bind_materials(),
             Evaluator::Interpreted => {
@@ -112,6 +114,7 @@ impl SceneRenderer {
 
     /// The linear picture at the centre of one pixel, with no anti-aliasing.
     pub fn probe_pixel(&mut self, view: &View, pixel: [u32; 2]) -> Result<[f32; 4], Problem> {
+        self.set_time(view.time);
         self.bind_materials();
         Ok(bytemuck::pod_read_unaligned(&self.capture(view, Some(pixel), EXACT)?))
     }
@@ -246,6 +249,7 @@ impl SceneRenderer {
             }
         };
         let requirements = variant.requirements;
+        self.set_time(view.time);
         self.bind_materials();
         self.bake_for(requirements)?;
         let own = self.bind_own_items(&variant).unwrap_or_default();

@@ -7,10 +7,11 @@ use crate::render::device::pacing::Work;
 use crate::render::interpreter::{Plan, Routine};
 use crate::render::materials::assets::{ImageTask, MeshTask};
 use crate::render::materials::pipelines::{Purpose, results_layout};
-use crate::render::materials::variant::{MaterialInstance, MaterialVariant, Overrides};
+use crate::render::materials::variant::{MaterialInstance, MaterialVariant};
 use crate::render::scene::draw_item::{Draw, DrawItem};
 use crate::render::scene::frame::{Attachments, Frame};
 use crate::render::scene::renderer::{OwnItem, SceneRenderer};
+use crate::render::scene::variations::Side;
 use crate::scene::Mesh;
 use std::sync::Arc;
 use wgpu::BufferUsages;
@@ -117,12 +118,12 @@ impl ValueCapture {
             self.on_objects = renderer.bind_own_items(variant)?;
         }
         if let Some(variant) = self.flat.as_ref().and_then(|group| group.variant.as_ref()) {
-            let SceneRenderer { context, compiled, .. } = renderer;
+            let SceneRenderer { context, compiled, time, .. } = renderer;
             let is_mirrored = self.program.material.cull == Cull::Front;
             let mesh = self.plane.insert(context.assets.mesh(&Mesh::Plane, &compiled.file, is_mirrored));
             context.result_of(mesh).ok_or_else(Vec::new)?;
             let item = DrawItem::new(compiled.scene.objects.len(), Some(mesh.clone()));
-            let overrides = Overrides { own: item.own_values(&compiled.file), edited: Some(&compiled.values) };
+            let overrides = compiled.overrides(&item, *time, Side::Left);
             let instance = variant.bind(context, overrides)?;
             self.on_plane = Some((item, instance));
         }

@@ -46,7 +46,7 @@ pub struct MaterialInstance {
     /// The images that could not be read, by slot. They show as black.
     problems: Vec<(usize, Problem)>,
     /// Keeps the images in the cache.
-    _images: Vec<ImageTask>,
+    pub images: Vec<ImageTask>,
 }
 
 impl MaterialInstance {
@@ -116,7 +116,7 @@ impl MaterialVariant {
             variant: self.clone(),
             group,
             problems: (0..images.len()).filter_map(failed).collect(),
-            _images: held,
+            images: held,
         })
     }
 

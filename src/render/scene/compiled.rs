@@ -1,5 +1,6 @@
 //! A scene with every graph that it uses compiled. Making one needs no GPU, and is done off the window's thread.
 
+use super::variations::Variations;
 use crate::base::{Location, Problem};
 use crate::codegen::ShaderRequirements;
 use crate::compile::Options;
@@ -20,6 +21,8 @@ pub struct CompiledScene {
     pub this: Arc<CompiledGraph>,
     /// Stand in for the values that `this` was compiled with.
     pub values: Arc<SlotValues>,
+    /// By file, those of its graphs that have presets or keys.
+    pub variations: Arc<FxHashMap<Location, Variations>>,
     others: Arc<Others>,
 }
 
@@ -41,7 +44,7 @@ impl CompiledScene {
     pub fn new(this: Arc<CompiledGraph>, scene: Arc<Scene>, file: Location, earlier: Option<&CompiledScene>) -> Self {
         let mut imports = this.project.imports.clone();
         let options = Options { environment: scene.environment.is_some(), ..Options::default() };
-        let mut graphs = FxHashMap::default();
+        let mut graphs: FxHashMap<_, Result<OtherGraph, Problem>> = FxHashMap::default();
         for graph_file in scene.possible_graphs(&file, this.program.material.domain, &this.project.file) {
             graphs.entry(graph_file).or_insert_with_key(|graph_file| {
                 let earlier = earlier.and_then(|earlier| earlier.others.graphs.get(graph_file)?.as_ref().ok());
@@ -49,7 +52,11 @@ impl CompiledScene {
                 OtherGraph::load(&mut imports, graph_file, &options, earlier)
             });
         }
-        CompiledScene { scene, file, this, values: Arc::default(), others: Arc::new(Others { graphs, imports }) }
+        let projects = graphs.values().flatten().map(|other| &other.compiled.project).chain([&this.project]);
+        let variations = projects.map(|project| (project.file.clone(), Variations::of(&project.graph)));
+        let variations = Arc::new(variations.filter(|(_, variations)| !variations.is_empty()).collect());
+        let others = Arc::new(Others { graphs, imports });
+        CompiledScene { scene, file, this, values: Arc::default(), variations, others }
     }
 
     /// What the scene's graphs read, all together.
@@ -80,7 +87,7 @@ impl CompiledScene {
         self.others.graphs.get(file)?.as_ref().err()
     }
 
-    /// Whether the two differ in nothing, or only in `values`.
+    /// Whether the two differ in nothing, or only in `values` and `variations`.
     pub(crate) fn has_same_structure(&self, other: &CompiledScene) -> bool {
         Arc::ptr_eq(&self.scene, &other.scene)
             && Arc::ptr_eq(&self.this, &other.this)

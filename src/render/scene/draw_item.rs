@@ -1,11 +1,12 @@
 //! One thing to draw: a slot of an object, or a screen graph's pass.
 
+use super::variations::Side;
 use crate::base::{Location, Name, OrderedMap, Value};
 use crate::render::materials::assets::{ImageTask, MeshTask};
 use crate::render::materials::mesh::GpuMesh;
 use crate::render::materials::pipelines::DrawKind;
 use crate::render::materials::variant::MaterialInstance;
-use crate::scene::{MaterialField, OwnValues, Slot};
+use crate::scene::{MaterialField, Slot};
 use std::sync::Arc;
 
 pub struct DrawItem {
@@ -18,9 +19,12 @@ pub struct DrawItem {
     pub may_cast_shadow: bool,
     /// `None` for the graph being shown.
     pub graph: Option<Location>,
+    pub preset: Option<Name>,
     pub set: OrderedMap<Name, Value>,
     /// What it was last able to draw with.
     pub instance: Option<Arc<MaterialInstance>>,
+    /// The same under the preset that is being compared, if one is.
+    pub compared: Option<Arc<MaterialInstance>>,
     /// `instance` is out of date even if its variant is the current one.
     pub is_stale: bool,
     /// The images that its next instance waits for.
@@ -37,8 +41,10 @@ impl DrawItem {
             field: MaterialField::Material,
             may_cast_shadow: false,
             graph: None,
+            preset: None,
             set: OrderedMap::default(),
             instance: None,
+            compared: None,
             is_stale: true,
             loading: Vec::new(),
         }
@@ -52,16 +58,17 @@ impl DrawItem {
         Some(&self.loaded_mesh()?.model.slots[self.slot?])
     }
 
-    pub fn own_values<'a>(&'a self, scene_file: &'a Location) -> OwnValues<'a> {
-        OwnValues { set: &self.set, set_file: scene_file, material: self.loaded_slot().map(|slot| &slot.material) }
+    pub fn instance_on(&self, side: Side) -> Option<&MaterialInstance> {
+        self.compared.as_deref().filter(|_| side == Side::Right).or(self.instance.as_deref())
     }
 
     /// Goes on with what `old` was drawn with, if that is the same graph, until its own is ready.
     pub fn succeed(&mut self, old: DrawItem) {
         if old.graph == self.graph && old.mesh.is_some() == self.mesh.is_some() {
             let [before, now] = [&old, &*self].map(|item| item.loaded_slot().map(|slot| &slot.material));
-            self.is_stale = old.is_stale || old.set != self.set || before != now;
+            self.is_stale = old.is_stale || old.preset != self.preset || old.set != self.set || before != now;
             self.instance = old.instance;
+            self.compared = old.compared;
             self.loading = old.loading;
         }
     }

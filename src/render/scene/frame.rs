@@ -2,6 +2,7 @@
 
 use super::draw_item::{Draw, loaded};
 use super::renderer::SceneRenderer;
+use super::variations::Side;
 use super::view::View;
 use crate::codegen::ShaderRequirements;
 use crate::frame::{DistanceSort, Drawable, Drawables, Pass, Queue, ReducedObjects};
@@ -194,6 +195,13 @@ impl<'a> Frame<'a> {
             screen_draws,
             objects,
             sun_group,
+        }
+    }
+
+    /// Has later passes draw with the values of one side of a comparison.
+    pub fn show_side(&mut self, side: Side) {
+        for draw in self.object_draws.iter_mut().chain(&mut self.screen_draws) {
+            draw.instance = draw.item.instance_on(side).unwrap_or(draw.instance);
         }
     }
 

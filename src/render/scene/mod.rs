@@ -8,4 +8,5 @@ pub mod frame;
 mod layer;
 pub mod post;
 pub mod renderer;
+pub mod variations;
 pub mod view;

@@ -5,6 +5,7 @@ use super::draw_item::{Draw, DrawItem, loaded};
 use super::enlarger::Enlarger;
 use super::environment::SceneEnvironment;
 use super::post::Post;
+use super::variations::Side;
 use crate::base::{Location, Problem, Problems};
 use crate::compile::{Options, Program};
 use crate::document::Graph;
@@ -18,7 +19,7 @@ use crate::render::materials::compiled::CompiledGraph;
 use crate::render::materials::context::RenderContext;
 use crate::render::materials::material_pipeline::MaterialPipeline;
 use crate::render::materials::pipelines::{Description, PipelineTask, Purpose};
-use crate::render::materials::variant::{MaterialInstance, MaterialVariant, Overrides};
+use crate::render::materials::variant::{MaterialInstance, MaterialVariant};
 use crate::scene::validate::{LoadedPart, Part, blame_environment, validate};
 use crate::scene::{BakedVolume, MaterialAssignment, Mesh, Model, SHADOW_SIDE, Scene, SlotMaterial};
 use crate::task::Wake;
@@ -43,6 +44,8 @@ pub struct SceneRenderer {
     awaited_meshes: usize,
     /// The objects' slots and overlays in the scene's order, then the screen graphs in theirs.
     pub(crate) items: Vec<DrawItem>,
+    /// The time that keyed parameters have their values of.
+    pub(crate) time: f32,
     pub(crate) light_volume: Option<wgpu::TextureView>,
     pub(crate) environment: SceneEnvironment,
     pub(crate) plain_shadow: PipelineTask,
@@ -74,6 +77,7 @@ impl SceneRenderer {
             meshes: Vec::new(),
             awaited_meshes: 0,
             items: Vec::new(),
+            time: 0.0,
             light_volume: None,
             environment: SceneEnvironment::default(),
             plain_shadow,
@@ -119,6 +123,9 @@ impl SceneRenderer {
         }
         if !Arc::ptr_eq(&old.values, &self.compiled.values) {
             self.items.iter_mut().filter(|item| item.graph.is_none()).for_each(|item| item.is_stale = true);
+        }
+        if !Arc::ptr_eq(&old.variations, &self.compiled.variations) {
+            self.follow_variations(&old);
         }
     }
 
@@ -179,7 +186,8 @@ impl SceneRenderer {
             let may_cast_shadow = assignment.may_cast_shadow();
             let MaterialAssignment { index, object, field, slot, graph, set } = assignment;
             let mesh = object.map(|_| self.meshes[index].clone());
-            let mut item = DrawItem { field, slot, may_cast_shadow, graph, set, ..DrawItem::new(index, mesh) };
+            let preset = object.and_then(|object| object.preset.clone());
+            let mut item = DrawItem { field, slot, may_cast_shadow, graph, preset, set, ..DrawItem::new(index, mesh) };
             if let Some(old) = earlier.next() {
                 item.succeed(old);
             }
@@ -244,22 +252,37 @@ impl SceneRenderer {
             if !item.is_stale && item.instance.as_ref().is_some_and(|old| Arc::ptr_eq(&old.variant, &variant)) {
                 continue;
             }
-            let edited = item.graph.is_none().then_some(&*self.compiled.values);
-            let overrides = Overrides { own: item.own_values(&self.compiled.file), edited };
-            let material = overrides.own.material.filter(|_| variant.program.reads_mesh_material());
-            let key = (Arc::as_ptr(&variant), material.map(std::ptr::from_ref::<SlotMaterial>));
-            let known = shared.get(&key).filter(|_| item.set.is_empty()).cloned();
-            match known.map_or_else(|| variant.bind(context, overrides).map(Arc::new), Ok) {
-                Ok(instance) => {
-                    if item.set.is_empty() {
-                        shared.insert(key, instance.clone());
-                    }
+            let mut bind = |side| -> Result<Arc<MaterialInstance>, Vec<ImageTask>> {
+                let overrides = self.compiled.overrides(item, self.time, side);
+                let material = overrides.own.material.filter(|_| variant.program.reads_mesh_material());
+                let material = material.map(std::ptr::from_ref::<SlotMaterial>);
+                let key = (Arc::as_ptr(&variant), material, item.preset.clone(), side);
+                if let Some(known) = shared.get(&key).filter(|_| item.set.is_empty()) {
+                    return Ok(known.clone());
+                }
+                let instance = Arc::new(variant.bind(context, overrides)?);
+                if item.set.is_empty() {
+                    shared.insert(key, instance.clone());
+                }
+                Ok(instance)
+            };
+            let is_compared = item.graph.is_none() && self.compiled.comparison().is_some();
+            let left = bind(Side::Left);
+            match (left, is_compared.then(|| bind(Side::Right)).transpose()) {
+                (Ok(instance), Ok(compared)) => {
                     item.instance = Some(instance);
+                    item.compared = compared;
                     item.is_stale = false;
                     item.loading.clear();
                     has_changed = true;
                 }
-                Err(loading) => item.loading = loading,
+                (left, right) => {
+                    // The side that is ready keeps its images too, or each would be loaded in turn for ever.
+                    let images = |bound: Result<Arc<MaterialInstance>, _>| {
+                        bound.map_or_else(|loading| loading, |instance| instance.images.clone())
+                    };
+                    item.loading = [left].into_iter().chain(right.transpose()).flat_map(images).collect();
+                }
             }
         }
         if has_changed {
@@ -273,8 +296,7 @@ impl SceneRenderer {
     pub(crate) fn bind_own_items(&mut self, variant: &Arc<MaterialVariant>) -> Result<Vec<OwnItem>, Vec<ImageTask>> {
         let mut own = Vec::new();
         for (index, item) in self.items.iter().enumerate().filter(|(_, item)| item.graph.is_none()) {
-            let overrides =
-                Overrides { own: item.own_values(&self.compiled.file), edited: Some(&self.compiled.values) };
+            let overrides = self.compiled.overrides(item, self.time, Side::Left);
             own.push(OwnItem { index, instance: variant.bind(&mut self.context, overrides)? });
         }
         Ok(own)

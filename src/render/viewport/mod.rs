@@ -1,5 +1,6 @@
 //! The editor's view of a scene, which never waits: its picture, thumbnails and pixel inspector.
 
+mod comparison;
 pub mod cross_device;
 pub mod inspector;
 pub mod painter;

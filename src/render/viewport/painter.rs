@@ -1,5 +1,6 @@
 //! Draws the viewport's picture: coarsely while things move, and in full, a piece at a time, once they are still.
 
+use super::comparison;
 use super::picture::Picture;
 use crate::render::device::pacing::{Estimate, Pacer};
 use crate::render::device::readback::Readback;
@@ -132,7 +133,7 @@ impl Painter {
         }
         let mut frame = Frame::new(renderer, &targets, view, options);
         frame.timer = (self.is_timed && !is_interpreted && is_warm).then(|| Timer::new(gpu)).flatten();
-        frame.picture(&drawn.picture.target);
+        comparison::picture(&mut frame, &drawn.picture.target);
         let non_finite = self.marks_non_finite.then(|| {
             let found =
                 gpu.empty_buffer("non-finite pixel", 16, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);

@@ -71,7 +71,9 @@ impl Viewport {
     /// Does nothing if it is the one being shown.
     pub fn set_scene(&mut self, scene: &CompiledScene) {
         let old = &self.renderer.compiled;
-        if old.has_same_structure(scene) && Arc::ptr_eq(&old.values, &scene.values) {
+        let has_same_values =
+            Arc::ptr_eq(&old.values, &scene.values) && Arc::ptr_eq(&old.variations, &scene.variations);
+        if old.has_same_structure(scene) && has_same_values {
             return;
         }
         // Another graph's nodes may have the same ids.
@@ -204,6 +206,9 @@ impl Viewport {
         let has_moved = self.view.replace(view).is_none_or(|last| {
             (last.camera, last.size) != (view.camera, view.size) || last.time != view.time && self.picture_moves()
         });
+        if self.renderer.set_time(view.time) {
+            self.outdate();
+        }
         // Where the interpreter is too slow even for a coarse picture, the pipeline comes sooner.
         let is_quick =
             |variant: &Arc<MaterialVariant>| self.pacer.can_afford(MaterialVariant::work_of([variant]), view.size);

@@ -1,5 +1,6 @@
 //! Exports drawn by Godot itself. `scripts/godot-check` runs these, and leaves the pictures in `target/godot-check`.
 
+use super::presets::Varied;
 use super::{Shipped, awkward, decibels, open, root};
 use crate::proof;
 use crate::support::{builtin, project};
@@ -275,5 +276,25 @@ fn toggles_whole_numbers_and_choices() {
     for (name, _, _, [left, right]) in cases {
         super::assert_color(&open(&picture(name)), [20, 45], left);
         super::assert_color(&open(&picture(name)), [140, 45], right);
+    }
+}
+
+/// The demo's objects load each preset's own file.
+#[test]
+#[ignore = "needs Godot: run scripts/godot-check"]
+fn presets() {
+    let folder = new_project("presets");
+    let varied = Varied::new();
+    let files = varied.case.export(Target::Godot, &folder.join("some where"));
+    files.write().unwrap();
+    for file in ["lava.preset.tres", "ice_script_a.preset.tres"] {
+        assert!(super::text_of(&files, "demo.tscn").contains(file), "{file}");
+    }
+    let picture = folder.join("presets.png");
+    let scene = "res://some where/demo.tscn";
+    for renderer in ["forward_plus", "gl_compatibility"] {
+        let job = json!({"scene": scene, "picture": picture, "size": super::SIZE, "time": 0.0, "msaa": false});
+        draw(&folder, renderer, vec![job]);
+        varied.case.assert_drawn_in(&picture, 0.0);
     }
 }

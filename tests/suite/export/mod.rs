@@ -9,6 +9,7 @@ mod godot_engine;
 mod languages;
 mod library;
 mod page;
+mod presets;
 mod printer;
 mod reduced;
 mod replacing;

@@ -1,5 +1,6 @@
 //! Exported pages in headless Chromium.
 
+use super::presets::{ICE, Varied};
 use super::{AWKWARD_NAMES, AWKWARD_TITLE, SIZE, Shipped, awkward, decibels, export, open, root, run};
 use crate::support::{PLANE, builtin, nodes, project};
 use fogwire::export::{Options, Target, files};
@@ -234,4 +235,28 @@ fn a_checkbox_and_a_list_work_and_a_link_keeps_them_by_name() {
         let picture = open(&path(name));
         super::assert_color(&picture, [picture.width() / 2, picture.height() / 2], expected);
     }
+}
+
+#[test]
+fn presets_are_chosen_in_the_menu_and_kept_in_the_link() {
+    let varied = Varied::new();
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    varied.case.export(Target::Html, &path("page.html")).write().unwrap();
+    let steps = json!([
+        {"picture": path("defaults.png")},
+        {"picture": path("lava.png"), "preset": "Lava"},
+        {"picture": path("ice.png"), "preset": ICE},
+        {"picture": path("linked.png"), "follow_link": true},
+        {"picture": path("reset.png"), "button": "Reset"},
+    ]);
+    let typed = json!([{"picture": path("typed.png")}]);
+    visit(vec![
+        json!({"page": path("page.html"), "address": "time=0", "size": [200, 300], "steps": steps}),
+        json!({"page": path("page.html"), "address": "time=0&panel=off&preset=Lava", "size": SIZE, "steps": typed}),
+    ]);
+    varied.under("Lava").assert_drawn_in(&path("typed.png"), 0.0);
+    let likeness = |a, b| decibels(&open(&path(a)), &open(&path(b)));
+    assert!(likeness("defaults.png", "lava.png") < 30.0 && likeness("lava.png", "ice.png") < 30.0);
+    assert!(likeness("ice.png", "linked.png") > 50.0 && likeness("defaults.png", "reset.png") > 50.0);
 }

@@ -1,5 +1,6 @@
 //! Exports drawn by the example program in `hosts/wgpu`, on the newest wgpu.
 
+use super::presets::Varied;
 use super::{SIZE, Shipped, manifest, open, root, run};
 use crate::support::{PLANE, nodes, project, scene};
 use fogwire::base::Location;
@@ -190,4 +191,14 @@ fn parameters_arrive_at_the_offsets_in_the_manifest() {
     let picture = draw_in(&graph, scene, &[]);
     assert_pixel(&picture, [40, 45], [0.1, 0.2, 0.7], "the defaults");
     assert_pixel(&picture, [120, 45], [0.1, 0.2, 0.5], "a mirrored object's own value");
+}
+
+#[test]
+fn presets_are_drawn_as_fogwire_draws_them() {
+    let varied = Varied::new();
+    let folder = tempfile::tempdir().unwrap();
+    varied.case.export(Target::Wgsl, &folder.path().join("out.wgsl")).write().unwrap();
+    let manifest = folder.path().join("out.json");
+    varied.case.assert_drawn_in(&draw(&manifest, &[]), 0.0);
+    varied.under("Lava").assert_drawn_in(&draw(&manifest, &["--preset", "Lava"]), 0.0);
 }

@@ -2,12 +2,12 @@
 
 use super::preview_source::{WireMap, copy_of, scene_as_shown};
 use super::request::{Compilation, CompileKey, CompileRequest, OpenGraph, PreviewOptions, SceneContents};
-use crate::base::{Location, Problem};
+use crate::base::{Location, Name, Problem};
 use crate::editor::session::graph_tab::TabId;
 use crate::editor::session::scene_document::SceneDocument;
 use crate::editor::session::tabs::Tabs;
 use crate::project::Imports;
-use crate::render::{CompiledScene, SlotValues};
+use crate::render::{Comparison, CompiledScene, SlotValues};
 use crate::scene::Scene;
 use crate::task::{Task, TaskPool, Wake};
 use crate::watch::StampedFiles;
@@ -40,6 +40,27 @@ struct Finished {
     /// The scene, and the shader revision of each of the compilation's graphs, that `scene` is up to date with.
     source_scene: Option<Arc<Scene>>,
     revisions: Vec<u64>,
+    /// What the variations in `scene` were made from, for each of those graphs.
+    varied_by: Vec<(u64, Option<Name>, Option<Comparison>)>,
+}
+
+impl Finished {
+    /// Takes the presets and keys of the open graphs as they are now, and which presets are shown.
+    fn follow_variations(&mut self, tabs: &Tabs) {
+        let open = || self.compilation.graphs.iter().filter_map(|graph| tabs.get(graph.id));
+        let varied_by = open().map(|tab| (tab.document.shader_revision(), tab.preset.clone(), tab.comparison.clone()));
+        let varied_by = Vec::from_iter(varied_by);
+        if varied_by == self.varied_by {
+            return;
+        }
+        let mut variations = (*self.scene.variations).clone();
+        variations.extend(open().map(|tab| (tab.file.clone(), tab.variations())));
+        variations.retain(|_, variations| !variations.is_empty());
+        if variations != *self.scene.variations {
+            self.scene.variations = Arc::new(variations);
+        }
+        self.varied_by = varied_by;
+    }
 }
 
 /// What a compile was started for.
@@ -188,13 +209,15 @@ impl Compiler {
         }
         let used = UsedFiles { root: compilation.key.breadcrumb[0], files: compilation.files.clone() };
         let revisions = compilation.graphs.iter().map(|graph| graph.shader_revision).collect();
-        self.finished = Some(Finished { scene: compilation.scene.clone(), compilation, source_scene: None, revisions });
+        let scene = compilation.scene.clone();
+        self.finished = Some(Finished { scene, compilation, source_scene: None, revisions, varied_by: Vec::new() });
         Some(used)
     }
 
     /// Applies the changes that need no compile, and tells whether those were all.
     fn catch_up(&mut self, key: &CompileKey, tabs: &Tabs, document: &SceneDocument) -> bool {
         let Some(finished) = &mut self.finished else { return false };
+        finished.follow_variations(tabs);
         let compilation = &*finished.compilation;
         let has_scene_graphs =
             compilation.key.scene_file == key.scene_file && compilation.key.scene_contents == key.scene_contents;
@@ -219,7 +242,12 @@ fn edited_values(compilation: &Compilation, tabs: &Tabs) -> Option<SlotValues> {
     let shown = &compilation.scene.this.program;
     let mut values = SlotValues::default();
     for graph in &compilation.graphs {
-        let changes = tabs.get(graph.id)?.document.values_changed_from(&graph.snapshot)?;
+        let document = &tabs.get(graph.id)?.document;
+        let changes = document.values_changed_from(&graph.snapshot)?;
+        let mut own = compilation.programs.iter().filter(|(id, _)| *id == graph.id);
+        if own.any(|(_, program)| program.must_check(&document.graph().presets, &graph.snapshot.graph().presets)) {
+            return None;
+        }
         if changes.is_empty() {
             continue;
         }

@@ -18,6 +18,7 @@ impl FileType {
     pub const HIGH_RANGE: FileType = FileType { name: "High dynamic range images", extensions: &["hdr", "exr"] };
     pub const STRIP: FileType = FileType { name: "Light volumes", extensions: &["exr", "png"] };
     pub const PICTURE: FileType = FileType { name: "Pictures", extensions: &["png"] };
+    pub const GIF: FileType = FileType { name: "Animated GIFs", extensions: &["gif"] };
     pub const MODEL: FileType = FileType { name: "Models", extensions: MODEL_EXTENSIONS };
     pub const UNITY: FileType =
         FileType { name: "Unity graphs and materials", extensions: &["shadergraph", "shadersubgraph", "mat"] };

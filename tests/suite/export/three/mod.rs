@@ -4,4 +4,5 @@ mod app;
 mod materials;
 mod modules;
 mod pictures;
+mod presets;
 mod timing;

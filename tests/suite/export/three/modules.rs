@@ -1,6 +1,7 @@
 //! The module as an app's code sees it: parameters, images, names and types.
 
 use super::app::{App, Setting};
+use crate::export::presets::Varied;
 use crate::export::{AWKWARD_NAMES, awkward, export, root, run, text_of};
 use crate::support::{PLANE, builtin, project};
 use fogwire::export::Target;
@@ -105,11 +106,16 @@ fn the_declarations_pass_the_type_checker_and_catch_mistakes() {
         for (graph, stem) in [(with_every_kind(), "kinds"), (awkward(), "names"), (builtin("sliced_sphere"), "lit")] {
             export(&graph, target, &folder.path().join(format!("{name}-{stem}.js"))).write().unwrap();
         }
+        export(&Varied::new().case.project, target, &folder.path().join(format!("{name}-varied.js"))).write().unwrap();
         let app = format!(
             r#"import * as THREE from "{package}";
             import createKinds from "./{name}-kinds.js";
             import createNames from "./{name}-names.js";
             import createLit, {{ createMesh }} from "./{name}-lit.js";
+            import createVaried, {{ loadPreset, presetNames }} from "./{name}-varied.js";
+            Object.assign((await createVaried(await loadPreset("Lava"))).parameters, await loadPreset(presetNames[1]));
+            // @ts-expect-error
+            await loadPreset("Larva");
             const kinds = await createKinds({{ gain: 1, tint: "red", linear: [[0, 0xffffff]], ease: [[0, 1]] }});
             kinds.parameters.shift = [1, 2];
             kinds.parameters.shift.x = kinds.parameters.tint.w;

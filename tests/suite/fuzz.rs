@@ -120,8 +120,12 @@ fn shipped(kind: Kind, folders: &[&str]) -> Vec<&'static str> {
 #[test]
 fn graphs() {
     let file = Location::new("a.ron");
-    fuzz(&shipped(Kind::Graph, &["", "nodes", "parts"]), 600, |text| {
+    let keyed = r#"(version: 1,
+        params: {"a": (value: Float(1.0), animation: (keys: [(0.0, Float(0.0)), (2.0, Float(3.0))], repeat: true))},
+        nodes: {"out": (op: "output", inputs: {"color": Param("a")})})"#;
+    fuzz(&[shipped(Kind::Graph, &["", "nodes", "parts"]), vec![keyed; 4]].concat(), 600, |text| {
         let Ok(graph) = Graph::from_ron(text, &file) else { return };
+        graph.params.values().for_each(|param| _ = param.value_at(2.5));
         let saved = graph.to_ron();
         assert_eq!(Graph::from_ron(&saved, &file).unwrap().to_ron(), saved);
         let program = compile(

@@ -292,9 +292,10 @@ fn presets() {
     }
     let picture = folder.join("presets.png");
     let scene = "res://some where/demo.tscn";
-    for renderer in ["forward_plus", "gl_compatibility"] {
+    for (renderer, least) in [("forward_plus", 40.0), ("gl_compatibility", 30.0)] {
         let job = json!({"scene": scene, "picture": picture, "size": super::SIZE, "time": 0.0, "msaa": false});
         draw(&folder, renderer, vec![job]);
-        varied.case.assert_drawn_in(&picture, 0.0);
+        let likeness = decibels(&varied.case.picture(0.0), &open(&picture));
+        assert!(likeness >= least, "{renderer}: {likeness:.1} dB");
     }
 }

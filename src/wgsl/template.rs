@@ -22,7 +22,7 @@ pub fn expand(template: &str, is_set: impl Fn(&str) -> bool, values: &[(&str, &s
             continue;
         } else if let Some(name) = code.strip_prefix('$').filter(|name| name.chars().all(is_name)) {
             let indent = &line[..line.len() - code.len()];
-            text.extend(value(name).lines().flat_map(|line| [indent, line, "\n"]));
+            text.extend(value(name).lines().flat_map(|line| [if line.is_empty() { "" } else { indent }, line, "\n"]));
         } else {
             let mut parts = line.split('$');
             text.extend(parts.next());

@@ -240,3 +240,13 @@ fn a_gradient_has_one_blend_under_every_preset() {
     edit::set_value(&mut document, Some("Odd"), "ramp", graph.graph.presets["Odd"]["ramp"].clone());
     assert_eq!(document.graph().to_ron().matches("blend: Steps").count(), 3);
 }
+
+#[test]
+fn keys_follow_a_choice_that_is_renamed_or_removed() {
+    let text = r#"(version: 1, nodes: {}, params: {"style": (value: Choice("a"), choices: ["a", "b", "c"],
+        animation: (keys: [(0, Choice("b")), (1, Choice("c"))]))})"#;
+    let mut document = Document::new(Graph::from_ron(text, &Location::new("a.ron")).unwrap());
+    edit::rename_choice(&mut document, "style", "b", "soft").unwrap();
+    edit::remove_choice(&mut document, "style", "c");
+    assert_eq!(document.graph().params["style"].animation.keys, [(0.0, Value::Choice("soft".into()))]);
+}

@@ -45,6 +45,7 @@ fn every_shipped_graph_exports_a_folder_that_can_be_moved() {
         assert_eq!(names.len(), files.files.len(), "{}", shipped.name);
         let mut loaded = BTreeSet::from(["material.tres", "demo.tscn"]);
         loaded.extend(names.get("effect.tres"));
+        loaded.extend(names.iter().filter(|name| name.ends_with(".preset.tres")));
         for text in files.files.iter().filter_map(|(_, bytes)| std::str::from_utf8(bytes).ok()) {
             assert!(!text.contains("res://") && !text.contains("uid://") && !text.contains("class_name"));
             loaded.extend(quoted_after(text, " path=\"").chain(quoted_after(text, "preload(\"")));

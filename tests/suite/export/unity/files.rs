@@ -80,12 +80,22 @@ fn every_graph_is_well_formed_and_is_imported_with_its_settings() {
         let (a, b) = (ours.settings.material, theirs.settings.material);
         assert_eq!((a.domain, a.lit, a.depth_test), (b.domain, b.lit, b.depth_test), "{}", shipped.name);
         assert_eq!((a.blend, a.cull), (b.blend, b.cull), "{}", shipped.name);
-        let numbers = ours.params.iter().filter(|(_, param)| !param.value.components().is_empty());
-        for (name, param) in numbers {
-            let same = theirs.params.iter().find(|(other, _)| other.to_lowercase().replace(' ', "_") == *name);
-            let same = same.unwrap_or_else(|| panic!("{} has lost `{name}`", shipped.name)).1;
-            crate::support::assert_close(same.value.components(), param.value.components(), 1e-5);
-            assert!(!matches!(param.value, GraphValue::Float(_)) || same.range == param.range, "{name}");
+        // Each material comes back as a preset, named after its file.
+        let graph_file = export.file("shadergraph").unwrap();
+        let stem = graph_file.file_stem().unwrap().to_str().unwrap();
+        let presets = ours.presets.keys().map(|name| (Some(name.as_str()), format!("{stem}{name}")));
+        for (preset, material) in presets.chain([(None, stem.to_owned())]) {
+            let letters = |name: &str| name.to_lowercase().replace([' ', '_'], "");
+            let imported = theirs.presets.keys().find(|name| letters(name) == letters(&material));
+            assert!(imported.is_some() || preset.is_none(), "{} has lost {material}", shipped.name);
+            let values = theirs.values_under(imported.map(|name| name.as_str()));
+            for (name, value) in ours.values_under(preset).iter().filter(|(_, it)| !it.components().is_empty()) {
+                let same = values.iter().find(|(other, _)| other.to_lowercase().replace(' ', "_") == *name);
+                let (other, same) = same.unwrap_or_else(|| panic!("{} has lost `{name}`", shipped.name));
+                crate::support::assert_close(same.components(), value.components(), 1e-5);
+                let has_range = theirs.params[other].range == ours.params[name].range;
+                assert!(!matches!(value, GraphValue::Float(_)) || has_range, "{name}");
+            }
         }
     }
 }

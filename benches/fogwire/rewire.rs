@@ -36,8 +36,7 @@ pub fn run() {
     if wanted("rewire_clouds") {
         let clouds = Project::load(&Location::new("builtin:cloud_bank")).expect("a shipped graph");
         let file = scene_of(&clouds.graph, &clouds.file);
-        let march =
-            clouds.graph.nodes.iter().find(|(_, node)| node.op == "raymarch").expect("the clouds are marched").0;
+        let march = clouds.graph.nodes.get_key_value("march").expect("the clouds are marched").0;
         rewire(
             "rewire_clouds",
             &clouds,

@@ -15,7 +15,7 @@ import { WebGPURenderer } from "three/webgpu";
  * @property {number[]} background
  * @property {number[]} ambient
  * @property {boolean} shadows
- * @property {{color: number[], direction: number[], position: number[] | null, range: number, cone: number[]}[]} lights
+ * @property {{color: number[], direction: number[], position: number[] | null, range: number, cone: number[], shadow: boolean}[]} lights
  * @property {Item[]} objects
  * @property {string} [script] The body of an async function, which runs before the frame with the names that `draw` gives it.
  *
@@ -78,7 +78,7 @@ async function createObject(item, time) {
 function addLights({ ambient, lights, shadows }, scene, casters) {
   scene.add(new THREE.AmbientLight(new THREE.Color().fromArray(ambient), Math.PI));
   const firstSun = lights.findIndex(({ position }) => !position);
-  lights.forEach(({ color, direction, position, range, cone }, index) => {
+  lights.forEach(({ color, direction, position, range, cone, shadow }, index) => {
     const rgb = new THREE.Color().fromArray(color);
     const [outer, inner] = cone.map(Math.acos);
     /** @type {any} */
@@ -88,6 +88,12 @@ function addLights({ ambient, lights, shadows }, scene, casters) {
     light.position.fromArray(position ?? center.addScaledVector(new THREE.Vector3().fromArray(direction), -radius).toArray());
     light.target?.position.fromArray(direction).add(light.position);
     scene.add(light, light.target ?? new THREE.Object3D());
+    if (shadow) {
+      light.castShadow = true;
+      light.shadow.mapSize.setScalar(1024);
+      light.shadow.camera.near = Math.min(range * 5e-4, 0.1);
+      light.shadow.normalBias = (range * Math.tan(outer)) / 2048;
+    }
     if (shadows && index === firstSun) {
       light.castShadow = true;
       light.shadow.mapSize.setScalar(2048);

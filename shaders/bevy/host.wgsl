@@ -137,14 +137,106 @@ fn host_shadow(position: vec3f, normal: vec3f) -> f32 {
 #if prepass
     return 1.0;
 #else
-    let flags = bevy_lights.directional_lights[0].flags;
-    if bevy_lights.n_directional_lights == 0u || (flags & bevy_types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) == 0u {
+    return bevy_sun_shadow(0u, position, normal);
+#endif
+}
+
+#if prepass
+fn host_light_count(on_ray: vec3f) -> u32 { return 0u; }
+
+fn host_light(index: u32) -> Light { return Light(); }
+
+fn host_light_shadow(index: u32, position: vec3f, normal: vec3f) -> f32 { return 1.0; }
+#else
+fn bevy_sun_shadow(index: u32, position: vec3f, normal: vec3f) -> f32 {
+    let flags = bevy_lights.directional_lights[index].flags;
+    if index >= bevy_lights.n_directional_lights || (flags & bevy_types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) == 0u {
         return 1.0;
     }
     let point = vec4f(position, 1.0);
-    return bevy_shadows::fetch_directional_shadow(0u, point, normal, (bevy_view.view_from_world * point).z, bevy_pixel.xy);
-#endif
+    return bevy_shadows::fetch_directional_shadow(index, point, normal, (bevy_view.view_from_world * point).z, bevy_pixel.xy);
 }
+
+/// The point and spot lights in the clusters along this pixel's ray, nearest first.
+var<private> bevy_lamps: array<u32, 16>;
+var<private> bevy_lamp_count: u32;
+var<private> bevy_has_lamps: bool;
+
+fn bevy_add_lamp(id: u32) {
+    var place = 0u;
+    while place < bevy_lamp_count && bevy_lamps[place] != id {
+        place++;
+    }
+    if place == bevy_lamp_count && place < 16u {
+        bevy_lamps[place] = id;
+        bevy_lamp_count++;
+    }
+}
+
+/// The directional lights come first.
+fn host_light_count(on_ray: vec3f) -> u32 {
+    if !bevy_has_lamps {
+        bevy_has_lamps = true;
+        let grid = bevy_lights.cluster_dimensions;
+        let column = vec2u(max(pixel_of(on_ray).xy * bevy_lights.cluster_factors.xy, vec2f(0.0)));
+        for (var slice = 0u; slice < grid.z; slice++) {
+            let cluster = bevy_clusters::fragment_cluster_index(vec3u(min(column, grid.xy - 1u), slice), grid);
+            let ranges = bevy_clusters::unpack_clusterable_object_index_ranges(cluster);
+#if wesl
+            let end = ranges.first_rect_light_index_offset;
+#else
+            let end = ranges.first_reflection_probe_index_offset;
+#endif
+            for (var at = ranges.first_point_light_index_offset; at < end; at++) {
+                bevy_add_lamp(bevy_clusters::get_clusterable_object_id(at));
+            }
+        }
+    }
+    return bevy_lights.n_directional_lights + bevy_lamp_count;
+}
+
+/// Its colour is what it makes of a white matte surface, after exposure.
+fn host_light(index: u32) -> Light {
+    var light = Light();
+    light.range = 1.0;
+    light.cone = vec2f(-2.0, -1.0);
+    if index < bevy_lights.n_directional_lights {
+        light.direction = -bevy_lights.directional_lights[index].direction_to_light;
+        light.color = bevy_lights.directional_lights[index].color.rgb;
+    } else {
+        let lamp = bevy_scene::clustered_lights.data[bevy_lamps[index - bevy_lights.n_directional_lights]];
+        light.position = lamp.position_radius.xyz;
+        light.local = 1.0;
+        light.range = inverseSqrt(lamp.color_inverse_square_range.w);
+        light.color = lamp.color_inverse_square_range.rgb;
+        if (lamp.flags & bevy_types::POINT_LIGHT_FLAGS_SPOT_LIGHT_BIT) != 0u {
+            // The direction's X and Z, and the scale and offset that take the cone's cosines to 0 and 1.
+            let spot = lamp.light_custom_data;
+            let rise = sqrt(max(1.0 - dot(spot.xy, spot.xy), 0.0));
+            let points_down = (lamp.flags & bevy_types::POINT_LIGHT_FLAGS_SPOT_LIGHT_Y_NEGATIVE) != 0u;
+            light.direction = vec3f(spot.x, select(rise, -rise, points_down), spot.y);
+            light.cone = (vec2f(0.0, 1.0) - spot.w) / spot.z;
+        }
+    }
+    light.color *= bevy_view.exposure / 3.14159265;
+    return light;
+}
+
+fn host_light_shadow(index: u32, position: vec3f, normal: vec3f) -> f32 {
+    if index < bevy_lights.n_directional_lights {
+        return bevy_sun_shadow(index, position, normal);
+    }
+    let id = bevy_lamps[index - bevy_lights.n_directional_lights];
+    let lamp = bevy_scene::clustered_lights.data[id];
+    if (lamp.flags & bevy_types::POINT_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) == 0u {
+        return 1.0;
+    }
+    if (lamp.flags & bevy_types::POINT_LIGHT_FLAGS_SPOT_LIGHT_BIT) == 0u {
+        return bevy_shadows::fetch_point_shadow(id, vec4f(position, 1.0), normal, bevy_pixel.xy);
+    }
+    return bevy_shadows::fetch_spot_shadow(id, vec4f(position, 1.0), normal, lamp.shadow_map_near_z, bevy_pixel.xy);
+}
+#endif
 
 fn target_pixel(screen_uv: vec2f) -> vec2f {
     return bevy_view.viewport.xy + clamp(screen_uv * view.size, vec2f(0.5), view.size - 0.5);

@@ -17,7 +17,7 @@ import bevy_render::globals::Globals as BevyGlobals;
 import bevy_pbr::prepass::utils as bevy_prepass;
 import bevy_pbr::render::mesh_view_bindings as bevy_scene;
 import bevy_pbr::render::mesh_view_bindings::{globals as bevy_globals, lights as bevy_lights};
-import bevy_pbr::render::{mesh_view_types as bevy_types, shadows as bevy_shadows};
+import bevy_pbr::render::{clustered_forward as bevy_clusters, mesh_view_types as bevy_types, shadows as bevy_shadows};
 #ifdef DISTANCE_FOG
 import bevy_pbr::render::mesh_view_bindings::fog as bevy_fog;
 #endif // DISTANCE_FOG

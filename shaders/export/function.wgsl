@@ -17,3 +17,14 @@ fn host_baked_light(position: vec3f) -> vec3f { return vec3f(1.0); }
 
 /// Give this your engine's answer: how much of the main light reaches a world position, 0 to 1.
 fn host_shadow(position: vec3f, normal: vec3f) -> f32 { return 1.0; }
+
+/// Give this your engine's answer: how many lights may reach the view ray through a world position.
+fn host_light_count(on_ray: vec3f) -> u32 { return 0u; }
+
+/// Give this your engine's answer: one of those lights. This one is a white sun overhead.
+fn host_light(index: u32) -> Light {
+    return Light(vec3f(0.0), 0.0, vec3f(0.0, -1.0, 0.0), 1.0, vec3f(1.0), 0.0, vec2f(-2.0, -1.0), vec2f(0.0));
+}
+
+/// Give this your engine's answer: how much of one of those lights reaches a world position, 0 to 1.
+fn host_light_shadow(index: u32, position: vec3f, normal: vec3f) -> f32 { return 1.0; }

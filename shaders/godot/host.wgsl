@@ -44,20 +44,57 @@ fn host_baked_light(position: vec3f) -> vec3f {
 fn host_shadow(position: vec3f, normal: vec3f) -> f32 {
     // Looking from just off the surface keeps it from shadowing itself.
     let lifted = position + (normal * 2.0 + main_light_direction) * sun_texel;
-    let point = (sun_from_world * vec4f(lifted, 1.0)).xyz;
-    if sun_texel == 0.0 || any(point.xy != saturate(point.xy)) {
+    if sun_texel == 0.0 {
         return 1.0;
     }
-    let size = vec2f(textureDimensions(sun_depth));
+    return read_shadow(sun_depth, (sun_from_world * vec4f(lifted, 1.0)).xyz);
+}
+
+/// `point` is a UV in a map of `shadow_map.gd`, and a nearness to its light.
+fn read_shadow(map: texture_2d<f32>, point: vec3f) -> f32 {
+    if any(point.xy != saturate(point.xy)) {
+        return 1.0;
+    }
+    let size = vec2f(textureDimensions(map));
     let texel = point.xy * size - 0.5;
     var lit = 0.0;
     for (var tap = 0u; tap < 4u; tap++) {
         let neighbor = floor(texel) + vec2f(vec2u(tap % 2u, tap / 2u));
         let weights = 1.0 - abs(neighbor - texel);
-        let digits = textureSampleLevel(sun_depth, scene_sampler, (neighbor + 0.5) / size, 0.0).rg;
+        let digits = textureLoad(map, vec2i(clamp(neighbor, vec2f(0.0), size - 1.0)), 0).rg;
         lit += step(digits.x + digits.y / 1024.0, max(point.z, 0.0)) * weights.x * weights.y;
     }
     return lit;
+}
+
+fn host_light_count(on_ray: vec3f) -> u32 { return u32(light_count); }
+
+fn light_data(index: u32, column: i32) -> vec4f { return textureLoad(light_list, vec2i(column, i32(index)), 0); }
+
+fn host_light(index: u32) -> Light {
+    let place = light_data(index, 0);
+    let travel = light_data(index, 1);
+    return Light(place.xyz, place.w, travel.xyz, travel.w, light_data(index, 2).rgb, 0.0, light_data(index, 3).xy, vec2f(0.0));
+}
+
+fn host_light_shadow(index: u32, position: vec3f, normal: vec3f) -> f32 {
+    // The number of its map, where 1 is the sun's and 0 is none, and how far a spot's map reaches.
+    let shadow = light_data(index, 3).zw;
+    if shadow.x < 1.5 {
+        if shadow.x > 0.5 {
+            return host_shadow(position, normal);
+        }
+        return 1.0;
+    }
+    let seen = seen_by_spot(host_light(index), position, normal, 1024.0);
+    let point = vec3f(seen.xy, 1.0 - seen.z / shadow.y);
+    if shadow.x < 2.5 {
+        return read_shadow(spot_depth_1, point);
+    }
+    if shadow.x < 3.5 {
+        return read_shadow(spot_depth_2, point);
+    }
+    return read_shadow(spot_depth_3, point);
 }
 
 /// Godot has transformed TANGENT as it does a normal, which is wrong on a stretched object.
@@ -76,7 +113,7 @@ fn particle_state() -> vec2f {
 
 fn main_lamp() -> Light {
     let place = main_light_position;
-    return Light(place.xyz, f32(place.w > 0.0), -main_light_direction, max(place.w, 1e-3), main_light_color, main_light_cone);
+    return Light(place.xyz, f32(place.w > 0.0), -main_light_direction, max(place.w, 1e-3), main_light_color, 0.0, main_light_cone, vec2f(0.0));
 }
 
 /// Godot does not turn FRONT_FACING round for a mirrored object.

@@ -1,12 +1,20 @@
 @tool
 extends ShaderMaterial
-## Gives a shader what Godot does not: the main light and its shadow, the ambient light, the fog,
+## Gives a shader what Godot does not: the lights and their shadows, the ambient light, the fog,
 ## and the box around each mesh. Exported by Fogwire.
 
-const SunShadow := preload("sun_shadow.gd")
+const LightList := preload("light_list.gd")
+const ShadowCasters := preload("shadow_casters.gd")
+const ShadowMap := preload("shadow_map.gd")
+const MOST_SPOT_MAPS := 3
 ## A shader with none of these needs only its next pass kept up to date.
 const SCENE_UNIFORMS: Array[String] = [
-	"main_light_", "ambient_light_color", "distance_fog", "is_hdr_viewport", "mesh_min"
+	"main_light_",
+	"light_list",
+	"ambient_light_color",
+	"distance_fog",
+	"is_hdr_viewport",
+	"mesh_min"
 ]
 ## After the first search, the tree is searched a little each frame, to notice changed materials.
 const NODES_PER_FRAME := 32
@@ -23,7 +31,10 @@ var _added: Array[int] = []
 ## These hold instance IDs, since a node may be freed at any time.
 var _lights: Dictionary[int, bool] = {}
 var _users: Dictionary[int, bool] = {}
-var _shadow: SunShadow
+var _light_list: LightList
+var _casters: ShadowCasters
+## By the name of their uniform.
+var _shadow_maps: Dictionary[StringName, ShadowMap] = {}
 
 
 func _init() -> void:
@@ -106,14 +117,14 @@ func _visit(node: Node) -> void:
 	if instance == null:
 		return
 	if _uniforms.has(&"sun_depth") and RenderingServer.get_rendering_device() != null:
-		if _shadow == null:
-			_shadow = SunShadow.new()
-		_shadow.consider(instance)
-	if self not in SunShadow.materials_of(instance):
+		if _casters == null:
+			_casters = ShadowCasters.new()
+		_casters.consider(instance)
+	if self not in ShadowCasters.materials_of(instance):
 		_users.erase(instance.get_instance_id())
 		return
 	_users[instance.get_instance_id()] = true
-	var mesh := SunShadow.mesh_of(instance)
+	var mesh := ShadowCasters.mesh_of(instance)
 	var box := mesh.get_aabb() if mesh != null else instance.get_aabb()
 	var rid := instance.get_instance()
 	RenderingServer.instance_geometry_set_shader_parameter(rid, &"mesh_min", box.position)
@@ -146,11 +157,12 @@ func _follow(viewport: Viewport) -> void:
 	# With no light of its own, an edited scene keeps the graph's, as it keeps the preview sun.
 	if light != null or not Engine.is_editor_hint():
 		_follow_light(light)
-	if _shadow != null:
-		_shadow.update(light as DirectionalLight3D, viewport)
-		_supply(&"sun_depth", _shadow.texture)
-		_supply(&"sun_from_world", _shadow.map_from_world)
-		_supply(&"sun_texel", _shadow.texel)
+	var shadowed: Array[Light3D] = [null]
+	if _casters != null:
+		_casters.update(world)
+		shadowed[0] = _follow_sun_shadow(light as DirectionalLight3D, viewport)
+	if _uniforms.has(&"light_list"):
+		_follow_lights(light, shadowed, viewport)
 	var has_own := camera != null and camera.environment != null
 	var environment := camera.environment if has_own else world.environment
 	_follow_environment(environment if environment != null else world.fallback_environment)
@@ -167,6 +179,60 @@ func _find_main_light(world: World3D) -> Light3D:
 	return light as Light3D
 
 
+## Gives the sun if it has shadows.
+func _follow_sun_shadow(sun: DirectionalLight3D, viewport: Viewport) -> Light3D:
+	var is_on := sun != null and sun.shadow_enabled and sun.directional_shadow_max_distance > 0.0
+	var map := _shadow_map(&"sun_depth", ShadowMap.SUN_SIDE)
+	map.follow_sun(sun if is_on else null, viewport)
+	_supply(&"sun_from_world", map.map_from_world)
+	_supply(&"sun_texel", map.texel)
+	return sun if is_on else null
+
+
+func _shadow_map(uniform: StringName, side: int) -> ShadowMap:
+	if not _shadow_maps.has(uniform):
+		_shadow_maps[uniform] = ShadowMap.new(_casters, side)
+	_supply(uniform, _shadow_maps[uniform].texture)
+	return _shadow_maps[uniform]
+
+
+## Lists the main light, and then the others, those that come nearest to the camera first.
+func _follow_lights(main: Light3D, shadowed: Array[Light3D], viewport: Viewport) -> void:
+	var lights: Array[Light3D] = []
+	for id in _lights:
+		var light := instance_from_id(id) as Light3D
+		var is_shown := light != null and light.is_inside_tree() and light.is_visible_in_tree()
+		if is_shown and light.get_world_3d() == viewport.find_world_3d():
+			lights.append(light)
+	var camera := viewport.get_camera_3d()
+	var eye := camera.global_position if camera != null else Vector3.ZERO
+	var rank := func(light: Light3D) -> float:
+		if light is DirectionalLight3D:
+			return -INF if light == main else -1e30
+		return light.global_position.distance_to(eye) - light.get_param(Light3D.PARAM_RANGE)
+	lights.sort_custom(func(a: Light3D, b: Light3D) -> bool: return rank.call(a) < rank.call(b))
+	if _casters != null:
+		shadowed.append_array(_follow_spot_shadows(lights, viewport))
+	if _light_list == null:
+		_light_list = LightList.new()
+	_supply(&"light_list", _light_list.update(lights, shadowed))
+	_supply(&"light_count", float(_light_list.count))
+
+
+## Gives the spots that get a map.
+func _follow_spot_shadows(lights: Array[Light3D], viewport: Viewport) -> Array[Light3D]:
+	var spots: Array[Light3D] = []
+	for light in lights:
+		if light is SpotLight3D and light.shadow_enabled and spots.size() < MOST_SPOT_MAPS:
+			spots.append(light)
+	for index in MOST_SPOT_MAPS:
+		var uniform := StringName("spot_depth_%d" % (index + 1))
+		var spot := spots[index] as SpotLight3D if index < spots.size() else null
+		if spot != null or _shadow_maps.has(uniform):
+			_shadow_map(uniform, ShadowMap.SPOT_SIDE).follow_spot(spot, viewport)
+	return spots
+
+
 func _follow_light(light: Light3D) -> void:
 	var direction := Vector3.UP
 	var color := Vector3.ZERO
@@ -178,9 +244,7 @@ func _follow_light(light: Light3D) -> void:
 		color = _linear(light.light_color, light.light_energy)
 		if light is not DirectionalLight3D:
 			place = Vector4(origin.x, origin.y, origin.z, light.get_param(Light3D.PARAM_RANGE))
-		if light is SpotLight3D:
-			var angle := deg_to_rad(light.get_param(Light3D.PARAM_SPOT_ANGLE))
-			cone = Vector2(cos(angle), cos(angle * 0.75))
+		cone = LightList.cone_of(light)
 	_supply(&"main_light_direction", direction)
 	_supply(&"main_light_color", color)
 	_supply(&"main_light_position", place)

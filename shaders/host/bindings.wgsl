@@ -25,18 +25,23 @@ struct Light {
     // Where a local light fades to nothing.
     range: f32,
     color: vec3f,
+    // The side of its tile in the shadow map, in heights of the map. A spot with 0 casts no shadows, and a sun with 0
+    // has the whole map.
+    shadow_side: f32,
     // Cosines of a spot's outer and inner angles; (-2, -1) for a light without a cone.
     cone: vec2f,
+    // The top left corner of its tile, in heights of the map.
+    shadow_corner: vec2f,
 }
 
-/// The scene's lights. The first is the main one, and it alone casts shadows.
+/// The scene's lights. The first is the main one, and no other sun casts shadows.
 struct Lights {
     ambient: vec3f,
     count: u32,
-    // To the shadow map's UV and standard depth.
+    // To the UV in the sun's tile of the shadow map, and standard depth.
     shadow_from_world: mat4x4f,
     volume_min: vec3f,
-    // The world size of a shadow map texel; 0 for no shadows.
+    // The world size of a texel there; 0 if the sun casts no shadows.
     shadow_texel: f32,
     volume_max: vec3f,
     list: array<Light, 16>,

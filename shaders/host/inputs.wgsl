@@ -135,18 +135,39 @@ fn host_baked_light(position: vec3f) -> vec3f {
 fn host_environment(direction: vec3f, roughness: f32, ambient: vec3f) -> vec3f { return ambient; }
 
 /// How much of the main light reaches a world position, 0 to 1. `normal` may be zero for a point in the air.
-fn host_shadow(position: vec3f, normal: vec3f) -> f32 {
-    // Looking from just off the surface keeps it from shadowing itself.
-    let lifted = position + (normal * 2.0 - lights.list[0].direction) * lights.shadow_texel;
-    let point = (lights.shadow_from_world * vec4f(lifted, 1.0)).xyz;
-    let spread = 0.5 / vec2f(textureDimensions(shadow_texture));
-    var lit = 0.0;
-    for (var tap = 0u; tap < 4u; tap++) {
-        let offset = (vec2f(vec2u(tap % 2u, tap / 2u)) * 2.0 - 1.0) * spread;
-        lit += textureSampleCompareLevel(shadow_texture, shadow_sampler, point.xy + offset, min(point.z, 1.0));
+fn host_shadow(position: vec3f, normal: vec3f) -> f32 { return host_light_shadow(0u, position, normal); }
+
+/// How many lights may reach the view ray through a world position. Ask this before the two below.
+fn host_light_count(on_ray: vec3f) -> u32 { return lights.count; }
+
+/// One of those lights.
+fn host_light(index: u32) -> Light { return lights.list[index]; }
+
+/// How much of one of those lights reaches a world position, 0 to 1. `normal` may be zero for a point in the air.
+fn host_light_shadow(index: u32, position: vec3f, normal: vec3f) -> f32 {
+    let light = lights.list[index];
+    let size = vec2f(textureDimensions(shadow_texture));
+    var point = vec3f(-1.0);
+    if light.local > 0.0 && light.shadow_side > 0.0 {
+        let seen = seen_by_spot(light, position, normal, light.shadow_side * size.y);
+        // Standard depth with no far plane, less its own rounding.
+        point = vec3f(seen.xy, 0.9999996 - min(light.range * 5e-4, 0.1) / seen.z);
+    } else if index == 0u && lights.shadow_texel > 0.0 {
+        // Looking from just off the surface keeps it from shadowing itself.
+        let lifted = position + (normal * 2.0 - light.direction) * lights.shadow_texel;
+        point = (lights.shadow_from_world * vec4f(lifted, 1.0)).xyz;
     }
-    let outside = lights.shadow_texel == 0.0 || any(point.xy != saturate(point.xy));
-    return select(lit * 0.25, 1.0, outside);
+    var lit = 1.0;
+    if all(point.xy == saturate(point.xy)) {
+        let tile = select(size, vec2f(light.shadow_side * size.y), light.shadow_side > 0.0);
+        let texel = light.shadow_corner * size.y + clamp(point.xy * tile, vec2f(1.0), tile - 1.0);
+        lit = 0.0;
+        for (var tap = 0u; tap < 4u; tap++) {
+            let uv = (texel + vec2f(vec2u(tap % 2u, tap / 2u)) - 0.5) / size;
+            lit += 0.25 * textureSampleCompareLevel(shadow_texture, shadow_sampler, uv, min(point.z, 1.0));
+        }
+    }
+    return lit;
 }
 
 fn raw_scene_depth(pixel: vec2i) -> f32 {

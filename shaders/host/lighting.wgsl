@@ -34,6 +34,21 @@ fn light_at(light: Light, position: vec3f) -> IncomingLight {
     );
 }
 
+/// Where a point is in a spot's shadow map of this many texels a side: its UV, and its distance along the spot's axis.
+fn seen_by_spot(light: Light, position: vec3f, normal: vec3f, texels: f32) -> vec3f {
+    // The map reaches at most 80 degrees from the axis.
+    let cosine = max(light.cone.x, 0.17365);
+    let width = 2.0 * sqrt((1.0 - cosine) * (1.0 + cosine)) / cosine;
+    let level = vec3f(-light.direction.z, 0.0, light.direction.x);
+    let right = normalize(select(level, vec3f(1.0, 0.0, 0.0), dot(level, level) < 1e-7));
+    // Looking from just off the surface keeps it from shadowing itself.
+    let away = position - light.position;
+    let lifted = away + (normal * 2.0 * length(away) - away) * (width / texels);
+    let depth = max(dot(lifted, light.direction), 1e-9);
+    let across = vec2f(dot(lifted, right), dot(lifted, cross(light.direction, right)));
+    return vec3f(across / (width * depth) + 0.5, depth);
+}
+
 /// The light from all around that a surface sends toward the camera.
 fn shade_surroundings(surface: Surface, normal: vec3f, to_camera: vec3f, albedo: vec3f) -> vec3f {
     return lights.ambient * albedo;
@@ -51,7 +66,6 @@ fn shade(surface: Surface, position: vec3f) -> vec3f {
     let roughness = clamp(surface.roughness, 0.05, 1.0);
     let width = roughness * roughness;
     let facing = max(dot(normal, to_camera), 1e-4);
-    let shadow = host_shadow(position, normal);
 
     let indirect = shade_surroundings(surface, normal, to_camera, diffuse + head_on);
     var color = surface.emission + indirect * saturate(surface.occlusion);
@@ -65,7 +79,8 @@ fn shade(surface: Surface, position: vec3f) -> vec3f {
         let visibility = 0.5 / max(mix(2.0 * slant * facing, slant + facing, width), 1e-4);
         let away = 1.0 - saturate(dot(halfway, to_camera));
         let fresnel = mix(head_on, vec3f(grazing), away * away * away * away * away);
-        color += (diffuse + peak * peak * visibility * fresnel) * light.color * slant * select(1.0, shadow, i == 0u);
+        let shadow = host_light_shadow(i, position, normal);
+        color += (diffuse + peak * peak * visibility * fresnel) * light.color * slant * shadow;
     }
     return color;
 }

@@ -33,4 +33,6 @@ fn sceneDepthAtPixel(pixel: vec2f) -> f32;
 fn sceneDepth(uv: vec2f) -> f32;
 fn sceneColor(uv: vec2f) -> vec3f;
 fn sceneBloom(uv: vec2f) -> vec3f;
+fn lightData(index: f32) -> vec4f;
+fn lightShadow(map: f32, position: vec3f) -> f32;
 fn mainLightShadow(position: vec3f, normal: vec3f) -> f32;

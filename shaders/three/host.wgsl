@@ -114,6 +114,21 @@ fn host_bloom(screen_uv: vec2f) -> vec3f { return sceneBloom(screen_uv); }
 
 fn host_shadow(position: vec3f, normal: vec3f) -> f32 { return mainLightShadow(position, normal); }
 
+fn host_light_count(on_ray: vec3f) -> u32 { return u32(lightData(0.0).x); }
+
+fn host_light(index: u32) -> Light {
+    let first = 4.0 * f32(index);
+    let place = lightData(first + 1.0);
+    let travel = lightData(first + 2.0);
+    return Light(place.xyz, place.w, travel.xyz, travel.w, lightData(first + 3.0).rgb, 0.0, lightData(first + 4.0).xy, vec2f(0.0));
+}
+
+fn host_light_shadow(index: u32, position: vec3f, normal: vec3f) -> f32 {
+    // The number of the light's shadow map, and its normal bias.
+    let shadow = lightData(4.0 * f32(index) + 4.0).zw;
+    return lightShadow(shadow.x, position + normal * shadow.y);
+}
+
 /// The light that was baked for this export, at a world position.
 fn host_baked_light(position: vec3f) -> vec3f {
     let uvw = (position - $volume_min) / $volume_size;

@@ -3,7 +3,7 @@ import * as THREE from "three";
 import { createUniform } from "./graph.js";
 
 /** @typedef {import("./graph.js").Graph} Graph */
-/** @typedef {{main: THREE.DirectionalLight | null, ambient: THREE.Color}} Lights */
+/** @typedef {{main: THREE.DirectionalLight | null, all: any[], ambient: THREE.Color}} Lights */
 
 /** @type {(uniforms: Graph["uniforms"]) => void} */
 export function addInputUniforms(uniforms) {
@@ -60,10 +60,7 @@ export function updateInputUniforms(graph, scene, camera, geometry, renderId) {
   // #endif
   // #if lights
   const { main, ambient } = lightsOf(scene, camera, renderId);
-  const direction = uniforms.mainLightDirection.value.set(0, 1, 0);
-  if (main) direction.setFromMatrixPosition(main.matrixWorld);
-  if (main?.target) direction.sub(new THREE.Vector3().setFromMatrixPosition(main.target.matrixWorld));
-  direction.normalize();
+  uniforms.mainLightDirection.value.copy(main ? backwardOf(main) : new THREE.Vector3(0, 1, 0));
   // A light of 1 in the graph shows a matte surface's own colour, which takes an intensity of pi in three.
   uniforms.mainLightColor.value.set(main?.color ?? 0).multiplyScalar((main?.intensity ?? 0) / Math.PI);
   uniforms.ambientColor.value.copy(ambient).multiplyScalar(1 / Math.PI);
@@ -99,10 +96,11 @@ export function lightsOf(scene, camera, renderId) {
   const known = knownLights.get(scene);
   if (known?.renderId === renderId) return known;
   /** @type {Lights & {renderId: number}} */
-  const lights = { main: null, ambient: new THREE.Color(0), renderId };
+  const lights = { main: null, all: [], ambient: new THREE.Color(0), renderId };
   /** @type {(object: any) => void} */
   const visit = (object) => {
     if (!object.isLight || !object.layers.test(camera.layers)) return;
+    if (object.isDirectionalLight || object.isSunLight || object.isPointLight || object.isSpotLight) lights.all.push(object);
     if (object.isDirectionalLight || object.isSunLight) {
       if (!lights.main || (object.castShadow && !lights.main.castShadow)) lights.main = object;
     } else if (object.isAmbientLight || object.isHemisphereLight) {
@@ -110,6 +108,44 @@ export function lightsOf(scene, camera, renderId) {
     }
   };
   scene.traverseVisible(visit);
+  lights.all.sort((a, b) => Number(b === lights.main) - Number(a === lights.main));
   knownLights.set(scene, lights);
   return lights;
+}
+
+// Unit vector against the way that a directional or spot light shines.
+/** @type {(light: any) => THREE.Vector3} */
+function backwardOf(light) {
+  const direction = new THREE.Vector3().setFromMatrixPosition(light.matrixWorld);
+  if (light.target) direction.sub(new THREE.Vector3().setFromMatrixPosition(light.target.matrixWorld));
+  return direction.normalize();
+}
+
+const MOST_LIGHTS = 16;
+export const MOST_SHADOW_MAPS = 4;
+
+// The number of lights, and then four vectors for each.
+export function createLightData() {
+  return Array.from({ length: 1 + 4 * MOST_LIGHTS }, () => new THREE.Vector4());
+}
+
+// The lights whose shadow maps the graph reads.
+/** @type {(lights: Lights) => any[]} */
+export function shadowedOf({ all }) {
+  return all.filter((light) => light.castShadow && (light.isDirectionalLight || light.isSpotLight)).slice(0, MOST_SHADOW_MAPS);
+}
+
+/** @type {(data: THREE.Vector4[], lights: Lights, shadowed: any[]) => void} */
+export function updateLightData(data, { all }, shadowed) {
+  const listed = all.slice(0, MOST_LIGHTS);
+  data[0].x = listed.length;
+  listed.forEach((light, index) => {
+    const [place, travel, color, cone] = data.slice(1 + 4 * index);
+    place.setFromMatrixPosition(light.matrixWorld).setW(light.isPointLight || light.isSpotLight ? 1 : 0);
+    const { x, y, z } = backwardOf(light);
+    travel.set(-x, -y, -z, light.distance || 1e9);
+    color.set(light.color.r, light.color.g, light.color.b, 0).multiplyScalar(light.intensity / Math.PI);
+    const [outer, inner] = light.isSpotLight ? [light.angle, light.angle * (1 - light.penumbra)].map(Math.cos) : [-2, -1];
+    cone.set(Math.min(outer, inner - 1e-6), inner, shadowed.indexOf(light), light.shadow?.normalBias ?? 0);
+  });
 }

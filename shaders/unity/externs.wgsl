@@ -24,5 +24,8 @@ fn FogwireBlitColor(uv: vec2f) -> vec3f;
 fn FogwireLightDirection() -> vec3f;
 fn FogwireLightColor() -> vec3f;
 fn FogwireShadow(position: vec3f) -> f32;
+fn FogwireLampCount(near: vec3f, far: vec3f, uv: vec2f) -> u32;
+fn FogwireLampData(index: u32, field: u32) -> vec4f;
+fn FogwireLampShadow(index: u32, position: vec3f) -> f32;
 fn FogwireAmbient() -> vec3f;
 fn FogwireFog(position: vec3f) -> vec4f;

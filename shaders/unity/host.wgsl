@@ -148,6 +148,38 @@ fn host_scene_color(screen_uv: vec2f) -> vec3f { return FogwireOpaqueColor(flipp
 /// Unity moves the casters to keep a surface from shadowing itself, so the normal is not needed.
 fn host_shadow(position: vec3f, normal: vec3f) -> f32 { return FogwireShadow(mirrored(position)); }
 
+/// The main light comes first.
+fn host_light_count(on_ray: vec3f) -> u32 {
+    let middle = 0.5 * (SHADERGRAPH_RENDERER_BOUNDS_MIN + SHADERGRAPH_RENDERER_BOUNDS_MAX);
+    let radius = distance(middle, SHADERGRAPH_RENDERER_BOUNDS_MAX);
+    let backward = toward_camera(on_ray);
+    let beside = on_ray + backward * dot(mirrored(middle) - on_ray, backward);
+    return 1u + FogwireLampCount(mirrored(beside + backward * radius), mirrored(beside - backward * radius), flipped(screen_uv_of(on_ray)));
+}
+
+fn host_light(index: u32) -> Light {
+    var light = Light(vec3f(0.0), 0.0, -mirrored(FogwireLightDirection()), 1.0, FogwireLightColor(), 0.0, vec2f(-2.0, -1.0), vec2f(0.0));
+    if index > 0u {
+        let place = FogwireLampData(index - 1u, 0u);
+        // One over the range squared in `x`. `zw` takes a spot's cosines to 0 and 1, and is (0, 1) with no cone.
+        let fade = FogwireLampData(index - 1u, 2u);
+        light.position = mirrored(place.xyz);
+        light.local = place.w;
+        light.direction = -mirrored(select(place.xyz, FogwireLampData(index - 1u, 3u).xyz, place.w > 0.0));
+        light.range = inverseSqrt(max(fade.x, 1e-18));
+        light.color = FogwireLampData(index - 1u, 1u).rgb;
+        light.cone = select(light.cone, (vec2f(0.0, 1.0) - fade.w) / max(fade.z, 1e-6), fade.z > 0.0);
+    }
+    return light;
+}
+
+fn host_light_shadow(index: u32, position: vec3f, normal: vec3f) -> f32 {
+    if index == 0u {
+        return FogwireShadow(mirrored(position));
+    }
+    return FogwireLampShadow(index - 1u, mirrored(position));
+}
+
 fn host_baked_light(position: vec3f) -> vec3f {
     let uvw = (position - _BakedLightMin) / (_BakedLightMax - _BakedLightMin);
     return textureSampleLevel(_BakedLight.tex, _BakedLight.samplerstate, uvw.xzy, 0.0).rgb;

@@ -40,6 +40,12 @@ export function spun(m, degrees) {
   return [...turned.slice(0, 12), ...m.slice(12)];
 }
 
+/** A turn about the vertical through a point. @type {(pivot: Vector, degrees: number) => Matrix} */
+export function turnAbout(pivot, degrees) {
+  const place = [...IDENTITY.slice(0, 12), ...pivot, 1];
+  return multiply(spun(place, degrees), invertAffine(place));
+}
+
 /** @type {(low: Vector, high: Vector) => Vector[]} */
 export const corners = (low, high) =>
   Array.from({ length: 8 }, (_, corner) => low.map((x, component) => (corner >> component) & 1 ? high[component] : x));

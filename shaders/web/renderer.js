@@ -1,7 +1,7 @@
 // Draws a manifest's scene by running its passes in order.
 import { axes, projection } from "./camera.js";
 import { drawLayer, prepareLayers } from "./layer.js";
-import { IDENTITY, corners, distance, dot, invertAffine, multiply, plus, spun, transform } from "./matrix.js";
+import { IDENTITY, corners, distance, dot, invertAffine, multiply, plus, spun, transform, turnAbout } from "./matrix.js";
 import { animator } from "./particles.js";
 import { pack, present } from "./resources.js";
 
@@ -18,11 +18,14 @@ const [HDR, DEPTH] = /** @type {const} */ (["rgba16float", "depth32float"]);
  * @property {GPUTexture} color
  * @property {GPUTexture} depth
  * @property {Placed[]} placed
- * @property {Values & {view: object}} shared
+ * @property {Values & {view: {time: number}, lights: Lights}} shared
  */
 
 /** What a screen graph is given for `object`. */
 const NO_OBJECT = { world_from_local: IDENTITY, local_from_world: IDENTITY, bounds_min: [-0.5, -0.5, -0.5], bounds_max: [0.5, 0.5, 0.5] };
+
+/** As its spin has turned it by then. @type {(light: Light, time: number) => Light} */
+const lightAt = (light, time) => ({ ...light, direction: transform(spun(IDENTITY, light.spin * time), light.direction) });
 
 export class Renderer {
   /** @type {Map<Material, Program>} */
@@ -125,7 +128,7 @@ export class Renderer {
     const placed = scene.objects.map((object) => this.place(object, time));
     const shared = {
       view: this.view(placed, size, time),
-      lights: scene.lights,
+      lights: { ...scene.lights, list: scene.lights.list.map((light) => lightAt(light, time)) },
       light_volume_texture: scene.light_volume,
       shadow_texture: this.target("no depth", [1, 1], DEPTH),
       scene_depth_texture: this.target("no depth", [1, 1], DEPTH),
@@ -231,12 +234,17 @@ export class Renderer {
 
   /** @type {(casters: Placed[], shared: Frame["shared"]) => GPUTexture} */
   shadowMap(casters, shared) {
-    const { side, clip_from_world } = present(this.scene.shadow ?? undefined);
-    const map = this.target("shadow", [side, side], DEPTH);
-    const view = { ...shared.view, clip_from_world, size: [side, side] };
-    const fromSun = { ...shared, view, lights: { ...this.scene.lights, shadow_texel: 0 } };
+    const shadow = present(this.scene.shadow ?? undefined);
+    const map = this.target("shadow", [shadow.width, shadow.side], DEPTH);
+    const lights = { ...shared.lights, shadow_texel: 0, list: shared.lights.list.map((light) => ({ ...light, shadow_side: 0 })) };
     const encoder = this.begin(undefined, map, 1);
-    for (const caster of casters) this.drawObject(encoder, caster, this.shadowPrograms, fromSun);
+    for (const { light, clip_from_world, corner, side } of shadow.views) {
+      const { position, spin } = lights.list[light];
+      const turnBack = turnAbout(position, -spin * shared.view.time);
+      const view = { ...shared.view, clip_from_world: multiply(clip_from_world, turnBack), size: [side, side] };
+      encoder.setViewport(corner[0], corner[1], side, side, 0, 1);
+      for (const caster of casters) this.drawObject(encoder, caster, this.shadowPrograms, { ...shared, view, lights });
+    }
     encoder.end();
     return map;
   }

@@ -110,6 +110,11 @@ interface SceneObject extends Drawable {
 
 interface SceneCamera { eye: Vector; target: Vector; vertical_angle?: number; near?: number; height?: number }
 
+/** With the other fields of the uniform. */
+interface Light { position: Vector; direction: Vector; spin: number }
+interface Lights { list: Light[] }
+interface ShadowView { light: number; clip_from_world: Matrix; corner: Vector; side: number }
+
 interface Manifest {
   required_features: GPUFeatureName[];
   effect: Material;
@@ -119,8 +124,8 @@ interface Manifest {
     fog_color: Vector;
     fog_density: number;
     antialias: boolean;
-    lights: Record<string, Packable>;
-    shadow: { side: number; clip_from_world: Matrix } | null;
+    lights: Lights;
+    shadow: { side: number; width: number; views: ShadowView[] } | null;
     light_volume?: ImageValue;
     objects: SceneObject[];
     post: Drawable[];

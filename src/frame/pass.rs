@@ -10,7 +10,7 @@ pub const COARSEST_BLOOM_HEIGHT: u32 = 8;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Pass {
-    /// Draws the objects' depth as the sun sees it.
+    /// Draws the objects' depth as each light that casts shadows sees it.
     ShadowMap { objects: Vec<usize> },
     /// Draws the groups in order, into the picture and its depth. Only `sort` orders the objects of one group.
     Objects {

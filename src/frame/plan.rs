@@ -12,7 +12,7 @@ pub struct Drawables {
     pub objects: Vec<Drawable>,
     /// In the order that they run.
     pub screen_graphs: Vec<Drawable>,
-    /// A graph reads shadows, and the sun casts some.
+    /// A graph reads shadows, and a light casts some.
     pub has_shadow_map: bool,
     /// The scene's panorama is its background.
     pub has_background: bool,

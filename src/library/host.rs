@@ -138,7 +138,7 @@ impl HostBinding {
             HostBinding::SceneColor => "The linear picture behind this surface.",
             HostBinding::SceneSampler => "Linear and clamped.",
             HostBinding::Bloom => "The picture's bright parts, blurred.",
-            HostBinding::Shadow => "The main light's depth map.",
+            HostBinding::Shadow => "The lights' depth maps, side by side.",
             HostBinding::ShadowSampler => "Linear and clamped, comparing with less-or-equal.",
             HostBinding::LightVolume => "The scene's baked light: X across, Z down, and height through the slices.",
             HostBinding::Environment => "How to read the scene's panorama.",
@@ -177,10 +177,13 @@ pub enum HostFunction {
     BakedLight,
     Shadow,
     Environment,
+    LightCount,
+    Light,
+    LightShadow,
 }
 
 impl HostFunction {
-    pub const ALL: [HostFunction; 7] = [
+    pub const ALL: [HostFunction; 10] = [
         HostFunction::SceneDepth,
         HostFunction::ScenePosition,
         HostFunction::SceneColor,
@@ -188,6 +191,9 @@ impl HostFunction {
         HostFunction::BakedLight,
         HostFunction::Shadow,
         HostFunction::Environment,
+        HostFunction::LightCount,
+        HostFunction::Light,
+        HostFunction::LightShadow,
     ];
 
     pub fn name(self) -> &'static str {
@@ -199,11 +205,17 @@ impl HostFunction {
             HostFunction::BakedLight => "host_baked_light",
             HostFunction::Shadow => "host_shadow",
             HostFunction::Environment => "host_environment",
+            HostFunction::LightCount => "host_light_count",
+            HostFunction::Light => "host_light",
+            HostFunction::LightShadow => "host_light_shadow",
         }
     }
 
     /// Whether it takes a position on the screen, rather than a place or a direction in the world.
     pub fn reads_pixels(self) -> bool {
-        !matches!(self, HostFunction::BakedLight | HostFunction::Shadow | HostFunction::Environment)
+        matches!(
+            self,
+            HostFunction::SceneDepth | HostFunction::ScenePosition | HostFunction::SceneColor | HostFunction::Bloom
+        )
     }
 }

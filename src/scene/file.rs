@@ -175,9 +175,7 @@ impl Scene {
 
     /// Whether the picture changes with time even if no graph reads it.
     pub(crate) fn moves(&self) -> bool {
-        self.objects
-            .iter()
-            .any(|object| object.spin != 0.0 || object.animation.is_some() || matches!(object.mesh, Mesh::Particles(_)))
+        self.objects.iter().any(Object::moves) || self.lights.iter().any(|light| light.spin() != 0.0)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Suns, point lights and spots. Their fall-off is that of `light_at` in the lighting shader.
 
-use super::ranges::{Checked, SMALLEST, between, positive, require, vector};
-use glam::Vec3;
+use super::ranges::{Checked, SMALLEST, between, finite, positive, require, vector};
+use crate::base::is_default;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// The most lights in one scene.
@@ -33,6 +34,12 @@ pub enum Light {
         /// The share of the angle over which the light fades, 0 to 1.
         #[serde(default = "usual_softness")]
         softness: f32,
+        /// Whether objects cast shadows in its light.
+        #[serde(default, skip_serializing_if = "is_default")]
+        shadow: bool,
+        /// Degrees a second about the vertical.
+        #[serde(default, skip_serializing_if = "is_default")]
+        spin: f32,
     },
 }
 
@@ -80,6 +87,28 @@ impl Light {
         }
     }
 
+    /// Whether it points straight up or down.
+    pub(super) fn is_vertical(&self) -> bool {
+        self.direction().with_y(0.0).length_squared() < 1e-7
+    }
+
+    /// Degrees a second about the vertical; 0 if turning changes nothing.
+    pub fn spin(&self) -> f32 {
+        match *self {
+            Light::Spot { spin, .. } if !self.is_vertical() => spin,
+            _ => 0.0,
+        }
+    }
+
+    /// As its spin has turned it by then.
+    pub fn at_time(mut self, time: f32) -> Light {
+        let degrees = f64::from(self.spin()) * f64::from(time) % 360.0;
+        if let Light::Spot { direction, .. } = &mut self {
+            *direction = Quat::from_rotation_y(degrees.to_radians() as f32) * *direction;
+        }
+        self
+    }
+
     /// Where the light fades to nothing; 1 for a sun, which does not use it.
     pub fn range(&self) -> f32 {
         match *self {
@@ -125,7 +154,8 @@ impl Light {
             vector("direction", direction)?;
             require(direction.length() >= SMALLEST, "direction", "is zero, so the light points nowhere")?;
         }
-        if let Light::Spot { angle, softness, .. } = *self {
+        if let Light::Spot { angle, softness, spin, .. } = *self {
+            finite("spin", &[spin])?;
             between("angle", angle, 0.1..=180.0)?;
             between("softness", softness, 0.0..=1.0)?;
         }

@@ -1,8 +1,12 @@
 //! The part of a scene whose light is baked.
 
 use super::ranges::{Checked, MAX_IMAGE_SIDE, MAX_VOLUME_SIDE, between, require, vector};
+use crate::base::is_default;
 use glam::{UVec3, Vec3};
 use serde::{Deserialize, Serialize};
+
+/// The most bounces of baked light.
+pub const MAX_BOUNCES: u32 = 8;
 
 /// The box to bake, and how finely.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +20,9 @@ pub struct LightVolume {
     /// Voxels along Y.
     #[serde(default = "usual_slices")]
     pub slices: u32,
+    /// How often light is reflected by surfaces on its way.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bounces: u32,
 }
 
 fn usual_resolution() -> u32 {
@@ -37,6 +44,7 @@ impl LightVolume {
         vector("min", self.min)?;
         vector("max", self.max)?;
         require(self.max.cmpgt(self.min).all(), "max", "must be above `min` on every axis")?;
+        between("bounces", self.bounces, 0..=MAX_BOUNCES)?;
         between("resolution", self.resolution, 1..=MAX_VOLUME_SIDE)?;
         between("slices", self.slices, 1..=MAX_VOLUME_SIDE.min(MAX_IMAGE_SIDE / self.resolution))
     }

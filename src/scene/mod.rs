@@ -29,7 +29,7 @@ pub mod validate;
 pub(crate) mod validate;
 
 #[cfg(feature = "gpu")]
-internal_use!(assets::bake::{BakedVolume, MAX_BAKED_TRIANGLES, bake});
+internal_use!(assets::{bake::{BakedVolume, bake}, blockers::MAX_BAKED_TRIANGLES});
 #[cfg(feature = "gpu")]
 internal_use!(assets::{
     decode::{IMAGE_EXTENSIONS, check_photoshop_file},
@@ -47,7 +47,7 @@ pub use file::Scene;
 internal_use!(file::{Fog, MAX_OBJECTS, ToneMap, VERSION});
 internal_use!(geometry::{Geometry, MAX_TRIANGLES, Vertex, box_corners, transformed_box});
 internal_use!(light::{IncomingLight, Light, MAX_LIGHTS});
-internal_use!(light_volume::LightVolume);
+internal_use!(light_volume::{LightVolume, MAX_BOUNCES});
 internal_use!(materials::{DEFAULT_SCENE, MaterialAssignment, MaterialField, scene_of});
 internal_use!(mesh::{Emitter, MAX_CELLS, MAX_PARTICLES, MAX_SLICES, Mesh, Meshes, ParticleRandom});
 #[cfg(feature = "gpu")]
@@ -59,6 +59,6 @@ internal_use!(own_values::{ImageSource, OwnValues});
 #[cfg(feature = "gpu")]
 internal_use!(pick::pick);
 internal_use!(ranges::{MAX_IMAGE_SIDE, MAX_VOLUME_SIDE});
-internal_use!(shadow::{SHADOW_SIDE, SunView});
+internal_use!(shadow::{SHADOW_SIDE, ShadowMap});
 #[cfg(feature = "editor")]
 internal_use!(silhouette::silhouette);

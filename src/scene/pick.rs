@@ -1,6 +1,6 @@
 //! Finds the object under the pointer.
 
-use super::assets::bake::sealed;
+use super::assets::blockers::sealed;
 use super::camera::Ray;
 use super::file::Scene;
 use super::mesh::Meshes;

@@ -3,7 +3,7 @@
 //! `validate` is given what has been loaded, so the renderer and the exports ask it about their own copies.
 //! [`load_and_validate`] loads everything itself, without a GPU. The scene's numbers are checked when it is read.
 
-use super::assets::bake::shadow_casters;
+use super::assets::blockers::shadow_casters;
 use super::assets::environment::panorama::Panorama;
 use super::assets::reading::Reading;
 use super::file::Scene;

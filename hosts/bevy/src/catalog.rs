@@ -55,6 +55,7 @@ catalog! {
     // Every graph of `graphs`.
     screen bloom_dirt: BloomAndLensDirtMaterial, BloomAndLensDirtMaterialPlugin;
     surface cloud_bank: CloudBankMaterial, CloudBankMaterialPlugin;
+    surface cumulus: CumulusMaterial, CumulusMaterialPlugin;
     surface dissolve: DissolveMaterial, DissolveMaterialPlugin;
     surface fire: FireMaterial, FireMaterialPlugin;
     surface force_field: ForceFieldMaterial, ForceFieldMaterialPlugin;
@@ -64,6 +65,7 @@ catalog! {
     surface lens_flare: LensFlareMaterial, LensFlareMaterialPlugin;
     surface lighthouse_beam: LighthouseBeamMaterial, LighthouseBeamMaterialPlugin;
     surface lighthouse_beam_plain: LighthouseBeamPlainMaterial, LighthouseBeamPlainMaterialPlugin;
+    surface lighthouse_mist: LighthouseInMistMaterial, LighthouseInMistMaterialPlugin;
     surface lit_particles: LitParticlesMaterial, LitParticlesMaterialPlugin;
     surface lit_particles_blend: LitParticlesTwoBakesMaterial, LitParticlesTwoBakesMaterialPlugin;
     surface lit_particles_live: LitParticlesLiveBakeMaterial, LitParticlesLiveBakeMaterialPlugin;
@@ -72,6 +74,7 @@ catalog! {
     surface raymarched_clouds: RaymarchedCloudsMaterial, RaymarchedCloudsMaterialPlugin;
     surface sliced_clouds: SlicedCloudsMaterial, SlicedCloudsMaterialPlugin;
     surface sliced_sphere: SlicedSphereMaterial, SlicedSphereMaterialPlugin;
+    surface sun_shafts: SunShaftsMaterial, SunShaftsMaterialPlugin;
     surface toon: ToonMaterial, ToonMaterialPlugin;
     surface vertical_fog: VerticalFogMaterial, VerticalFogMaterialPlugin;
     surface water_intersection: WaterIntersectionMaterial, WaterIntersectionMaterialPlugin;

@@ -1,4 +1,4 @@
-//! Builds a manifest's scene: the camera, the sun, the effect's objects, and the others, which are all cubes.
+//! Builds a manifest's scene: the camera, the lights, the effect's objects, and the others, which are all cubes.
 
 use crate::Case;
 use crate::catalog::Kind;
@@ -47,7 +47,7 @@ pub fn build(world: &mut World, case: &Case, size: UVec2) -> Result<Stage> {
         camera.order = 1;
         camera.viewport = Some(Viewport { physical_position: origin, physical_size: size, ..default() });
     }
-    spawn_sun(world, scene);
+    spawn_lights(world, scene);
 
     let mut objects = Vec::new();
     for object in scene["objects"].as_array().into_iter().flatten() {
@@ -98,18 +98,35 @@ fn spawn_camera<'a>(world: &'a mut World, case: &Case, scene: &Value, canvas: &H
     entity
 }
 
-fn spawn_sun(world: &mut World, scene: &Value) {
-    let sun = &scene["lights"]["list"][0];
-    if scene["lights"]["count"] == 0 {
-        return;
+fn spawn_lights(world: &mut World, scene: &Value) {
+    use std::f32::consts::PI;
+    let illuminance = PI / Exposure::default().exposure();
+    // Bevy spreads a lamp's lumens over the whole sphere, even a spot's.
+    let intensity = 4.0 * PI * illuminance;
+    let count = number(&scene["lights"]["count"]) as usize;
+    for light in scene["lights"]["list"].as_array().into_iter().flatten().take(count) {
+        let place = Transform::from_translation(vector(&light["position"]));
+        let mut entity = world.spawn((Staged, place.looking_to(vector(&light["direction"]), Vec3::Y)));
+        let color = color(&light["color"]);
+        let range = number(&light["range"]);
+        let shadow_maps_enabled = number(&light["shadow_side"]) > 0.0;
+        let [outer_angle, inner_angle] = [0, 1].map(|end| number(&light["cone"][end]).acos());
+        if number(&light["local"]) == 0.0 {
+            entity.insert(DirectionalLight { color, illuminance, shadow_maps_enabled, ..default() });
+        } else if outer_angle.is_nan() {
+            entity.insert(PointLight { color, intensity, range, ..default() });
+        } else {
+            entity.insert(SpotLight {
+                color,
+                intensity,
+                range,
+                outer_angle,
+                inner_angle,
+                shadow_maps_enabled,
+                ..default()
+            });
+        }
     }
-    let light = DirectionalLight {
-        color: color(&sun["color"]),
-        illuminance: std::f32::consts::PI / Exposure::default().exposure(),
-        shadow_maps_enabled: scene["shadow"].is_object(),
-        ..default()
-    };
-    world.spawn((Staged, light, Transform::default().looking_to(vector(&sun["direction"]), Vec3::Y)));
 }
 
 fn numbers(value: &Value) -> Vec<f32> {

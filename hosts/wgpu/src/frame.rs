@@ -2,7 +2,7 @@
 
 use crate::gpu::{Gpu, Source, Sources};
 use crate::layer::Stage;
-use crate::manifest::{Camera, DistanceSort, Finish, Manifest, Material, Object, Pass, Reduction};
+use crate::manifest::{Camera, DistanceSort, Finish, Manifest, Material, Object, Pass, Reduction, SpinningLight};
 use crate::{Options, Result};
 use glam::camera::rh::proj::directx;
 use glam::{Mat3, Mat4, Vec3, Vec4};
@@ -101,6 +101,14 @@ impl Placement {
     }
 }
 
+/// The turn that a light of the manifest's list has made by a time, and its direction then.
+fn turn_of(light: &Value, time: f32) -> Result<(Mat4, Vec3)> {
+    let SpinningLight { position, direction, spin } = serde_json::from_value(light.clone())?;
+    let place = Mat4::from_translation(position.into());
+    let turn = place * Mat4::from_rotation_y((spin * time).to_radians()) * place.inverse();
+    Ok((turn, turn.transform_vector3(direction.into())))
+}
+
 pub fn sky_depth(options: &Options) -> f32 {
     if options.is_reversed { 0.0 } else { 1.0 }
 }
@@ -120,11 +128,16 @@ impl<'a> Frame<'a> {
             "size": size, "time": options.time, "sky_depth": sky_depth(options),
             "fog_color": scene.fog_color, "fog_density": scene.fog_density,
         });
+        let mut lights = scene.lights.clone();
+        for light in lights["list"].as_array_mut().into_iter().flatten() {
+            let (_, direction) = turn_of(light, options.time)?;
+            light["direction"] = json!(direction.to_array());
+        }
         // Each stands in until a pass draws the real one.
         let blank = |format, samples| Source::Drawn(gpu.target([1, 1], format, samples));
         let shared = Sources::from([
             ("view".into(), Source::Value(view.clone())),
-            ("lights".into(), Source::Value(scene.lights.clone())),
+            ("lights".into(), Source::Value(lights)),
             ("light_volume_texture".into(), Source::Value(scene.light_volume.clone())),
             ("shadow_texture".into(), blank(DEPTH, 1)),
             ("scene_depth_texture".into(), blank(DEPTH, options.samples)),
@@ -177,13 +190,18 @@ impl<'a> Frame<'a> {
     fn shadow_map(&mut self, objects: &[usize]) -> Result<()> {
         let scene = &self.manifest.scene;
         let shadow = scene.shadow.as_ref().ok_or("the manifest has a shadow pass and no `shadow`")?;
-        let mut from_sun = self.view.clone();
-        from_sun["clip_from_world"] = json!(shadow.clip_from_world);
-        from_sun["size"] = json!([shadow.side, shadow.side]);
-        self.shared.insert("view".into(), Source::Value(from_sun));
-        let map = self.gpu.target([shadow.side; 2], DEPTH, 1);
+        let map = self.gpu.target([shadow.width, shadow.side], DEPTH, 1);
         let mut pass = self.begin(None, Some((&map, LoadOp::Clear(1.0))));
-        self.draw(&mut pass, objects.iter().map(|&index| (&scene.objects[index], DrawKind::Shadow)), Stage::Plain)?;
+        for tile in &shadow.views {
+            let (turn, _) = turn_of(&scene.lights["list"][tile.light], self.options.time)?;
+            let clip_from_world = Mat4::from_cols_array(&tile.clip_from_world) * turn.inverse();
+            let mut view = self.view.clone();
+            view["clip_from_world"] = json!(clip_from_world.to_cols_array());
+            view["size"] = json!([tile.side, tile.side]);
+            self.shared.insert("view".into(), Source::Value(view));
+            pass.set_viewport(tile.corner[0], tile.corner[1], tile.side, tile.side, 0.0, 1.0);
+            self.draw(&mut pass, objects.iter().map(|&index| (&scene.objects[index], DrawKind::Shadow)), Stage::Plain)?;
+        }
         self.shared.insert("view".into(), Source::Value(self.view.clone()));
         self.share("shadow_texture", map);
         Ok(())

@@ -214,8 +214,26 @@ pub struct Camera {
 
 #[derive(Deserialize)]
 pub struct Shadow {
+    pub width: u32,
     pub side: u32,
+    pub views: Vec<ShadowView>,
+}
+
+/// What one light sees, and its tile in the shadow map.
+#[derive(Deserialize)]
+pub struct ShadowView {
+    pub light: usize,
     pub clip_from_world: [f32; 16],
+    pub corner: [f32; 2],
+    pub side: f32,
+}
+
+/// What it takes to turn a light.
+#[derive(Deserialize)]
+pub struct SpinningLight {
+    pub position: [f32; 3],
+    pub direction: [f32; 3],
+    pub spin: f32,
 }
 
 /// An object, or with no mesh a screen graph.

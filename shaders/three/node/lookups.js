@@ -1,10 +1,10 @@
 // The functions with which a graph looks into the scene under WebGPURenderer. `externs.wgsl` lists them.
 import * as THREE from "three/webgpu";
 import {
-  Fn, OnBeforeObjectUpdate, float, glsl, glslFn, ivec2, logarithmicDepthToViewZ, mix, screenSize, shadow, step, texture,
-  uniform, vec2, vec3, vec4, viewport, viewportTexture, wgslFn,
+  Fn, If, OnBeforeObjectUpdate, float, glsl, glslFn, ivec2, logarithmicDepthToViewZ, mix, screenSize, shadow, step, texture,
+  uniform, uniformArray, vec2, vec3, vec4, viewZToLogarithmicDepth, viewport, viewportTexture, wgslFn,
 } from "three/tsl";
-import { lightsOf } from "../uniforms.js";
+import { createLightData, lightsOf, shadowedOf, updateLightData } from "../uniforms.js";
 import { bloomTexture } from "./bloom.js";
 
 // The functions that `code` calls to look into the scene. A shadow pass has no scene to look into.
@@ -40,7 +40,17 @@ export function lookupsOf({ uniforms }, builder, code) {
   });
   // #endif
   // #if mainLightShadow
-  add("mainLightShadow", { position: "vec3", normal: "vec3" }, float(1), () => prepareShadow(builder));
+  add("mainLightShadow", { position: "vec3", normal: "vec3" }, float(1), () => {
+    return prepareShadow(builder, lightsOf(builder.scene, builder.camera, NaN).main);
+  });
+  // #endif
+  // #if lightData
+  // three builds the material again when a light starts or stops casting shadows.
+  const shadowed = shadowedOf(lightsOf(builder.scene, builder.camera, NaN));
+  add("lightData", { index: "float" }, vec4(0), () => prepareLightData(shadowed));
+  // #endif
+  // #if lightShadow
+  add("lightShadow", { map: "float", position: "vec3" }, float(1), () => prepareShadows(builder, shadowed));
   // #endif
   return lookups;
 }
@@ -96,14 +106,32 @@ function prepareColor() {
   return ({ uv }) => copy.sample(pixelAt(uv).div(screenSize)).level(0).rgb;
 }
 
-// How much of the main light reaches a point. three's own shadow node looks only at the surface, and only per pixel.
-/** @type {(builder: any) => (inputs: any) => any} */
-function prepareShadow(builder) {
-  const { renderer, scene, camera } = builder;
+/** @type {(shadowed: any[]) => (inputs: any) => any} */
+function prepareLightData(shadowed) {
+  const data = createLightData();
   /** @type {any} */
-  const light = lightsOf(scene, camera, NaN).main;
+  const array = uniformArray(data, "vec4");
+  OnBeforeObjectUpdate((/** @type {any} */ frame) => updateLightData(data, lightsOf(frame.scene, frame.camera, frame.renderId), shadowed));
+  return ({ index }) => array.element(index.toInt());
+}
+
+// How much of the light with a number among these reaches a point.
+/** @type {(builder: any, lights: any[]) => (inputs: any) => any} */
+function prepareShadows(builder, lights) {
+  const shadows = lights.map((light) => prepareShadow(builder, light));
+  return ({ map, position }) => {
+    const lit = float(1).toVar();
+    shadows.forEach((read, index) => If(map.equal(index), () => void lit.assign(read({ position, normal: vec3(0) }))));
+    return lit;
+  };
+}
+
+// How much of a light reaches a point. three's own shadow node looks only at the surface, and only per pixel.
+/** @type {(builder: any, light: any) => (inputs: any) => any} */
+function prepareShadow(builder, light) {
+  const { renderer } = builder;
   const hasMaps = renderer.shadowMap.enabled && renderer.shadowMap.type !== THREE.VSMShadowMap;
-  if (!hasMaps || !light?.castShadow || !light.isDirectionalLight) return () => float(1);
+  if (!hasMaps || !light?.castShadow || !(light.isDirectionalLight || light.isSpotLight)) return () => float(1);
   const settings = light.shadow;
   settings.shadowNode ??= shadow(light);
   const node = settings.shadowNode;
@@ -126,14 +154,18 @@ function prepareShadow(builder) {
   /** @type {any} */
   const shadowFromWorld = uniform(settings.matrix);
   const biases = uniform(new THREE.Vector3());
+  const range = uniform(new THREE.Vector2());
   OnBeforeObjectUpdate((/** @type {any} */ frame) => {
     map.value = depthMap();
     biases.value.set(settings.bias, settings.normalBias, settings.intensity);
     node.updateBefore(frame);
+    range.value.set(settings.camera.near, settings.camera.far);
   });
   const compare = comparisonFor(builder);
   return ({ position, normal }) => {
-    const point = shadowFromWorld.mul(vec4(position.add(normal.mul(biases.y)), 1)).xyz.toVar();
+    const clip = shadowFromWorld.mul(vec4(position.add(normal.mul(biases.y)), 1)).toVar();
+    const point = clip.xyz.div(clip.w.max(1e-9)).toVar();
+    if (light.isSpotLight && renderer.logarithmicDepthBuffer) point.z.assign(viewZToLogarithmicDepth(clip.w.negate(), range.x, range.y));
     const depth = renderer.reversedDepthBuffer ? point.z.sub(biases.x).max(0) : point.z.add(biases.x).min(1);
     const lit = compare(map, point.xy, depth);
     const isInside = step(point.xy.sub(point.xy.saturate()).length(), 0);
@@ -141,16 +173,21 @@ function prepareShadow(builder) {
   };
 }
 
+// By whether the back end is WebGPU. A shader with several shadow maps must declare it once.
+/** @type {Record<string, any>} */
+const comparisons = {};
+
 // three's own comparison takes derivatives, which neither a vertex shader nor every loop has.
 /** @type {(builder: any) => (map: any, uv: any, depth: any) => any} */
 function comparisonFor({ renderer }) {
-  /** @type {any} */
-  const compare = renderer.backend.isWebGPUBackend
+  const isWebGPU = Boolean(renderer.backend.isWebGPUBackend);
+  comparisons[`${isWebGPU}`] ??= isWebGPU
     ? wgslFn(`fn compareShadow(map: texture_depth_2d, comparison: sampler_comparison, uv: vec2f, depth: f32) -> f32 {
         return textureSampleCompareLevel(map, comparison, vec2f(uv.x, 1.0 - uv.y), depth);
       }`)
     : glslFn(`float compareShadow(depthTexture map, vec2 uv, float depth) { return textureLod(map, vec3(uv, depth), 0.0); }`, [
       glsl("#define depthTexture sampler2DShadow"),
     ]);
+  const compare = comparisons[`${isWebGPU}`];
   return (map, uv, depth) => compare({ map: Object.assign(map, { _samplerComparison: true }), comparison: map, uv, depth });
 }

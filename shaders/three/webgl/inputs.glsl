@@ -115,16 +115,47 @@ vec3 sceneBloom(vec2 uv) {
     return textureLod(bloomMap, vec2(uv.x, 1.0 - uv.y), 0.0).rgb;
 }
 // #endif
+// #if mainLightShadow|lightShadow
+
+// `settings` has the bias, the normal bias and the intensity.
+float readShadow(sampler2DShadow map, mat4 matrix, vec3 settings, vec3 position) {
+    vec4 clip = matrix * vec4(position, 1.0);
+    vec3 point = clip.xyz / max(clip.w, 1e-9);
+    float lit = textureLod(map, vec3(point.xy, clamp(point.z + settings.x, 0.0, 1.0)), 0.0);
+    return mix(1.0, lit, point.xy == clamp(point.xy, 0.0, 1.0) ? settings.z : 0.0);
+}
+// #endif
 // #if mainLightShadow
 
 uniform sampler2DShadow mainShadowMap;
 uniform mat4 mainShadowMatrix;
-uniform vec3 mainShadow; // bias, normal bias, intensity
+uniform vec3 mainShadow;
 
 // How much of the main light reaches a point.
 float mainLightShadow(vec3 position, vec3 normal) {
-    vec3 point = (mainShadowMatrix * vec4(position + normal * mainShadow.y, 1.0)).xyz;
-    float lit = textureLod(mainShadowMap, vec3(point.xy, clamp(point.z + mainShadow.x, 0.0, 1.0)), 0.0);
-    return mix(1.0, lit, point.xy == clamp(point.xy, 0.0, 1.0) ? mainShadow.z : 0.0);
+    return readShadow(mainShadowMap, mainShadowMatrix, mainShadow, position + normal * mainShadow.y);
+}
+// #endif
+// #if lightData
+
+uniform vec4 sceneLights[65];
+
+vec4 lightData(float index) {
+    return sceneLights[int(index)];
+}
+// #endif
+// #if lightShadow
+
+uniform sampler2DShadow light0ShadowMap, light1ShadowMap, light2ShadowMap, light3ShadowMap;
+uniform mat4 light0ShadowMatrix, light1ShadowMatrix, light2ShadowMatrix, light3ShadowMatrix;
+uniform vec3 light0Shadow, light1Shadow, light2Shadow, light3Shadow;
+
+// How much of the light that has this shadow map reaches a point.
+float lightShadow(float map, vec3 position) {
+    if (map == 0.0) return readShadow(light0ShadowMap, light0ShadowMatrix, light0Shadow, position);
+    if (map == 1.0) return readShadow(light1ShadowMap, light1ShadowMatrix, light1Shadow, position);
+    if (map == 2.0) return readShadow(light2ShadowMap, light2ShadowMatrix, light2Shadow, position);
+    if (map == 3.0) return readShadow(light3ShadowMap, light3ShadowMatrix, light3Shadow, position);
+    return 1.0;
 }
 // #endif

@@ -2,7 +2,7 @@
 import * as THREE from "three";
 import { FRAGMENT_SHADER, LAYER_SHADER, OBJECT_SETTINGS, VERTEX_SHADER, WebGLBase } from "../graph.js";
 import { applyObjectSettings } from "../objects.js";
-import { lightsOf, updateInputUniforms } from "../uniforms.js";
+import { MOST_SHADOW_MAPS, createLightData, lightsOf, shadowedOf, updateInputUniforms, updateLightData } from "../uniforms.js";
 import { blurBrightParts } from "./bloom.js";
 import { copyScene, isEncoded } from "./copies.js";
 import { drawLayer } from "./layer.js";
@@ -31,9 +31,13 @@ export class RendererMaterial extends WebGLBase {
     uniforms.bloomMap = createUniform(null);
     // #endif
     // #if mainLightShadow
-    uniforms.mainShadowMap = createUniform(null);
-    uniforms.mainShadowMatrix = createUniform(new THREE.Matrix4());
-    uniforms.mainShadow = createUniform(new THREE.Vector3());
+    addShadowUniforms(uniforms, "main");
+    // #endif
+    // #if lightData
+    uniforms.sceneLights = createUniform(createLightData());
+    // #endif
+    // #if lightShadow
+    for (let map = 0; map < MOST_SHADOW_MAPS; map++) addShadowUniforms(uniforms, `light${map}`);
     // #endif
     // #if !opaque
     uniforms.layerMap = createUniform(null);
@@ -98,15 +102,15 @@ export class RendererMaterial extends WebGLBase {
     renderer.getCurrentViewport(uniforms.viewportRect.value);
     // #endif
     // #if mainLightShadow
-    const { main } = lightsOf(scene, camera, renderer.info.render.frame);
-    const shadow = renderer.shadowMap.enabled && main?.isDirectionalLight && main.castShadow ? main.shadow : null;
-    const map = shadow?.map?.depthTexture?.compareFunction ? shadow.map.depthTexture : null;
-    uniforms.mainShadowMap.value = map;
-    uniforms.mainShadow.value.z = 0;
-    if (shadow && map) {
-      uniforms.mainShadowMatrix.value.copy(shadow.matrix);
-      uniforms.mainShadow.value.set(camera.reversedDepth ? -shadow.bias : shadow.bias, shadow.normalBias, shadow.intensity);
-    }
+    updateShadowUniforms(uniforms, "main", lightsOf(scene, camera, renderer.info.render.frame).main, renderer, camera);
+    // #endif
+    // #if lightData
+    const lights = lightsOf(scene, camera, renderer.info.render.frame);
+    const shadowed = shadowedOf(lights);
+    updateLightData(uniforms.sceneLights.value, lights, shadowed);
+    // #endif
+    // #if lightShadow
+    for (let map = 0; map < MOST_SHADOW_MAPS; map++) updateShadowUniforms(uniforms, `light${map}`, shadowed[map], renderer, camera);
     // #endif
     // #if depth|sceneColor|sceneBloom
     const copy = copyScene(renderer);
@@ -160,6 +164,26 @@ export function createUniform(value) {
   return new THREE.Uniform(value);
 }
 
+// A shadow map, its matrix and its settings, with no shadows.
+/** @type {(uniforms: Record<string, THREE.IUniform>, prefix: string) => void} */
+function addShadowUniforms(uniforms, prefix) {
+  uniforms[`${prefix}ShadowMap`] = createUniform(null);
+  uniforms[`${prefix}ShadowMatrix`] = createUniform(new THREE.Matrix4());
+  uniforms[`${prefix}Shadow`] = createUniform(new THREE.Vector3());
+}
+
+/** @type {(uniforms: Record<string, THREE.IUniform>, prefix: string, light: any, renderer: THREE.WebGLRenderer, camera: THREE.Camera) => void} */
+function updateShadowUniforms(uniforms, prefix, light, renderer, camera) {
+  const shadow = renderer.shadowMap.enabled && (light?.isDirectionalLight || light?.isSpotLight) && light.castShadow ? light.shadow : null;
+  const map = shadow?.map?.depthTexture?.compareFunction ? shadow.map.depthTexture : null;
+  uniforms[`${prefix}ShadowMap`].value = map;
+  uniforms[`${prefix}Shadow`].value.z = 0;
+  if (map) {
+    uniforms[`${prefix}ShadowMatrix`].value.copy(shadow.matrix);
+    uniforms[`${prefix}Shadow`].value.set(camera.reversedDepth ? -shadow.bias : shadow.bias, shadow.normalBias, shadow.intensity);
+  }
+}
+
 // Puts the graph into the fragment shader of three's standard material.
 /** @type {(standard: string) => string} */
 function withGraph(standard) {
@@ -199,7 +223,10 @@ function createShadowMaterial(uniforms) {
   const material = new THREE.ShaderMaterial({ uniforms: { ...uniforms }, vertexShader: VERTEX_SHADER });
   // #if mainLightShadow
   // A shadow map cannot be read while it is drawn.
-  Object.assign(material.uniforms, { mainShadowMap: createUniform(null), mainShadow: createUniform(new THREE.Vector3()) });
+  addShadowUniforms(material.uniforms, "main");
+  // #endif
+  // #if lightShadow
+  for (let map = 0; map < MOST_SHADOW_MAPS; map++) addShadowUniforms(material.uniforms, `light${map}`);
   // #endif
   // #if discards
   // #if lit

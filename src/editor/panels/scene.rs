@@ -145,7 +145,10 @@ fn add_menu(
     let lights = [
         ("Sun", Light::Sun { direction: Vec3::new(-0.5, -0.8, -0.4), color: Vec3::ONE }),
         ("Point light", Light::Point { position, color, range }),
-        ("Spot light", Light::Spot { position, direction, color, range, angle: 30.0, softness: 0.25 }),
+        (
+            "Spot light",
+            Light::Spot { position, direction, color, range, angle: 30.0, softness: 0.25, shadow: true, spin: 0.0 },
+        ),
     ];
     for (label, light) in lights {
         if ui.button(format!("{} {label}", light_icon(&light))).clicked() {

@@ -3,7 +3,7 @@
 use crate::base::{Value, ron_text};
 use crate::editor::theme::{choice, field, number};
 use crate::editor::widgets::{Hints, value_editor};
-use crate::scene::{Camera, Fog, Lens, Light, LightVolume, MAX_VOLUME_SIDE, Scene, ToneMap};
+use crate::scene::{Camera, Fog, Lens, Light, LightVolume, MAX_BOUNCES, MAX_VOLUME_SIDE, Scene, ToneMap};
 use egui::{DragValue, Ui};
 use glam::Vec3;
 use std::ops::RangeInclusive;
@@ -41,10 +41,14 @@ pub fn light_fields(ui: &mut Ui, light: &mut Light) {
     if let Light::Sun { direction, .. } | Light::Spot { direction, .. } = light {
         vector(ui, "Direction", direction);
     }
-    if let Light::Spot { angle, softness, .. } = light {
+    if let Light::Spot { angle, softness, shadow, spin, .. } = light {
         field(ui, "Cone", |ui| {
             ui.add(number(angle, 0.1..=180.0).suffix("°"));
             ui.add(number(softness, 0.0..=1.0).prefix("softness "));
+        });
+        field(ui, "Spin", |ui| {
+            ui.add(number(spin, -3600.0..=3600.0).speed(0.2).suffix("°/s"));
+            ui.checkbox(shadow, "Casts shadows");
         });
     }
 }
@@ -76,12 +80,14 @@ pub fn world_fields(ui: &mut Ui, scene: &mut Scene, camera: &mut Camera) {
         max: camera.target.round() + reach,
         resolution: 128,
         slices: 16,
+        bounces: 2,
     };
     if let Some(volume) = optional(ui, "Light volume", &mut scene.light_volume, usual) {
         vector(ui, "From", &mut volume.min);
         vector(ui, "To", &mut volume.max);
         count(ui, "Voxels across", &mut volume.resolution, 1..=MAX_VOLUME_SIDE);
         count(ui, "Voxels up", &mut volume.slices, 1..=MAX_VOLUME_SIDE);
+        count(ui, "Bounces", &mut volume.bounces, 0..=MAX_BOUNCES);
     }
     if let Lens::Perspective(angle) = &mut camera.lens {
         field(ui, "Field of view", |ui| ui.add(number(angle, 1.0..=170.0).suffix("°")));

@@ -6,13 +6,16 @@ use super::environment::{BackgroundShader, BundledEnvironment};
 use super::material::{BundledMaterial, Overrides};
 use super::post::PostShader;
 use crate::base::{Location, Name, OrderedMap, Problem, Problems};
-use crate::codegen::{HostBinding, ShaderRequirements};
+use crate::codegen::{HostBinding, ShaderRequirements, user_of};
 use crate::export::exporter::{Output, OutputFile, Request};
 use crate::export::shader::{Compiled, ShaderOptions, load_own_scene};
 use crate::frame::{Drawable, Drawables, Pass};
+use crate::library::HostFunction;
 use crate::project::Project;
 use crate::scene::validate::{LoadedPart, Part, validate};
-use crate::scene::{MaterialAssignment, Meshes, Model, OwnValues, Scene, SunView, bake, box_corners, transformed_box};
+use crate::scene::{
+    Light, MaterialAssignment, Meshes, Model, OwnValues, Scene, ShadowMap, bake, box_corners, transformed_box,
+};
 
 #[derive(Clone, Copy)]
 pub struct BundleOptions {
@@ -34,8 +37,7 @@ pub struct Bundle {
     pub screen_graphs: Vec<usize>,
     /// Their indices are into `objects` and `screen_graphs`.
     pub passes: Vec<Pass>,
-    /// `None` if there is no shadow map.
-    pub sun: Option<SunView>,
+    pub shadow_map: Option<ShadowMap>,
     pub light_volume: Option<ImageId>,
     /// `None` if nothing in the export reads it.
     pub environment: Option<BundledEnvironment>,
@@ -141,8 +143,8 @@ impl Bundle {
         problems.0.extend(validate(&scene, &scene_file, parts, requirements));
         let warnings = problems.into_result()?;
 
-        let sun = if requirements.shadow { sun_view(&scene, &objects, &assets) } else { None };
-        drawables.has_shadow_map = sun.is_some();
+        let shadow_map = if requirements.shadow { shadow_map(&scene, &objects, &assets) } else { None };
+        drawables.has_shadow_map = shadow_map.is_some();
         let mut light_volume = None;
         if requirements.light_volume {
             let image = bake(&scene, &scene_file, |_| true)?.to_image();
@@ -164,7 +166,7 @@ impl Bundle {
             scene,
             objects,
             screen_graphs,
-            sun,
+            shadow_map,
             light_volume,
             environment,
             assets,
@@ -199,6 +201,20 @@ impl Bundle {
 
     pub fn background_shader(&self) -> Option<&BackgroundShader> {
         self.environment.as_ref()?.background.as_ref()
+    }
+
+    /// Warns if the effect lights a volume with more spots' shadows than an engine's export has maps for.
+    pub fn limit_spot_shadows(&mut self, most: usize, engine: &str) {
+        let program = &self.effect().compiled.program;
+        let spots = self.scene.lights.iter().filter(|light| matches!(light, Light::Spot { shadow: true, .. })).count();
+        if spots > most
+            && let Some(node) = user_of(program, &[&program.fragment, &program.vertex], HostFunction::Light.name())
+        {
+            let message =
+                format!("the scene has {spots} spots with shadows, and in {engine} this reads those of {most}");
+            let problem = Problem::warning(message).with_help("the others light it as if nothing were in the way");
+            self.warnings.0.push(problem.at_node(node));
+        }
     }
 
     /// A target's files, with the bundle's warnings.
@@ -288,11 +304,11 @@ fn materials(
 }
 
 /// Fitted to the scene's own camera, at time 0.
-fn sun_view(scene: &Scene, objects: &[BundledObject], assets: &Assets) -> Option<SunView> {
+fn shadow_map(scene: &Scene, objects: &[BundledObject], assets: &Assets) -> Option<ShadowMap> {
     let corners = objects.iter().filter(|object| object.casts_shadow).flat_map(|object| {
         let mesh = assets.mesh(object.mesh);
         let [low, high] = transformed_box(scene.objects[object.index].world_from_local(0.0), mesh.min, mesh.max);
         box_corners(low, high)
     });
-    scene.sun_view(corners, &scene.camera)
+    scene.shadow_map(&Vec::from_iter(corners), &scene.camera, 0.0)
 }

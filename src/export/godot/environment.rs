@@ -54,8 +54,14 @@ pub fn lights(bundle: &Bundle) -> Vec<(&'static str, Properties)> {
             Light::Point { range, .. } => {
                 ("OmniLight3D", properties.with("omni_range", float(range)).with("omni_attenuation", 2.0))
             }
-            Light::Spot { range, angle, .. } => {
-                let properties = properties.with("spot_range", float(range)).with("spot_attenuation", 2.0);
+            Light::Spot { range, angle, shadow, .. } => {
+                let mut properties = properties.with("spot_range", float(range)).with("spot_attenuation", 2.0);
+                if shadow {
+                    properties.set("shadow_enabled", true);
+                }
+                if light.spin() != 0.0 {
+                    properties.set("metadata/spin", float(light.spin()));
+                }
                 let softness = spot_softness(light.cone());
                 ("SpotLight3D", properties.with("spot_angle", float(angle)).with("spot_angle_attenuation", softness))
             }

@@ -15,6 +15,9 @@ use crate::export::exporter::{Exporter, Output, OutputFile, Request, TargetInfo,
 use crate::export::formats::dds;
 use crate::scene::scene_of;
 
+/// `MOST_SPOT_MAPS` in `scene_inputs.gd`.
+const SPOT_SHADOW_MAPS: usize = 3;
+
 pub(in crate::export) struct Godot;
 
 impl Exporter for Godot {
@@ -49,6 +52,7 @@ impl Exporter for Godot {
             request,
             BundleOptions { with_scenery: true, multisampled: false, with_bake: true, with_environment: false },
         )?;
+        bundle.limit_spot_shadows(SPOT_SHADOW_MAPS, "Godot");
         let own_scene = scene_of(&request.project.graph, &request.project.file);
         bundle.add_environment(request.scene.map_or(&own_scene, |(_, file)| file))?;
         presets::match_encodings(&mut bundle);

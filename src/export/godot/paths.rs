@@ -33,7 +33,11 @@ macro_rules! script {
     };
 }
 
-pub const SCENE_INPUTS: Script = script!("", "scene_inputs.gd", &[script!("", "sun_shadow.gd", &[])]);
+pub const SCENE_INPUTS: Script = script!(
+    "",
+    "scene_inputs.gd",
+    &[script!("", "light_list.gd", &[]), script!("", "shadow_casters.gd", &[]), script!("", "shadow_map.gd", &[])]
+);
 pub const SCREEN_EFFECT: Script = script!("", "screen_effect.gd", &[script!("", "screen_pass.gd", &[])]);
 pub const DEMO_SCRIPT: Script = script!("demo/", "demo.gd", &[]);
 pub const PARTICLES: Script = script!("demo/", "particles.gd", &[]);

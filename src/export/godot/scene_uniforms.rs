@@ -46,9 +46,10 @@ const VEC4: (&str, &str) = ("vec4f", "vec4");
 const MAT4: (&str, &str) = ("mat4x4f", "mat4");
 const TEXTURE: (&str, &str) = ("texture_2d<f32>", "sampler2D");
 const VOLUME: (&str, &str) = ("texture_3d<f32>", "sampler3D");
+const SCRIPT_TEXTURE: &str = "hint_default_black, filter_nearest, repeat_disable";
 
 #[rustfmt::skip]
-pub static SCENE_UNIFORMS: [SceneUniform; 20] = {
+pub static SCENE_UNIFORMS: [SceneUniform; 25] = {
     use Source::{Godot, Instance, Script, User};
     [
         uniform(Godot, "opaque_depth", TEXTURE, "hint_depth_texture, filter_nearest, repeat_disable", ""),
@@ -66,9 +67,14 @@ pub static SCENE_UNIFORMS: [SceneUniform; 20] = {
         uniform(Script, "main_light_cone", VEC2, "", "Cosines of a spot's outer and inner angles."),
         uniform(Script, "ambient_light_color", VEC3, "", "The light that comes from everywhere, in linear RGB."),
         uniform(Script, "distance_fog", VEC4, "", "The fog's linear colour, and its density."),
-        uniform(Script, "sun_depth", TEXTURE, "hint_default_black, filter_nearest, repeat_disable", "The shadow map of sun_shadow.gd."),
+        uniform(Script, "sun_depth", TEXTURE, SCRIPT_TEXTURE, "The sun's shadow map, from shadow_map.gd."),
         uniform(Script, "sun_from_world", MAT4, "", "To that map's UV and nearness."),
         uniform(Script, "sun_texel", FLOAT, "", "The world size of its texels; 0 for no shadows."),
+        uniform(Script, "light_list", TEXTURE, SCRIPT_TEXTURE, "A row for each light, from light_list.gd."),
+        uniform(Script, "light_count", FLOAT, "", "How many rows are in use."),
+        uniform(Script, "spot_depth_1", TEXTURE, SCRIPT_TEXTURE, "The shadow map of the first spot that has one."),
+        uniform(Script, "spot_depth_2", TEXTURE, SCRIPT_TEXTURE, "That of the second."),
+        uniform(Script, "spot_depth_3", TEXTURE, SCRIPT_TEXTURE, "That of the third."),
         uniform(Script, "is_hdr_viewport", BOOL, "", "Whether the viewport has Use HDR 2D."),
         uniform(Script, BACK_FACES, BOOL, "", "Set on the next pass, which draws the back faces first."),
     ]

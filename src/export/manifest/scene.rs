@@ -8,8 +8,8 @@ use super::webgpu::{BindGroupLayout, Sampler};
 use crate::base::{Name, Sampling};
 use crate::export::bundle::{Bundle, BundledObject, PostShader};
 use crate::frame::Pass;
-use crate::scene::{self, Emitter, Lens, Mesh, NEAR, ParticleRandom, SHADOW_SIDE, SunView};
-use glam::{Mat4, Vec3};
+use crate::scene::{self, Emitter, Lens, Mesh, NEAR, ParticleRandom, SHADOW_SIDE, ShadowMap};
+use glam::{Mat4, UVec2, Vec2, Vec3};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -62,13 +62,29 @@ struct Light {
     direction: Vec3,
     range: f32,
     color: Vec3,
+    shadow_side: f32,
     cone: [f32; 2],
+    shadow_corner: Vec2,
+    /// No part of the uniform.
+    spin: f32,
 }
 
 #[derive(Serialize)]
 struct Shadow {
+    /// The map's height.
     side: u32,
+    width: u32,
+    /// That of the first view.
     clip_from_world: Mat4,
+    views: Vec<ShadowView>,
+}
+
+#[derive(Serialize)]
+struct ShadowView {
+    light: usize,
+    clip_from_world: Mat4,
+    corner: UVec2,
+    side: u32,
 }
 
 #[derive(Serialize)]
@@ -163,8 +179,8 @@ impl Scene {
             fog_color: scene.fog.map_or(Vec3::ZERO, |fog| fog.color),
             fog_density: scene.fog.map_or(0.0, |fog| fog.density),
             antialias: scene.antialias,
-            lights: Lights::new(scene, bundle.sun.as_ref()),
-            shadow: bundle.sun.as_ref().map(|sun| Shadow { side: SHADOW_SIDE, clip_from_world: sun.clip_from_world() }),
+            lights: Lights::new(scene, bundle.shadow_map.as_ref()),
+            shadow: bundle.shadow_map.as_ref().map(Shadow::new),
             light_volume: bundle.light_volume.map(|id| BindingValue::image(id, bundle, stem)),
             objects: bundle.objects.iter().map(|object| Object::new(object, bundle, stem)).collect(),
             post: bundle.screen_graphs.iter().map(screen_graph).collect(),
@@ -177,22 +193,45 @@ impl Scene {
     }
 }
 
+impl Shadow {
+    fn new(map: &ShadowMap) -> Shadow {
+        let views = map.views.iter().map(|view| ShadowView {
+            light: view.light,
+            clip_from_world: view.clip_from_world,
+            corner: view.corner,
+            side: view.side,
+        });
+        Shadow {
+            side: SHADOW_SIDE,
+            width: SHADOW_SIDE * map.squares(),
+            clip_from_world: map.views[0].clip_from_world,
+            views: views.collect(),
+        }
+    }
+}
+
 impl Lights {
-    fn new(scene: &scene::Scene, sun: Option<&SunView>) -> Lights {
-        let list = scene.shader_lights().into_iter().map(|light| Light {
-            position: light.position().unwrap_or_default(),
-            local: f32::from(light.position().is_some()),
-            direction: light.direction(),
-            range: light.range(),
-            color: light.color(),
-            cone: light.cone(),
+    fn new(scene: &scene::Scene, map: Option<&ShadowMap>) -> Lights {
+        let list = scene.shader_lights().into_iter().enumerate().map(|(index, light)| {
+            let (shadow_corner, shadow_side) = map.and_then(|map| map.tile(index)).unwrap_or_default();
+            Light {
+                position: light.position().unwrap_or_default(),
+                local: f32::from(light.position().is_some()),
+                direction: light.direction(),
+                range: light.range(),
+                color: light.color(),
+                shadow_side,
+                cone: light.cone(),
+                shadow_corner,
+                spin: light.spin(),
+            }
         });
         let (volume_min, volume_max) = scene.light_box();
         Lights {
             ambient: scene.ambient,
             count: scene.lights.len(),
-            shadow_from_world: sun.map_or(Mat4::IDENTITY, SunView::shadow_from_world),
-            shadow_texel: sun.map_or(0.0, |sun| sun.texel),
+            shadow_from_world: map.map_or(Mat4::IDENTITY, ShadowMap::shadow_from_world),
+            shadow_texel: map.map_or(0.0, |map| map.sun_texel),
             volume_min,
             volume_max,
             list: list.collect(),

@@ -11,6 +11,9 @@ use crate::export::exporter::{Exporter, Output, OutputFile, Request, TargetInfo,
 use crate::scene::Scene;
 use glam::Vec3;
 
+/// `MOST_SHADOW_MAPS` in `shaders/three/uniforms.js`.
+const SHADOW_MAPS: usize = 4;
+
 /// The renderer that a module is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::export) enum Three {
@@ -48,10 +51,12 @@ impl Exporter for Three {
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {
-        let bundle = Bundle::new(
+        let mut bundle = Bundle::new(
             request,
             BundleOptions { with_scenery: false, multisampled: false, with_bake: true, with_environment: false },
         )?;
+        let has_sun_map = bundle.shadow_map.as_ref().is_some_and(|map| map.sun_texel > 0.0);
+        bundle.limit_spot_shadows(SHADOW_MAPS - usize::from(has_sun_map), "three");
         let files = self.files(&bundle, request).map_err(|problem| problem.in_file(&request.project.file))?;
         Ok(bundle.into_output(files))
     }

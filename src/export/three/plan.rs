@@ -110,7 +110,7 @@ impl<'a> Plan<'a> {
             "optional_attributes" => self.is_set("surfaceColor|surfaceUv2|surfaceTangent|surfaceParticle|corner"),
             "mesh_material" => program.params().iter().any(|param| param.mesh_input.is_some()),
             "lights" => self.is_set("mainLightDirection|mainLightColor|ambientColor"),
-            "lookups" => self.is_set("depth|sceneColor|sceneBloom|mainLightShadow"),
+            "lookups" => self.is_set("depth|sceneColor|sceneBloom|mainLightShadow|lightData|lightShadow"),
             "viewport" => self.is_set("screenUv|screenSize|sceneDepth|sceneColor"),
             "depth" => self.is_set("sceneDepth|sceneDepthAtPixel"),
             "world" => self.is_set("lit|offset|corner|surfacePosition|surfaceTangent|objectMatrix|objectMatrixInverse"),

@@ -23,6 +23,9 @@ const NOTE_X: i32 = 300;
 
 /// URP's unlit graphs are not compiled for shadows unless they ask.
 const SHADOW_KEYWORDS: [&str; 2] = ["_MAIN_LIGHT_SHADOWS", "_MAIN_LIGHT_SHADOWS_CASCADE"];
+/// Nor for additional lights. Unity 6.1 renamed `_FORWARD_PLUS`.
+const LAMP_KEYWORDS: [&str; 4] =
+    ["_ADDITIONAL_LIGHTS", "_ADDITIONAL_LIGHT_SHADOWS", "_FORWARD_PLUS", "_CLUSTER_LIGHT_LOOP"];
 
 struct Builder<'a> {
     shader: &'a Shader,
@@ -196,8 +199,9 @@ impl Builder<'_> {
 
     fn finish(mut self, plan: &Plan, fragment_y: i32) -> String {
         let objects = &mut self.objects;
-        let needs_keywords = self.shader.reads_shadow && !plan.shading.is_lit();
-        let keywords = SHADOW_KEYWORDS.into_iter().filter(|_| needs_keywords);
+        let for_shadow = SHADOW_KEYWORDS.into_iter().filter(|_| self.shader.reads_shadow);
+        let for_lamps = LAMP_KEYWORDS.into_iter().filter(|_| self.shader.reads_lamps);
+        let keywords = for_shadow.chain(for_lamps).filter(|_| !plan.shading.is_lit());
         let keywords = Vec::from_iter(keywords.map(|name| objects.add_keyword(&name.to_title_case(), name)));
         // The first category has no name, and is there even if it is empty.
         let mut children = OrderedMap::<&str, Vec<&Value>>::from_iter([("", Vec::new())]);

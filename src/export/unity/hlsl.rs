@@ -30,6 +30,8 @@ pub(super) struct Shader {
     pub functions: Vec<CustomFunction>,
     /// Whether the graph's own nodes read the main light's shadow.
     pub reads_shadow: bool,
+    /// Whether they read the other lights.
+    pub reads_lamps: bool,
     pub warnings: Vec<Problem>,
 }
 
@@ -84,6 +86,7 @@ pub(super) fn write(plan: &Plan) -> Result<Shader, Problem> {
         presets,
         functions,
         reads_shadow: printed.uses("FogwireShadow"),
+        reads_lamps: printed.uses("FogwireLampCount"),
         warnings: core.frozen_warnings(program),
     })
 }

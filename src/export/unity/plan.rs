@@ -84,7 +84,7 @@ impl<'a> Plan<'a> {
     /// multiplies by alpha.
     pub fn suits_built_in(&self) -> bool {
         let Plan { program, requirements, .. } = self;
-        let lacks = ["input_light_direction", "input_light_color", "input_ambient", "input_fog", "host_shadow"];
+        let lacks = ["input_light_direction", "input_light_color", "input_ambient", "input_fog", "host_light_shadow"];
         matches!(self.shading, Shading::Unlit | Shading::Metallic)
             && program.material.blend != Blend::Premultiplied
             && !requirements.color

@@ -3,7 +3,7 @@
 use crate::codegen::{self, HostBinding, TextureType};
 use crate::render::device::gpu::Gpu;
 use crate::render::device::targets::{DEPTH, HDR, Target};
-use crate::scene::{EnvironmentUniform, MAX_LIGHTS, Scene, box_corners, transformed_box};
+use crate::scene::{EnvironmentUniform, MAX_LIGHTS, SHADOW_SIDE, Scene, ShadowMap, box_corners, transformed_box};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType, TextureViewDimension};
@@ -26,18 +26,19 @@ pub struct ViewUniform {
 pub struct LightsUniform {
     ambient: Vec3,
     count: u32,
-    pub shadow_from_world: Mat4,
+    shadow_from_world: Mat4,
     volume_min: Vec3,
-    pub shadow_texel: f32,
+    shadow_texel: f32,
     volume_max: Vec4,
     list: [[Vec4; 4]; MAX_LIGHTS],
 }
 
 impl LightsUniform {
-    pub fn of(scene: &Scene) -> LightsUniform {
+    /// With no shadows.
+    pub fn of(scene: &Scene, time: f32) -> LightsUniform {
         let lights = scene.shader_lights();
         let list = std::array::from_fn(|index| {
-            let light = lights.get(index).unwrap_or(&lights[0]);
+            let light = lights.get(index).unwrap_or(&lights[0]).at_time(time);
             let position = light.position().map_or(Vec4::ZERO, |position| position.extend(1.0));
             [
                 position,
@@ -55,6 +56,17 @@ impl LightsUniform {
             shadow_texel: 0.0,
             volume_max: volume_max.extend(0.0),
             list,
+        }
+    }
+
+    /// For a map that is drawn this many texels high.
+    pub fn add_shadows(&mut self, map: &ShadowMap, height: u32) {
+        self.shadow_from_world = map.shadow_from_world();
+        self.shadow_texel = map.sun_texel * (SHADOW_SIDE / height) as f32;
+        for (index, [_, _, color, cone]) in self.list.iter_mut().enumerate() {
+            let (corner, side) = map.tile(index).unwrap_or_default();
+            color.w = side;
+            *cone = Vec4::new(cone.x, cone.y, corner.x, corner.y);
         }
     }
 }

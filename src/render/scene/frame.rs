@@ -31,7 +31,7 @@ pub(crate) struct FrameOptions {
     pub scissor: Option<[u32; 4]>,
     /// Into how many command buffers each pass is cut, so that none keeps the GPU long.
     pub bands: u32,
-    /// The most texels across the shadow map.
+    /// The most texels down the shadow map.
     pub shadow_side: u32,
     /// What graphs that are drawn beside the renderer's own will read.
     pub requirements: ShaderRequirements,
@@ -69,10 +69,17 @@ pub(crate) struct Frame<'a> {
     pub(super) view_group: wgpu::BindGroup,
     /// What `view_group` was made of.
     pub(super) view_inputs: (ViewUniform, LightsUniform, ViewTextures<'a>),
-    sun_group: Option<wgpu::BindGroup>,
+    shadows: Option<Shadows<'a>>,
     particles: FxHashMap<usize, wgpu::Buffer>,
     /// One for each of the scene's objects.
     poses: Vec<Option<Arc<GpuPose>>>,
+}
+
+/// The shadow map, and what is drawn into it.
+struct Shadows<'a> {
+    target: &'a Target,
+    /// Each light's view group, and its tile's corner and side in texels.
+    tiles: Vec<(wgpu::BindGroup, UVec2, u32)>,
 }
 
 impl SceneRenderer {
@@ -146,31 +153,38 @@ impl<'a> Frame<'a> {
             has_shadow_map: false,
             has_background: renderer.environment.background(scene).is_some(),
         };
-        let mut lights = LightsUniform::of(scene);
+        let mut lights = LightsUniform::of(scene, view.time);
         let casters = drawables.shadow_casters().into_iter();
         let casters = casters.flat_map(|index| objects[object_draws[index].item.index].corners());
-        let sun = requirements.shadow.then(|| scene.sun_view(casters, &camera)).flatten();
-        drawables.has_shadow_map = sun.is_some();
+        let map = requirements.shadow.then(|| scene.shadow_map(&Vec::from_iter(casters), &camera, view.time)).flatten();
+        drawables.has_shadow_map = map.is_some();
         let lighting = ViewTextures {
             light_volume: renderer.light_volume.as_ref(),
             environment: renderer.environment.bindings(scene),
             ..Default::default()
         };
-        let sun_group = sun.map(|sun| {
-            let [side, _] = renderer.shadow_map(options.shadow_side).size();
-            // Only the projection is the sun's: billboards and view-dependent graphs cast the shadow of what is seen.
-            let uniform =
-                ViewUniform { clip_from_world: sun.clip_from_world(), size: UVec2::splat(side).as_vec2(), ..uniform };
-            let group = host.bind_view(gpu, &uniform, &lights, lighting);
-            lights.shadow_from_world = sun.shadow_from_world();
-            lights.shadow_texel = sun.texel * (SHADOW_SIDE / side) as f32;
-            group
+        let shadows = map.map(|map| {
+            let target = renderer.shadow_map(options.shadow_side, map.squares());
+            let [_, height] = target.size();
+            let shrink = SHADOW_SIDE / height;
+            let tiles = Vec::from_iter(map.views.iter().map(|view| {
+                let side = view.side / shrink;
+                // Only the projection is the light's: billboards and view-dependent graphs cast the shadow of what is seen.
+                let uniform = ViewUniform {
+                    clip_from_world: view.clip_from_world,
+                    size: UVec2::splat(side).as_vec2(),
+                    ..uniform
+                };
+                (host.bind_view(gpu, &uniform, &lights, lighting), view.corner / shrink, side)
+            }));
+            lights.add_shadows(&map, height);
+            Shadows { target, tiles }
         });
         let textures = ViewTextures {
             depth: requirements.depth.then(|| targets.depth_copy(gpu)),
             color: requirements.color.then(|| targets.color_copy(gpu)),
             bloom: requirements.bloom.then(|| &targets.bloom(gpu)[0]),
-            shadow: sun_group.as_ref().map(|_| renderer.shadow_map(options.shadow_side)),
+            shadow: shadows.as_ref().map(|shadows| shadows.target),
             ..lighting
         };
         let particles = scene.objects.iter().zip(&objects).enumerate().filter_map(|(index, (object, placed))| {
@@ -194,7 +208,7 @@ impl<'a> Frame<'a> {
             object_draws,
             screen_draws,
             objects,
-            sun_group,
+            shadows,
         }
     }
 
@@ -345,18 +359,21 @@ impl<'a> Frame<'a> {
 
     fn draw_shadow_map(&mut self, objects: &[usize]) {
         let renderer = self.renderer;
-        let Some(group) = &self.sun_group else { return };
+        let Some(shadows) = &self.shadows else { return };
         let Some(Ok(plain)) = renderer.plain_shadow.peek() else { return };
         let no_material = renderer.gpu().bind("no material", &plain.material_layout, []);
-        let depth_stencil_attachment = Some(renderer.shadow_map(self.options.shadow_side).depth(Some(1.0)));
+        let depth_stencil_attachment = Some(shadows.target.depth(Some(1.0)));
         let descriptor =
             wgpu::RenderPassDescriptor { label: Some("shadow map"), depth_stencil_attachment, ..Default::default() };
         let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();
-        pass.set_bind_group(0, group, &[]);
-        for draw in objects.iter().map(|&index| self.object_draws[index]) {
-            match &draw.instance.variant.shadow {
-                Some(own) => self.draw(&mut pass, &draw, own, &draw.instance.group),
-                None => self.draw(&mut pass, &draw, plain, &no_material),
+        for (group, corner, side) in &shadows.tiles {
+            pass.set_viewport(corner.x as f32, corner.y as f32, *side as f32, *side as f32, 0.0, 1.0);
+            pass.set_bind_group(0, group, &[]);
+            for draw in objects.iter().map(|&index| self.object_draws[index]) {
+                match &draw.instance.variant.shadow {
+                    Some(own) => self.draw(&mut pass, &draw, own, &draw.instance.group),
+                    None => self.draw(&mut pass, &draw, plain, &no_material),
+                }
             }
         }
     }

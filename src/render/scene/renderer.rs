@@ -49,8 +49,8 @@ pub struct SceneRenderer {
     pub(crate) light_volume: Option<wgpu::TextureView>,
     pub(crate) environment: SceneEnvironment,
     pub(crate) plain_shadow: PipelineTask,
-    /// Each half as wide as the one before.
-    shadow_maps: [OnceLock<Target>; 4],
+    /// Each pair half as high as the one before.
+    shadow_maps: [[OnceLock<Target>; 2]; 4],
     others: FxHashMap<Location, MaterialPipeline>,
 }
 
@@ -143,11 +143,12 @@ impl SceneRenderer {
         was_held
     }
 
-    /// The largest that is at most this wide, or else the smallest.
-    pub(crate) fn shadow_map(&self, widest: u32) -> &Target {
+    /// The largest that is at most this high, or else the smallest. It is one or two `squares` wide.
+    pub(crate) fn shadow_map(&self, highest: u32, squares: u32) -> &Target {
         let smallest = self.shadow_maps.len() - 1;
-        let level = (0..smallest).find(|level| SHADOW_SIDE >> level <= widest).unwrap_or(smallest);
-        self.shadow_maps[level].get_or_init(|| Target::new(self.gpu(), "shadow map", [SHADOW_SIDE >> level; 2], DEPTH))
+        let level = (0..smallest).find(|level| SHADOW_SIDE >> level <= highest).unwrap_or(smallest);
+        let size = [squares, 1].map(|count| count * (SHADOW_SIDE >> level));
+        self.shadow_maps[level][squares as usize - 1].get_or_init(|| Target::new(self.gpu(), "shadow map", size, DEPTH))
     }
 
     pub(crate) fn draws(&self) -> impl Iterator<Item = Draw<'_>> {

@@ -1,28 +1,20 @@
 //! Traces a scene's lights and shadows into a volume.
 
+use super::blockers::Blockers;
+use super::bounce::BounceLight;
 use super::environment::panorama::{Panorama, Region};
 use super::image::{Image, PixelFormat};
-use crate::base::{Kind, Location, Problem, srgb_from_linear, write_atomic};
-use crate::document::{Blend, Graph};
+use crate::base::{Location, Problem, srgb_from_linear, write_atomic};
 use crate::scene::file::Scene;
 use crate::scene::light::Light;
 use crate::scene::light_volume::LightVolume;
-use crate::scene::mesh::Meshes;
-use crate::scene::model::{AlphaMode, SlotMaterial};
-use crate::scene::object::{Material, Object};
 use crate::scene::validate::blame_environment;
-use glam::{Mat3, Quat, UVec3, Vec3, Vec3A};
+use glam::{Quat, UVec3, Vec3};
 use image::{DynamicImage, ImageFormat, Rgb32FImage, RgbImage};
-use obvhs::bvh2::{Bvh2, builder::build_bvh2_from_tris};
-use obvhs::{BvhBuildParams, ray::Ray, triangle::Triangle};
+use obvhs::ray::Ray;
 use rayon::prelude::*;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
-
-/// The most triangles that cast shadows in a bake. Each object counts its own, and takes about 200 bytes for each.
-pub const MAX_BAKED_TRIANGLES: usize = 10_000_000;
 
 /// The light that reaches each voxel's centre from all directions.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,7 +78,8 @@ impl BakedVolume {
     }
 }
 
-/// Sums the ambient light and every light and part of the environment that no solid object hides, at time 0.
+/// Sums the ambient light and every light and part of the environment that no solid object hides, at time 0, and
+/// what surfaces reflect of those.
 ///
 /// `progress` hears the share done, from several threads, and cancels the bake by returning false.
 pub fn bake(scene: &Scene, file: &Location, progress: impl Fn(f32) -> bool + Sync) -> Result<BakedVolume, Problem> {
@@ -99,6 +92,14 @@ pub fn bake(scene: &Scene, file: &Location, progress: impl Fn(f32) -> bool + Syn
     let blockers = Blockers::of(scene, file)?;
     let suns = environment_as_suns(scene, file)?;
     let lights: Vec<_> = scene.lights.iter().chain(&suns).map(|light| light.incoming()).collect();
+    let cancelled = || Problem::error("the bake was cancelled");
+    // Tracing the bounces counts as the first half.
+    let start = if volume.bounces > 0 { 0.5 } else { 0.0 };
+    let mut bounced = None;
+    if volume.bounces > 0 {
+        let traced = BounceLight::trace(volume, &blockers, &scene.lights, &suns, |share| progress(share * start));
+        bounced = Some(traced.ok_or_else(cancelled)?);
+    }
     let side = volume.resolution;
     let rows = (side * volume.slices) as usize;
     let mut voxels = vec![scene.ambient; rows * side as usize];
@@ -117,9 +118,14 @@ pub fn bake(scene: &Scene, file: &Location, progress: impl Fn(f32) -> bool + Syn
                 }
             }
         }
-        progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / rows as f32)
+        if let Some(bounced) = &bounced {
+            for (x, voxel) in (0..).zip(&mut *row) {
+                *voxel += bounced.at(volume.centre(UVec3::new(x, y, z)), &blockers);
+            }
+        }
+        progress(start + (1.0 - start) * (done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / rows as f32)
     });
-    if finished { Ok(BakedVolume { volume, voxels }) } else { Err(Problem::error("the bake was cancelled")) }
+    if finished { Ok(BakedVolume { volume, voxels }) } else { Err(cancelled()) }
 }
 
 /// Together they have the panorama's average.
@@ -131,100 +137,4 @@ fn environment_as_suns(scene: &Scene, file: &Location) -> Result<Vec<Light>, Pro
     let as_sun =
         |Region { direction, color }| Light::Sun { direction: turn * -direction, color: color * environment.intensity };
     Ok(panorama.regions().into_iter().map(as_sun).collect())
-}
-
-/// A slot that casts shadows in a bake.
-pub struct Caster<'a> {
-    object: &'a Object,
-    /// Among its mesh's triangles.
-    triangles: Range<usize>,
-}
-
-/// What casts shadows in a bake, unless that has too many triangles.
-pub fn shadow_casters<'a>(scene: &'a Scene, file: &Location, meshes: &mut Meshes) -> Result<Vec<Caster<'a>>, Problem> {
-    let mut solids = Vec::new();
-    let mut count = 0;
-    for (index, object) in scene.objects.iter().enumerate() {
-        let located = |problem: Problem| problem.seen_from(file).at(["objects", &index.to_string()]);
-        if !object.shadow
-            || object.mesh.faces_camera()
-            || object.materials().all(|material| *material == Material::This)
-        {
-            continue;
-        }
-        let model = meshes.get(&object.mesh, file).map_err(|problem| located(problem.clone()))?;
-        for slot in &model.slots {
-            if is_solid(object.material_of(&slot.name), &slot.material, file).map_err(located)? {
-                let triangles = slot.indices.start as usize / 3..slot.indices.end as usize / 3;
-                count += triangles.len();
-                solids.push(Caster { object, triangles });
-            }
-        }
-        if count > MAX_BAKED_TRIANGLES {
-            let problem = Problem::error(format!(
-                "with this object, the triangles that cast shadows pass a bake's limit of {MAX_BAKED_TRIANGLES}"
-            ));
-            return Err(located(problem.with_help("give small objects `shadow: false`")));
-        }
-    }
-    Ok(solids)
-}
-
-/// The triangles that cast shadows.
-struct Blockers {
-    tree: Bvh2,
-    /// In the tree's order.
-    triangles: Vec<Triangle>,
-}
-
-impl Blockers {
-    fn of(scene: &Scene, file: &Location) -> Result<Blockers, Problem> {
-        let mut meshes = Meshes::default();
-        let solids = shadow_casters(scene, file, &mut meshes)?;
-        let mut triangles = Vec::new();
-        for Caster { object, triangles: range } in solids {
-            let geometry =
-                meshes.get(&object.mesh, file).expect("it was counted").geometry_at(object.animation.as_deref(), 0.0);
-            let all = geometry.triangles(object.world_from_local(0.0), Mat3::ZERO);
-            triangles.extend(all.skip(range.start).take(range.len()).map(sealed));
-        }
-        let tree = build_bvh2_from_tris(&triangles, BvhBuildParams::fast_build(), &mut Duration::default());
-        let triangles = tree.primitive_indices.iter().map(|&index| triangles[index as usize]).collect();
-        Ok(Blockers { tree, triangles })
-    }
-
-    /// `last` is the triangle that hid the voxel before, which most often hides this one too.
-    fn block(&self, ray: Ray, last: &mut Option<usize>) -> bool {
-        if last.is_some_and(|index| self.triangles[index].intersect(&ray).is_finite()) {
-            return true;
-        }
-        *last = None;
-        !self.tree.ray_traverse_miss(ray, |ray, index| {
-            let distance = self.triangles[index].intersect(ray);
-            if distance.is_finite() {
-                *last = Some(index);
-            }
-            distance
-        })
-    }
-}
-
-/// A hair larger than the triangle, so that no ray slips along the edge between two.
-pub(in crate::scene) fn sealed(corners: [Vec3; 3]) -> Triangle {
-    let centre = corners.iter().sum::<Vec3>() / 3.0;
-    let [v0, v1, v2] = corners.map(|corner| Vec3A::from(corner + (corner - centre) * 1e-4));
-    Triangle { v0, v1, v2 }
-}
-
-/// The graph being shown is not known to a bake, and is most often the smoke that reads it.
-fn is_solid(material: &Material, own: &SlotMaterial, scene_file: &Location) -> Result<bool, Problem> {
-    Ok(match material {
-        Material::This => false,
-        Material::Flat(..) | Material::Matte(..) => true,
-        Material::Own => own.alpha_mode != AlphaMode::Blend,
-        Material::Graph(path) => {
-            let file = scene_file.join(path);
-            Graph::parse_exact(&file.read_text(Kind::Graph)?, &file)?.settings.material.blend == Blend::Opaque
-        }
-    })
 }

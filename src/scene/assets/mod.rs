@@ -1,6 +1,8 @@
 //! What a scene reads from other files, or computes once and keeps: images, models and baked light.
 
 pub(super) mod bake;
+pub(super) mod blockers;
+mod bounce;
 pub(super) mod decode;
 pub(super) mod environment;
 mod halve;

@@ -7,7 +7,7 @@ use crate::support::{builtin, project};
 use fogwire::base::Location;
 use fogwire::export::Target;
 use fogwire::project::Project;
-use fogwire::scene::{Material, Scene, ToneMap, scene_of};
+use fogwire::scene::{Light, Material, Scene, ToneMap, scene_of};
 use image::RgbaImage;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -84,6 +84,7 @@ fn render_states() -> Vec<Shipped> {
         }
     }
     cases.push(in_own_scene("studio".into(), builtin("new/surface")));
+    cases.push(Shipped::under_lamps());
     cases.push(in_own_scene("awkward".into(), awkward()));
     cases
 }
@@ -114,6 +115,11 @@ fn compare(renderer: &str, least: impl Fn(&Shipped) -> f64) {
             scene.tone_map = ToneMap::None;
             scene.post.retain(|graph| *graph == Material::This);
             scene.shadows = false;
+            for light in &mut scene.lights {
+                if let Light::Spot { shadow, .. } = light {
+                    *shadow = false;
+                }
+            }
         }
         case.export(Target::Godot, &folder.join("some where").join(case.name)).write().unwrap();
         let scene = format!("res://some where/{}/demo.tscn", case.name);
@@ -134,7 +140,8 @@ fn compare(renderer: &str, least: impl Fn(&Shipped) -> f64) {
         println!("{renderer} {}: {plain:.1} dB; with MSAA {whole:.1} dB, and {inside:.1} dB off edges", case.name);
         // That graph draws only the edges of the depth buffer, which MSAA moves.
         let lowest = if case.name == "edges" { plain } else { plain.min(inside) };
-        if lowest < least(&case) {
+        // The bright patches on that floor have the edges of Godot's own shadows.
+        if lowest < if case.name == "sun_shafts" { 27.0 } else { least(&case) } {
             faults.push(case.name);
         }
     }

@@ -22,6 +22,7 @@ mod writing;
 
 use crate::support::{builtin, gpu, project};
 use fogwire::base::{Kind, Location};
+use fogwire::document::Resolution;
 use fogwire::export::{Files, Options, Target, files};
 use fogwire::project::Project;
 use fogwire::render::SceneRenderer;
@@ -41,10 +42,11 @@ struct Shipped {
 }
 
 impl Shipped {
-    /// Light volumes are made coarse, so that baking them is quick.
+    /// Light volumes are made coarse, so that baking them is quick. Each is at full resolution, as every engine can draw it.
     fn all() -> impl Iterator<Item = Shipped> {
         Kind::Graph.builtins("").map(|(name, _)| {
-            let project = builtin(name);
+            let mut project = builtin(name);
+            Arc::make_mut(&mut project.graph).settings.material.resolution = Resolution::FULL;
             let file = scene_of(&project.graph, &project.file);
             let mut scene = Scene::load(&file).unwrap();
             scene.light_volume.iter_mut().for_each(|volume| volume.resolution = 24);
@@ -79,6 +81,27 @@ impl Shipped {
             environment: (image: "builtin:day", intensity: 0.8, rotation: 70, background: Sharp))"#,
         );
         Shipped { name: "environment", project, scene: (scene, Location::new("scene.ron")) }
+    }
+
+    /// Haze under a sun, a point light, and a turning spot that shines through a clipped cage.
+    fn under_lamps() -> Shipped {
+        let project = project(
+            r#"(version: 1, material: (blend: Alpha, cull: Front, depth_test: false), nodes: {
+            "haze": (op: "lit_volume", inputs: {"density": Float(0.1), "steps": Int(16), "shadow_steps": Int(1)}),
+            "out": (op: "output", inputs: {"color": Wire("haze.color"), "alpha": Wire("haze.alpha")})})"#,
+        );
+        let scene = crate::support::scene(
+            r#"(version: 1, camera: (eye: (0, 1, 6), target: (0, 0, 0)), lights: [
+                Point(position: (2.5, -1, 0), color: (0.5, 1, 4), range: 4),
+                Spot(position: (-2, 0, 0), direction: (1, 0.2, 0.5), color: (40, 20, 8), range: 9, angle: 35, shadow: true, spin: 20),
+                Sun(direction: (0.2, -1, 0), color: (0.2, 0.6, 0.2)),
+            ], objects: [
+                (mesh: Cube, scale: (8, 4, 4), material: This, shadow: false),
+                (mesh: Lathe(outline: [(0.4, -0.4), (0.4, 0.4)]), at: (-2, 0, 0), material: Graph("builtin:parts/lattice"),
+                    set: {"panes": Vec2(1, 4), "width": Vec2(0, 0.4)}),
+            ])"#,
+        );
+        Shipped { name: "lamps", project, scene: (scene, Location::new("scene.ron")) }
     }
 
     fn export(&self, target: Target, path: &Path) -> Files {

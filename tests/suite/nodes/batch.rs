@@ -232,11 +232,13 @@ pub fn wire(tiles: &[Tile]) -> (Wiring, Vec<Input>) {
                 Feed::Fixed(value) if value.components().is_empty() => return value.into(),
                 Feed::Fixed(value) => value.into(),
                 Feed::Within(low, high) => {
-                    let spread = wiring.add("multiply_add", [shares[index].clone(), number(high - low), number(low)]);
+                    let spread =
+                        wiring.add("multiply_add", [shares[index % SOURCES].clone(), number(high - low), number(low)]);
                     if options(port) == 0 { spread } else { wiring.add("floor", [spread]) }
                 }
                 Feed::Unit => {
-                    let centered = wiring.add("subtract", [shares[index].clone(), Value::Vec3([0.5; 3]).into()]);
+                    let centered =
+                        wiring.add("subtract", [shares[index % SOURCES].clone(), Value::Vec3([0.5; 3]).into()]);
                     wiring.add("normalize", [centered])
                 }
                 Feed::From("ramp") => {

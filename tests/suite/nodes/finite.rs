@@ -31,6 +31,8 @@ const HUGE: f32 = 1e7;
 #[test]
 fn awkward_inputs_give_no_nan() {
     let mut cases = formulas::all();
+    let parts = crate::render::lit_volume::OPS.into_iter().filter(|op| *op != "lit_volume");
+    cases.extend(parts.map(|op| super::case::case(op, |_: super::rig::At| 0.0)));
     cases.dedup_by_key(|case| case.op);
     // Its value comes from the vertices, where there are no pixels to count.
     cases.retain(|case| case.op != "per_vertex");
@@ -52,7 +54,7 @@ fn awkward_inputs_give_no_nan() {
         let values = tiles.iter().map(|tile| {
             wiring.tile(tile, |wiring, index, port| match tile.feed(port) {
                 Feed::Fixed(value) => value.into(),
-                _ => wiring.at_width(awkward[index].clone(), tile.lanes(port)),
+                _ => wiring.at_width(awkward[index % awkward.len()].clone(), tile.lanes(port)),
             })
         });
         let values = values.collect();

@@ -214,3 +214,53 @@ fn bias_keeps_its_ends_at_the_extremes() {
     let graph = nodes(r#""ends": (op: "bias", inputs: {"x": Vec4(0, 1, 0, 1), "middle": Vec4(0, 0, 1, 1)})"#);
     assert_eq!(probe_centre(&mut stage(graph, PLANE), "ends"), [0.0, 1.0, 0.0, 1.0]);
 }
+
+/// The node's value at a point, as the entry `id`.
+fn noise_at(id: &str, op: &str, Vec3 { x, y, z }: Vec3, inputs: &str) -> String {
+    format!(r#""{id}": (op: "{op}", inputs: {{"position": Vec3({x}, {y}, {z}), {inputs}}}),"#)
+}
+
+#[test]
+fn curl_noise_has_no_divergence() {
+    const STEP: f32 = 1.0 / 256.0;
+    let graph = nodes(&format!(
+        r#""here": (op: "position"), "flow": (op: "curl_noise", inputs: {{"scale": Float(3)}}),
+        "x": (op: "add", inputs: {{"a": Wire("here"), "b": Vec3({STEP}, 0, 0)}}),
+        "y": (op: "add", inputs: {{"a": Wire("here"), "b": Vec3(0, {STEP}, 0)}}),
+        "z": (op: "add", inputs: {{"a": Wire("here"), "b": Vec3(0, 0, {STEP})}}),
+        "-x": (op: "subtract", inputs: {{"a": Wire("here"), "b": Vec3({STEP}, 0, 0)}}),
+        "-y": (op: "subtract", inputs: {{"a": Wire("here"), "b": Vec3(0, {STEP}, 0)}}),
+        "-z": (op: "subtract", inputs: {{"a": Wire("here"), "b": Vec3(0, 0, {STEP})}}),
+        {}
+        "slopes": (op: "expression", text: "vec3f(a.x - b.x, c.y - d.y, e.z - f.z) / {}", inputs: {{
+            "a": Wire("at x"), "b": Wire("at -x"), "c": Wire("at y"), "d": Wire("at -y"), "e": Wire("at z"), "f": Wire("at -z")}}),
+        "out": (op: "output", inputs: {{"color": Wire("slopes")}})"#,
+        ["x", "y", "z", "-x", "-y", "-z"]
+            .map(|id| format!(r#""at {id}": (op: "at", inputs: {{"value": Wire("flow"), "position": Wire("{id}")}}),"#))
+            .concat(),
+        2.0 * STEP
+    ));
+    let mut stage =
+        stage(graph, &from_above("(mesh: Plane, rotate: (20, 0, 30), scale: (3, 1, 3), material: This)", ""));
+    let picture = stage.linear_picture(&stage.view([24, 24], 0.0), fogwire::render::Evaluator::Compiled).unwrap();
+    let mean = |of: fn(Vec3) -> f32| picture.pixels().map(|it| of(Vec3::from_slice(&it.0))).sum::<f32>() / 576.0;
+    let (divergence, slopes) = (mean(|slopes| slopes.element_sum().abs()), mean(Vec3::length));
+    assert!(slopes > 2.0 && divergence < 0.005 * slopes, "{divergence} of {slopes}");
+}
+
+#[test]
+fn the_cloud_noises_repeat_only_when_they_tile() {
+    let point = vec3(0.3, -0.45, 0.8);
+    for op in ["perlin_worley_noise", "curl_noise"] {
+        let entries = [("tiled", 1.5), ("endless", 0.0)].map(|(id, tile)| {
+            let inputs = format!(r#""scale": Float(2.7), "tile": Float({tile})"#);
+            noise_at(id, op, point, &inputs)
+                + &noise_at(&format!("next {id}"), op, point + vec3(1.5, 3.0, -1.5), &inputs)
+        });
+        let mut stage = stage(nodes(&entries.concat()), PLANE);
+        let [tiled, next_tiled, endless, next_endless] =
+            ["tiled", "next tiled", "endless", "next endless"].map(|id| probe_centre(&mut stage, id));
+        assert_close(&tiled, &next_tiled, 1e-3);
+        assert!((endless[0] - next_endless[0]).abs() > 0.01, "{op}");
+    }
+}

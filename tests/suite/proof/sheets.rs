@@ -132,6 +132,19 @@ fn library(without: &[&str]) -> Vec<Sheet> {
     // An engine that lacks the mesh's further attributes leaves out all that needs them, by the name of the sheet.
     let mut of_mesh = mesh::cases();
     of_mesh.push(case("mesh_material", |_: At| 0.0));
+    let volume = Vec::from(crate::render::lit_volume::OPS.map(|op| {
+        let case = case(op, |_: At| 0.0).from("position", "position").unit(&["light_dir"]);
+        let case = case.fixed("box_min", Value::Float(-3.0)).fixed("box_max", Value::Float(3.0));
+        let case = case.fixed("first", Value::Float(0.0)).fixed("shadow_steps", Value::Float(2.0));
+        let case = case.within("density", 0.0, 0.5).within("anisotropy", -0.6, 0.6).within("exit", 4.0, 5.0);
+        // An engine may have no shadows here, so the lights are looked at above the plane.
+        let case = match op {
+            "next_light" => case.fixed("position", Value::Vec3([0.5, 4.0, 2.0])),
+            "lit_volume" => case.fixed("box_min", Value::Vec3([-3.0, 2.5, -3.0])).fixed("box_max", Value::Float(5.0)),
+            _ => case,
+        };
+        case.fixed("steps", Value::Float(6.0))
+    }));
     // The most tiles on a sheet keeps a software driver's compile to a few seconds.
     let groups = [
         ("math", math::cases(), TILES),
@@ -144,6 +157,7 @@ fn library(without: &[&str]) -> Vec<Sheet> {
         ("mesh", of_mesh, TILES),
         ("scene", scene, TILES),
         ("lights", lights, TILES),
+        ("volume", volume, TILES),
     ];
     let mut sheets = Vec::new();
     for (group, mut cases, most) in groups {

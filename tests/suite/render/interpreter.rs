@@ -99,7 +99,12 @@ fn every_node_agrees() {
 #[test]
 fn every_shipped_graph_agrees() {
     for (name, _) in Kind::Graph.builtins("") {
-        let (mut stage, _) = SceneRenderer::load(gpu(), builtin(name), None).unwrap();
+        let mut project = builtin(name);
+        // A whole lit march is more steps than the interpreter takes.
+        if project.graph.nodes.values().any(|node| node.op == "lit_volume") {
+            std::sync::Arc::make_mut(&mut project.graph).params["steps"].value = fogwire::base::Value::Int(8);
+        }
+        let (mut stage, _) = SceneRenderer::load(gpu(), project, None).unwrap();
         let pictures = [Evaluator::Compiled, Evaluator::Interpreted]
             .map(|evaluator| stage.linear_picture(&stage.view([48, 28], 1.5), evaluator).unwrap());
         // A pixel right on a threshold may fall to either side.

@@ -7,6 +7,8 @@ mod environment;
 pub mod images;
 pub mod interpreter;
 mod lighting;
+pub mod lit_volume;
+mod path_tracer;
 mod pictures;
 pub mod reduced;
 mod screen;

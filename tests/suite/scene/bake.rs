@@ -84,3 +84,54 @@ fn a_bake_can_be_cancelled_and_needs_a_volume() {
     assert!(bake(&scene, &here(), |share| share < 0.5).unwrap_err().message.contains("cancelled"));
     assert!(bake(&parse("objects: []").unwrap(), &here(), |_| true).unwrap_err().message.contains("light_volume"));
 }
+
+/// The light that bounces add at the middle of a box from -1 to 1 on each axis.
+fn bounced(bounces: u32, fields: &str) -> Vec3 {
+    let [with, without] = [bounces, 0].map(|bounces| {
+        let volume =
+            format!("light_volume: (min: (-1, -1, -1), max: (1, 1, 1), resolution: 1, slices: 1, bounces: {bounces})");
+        bake(&parse(&format!("{volume}, {fields}")).unwrap(), &here(), |_| true).unwrap().voxel(UVec3::ZERO)
+    });
+    with - without
+}
+
+#[test]
+fn a_lit_floor_fills_half_of_the_directions_with_its_light() {
+    let floor = "objects: [(mesh: Plane, at: (0, -2, 0), scale: (2e4, 1, 2e4), material: Matte(0.8, 0.4, 0))]";
+    let light =
+        bounced(3, &format!("ambient: (1, 1, 1), lights: [Sun(direction: (0.6, -0.8, 0), color: (2, 2, 2))], {floor}"));
+    assert!(light.abs_diff_eq(0.5 * 2.0 * 0.8 * Vec3::new(0.8, 0.4, 0.0), 2e-3), "{light}");
+
+    let folder = tempfile::tempdir().unwrap();
+    let sky = folder.path().join("sky.png");
+    image::RgbImage::from_pixel(64, 32, image::Rgb([255; 3])).save(&sky).unwrap();
+    let light = bounced(1, &format!("environment: (image: {sky:?}), {floor}"));
+    assert!(light.abs_diff_eq(0.5 * Vec3::new(0.8, 0.4, 0.0), 0.04), "{light}");
+}
+
+#[test]
+fn light_in_a_closed_sphere_is_the_sum_of_its_bounces() {
+    // The lamp gives the wall 1, and each bounce keeps the wall's colour of that.
+    let room = "lights: [Point(position: (0, 0, 0), color: (25, 25, 25), range: 1e4)],
+        objects: [(mesh: Sphere, scale: (10, 10, 10), material: Matte(0.9, 0.5, 0.1))]";
+    for bounces in [1, 2, 8] {
+        let expected: Vec3 = (1..=bounces).map(|bounce| Vec3::new(0.9, 0.5, 0.1).powf(bounce as f32)).sum();
+        let light = bounced(bounces, room);
+        assert!(light.abs_diff_eq(expected, 0.02 * expected.x), "{bounces}: {light}, not {expected}");
+    }
+    let glowing = bounced(1, "objects: [(mesh: Cube, scale: (9, 5, 7), material: Flat(2, 1, 0))]");
+    assert!(glowing.abs_diff_eq(Vec3::new(2.0, 1.0, 0.0), 1e-3), "{glowing}");
+}
+
+#[test]
+fn bounce_light_does_not_come_through_a_wall() {
+    // There are more voxels than probes, and the wall of a dark room stands between two probes.
+    let scene = parse(
+        "light_volume: (min: (-1, -32, -1), max: (1, 32, 1), resolution: 1, slices: 64, bounces: 1), objects: [
+            (mesh: Cube, scale: (200, 200, 200), material: Flat(1, 1, 1)),
+            (mesh: Cube, at: (0, 21, 0), scale: (9, 40, 9), material: Flat(0, 0, 0))]",
+    );
+    let baked = bake(&scene.unwrap(), &here(), |_| true).unwrap();
+    let [outside, inside] = [32, 33].map(|y| baked.voxel(UVec3::new(0, y, 0)).x);
+    assert!(outside > 0.5 && inside == 0.0, "{outside}, {inside}");
+}

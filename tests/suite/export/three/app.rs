@@ -78,8 +78,9 @@ impl App {
             Lens::Perspective(angle) => json!({"matrix": scene.camera.world_from_view(), "angle": angle}),
             Lens::Orthographic(height) => json!({"matrix": scene.camera.world_from_view(), "height": height}),
         };
-        let lights = scene.lights.iter().map(|light| {
+        let lights = scene.lights.iter().map(|light| light.at_time(*time)).map(|light| {
             json!({
+                "shadow": matches!(light, fogwire::scene::Light::Spot { shadow: true, .. }),
                 "color": light.color(), "direction": light.direction(), "position": light.position(),
                 "range": light.range(), "cone": light.cone(),
             })

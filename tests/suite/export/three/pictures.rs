@@ -7,7 +7,7 @@ use crate::proof;
 use crate::support::program;
 use fogwire::base::Location;
 use fogwire::project::Project;
-use fogwire::scene::{Material, Mesh, Scene, ToneMap};
+use fogwire::scene::{Lens, Material, Mesh, Scene, ToneMap};
 use image::Rgba32FImage;
 use serde_json::json;
 
@@ -53,10 +53,18 @@ fn every_shipped_graph_is_drawn_as_fogwire_draws_it() {
     for Shipped { name, project, scene: (scene, file) } in Shipped::all() {
         // Two drivers disagree about a few pixels on edges, which in a small picture of stark ones outweigh the rest.
         let size = if ["water_intersection", "toon", "outline"].contains(&name) { [384, 216] } else { [160, 90] };
-        let setting = Setting { scene: simplified(&scene, &project), project, file, size, time: 1.5 };
+        let mut setting = Setting { scene: simplified(&scene, &project), project, file, size, time: 1.5 };
+        // Its thin, bright rims are such edges, and a closer look is cheaper than a larger picture.
+        if name == "cumulus" {
+            setting.scene.camera.lens = Lens::Perspective(8.0);
+        }
         // A canvas holds no light above 1, which bloom needs.
         app.expect_same(name, &setting, if name == "bloom_dirt" { json!({"target": {}}) } else { json!({}) });
     }
+    let Shipped { name, project, scene: (scene, file) } = Shipped::under_lamps();
+    let setting = Setting { scene: Scene::clone(&scene), project, file, size: [160, 90], time: 1.5 };
+    // Under WebGLRenderer a shadow is clipped from the second frame on.
+    app.expect_same(name, &setting, json!({"script": "await frame();"}));
     app.draw();
 }
 

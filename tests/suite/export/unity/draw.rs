@@ -177,7 +177,29 @@ impl Shot<'_> {
             low.extend(1.0),
             high.extend(1.0),
         ];
-        [bytemuck::cast_slice(&matrices), bytemuck::cast_slice(&vectors)].concat()
+        [
+            bytemuck::cast_slice(&matrices),
+            bytemuck::cast_slice(&vectors),
+            bytemuck::cast_slice(&self.additional_lights()),
+        ]
+        .concat()
+    }
+
+    /// Their count, and URP's four arrays.
+    fn additional_lights(&self) -> Vec<Vec4> {
+        let has_main = matches!(self.scene.lights.first(), Some(Light::Sun { .. }));
+        let lights = &self.scene.lights[usize::from(has_main)..];
+        let mut arrays = [[Vec4::ZERO; 8]; 4];
+        for (index, light) in lights.iter().map(|light| light.at_time(self.time)).enumerate() {
+            let backward = (-light.direction() * MIRROR).extend(0.0);
+            let [outer, inner] = light.cone();
+            let cone = if outer < -1.0 { Vec2::Y } else { Vec2::new(1.0, -outer) / (inner - outer) };
+            arrays[0][index] = light.position().map_or(backward, |position| (position * MIRROR).extend(1.0));
+            arrays[1][index] = light.color().extend(1.0);
+            arrays[2][index] = vec4(light.position().map_or(0.0, |_| light.range().powi(-2)), 1.0, cone.x, cone.y);
+            arrays[3][index] = backward;
+        }
+        [&[Vec4::X * lights.len() as f32], arrays.as_flattened()].concat()
     }
 
     /// Each mesh that has the material, with its transform, from back to front.

@@ -91,8 +91,13 @@ fn simplified(shipped: &Shipped) -> Scene {
     for object in scene.objects.iter_mut().filter(|object| object.material == Material::This) {
         object.set.clear();
     }
-    // A bake needs the lamps.
-    if !shipped.project.graph.nodes.values().any(|node| node.op == "baked_light") {
+    for light in &mut scene.lights {
+        if let Light::Spot { shadow, .. } = light {
+            *shadow = false;
+        }
+    }
+    // The stand-in lights surfaces with one sun, but a bake and a volume have all the lights.
+    if !shipped.project.graph.nodes.values().any(|node| node.op == "baked_light" || node.op == "lit_volume") {
         scene.lights.retain(|light| matches!(light, Light::Sun { .. }));
         scene.lights.truncate(1);
     }

@@ -21,6 +21,11 @@ cbuffer Globals : register(b0) {
     float4 FogColorAndDensity;
     float4 BoundsMin;
     float4 BoundsMax;
+    float4 _AdditionalLightsCount;
+    float4 _AdditionalLightsPosition[8];
+    float4 _AdditionalLightsColor[8];
+    float4 _AdditionalLightsAttenuation[8];
+    float4 _AdditionalLightsSpotDir[8];
 };
 
 // Names that Unity's library takes.
@@ -48,6 +53,9 @@ struct UnityTexture3D { Texture3D tex; SamplerState samplerstate; };
 float3 TransformWorldToObject(float3 position) { return mul(UNITY_MATRIX_I_M, float4(position, 1.0)).xyz; }
 float4 TransformWorldToShadowCoord(float3 position) { return float4(position, 0.0); }
 float MainLightRealtimeShadow(float4 coordinates) { return 1.0; }
+int GetAdditionalLightsCount() { return (int)_AdditionalLightsCount.x; }
+int GetPerObjectLightIndex(uint index) { return (int)index; }
+float AdditionalLightRealtimeShadow(int index, float3 position, float3 direction) { return 1.0; }
 float3 SampleSH(float3 normal) { return AmbientSky.rgb; }
 #endif
 

@@ -60,6 +60,47 @@ fn cells(point: Vec3, layers: &[i32], shift: impl Fn(Vec4) -> Vec3) -> (f32, f32
     (found[0].0, found[1].0 - found[0].0, found[0].1 + 0.5)
 }
 
+/// Perlin noise before it is brought to 0..1, and the distance to the nearest point of all in the cells around.
+fn tiling(point: Vec3, period: f32) -> Vec2 {
+    let wrap = |cell: IVec3| if period > 0.0 { cell.rem_euclid(IVec3::splat(period as i32)) } else { cell };
+    let around = (0..64).map(|n| point.floor().as_ivec3() + ivec3(n & 3, n >> 2 & 3, n >> 4) - 1);
+    around.fold(vec2(0.0, f32::MAX), |found, cell| {
+        let vector = slope(hash(key(wrap(cell))));
+        let arm = point - cell.as_vec3();
+        let weight = arm.abs().map(|length| quintic((1.0 - length).max(0.0))).element_product();
+        vec2(found.x + weight * vector.dot(arm), found.y.min(arm.distance(0.5 * vector.zxy())))
+    })
+}
+
+/// The cells in a tile, and those in a unit.
+fn fitted(scale: f32, tile: f32) -> (f32, f32) {
+    let period = (scale.abs() * tile).round().max(1.0);
+    if tile > 0.0 { (period, period / tile) } else { (0.0, scale) }
+}
+
+fn perlin_worley(point: Vec3, scale: f32, octaves: f32, roughness: f32, tile: f32) -> (f32, f32, f32) {
+    let (period, scale) = fitted(scale, tile);
+    let layers = (0..octaves.ceil() as i32).map(|octave| {
+        let finer = 2f32.powi(octave);
+        let found = tiling(point * scale * finer + vec3(17.31, 5.73, 11.57) * (finer - 1.0), period * finer);
+        let values = vec2(0.5 + 1.4 * found.x, 1.0 - (found.y / 0.75).powi(2)).clamp(Vec2::ZERO, Vec2::ONE);
+        values.extend(1.0) * roughness.powi(octave) * (octaves - octave as f32).min(1.0)
+    });
+    let sum: Vec3 = layers.sum();
+    let Vec2 { x: perlin, y: worley } = sum.xy() / sum.z;
+    (worley + perlin * (1.0 - worley), perlin, worley)
+}
+
+/// By central differences of three Perlin noises.
+fn curl(point: Vec3, scale: f32, tile: f32) -> Vec3 {
+    const STEP: f32 = 1.0 / 128.0;
+    let (period, scale) = fitted(scale, tile);
+    let potential = |at: Vec3| Vec3::from([0.0, 31.37, -57.71].map(|shift| tiling(at + shift, period).x));
+    let change =
+        |axis: Vec3| (potential(point * scale + axis * STEP) - potential(point * scale - axis * STEP)) / (2.0 * STEP);
+    Vec3::AXES.into_iter().map(|axis| axis.cross(change(axis))).sum()
+}
+
 pub fn cases() -> Vec<Case> {
     let shift = vec3(17.31, 5.73, 11.57);
     let gentle = |case: Case| case.within("lacunarity", 1.0, 2.2).roughly(2e-3);
@@ -97,6 +138,12 @@ pub fn cases() -> Vec<Case> {
             cells(uv.extend(0.0) * scale, &[0], |random| (0.5 + swing(random) * 0.45 * jitter).extend(0.0))
         })
         .roughly(1e-3),
+        case("perlin_worley_noise", perlin_worley).within("tile", -2.0, 3.0).within("octaves", 1.0, 4.0).roughly(2e-3),
+        case("curl_noise", curl).within("tile", -2.0, 3.0).roughly(4e-3),
+        case("height_profile", |height: f32, kind: f32| {
+            let [base, top] = [lerp(0.06, 0.1, kind), lerp(0.2, 1.0, kind)];
+            (1.0 - ramp(base, 0.0, height).powi(2)) * (1.0 - ramp(base, top, height).powi(2))
+        }),
         case("noise_dissolve", move |amount: f32, point: Vec3, scale: f32, width: f32, color: Vec4| {
             let pattern = ramp(0.2, 0.8, fractal(point * scale, [3.0, 0.5], 0, |point| point * 2.0 + shift));
             let left = pattern - lerp(-width, 1.001, amount);

@@ -1,30 +1,37 @@
 @tool
 extends RefCounted
-## Draws a shadow map that a shader can read at any point. Godot shows its own only to light(), and
-## only at the surface. Exported by Fogwire.
+## A world of its own with a copy of each mesh that casts shadows, for shadow_map.gd to look at.
+## Exported by Fogwire.
 
-const SIDE := 2048
-## Nearness to the sun, from 0 to 1, as two digits that half floats hold exactly enough.
-const DEPTH_SHADER := """
+## The cheapest material that writes depth.
+const PLAIN_SHADER := """
 shader_type spatial;
 render_mode unshaded, cull_disabled, fog_disabled;
+"""
+## Covers the picture with its nearness to the camera, from 0 at the far plane to 1, as two digits
+## that half floats hold exactly enough.
+const DEPTH_SHADER := """
+shader_type spatial;
+render_mode unshaded, cull_disabled, fog_disabled, depth_test_disabled, depth_draw_never;
+uniform sampler2D depth : hint_depth_texture, filter_nearest;
+void vertex() {
+	POSITION = vec4(VERTEX.xy * 2.0, 0.5, 1.0);
+}
 void fragment() {
-	ALBEDO = vec3(floor(FRAGCOORD.z * 1024.0) / 1024.0, fract(FRAGCOORD.z * 1024.0), 0.0);
+	vec4 point = INV_PROJECTION_MATRIX * vec4(0.0, 0.0, textureLod(depth, SCREEN_UV, 0.0).r, 1.0);
+	vec4 far = INV_PROJECTION_MATRIX[3];
+	float nearness = max(1.0 - (point.z * far.w) / (point.w * far.z), 0.0) * 1024.0;
+	ALBEDO = vec3(floor(nearness) / 1024.0, fract(nearness), 0.0);
 }
 """
 
-var texture: RID
-## To the map's UV and nearness.
-var map_from_world := Projection.IDENTITY
-## The world size of a texel; 0 for no shadows.
-var texel := 0.0
+var scenario := RenderingServer.scenario_create()
 
-var _scenario := RenderingServer.scenario_create()
-var _viewport := RenderingServer.viewport_create()
-var _camera := RenderingServer.camera_create()
 var _environment := Environment.new()
-var _material := ShaderMaterial.new()
-## For each caster's instance ID, its copy in the map's own world.
+var _plain := _material_from(PLAIN_SHADER)
+var _quad := QuadMesh.new()
+var _cover := RenderingServer.instance_create2(_quad.get_rid(), scenario)
+## For each caster's instance ID, its copy.
 var _copies: Dictionary[int, RID] = {}
 
 
@@ -65,26 +72,39 @@ static func _is_opaque(material: Material) -> bool:
 	return true
 
 
+## Whether it casts another shadow than its mesh's.
+static func _changes_shape(material: Material) -> bool:
+	if material is BaseMaterial3D:
+		return (material as BaseMaterial3D).transparency != BaseMaterial3D.TRANSPARENCY_DISABLED
+	if material is ShaderMaterial and (material as ShaderMaterial).shader != null:
+		var code := (material as ShaderMaterial).shader.code
+		var is_late := "hint_depth_texture" in code or "hint_screen_texture" in code
+		return not is_late and ("discard" in code or "ALPHA_SCISSOR" in code or "VERTEX +=" in code)
+	return false
+
+
+static func _material_from(code: String) -> ShaderMaterial:
+	var material := ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = code
+	return material
+
+
 func _init() -> void:
-	_material.shader = Shader.new()
-	_material.shader.code = DEPTH_SHADER
 	_environment.background_mode = Environment.BG_COLOR
-	RenderingServer.scenario_set_environment(_scenario, _environment.get_rid())
-	RenderingServer.viewport_set_use_hdr_2d(_viewport, true)
-	RenderingServer.viewport_set_size(_viewport, SIDE, SIDE)
-	RenderingServer.viewport_set_scenario(_viewport, _scenario)
-	RenderingServer.viewport_attach_camera(_viewport, _camera)
-	RenderingServer.viewport_set_update_mode(_viewport, RenderingServer.VIEWPORT_UPDATE_ALWAYS)
-	texture = RenderingServer.viewport_get_texture(_viewport)
+	RenderingServer.scenario_set_environment(scenario, _environment.get_rid())
+	_quad.material = _material_from(DEPTH_SHADER)
+	_quad.material.render_priority = Material.RENDER_PRIORITY_MAX
+	RenderingServer.instance_set_ignore_culling(_cover, true)
 
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE:
-		for rid: RID in _copies.values() + [_viewport, _camera, _scenario]:
+		for rid: RID in _copies.values() + [_cover, scenario]:
 			RenderingServer.free_rid(rid)
 
 
-## Adds a mesh to the map or removes it, by whether it casts shadows.
+## Adds a mesh or removes it, by whether it casts shadows.
 func consider(instance: GeometryInstance3D) -> void:
 	var id := instance.get_instance_id()
 	var is_solid := (
@@ -96,9 +116,9 @@ func consider(instance: GeometryInstance3D) -> void:
 		return
 	if not _copies.has(id):
 		_copies[id] = RenderingServer.instance_create()
-		RenderingServer.instance_set_scenario(_copies[id], _scenario)
+		RenderingServer.instance_set_scenario(_copies[id], scenario)
 	RenderingServer.instance_set_base(_copies[id], instance.get_base())
-	RenderingServer.instance_geometry_set_material_override(_copies[id], _material.get_rid())
+	_copy_materials(instance, _copies[id])
 	if instance is MeshInstance3D:
 		var skin := (instance as MeshInstance3D).get_skin_reference()
 		RenderingServer.instance_attach_skeleton(
@@ -106,37 +126,8 @@ func consider(instance: GeometryInstance3D) -> void:
 		)
 
 
-## Covers a square as wide as the sun's shadow distance, in front of the camera.
-func update(sun: DirectionalLight3D, viewport: Viewport) -> void:
-	var is_needed := (
-		sun != null and sun.shadow_enabled and sun.directional_shadow_max_distance > 0.0
-	)
-	if is_needed != (texel > 0.0):
-		RenderingServer.viewport_set_active(_viewport, is_needed)
-	texel = 0.0
-	if not is_needed:
-		return
-	RenderingServer.viewport_set_parent_viewport(_viewport, viewport.get_viewport_rid())
-	var width := sun.directional_shadow_max_distance
-	var camera := viewport.get_camera_3d()
-	var focus := Vector3.ZERO
-	if camera != null:
-		focus = camera.global_position - camera.global_basis.z.normalized() * width / 2.0
-	texel = width / SIDE
-	var axes := sun.global_basis.orthonormalized()
-	# Moving by whole texels keeps the edges of shadows still.
-	var center := axes * (axes.transposed() * focus).snappedf(texel)
-	var world_from_sun := Transform3D(axes, center + axes.z * width * 2.0)
-	RenderingServer.camera_set_orthogonal(_camera, width, 0.0, width * 4.0)
-	RenderingServer.camera_set_transform(_camera, world_from_sun)
-	var scale := Basis.from_scale(Vector3(1.0, -1.0, 0.25) / width)
-	map_from_world = Projection(
-		Transform3D(scale, Vector3(0.5, 0.5, 1.0)) * world_from_sun.inverse()
-	)
-	_move_copies(sun.get_world_3d())
-
-
-func _move_copies(world: World3D) -> void:
+## Moves each copy to where its mesh is.
+func update(world: World3D) -> void:
 	for id: int in _copies.keys():
 		var instance := instance_from_id(id) as GeometryInstance3D
 		if instance == null or not instance.is_inside_tree() or instance.get_world_3d() != world:
@@ -144,6 +135,21 @@ func _move_copies(world: World3D) -> void:
 		else:
 			RenderingServer.instance_set_transform(_copies[id], instance.global_transform)
 			RenderingServer.instance_set_visible(_copies[id], instance.is_visible_in_tree())
+
+
+func _copy_materials(instance: GeometryInstance3D, copy: RID) -> void:
+	var materials := materials_of(instance)
+	if instance.material_overlay != null:
+		materials.pop_back()
+	if not materials.any(_changes_shape):
+		RenderingServer.instance_geometry_set_material_override(copy, _plain.get_rid())
+	elif materials.size() == 1:
+		RenderingServer.instance_geometry_set_material_override(copy, materials[0].get_rid())
+	else:
+		RenderingServer.instance_geometry_set_material_override(copy, RID())
+		for surface in materials.size():
+			var own := materials[surface] if _changes_shape(materials[surface]) else _plain
+			RenderingServer.instance_set_surface_override_material(copy, surface, own.get_rid())
 
 
 func _remove(id: int) -> void:

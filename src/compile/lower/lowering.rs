@@ -39,6 +39,8 @@ pub struct Loop {
 pub struct Lowering<'a> {
     pub graphs: &'a [Checked<'a>],
     pub root: &'a Checked<'a>,
+    /// How many nodes use each of the graphs.
+    graph_uses: Vec<u32>,
     pub live: bool,
     pub builder: Builder,
     pub scopes: Scopes,
@@ -67,11 +69,22 @@ pub struct Lowering<'a> {
     is_too_large: bool,
 }
 
+fn count_uses(graphs: &[Checked]) -> Vec<u32> {
+    let mut uses = vec![0; graphs.len()];
+    for node in graphs.iter().filter(|graph| graph.nesting > 0).flat_map(|graph| &graph.nodes) {
+        if node.signature.as_ref().is_some_and(|signature| matches!(signature.body, Body::Subgraph(_))) {
+            uses[node.subgraph as usize] += 1;
+        }
+    }
+    uses
+}
+
 pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Problem>) -> Program {
     let root = graphs.last().expect("the graph itself is checked last");
     let mut lowering = Lowering {
         graphs,
         root,
+        graph_uses: count_uses(graphs),
         live: options.live,
         builder: Builder::with_capacity(root.nodes.len()),
         scopes: Scopes::new(graphs.len() as u32 - 1),
@@ -301,10 +314,19 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// The outermost node on the way here that is the library's, or one of several uses of its subgraph. Other
+    /// subgraphs only tidy a graph, so their variables keep the names that they would have in it.
+    fn name_prefix(&self, site: Site) -> Option<&'a Name> {
+        let calls = self.scopes.calls(site.context).map(|(graph, node)| (&self.graphs[graph as usize], node));
+        let is_shared = |graph: &Checked, node: u32| self.graph_uses[graph.nodes[node as usize].subgraph as usize] > 1;
+        let prefixes = calls.filter(|&(graph, node)| graph.node(node).subgraph().is_none() || is_shared(graph, node));
+        prefixes.last().map(|(graph, node)| graph.id(node))
+    }
+
     /// Gives the name for a variable of this node. It is worked out only if a new instruction needs it.
     pub fn label(&self, site: Site, port: Option<&'a str>) -> impl FnOnce() -> Name + use<'a> {
         let id = self.graph(site).id(site.node);
-        let caller = self.origin(site).map(|origin| self.root.id(origin));
+        let caller = self.origin(site).and_then(|_| self.name_prefix(site));
         move || {
             let own = display_name(id);
             match (caller.map(|caller| display_name(caller)), port) {

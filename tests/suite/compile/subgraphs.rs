@@ -87,3 +87,20 @@ fn growth_through_at_is_refused() {
         + r#""s0": (op: "position"), "out": (op: "output", inputs: {"color": Wire("s40")})"#;
     problem_at(&crate::support::nodes(&graph), "", "limit of 1000000 nodes");
 }
+
+#[test]
+fn variables_take_the_name_of_a_subgraphs_node_only_if_it_has_several() {
+    let wave = r#"(version: 1, params: {"x": (value: Float(0))}, nodes: {
+        "swell": (op: "sin", inputs: {"x": Param("x")}), "result": (op: "result", inputs: {"y": Wire("swell")})})"#;
+    let code = |color: &str, second: &str| {
+        let main = format!(
+            r#"(version: 1, nodes: {{"t": (op: "time"), "near": (op: "wave.ron", inputs: {{"x": Wire("t")}}), {second}
+            "out": (op: "output", inputs: {{"color": Wire("{color}")}})}})"#
+        );
+        let (project, _folder) = files(&[("main.ron", &main), ("wave.ron", wave)]);
+        fogwire::codegen::wgsl(&crate::support::program(&project)).text
+    };
+    assert!(code("near", "").contains("let swell = "));
+    let twice = code("far", r#""far": (op: "wave.ron", inputs: {"x": Wire("near")}),"#);
+    assert!(twice.contains("let near_swell = ") && twice.contains("let far_swell = "), "{twice}");
+}

@@ -8,20 +8,27 @@ use smallvec::SmallVec;
 use std::sync::Arc;
 
 pub const WIDTH: f32 = 176.0;
-pub const TITLE: f32 = 28.0;
+/// Has room for a node's name and its kind, one above the other.
+pub const TITLE: f32 = 36.0;
 pub const ROW: f32 = 24.0;
 /// Around a node's rows.
 pub const PADDING: f32 = 5.0;
 pub const THUMBNAIL: f32 = 76.0;
 pub const REROUTE: f32 = 28.0;
+/// From a port to the middle of the ring that its portal's stub ends in.
+pub const PORTAL_STUB: f32 = 15.0;
 /// Between a frame's edge and its nodes.
 pub const FRAME_MARGIN: f32 = 22.0;
 pub const FRAME_TITLE: f32 = 42.0;
+/// Between a loop's edge and its nodes.
+pub const ZONE_MARGIN: f32 = 11.0;
 /// Between the edge of a note and its words.
 pub const NOTE_MARGIN: f32 = 10.0;
 /// The height of a line in a note or an expression.
 pub const LINE: f32 = 17.0;
 
+/// Lower than a row, so that a colour and its channels are little taller than the thumbnail.
+const CHANNEL_ROW: f32 = 18.0;
 const CODE_WIDTH: f32 = 260.0;
 const CODE_COLUMNS: usize = 31;
 const NOTE_WIDTH: f32 = 320.0;
@@ -67,7 +74,9 @@ impl NodeMetrics {
                 return NodeMetrics { style: NodeStyle::Note, size, ..metrics };
             }
             Some(Primitive::Pass) if node.op == "reroute" => {
-                return NodeMetrics { style: NodeStyle::Reroute, size: Vec2::splat(REROUTE), ..metrics };
+                // One that reads a portal shows its name.
+                let width = if node.inputs.is_portal("x") { WIDTH } else { REROUTE };
+                return NodeMetrics { style: NodeStyle::Reroute, size: vec2(width, REROUTE), ..metrics };
             }
             Some(Primitive::Expression | Primitive::Unsupported) => {
                 let lines = wrapped_lines(&node.text, CODE_COLUMNS).clamp(2, MOST_CODE_LINES);
@@ -103,7 +112,8 @@ impl NodeMetrics {
     /// The outputs share the thumbnail's height.
     pub fn output_height(&self) -> f32 {
         let beside = if self.previewed().is_some() { THUMBNAIL + PADDING } else { 0.0 };
-        ROW.max(beside / self.signature.outputs.len().max(1) as f32)
+        let least = if self.signature.has_channels() { CHANNEL_ROW } else { ROW };
+        least.max(beside / self.signature.outputs.len().max(1) as f32)
     }
 
     /// The centre of a row's port, from the node's top-left corner.

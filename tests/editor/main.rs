@@ -11,6 +11,9 @@ mod live;
 mod monkey;
 mod panels;
 mod presets;
+#[path = "../suite/random_graph.rs"]
+#[allow(dead_code, reason = "the other suite uses the rest")]
+mod random_graph;
 mod recovery;
 mod samples;
 mod scene;

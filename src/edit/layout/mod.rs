@@ -1,10 +1,16 @@
-//! Places nodes automatically: left to right, with no overlaps, and each frame's nodes together.
+//! Places nodes automatically: left to right, with a clear way for each wire, and each frame's or loop's nodes together.
 
 mod bounds;
-mod group;
+mod clusters;
+mod columns;
+mod diagram;
 mod layered;
 mod overlap;
 mod place;
+mod skyline;
+mod stacking;
+mod zones;
 
 pub use bounds::Bounds;
 pub use place::{Positions, REACH, complete, place_missing, remove_overlaps, tidy, tidy_only};
+pub use zones::zone_members;

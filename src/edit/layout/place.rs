@@ -1,11 +1,13 @@
 //! Gives nodes their positions.
 
 use super::bounds::{Bounds, GAP};
-use super::group::{Group, Link};
+use super::diagram::{Diagram, Link};
+use super::zones::zone_members;
 use super::{layered, overlap};
 use crate::base::{Name, OrderedMap};
-use crate::edit::metrics::{FRAME_MARGIN, NodeMetrics, NodeStyle};
-use crate::edit::query::is_sink;
+use crate::document::Wire;
+use crate::edit::metrics::{NodeMetrics, NodeStyle};
+use crate::edit::query::{is_sink, output_index};
 use crate::project::Source;
 use glam::{Vec2, vec2};
 
@@ -29,8 +31,7 @@ pub fn tidy(source: Source) -> Positions {
 
 /// A fresh layout of some nodes, from the origin.
 pub fn tidy_only(source: Source, is_included: impl Fn(&Name) -> bool) -> Positions {
-    let plan = Plan::new(source, &Positions::default(), is_included);
-    plan.arrange(source, layered::arrange)
+    Plan::new(source, &Positions::default(), is_included).arrange(layered::arrange)
 }
 
 /// A position for every node: the saved one if it has one.
@@ -42,7 +43,7 @@ pub fn complete(source: Source) -> Positions {
 
 /// Like [`complete`], but nodes and frames that overlap are pushed apart.
 pub fn remove_overlaps(source: Source) -> Positions {
-    Plan::new(source, &complete(source), |_| true).arrange(source, overlap::separate)
+    Plan::new(source, &complete(source), |_| true).arrange(overlap::separate)
 }
 
 /// Adds the nodes that `positions` lacks, and moves no other.
@@ -104,95 +105,55 @@ fn place_around_added(positions: &mut Positions, added: Vec<Bounds>, fresh: impl
 /// Nodes as blocks, sorted by id so that the order of a file's entries changes nothing.
 struct Plan<'a> {
     index: OrderedMap<&'a Name, ()>,
-    nodes: Group,
+    diagram: Diagram,
 }
 
 impl<'a> Plan<'a> {
     fn new(source: Source<'a>, positions: &Positions, is_included: impl Fn(&Name) -> bool) -> Self {
-        let mut included: Vec<_> = source.graph.nodes.iter().filter(|(id, _)| is_included(id)).collect();
+        let graph = source.graph;
+        let mut included: Vec<_> = graph.nodes.iter().filter(|(id, _)| is_included(id)).collect();
         included.sort_unstable_by_key(|(id, node)| (!is_sink(node), *id));
         let index: OrderedMap<_, _> = included.iter().map(|(id, _)| (*id, ())).collect();
+        let metrics: Vec<_> = included.iter().map(|(_, node)| NodeMetrics::of(source, node)).collect();
         // A node that was put into a wire leaves the wire's ends as they stood.
-        let included_source = |id: &Name| {
-            let first_source = |id: &&Name| Some(&source.graph.nodes.get(*id)?.inputs.wires().next()?.1.node);
-            std::iter::successors(Some(id), first_source).take(1 + MOST_SKIPPED).find_map(|id| index.get_index_of(id))
+        let included_source = |wire: &'a Wire| {
+            let first_source = |wire: &&'a Wire| Some(graph.nodes.get(&wire.node)?.inputs.wires().next()?.1);
+            let mut upstream = std::iter::successors(Some(wire), first_source).take(1 + MOST_SKIPPED);
+            upstream.find_map(|wire| Some((index.get_index_of(&wire.node)?, wire)))
         };
-        let mut nodes = Group::default();
+        let mut diagram = Diagram::default();
+        let mut loops = Vec::new();
+        let mut wires = Vec::new();
         for (to, (id, node)) in included.into_iter().enumerate() {
-            let metrics = NodeMetrics::of(source, node);
-            nodes
-                .blocks
-                .push(Bounds { min: positions.get(id).copied().unwrap_or_default().into(), size: metrics.size });
-            nodes.is_note.push(metrics.style == NodeStyle::Note);
-            nodes.links.extend(node.inputs.wires().filter_map(|(port, wire)| {
-                // Only enough to keep the sources in the order of their ports.
-                let drop = metrics.signature.input(port).unwrap_or(0) as f32 / 64.0;
-                Some(Link { from: included_source(&wire.node)?, to, drop, slack: 0.0 })
-            }));
+            let own = &metrics[to];
+            diagram.blocks.push(Bounds { min: positions.get(id).copied().unwrap_or_default().into(), size: own.size });
+            diagram.is_note.push(own.style == NodeStyle::Note);
+            loops.extend(node.zone_start().and_then(|start| index.get_index_of(start)).map(|start| (start, to)));
+            for (port, wire) in node.inputs.wires() {
+                let Some((from, wire)) = included_source(wire) else { continue };
+                if node.op != "output" {
+                    wires.push((from, to));
+                }
+                if !node.inputs.is_portal(port) {
+                    let output_y =
+                        metrics[from].output_port(output_index(&metrics[from].signature, wire).unwrap_or(0)).y;
+                    let input_y = own.input_port(own.row_of(port).unwrap_or(0)).y;
+                    diagram.links.push(Link { from, to, output_y, input_y });
+                }
+            }
         }
-        Plan { index, nodes }
+        loops.retain(|(start, end)| start != end);
+        diagram.zones = zone_members(index.len(), &loops, wires.into_iter());
+        let mut is_framed = vec![false; index.len()];
+        for frame in graph.frames.values() {
+            let members = frame.nodes.iter().filter_map(|id| index.get_index_of(id));
+            diagram.frames.push(members.filter(|&node| !std::mem::replace(&mut is_framed[node], true)).collect());
+        }
+        Plan { index, diagram }
     }
 
-    /// Arranges each frame's nodes, then the frames and the loose nodes.
-    fn arrange(self, source: Source, arrange: fn(&mut Group)) -> Positions {
-        let Plan { index, nodes } = self;
-        let mut frame_of = vec![None; index.len()];
-        for (frame, members) in source.graph.frames.values().enumerate() {
-            for node in members.nodes.iter().filter_map(|id| index.get_index_of(id)) {
-                frame_of[node] = Some(frame);
-            }
-        }
-        // A loose node is a group of one.
-        let mut groups: Vec<Group> = Vec::new();
-        let mut group_of_frame = vec![None; source.graph.frames.len()];
-        let mut places = Vec::with_capacity(index.len());
-        for (node, frame) in frame_of.into_iter().enumerate() {
-            let group = frame.map_or(groups.len(), |frame| *group_of_frame[frame].get_or_insert(groups.len()));
-            if group == groups.len() {
-                groups.push(Group { is_frame: frame.is_some(), ..Group::default() });
-            }
-            places.push(Place { group, block: groups[group].blocks.len() });
-            groups[group].blocks.push(nodes.blocks[node]);
-            groups[group].is_note.push(nodes.is_note[node]);
-        }
-        let (inner, outer): (Vec<Link>, _) =
-            nodes.links.iter().partition(|link| places[link.from].group == places[link.to].group);
-        for link in inner {
-            let within = Link { from: places[link.from].block, to: places[link.to].block, ..link };
-            groups[places[link.to].group].links.push(within);
-        }
-
-        let mut top = Group::default();
-        for group in &mut groups {
-            if group.is_frame {
-                arrange(group);
-            }
-            let bounds = group.blocks.iter().copied().fold(group.blocks[0], Bounds::union);
-            let bounds = if group.is_frame { bounds.framed() } else { bounds };
-            for block in &mut group.blocks {
-                block.min -= bounds.min;
-            }
-            top.blocks.push(bounds);
-            top.is_note.push(!group.is_frame && group.is_note[0]);
-        }
-        let offset = |node: usize| groups[places[node].group].blocks[places[node].block].min;
-        for Link { from, to, drop, .. } in outer {
-            let from_group = places[from].group;
-            let to_group = places[to].group;
-            // Two frames that share an early value can stand one above the other.
-            let after_source = top.blocks[from_group].size.x - offset(from).x - nodes.blocks[from].size.x;
-            let are_frames = groups[from_group].is_frame && groups[to_group].is_frame;
-            let slack = if are_frames { after_source + offset(to).x - 2.0 * FRAME_MARGIN } else { 0.0 };
-            top.links.push(Link { from: from_group, to: to_group, drop: drop + offset(to).y - offset(from).y, slack });
-        }
-        arrange(&mut top);
-        let corner = |node: usize| (top.blocks[places[node].group].min + offset(node)).round();
-        index.keys().enumerate().map(|(node, &id)| (id.clone(), corner(node).into())).collect()
+    fn arrange(mut self, arrange: fn(&mut Diagram)) -> Positions {
+        arrange(&mut self.diagram);
+        self.index.keys().zip(self.diagram.blocks).map(|(&id, block)| (id.clone(), block.min.round().into())).collect()
     }
-}
-
-/// A node's group, and its index there.
-struct Place {
-    group: usize,
-    block: usize,
 }

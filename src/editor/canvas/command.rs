@@ -60,6 +60,8 @@ commands! {
     Rename, Node, "Rename", 1, [NONE + F2];
     Mute, Node, "Mute", 1, [NONE + M];
     Solo, Node, "Show Alone", 0, [NONE + P];
+    Portal, Node, "Make or Remove Portal", 0, [NONE + O];
+    FollowPortal, Node, "Go to Portal's Other End", 1, [SHIFT + O];
     Frame, Node, "Put in a Frame", 1, [CTRL + J];
     Unframe, Node, "Take out of Its Frame", 1, [CTRL_SHIFT + J];
     MakeSubgraph, Node, "Make Subgraph", 1, [CTRL + G];

@@ -116,6 +116,9 @@ impl Canvas {
         match command {
             CanvasCommand::Solo => self.solo.is_some() || self.selection.len() == 1,
             CanvasCommand::Rename => self.selection.len() == 1 || self.selected_frame().is_some(),
+            CanvasCommand::FollowPortal => {
+                self.only_selected().is_some_and(|node| !self.geometry.other_portal_ends(node).is_empty())
+            }
             CanvasCommand::Enter => self.selected_subgraph().is_some(),
             _ => self.selection.len() >= command.least_selected(),
         }
@@ -193,6 +196,11 @@ impl Canvas {
     /// Where the canvas is on the screen.
     pub fn rect(&self) -> Rect {
         self.view.rect
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn zoom(&self) -> f32 {
+        self.view.zoom
     }
 
     /// Where a node is on the screen.

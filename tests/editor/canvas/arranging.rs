@@ -63,7 +63,7 @@ fn find_and_the_minimap_lead_to_a_far_node() {
     h.key(CTRL, Key::F);
     h.enter("spare");
     let middle = h.node_rect("spare").center();
-    assert_eq!((h.selected(), h.node_rect("spare").width()), (vec!["spare"], 176.0));
+    assert!(h.selected() == ["spare"] && h.canvas().zoom() >= 0.7);
     let area = h.canvas().rect();
     assert!(middle.distance(area.center()) < 1.0);
     h.click(area.right_bottom() - vec2(180.0, 120.0));

@@ -4,6 +4,8 @@ mod arranging;
 mod colors;
 mod grouping;
 mod images;
+mod portals;
+mod reading;
 mod stale;
 mod typing;
 mod values;

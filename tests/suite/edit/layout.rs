@@ -102,3 +102,13 @@ fn a_ring_of_50_000_nodes_needs_no_stack() {
     lefts.sort_by(f32::total_cmp);
     assert!(lefts.windows(2).all(|pair| pair[1] - pair[0] > fogwire::edit::metrics::WIDTH));
 }
+
+#[test]
+fn ten_thousand_nodes_with_long_wires_and_loops_stand_apart() {
+    let project = Project::new(Generator::graph(1, 6500, &[]), Location::new("large.ron"));
+    assert!(project.graph.nodes.len() >= 10_000);
+    let positions = layout::tidy(project.source());
+    let mut blocks: Vec<_> = positions.keys().map(|id| block(project.source(), &positions, id)).collect();
+    blocks.sort_by(|a, b| a.min.x.total_cmp(&b.min.x).then(a.min.y.total_cmp(&b.min.y)));
+    assert!(blocks.windows(2).all(|pair| !pair[0].overlaps(pair[1])));
+}

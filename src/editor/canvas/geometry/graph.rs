@@ -2,29 +2,26 @@
 //!
 //! A change of structure or a new program rebuilds it, a move updates it, and a change of value leaves it alone.
 
-use super::parts::{InputId, NodeGeometry, PortGeometry, Region, WireGeometry, to_egui, to_glam};
+use super::parts::{InputId, NodeGeometry, PortGeometry, PortalGeometry, Region, WireGeometry, to_egui, to_glam};
 use super::wire_path::WirePath;
 use crate::base::{Name, OrderedMap, Problem};
 use crate::compile::{Cost, Program};
 use crate::document::{Document, Graph, Input, Wire};
 use crate::edit::layout::{self, Bounds, Positions};
-use crate::edit::metrics::{NodeMetrics, NodeStyle};
+use crate::edit::metrics::{NodeMetrics, NodeStyle, PORTAL_STUB, ZONE_MARGIN};
 use crate::edit::{self, Editing, Ids};
 use crate::library::{Primitive, Type};
-use egui::{Pos2, Rect};
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use egui::{Pos2, Rect, vec2};
+use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use std::sync::Arc;
-
-/// Between a zone's edge and its nodes.
-const ZONE_MARGIN: f32 = 11.0;
 
 #[derive(Default)]
 pub struct CanvasGeometry {
     /// In the graph's order.
     pub nodes: OrderedMap<Name, NodeGeometry>,
     pub wires: Vec<WireGeometry>,
+    pub portals: Vec<PortalGeometry>,
     pub frames: Vec<Region>,
     pub zones: Vec<Region>,
     pub problems: FxHashMap<Name, Vec<Problem>>,
@@ -67,6 +64,8 @@ impl CanvasGeometry {
             self.read_nodes(editing);
             self.read_problems(editing);
             self.read_wires(editing.graph());
+            self.read_portals(editing.graph());
+            self.find_unused_ports(editing.source());
             self.find_zones();
         }
         if is_stale || self.layout_revision != layout_revision(document) {
@@ -133,34 +132,31 @@ impl CanvasGeometry {
                 self.nodes[to].inputs[row].is_wired = true;
                 let source = &mut self.nodes[from].outputs[output];
                 source.is_wired = true;
-                self.wires.push(WireGeometry { from, output, to, row, ty: source.ty, path: WirePath::default() });
+                let is_portal = node.inputs.is_portal(port);
+                let path = WirePath::default();
+                self.wires.push(WireGeometry {
+                    from,
+                    output,
+                    to,
+                    row,
+                    ty: source.ty,
+                    path,
+                    is_routed: false,
+                    is_portal,
+                });
             }
         }
     }
 
-    /// A zone holds the two ends of a loop and whatever depends on its iterations.
     fn find_zones(&mut self) {
-        self.zones.clear();
-        let zone_wires: Vec<_> = self.wires.iter().filter(|wire| wire.ty == Type::Zone).collect();
-        if zone_wires.is_empty() {
-            return;
-        }
-        let mut readers = vec![SmallVec::<[usize; 2]>::new(); self.nodes.len()];
-        for wire in &self.wires {
-            readers[wire.from].push(wire.to);
-        }
+        let zone_wires = self.wires.iter().filter(|wire| wire.ty == Type::Zone);
+        let loops: Vec<_> = zone_wires.map(|wire| (wire.from, wire.to)).collect();
         let is_output = |node: usize| self.nodes[node].metrics.signature.primitive() == Some(Primitive::Output);
-        for zone in zone_wires {
-            // The search starts after the loop's end, whose readers are outside.
-            let mut members = vec![zone.to, zone.from];
-            let mut seen: FxHashSet<_> = members.iter().copied().collect();
-            let mut next = 1;
-            while let Some(&member) = members.get(next) {
-                members.extend(readers[member].iter().filter(|&&reader| !is_output(reader) && seen.insert(reader)));
-                next += 1;
-            }
-            self.zones.push(Region { id: self.id(zone.from).clone(), members, rect: Rect::NOTHING });
-        }
+        let wires = self.wires.iter().filter(|wire| !is_output(wire.to)).map(|wire| (wire.from, wire.to));
+        let zones = layout::zone_members(self.nodes.len(), &loops, wires).into_iter().zip(&loops);
+        let zones =
+            zones.map(|(members, &(start, _))| Region { id: self.id(start).clone(), members, rect: Rect::NOTHING });
+        self.zones = zones.collect();
     }
 
     fn read_positions(&mut self, editing: &Editing) {
@@ -188,8 +184,8 @@ impl CanvasGeometry {
     fn follow_nodes(&mut self, has_moved: impl Fn(usize) -> bool) {
         let nodes = &self.nodes;
         for wire in self.wires.iter_mut().filter(|wire| has_moved(wire.from) || has_moved(wire.to)) {
-            wire.path.from = nodes[wire.from].output_port(wire.output);
-            wire.path.to = nodes[wire.to].input_port(wire.row);
+            wire.path = WirePath::new(nodes[wire.from].output_port(wire.output), nodes[wire.to].input_port(wire.row));
+            wire.is_routed = false;
         }
         let around = |members: &[usize]| members.iter().fold(Rect::NOTHING, |all, &node| all.union(nodes[node].rect));
         for frame in &mut self.frames {
@@ -200,7 +196,9 @@ impl CanvasGeometry {
         for zone in &mut self.zones {
             zone.rect = around(&zone.members).expand(ZONE_MARGIN);
         }
-        let rects = nodes.values().map(|node| node.rect).chain(self.frames.iter().map(|frame| frame.rect));
+        let stubs = vec2(if self.portals.is_empty() { 0.0 } else { PORTAL_STUB }, 0.0);
+        let regions = self.frames.iter().chain(&self.zones).map(|region| region.rect);
+        let rects = nodes.values().map(|node| node.rect.expand2(stubs)).chain(regions);
         self.bounds = rects.reduce(Rect::union);
         self.version += 1;
     }
@@ -255,7 +253,7 @@ impl CanvasGeometry {
         Some(to_glam(self.nodes.get(id)?.rect.min))
     }
 
-    /// Around every node and frame.
+    /// Around every node, frame and zone.
     pub fn bounds(&self) -> Rect {
         self.bounds.unwrap_or(Rect::NOTHING)
     }
@@ -315,6 +313,20 @@ impl CanvasGeometry {
         Some(self.cost(node)?.operations as f32 / self.costs().most_operations.max(1) as f32)
     }
 
+    /// Whether a box around a loop would hold a node that is not in the loop.
+    pub fn covers_others(&self, zone: &Region) -> bool {
+        let covered = self.nodes.values().filter(|node| node.rect.intersects(zone.rect));
+        covered.filter(|node| node.metrics.style != NodeStyle::Note).count() > zone.members.len()
+    }
+
+    /// The node that the graph ends in, or else the one furthest right.
+    pub fn last_node(&self) -> Option<&NodeGeometry> {
+        let is_sink = |node: &NodeGeometry| {
+            matches!(node.metrics.signature.primitive(), Some(Primitive::Output | Primitive::Result))
+        };
+        self.nodes.values().max_by(|a, b| is_sink(a).cmp(&is_sink(b)).then(a.rect.right().total_cmp(&b.rect.right())))
+    }
+
     pub fn nodes_touching(&self, area: Rect) -> Vec<usize> {
         let nodes = self.nodes.values().enumerate();
         nodes.filter(|(_, node)| node.rect.intersects(area)).map(|(index, _)| index).collect()
@@ -364,5 +376,5 @@ fn unwired_port(inferred: Option<Type>, declared: Type) -> PortGeometry {
         Type::Any => *ty != Type::Zone,
         _ => declared.width().is_some() && declared.width() == ty.width(),
     };
-    PortGeometry { ty: inferred.filter(fits).unwrap_or(declared), is_wired: false }
+    PortGeometry { ty: inferred.filter(fits).unwrap_or(declared), is_wired: false, portal: None, why_unused: None }
 }

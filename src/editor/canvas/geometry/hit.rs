@@ -19,6 +19,8 @@ pub enum Hit {
     Row(usize, usize),
     Input(usize, usize),
     Output(usize, usize),
+    /// The name of the portal that starts at this output.
+    PortalStart(usize, usize),
     /// The wire that ends at this row.
     Wire(usize, usize),
     FrameTitle(usize),
@@ -28,6 +30,7 @@ impl Hit {
     pub fn node(self) -> Option<usize> {
         match self {
             Hit::Node(node) | Hit::Row(node, _) | Hit::Input(node, _) | Hit::Output(node, _) => Some(node),
+            Hit::PortalStart(node, _) => Some(node),
             _ => None,
         }
     }
@@ -78,6 +81,11 @@ impl CanvasGeometry {
         if !node.rect.contains(point) {
             return None;
         }
+        let has_name_at =
+            |&output: &usize| node.outputs[output].portal.is_some() && node.portal_room(output).contains(point);
+        if let Some(output) = (0..node.outputs.len()).find(has_name_at).filter(|_| detail == Detail::Rows) {
+            return Some(Hit::PortalStart(index, output));
+        }
         let row = (point.y - node.rect.top() - node.metrics.row_top(0)) / ROW;
         let is_row = (0.0..node.row_count() as f32).contains(&row) && detail == Detail::Rows;
         Some(if is_row { Hit::Row(index, row as usize) } else { Hit::Node(index) })
@@ -87,7 +95,7 @@ impl CanvasGeometry {
         // Among this many nobody aims at one wire, and measuring them all would cost frames.
         const MOST_MEASURED: usize = 200;
         let around = Rect::from_center_size(point, Vec2::splat(2.0 * reach));
-        let near = self.wires.iter().filter(|wire| wire.path.may_touch(around)).take(MOST_MEASURED);
+        let near = self.wires.iter().filter(|wire| !wire.is_portal && wire.path.may_touch(around)).take(MOST_MEASURED);
         let measured = near.map(|wire| (wire.path.distance_to(point), wire));
         let (distance, nearest) = measured.min_by(|(a, _), (b, _)| a.total_cmp(b))?;
         (distance <= reach).then_some(nearest)

@@ -3,9 +3,9 @@
 use super::wire_path::WirePath;
 use crate::base::Name;
 use crate::edit::layout::Bounds;
-use crate::edit::metrics::NodeMetrics;
+use crate::edit::metrics::{NodeMetrics, NodeStyle, ROW, WIDTH};
 use crate::library::Type;
-use egui::{Pos2, Rect, Vec2};
+use egui::{Align2, Pos2, Rect, Vec2, vec2};
 use smallvec::SmallVec;
 
 pub fn to_glam(point: impl Into<[f32; 2]>) -> glam::Vec2 {
@@ -28,6 +28,10 @@ pub struct PortGeometry {
     /// What flows through it, as last inferred.
     pub ty: Type,
     pub is_wired: bool,
+    /// The index of the portal that starts or ends here.
+    pub portal: Option<u32>,
+    /// Why it has no effect, if it has none.
+    pub why_unused: Option<&'static str>,
 }
 
 pub struct NodeGeometry {
@@ -49,6 +53,13 @@ impl NodeGeometry {
         self.rect.min + to_egui(self.metrics.output_port(output))
     }
 
+    /// Where the name of an output's portal may stand: before the port, or over a reroute.
+    pub fn portal_room(&self, output: usize) -> Rect {
+        let size = vec2(WIDTH - 20.0, self.metrics.output_height().min(ROW - 4.0));
+        let offset = if self.metrics.style == NodeStyle::Reroute { vec2(0.0, -ROW) } else { vec2(-10.0, 0.0) };
+        Align2::RIGHT_CENTER.anchor_size(self.output_port(output) + offset, size)
+    }
+
     /// The inputs, and the port that adds one.
     pub fn row_count(&self) -> usize {
         self.inputs.len() + usize::from(self.metrics.signature.has_open_inputs())
@@ -68,6 +79,19 @@ pub struct WireGeometry {
     pub row: usize,
     pub ty: Type,
     pub path: WirePath,
+    /// Whether `path` has been fitted around the other nodes.
+    pub is_routed: bool,
+    /// Whether it is drawn as a name at each end, and not as a line.
+    pub is_portal: bool,
+}
+
+/// An output whose wires may be portals.
+pub struct PortalGeometry {
+    pub name: Name,
+    pub node: usize,
+    pub output: usize,
+    /// The indices of those that are.
+    pub wires: Vec<usize>,
 }
 
 /// A frame or a repeat zone.

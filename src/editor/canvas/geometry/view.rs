@@ -1,13 +1,17 @@
 //! Which part of the graph is on the screen, and in how much detail.
 
 use super::graph::CanvasGeometry;
+use crate::edit::metrics::FRAME_MARGIN;
 use egui::{Pos2, Rect, Vec2};
 
 pub const MOST_ZOOM: f32 = 2.5;
 /// A graph that does not fit at this zoom can be seen from further out.
 const LEAST_ZOOM: f32 = 0.1;
+/// A graph opens whole if it fits at the first zoom. If not, its end opens at the second, where text is 9 points high.
+const LEAST_OPENING_ZOOM: f32 = 0.5;
+const READABLE_ZOOM: f32 = 0.7;
 /// The room left around what is framed, in points.
-const MARGIN: f32 = 24.0;
+const MARGIN: f32 = 16.0;
 /// The zoom of one notch of the wheel.
 pub const ZOOM_STEP: f32 = 1.12;
 
@@ -26,7 +30,7 @@ pub struct View {
     /// The point of the graph in the middle of it.
     pub center: Pos2,
     pub zoom: f32,
-    /// Until the user does anything, the view keeps the whole graph framed as its panel settles or is resized.
+    /// Until the user does anything, the view keeps the graph framed as its panel settles or is resized.
     pub is_untouched: bool,
 }
 
@@ -66,11 +70,24 @@ impl View {
         self.rect = rect;
         if has_changed && self.is_untouched {
             self.frame(geometry.bounds());
+            if self.zoom < LEAST_OPENING_ZOOM
+                && let Some(last) = geometry.last_node()
+            {
+                self.show_end(last.rect, geometry.bounds());
+            }
             // A lone output stands on the right, where the graph will end.
             if geometry.nodes.len() == 1 {
-                self.center.x -= (self.visible().right() - geometry.bounds().right() - 2.0 * MARGIN).max(0.0);
+                self.center.x -= (self.visible().right() - geometry.bounds().right() - 3.0 * MARGIN).max(0.0);
             }
         }
+    }
+
+    /// Puts the graph's last node on the right, with what feeds it in view and as little empty canvas as can be.
+    fn show_end(&mut self, last: Rect, bounds: Rect) {
+        self.zoom = READABLE_ZOOM;
+        let half = ((self.rect.size() / 2.0 - Vec2::splat(MARGIN)) / self.zoom).min(bounds.size() / 2.0);
+        let center = egui::pos2(last.right() + FRAME_MARGIN - half.x, last.center().y);
+        self.center = center.max(bounds.min + half).min(bounds.max - half);
     }
 
     pub fn pan(&mut self, points: Vec2) {
@@ -107,10 +124,12 @@ impl View {
         }
     }
 
-    /// Moves only if `rect` is out of sight or too small to read.
+    /// Moves only if `rect` is out of sight or too small to read, and zooms only if it must.
     pub fn reveal(&mut self, rect: Rect) {
         if self.zoom < 0.5 || !self.visible().contains_rect(rect) {
+            let most = if self.zoom < 0.5 { 1.0 } else { self.zoom };
             self.frame(rect);
+            self.zoom = self.zoom.min(most);
             self.is_untouched = false;
         }
     }

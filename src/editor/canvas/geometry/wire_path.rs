@@ -1,7 +1,7 @@
 //! The curve of a wire.
 
 use egui::epaint::CubicBezierShape;
-use egui::{Color32, Pos2, Rect, Stroke, vec2};
+use egui::{Color32, Pos2, Rangef, Rect, Stroke, vec2};
 
 /// How far a wire bends out past its ends, at most.
 const MOST_BEND: f32 = 140.0;
@@ -11,22 +11,48 @@ const MOST_BEND: f32 = 140.0;
 pub struct WirePath {
     pub from: Pos2,
     pub to: Pos2,
+    /// How far it runs level after `from`, and before `to`.
+    runs: [f32; 2],
 }
 
 impl WirePath {
+    /// One curve all the way.
+    pub fn new(from: Pos2, to: Pos2) -> WirePath {
+        WirePath { from, to, runs: [0.0; 2] }
+    }
+
+    /// The same wire, level outside this stretch of the x axis.
+    pub fn bent_in(self, stretch: Rangef) -> WirePath {
+        WirePath { runs: [stretch.min - self.from.x, self.to.x - stretch.max], ..self }
+    }
+
     fn curve(self) -> CubicBezierShape {
-        let span = self.to - self.from;
+        let from = self.from + vec2(self.runs[0], 0.0);
+        let to = self.to - vec2(self.runs[1], 0.0);
+        let span = to - from;
         let most = if span.x < 0.0 { MOST_BEND } else { 400.0 };
         let bend = vec2((span.x.abs() * 0.5).max(span.y.abs().min(90.0) * 0.4).min(most), 0.0);
-        let points = [self.from, self.from + bend, self.to - bend, self.to];
-        CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, Stroke::NONE)
+        CubicBezierShape::from_points_stroke(
+            [from, from + bend, to - bend, to],
+            false,
+            Color32::TRANSPARENT,
+            Stroke::NONE,
+        )
     }
 
     /// Fine enough to look smooth at this zoom.
     pub fn polyline(self, zoom: f32) -> impl Iterator<Item = Pos2> {
         let curve = self.curve();
-        let pieces = (2.5 * (self.from.distance(self.to) * zoom).sqrt()).clamp(8.0, 80.0) as u32;
-        (0..=pieces).map(move |piece| curve.sample(piece as f32 / pieces as f32))
+        let pieces = (2.5 * (curve.points[0].distance(curve.points[3]) * zoom).sqrt()).clamp(8.0, 80.0) as u32;
+        let [first, last] =
+            [(self.from, self.runs[0]), (self.to, self.runs[1])].map(|(end, run)| (run > 0.0).then_some(end));
+        first.into_iter().chain((0..=pieces).map(move |piece| curve.sample(piece as f32 / pieces as f32))).chain(last)
+    }
+
+    /// For a wire that runs to the right, and so only rises or only falls.
+    pub fn enters(self, area: Rect) -> bool {
+        let mut last = self.from;
+        self.polyline(1.0).any(|point| Rect::from_two_pos(std::mem::replace(&mut last, point), point).intersects(area))
     }
 
     /// Tests only its bounding box.

@@ -79,6 +79,12 @@ impl Canvas {
                 Some(node) => self.toggle_solo(node, None),
                 None => self.solo = None,
             },
+            Portal => self.toggle_portal(editing),
+            FollowPortal => {
+                if let Some(node) = self.only_selected() {
+                    self.reveal(self.geometry.other_portal_ends(node));
+                }
+            }
             Frame => {
                 let frame = edit::add_frame(editing.document, "Frame", selection);
                 self.start_text(editing, TextTarget::FrameTitle(frame));

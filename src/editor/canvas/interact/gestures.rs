@@ -94,7 +94,7 @@ impl Canvas {
             Gesture::Wire(drag) => self.drop_wire(editing, drag, pointer),
             Gesture::Cut(stroke) => {
                 let around = Rect::from_points(&stroke);
-                let near = self.geometry.wires.iter().filter(|wire| wire.path.may_touch(around));
+                let near = self.geometry.wires.iter().filter(|wire| !wire.is_portal && wire.path.may_touch(around));
                 for wire in near.filter(|wire| wire.path.is_cut_by(&stroke)) {
                     let InputId { node, port } = self.geometry.input(wire.to, wire.row);
                     editing.disconnect(&node, &port);
@@ -139,7 +139,7 @@ impl Canvas {
                 let kept = if modifiers.shift || modifiers.command { self.selection.clone() } else { Ids::default() };
                 Gesture::Select { corner: start, kept }
             }
-            hit @ (Hit::Node(_) | Hit::Row(..) | Hit::FrameTitle(_)) => {
+            hit @ (Hit::Node(_) | Hit::Row(..) | Hit::PortalStart(..) | Hit::FrameTitle(_)) => {
                 let pressed = hit.nodes(&self.geometry);
                 if !modifiers.shift && !pressed.is_subset(&self.selection) {
                     self.selection.clear();
@@ -226,6 +226,7 @@ impl Canvas {
     }
 
     fn drop_nodes(&mut self, editing: &mut Editing, moving: Move) {
+        self.geometry.forget_routes();
         if let Some(input) = &moving.splice
             && let [(middle, _)] = &moving.corners[..]
             && editing.splice(middle, &input.node, &input.port).is_ok()
@@ -269,7 +270,11 @@ impl Canvas {
     }
 
     fn double_click(&mut self, editing: &mut Editing, at: Pos2) {
-        match self.hit(at) {
+        let hit = self.hit(at);
+        if self.follow_portal(hit) {
+            return;
+        }
+        match hit {
             Hit::Nothing => self.open_palette(editing, at, PaletteMode::Add),
             Hit::FrameTitle(frame) => {
                 self.start_text(editing, TextTarget::FrameTitle(self.geometry.frames[frame].id.clone()));
@@ -279,7 +284,7 @@ impl Canvas {
                 Body::Subgraph(_) => self.run(CanvasCommand::Enter),
                 _ => self.run(CanvasCommand::Rename),
             },
-            Hit::Input(..) | Hit::Output(..) => {}
+            Hit::Input(..) | Hit::Output(..) | Hit::PortalStart(..) => {}
         }
     }
 }

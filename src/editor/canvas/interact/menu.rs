@@ -28,7 +28,7 @@ const FRAME_COLORS: [Option<[f32; 3]>; 7] = [
 
 /// Remembers whether any item was clicked, which closes the menu.
 #[derive(Default)]
-struct Items {
+pub(super) struct Items {
     is_chosen: bool,
 }
 
@@ -39,7 +39,12 @@ impl Items {
         is_clicked
     }
 
-    fn clicked(&mut self, ui: &mut Ui, label: &str) -> bool {
+    /// For a menu whose subject is gone.
+    pub fn close(&mut self) {
+        self.is_chosen = true;
+    }
+
+    pub fn clicked(&mut self, ui: &mut Ui, label: &str) -> bool {
         self.add(ui, Button::new(label))
     }
 }
@@ -52,6 +57,9 @@ impl Canvas {
             Hit::Wire(node, row) => MenuTarget::Wire(self.geometry.input(node, row)),
             Hit::Input(node, row) | Hit::Row(node, row) if row < self.geometry.nodes[node].inputs.len() => {
                 MenuTarget::Input(self.geometry.input(node, row))
+            }
+            Hit::Output(node, output) | Hit::PortalStart(node, output) => {
+                MenuTarget::Output(self.geometry.wire(node, output))
             }
             hit => {
                 let pressed = hit.nodes(&self.geometry);
@@ -74,6 +82,7 @@ impl Canvas {
             match &menu.target {
                 MenuTarget::Nodes => self.node_items(ui, &mut items),
                 MenuTarget::Input(input) => self.input_items(ui, &mut items, editing, input),
+                MenuTarget::Output(from) => self.output_items(ui, &mut items, editing, from),
                 MenuTarget::Wire(input) => self.wire_items(ui, &mut items, editing, input, menu.at),
                 MenuTarget::Frame(id) => self.frame_items(ui, &mut items, editing, id),
             }
@@ -92,7 +101,7 @@ impl Canvas {
     fn node_items(&mut self, ui: &mut Ui, items: &mut Items) {
         use CanvasCommand::*;
         let groups: [&[_]; 3] = [
-            &[Enter, Solo, Mute, Rename],
+            &[Enter, FollowPortal, Solo, Mute, Rename],
             &[Frame, Unframe, MakeSubgraph, Tidy],
             &[Cut, Copy, Duplicate, Dissolve, Delete],
         ];
@@ -110,10 +119,8 @@ impl Canvas {
     }
 
     fn input_items(&mut self, ui: &mut Ui, items: &mut Items, editing: &mut Editing, input: &InputId) {
-        let Some((index, row)) = self.geometry.row_of(input) else {
-            items.is_chosen = true;
-            return;
-        };
+        let Some((index, row)) = self.geometry.row_of(input) else { return items.close() };
+        self.portal_end_items(ui, items, editing, input);
         let InputId { node, port } = input;
         let metrics = &self.geometry.nodes[index].metrics;
         let declared = metrics.port(row).clone();
@@ -164,6 +171,9 @@ impl Canvas {
         }
         if items.clicked(ui, "Add Reroute") {
             self.add_reroute(editing, input, self.view.to_graph(at));
+        }
+        if items.clicked(ui, "Make Portal") {
+            self.make_portal_of_wire(editing, input);
         }
         if items.clicked(ui, "Disconnect") {
             editing.disconnect(&input.node, &input.port);

@@ -9,6 +9,7 @@ mod menu;
 mod minimap;
 mod navigate;
 mod palette;
+mod portals;
 mod show;
 mod subgraph;
 mod typing;

@@ -32,6 +32,12 @@ impl Canvas {
         match palette.choice().filter(|_| outcome == PaletteOutcome::Chosen) {
             Some(Choice::Reveal(id)) => self.reveal([id.clone()]),
             Some(Choice::Add(entry)) => self.add_entry(editing, &palette, entry),
+            Some(Choice::UsePortal(from)) => self.use_portal(editing, &palette, from),
+            Some(Choice::MakePortal) => match &palette.mode {
+                PaletteMode::Connect(WireEnd::Output(from)) => self.make_portal_of_output(editing, from),
+                PaletteMode::Splice(input) => self.make_portal_of_wire(editing, input),
+                _ => self.make_portal_of_selection(editing),
+            },
             None => {}
         }
         self.end_step_unless_typing(editing);
@@ -44,6 +50,10 @@ impl Canvas {
             (Some(Choice::Add(entry)), mode @ (PaletteMode::Connect(_) | PaletteMode::Splice(_))) => {
                 let add = |copy: &mut Editing| add_for_preview(copy, &self.geometry, mode, entry);
                 PendingEdit::update(&mut self.pending, editing, Id::new(("palette", palette.choice_index())), add);
+            }
+            (Some(Choice::UsePortal(from)), PaletteMode::Connect(input)) => {
+                let read = |copy: &mut Editing| input.connect(copy, &WireEnd::Output(from.clone()));
+                PendingEdit::update(&mut self.pending, editing, Id::new(("palette", palette.choice_index())), read);
             }
             _ => self.pending = None,
         }

@@ -63,6 +63,7 @@ impl Canvas {
     /// Paints, and makes the edits that the controls on the nodes ask for. Gives whether one is under the pointer.
     fn paint(&mut self, ui: &mut Ui, editing: &mut Editing, previews: NodePreviews) -> bool {
         self.in_view.update(&self.geometry, self.view.visible());
+        self.geometry.route_wires(self.in_view.curved_wires(self.view.detail()).into_iter().flatten());
         let painted = paint(self, ui, editing.source(), previews);
         self.wanted_thumbnails = painted.wanted_thumbnails;
         self.wanted_readings = painted.wanted_readings;

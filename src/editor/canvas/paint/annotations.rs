@@ -3,8 +3,9 @@
 use super::drawing::{Drawing, TEXT_SIZE};
 use crate::edit::metrics::TITLE;
 use crate::editor::canvas::geometry::hit::Hit;
+use crate::editor::canvas::geometry::parts::PortGeometry;
 use crate::editor::canvas::geometry::view::Detail;
-use crate::library::{Port, Type};
+use crate::library::Port;
 use egui::text::LayoutJob;
 use egui::{Align2, FontId, Rect, Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
@@ -44,17 +45,20 @@ impl Drawing<'_> {
     pub fn tooltip(&self, ui: &Ui) {
         let Some(pointer) = self.canvas.pointer else { return };
         let geometry = self.geometry;
-        let typed = |port: &Port, ty: Type| (format!("{} ({})", port.name, ty.name()), port.doc.clone());
+        let typed = |port: &Port, shown: &PortGeometry| {
+            let portal = shown.portal.map(|portal| &geometry.portals[portal as usize].name);
+            let portal = portal.map(|name| format!("Portal “{name}”: double-click to go to its other end."));
+            let doc = [Some(port.doc.as_str()), shown.why_unused, portal.as_deref()].into_iter().flatten();
+            let doc: Vec<_> = doc.filter(|sentence| !sentence.is_empty()).collect();
+            (format!("{} ({})", port.name, shown.ty.name()), doc.join("\n"))
+        };
         let (index, (heading, doc)) = match self.hover {
             Hit::Input(index, row) | Hit::Row(index, row) if row < geometry.nodes[index].inputs.len() => {
-                (index, typed(geometry.nodes[index].metrics.port(row), geometry.nodes[index].inputs[row].ty))
+                (index, typed(geometry.nodes[index].metrics.port(row), &geometry.nodes[index].inputs[row]))
             }
-            Hit::Output(index, output) => (
+            Hit::Output(index, output) | Hit::PortalStart(index, output) => (
                 index,
-                typed(
-                    &geometry.nodes[index].metrics.signature.outputs[output],
-                    geometry.nodes[index].outputs[output].ty,
-                ),
+                typed(&geometry.nodes[index].metrics.signature.outputs[output], &geometry.nodes[index].outputs[output]),
             ),
             Hit::Node(index) if self.part(index, egui::Vec2::ZERO, vec2(1e3, 2.0 * TITLE)).contains(pointer) => {
                 let signature = &geometry.nodes[index].metrics.signature;

@@ -6,7 +6,7 @@ use crate::editor::canvas::api::NodePreviews;
 use crate::editor::canvas::colors::CanvasColors;
 use crate::editor::canvas::geometry::graph::CanvasGeometry;
 use crate::editor::canvas::geometry::hit::Hit;
-use crate::editor::canvas::geometry::parts::InputId;
+use crate::editor::canvas::geometry::parts::{InputId, PortGeometry};
 use crate::editor::canvas::geometry::view::{Detail, View};
 use crate::editor::canvas::state::Canvas;
 use crate::editor::canvas::tools::gesture::{Gesture, press};
@@ -120,22 +120,31 @@ impl<'a> Drawing<'a> {
     }
 
     pub fn input_color(&self, index: usize, row: usize) -> Color32 {
-        let ty = self.geometry.nodes[index].inputs.get(row).map(|port| port.ty);
-        self.port_color(ty, || WireEnd::at_row(self.geometry, index, row))
+        let port = self.geometry.nodes[index].inputs.get(row);
+        let is_unused = port.is_some_and(|port| port.why_unused.is_some());
+        self.port_color(port.map(|port| port.ty), is_unused, || WireEnd::at_row(self.geometry, index, row))
     }
 
     pub fn output_color(&self, index: usize, output: usize) -> Color32 {
         let ty = self.geometry.nodes[index].outputs[output].ty;
-        self.port_color(Some(ty), || WireEnd::Output(self.geometry.wire(index, output)))
+        let is_unused = self.is_output_unused(index, output);
+        self.port_color(Some(ty), is_unused, || WireEnd::Output(self.geometry.wire(index, output)))
     }
 
-    /// While a wire is dragged, the ports that cannot take it fade.
-    fn port_color(&self, ty: Option<Type>, end: impl Fn() -> WireEnd) -> Color32 {
+    /// A new node's outputs stay bright until one of them is wired.
+    pub fn is_output_unused(&self, index: usize, output: usize) -> bool {
+        let outputs = &self.geometry.nodes[index].outputs;
+        let is_read = |port: &PortGeometry| port.is_wired || port.portal.is_some();
+        outputs[output].why_unused.is_some() || !is_read(&outputs[output]) && outputs.iter().any(is_read)
+    }
+
+    /// While a wire is dragged, the ports that cannot take it fade, and the unused ones that can do not.
+    fn port_color(&self, ty: Option<Type>, is_unused: bool, end: impl Fn() -> WireEnd) -> Color32 {
         let color = ty.map_or(self.colors.weak, |ty| type_color(ty, self.colors.dark));
         match &self.canvas.gesture {
-            Gesture::Wire(drag) if !drag.may_reach(self.geometry, &end()) => {
-                color.lerp_to_gamma(self.colors.node, 0.78)
-            }
+            Gesture::Wire(drag) if drag.may_reach(self.geometry, &end()) => color,
+            Gesture::Wire(_) => color.lerp_to_gamma(self.colors.node, 0.78),
+            _ if is_unused => color.lerp_to_gamma(self.colors.node, 0.55),
             _ => color,
         }
     }

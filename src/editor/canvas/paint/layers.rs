@@ -21,6 +21,7 @@ pub fn paint(canvas: &Canvas, ui: &mut Ui, source: Source, previews: NodePreview
     drawing.backdrop(ui);
     let wires = drawing.wires(ui);
     let wanted_thumbnails = drawing.nodes(ui);
+    drawing.portal_traces(ui);
     drawing.frame_titles(ui);
     let wanted_readings = drawing.wire_labels(ui, &wires);
     drawing.gesture(ui);

@@ -15,7 +15,7 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 
 /// The widget's rows are at least 15 points high, however far out the view is.
-pub const LEAST_ZOOM: f32 = 15.0 / ROW;
+pub const LEAST_ROW: f32 = 15.0;
 /// The widget's own margin, beside and above its contents.
 const MARGIN: egui::Vec2 = vec2(15.0, 5.0);
 /// The height of its title line, so that its rows start where the metrics say.

@@ -3,22 +3,15 @@
 use super::drawing::{Drawing, MOST_WATCHED, TEXT_SIZE};
 use super::node_widget::{self, WidgetGraph};
 use crate::document::Wire;
-use crate::edit::metrics::{NOTE_MARGIN, NodeStyle, PADDING, TITLE};
+use crate::edit::metrics::{NOTE_MARGIN, NodeStyle, PADDING, ROW};
 use crate::editor::canvas::geometry::hit::Hit;
+use crate::editor::canvas::geometry::parts::PortGeometry;
 use crate::editor::canvas::geometry::view::Detail;
-use crate::editor::canvas::title::title;
-use crate::editor::widgets::fit_text;
-use crate::library::Body;
 use egui::epaint::Shadow;
-use egui::{
-    Align2, Color32, FontId, Mesh, Pos2, Rect, Rounding, Sense, Shape, Stroke, TextStyle, Ui, UiBuilder, Vec2, vec2,
-};
-use egui_phosphor::regular as icon;
+use egui::{Color32, FontId, Mesh, Pos2, Rect, Sense, Shape, Stroke, TextStyle, Ui, UiBuilder, Vec2, vec2};
 
 /// With more nodes than this in view, they are plain boxes.
 const MOST_DETAILED: usize = 600;
-/// From further out, a title has room for two or three letters.
-const LEAST_TITLE_ZOOM: f32 = 0.18;
 const ROUNDING: f32 = 7.0;
 const PORT_RADIUS: f32 = 5.0;
 
@@ -40,10 +33,14 @@ impl<'a> Drawing<'a> {
             if self.has_pointer(rect) {
                 self.is_over_control = false;
             }
+            self.portal_stubs(ui, index);
             match geometry.nodes[index].metrics.style {
                 NodeStyle::Note => self.note(ui, index, rect),
                 NodeStyle::Reroute => self.reroute(ui, index, rect),
                 NodeStyle::Full => self.full_node(ui, &mut widgets, index, rect),
+            }
+            if self.detail == Detail::Rows {
+                self.portal_starts(ui, index);
             }
         }
         for &index in &stacked {
@@ -83,7 +80,7 @@ impl<'a> Drawing<'a> {
         ui.painter().add(Shape::mesh(mesh));
     }
 
-    fn title_color(&self, index: usize) -> Color32 {
+    pub(super) fn title_color(&self, index: usize) -> Color32 {
         if self.canvas.shows_costs
             && let Some(share) = self.geometry.relative_cost(index)
         {
@@ -121,15 +118,23 @@ impl<'a> Drawing<'a> {
         self.body(ui, index, rect, self.colors.note);
         let text = &self.graph.nodes[index].text;
         let zoom = self.view.zoom;
-        // Rounding down keeps the words within the lines that the metrics counted.
-        let font = FontId::proportional((TEXT_SIZE * zoom).floor().max(2.0));
         let inner = rect.shrink(NOTE_MARGIN * zoom);
-        let galley =
-            ui.painter().layout(text[..text.floor_char_boundary(4000)].into(), font, self.colors.strong, inner.width());
+        let lay_out = |size: f32| {
+            let font = FontId::proportional(size.max(2.0));
+            ui.painter().layout(text[..text.floor_char_boundary(4000)].into(), font, self.colors.strong, inner.width())
+        };
+        // Rounding down keeps the words within the lines that the metrics counted.
+        let galley = Some(lay_out((TEXT_SIZE * zoom).round())).filter(|galley| galley.size().y <= inner.height());
+        let galley = galley.unwrap_or_else(|| lay_out((TEXT_SIZE * zoom).floor()));
         ui.painter().with_clip_rect(rect.intersect(ui.clip_rect())).galley(inner.min, galley, self.colors.strong);
     }
 
     fn reroute(&self, ui: &Ui, index: usize, rect: Rect) {
+        if let Some(portal) = self.geometry.portal_into(index, 0) {
+            self.body(ui, index, rect, self.colors.node);
+            self.portal_reroute(ui, rect, portal);
+            return self.ports(ui, index, false);
+        }
         let color = self.output_color(index, 0);
         let stroke = self.outline_stroke(index);
         ui.painter().hline(rect.x_range(), rect.center().y, Stroke::new(rect.height() * 0.09, color));
@@ -140,11 +145,12 @@ impl<'a> Drawing<'a> {
         let node = &self.geometry.nodes[index];
         let zoom = self.view.zoom;
         self.body(ui, index, rect, self.colors.node);
-        let bar = self.title_bar(ui, index, rect);
+        let bar = self.title_bar(ui, index, rect, ROUNDING * zoom);
+        let has_widget = zoom * node.metrics.output_height().min(ROW) >= node_widget::LEAST_ROW;
         if self.detail == Detail::Pictures {
             let body = rect.with_min_y(bar.bottom()).shrink(PADDING * zoom);
             self.thumbnail(ui, index, Rect::from_center_size(body.center(), Vec2::splat(body.size().min_elem())));
-        } else if zoom >= node_widget::LEAST_ZOOM {
+        } else if has_widget {
             self.widget(ui, widgets, index);
         } else {
             // Keeps the pointer from the controls of the nodes underneath.
@@ -154,80 +160,41 @@ impl<'a> Drawing<'a> {
             }
             self.outputs(ui, index);
         }
-        self.ports(ui, index);
+        self.ports(ui, index, has_widget);
         if self.graph.nodes[index].muted {
             ui.painter().rect_filled(rect, ROUNDING * zoom, self.colors.background.gamma_multiply(0.5));
         }
     }
 
-    fn title_bar(&self, ui: &Ui, index: usize, rect: Rect) -> Rect {
-        let geometry = self.geometry;
-        let zoom = self.view.zoom;
-        let id = geometry.id(index);
-        let node = &self.graph.nodes[index];
-        let signature = &geometry.nodes[index].metrics.signature;
-        let font = FontId::proportional((14.0 * zoom).round().max(if zoom < 0.22 { 8.0 } else { 9.0 }));
-        let bar = rect.with_max_y(rect.top() + (TITLE * zoom).max(font.size + 2.0).min(rect.height() / 2.0));
-        let rounding = Rounding { sw: 0.0, se: 0.0, ..Rounding::same(ROUNDING * zoom) };
-        ui.painter().rect_filled(bar, rounding, self.title_color(index));
-
-        if zoom < LEAST_TITLE_ZOOM {
-            return bar;
-        }
-        let mut room = bar.shrink2(vec2(9.0 * zoom, 0.0));
-        let mut write = |align: Align2, text: &str, font: FontId, color: Color32| {
-            let used = fit_text(ui.painter(), room, align, text, font, color) + 6.0 * zoom;
-            if align == Align2::LEFT_CENTER { room.min.x += used } else { room.max.x -= used }
-        };
-        let marks = [
-            (self.canvas.solo.as_ref().is_some_and(|solo| solo.node == *id), icon::EYE),
-            (node.muted, icon::PROHIBIT),
-            (self.detail == Detail::Rows && matches!(signature.body, Body::Subgraph(_)), icon::STACK),
-        ];
-        for (_, mark) in marks.into_iter().filter(|(is_shown, _)| *is_shown) {
-            write(Align2::RIGHT_CENTER, mark, font.clone(), self.colors.strong);
-        }
-        let name = title(id, node, signature);
-        write(Align2::LEFT_CENTER, name, font, self.colors.strong);
-        if self.detail == Detail::Rows && !name.eq_ignore_ascii_case(&signature.title) {
-            write(Align2::RIGHT_CENTER, &signature.title, self.font(11.0), self.colors.strong.gamma_multiply(0.62));
-        }
-        bar
-    }
-
-    /// An unwired port is hollow, and one with a problem or under the pointer has a ring.
-    fn ports(&self, ui: &Ui, index: usize) {
+    /// An unwired port is hollow, an unused one is faint, and one with a problem has a ring.
+    fn ports(&self, ui: &Ui, index: usize, has_widget: bool) {
         let node = &self.geometry.nodes[index];
         let view = self.view;
         let radius = PORT_RADIUS * view.zoom;
-        let port = |at: Pos2, color: Color32, is_wired: bool, is_hovered: bool, ring: Option<Color32>| {
+        let port = |at: Pos2, color: Color32, port: Option<&PortGeometry>, is_hovered: bool, ring: Option<Color32>| {
             let at = view.to_screen(at);
-            if view.zoom < node_widget::LEAST_ZOOM
-                || self.canvas.pointer.is_some_and(|pointer| pointer.distance(at) < 2.0 * radius)
-            {
+            if !has_widget || self.canvas.pointer.is_some_and(|pointer| pointer.distance(at) < 2.0 * radius) {
                 ui.painter().circle_filled(at, radius * if is_hovered { 1.4 } else { 1.0 }, color);
             }
-            if !is_wired && self.detail == Detail::Rows {
-                ui.painter().circle_filled(at, radius * 0.58, self.colors.node);
+            if !port.is_some_and(|port| port.is_wired || port.portal.is_some()) {
+                ui.painter().circle_filled(at, radius * 0.7, self.colors.node);
             }
             if let Some(ring) = ring {
                 ui.painter().circle_stroke(at, radius * 1.5, Stroke::new(1.5_f32, ring));
             }
         };
         for row in 0..node.row_count() {
-            let is_wired = node.inputs.get(row).is_some_and(|port| port.is_wired);
             let ring = self.port_problem(index, row).map(|problem| self.problem_color(problem));
-            port(
-                node.input_port(row),
-                self.input_color(index, row),
-                is_wired,
-                self.hover == Hit::Input(index, row),
-                ring,
-            );
+            let input = node.inputs.get(row);
+            if self.detail == Detail::Rows && ring.is_none() && input.is_some_and(|input| input.why_unused.is_some()) {
+                let rect = self.part(index, vec2(8.0, node.metrics.row_top(row)), vec2(node.rect.width() - 16.0, ROW));
+                ui.painter().rect_filled(rect, 0.0, self.colors.node.gamma_multiply(0.62));
+            }
+            port(node.input_port(row), self.input_color(index, row), input, self.hover == Hit::Input(index, row), ring);
         }
         for (output, geometry) in node.outputs.iter().enumerate() {
             let is_hovered = self.hover == Hit::Output(index, output);
-            port(node.output_port(output), self.output_color(index, output), geometry.is_wired, is_hovered, None);
+            port(node.output_port(output), self.output_color(index, output), Some(geometry), is_hovered, None);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Paints what lies behind the wires: the grid, frames and repeat zones.
 
 use super::drawing::Drawing;
-use crate::edit::metrics::{FRAME_MARGIN, FRAME_TITLE};
+use crate::edit::metrics::{FRAME_MARGIN, FRAME_TITLE, ZONE_MARGIN};
 use crate::editor::canvas::colors::frame_color;
 use crate::editor::canvas::tools::gesture::Gesture;
 use crate::editor::widgets::{fit_text, type_color};
@@ -26,9 +26,20 @@ impl Drawing<'_> {
             painter.rect(rect, 10.0 * view.zoom, color.gamma_multiply(0.13), Stroke::new(1.0_f32, edge));
         }
         let color = type_color(Type::Zone, self.colors.dark);
-        for zone in self.canvas.in_view.zones.iter().map(|&zone| &geometry.zones[zone]) {
-            let edge = Stroke::new(1.0_f32, color.gamma_multiply(0.6));
-            painter.rect(view.screen_rect(zone.rect), 14.0 * view.zoom, color.gamma_multiply(0.09), edge);
+        let edge = Stroke::new(1.0_f32, color.gamma_multiply(0.6));
+        let zone_box =
+            |rect: Rect| painter.rect(view.screen_rect(rect), 14.0 * view.zoom, color.gamma_multiply(0.09), edge);
+        for &(zone, covers_others) in &self.canvas.in_view.zones {
+            let zone = &geometry.zones[zone];
+            if !covers_others {
+                zone_box(zone.rect);
+                continue;
+            }
+            // A box around each of its nodes keeps the others from seeming to be in the loop.
+            let rects = zone.members.iter().map(|&member| geometry.nodes[member].rect.expand(ZONE_MARGIN));
+            for rect in rects.filter(|rect| rect.intersects(view.visible())) {
+                zone_box(rect);
+            }
         }
         if geometry.nodes.len() <= 1 && !self.canvas.is_busy() {
             let hint = "Press Space or double-click to add a node,\nor drag a wire out of a port.";

@@ -39,7 +39,9 @@ impl Drawing<'_> {
             (written, unwired) => {
                 let used = field.text(ui, Align2::LEFT_CENTER, &label, color);
                 let rest = Field { rect: rect.with_min_x(rect.left() + used + rect.height() * 0.6), ..field };
-                if let Some(Input::Param(name)) = written {
+                if let Some(portal) = geometry.portal_into(index, row) {
+                    self.portal_tag(ui, rest.rect, portal);
+                } else if let Some(Input::Param(name)) = written {
                     self.param_chip(ui, rest, name);
                 } else if let (None, Some(unwired)) = (written, unwired) {
                     let source = unwired.port.as_ref().unwrap_or(&unwired.op).replace('_', " ");
@@ -87,13 +89,19 @@ impl Drawing<'_> {
         self.thumbnail(ui, index, self.part(index, vec2(10.0, top + 2.0), Vec2::splat(THUMBNAIL)));
         let left = if metrics.previewed().is_some() { THUMBNAIL + 14.0 } else { 10.0 };
         for (output, port) in metrics.signature.outputs.iter().enumerate() {
+            if self.geometry.portal_out_of(index, output).is_some() {
+                continue;
+            }
             let rect =
                 self.part(index, vec2(left, top + output as f32 * height), vec2(metrics.size.x - left - 12.0, height));
             // A lone output's type says more than the word "out".
             let (text, color) = match port.name.as_str() {
+                "out" if metrics.signature.has_channels() => ("rgba", self.colors.text),
                 "out" => (self.geometry.nodes[index].outputs[output].ty.name(), self.colors.weak),
                 name => (name, self.colors.text),
             };
+            let color =
+                if self.is_output_unused(index, output) { self.colors.weak.gamma_multiply(0.75) } else { color };
             fit_text(ui.painter(), rect, Align2::RIGHT_CENTER, &text.replace('_', " "), self.font(TEXT_SIZE), color);
         }
         if metrics.code_height > 0.0 {

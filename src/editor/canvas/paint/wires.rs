@@ -13,9 +13,6 @@ use crate::editor::widgets::{short_number, type_color};
 use crate::library::Type;
 use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
 
-/// With more wires than this in view, those that only pass through it are drawn straight.
-const MANY_WIRES: usize = 300;
-
 /// What happens to a vector's components on the way into a port of another width.
 fn width_change(given: Type, taken: Type) -> Option<&'static str> {
     Some(match (given.width()?, taken.width()?) {
@@ -30,7 +27,7 @@ fn width_change(given: Type, taken: Type) -> Option<&'static str> {
 }
 
 impl Drawing<'_> {
-    /// Gives the curved wires that have an end in view.
+    /// Gives the curved wires and the portals that have an end in view.
     pub fn wires(&self, ui: &Ui) -> Vec<WireGeometry> {
         let in_view = &self.canvas.in_view;
         let detached = match &self.canvas.gesture {
@@ -41,17 +38,13 @@ impl Drawing<'_> {
             let wires = indices.iter().map(|&index| self.geometry.wires[index]);
             wires.filter(|wire| detached != Some((wire.to, wire.row))).collect()
         };
-        let mut ending = shown(&in_view.ending_wires);
-        if in_view.ending_wires.len() + in_view.other_wires.len() <= MANY_WIRES {
-            self.curved_wires(ui, &shown(&in_view.other_wires));
-        } else if self.detail == Detail::Rows {
-            self.straight_wires(ui, &in_view.crossing_sample);
-        } else {
-            self.straight_wires(ui, &in_view.crossing_wires);
-            self.straight_wires(ui, &in_view.ending_wires);
-            ending.clear();
+        for indices in in_view.straight_wires(self.detail) {
+            self.straight_wires(ui, indices);
         }
+        let [mut ending, passing] = in_view.curved_wires(self.detail).map(shown);
+        self.curved_wires(ui, &passing);
         self.curved_wires(ui, &ending);
+        ending.extend(shown(&in_view.portal_wires));
         ending
     }
 
@@ -111,7 +104,7 @@ impl Drawing<'_> {
         }
         for wire in wires.iter().filter(|_| self.detail == Detail::Rows) {
             if let Some(change) = width_change(wire.ty, self.geometry.nodes[wire.to].inputs[wire.row].ty) {
-                let place = self.view.to_screen(wire.path.to - vec2(9.0, 0.0));
+                let place = self.view.to_screen(wire.path.to - vec2(if wire.is_portal { 23.0 } else { 9.0 }, 0.0));
                 self.tag(ui, place, Align2::RIGHT_CENTER, change, self.font(10.5), self.colors.text);
             }
         }
@@ -179,8 +172,7 @@ impl Drawing<'_> {
     /// A wire with one end at a port, by default in that port's colour.
     fn loose_wire(&self, ui: &Ui, fixed: &WireEnd, loose: Pos2, color: Option<Color32>) {
         let Some(port) = fixed.position(self.geometry) else { return };
-        let path =
-            if fixed.is_output() { WirePath { from: port, to: loose } } else { WirePath { from: loose, to: port } };
+        let path = if fixed.is_output() { WirePath::new(port, loose) } else { WirePath::new(loose, port) };
         let color = color.unwrap_or(type_color(fixed.ty(self.geometry), self.colors.dark));
         self.curve(ui, path, color, 1.3);
         ui.painter().circle_filled(self.view.to_screen(loose), 4.0, color);

@@ -1,6 +1,7 @@
 //! An open context menu.
 
 use crate::base::Name;
+use crate::document::Wire;
 use crate::editor::canvas::geometry::parts::InputId;
 use egui::Pos2;
 
@@ -8,6 +9,7 @@ pub enum MenuTarget {
     /// The selection.
     Nodes,
     Input(InputId),
+    Output(Wire),
     /// The wire that ends at this input.
     Wire(InputId),
     Frame(Name),

@@ -4,7 +4,7 @@ use super::catalog::{self, CatalogEntry};
 use super::gesture::is_dismissed;
 use super::wire_drag::WireEnd;
 use crate::base::Name;
-use crate::document::Input;
+use crate::document::{Input, Wire, display_name};
 use crate::edit::Editing;
 use crate::editor::canvas::colors::CanvasColors;
 use crate::editor::canvas::geometry::graph::CanvasGeometry;
@@ -12,7 +12,7 @@ use crate::editor::canvas::geometry::parts::InputId;
 use crate::editor::canvas::title::title;
 use crate::editor::widgets::fit_text;
 use crate::editor::widgets::fuzzy::Fuzzy;
-use crate::library::Signature;
+use crate::library::{Library, Signature, Type};
 use egui::text::LayoutJob;
 use egui::{
     Align2, Area, Event, FontId, Frame, Id, Key, Modifiers, Order, Pos2, Rect, ScrollArea, Sense, TextEdit, Ui, vec2,
@@ -24,6 +24,8 @@ const WIDTH: f32 = 300.0;
 const ROW: f32 = 22.0;
 const VISIBLE_ROWS: usize = 11;
 const DOC_HEIGHT: f32 = 50.0;
+
+const NEW_PORTAL: &str = "Names this value, or the selected node's, so that any input can read it with no wire.";
 
 /// What most graphs are made of: listed first, and first among equal matches.
 const COMMON: [&str; 12] = [
@@ -54,6 +56,10 @@ pub enum PaletteMode {
 pub enum Choice {
     Add(CatalogEntry),
     Reveal(Name),
+    /// Of the output, the wire or the selected node that the palette was opened for.
+    MakePortal,
+    /// The one that starts at this output.
+    UsePortal(Wire),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,7 +108,10 @@ impl Palette {
     ) -> Palette {
         let entries = match mode {
             PaletteMode::Find => graph_entries(editing, geometry),
-            _ => catalog_entries(editing, geometry, &mode),
+            _ => [portal_entries(geometry, &mode), catalog_entries(editing, geometry, &mode)]
+                .into_iter()
+                .flatten()
+                .collect(),
         };
         Palette {
             mode,
@@ -264,10 +273,36 @@ fn graph_entries(editing: &Editing, geometry: &CanvasGeometry) -> Vec<Entry> {
                 words.push(name.to_string());
             }
         }
+        words.extend(node.portals.values().map(Name::to_string));
         words.extend([signature.title.clone(), node.text.chars().take(200).collect()]);
         let title = title(id, node, &signature).into();
         entries.push(Entry { title, signature, words, choice: Choice::Reveal(id.clone()) });
     }
+    entries
+}
+
+/// A new portal where the palette has an output, and the graph's portals where it has an input or nothing.
+fn portal_entries(geometry: &CanvasGeometry, mode: &PaletteMode) -> Vec<Entry> {
+    let entry = |title: &str, doc: String, choice: Choice| {
+        let reroute = Library::builtin().signature("reroute").expect("the library has a reroute");
+        let signature = Signature { op: Name::default(), category: "Portals".into(), doc, ..Signature::clone(reroute) };
+        let words = ["portal", "named reroute", "local variable"].map(String::from).into();
+        Entry { title: title.into(), signature: Arc::new(signature), words, choice }
+    };
+    let wanted = match mode {
+        PaletteMode::Connect(end) if !end.is_output() => Some(end.ty(geometry)),
+        PaletteMode::Add => None,
+        _ => return vec![entry("Portal", NEW_PORTAL.into(), Choice::MakePortal)],
+    };
+    let mut entries = Vec::new();
+    for portal in &geometry.portals {
+        let given = geometry.nodes[portal.node].outputs[portal.output].ty;
+        if wanted.map_or(given != Type::Zone, |wanted| wanted.accepts(given)) {
+            let doc = format!("Reads “{}” with no wire.", display_name(geometry.id(portal.node)));
+            entries.push(entry(&portal.name, doc, Choice::UsePortal(geometry.wire(portal.node, portal.output))));
+        }
+    }
+    entries.extend(wanted.is_none().then(|| entry("Portal", NEW_PORTAL.into(), Choice::MakePortal)));
     entries
 }
 

@@ -1,13 +1,13 @@
 //! An open text field: the name of a node, an input, a parameter or a frame, or the words of a note.
 
 use crate::base::{Name, Problem};
-use crate::document::Document;
+use crate::document::{Document, Wire};
 use crate::edit::metrics::{FRAME_MARGIN, FRAME_TITLE, ROW, TITLE, WIDTH};
 use crate::edit::{self, Editing};
 use crate::editor::canvas::geometry::graph::CanvasGeometry;
 use crate::editor::canvas::geometry::parts::InputId;
 use crate::editor::widgets::NameField;
-use egui::{Rect, vec2};
+use egui::{Pos2, Rect, vec2};
 
 /// What a name is being typed for. Its [`NameField`] knows which one.
 pub enum RenameTarget {
@@ -16,6 +16,11 @@ pub enum RenameTarget {
     Port(Name),
     /// A parameter, at one input that uses it.
     Param(InputId),
+    /// The portal from this output, at one of its ports.
+    Portal {
+        from: Wire,
+        port: Pos2,
+    },
 }
 
 /// Text that nothing else refers to.
@@ -42,6 +47,9 @@ impl Typing {
             }
             Typing::Name { target: RenameTarget::Port(node), field } => row(node, field.key()),
             Typing::Name { target: RenameTarget::Param(InputId { node, port }), .. } => row(node, port),
+            Typing::Name { target: RenameTarget::Portal { from, port }, .. } => {
+                geometry.output_of(from).map(|_| Rect::from_center_size(*port, vec2(WIDTH, ROW)))
+            }
             Typing::Text { target: TextTarget::Note(id), .. } => Some(geometry.nodes.get(id)?.rect),
             Typing::Text { target: TextTarget::FrameTitle(id), .. } => {
                 let corner = geometry.frames.iter().find(|frame| frame.id == *id)?.rect.min;
@@ -56,6 +64,7 @@ impl RenameTarget {
         let text = text.trim();
         match self {
             RenameTarget::Node => return edit::rename_node(editing.document, from, text),
+            RenameTarget::Portal { from: output, .. } => return editing.rename_portal(output, text),
             RenameTarget::Port(node) => editing.rename_port(node, from, text)?,
             RenameTarget::Param(_) => edit::rename_param(editing.document, from, text)?,
         }

@@ -59,6 +59,11 @@ impl WireEnd {
 
     /// Wires an output and an input, given in either order.
     pub fn connect(&self, editing: &mut Editing, other: &WireEnd) -> Result<(), Problem> {
+        self.connect_through(editing, other, false)
+    }
+
+    /// The same, with a portal or a line.
+    pub fn connect_through(&self, editing: &mut Editing, other: &WireEnd, is_portal: bool) -> Result<(), Problem> {
         let (from, port, input) = match (self, other) {
             (WireEnd::Output(from), input @ WireEnd::Input(id))
             | (input @ WireEnd::Input(id), WireEnd::Output(from)) => (from, id.port.clone(), input),
@@ -70,7 +75,11 @@ impl WireEnd {
         };
         let output = from.port.as_ref().and_then(|port| editing.signature(&from.node)?.output(port)).unwrap_or(0);
         let from = editing.wire_from(&from.node, output).unwrap_or_else(|| from.clone());
-        editing.connect(from, input.node(), &port)
+        editing.connect(from, input.node(), &port)?;
+        if is_portal {
+            editing.set_portal(input.node(), &port, true);
+        }
+        Ok(())
     }
 }
 
@@ -157,7 +166,8 @@ impl WireDrag {
             return Ok(());
         }
         if let Some(target) = &self.target {
-            self.fixed.connect(editing, target)?;
+            let is_portal = self.detached.as_ref().is_some_and(|input| editing.is_portal(&input.node, &input.port));
+            self.fixed.connect_through(editing, target, is_portal)?;
         }
         if let Some(InputId { node, port }) = &self.detached {
             editing.disconnect(node, port);

@@ -103,7 +103,7 @@ pub fn tint_faults(shaders: impl IntoIterator<Item = (String, String)>) -> Vec<(
 
 /// The name after `builtin:` of every shipped graph, library nodes and parts included, and its text.
 pub fn shipped_graphs() -> impl Iterator<Item = (String, &'static str)> {
-    ["", "new/", "nodes/", "parts/", "own/"].into_iter().flat_map(|folder| {
+    ["", "new/", "nodes/", "parts/", "own/", "subgraphs/"].into_iter().flat_map(|folder| {
         let graphs = Kind::Graph.builtins(folder.trim_end_matches('/'));
         graphs.map(move |(name, bytes)| (format!("{folder}{name}"), std::str::from_utf8(bytes).unwrap()))
     })

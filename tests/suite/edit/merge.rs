@@ -18,6 +18,10 @@ fn shipped(name: &str) -> String {
     Graph::load(&Location::new(format!("builtin:{name}"))).unwrap().to_ron()
 }
 
+fn unplaced(name: &str) -> String {
+    Graph { layout: Default::default(), ..open(&shipped(name)).graph().clone() }.to_ron()
+}
+
 /// `None` if git finds a conflict.
 pub fn merge(base: &str, ours: &str, theirs: &str) -> Option<String> {
     let folder = tempfile::tempdir().unwrap();
@@ -75,7 +79,7 @@ fn add_multiply(desk: &mut Desk, _: &str) {
 #[test]
 fn two_new_nodes_merge() {
     assert_merges("a new graph", &Graph::blank().to_ron(), 32, add_multiply);
-    assert_merges("no layout", &shipped("vertical_fog"), 9, add_multiply);
+    assert_merges("no layout", &unplaced("vertical_fog"), 9, add_multiply);
     let mut desk = open(&shipped("lighthouse_beam"));
     let positions = layout::tidy(desk.edit().source());
     edit::place(&mut desk.document, positions.into_iter().map(|(id, position)| (id, position.into())));
@@ -86,7 +90,7 @@ fn two_new_nodes_merge() {
 
 #[test]
 fn many_wired_named_and_framed_nodes_merge_as_often_as_one() {
-    assert_merges("a chain and a note", &shipped("vertical_fog"), 9, |desk, person| {
+    assert_merges("a chain and a note", &unplaced("vertical_fog"), 9, |desk, person| {
         let mut editing = desk.edit();
         let mut last = editing.add(Node { text: person.into(), ..Node::new("note") }, vec2(0.0, 900.0)).remove(0);
         edit::join_frame(editing.document, "ease_it_in_frame", &ids(&[&last]));
@@ -138,7 +142,7 @@ fn two_parameters_of_one_name_conflict_rather_than_break_the_file() {
 
 #[test]
 fn an_added_node_moves_no_automatic_position() {
-    let mut desk = open(&shipped("vertical_fog"));
+    let mut desk = open(&unplaced("vertical_fog"));
     let before = layout::complete(desk.edit().source());
     let new = desk.edit().add(Node::new("abs"), vec2(0.0, -500.0)).remove(0);
     desk.edit().splice(&new, "amount", "x").unwrap();

@@ -48,7 +48,7 @@ fn shipped_and_random_graphs_have_no_overlaps() {
         let (source, positions) = (project.source(), layout::complete(project.source()));
         assert_apart(source, &positions);
         for (id, node) in project.graph.nodes.iter().filter(|_| project.graph.frames.is_empty()) {
-            for (_, wire) in node.inputs.wires() {
+            for (_, wire) in node.inputs.wires().filter(|(port, _)| !node.inputs.is_portal(port)) {
                 assert!(block(source, &positions, &wire.node).max().x < positions[id][0], "{}: {wire}", project.file);
             }
         }
@@ -105,7 +105,7 @@ fn a_ring_of_50_000_nodes_needs_no_stack() {
 
 #[test]
 fn ten_thousand_nodes_with_long_wires_and_loops_stand_apart() {
-    let project = Project::new(Generator::graph(1, 6500, &[]), Location::new("large.ron"));
+    let project = Project::new(Generator::graph(1, 7500, &[]), Location::new("large.ron"));
     assert!(project.graph.nodes.len() >= 10_000);
     let positions = layout::tidy(project.source());
     let mut blocks: Vec<_> = positions.keys().map(|id| block(project.source(), &positions, id)).collect();

@@ -4,7 +4,7 @@ use crate::harness::{CTRL, Harness, NONE};
 use crate::random_graph::Generator;
 use egui::{Color32, Key, Pos2, Rect, Shape, vec2};
 use fogwire::base::{Kind, Name};
-use fogwire::document::{Frame, Graph, Input, Node};
+use fogwire::document::{Graph, Input, Node};
 use fogwire::edit::metrics::ZONE_MARGIN;
 use fogwire::edit::{self, Ids};
 
@@ -156,7 +156,7 @@ fn random_graph(seed: u64) -> Graph {
         if let frame @ 0..3 = random.u32(0..7)
             && seed % 3 == 1
         {
-            graph.frames.entry(format!("frame{frame}").into()).or_insert_with(Frame::default).nodes.push(id.clone());
+            graph.frames.entry(format!("frame{frame}").into()).or_default().nodes.push(id.clone());
         }
         if let Some(port) = node.inputs.first().map(|(port, _)| port.clone()) {
             node.inputs.set_portal(&port, seed % 3 == 2 && random.u32(0..4) == 0);

@@ -13,6 +13,9 @@ use egui::{Align2, Color32, FontId, Margin, Rect, Sense, Stroke, TextEdit, Ui, U
 use egui_phosphor::regular as icon;
 use std::ops::Range;
 
+/// A name of more letters than this does not fit in a row twice.
+const LONGEST_REPEATED: usize = 8;
+
 impl Drawing<'_> {
     pub fn row(&mut self, ui: &mut Ui, index: usize, row: usize) {
         let geometry = self.geometry;
@@ -37,7 +40,13 @@ impl Drawing<'_> {
             (Some(Input::Value(value)), _) => port.shown(value),
             (None, None) if port.ty != Type::Zone => edit::default_value(&metrics.signature, port, self.file),
             (written, unwired) => {
-                let used = field.text(ui, Align2::LEFT_CENTER, &label, color);
+                let source = match written {
+                    Some(Input::Param(name)) => Some(name),
+                    _ => geometry.portal_into(index, row).map(|portal| &portal.name),
+                };
+                // A long name that is also the port's is written once, so that it is not cut short.
+                let is_repeated = label.len() > LONGEST_REPEATED && source == Some(&port.name);
+                let used = if is_repeated { 0.0 } else { field.text(ui, Align2::LEFT_CENTER, &label, color) };
                 let rest = Field { rect: rect.with_min_x(rect.left() + used + rect.height() * 0.6), ..field };
                 if let Some(portal) = geometry.portal_into(index, row) {
                     self.portal_tag(ui, rest.rect, portal);

@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 /// In `project`. Each is written anew with another number for `#`.
@@ -68,6 +68,8 @@ struct CarelessUser {
     gpu: Gpu,
     /// How many exports, pictures and sets of thumbnails have been compared.
     compared: [usize; 3],
+    /// When a file was last written behind the editor's back.
+    written: Instant,
 }
 
 impl CarelessUser {
@@ -75,12 +77,14 @@ impl CarelessUser {
         let number = format!("0.{}", self.monkey.random.u8(10..99));
         let text = text.replace("#lift", "@").replace('#', &number).replace('@', "#lift");
         self.monkey.app.write(&format!("project/{name}"), text);
+        self.written = Instant::now();
     }
 
     fn write_image(&mut self) {
         let color = image::Rgb([(); 3].map(|()| self.monkey.random.u8(..)));
         fs::create_dir_all(self.monkey.app.path("project/images")).unwrap();
         image::RgbImage::from_pixel(2, 2, color).save(self.monkey.app.path("project/images/paint.png")).unwrap();
+        self.written = Instant::now();
     }
 
     fn select_a_node(&mut self) -> Option<egui::Pos2> {
@@ -195,8 +199,8 @@ impl CarelessUser {
     /// Answers until nothing is asked and all is drawn. It never keeps edits over a newer file, which the command
     /// line could not be shown.
     fn answer(&mut self) {
-        // The system tells of a change a moment after it.
-        std::thread::sleep(Duration::from_millis(20));
+        // The system tells of a change a moment after it, and a busy one takes long.
+        std::thread::sleep(Duration::from_millis(300).saturating_sub(self.written.elapsed()));
         loop {
             self.monkey.app.settle();
             self.monkey.app.wait_until("it asks or rests", |app| app.editor.is_asking() || !app.editor.is_working());
@@ -346,7 +350,8 @@ fn after_any_step_exports_pictures_and_thumbnails_equal_fresh_ones() {
         Arc::new(TempDir::new().unwrap()),
         Some(fogwire::editor::Devices::for_window(gpu(&wgpu::Instance::default()))),
     );
-    let mut user = CarelessUser { monkey: Monkey::new(app), gpu: Gpu::new().unwrap(), compared: [0; 3] };
+    let mut user =
+        CarelessUser { monkey: Monkey::new(app), gpu: Gpu::new().unwrap(), compared: [0; 3], written: Instant::now() };
     FILES.into_iter().for_each(|file| user.write_file(file));
     user.write_image();
     for step in 0..steps {

@@ -15,7 +15,9 @@ use egui::Event;
 
 /// Opens the editor as it was left, with this graph in front, and returns when its window has closed.
 pub fn run(file: Option<Location>) -> Result<(), Problem> {
-    let named = file.as_ref().map(Opened::read).transpose()?;
+    // Importing asks where to save, which needs the window.
+    let to_import = file.clone().filter(|file| file.path().is_some_and(crate::import::is_unity_file));
+    let named = file.as_ref().filter(|_| to_import.is_none()).map(Opened::read).transpose()?;
     let icon = eframe::icon_data::from_png_bytes(start_page::ICON).expect("the icon is a PNG");
     let placement = Workspace::load(&preferences::state_folder()).unwrap_or_default().window;
     let viewport = egui::ViewportBuilder::default().with_title("Fogwire").with_app_id("fogwire").with_icon(icon);
@@ -32,6 +34,9 @@ pub fn run(file: Option<Location>) -> Result<(), Problem> {
         let mut editor =
             Editor::new(&context.egui_ctx, folders, context.wgpu_render_state.clone().map(Devices::for_window));
         editor.launch(named);
+        if let Some(file) = to_import {
+            editor.session.import(&file);
+        }
         Ok(Box::new(Window { editor, placement, frames: 0, held_back: Vec::new() }) as Box<dyn eframe::App>)
     };
     eframe::run_native("Fogwire", options, Box::new(create)).map_err(|error| match error {

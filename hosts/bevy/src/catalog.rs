@@ -88,5 +88,6 @@ catalog! {
     surface ripples: RipplesMaterial, RipplesMaterialPlugin;
     screen shafts: ShaftsMaterial, ShaftsMaterialPlugin;
     surface stain: StainMaterial, StainMaterialPlugin;
+    surface styled: StyledMaterial, StyledMaterialPlugin;
     surface sunflower: SunflowerMaterial, SunflowerMaterialPlugin;
 }

@@ -2,13 +2,13 @@
 
 use super::graph::update_node;
 use super::keys::update_animation;
-use super::params::{set_param, update_presets, uses_of};
+use super::params::{set_param, update_presets};
 use super::query::unused_name;
 use crate::base::discrete::{MAX_CHOICES, find_choice};
 use crate::base::{Name, Problem, Value};
 use crate::document::{Document, Graph, Input, Inputs, Node, Param, Rename};
 use crate::library::Library;
-use crate::project::{SWITCH_CHOICE, switch_port};
+use crate::project::{SWITCH_CHOICE, param_behind, switch_port};
 
 /// Gives its name, or `None` if the list is full.
 pub fn add_choice(document: &mut Document, param: &str) -> Option<Name> {
@@ -79,9 +79,11 @@ fn rename_input(node: &mut Node, from: &str, to: Name) {
 }
 
 /// The nodes of one op that read the parameter at this port.
-fn choosers(graph: &Graph, param: &str, op: &str, port: &str) -> Vec<Name> {
-    let uses = uses_of(graph, param).into_iter();
-    uses.filter(|(id, used_at)| graph.nodes[id].op == op && used_at == port).map(|(id, _)| id).collect()
+pub(super) fn choosers(graph: &Graph, param: &str, op: &str, port: &str) -> Vec<Name> {
+    let reads_it = |node: &Node| {
+        node.inputs.get(port).and_then(|input| param_behind(graph, input)).is_some_and(|name| name == param)
+    };
+    graph.nodes.iter().filter(|(_, node)| node.op == op && reads_it(node)).map(|(id, _)| id.clone()).collect()
 }
 
 fn set_choices(document: &mut Document, name: &str, choices: Vec<Name>) {
@@ -119,13 +121,13 @@ fn reorder_choose(inputs: &mut Inputs, before: &[Name], after: &[Name]) {
 /// Before a Switch is given another `choice`: its inputs take the new list's names, or are all written down, since
 /// without a parameter it has only those.
 pub(super) fn prepare_switch(document: &mut Document, id: &str, old: &[Name], given: Option<&Input>) {
-    let new = match given {
-        Some(Input::Param(name)) => choices_of(document.graph(), name).unwrap_or_default(),
-        _ => Vec::new(),
-    };
+    let graph = document.graph();
+    let list_of = |input: Option<&Input>| choices_of(graph, param_behind(graph, input?)?).filter(|all| !all.is_empty());
+    let new = list_of(given).unwrap_or_default();
+    let had_param = graph.nodes.get(id).is_some_and(|node| list_of(node.inputs.get(SWITCH_CHOICE)).is_some());
     update_node(document, id, |node| {
         if new.is_empty() {
-            if matches!(node.inputs.get(SWITCH_CHOICE), Some(Input::Param(_))) {
+            if had_param {
                 for port in old.iter().map(|choice| switch_port(choice)) {
                     let is_portal = node.inputs.is_portal(&port);
                     let input = node.inputs.remove(&port).unwrap_or(Value::Float(0.0).into());

@@ -2,25 +2,26 @@
 //!
 //! Only moving changes the parameters' order, and with it their offsets in an export's buffer.
 
+use super::params::move_param;
 use crate::base::{Problem, in_groups};
 use crate::document::{Document, Edit};
 
 /// Puts a parameter in the place, and in the group, of another.
 pub fn move_param_to(document: &mut Document, name: &str, target: &str) {
-    let mut params = document.graph().params.clone();
+    let params = &document.graph().params;
     let (Some(from), Some(to)) = (params.get_index_of(name), params.get_index_of(target)) else { return };
+    let group = params[to].group.clone();
     // From another group it lands before the target, wherever it was listed.
-    let lands_before = params[from].group != params[to].group && from < to;
-    params[from].group = params[to].group.clone();
-    params.move_index(from, to - usize::from(lands_before));
-    document.apply(Edit::Params(params));
+    let lands_before = params[from].group != group && from < to;
+    set_group(document, name, &group);
+    move_param(document, name, to - usize::from(lands_before));
 }
 
 /// An empty name takes it out of its group.
 pub fn set_group(document: &mut Document, name: &str, group: &str) {
     let mut params = document.graph().params.clone();
     if let Some(param) = params.get_mut(name) {
-        param.group = group.trim().into();
+        param.group = group.into();
         document.apply(Edit::Params(params));
     }
 }

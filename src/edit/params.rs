@@ -1,6 +1,6 @@
 //! A graph's parameters.
 
-use super::choices::prepare_switch;
+use super::choices::{choosers, prepare_switch};
 use super::editing::Editing;
 use super::graph::{rename_comments, write_input};
 use super::query::unused_port_name;
@@ -99,10 +99,8 @@ pub fn move_param(document: &mut Document, name: &str, to_index: usize) {
 pub fn remove_param(document: &mut Document, name: &str) {
     let mut params = document.graph().params.clone();
     let Some(param) = params.shift_remove(name) else { return };
-    for (id, port) in uses_of(document.graph(), name) {
-        if document.graph().nodes[&id].op == "switch" && port == SWITCH_CHOICE {
-            prepare_switch(document, &id, &param.choices, None);
-        }
+    for id in choosers(document.graph(), name, "switch", SWITCH_CHOICE) {
+        prepare_switch(document, &id, &param.choices, None);
     }
     document.apply(Edit::Params(params));
     update_presets(document, |preset| _ = preset.shift_remove(name));
@@ -168,7 +166,7 @@ pub fn param_uses(graph: &Graph) -> FxHashMap<Name, Vec<(Name, Name)>> {
     uses
 }
 
-pub(super) fn uses_of(graph: &Graph, name: &str) -> Vec<(Name, Name)> {
+fn uses_of(graph: &Graph, name: &str) -> Vec<(Name, Name)> {
     param_uses(graph).remove(name).unwrap_or_default()
 }
 

@@ -9,4 +9,4 @@ mod switch;
 internal_use!(imports::{Imports, MAX_NESTING, Subgraph});
 pub use source::Project;
 internal_use!(source::Source);
-pub(crate) use switch::{SWITCH_CHOICE, switch_port};
+pub(crate) use switch::{SWITCH_CHOICE, param_behind, switch_port};

@@ -26,10 +26,27 @@ pub(super) fn switch_signature(plain: &Signature, graph: &Graph, node: &Node) ->
     signature
 }
 
+/// The parameter that an input reads, directly or through the nodes that only pass it on.
+pub fn param_behind<'a>(graph: &'a Graph, mut input: &'a Input) -> Option<&'a Name> {
+    // The wires may form a cycle.
+    for _ in 0..=graph.nodes.len() {
+        let node = match input {
+            Input::Param(name) => return Some(name),
+            Input::Wire(wire) => graph.nodes.get(&wire.node)?,
+            Input::Value(_) => return None,
+        };
+        input = match node.op.as_str() {
+            "reroute" => node.inputs.get("x")?,
+            "float" => node.inputs.get("value")?,
+            _ => return None,
+        };
+    }
+    None
+}
+
 /// Those of its parameter. Without one it keeps the inputs that it has, in their order.
 fn choices_of(graph: &Graph, node: &Node) -> Vec<Name> {
-    let given = node.inputs.get(SWITCH_CHOICE);
-    if let Some(Input::Param(name)) = given
+    if let Some(name) = node.inputs.get(SWITCH_CHOICE).and_then(|given| param_behind(graph, given))
         && let Some(param) = graph.params.get(name).filter(|param| !param.choices.is_empty())
     {
         return param.choices.iter().take(MAX_CHOICES).cloned().collect();

@@ -137,6 +137,20 @@ fn graphs() {
 }
 
 #[test]
+fn toggles_and_choices() {
+    let file = Location::new("a.ron");
+    fuzz(&[crate::discrete::STYLED], 600, |text| {
+        let Ok(graph) = Graph::from_ron(text, &file) else { return };
+        let mut project = Project::new(graph, file.clone());
+        for name in ["glow", "style"].into_iter().take(text.len() % 3) {
+            _ = project.fix(name, None);
+        }
+        let program = compile(project.source(), &Options::default());
+        fogwire::wgsl::validate(&fogwire::codegen::wgsl(&program).text).unwrap();
+    });
+}
+
+#[test]
 fn scenes_and_reports() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.ron");
@@ -157,6 +171,7 @@ fn node_files_and_expressions() {
         include_str!("../../shaders/nodes/gradient.wgsl"),
         include_str!("../../shaders/nodes/texture.wgsl"),
         crate::compile::custom::FILE,
+        crate::discrete::values::TYPED_NODES,
     ];
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.wgsl");

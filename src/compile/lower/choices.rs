@@ -3,16 +3,22 @@
 use super::lowering::{Lowering, Site};
 use crate::base::discrete::{MAX_CHOICES, find_choice};
 use crate::base::{Name, Problem, Value};
-use crate::compile::checked::Feed;
 use crate::compile::instruction::{Id, Op};
-use crate::library::{Primitive, Type};
+use crate::library::Type;
+use crate::project::param_behind;
 use smallvec::smallvec;
 
 impl<'a> Lowering<'a> {
     /// `args` are the choice, and then a value for each of its names.
     pub(super) fn switch(&mut self, site: Site, args: &mut [Id], label: Name) -> Id {
         self.unify(site, args);
-        self.pick(args[0], &args[1..], 0, &label)
+        let known = self.builder.instructions.len();
+        let value = self.pick(args[0], &args[1..], 0, &label);
+        // Only the whole has the node's name.
+        for inner in self.builder.instructions.iter_mut().take(value.index()).skip(known) {
+            inner.is_named = false;
+        }
+        value
     }
 
     /// The value whose number is nearest `index`, counting from `first`. Halving the list keeps the branches shallow.
@@ -51,14 +57,9 @@ impl<'a> Lowering<'a> {
     /// The list of the parameter that an input reads, directly or through nodes that only pass it on.
     fn choices_behind(&self, site: Site, input: usize) -> &'a [Name] {
         let graph = self.graph(site);
-        let passes_on = |node: u32| graph.primitive(node) == Some(Primitive::Pass) || graph.node(node).op == "float";
-        let mut feed = graph.feeds(site.node)[input];
-        loop {
-            match feed {
-                Feed::Param(param) => return &graph.graph.params[param as usize].choices,
-                Feed::Wire { node, .. } if passes_on(node) => feed = graph.feeds(node)[0],
-                _ => return &[],
-            }
-        }
+        let given =
+            graph.node(site.node).inputs.iter().find(|(port, _)| self.signature(site).input(port) == Some(input));
+        let param = given.and_then(|(_, given)| graph.graph.params.get(param_behind(graph.graph, given)?));
+        param.map_or(&[], |param| &param.choices)
     }
 }

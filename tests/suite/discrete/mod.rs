@@ -1,7 +1,7 @@
 //! Toggles, whole numbers, choices and groups.
 
 mod fixing;
-mod values;
+pub mod values;
 
 use crate::support::project;
 use fogwire::project::Project;

@@ -132,7 +132,7 @@ fn a_scene_is_told_what_a_parameter_takes() {
     }
 }
 
-const TYPED_NODES: &str = "
+pub const TYPED_NODES: &str = "
 /// Adds up.
 /// @param times = 3 in 0..8
 /// @param negate = true

@@ -66,6 +66,20 @@ fn a_switch_keeps_its_values_under_another_parameter() {
 }
 
 #[test]
+fn a_switch_follows_a_parameter_that_comes_by_a_wire() {
+    let mut desk = Desk::with(
+        r#"params: {"style": (value: Choice("hard"), choices: ["soft", "hard"])}, nodes: {"out": (op: "output"),
+        "style": (op: "float", inputs: {"value": Param("style")}), "switch": (op: "switch", inputs: {"b": Float(5)})}"#,
+    );
+    desk.edit().set_input("switch", "choice", Input::wire("style"));
+    edit::rename_choice(&mut desk.document, "style", "hard", "crisp").unwrap();
+    assert_eq!(desk.input("switch", "crisp"), Some(Value::Float(5.0).into()));
+    desk.edit().remove_param("style");
+    assert_eq!(desk.edit().signature("switch").unwrap().inputs[0].choices, ["soft", "crisp"]);
+    desk.assert_compiles();
+}
+
+#[test]
 fn a_pasted_parameter_brings_its_choices_and_presets() {
     let text = Desk::with(GRAPH).edit().copy(&ids(&["switch"]), |_| None);
     let mut desk =

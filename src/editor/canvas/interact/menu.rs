@@ -202,8 +202,8 @@ impl Canvas {
 fn type_items(ui: &mut Ui, items: &mut Items, editing: &mut Editing, input: &InputId, value: &Value) {
     ui.separator();
     for ty in [Type::Float, Type::Vec2, Type::Vec3, Type::Vec4, Type::Color] {
-        if ty != Type::of(value) && items.clicked(ui, &format!("Change to {}", ty.name())) {
-            editing.set_value(&input.node, &input.port, ty.zero().replaced_by(value).unwrap_or(ty.zero()));
+        if (ty != Type::of(value) || value.is_discrete()) && items.clicked(ui, &format!("Change to {}", ty.name())) {
+            editing.set_value(&input.node, &input.port, ty.zero().fit(value, &[]).unwrap_or(ty.zero()));
         }
     }
 }

@@ -20,5 +20,6 @@ mod scene;
 mod scene_panel;
 mod session;
 mod starting;
+mod volume;
 mod window;
 mod workspace;

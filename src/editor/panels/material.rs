@@ -1,27 +1,38 @@
 //! The active graph's name, and how it is blended, culled and lit.
 
+use super::volume_cost::VolumeCost;
 use crate::document::{Blend, Cull, Domain, Edit, Material, Resolution};
-use crate::editor::session::graph_tab::GraphTab;
+use crate::edit::set_material;
+use crate::editor::preview::renderer::PreviewRenderer;
+use crate::editor::session::state::Session;
 use crate::editor::theme::{self, choice, field};
 use egui::{TextEdit, Ui};
 
 /// The lowest resolution that the slider offers.
 const LEAST_PERCENT: f32 = 10.0;
 
-pub fn show(ui: &mut Ui, tab: &mut GraphTab) {
-    let mut settings = tab.graph().settings.clone();
+pub fn show(ui: &mut Ui, session: &mut Session, cost: &mut VolumeCost, preview: Option<&PreviewRenderer>) {
     theme::body(ui, |ui| {
-        material(ui, &mut settings.material);
+        let Some(tab) = session.tabs.active_mut() else { return };
+        let mut edited = tab.graph().settings.material;
+        blending(ui, &mut edited);
+        set_material(&mut tab.document, edited);
+        cost.show(ui, session, preview);
+        let Some(tab) = session.tabs.active_mut() else { return };
+        let mut settings = tab.graph().settings.clone();
+        if settings.material.domain == Domain::Surface {
+            surface(ui, &mut settings.material);
+        }
         ui.separator();
         let name = TextEdit::singleline(&mut settings.name).hint_text(tab.file.stem());
         field(ui, "Name", |ui| ui.add(name.id_salt((tab.id, "name")).desired_width(f32::INFINITY)));
         let doc = TextEdit::multiline(&mut settings.doc).hint_text("What the graph does").desired_rows(2);
         field(ui, "Description", |ui| ui.add(doc.id_salt((tab.id, "doc")).desired_width(f32::INFINITY)));
+        tab.document.apply(Edit::Settings(settings));
     });
-    tab.document.apply(Edit::Settings(settings));
 }
 
-fn material(ui: &mut Ui, material: &mut Material) {
+fn blending(ui: &mut Ui, material: &mut Material) {
     let domains = [
         (Domain::Surface, "Surface", "Colours a mesh."),
         (Domain::Screen, "Screen", "Runs over the finished picture, before tone mapping."),
@@ -40,9 +51,9 @@ fn material(ui: &mut Ui, material: &mut Material) {
     ];
     field(ui, "Blend", |ui| ui.horizontal_wrapped(|ui| choice(ui, &mut material.blend, &blends)));
     resolution(ui, material);
-    if material.domain == Domain::Screen {
-        return;
-    }
+}
+
+fn surface(ui: &mut Ui, material: &mut Material) {
     let sides = [
         (Cull::Back, "Back", "Draws only the faces that look toward the camera."),
         (Cull::Front, "Front", "Draws only the far faces, so that the camera can enter a volume."),

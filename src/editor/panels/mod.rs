@@ -22,3 +22,4 @@ pub mod text;
 pub mod time_axis;
 pub mod timeline;
 pub mod viewport;
+pub mod volume_cost;

@@ -9,6 +9,7 @@ use crate::editor::panels::code::CodePanel;
 use crate::editor::panels::graph;
 use crate::editor::panels::parameters::ParametersPanel;
 use crate::editor::panels::viewport::ViewportPanel;
+use crate::editor::panels::volume_cost::VolumeCost;
 use crate::editor::panels::{material, problems, scene};
 use crate::editor::preview::renderer::PreviewRenderer;
 use crate::editor::session::state::Session;
@@ -66,6 +67,7 @@ pub struct Panels {
     pub viewport: ViewportPanel,
     parameters: ParametersPanel,
     code: CodePanel,
+    volume_cost: VolumeCost,
     /// Whether the pointer is on the picture or the Scene panel.
     pub pointer_is_on_scene: bool,
 }
@@ -76,6 +78,7 @@ impl Panels {
             viewport: ViewportPanel::new(tasks),
             parameters: ParametersPanel::default(),
             code: CodePanel::new(tasks),
+            volume_cost: VolumeCost::new(tasks),
             pointer_is_on_scene: false,
         }
     }
@@ -87,6 +90,7 @@ impl Panels {
         self.viewport.is_hovered = false;
         self.viewport.timeline.pointer_is_on_tracks = false;
         self.code.collect();
+        self.volume_cost.begin_frame();
     }
 
     #[cfg(feature = "internals")]
@@ -135,7 +139,7 @@ impl TabViewer for DockContents<'_> {
                 panels.pointer_is_on_scene |= ui.rect_contains_pointer(panels.viewport.picture_rect);
             }
             Panel::Parameters => panels.parameters.show(ui, session, canvas),
-            Panel::Material => material::show(ui, tab),
+            Panel::Material => material::show(ui, session, &mut panels.volume_cost, *preview),
             Panel::Scene => {
                 panels.pointer_is_on_scene |= ui.rect_contains_pointer(ui.max_rect());
                 scene::show(ui, session, *preview, commands);

@@ -284,6 +284,6 @@ impl SceneRenderer {
     }
 }
 
-fn float_image([width, height]: [u32; 2], bytes: &[u8]) -> Rgba32FImage {
+pub(super) fn float_image([width, height]: [u32; 2], bytes: &[u8]) -> Rgba32FImage {
     Rgba32FImage::from_raw(width, height, bytemuck::pod_collect_to_vec(bytes)).expect("a pixel for each")
 }

@@ -122,6 +122,11 @@ impl Viewport {
         self.version
     }
 
+    /// The one last drawn.
+    pub fn view(&self) -> Option<View> {
+        self.view
+    }
+
     pub fn model(&self, object: usize, mesh: &Mesh) -> Option<&Arc<Model>> {
         self.renderer.model(object, mesh)
     }

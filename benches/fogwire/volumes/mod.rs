@@ -1,6 +1,7 @@
 //! Marched volumes beside a march of even steps, at no more error.
 
 mod case;
+mod reduced;
 
 use crate::measure::{gpu, report, wanted};
 use case::{Case, DENSITIES};
@@ -9,6 +10,10 @@ pub fn run() {
     if wanted("volume_single_pass") {
         let times = DENSITIES.map(|density| single_pass(density, &mut Case::new(density)));
         report("volume_single_pass", geometric_means(&times), "the geometric mean of the lines above", Some(gpu()));
+    }
+    if wanted("volume_reduced") {
+        let times = DENSITIES.map(|density| reduced::run(density, &mut Case::new(density)));
+        report("volume_reduced", geometric_means(&times), "the geometric mean of the lines above", Some(gpu()));
     }
 }
 

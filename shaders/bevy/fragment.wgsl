@@ -9,6 +9,12 @@ fn fragment(varyings: Varyings, @builtin(front_facing) front: bool$sample_index)
 #endif
     var v = varyings;
     v.clip -= vec4f(bevy_view.viewport.xy, 0.0, 0.0);
+#if reduced
+#ifdef SMALL_TARGET
+    v.clip = varyings.clip;
+    bevy_pixel = vec4f(bevy_view.viewport.xy + pixel_at(v.clip.xy / view.size) + 0.5, v.clip.zw);
+#endif // SMALL_TARGET
+#endif
     $fragment_inputs
 #if lit
     let surface = $fragment_call;

@@ -29,6 +29,11 @@ fn read_bevy(instance: u32) {
         bevy_globals.time,
         0.0,
     );
+#if reduced
+#ifdef SMALL_TARGET
+    view.size = bevy_target_size();
+#endif // SMALL_TARGET
+#endif
 #if screen
     object.world_from_local = mat4x4f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0);
     object.local_from_world = object.world_from_local;
@@ -45,6 +50,12 @@ fn read_bevy(instance: u32) {
     object.bounds_max = centre + reach;
 #endif
 }
+
+/// In pixels, whatever the size of the target.
+fn picture_size() -> vec2f { return bevy_view.viewport.zw; }
+
+/// Of the small target. The resolution is in 65536ths, so that the Rust finds the same size.
+fn bevy_target_size() -> vec2f { return vec2f(max((vec2u(picture_size()) * $resolution_u + 32768u) / 65536u, vec2u(1u))); }
 
 fn is_orthographic() -> bool {
     var found = view.view_from_clip[2].w == 0.0;
@@ -239,13 +250,13 @@ fn host_light_shadow(index: u32, position: vec3f, normal: vec3f) -> f32 {
 #endif
 
 fn target_pixel(screen_uv: vec2f) -> vec2f {
-    return bevy_view.viewport.xy + clamp(screen_uv * view.size, vec2f(0.5), view.size - 0.5);
+    return bevy_view.viewport.xy + clamp(screen_uv * picture_size(), vec2f(0.5), picture_size() - 0.5);
 }
 
 #if vertex_depth
 /// From a copy of the depth prepass, which is as large as the largest camera's viewport.
 fn raw_scene_depth(pixel: vec2i) -> f32 {
-    let scale = vec2f(textureDimensions(bevy_depth_copy)) / view.size;
+    let scale = vec2f(textureDimensions(bevy_depth_copy)) / picture_size();
     return textureLoad(bevy_depth_copy, vec2i((vec2f(pixel) + 0.5) * scale), 0).x;
 }
 #else

@@ -27,8 +27,8 @@ struct Reduction {
 /// Surfaces that are closer than one texel is wide, or than this many pixels are, count as one.
 const WIDEST_GAP = 3.0;
 /// The weights of a texel's four nearest neighbours and of the four diagonal ones.
-const SIDE_WEIGHT = 0.15;
-const CORNER_WEIGHT = -0.1;
+const SIDE_WEIGHT = 0.2;
+const CORNER_WEIGHT = -0.12;
 
 /// One triangle that covers the target, on the near plane.
 @vertex

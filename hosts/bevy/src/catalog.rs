@@ -84,10 +84,16 @@ catalog! {
     surface changing: ChangingMaterial, ChangingMaterialPlugin;
     surface cutout: CutoutMaterial, CutoutMaterialPlugin;
     surface glass: GlassMaterial, GlassMaterialPlugin;
+    surface haze: HazeMaterial, HazeMaterialPlugin;
+    surface lit_mist: LitMistMaterial, LitMistMaterialPlugin;
+    surface lit_mist_full: LitMistMaterial, LitMistMaterialPlugin;
+    surface mist: MistMaterial, MistMaterialPlugin;
+    surface mist_full: MistMaterial, MistMaterialPlugin;
     surface painted: PaintedMaterial, PaintedMaterialPlugin;
     surface ripples: RipplesMaterial, RipplesMaterialPlugin;
     screen shafts: ShaftsMaterial, ShaftsMaterialPlugin;
     surface stain: StainMaterial, StainMaterialPlugin;
     surface styled: StyledMaterial, StyledMaterialPlugin;
     surface sunflower: SunflowerMaterial, SunflowerMaterialPlugin;
+    surface veils: VeilsMaterial, VeilsMaterialPlugin;
 }

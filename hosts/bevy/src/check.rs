@@ -54,18 +54,22 @@ pub fn report(case: &Case, decibels: f64) -> bool {
     passed
 }
 
-/// Saves the picture, and gives its PSNR in decibels.
-pub fn compare(app: &mut App, case: &Case, stage: &Stage, expected: &Image) -> Result<f64> {
+pub fn capture(app: &mut App, stage: &Stage) -> Result<Image> {
     let keep = |captured: On<ScreenshotCaptured>, mut commands: Commands| {
         commands.insert_resource(Captured(captured.image.clone()));
     };
     app.world_mut().spawn(Screenshot::image(stage.canvas.clone())).observe(keep);
-    let canvas = loop {
+    loop {
         run_frames(app, 1)?;
         if let Some(Captured(canvas)) = app.world_mut().remove_resource() {
-            break canvas.try_into_dynamic()?;
+            return Ok(canvas);
         }
-    };
+    }
+}
+
+/// Saves the picture, and gives its PSNR in decibels.
+pub fn compare(app: &mut App, case: &Case, stage: &Stage, expected: &Image) -> Result<f64> {
+    let canvas = capture(app, stage)?.try_into_dynamic()?;
     let area = stage.viewport;
     let actual = canvas.crop_imm(area.min.x, area.min.y, area.width(), area.height()).into_rgb8();
     let expected = expected.clone().try_into_dynamic()?.into_rgb8();

@@ -6,6 +6,7 @@
 mod by_hand;
 mod catalog;
 mod check;
+mod fog;
 mod skin;
 mod stage;
 mod timing;
@@ -62,6 +63,9 @@ fn main() -> Result<ExitCode> {
     if cases.iter().any(|case| case.variant.starts_with("time")) {
         app.add_plugins(by_hand::plugin);
     }
+    if cases.iter().any(|case| case.variant == "fog") {
+        app.add_plugins(fog::plugin);
+    }
     while app.plugins_state() == PluginsState::Adding {
         std::thread::yield_now();
     }
@@ -70,8 +74,11 @@ fn main() -> Result<ExitCode> {
 
     let mut status = ExitCode::SUCCESS;
     for case in &cases {
-        let passed =
-            if case.variant.starts_with("time") { timing::run(&mut app, case)? } else { check::run(&mut app, case)? };
+        let passed = match case.variant.as_str() {
+            "fog" => fog::run(&mut app, case)?,
+            "time" | "time_msaa" => timing::run(&mut app, case)?,
+            _ => check::run(&mut app, case)?,
+        };
         if !passed {
             status = ExitCode::FAILURE;
         }

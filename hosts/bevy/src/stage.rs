@@ -35,7 +35,8 @@ pub fn build(world: &mut World, case: &Case, size: UVec2) -> Result<Stage> {
     let scene = &manifest["scene"];
     let is_inset = case.variant == "inset";
     let canvas_size = if is_inset { size * 3 / 2 } else { size };
-    let canvas = Image::new_target_texture(canvas_size.x, canvas_size.y, TextureFormat::Rgba8UnormSrgb, None);
+    let format = if case.variant == "fog" { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8UnormSrgb };
+    let canvas = Image::new_target_texture(canvas_size.x, canvas_size.y, format, None);
     let canvas = world.add_asset(canvas);
     let origin = if is_inset { size / 3 } else { UVec2::ZERO };
     if is_inset {
@@ -53,9 +54,14 @@ pub fn build(world: &mut World, case: &Case, size: UVec2) -> Result<Stage> {
     for object in scene["objects"].as_array().into_iter().flatten() {
         let transform = Transform::from_matrix(Mat4::from_cols_slice(&numbers(&object["world_from_local"])));
         if let Some(index) = object["material"].as_u64() {
-            let base_color = color(&object["values"]["params"]["color"]);
-            let unlit = scene["materials"][index as usize]["name"] == "flat";
-            let material = StandardMaterial { base_color, unlit, reflectance: 0.0, ..default() };
+            let graph = &scene["materials"][index as usize];
+            let material = if graph["name"] == "pane" {
+                let base_color = color(&graph["params"][0]["default"]).with_alpha(0.5);
+                StandardMaterial { base_color, unlit: true, alpha_mode: AlphaMode::Blend, ..default() }
+            } else {
+                let base_color = color(&object["values"]["params"]["color"]);
+                StandardMaterial { base_color, unlit: graph["name"] == "flat", reflectance: 0.0, ..default() }
+            };
             let material = world.add_asset::<StandardMaterial>(material);
             let cube = world.add_asset::<Mesh>(Cuboid::default());
             world.spawn((Staged, Mesh3d(cube), MeshMaterial3d(material), transform));
@@ -91,7 +97,7 @@ fn spawn_camera<'a>(world: &'a mut World, case: &Case, scene: &Value, canvas: &H
     }
     match case.effect.kind {
         Kind::Screen { add_to_camera } => add_to_camera(&mut entity),
-        Kind::Surface { .. } if case.variant.starts_with("time") => {}
+        Kind::Surface { .. } if case.variant.starts_with("time") || case.variant == "fog" => {}
         // So that every branch of a prepass shader is compiled.
         Kind::Surface { .. } => _ = entity.insert((NormalPrepass, MotionVectorPrepass)),
     }

@@ -15,10 +15,10 @@ const ROUNDS: usize = 40;
 
 /// In milliseconds.
 #[derive(Clone, Copy)]
-struct Cost {
+pub struct Cost {
     wall: f64,
     /// On threads other than this one, which is where a software adapter draws. It is 0 outside Linux.
-    workers: f64,
+    pub workers: f64,
 }
 
 /// Tells whether both sides draw Fogwire's picture.
@@ -62,7 +62,7 @@ pub fn run(app: &mut App, case: &Case) -> Result<bool> {
     Ok(passed)
 }
 
-fn median(values: impl Iterator<Item = f64>) -> f64 {
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values = Vec::from_iter(values);
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
@@ -86,7 +86,7 @@ fn show(app: &mut App, objects: &[Entity], visibility: Visibility) {
     }
 }
 
-fn frame(app: &mut App) -> Result<Cost> {
+pub fn frame(app: &mut App) -> Result<Cost> {
     let (start, before) = (Instant::now(), workers_time());
     run_frames(app, 1)?;
     app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely())?;

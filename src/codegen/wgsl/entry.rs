@@ -21,6 +21,8 @@ pub struct EntryOptions {
     pub lit: bool,
     pub fog: bool,
     pub blend: Blend,
+    /// It may draw into a target that is smaller than the picture.
+    pub reduced: bool,
 }
 
 impl EntryOptions {
@@ -32,6 +34,7 @@ impl EntryOptions {
             lit: material.lit,
             fog: material.fog,
             blend: material.blend,
+            reduced: material.is_reduced(),
         }
     }
 }
@@ -78,6 +81,7 @@ impl Entry {
         let is_set = |flag: &str| match flag {
             "corner" => options.faces_camera,
             "lit" => options.lit,
+            "reduced" => options.reduced,
             "fragment_output" => output.is_some(),
             "to_eye" | "position" if to_eye => true,
             "vertex_to_eye" => read_per_vertex.iter().any(|field| field == "to_eye"),

@@ -6,6 +6,7 @@ use super::plan::{Phase, Plan, refusals};
 use super::shader::{self, ShaderPass};
 use super::{listing, rust};
 use crate::base::{Problem, Problems};
+use crate::codegen::{ShaderRequirements, enlarging_shader};
 use crate::compile::Program;
 use crate::document::Graph;
 use crate::export::bundle::{Bundle, BundleOptions};
@@ -41,11 +42,17 @@ impl Exporter for Bevy {
         let is_shader = matches!(name.strip_suffix(self.0.extension()), Some("shader." | "prepass." | "depth."));
         let is_submodule = rust::SUBMODULES.iter().any(|(stem, ..)| name.strip_suffix(".rs") == Some(stem));
         let is_fixed = matches!(name, "mod.rs" | "mesh.bin" | "bloom.wgsl" | listing::FILE);
-        is_shader || is_submodule || is_fixed || is_identifier_with(name, &["ktx2"])
+        let is_enlarger = rust::ENLARGERS.iter().any(|(stem, _)| name.strip_suffix(".wgsl") == Some(stem));
+        is_shader || is_submodule || is_fixed || is_enlarger || is_identifier_with(name, &["ktx2"])
     }
 
     fn refusals(&self, program: &Program, _: &Graph) -> Vec<Problem> {
         refusals(program)
+    }
+
+    /// Only objects of Bevy's transparent pass are drawn in layers.
+    fn can_reduce(&self, program: &Program) -> bool {
+        !program.is_screen() && !ShaderRequirements::of(program).color
     }
 
     fn export(&self, request: &Request) -> Result<Output, Problems> {
@@ -73,6 +80,9 @@ fn files(plan: Plan) -> Result<Vec<OutputFile>, Problem> {
     files.push(listing);
     files.extend(shaders);
     files.extend(plan.requirements.bloom.then(|| OutputFile::new("bloom.wgsl", shader::bloom())));
+    for (stem, multisampled) in rust::ENLARGERS.into_iter().filter(|_| plan.program.material.is_reduced()) {
+        files.push(OutputFile::new(format!("{stem}.wgsl"), enlarging_shader(multisampled)));
+    }
     files.extend(plan.mesh.map(|mesh| OutputFile::new("mesh.bin", mesh_bytes(mesh))));
     for field in plan.fields {
         if let Contents::Image(image) = field.contents {

@@ -53,6 +53,7 @@ fn needs(plan: &Plan) -> Vec<String> {
         format!("the cull {:?}", material.cull),
         format!("the order {}", material.order),
         format!("the depth test {}", if material.depth_test { "on" } else { "off" }),
+        format!("the resolution {}", if material.is_reduced() { material.resolution.0 } else { 1.0 }),
         phase.into(),
     ];
     let optional = [

@@ -45,7 +45,7 @@ impl<'a> Plan<'a> {
     pub fn new(bundle: &'a Bundle, dialect: Dialect) -> Plan<'a> {
         let effect = bundle.effect();
         let program = &effect.compiled.program;
-        let requirements = effect.requirements;
+        let requirements = effect.requirements.reduced_if(program.material.is_reduced());
         let mesh = bundle.objects.first().map(|object| &bundle.assets.mesh(object.mesh).geometry);
         let mesh = mesh.filter(|_| !program.is_screen());
         let changes_shape = program.outputs.offset.is_some() || program.discards();
@@ -101,11 +101,15 @@ impl<'a> Plan<'a> {
             ("multiply", material.blend == Blend::Multiply),
             ("covers", matches!(material.blend, Blend::Opaque | Blend::Alpha)),
             ("fog", material.fog),
+            ("reduced", material.is_reduced()),
         ];
         let images = || self.fields.iter().filter_map(Field::image);
         let volumes = images().filter(|image| image.is_volume).count();
         let numbers = layout::placeholders(self.shader.params.size, images().count() - volumes, volumes);
+        let resolution = (material.resolution.0 * 65536.0).round().to_string();
+        let resolution_u = format!("{resolution}u");
         let mut values = values.to_vec();
+        values.extend([("resolution", resolution.as_str()), ("resolution_u", &resolution_u)]);
         values.extend(numbers.iter().map(|(name, number)| (*name, number.as_str())));
         expand(template, |flag| flags.contains(&(flag, true)) || common.contains(&(flag, true)), &values)
     }

@@ -23,17 +23,21 @@ macro_rules! template {
 /// Its name, its template, and whether an export has it.
 type Submodule = (&'static str, &'static str, fn(&Plan) -> bool);
 
-pub(super) const SUBMODULES: [Submodule; 9] = [
+pub(super) const SUBMODULES: [Submodule; 11] = [
     ("back_faces", template!("back_faces"), draws_back_faces_first),
     ("bindings", template!("bindings"), |_| true),
     ("bloom", template!("bloom"), |plan| plan.requirements.bloom),
     ("full_screen", template!("full_screen"), |plan| plan.phase == Phase::Screen || plan.has_vertex_depth),
+    ("layer", template!("layer"), |plan| plan.program.material.is_reduced()),
     ("live", template!("live"), |_| true),
     ("material", template!("material"), |plan| plan.phase != Phase::Screen),
+    ("reduced", template!("reduced"), |plan| plan.program.material.is_reduced()),
     ("screen", template!("screen"), |plan| plan.phase == Phase::Screen),
     ("vertex_depth", template!("vertex_depth"), |plan| plan.has_vertex_depth),
     ("vertex_lights", template!("vertex_lights"), |plan| plan.has_vertex_lights),
 ];
+/// The name of each copy of the enlarging shader, and whether it is for a camera with MSAA.
+pub(super) const ENLARGERS: [(&str, bool); 2] = [("enlarge", false), ("enlarge_multisampled", true)];
 /// A step of `order` outweighs any distance in a scene.
 const BIAS_PER_ORDER: f32 = 10_000.0;
 /// How much farther than an object its back faces are sorted, in world units.
@@ -67,6 +71,10 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile]) -> Vec<OutputFile> {
     if plan.requirements.bloom {
         parts.embed("BLOOM", "Shader", id, "bloom::shader()");
     }
+    for (stem, _) in ENLARGERS.into_iter().filter(|_| material.is_reduced()) {
+        let file = format!("{stem}.wgsl");
+        parts.embed(&stem.to_uppercase(), "Shader", id, &format!("layer::shader({file:?}, include_str!({file:?}))"));
+    }
     for (group, fields) in in_groups(&plan.fields, |field| &field.group) {
         if !group.is_empty() {
             parts.fields += &format!("// {}\n", doc_text(group));
@@ -97,7 +105,14 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile]) -> Vec<OutputFile> {
     let depth_bias = material.order as f32 * BIAS_PER_ORDER;
     // A larger bias has coarser steps.
     let back_faces_bias = depth_bias - BACK_FACES_BIAS * (1.0 + (material.order as f32).abs());
+    let [view_depth, depth_texture, prepass_depth] = match plan.dialect {
+        Dialect::NagaOil => ["ViewDepthTexture", "&depth.texture", "depth_view"],
+        Dialect::Wesl => ["ViewDepthStencilTexture", "depth.texture()", "depth_only_view"],
+    };
     let values: &[(&str, &str)] = &[
+        ("view_depth", view_depth),
+        ("depth_texture", depth_texture),
+        ("prepass_depth", prepass_depth),
         ("header", &format!("//! Exported by Fogwire, for Bevy {version}: {}", doc_text(&plan.program.name))),
         ("material", &name),
         ("id", &format!("{id:x}")),

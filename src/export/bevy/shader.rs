@@ -3,7 +3,7 @@
 use super::layout;
 use super::plan::{Phase, Plan};
 use crate::base::Problem;
-use crate::codegen::{Core, Entry, EntryOptions, GradientParams, Group, at_user_of, linker};
+use crate::codegen::{Core, Entry, EntryOptions, GradientParams, Group, at_user_of, linker, reduced_items};
 use crate::export::bundle::PostShader;
 use crate::wgsl::{Module, comment_text};
 
@@ -29,7 +29,8 @@ pub(super) enum ShaderPass {
 pub(super) fn write(plan: &Plan, pass: ShaderPass) -> Result<String, Problem> {
     let program = plan.program;
     let flags = [("prepass", pass == ShaderPass::Prepass)];
-    let host = Module::parse(&plan.expand(HOST, &flags, &[]));
+    let own = Module::split(&plan.expand(HOST, &flags, &[]));
+    let host = Module::new(reduced_items(program.material.is_reduced()).into_iter().chain(own), None);
     let mut linker = linker(program, Some(&host));
     let gradients = match plan.phase {
         Phase::Screen => GradientParams::Uniform,

@@ -15,8 +15,6 @@ pub struct Features {
     pub results: bool,
     /// It reads the scene's environment.
     pub environment: bool,
-    /// It may draw into a target that is smaller than the picture.
-    pub reduced: bool,
 }
 
 impl Features {
@@ -26,7 +24,7 @@ impl Features {
         if results {
             entry = EntryOptions { lit: false, fog: false, blend: Blend::Opaque, ..entry };
         }
-        let reduced = routine.purpose == Purpose::Picture && routine.program.material.is_reduced();
-        Features { entry, vertex, results, environment: routine.program.has_environment, reduced }
+        entry.reduced &= routine.purpose == Purpose::Picture;
+        Features { entry, vertex, results, environment: routine.program.has_environment }
     }
 }

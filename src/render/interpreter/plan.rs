@@ -60,7 +60,7 @@ impl Plan {
         }
         let features = Features::of(&routine, !vertex.is_empty());
         let mut requirements =
-            ShaderRequirements::of_schedules(program, [fragment, vertex]).reduced_if(features.reduced);
+            ShaderRequirements::of_schedules(program, [fragment, vertex]).reduced_if(features.entry.reduced);
         requirements.shadow |= features.entry.lit;
         Some(Plan {
             needed: OpcodeSet::for_codes(&codes, &resources, Tape::most_words(&codes))?,

@@ -22,7 +22,8 @@ pub const MOST_STEPS: u64 = 400_000;
 const FEW_REGISTERS: u32 = 16;
 
 pub fn write(opcode_set: &OpcodeSet, features: Features) -> (String, Vec<MaterialBinding>) {
-    let host = Module::new([environment_items(features.environment), reduced_items(features.reduced)].concat(), None);
+    let host =
+        Module::new([environment_items(features.environment), reduced_items(features.entry.reduced)].concat(), None);
     let mut linker = linker_for(opcode_set.opcodes.iter().map(|opcode| &*opcode.function), Some(&host));
     let image = |index: usize| {
         let [texture, sampler] = ["texture", "sampler"].map(|kind| format_smolstr!("tape_{kind}_{index}"));

@@ -106,6 +106,16 @@ fn the_effect_alone_has_its_enlarger_and_every_shader_is_valid() {
 }
 
 #[test]
+fn bevy_reduces_its_transparent_objects_and_says_that_it_draws_the_rest_in_full() {
+    for (case, target) in cases().iter().zip([Target::Bevy, Target::BevyWesl].into_iter().cycle()) {
+        let export = case.export(target, Path::new("out"));
+        let has_layers = export.files.iter().any(|(path, _)| path.ends_with("enlarge.wgsl"));
+        assert_eq!(has_layers, case.name != "screen");
+        assert_eq!(export.warnings.to_string().contains("draws this graph in full"), !has_layers);
+    }
+}
+
+#[test]
 fn other_targets_say_that_they_draw_it_in_full_and_do() {
     let case = &cases()[0];
     let others =

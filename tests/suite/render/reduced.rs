@@ -235,3 +235,40 @@ fn a_bad_resolution_is_reported_at_its_place() {
         assert!(status == Some(0) && !report.contains("warning"), "{value}: {report}");
     }
 }
+
+/// A cloud with grain, against its converged picture, while the camera moves a third of a pixel in each frame.
+#[test]
+fn enlarging_removes_grain_and_adds_no_shimmer() {
+    let cloud = |resolution: f32, steps: u32| {
+        let nodes = format!(
+            r#""billows": (op: "noise", inputs: {{"scale": Float(2)}}),
+            "puffs": (op: "smoothstep", inputs: {{"low": Float(0.5), "high": Float(0.7), "x": Wire("billows")}}),
+            "march": (op: "raymarch", inputs: {{"density": Wire("puffs"), "steps": Float({steps})}})"#
+        );
+        let material = format!("blend: Alpha, cull: Front, depth_test: false, resolution: {resolution}");
+        let objects = "(mesh: Cube, scale: (9, 6, 9), material: This),
+            (mesh: Cube, rotate: (0, 15, 0), scale: (0.02, 0.02, 9), material: Flat(0, 0, 0))";
+        let mut stage = stage(
+            surface(&material, r#""alpha": Wire("march.alpha"), "color": Float(1)"#, &nodes),
+            &from_above("", objects),
+        );
+        Vec::from_iter((0..4).map(|frame| {
+            let mut view = stage.view([96, 96], 0.0);
+            let shift = Vec3::X * (frame as f32 * 2.0 / 96.0 / 3.0);
+            view.camera.eye += shift;
+            view.camera.target += shift;
+            Vec::from_iter(stage.linear_picture(&view, Evaluator::Compiled).unwrap().pixels().map(|pixel| pixel[0]))
+        }))
+    };
+    let less = |a: &Vec<f32>, b: &Vec<f32>| Vec::from_iter(a.iter().zip(b).map(|(a, b)| a - b));
+    let rms = |values: &[f32]| (values.iter().map(|value| value * value).sum::<f32>() / values.len() as f32).sqrt();
+    let converged = cloud(1.0, 200);
+    let [full, reduced] = [1.0, 0.33].map(|resolution| {
+        let errors = Vec::from_iter(cloud(resolution, 10).iter().zip(&converged).map(|(a, b)| less(a, b)));
+        let changes = Vec::from_iter(errors.windows(2).flat_map(|pair| less(&pair[0], &pair[1])));
+        let to_next_pixel = Vec::from_iter(errors[0].windows(2).map(|pair| pair[0] - pair[1]));
+        [rms(&errors.concat()), rms(&changes), rms(&to_next_pixel)]
+    });
+    println!("error, its change between frames and between pixels: {full:?} in full, {reduced:?} reduced");
+    assert!(reduced[0] < full[0] && reduced[1] < full[1] && reduced[2] < full[2] / 3.0);
+}

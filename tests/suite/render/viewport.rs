@@ -227,3 +227,22 @@ fn on_a_gpu_any_node_of_the_library_shows_in_the_next_frame() {
     window.set_graph(surface("", r#""color": Wire("both")"#, nodes));
     assert_eq!(window.next_frame(), [0, 0, 255, 255]);
 }
+
+#[test]
+fn a_reduced_graph_is_shown_as_it_renders_and_any_resolution_takes_one_pipeline() {
+    let graph = |resolution: f32| {
+        surface(
+            &format!("blend: Alpha, resolution: {resolution}"),
+            r#""color": Wire("uv"), "alpha": Wire("diff")"#,
+            NODES,
+        )
+    };
+    let mut window = Window::open(graph(0.5));
+    let built = window.viewport.pipelines_built();
+    window.set_graph(graph(0.125));
+    window.settle();
+    assert_eq!(window.viewport.pipelines_built(), built);
+    let mut stage =
+        fogwire::render::SceneRenderer::new(gpu(), graph(0.125), window.scene.clone(), Location::new("scene.ron"));
+    assert!(window.viewport.read_picture().unwrap() == stage.picture(&window.view).unwrap());
+}

@@ -6,11 +6,12 @@ use crate::edit::{Quality, StepCounts};
 use crate::editor::preview::budget::{self, Trial};
 use crate::editor::preview::meter::{Meter, Subject};
 use crate::editor::preview::renderer::PreviewRenderer;
-use crate::editor::session::graph_tab::TabId;
+use crate::editor::session::graph_tab::{GraphTab, TabId};
 use crate::editor::session::state::Session;
 use crate::editor::theme::{self, ThemeColors, field};
 use crate::project::{Project, Source};
 use crate::render::View;
+use crate::scene::Material;
 use crate::task::TaskPool;
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icon;
@@ -84,8 +85,8 @@ impl VolumeCost {
         if counts.is_empty() && !material.is_reduced() {
             return;
         }
-        if let Some(name) = counts.params().find(|name| is_set_elsewhere(session, name)) {
-            let text = format!("Not measured, since `{name}` is set by the scene or by keys.");
+        if let Some(name) = counts.params().find(|name| is_set_elsewhere(session, tab, name)) {
+            let text = format!("Not measured, since `{name}` is set by the scene, a preset or keys.");
             field(ui, "Cost", |ui| ui.add(egui::Label::new(theme::weak(ui, text)).wrap()));
             return;
         }
@@ -204,19 +205,26 @@ impl VolumeCost {
     }
 }
 
-/// Whether changing a parameter of the graph would leave some of its objects as they are.
-fn is_set_elsewhere(session: &Session, param: &Name) -> bool {
+/// Whether changing a parameter's default would leave some of the graph's objects as they are.
+fn is_set_elsewhere(session: &Session, tab: &GraphTab, param: &Name) -> bool {
+    let graph = tab.graph();
+    let is_in = |preset: &Name| graph.presets.get(preset).is_some_and(|values| values.contains_key(param));
     let objects = session.scene().into_iter().flat_map(|document| &document.scene().objects);
-    objects
-        .filter(|object| object.material == crate::scene::Material::This)
-        .any(|object| object.set.contains_key(param))
+    let mut users = objects.filter(|object| object.material == Material::This);
+    graph.animated_params().any(|(name, _)| name == param)
+        || tab.shown_preset().is_some_and(is_in)
+        || users.any(|object| object.set.contains_key(param) || object.preset.as_ref().is_some_and(is_in))
 }
 
 fn subject(session: &Session, counts: StepCounts, view: View) -> Option<Subject> {
     let tab = session.tabs.root()?;
     let scene = session.compiler.preview(&session.tabs)?.scene.clone();
     let imports = scene.this.project.imports.clone();
-    let project = Project { graph: Arc::new(tab.graph().clone()), file: tab.file.clone(), imports };
+    let mut graph = tab.graph().clone();
+    if let Some(preset) = tab.shown_preset() {
+        graph.start_from(preset);
+    }
+    let project = Project { graph: Arc::new(graph), file: tab.file.clone(), imports };
     Some(Subject { project, counts, scene, light_volume: session.scene()?.baker.result.clone(), view })
 }
 

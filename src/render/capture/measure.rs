@@ -37,6 +37,7 @@ impl SceneRenderer {
 
     /// Draws and waits, in pieces that leave the adapter to the window in between. It gives up once it is not wanted.
     pub(crate) fn measure(&mut self, view: &View, is_wanted: impl Fn() -> bool) -> Result<Measured, Problem> {
+        self.set_time(view.time);
         self.bind_materials();
         let gpu = self.gpu();
         let pacer = Pacer::new(gpu);

@@ -1,7 +1,8 @@
 //! The passes around a graph that is shaded at a reduced resolution. `wgsl::expand` fills this in.
 //!
 //! A *texel* belongs to the small targets and a *pixel* to the picture. Two of them are mixed only if the same opaque
-//! surface lies behind both. A pixel that has no such texel nearby is left for the graph to shade in full.
+//! surface lies behind both. A pixel that has no such texel nearby, or lies on a hard edge of the graph's own, is left
+//! for the graph to shade in full.
 
 struct Reduction {
     // The inverse of the camera's projection.
@@ -26,6 +27,8 @@ struct Reduction {
 
 /// Surfaces that are closer than one texel is wide, or than this many pixels are, count as one.
 const WIDEST_GAP = 3.0;
+/// Where alpha rises by more across a texel, the graph has an edge of its own that enlarging would blur.
+const STEEPEST_ALPHA = 0.5;
 /// The weights of a texel's four nearest neighbours and of the four diagonal ones.
 const SIDE_WEIGHT = 0.2;
 const CORNER_WEIGHT = -0.12;
@@ -104,6 +107,7 @@ fn opposites(texel: vec2i, plane: vec4f, own: vec4f, offset: vec2i) -> mat2x4f {
 }
 
 /// Removes what alternates from texel to texel, as a march's jitter does, and sharpens what `enlarge` will blur.
+/// Alpha is made negative on a hard edge.
 @fragment
 fn denoise(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let texel = vec2i(position.xy);
@@ -119,7 +123,12 @@ fn denoise(@builtin(position) position: vec4f) -> @location(0) vec4f {
     // Sharpening must not put a dark ring round something bright.
     let least = min(own, min(min(across[0], across[1]), min(down[0], down[1])));
     let most = max(own, max(max(across[0], across[1]), max(down[0], down[1])));
-    return clamp(filtered, least, most);
+    let color = clamp(filtered, least, most);
+    // Sobel's filter, which grain hardly moves.
+    let diagonals = vec2f(falling[0].a - falling[1].a, rising[0].a - rising[1].a);
+    let straight = vec2f(across[0].a - across[1].a, down[0].a - down[1].a);
+    let rise = 0.5 * straight + 0.25 * vec2f(diagonals.x + diagonals.y, diagonals.x - diagonals.y);
+    return vec4f(color.rgb, select(color.a, -max(color.a, 0.001), length(rise) > STEEPEST_ALPHA));
 }
 
 /// Blends the four texels around a pixel into the picture. The depth that it writes keeps the graph from that pixel.
@@ -131,6 +140,7 @@ fn enlarge(@builtin(position) position: vec4f$sample_parameter) -> @location(0) 
     let last = vec2f(reduction.size) - 1.0;
     var sum = vec4f(0.0);
     var total = 0.0;
+    var on_edges = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
         let texel = clamp(floor(place) + vec2f(vec2u(corner % 2u, corner / 2u)), vec2f(0.0), last);
         let offset = place - texel;
@@ -138,10 +148,13 @@ fn enlarge(@builtin(position) position: vec4f$sample_parameter) -> @location(0) 
         let nearness = 1.001 - abs(offset);
         let is_alike = is_on_plane(textureLoad(planes_texture, vec2i(texel), 0), offset, depth);
         let weight = select(0.0, nearness.x * nearness.y, is_alike);
-        sum += textureLoad(layer_texture, vec2i(texel), 0) * weight;
+        let color = textureLoad(layer_texture, vec2i(texel), 0);
+        sum += vec4f(color.rgb, abs(color.a)) * weight;
         total += weight;
+        on_edges += select(0.0, weight, color.a < 0.0);
     }
-    if total == 0.0 {
+    // This also holds where no texel is alike.
+    if on_edges >= 0.25 * total {
         discard;
     }
     return sum / total;

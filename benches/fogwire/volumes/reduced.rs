@@ -4,11 +4,15 @@ use super::case::Case;
 use crate::measure::{gpu, report};
 use fogwire::document::{Graph, Resolution};
 
-const RESOLUTIONS: [f32; 4] = [0.25, 0.33, 0.4, 0.5];
+/// The last is tried only if all the others blur too much.
+const RESOLUTIONS: [f32; 5] = [0.25, 0.33, 0.4, 0.5, 1.0];
 
 pub fn run(density: &str, case: &mut Case) -> [f64; 2] {
     let mut tried = Vec::new();
     for share in RESOLUTIONS {
+        if share == 1.0 && !tried.is_empty() {
+            break;
+        }
         let mut graph = case.graph.clone();
         graph.settings.material.resolution = Resolution(share);
         if let Some(steps) = case.steps_for_equal_error(&graph) {

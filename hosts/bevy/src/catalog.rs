@@ -85,8 +85,6 @@ catalog! {
     surface cutout: CutoutMaterial, CutoutMaterialPlugin;
     surface glass: GlassMaterial, GlassMaterialPlugin;
     surface haze: HazeMaterial, HazeMaterialPlugin;
-    surface lit_mist: LitMistMaterial, LitMistMaterialPlugin;
-    surface lit_mist_full: LitMistMaterial, LitMistMaterialPlugin;
     surface mist: MistMaterial, MistMaterialPlugin;
     surface mist_full: MistMaterial, MistMaterialPlugin;
     surface painted: PaintedMaterial, PaintedMaterialPlugin;

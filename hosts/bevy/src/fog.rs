@@ -1,7 +1,7 @@
 //! Times an exported march against Bevy's own volumetric fog, each at the same error from its own converged picture.
 
 use crate::Case;
-use crate::catalog::effects::{lit_mist, lit_mist_full, mist, mist_full};
+use crate::catalog::effects::{mist, mist_full};
 use crate::check::{capture, run_frames};
 use crate::stage::{self, Stage, Staged};
 use crate::timing::{frame, median};
@@ -19,8 +19,9 @@ const MOST_STEPS: u32 = 128;
 const ROUNDS: usize = 9;
 /// Texels along each side of the density.
 const SIDE: u32 = 64;
-/// As the graphs have them.
+/// As `cases/mist.ron` has it.
 const EXTINCTION: f32 = 0.25;
+/// Makes Bevy's phase function average to 1, as the graph's does, under a sun of pi.
 const BRIGHTNESS: f32 = 4.0;
 
 type SetMaterial = fn(&mut EntityWorldMut, Handle<Image>, u32);
@@ -35,16 +36,16 @@ enum Side {
 
 macro_rules! set_material {
     ($material:path) => {
-        |entity, cloud, steps| {
+        |entity, cloud_texture, steps| {
             use $material as Mist;
-            let material = entity.resource_mut::<Assets<Mist>>().add(Mist { cloud, steps: steps as f32, ..default() });
+            let material = entity.resource_mut::<Assets<Mist>>().add(Mist { cloud_texture, steps: steps as f32, ..default() });
             entity.insert(MeshMaterial3d(material));
         }
     };
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((mist_full::MistMaterialPlugin, lit_mist_full::LitMistMaterialPlugin));
+    app.add_plugins(mist_full::MistMaterialPlugin);
 }
 
 struct Bench<'a> {
@@ -58,11 +59,8 @@ struct Bench<'a> {
 }
 
 pub fn run(app: &mut App, case: &Case) -> Result<bool> {
-    let [reduced, full]: [SetMaterial; 2] = match case.effect.name {
-        "mist" => [set_material!(mist::MistMaterial), set_material!(mist_full::MistMaterial)],
-        "lit_mist" => [set_material!(lit_mist::LitMistMaterial), set_material!(lit_mist_full::LitMistMaterial)],
-        name => return Err(format!("`{name}` is not a fog").into()),
-    };
+    let reduced: SetMaterial = set_material!(mist::MistMaterial);
+    let full: SetMaterial = set_material!(mist_full::MistMaterial);
     let mut bench = Bench::new(app, case)?;
     let bevy_converged = bench.picture(Side::Bevy(CONVERGED_STEPS))?;
     let converged = bench.picture(Side::Exported(full, CONVERGED_STEPS / 4))?;

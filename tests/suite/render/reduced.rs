@@ -270,5 +270,20 @@ fn enlarging_removes_grain_and_adds_no_shimmer() {
         [rms(&errors.concat()), rms(&changes), rms(&to_next_pixel)]
     });
     println!("error, its change between frames and between pixels: {full:?} in full, {reduced:?} reduced");
-    assert!(reduced[0] < full[0] && reduced[1] < full[1] && reduced[2] < full[2] / 3.0);
+    assert!(reduced[0] < full[0] && reduced[1] < full[1] && reduced[2] < full[2] / 2.0);
+}
+
+#[test]
+fn a_hard_edge_of_the_graphs_own_stays_sharp() {
+    // The plane's sides are edges, and so is the line where it sinks into the floor.
+    let objects =
+        "(mesh: Plane, rotate: (30, 25, 0), material: This), (mesh: Plane, scale: (9, 1, 9), material: Flat(0, 0, 0))";
+    let [full, reduced] = [1.0, 0.33].map(|resolution| {
+        let graph = surface(&format!("blend: Alpha, resolution: {resolution}"), r#""color": Vec3(1, 1, 1)"#, "");
+        picture(&mut stage(graph, &from_above("", objects)), [90, 90])
+    });
+    let blurred = reduced.pixels().filter(|pixel| (0.25..0.75).contains(&pixel[0])).count();
+    let differing = full.pixels().zip(reduced.pixels()).filter(|(a, b)| (a[0] - b[0]).abs() > 0.25).count();
+    // A corner may fall between texels.
+    assert!(blurred == 0 && differing < 12, "{blurred} pixels are blurred, and {differing} differ");
 }

@@ -23,6 +23,10 @@ struct Vertex {
 #if particle
     $particle_attribute,
 #endif
+#if draw_order
+    @builtin(instance_index) draw: u32,
+    @builtin(vertex_index) number: u32,
+#endif
 }
 
 struct Varyings {
@@ -49,6 +53,9 @@ struct Varyings {
 #endif
 #if particle
     @location(15) particle: vec2f,
+#endif
+#if draw_order
+    @location(16) @interpolate(flat) order: vec2u,
 #endif
 }
 
@@ -87,6 +94,9 @@ fn vs_main(vertex: Vertex) -> Varyings {
 #endif
 #if particle
     v.particle = vertex.particle;
+#endif
+#if draw_order
+    v.order = vec2u(vertex.draw, vertex.number);
 #endif
 #if vertex_pixel
     v.clip = pixel_of(v.position);

@@ -41,44 +41,9 @@ fn any_in_quad(holds: bool) -> bool {
 }
 
 #if results
-struct ResultsLayout {
-    origin: vec2u,
-    size: vec2u,
-    // 0 while finding the nearest surface, 1 while storing numbers, 2 while storing opaque colours.
-    phase: u32,
-}
-
-@group(3) @binding(0) var<uniform> results_layout: ResultsLayout;
-@group(3) @binding(1) var<storage, read_write> nearest: array<atomic<u32>>;
-@group(3) @binding(2) var<storage, read_write> results: array<vec4f>;
-
-var<private> is_nearest: bool;
-var<private> result_index: u32;
-
-fn interpret_fragment(in: Inputs, clip: vec4f) -> vec4f {
-    let pixel = vec2u(clip.xy) - results_layout.origin;
-    let depth = bitcast<u32>(clip.z) + 1u;
-    result_index = pixel.y * results_layout.size.x + pixel.x;
-    if all(pixel < results_layout.size) {
-        if results_layout.phase == 0u {
-            atomicMax(&nearest[result_index], depth);
-        } else {
-            is_nearest = atomicLoad(&nearest[result_index]) == depth;
-        }
-    }
-    // The header's `w` is the place of an instruction that ends the run.
-    run_fragment(in, select(tape[0].w, tape[0].x, any_in_quad(is_nearest)));
-    return vec4f(0.0);
-}
-
-fn store_result(tile: u32, value: vec4f) {
-    if is_nearest {
-        let at = tile * results_layout.size.x * results_layout.size.y + result_index;
-        results[at] = vec4f(value.xyz, select(value.w, 1.0, results_layout.phase == 2u));
-    }
-}
+// `capture.wgsl` runs the tape.
 #else
-fn interpret_fragment(in: Inputs, clip: vec4f) -> $fragment_result {
+fn interpret_fragment(in: Inputs) -> $fragment_result {
     run_fragment(in, tape[0].x);
     let color = operand(tape[1].x);
     let alpha = saturate(operand(tape[1].w).x);

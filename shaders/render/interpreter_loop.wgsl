@@ -28,7 +28,7 @@ fn $name(in: Inputs, start: u32) {
             case 6u: { out = a.yyyy; }
             case 7u, 8u: { next = select(next, tape[more].x, skips); }
 #if results
-            case 9u: { store_result(tape[more].x, a); }
+            case 9u: { store_result(tape[more].x, a, b.x != 0.0); }
 #endif
             $cases
             default: {}

@@ -1,12 +1,14 @@
-//! The passes that work on whole pictures: bloom, tone mapping, and laying out thumbnails.
+//! The passes that work on whole pictures: bloom and tone mapping. `thumbnails.wgsl` follows this file.
 
 struct Settings {
     // The size of the target in pixels, or of one thumbnail.
     size: vec2u,
-    // 0 for none, 1 for Reinhard, 2 for ACES, 3 for neutral. For thumbnails, how many make a row.
+    // 0 for none, 1 for Reinhard, 2 for ACES, 3 for neutral. For thumbnails, how many tiles or blocks make a row.
     mode: u32,
     exposure: f32,
     bloom_threshold: f32,
+    // Where the thumbnails' ranges are in `results`.
+    first_range: u32,
 }
 
 @group(0) @binding(0) var<uniform> settings: Settings;
@@ -151,15 +153,4 @@ fn average(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     }
     let at = vec2u(pixel.xy) * 2u;
     return (texel(at) + texel(at + corner(1u)) + texel(at + corner(2u)) + texel(at + corner(3u))) * 0.25;
-}
-
-// Thumbnails in rows. Where the graph's objects are not, `w` is 0.
-@fragment
-fn tiles(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let tile = vec2u(pixel.xy) / settings.size;
-    let within = vec2u(pixel.xy) % settings.size;
-    let value = results[((tile.y * settings.mode + tile.x) * settings.size.y + within.y) * settings.size.x + within.x];
-    let backdrop = vec3f(select(0.012, 0.02, (within.x / 6u + within.y / 6u) % 2u == 0u));
-    let color = select(vec3f(1.0, 0.0, 1.0), saturate(value.rgb), is_finite(value.rgb));
-    return select(dithered(color, vec2f(within)), vec4f(backdrop, 1.0), value.w == 0.0);
 }

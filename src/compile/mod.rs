@@ -18,6 +18,7 @@ mod options;
 mod order;
 mod parts;
 mod presets;
+mod previews;
 mod program;
 mod schedule;
 mod slot;
@@ -28,6 +29,7 @@ pub use instruction::{Callee, Id, Instruction, LoopParts, Op};
 pub use limits::*;
 pub use options::{Goal, Options};
 pub use parts::{Outlined, Part};
+pub use previews::{Coverage, Iterated, IterationChoices, PickedLoop, Previews, ShownNode};
 pub use program::{Outputs, Program};
 pub use schedule::{Schedule, ShaderStage};
 pub use slot::{Clip, GRADIENT_BYTES, ImageUse, Slot};
@@ -40,5 +42,8 @@ pub fn compile(source: Source, options: &Options) -> Program {
     let mut program = lower::lower(&graphs, options, problems);
     program.enforce_rules(source.file);
     program.check_presets_and_keys(source);
+    if options.live {
+        program.add_previews(options);
+    }
     program
 }

@@ -8,7 +8,7 @@ pub enum Goal {
     /// The graph's output node.
     #[default]
     Output,
-    /// One node's value as an opaque colour.
+    /// One node's value as a colour.
     Show(Wire),
     /// One node's value, with every component untouched.
     Probe(Wire),
@@ -19,6 +19,8 @@ pub struct Options {
     pub goal: Goal,
     /// Keeps the values that a user can drag out of the code, so that changing one leaves the shader as it is.
     pub live: bool,
+    /// In a live program, previews show the graph's surfaces as far as they cover the picture, not just the nearest.
+    pub follow_coverage: bool,
     /// The scene has an environment, which lighting then reads.
     pub environment: bool,
     /// Further values to compute, as seen from outside any loop. See `Program::watched`.

@@ -2,6 +2,7 @@
 
 use super::instruction::{Callee, Id, Instruction, Op};
 use super::live::{GraphValues, LiveIndex};
+use super::previews::Previews;
 use super::schedule::{Schedule, ShaderStage};
 use super::slot::Slot;
 use crate::base::value::widen;
@@ -47,6 +48,8 @@ pub struct Program {
     /// Whether it shows one node rather than the graph's output.
     pub is_preview: bool,
     pub is_live: bool,
+    /// Empty unless it is live.
+    pub previews: Previews,
     /// Whether it is for a scene with an environment.
     pub has_environment: bool,
     /// The id of each node, in the graph's order.
@@ -119,7 +122,7 @@ impl Program {
         self.ports.outputs.get(node, output)
     }
 
-    /// In a live program, the number that a wire from here would carry.
+    /// In a live program, the number that a wire from here would carry; in a loop, at the picked iteration.
     pub fn value_of(&self, wire: &Wire) -> Option<Id> {
         let outputs = self.live.outputs.get(&wire.node)?;
         let Some(port) = &wire.port else { return outputs.first()?.1 };

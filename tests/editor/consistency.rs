@@ -307,9 +307,13 @@ impl CarelessUser {
         if editor.session.tabs.breadcrumb().len() > 1 || wires.is_empty() {
             return;
         }
-        let graph = Arc::new(CompiledGraph::new(project, &Options { live: true, ..Options::default() }));
+        let compiled = editor.session.compiler.preview(&editor.session.tabs).unwrap().scene;
+        let follow_coverage = compiled.this.program.previews.follow_coverage;
+        let graph =
+            Arc::new(CompiledGraph::new(project, &Options { live: true, follow_coverage, ..Options::default() }));
         let mut viewport =
             Viewport::new(&self.gpu, CompiledScene::new(graph, scene, scene_file, None), Arc::new(|| {}));
+        viewport.pick_iterations(&editor.session.tabs.root().unwrap().iterations);
         let (atlas, tiles) = loop {
             viewport.draw(&view);
             let drawn =

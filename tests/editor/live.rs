@@ -34,7 +34,7 @@ impl Harness {
         self.wait_until(&what, |app| app.pixel(x, 0.0).is_some_and(|pixel| is_near(pixel, encoded(linear))));
     }
 
-    fn reading(&self, wire: &str) -> Option<&[f32]> {
+    pub fn reading(&self, wire: &str) -> Option<&[f32]> {
         let wire = Wire::parse(wire);
         self.editor
             .node_previews()

@@ -11,6 +11,7 @@ mod live;
 mod monkey;
 mod panels;
 mod presets;
+mod previews;
 #[path = "../suite/random_graph.rs"]
 #[allow(dead_code, reason = "the other suite uses the rest")]
 mod random_graph;

@@ -23,6 +23,8 @@ pub struct EntryOptions {
     pub blend: Blend,
     /// It may draw into a target that is smaller than the picture.
     pub reduced: bool,
+    /// The varyings have the `order` of the draw and of the triangle.
+    pub draw_order: bool,
 }
 
 impl EntryOptions {
@@ -35,6 +37,7 @@ impl EntryOptions {
             fog: material.fog,
             blend: material.blend,
             reduced: material.is_reduced(),
+            draw_order: false,
         }
     }
 }
@@ -80,6 +83,7 @@ impl Entry {
         let output = fragment_output(options.blend, options.fog);
         let is_set = |flag: &str| match flag {
             "corner" => options.faces_camera,
+            "draw_order" => options.draw_order,
             "lit" => options.lit,
             "reduced" => options.reduced,
             "fragment_output" => output.is_some(),

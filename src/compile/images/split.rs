@@ -6,6 +6,7 @@
 use super::flow::Flow;
 use super::uses::{ComponentUses, Uses};
 use crate::compile::instruction::{Id, Instruction, Op};
+use crate::compile::live::DrawnOutputs;
 use crate::compile::program::Program;
 
 /// The new ids of an old instruction. They are the same unless it has been doubled.
@@ -69,6 +70,7 @@ impl Split {
         let outputs = &mut program.outputs;
         let plain = [&mut outputs.color].into_iter().chain(&mut outputs.alpha).chain(&mut outputs.alpha_clip);
         let shown = program.live.outputs.values_mut().flatten().filter_map(|(_, id)| id.as_mut());
+        let shown = shown.chain(program.live.drawn.iter_mut().flat_map(DrawnOutputs::ids_mut));
         let loops = program.loops.iter_mut().map(|site| &mut site.id);
         plain.chain(shown).chain(loops).chain(program.watched.iter_mut().flatten()).for_each(as_color);
         outputs.offset.iter_mut().for_each(as_data);

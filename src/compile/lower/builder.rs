@@ -2,6 +2,7 @@
 
 use crate::base::{Location, Name, Value};
 use crate::compile::instruction::{Callee, Id, Instruction, Op};
+use crate::compile::program::Program;
 use crate::compile::slot::Slot;
 use crate::library::{Function, Library, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -53,6 +54,25 @@ impl Builder {
         builder.instructions.reserve(nodes + nodes / 4);
         builder.known.reserve(nodes + nodes / 4);
         builder
+    }
+
+    /// Goes on from a finished program, whose instructions it holds until [`Builder::give_back`]. New instructions
+    /// merge only with each other.
+    pub fn take_from(program: &mut Program) -> Builder {
+        let indices = (0..).zip(&program.callees);
+        Builder {
+            callee_indices: indices.map(|(index, it)| ((it.function.name.clone(), it.width), index)).collect(),
+            instructions: std::mem::take(&mut program.instructions),
+            slots: std::mem::take(&mut program.slots),
+            callees: std::mem::take(&mut program.callees),
+            ..Builder::default()
+        }
+    }
+
+    pub fn give_back(self, program: &mut Program) {
+        program.instructions = self.instructions;
+        program.slots = self.slots;
+        program.callees = self.callees;
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::builder::ConstantKey;
 use super::lowering::{Lowering, Site};
-use super::scope::ROOT;
+use super::scope::{ContextId, ROOT};
 use crate::compile::checked::Feed;
 use crate::compile::instruction::{Id, Op};
 use crate::compile::live::{GraphValues, LiveIndex};
@@ -12,8 +12,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 impl Lowering<'_> {
-    /// Call last. A node inside a loop or an `at` is evaluated once more, as seen from outside.
-    pub(super) fn live_index(&mut self) -> LiveIndex {
+    /// Call last. A node that only an `at` outside all loops evaluates is evaluated once more, as seen from outside.
+    /// The outputs were lowered in the first `used_contexts` contexts.
+    pub(super) fn live_index(&mut self, used_contexts: ContextId) -> LiveIndex {
+        let mut sites = self.shown_sites(used_contexts);
         // What is found only for a thumbnail's sake must not change the graph's types or problems.
         let ports = self.ports.clone();
         let problems = self.problems.len();
@@ -24,7 +26,8 @@ impl Lowering<'_> {
             let id = self.root.id(node);
             let mut outputs = SmallVec::new();
             for (output, port) in (0..).zip(&signature.outputs) {
-                let site = Site { context: ROOT, node };
+                let in_loop = sites.as_mut().and_then(|sites| self.shown_site(sites, node, output));
+                let (site, output) = in_loop.unwrap_or((Site { context: ROOT, node }, output));
                 let value = (port.ty != Type::Zone).then(|| self.run(|lowering| lowering.demand(site, output)));
                 outputs.push((port.name.clone(), value.filter(|value| self.builder.ty(*value).is_number())));
             }
@@ -37,6 +40,10 @@ impl Lowering<'_> {
         }
         self.ports = ports;
         self.problems.truncate(problems);
+        if sites.is_some() {
+            self.drop_late_shifts();
+            index.loops = self.loop_sources();
+        }
 
         let root = self.graphs.len() - 1;
         for (number, (graph, slots)) in self.graphs.iter().zip(self.value_slots()).enumerate() {

@@ -20,7 +20,7 @@ const STOP: usize = 1;
 impl Lowering<'_> {
     pub(super) fn loop_start(&mut self, site: Site, output: u32) -> Option<Id> {
         let carried = output.checked_sub(START_OUTPUTS);
-        // Seen from outside its loop, as by a thumbnail, a value is that of the first iteration.
+        // Seen from outside its loop, as by a probe, a value is that of the first iteration.
         let Some(of_loop) = self.scopes.enclosing_loop(site.context, site.node) else {
             return match carried {
                 Some(index) => self.input(site, START_INPUTS + index as usize),

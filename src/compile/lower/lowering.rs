@@ -11,6 +11,7 @@ use crate::compile::checked::{Checked, Feed};
 use crate::compile::images::infer_image_uses;
 use crate::compile::instruction::Id;
 use crate::compile::limits::MAX_EXPANDED;
+use crate::compile::live::{DrawnOutputs, LiveIndex};
 use crate::compile::options::{Goal, Options};
 use crate::compile::program::{LoopSite, PortTypes, Program, TypesByNode};
 use crate::compile::schedule::Schedule;
@@ -51,7 +52,7 @@ pub struct Lowering<'a> {
     pub mesh_inputs: Vec<(MeshInput, Id)>,
     /// The outputs that are known in the root context, where nearly all are, and those known in others.
     root_values: Vec<Option<Id>>,
-    values: FxHashMap<(Site, u32), Id>,
+    pub values: FxHashMap<(Site, u32), Id>,
     stack: Vec<(Site, u32)>,
     pub loops: Vec<Loop>,
     /// The loop being built for each `repeat_end`.
@@ -111,10 +112,21 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
     lowering.declare_params();
     lowering.declare_mesh_inputs(options);
     lowering.declare_fixed_params();
-    let (mut outputs, material, probe_width) = lowering.outputs(&options.goal);
-    if probe_width.is_none() {
-        lowering.discards.clip(&mut lowering.builder, &mut outputs);
-    }
+    let mut lower_goal = |goal: &Goal| {
+        let (mut outputs, material, probe_width) = lowering.outputs(goal);
+        if probe_width.is_none() {
+            lowering.discards.clip(&mut lowering.builder, &mut outputs);
+        }
+        (outputs, material, probe_width, lowering.scopes.context_count())
+    };
+    // Previews are of the graph as it is drawn, so that comes first even if one node is shown.
+    let is_drawn = options.live && root.output.is_some();
+    let own = (is_drawn && options.goal != Goal::Output).then(|| lower_goal(&Goal::Output));
+    let of_goal = lower_goal(&options.goal);
+    let (own_outputs, own_material, _, used_contexts) = own.as_ref().unwrap_or(&of_goal);
+    let drawn = is_drawn.then(|| DrawnOutputs::new(own_outputs, *own_material));
+    let used_contexts = *used_contexts;
+    let (outputs, material, probe_width, _) = of_goal;
     let watched = options.watch.iter().map(|wire| lowering.number_at(wire).ok()).collect();
     if !options.live {
         // The rest is only checked, so a normal need not be worked out for it.
@@ -123,7 +135,8 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
     lowering.visit_the_rest();
     lowering.warn_of_color_as_normal();
     let output_ports = lowering.output_ports();
-    let live = if options.live { lowering.live_index() } else { Default::default() };
+    let live =
+        if options.live { LiveIndex { drawn, ..lowering.live_index(used_contexts) } } else { Default::default() };
 
     let Lowering { builder, ports, problems, loop_sites, scopes, .. } = lowering;
     let name = &root.graph.settings.name;
@@ -140,6 +153,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         probe_width,
         is_preview: options.goal != Goal::Output,
         is_live: options.live,
+        previews: Default::default(),
         has_environment: options.environment,
         node_ids: root.graph.nodes.keys().cloned().collect(),
         fragment: Schedule::default(),

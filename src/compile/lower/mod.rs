@@ -20,8 +20,10 @@ mod nodes;
 mod outputs;
 mod scope;
 mod shift;
+mod shown;
 mod tangent_space;
 mod unclamp;
 mod variation;
 
+pub use builder::{Args, Builder};
 pub use lowering::lower;

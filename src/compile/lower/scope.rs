@@ -71,7 +71,22 @@ impl Scopes {
     }
 
     pub fn has_at(&self) -> bool {
-        self.contexts.iter().any(|context| context.position.is_some())
+        self.positions().next().is_some()
+    }
+
+    /// Every position that an `at` has set.
+    pub fn positions(&self) -> impl Iterator<Item = Id> {
+        self.contexts.iter().filter_map(|context| context.position)
+    }
+
+    pub fn context_count(&self) -> ContextId {
+        self.contexts.len() as ContextId
+    }
+
+    /// A context's scope and those around it, ending with the root.
+    pub fn outward(&self, context: ContextId) -> impl Iterator<Item = Scope> {
+        let parent = |scope: &Scope| (scope.kind != ScopeKind::Root).then(|| self.scopes[scope.parent as usize]);
+        std::iter::successors(Some(self.scope(context)), parent)
     }
 
     /// Goes into a loop of the same graph, or into the subgraph with the index `graph`.

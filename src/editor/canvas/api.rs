@@ -4,8 +4,9 @@ use crate::base::{Location, Name};
 use crate::compile::Program;
 use crate::document::{Document, Graph, Wire};
 use crate::project::Imports;
+use crate::render::Caption;
 use egui::{Rect, TextureId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 pub struct CanvasInput<'a> {
@@ -24,8 +25,11 @@ pub struct CanvasInput<'a> {
 pub struct NodePreviews<'a> {
     /// An atlas, and where each output's picture is in it.
     pub thumbnails: Option<(TextureId, &'a FxHashMap<Wire, Rect>)>,
+    pub captions: Option<&'a FxHashMap<Wire, Caption>>,
     /// Each output's components at the inspected pixel.
     pub readings: Option<&'a FxHashMap<Wire, Vec<f32>>>,
+    /// The outputs whose loop ends there before the picked iteration.
+    pub ended: Option<&'a FxHashSet<Wire>>,
     pub first_non_finite: Option<&'a Name>,
     /// Whether they are of an earlier version of the graph, and have been for long enough to notice.
     pub are_late: bool,

@@ -16,6 +16,8 @@ mod viewpoint;
 
 pub use api::{CanvasInput, CanvasRequest, NodePreviews, ParamDrag};
 pub use command::{CanvasCommand, CanvasMenu};
+pub(super) use paint::cost::cost_text;
+pub(super) use paint::thumbnail::range_text;
 pub use state::Canvas;
 pub(super) use title::title;
 pub use viewpoint::Viewpoint;

@@ -12,6 +12,7 @@ use super::tools::palette::Palette;
 use super::tools::pending_edit::PendingEdit;
 use super::tools::typing::Typing;
 use crate::base::{Location, Name, Problem};
+use crate::compile::Cost;
 use crate::document::{Graph, Wire};
 use crate::edit::{Editing, Ids};
 use crate::library::Body;
@@ -178,6 +179,11 @@ impl Canvas {
 
     pub fn wants_costs(&self) -> bool {
         self.shows_costs
+    }
+
+    /// That of all the nodes, while costs are shown.
+    pub fn total_cost(&self) -> Option<Cost> {
+        self.shows_costs.then(|| self.geometry.total_cost())
     }
 
     /// Whether a gesture is under way, which an undo or a reload would pull the graph from under.

@@ -2,7 +2,7 @@
 
 use crate::base::Name;
 use crate::edit;
-use crate::editor::canvas::{Canvas, CanvasCommand, CanvasInput, CanvasRequest, NodePreviews};
+use crate::editor::canvas::{Canvas, CanvasCommand, CanvasInput, CanvasRequest, NodePreviews, cost_text};
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::{Commands, Request};
 use crate::editor::session::files::file_type::FileType;
@@ -34,6 +34,12 @@ pub fn show(
             let add = Command::Canvas(CanvasCommand::AddNode);
             if ui.button(format!("{} Add node", icon::PLUS)).on_hover_text(add.tooltip(ui.ctx())).clicked() {
                 commands.run(add);
+            }
+            if let Some(total) = canvas.total_cost() {
+                let tip = "The operations and texture reads of all the nodes for one pixel of one surface. \
+                    Both sides of each branch count, and no loop ends early.";
+                ui.add_space(6.0);
+                ui.label(RichText::new(format!("Total {}", cost_text(total))).strong()).on_hover_text(tip);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| breadcrumb(ui, &session.tabs, commands));
         });

@@ -4,8 +4,8 @@ use super::comparison;
 use super::gizmo::{self, Tool};
 use super::outline::{Outlined, SelectionOutline};
 use super::scene::scene_menu;
-use super::text::node_title;
 use super::timeline::Timeline;
+use super::{layers, solo};
 use crate::editor::canvas::Canvas;
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::Commands;
@@ -15,7 +15,7 @@ use crate::editor::session::state::Session;
 use crate::editor::theme::ThemeColors;
 use crate::scene::Camera;
 use crate::task::TaskPool;
-use egui::{Align, Color32, Layout, PointerButton, Pos2, Rect, Response, Sense, Ui, UiBuilder, vec2};
+use egui::{Align, Align2, Color32, Layout, PointerButton, Pos2, Rect, Response, Sense, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icon;
 
 const RADIANS_PER_POINT: f32 = 0.008;
@@ -39,6 +39,8 @@ pub struct ViewportPanel {
     pub is_shown: bool,
     pub is_hovered: bool,
     pub timeline: Timeline,
+    /// The inspected pixel's layer that the user has picked, in place of the strongest.
+    pub layer: Option<usize>,
     inspector: Inspector,
     gizmo: transform_gizmo_egui::Gizmo,
     outline: SelectionOutline,
@@ -52,6 +54,7 @@ impl ViewportPanel {
             picture_rect: Rect::NOTHING,
             is_shown: false,
             is_hovered: false,
+            layer: None,
             inspector: Inspector::Off,
             timeline: Timeline::default(),
             gizmo: transform_gizmo_egui::Gizmo::default(),
@@ -106,7 +109,11 @@ impl ViewportPanel {
         }
         let outlined = preview.filter(|_| !self.is_inspecting()).and_then(|preview| outlined(session, preview));
         self.outline.show(ui, rect, outlined);
+        let inspected = self.inspected();
         self.take_pointer(ui, &response, session);
+        if self.inspected() != inspected {
+            self.layer = None;
+        }
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
         if let Some(tab) = session.shown_tab_mut() {
             // The wires show one preset's values, which must be those of the picture.
@@ -164,16 +171,17 @@ impl ViewportPanel {
     }
 
     /// Says why the picture is not simply the graph's, and what the inspector is doing.
-    fn show_notes(&self, ui: &mut Ui, session: &Session, canvas: &mut Canvas, preview: Option<&PreviewRenderer>) {
+    fn show_notes(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        canvas: &mut Canvas,
+        preview: Option<&PreviewRenderer>,
+    ) {
         let inner = self.picture_rect.shrink(6.0);
         let bottom = inner.with_min_y(inner.bottom() - 26.0);
-        if let Some((solo, tab)) = canvas.solo().zip(session.tabs.active()) {
-            let text = format!("Showing only {}  {}", node_title(session, &tab.file, &solo.node), icon::X);
-            plate(ui, bottom, Layout::left_to_right(Align::Min), |ui| {
-                if ui.button(text).on_hover_text("Show the whole graph again").clicked() {
-                    canvas.clear_solo();
-                }
-            });
+        if canvas.solo().is_some() {
+            plate(ui, bottom, Layout::left_to_right(Align::Min), |ui| solo::show(ui, session, canvas, preview));
         }
         let note = match preview {
             Some(preview) if preview.picture_is_late() => Some(" Updating… "),
@@ -186,6 +194,9 @@ impl ViewportPanel {
             Inspector::Off => return,
             Inspector::Waiting => "Point at the picture to see each wire's value there",
             _ if preview.is_some_and(PreviewRenderer::missed) => "This graph is not drawn there",
+            _ if preview.is_some_and(|preview| preview.layers().are_hidden()) => {
+                "Another object hides this graph there"
+            }
             Inspector::Following(_) => "Click to keep this pixel",
             Inspector::Fixed(_) => "Click again to let go",
         };
@@ -195,6 +206,14 @@ impl ViewportPanel {
             ui.add_space(4.0);
         });
         if let Some(uv) = self.inspected() {
+            if let Some((preview, document)) = preview.zip(session.scene()) {
+                // Between the rows of controls, at the end that leaves the pixel in sight.
+                let corner = if uv.y < 0.55 { Align2::RIGHT_BOTTOM } else { Align2::RIGHT_TOP };
+                let plate =
+                    corner.align_size_within_rect(layers::SIZE, inner.shrink2(vec2(0.0, 30.0))).intersect(inner);
+                let is_fixed = matches!(self.inspector, Inspector::Fixed(_));
+                layers::show(ui, plate, preview.layers(), document.scene(), is_fixed.then_some(&mut self.layer));
+            }
             let at = self.picture_rect.lerp_inside(vec2(uv.x, uv.y));
             ui.painter().circle_stroke(at, 6.0, (3.0, Color32::BLACK));
             ui.painter().circle_stroke(at, 6.0, (1.5, Color32::WHITE));

@@ -9,11 +9,11 @@ use crate::editor::session::compiler::preview_source::WireMap;
 use crate::editor::session::graph_tab::TabId;
 use crate::editor::session::recovery::store::Store;
 use crate::editor::session::state::Session;
-use crate::render::{View, Viewport};
+use crate::render::{Caption, Layers, View, Viewport};
 use crate::scene::{Model, Scene};
 use crate::task::Wake;
 use egui::{Rect, TextureId, Vec2, pos2};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -31,6 +31,8 @@ pub struct Wanted<'a> {
     pub readings: &'a [Wire],
     /// A point of the picture, 0 to 1.
     pub inspected: Option<glam::Vec2>,
+    /// Its layer, in place of the strongest.
+    pub layer: Option<usize>,
     pub marks_non_finite: bool,
     pub times_graph: bool,
 }
@@ -48,6 +50,7 @@ struct Source {
 struct Atlas {
     source: Source,
     tiles: FxHashMap<Wire, [f32; 4]>,
+    captions: FxHashMap<Wire, Caption>,
 }
 
 /// For how long something on screen has been behind the edits without getting any nearer.
@@ -86,7 +89,13 @@ struct Shown {
     picture_is_late: bool,
     previews_are_late: bool,
     tiles: FxHashMap<Wire, Rect>,
+    captions: FxHashMap<Wire, Caption>,
+    solo_caption: Option<Caption>,
     readings: Option<Readings>,
+    /// The rest of what is read at the inspected pixel.
+    ended: FxHashSet<Wire>,
+    iterations_made: FxHashMap<usize, u32>,
+    layers: Layers,
     first_non_finite: Option<Name>,
 }
 
@@ -160,9 +169,26 @@ impl PreviewRenderer {
         NodePreviews {
             thumbnails: self.atlas.id().filter(|_| !self.shown.tiles.is_empty()).map(|id| (id, &self.shown.tiles)),
             readings: self.shown.readings.as_ref().map(|readings| &readings.0),
+            captions: Some(&self.shown.captions),
+            ended: Some(&self.shown.ended),
             first_non_finite: self.shown.first_non_finite.as_ref(),
             are_late: self.shown.previews_are_late,
         }
+    }
+
+    /// Of the node that is shown alone.
+    pub fn solo_caption(&self) -> Option<&Caption> {
+        self.shown.solo_caption.as_ref()
+    }
+
+    /// Those of the inspected pixel.
+    pub fn layers(&self) -> &Layers {
+        &self.shown.layers
+    }
+
+    /// How many iterations one of the picked loops makes at the inspected pixel, up to and with the picked one.
+    pub fn iterations_made(&self, picked: usize) -> Option<u32> {
+        self.shown.iterations_made.get(&picked).copied()
     }
 
     /// Whether the inspected pixel has nothing on it that uses the graph.
@@ -204,6 +230,8 @@ impl PreviewRenderer {
         let new = || Viewport::new(self.devices.renderer(), preview.scene.clone(), self.wake.clone());
         let viewport = self.viewport.get_or_insert_with(new);
         viewport.set_scene(preview.scene);
+        viewport.pick_iterations(&root.iterations);
+        viewport.pick_layer(wanted.layer);
         viewport.set_light_volume(scene.baker.result.as_ref());
         viewport.mark_non_finite(wanted.marks_non_finite);
         viewport.time_graph(wanted.times_graph);
@@ -232,25 +260,34 @@ impl PreviewRenderer {
         let outer = |wanted: &[Wire]| wanted.iter().filter_map(|wire| wires?.outer(wire)).collect::<Vec<_>>();
         let thumbnails =
             viewport.thumbnails(&outer(wanted.thumbnails), pixels(Vec2::splat(THUMBNAIL * wanted.pixels_per_point)));
-        let thumbnails = thumbnails
-            .map(|drawn| (drawn.atlas.clone(), Atlas { source: source(drawn.is_current), tiles: drawn.tiles.clone() }));
+        let thumbnails = thumbnails.map(|drawn| {
+            let source = Source { version: Some(drawn.version), ..source(false) };
+            (drawn.atlas.clone(), Atlas { source, tiles: drawn.tiles.clone(), captions: drawn.captions.clone() })
+        });
+        shown.solo_caption = viewport.shown_caption().cloned();
         let has_thumbnails = thumbnails.is_some();
         let atlas = thumbnails.and_then(|(picture, atlas)| self.atlas.show(&self.devices, viewport, picture, atlas));
         let atlas = atlas.filter(|atlas| atlas.source.breadcrumb == breadcrumb);
         let atlas_version = atlas.as_ref().and_then(|atlas| atlas.source.version);
-        let mut previews_are_current = is_session_current && (!has_thumbnails || atlas_version == Some(version));
+        let atlas_is_current = atlas_version == Some(viewport.previews_version());
+        let mut previews_are_current = is_session_current && (!has_thumbnails || atlas_is_current);
         if let Some(wires) = wires {
             shown.active = breadcrumb.last().copied();
             if let Some(atlas) = atlas {
                 let rect =
                     |&[left, top, right, bottom]: &[f32; 4]| Rect::from_min_max(pos2(left, top), pos2(right, bottom));
                 shown.tiles = wires.inner(wanted.thumbnails, &atlas.tiles, rect);
+                shown.captions = wires.inner(wanted.thumbnails, &atlas.captions, Caption::clone);
             }
             if let Some(uv) = wanted.inspected {
                 let pixel = (uv * glam::UVec2::from(size).as_vec2()).as_uvec2().to_array();
-                let readings = viewport.inspect(pixel, &outer(wanted.readings));
-                shown.readings =
-                    readings.map(|readings| Readings(wires.inner(wanted.readings, &readings.values, Vec::clone)));
+                if let Some(readings) = viewport.inspect(pixel, &outer(wanted.readings)) {
+                    shown.readings = Some(Readings(wires.inner(wanted.readings, &readings.values, Vec::clone)));
+                    let has_ended = |wire: &&Wire| wires.outer(wire).is_some_and(|it| readings.ended.contains(&it));
+                    shown.ended = wanted.readings.iter().filter(has_ended).cloned().collect();
+                    shown.iterations_made = readings.iterations_made.clone();
+                    shown.layers = readings.layers.clone();
+                }
                 previews_are_current &= viewport.readings_are_current() || root.clock.is_playing;
             }
             shown.first_non_finite = viewport.first_non_finite().filter(|_| matches!(wires, WireMap::Same)).cloned();

@@ -2,7 +2,7 @@
 
 use super::files::disk_state::DiskState;
 use crate::base::{Location, Name};
-use crate::compile::Program;
+use crate::compile::{IterationChoices, Program};
 use crate::document::{Document, Graph, display_name};
 use crate::edit::Ids;
 use crate::export;
@@ -62,6 +62,10 @@ pub struct GraphTab {
     /// The preset that the viewport shows, and that edits to values go to.
     pub preset: Option<Name>,
     pub comparison: Option<Comparison>,
+    /// Of the loops, for previews.
+    pub iterations: IterationChoices,
+    /// Whether a node that is shown alone follows the graph's coverage, if the user has said.
+    pub solo_follows_coverage: Option<bool>,
     /// The graph that this one was entered from.
     pub parent: Option<TabId>,
     /// Whether it is a subgraph that grouping has made, and that has not been saved.
@@ -91,6 +95,8 @@ impl GraphTab {
             clock: Clock::default(),
             preset: None,
             comparison: None,
+            iterations: IterationChoices::default(),
+            solo_follows_coverage: None,
             parent: None,
             is_draft: false,
             is_hidden: false,

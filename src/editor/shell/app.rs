@@ -366,6 +366,7 @@ impl Editor {
             thumbnails,
             readings,
             inspected: panel.inspected(),
+            layer: panel.layer,
             marks_non_finite: panel.highlights_non_finite,
             times_graph: canvas.is_some_and(Canvas::wants_costs),
         };

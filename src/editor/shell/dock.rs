@@ -10,7 +10,7 @@ use crate::editor::panels::graph;
 use crate::editor::panels::parameters::ParametersPanel;
 use crate::editor::panels::viewport::ViewportPanel;
 use crate::editor::panels::volume_cost::VolumeCost;
-use crate::editor::panels::{material, problems, scene};
+use crate::editor::panels::{iterations, material, problems, scene};
 use crate::editor::preview::renderer::PreviewRenderer;
 use crate::editor::session::state::Session;
 use crate::editor::theme;
@@ -132,6 +132,9 @@ impl TabViewer for DockContents<'_> {
         match panel {
             Panel::Graph => {
                 let previews = preview.map(|preview| preview.node_previews(tab.id)).unwrap_or_default();
+                if let Some(preview) = preview {
+                    iterations::show(ui, session, preview);
+                }
                 graph::show(ui, session, canvas, previews, self.canvas_takes_keys, commands);
             }
             Panel::Viewport => {

@@ -3,4 +3,5 @@
 #[cfg(feature = "editor")]
 mod measure;
 pub mod offscreen;
+pub mod passes;
 pub mod values;

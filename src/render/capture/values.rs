@@ -1,24 +1,22 @@
 //! Many nodes' values from one run of the interpreter, for thumbnails and for the numbers at one pixel.
 
 use crate::codegen::ShaderRequirements;
-use crate::compile::{Id, Op, Program};
+use crate::compile::{Coverage, Id, Op, Program};
 use crate::document::{Cull, Wire};
 use crate::render::device::pacing::Work;
-use crate::render::interpreter::{Plan, Routine};
+use crate::render::interpreter::{Plan, Routine, Store};
 use crate::render::materials::assets::{ImageTask, MeshTask};
-use crate::render::materials::pipelines::{Purpose, results_layout};
+use crate::render::materials::pipelines::Purpose;
 use crate::render::materials::variant::{MaterialInstance, MaterialVariant};
-use crate::render::scene::draw_item::{Draw, DrawItem};
-use crate::render::scene::frame::{Attachments, Frame};
+use crate::render::scene::draw_item::DrawItem;
+use crate::render::scene::frame::FrameOptions;
 use crate::render::scene::renderer::{OwnItem, SceneRenderer};
 use crate::render::scene::variations::Side;
 use crate::scene::Mesh;
+use std::collections::BTreeSet;
 use std::sync::Arc;
-use wgpu::BufferUsages;
 
 const MOST_THUMBNAILS: usize = 256;
-/// Of one stored value.
-pub const TEXEL_BYTES: usize = 16;
 
 /// What values are captured for.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,13 +38,19 @@ pub enum Readiness {
 /// Some wires of one version of the graph, and the tapes that compute them.
 pub struct ValueCapture {
     pub wires: Vec<Wire>,
-    /// The instruction of each wire that carries a number.
+    /// The instruction of each tile: first of each wire that carries a number, and for readings then of all that
+    /// tells of layers and iterations.
     pub values: Vec<Option<Id>>,
     pub program: Arc<Program>,
+    /// The graph's, if it decides which surface's values count.
+    pub coverage: Option<Coverage>,
     pub on_objects: Vec<OwnItem>,
+    /// For thumbnails with a coverage: they store its weight and its opacity.
+    pub coverage_on_objects: Vec<OwnItem>,
     pub on_plane: Option<(DrawItem, MaterialInstance)>,
     solid: Option<Group>,
     flat: Option<Group>,
+    covering: Option<Group>,
     /// Held so that their loading is not cancelled.
     loading_images: Vec<ImageTask>,
     plane: Option<MeshTask>,
@@ -63,19 +67,36 @@ impl ValueCapture {
     pub fn new(program: &Arc<Program>, wires: &[Wire], kind: CaptureKind) -> ValueCapture {
         let as_colors = kind == CaptureKind::Thumbnails;
         let most = if as_colors { MOST_THUMBNAILS } else { usize::MAX };
-        let values: Vec<_> = wires.iter().take(most).map(|wire| program.value_of(wire)).collect();
-        let reads_geometry = (as_colors && !program.is_screen()).then(|| reads_geometry(program));
-        let group = |is_solid: bool| {
-            let stores = values.iter().zip(0..).filter_map(|(id, tile)| Some(((*id)?, tile)));
-            let belongs = |id: Id| reads_geometry.as_ref().is_none_or(|reads| reads[id.index()]) == is_solid;
-            let stores: Vec<(Id, u32)> = stores.filter(|(id, _)| belongs(*id)).collect();
-            let routine =
-                Routine { program: program.clone(), purpose: Purpose::Results, stores, as_colors, displaces: is_solid };
+        let previews = &program.previews;
+        let coverage = previews.coverage.filter(|_| !as_colors || previews.follow_coverage);
+        let mut values: Vec<_> = wires.iter().take(most).map(|wire| program.value_of(wire)).collect();
+        if !as_colors {
+            let iterated = values.iter().flatten().filter_map(|id| previews.iterated.get(id));
+            let mut more: BTreeSet<Id> =
+                iterated.flat_map(|it| it.loops.iter().map(|(_, made)| *made).chain([it.is_reached])).collect();
+            more.extend(coverage.iter().flat_map(|it| [it.weight, it.opacity, it.color]));
+            values.extend(more.into_iter().map(Some));
+        }
+        let group = |values: &[Option<Id>], is_wanted: &dyn Fn(Id) -> bool, displaces: bool| {
+            let stores = values.iter().zip(0..).filter_map(|(id, tile)| {
+                let value = id.filter(|id| is_wanted(*id))?;
+                Some(Store { value, is_reached: previews.iterated.get(&value).map(|it| it.is_reached), tile })
+            });
+            let stores: Vec<Store> = stores.collect();
+            let routine = Routine { program: program.clone(), purpose: Purpose::Results, stores, as_colors, displaces };
             (!routine.stores.is_empty()).then(|| Group { plan: Plan::of(routine), variant: None })
         };
+        let reads_geometry = (as_colors && !program.is_screen()).then(|| reads_geometry(program));
+        let is_solid = |id: Id| reads_geometry.as_ref().is_none_or(|reads| reads[id.index()]);
+        let solid = group(&values, &is_solid, true);
+        let coverage = coverage.filter(|_| solid.is_some());
+        let covering = coverage.filter(|_| as_colors).map(|it| [Some(it.weight), Some(it.opacity)]);
         ValueCapture {
-            solid: group(true),
-            flat: group(false),
+            solid,
+            flat: group(&values, &|id| !is_solid(id), false),
+            covering: covering.and_then(|values| group(&values, &|_| true, true)),
+            coverage,
+            coverage_on_objects: Vec::new(),
             wires: wires.to_vec(),
             program: program.clone(),
             values,
@@ -93,7 +114,8 @@ impl ValueCapture {
     }
 
     pub fn get_ready(&mut self, renderer: &mut SceneRenderer) -> Readiness {
-        for group in self.solid.iter_mut().chain(&mut self.flat).filter(|group| group.variant.is_none()) {
+        let groups = [&mut self.solid, &mut self.flat, &mut self.covering].into_iter().flatten();
+        for group in groups.filter(|group| group.variant.is_none()) {
             let SceneRenderer { interpreter, context, .. } = renderer;
             let Some(plan) = group.plan.as_ref().filter(|plan| plan.fits(&context.gpu)) else {
                 return Readiness::Impossible;
@@ -117,6 +139,9 @@ impl ValueCapture {
         if let Some(variant) = self.solid.as_ref().and_then(|group| group.variant.as_ref()) {
             self.on_objects = renderer.bind_own_items(variant)?;
         }
+        if let Some(variant) = self.covering.as_ref().and_then(|group| group.variant.as_ref()) {
+            self.coverage_on_objects = renderer.bind_own_items(variant)?;
+        }
         if let Some(variant) = self.flat.as_ref().and_then(|group| group.variant.as_ref()) {
             let SceneRenderer { context, compiled, time, .. } = renderer;
             let is_mirrored = self.program.material.cull == Cull::Front;
@@ -135,6 +160,18 @@ impl ValueCapture {
         self.variants().fold(ShaderRequirements::default(), |all, variant| all | variant.requirements)
     }
 
+    /// For the frame in which it is drawn on the graph's objects.
+    pub fn frame_options(&self) -> FrameOptions {
+        let mut options = FrameOptions { requirements: self.requirements(), ..FrameOptions::default() };
+        let reads = &mut options.requirements;
+        reads.depth |= self.coverage.is_some_and(|coverage| coverage.material.depth_test);
+        // Where only the scene's depth is read, its shadows do not show.
+        if !(reads.shadow || reads.color || reads.bloom || self.program.is_screen()) {
+            options.shadow_side = 0;
+        }
+        options
+    }
+
     pub fn work(&self) -> Work {
         MaterialVariant::work_of(self.variants())
     }
@@ -145,41 +182,8 @@ impl ValueCapture {
     }
 
     fn variants(&self) -> impl Iterator<Item = &Arc<MaterialVariant>> {
-        self.solid.iter().chain(&self.flat).filter_map(|group| group.variant.as_ref())
+        [&self.solid, &self.flat, &self.covering].into_iter().flatten().filter_map(|group| group.variant.as_ref())
     }
-}
-
-/// Draws twice: to find each pixel's nearest surface, then to store that surface's values. Gives those depths.
-pub fn store(
-    frame: &mut Frame,
-    draws: &[Draw],
-    region: [u32; 4],
-    kind: CaptureKind,
-    results: &wgpu::Buffer,
-) -> wgpu::Buffer {
-    // The phases as `interpreter.wgsl` numbers them.
-    const FIND_NEAREST: u32 = 0;
-    let store_values = match kind {
-        CaptureKind::Readings => 1,
-        CaptureKind::Thumbnails => 2,
-    };
-    let gpu = frame.renderer.gpu();
-    let [_, _, width, height] = region;
-    let bytes = (width * height) as usize * size_of::<u32>();
-    let nearest = gpu.empty_buffer("nearest depths", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-    frame.options.scissor = Some(region);
-    for phase in [FIND_NEAREST, store_values] {
-        let layout = gpu.uniform_buffer("capture layout", bytemuck::cast_slice(&[region, [phase; 4]]));
-        let buffers = [&layout, &nearest, results].map(wgpu::Buffer::as_entire_binding);
-        let group = gpu.bind("captured values", &results_layout(gpu), buffers);
-        frame.pass(
-            "capture values",
-            Attachments { color: Some((&frame.targets.color, None)), depth: None },
-            draws,
-            Some(&group),
-        );
-    }
-    nearest
 }
 
 /// For each instruction, whether it reads more of the surface or the scene than `uv` and the time.

@@ -2,6 +2,7 @@
 
 use super::opcode::{Opcode, Resources};
 use super::registers::allocate;
+use super::routine::Store;
 use super::step::{Action, Control, Operand, Place, Step, Target};
 use crate::compile::{Id, Op, Program, Schedule, ShaderStage};
 use crate::library::Type;
@@ -39,8 +40,8 @@ impl StageCodes {
 /// The values to write to the results buffer.
 #[derive(Default)]
 pub struct Stores {
-    /// The tiles that each instruction's value goes to.
-    pub tiles: FxHashMap<Id, Vec<u32>>,
+    /// By the last instruction that each reads.
+    pub after: FxHashMap<Id, Vec<Store>>,
     /// A float fills three components.
     pub as_colors: bool,
 }
@@ -143,15 +144,16 @@ impl Writer<'_> {
     fn block(&mut self, block: u32) {
         for &id in self.schedule.block(block) {
             self.values[id.index()] = self.instruction(id);
-            for &tile in self.stores.tiles.get(&id).into_iter().flatten() {
-                let value = self.value(id);
-                let value = if self.stores.as_colors && self.program[id].width() == 1 {
+            for store in self.stores.after.get(&id).into_iter().flatten() {
+                let value = self.value(store.value);
+                let value = if self.stores.as_colors && self.program[store.value].width() == 1 {
                     Operand { splat: true, width: 3, ..value }
                 } else {
                     value
                 };
-                let at = self.push(Action::Control(Control::Store), None, smallvec![value]);
-                self.steps[at].target = Some(Target::Tile(tile));
+                let is_reached = store.is_reached.map_or(Operand::number(1), |id| self.value(id));
+                let at = self.push(Action::Control(Control::Store), None, smallvec![value, is_reached]);
+                self.steps[at].target = Some(Target::Tile(store.tile));
             }
         }
     }

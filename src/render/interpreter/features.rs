@@ -22,7 +22,7 @@ impl Features {
         let results = routine.purpose == Purpose::Results;
         let mut entry = EntryOptions::of(&routine.program, true);
         if results {
-            entry = EntryOptions { lit: false, fog: false, blend: Blend::Opaque, ..entry };
+            entry = EntryOptions { lit: false, fog: false, blend: Blend::Opaque, draw_order: !entry.screen, ..entry };
         }
         entry.reduced &= routine.purpose == Purpose::Picture;
         Features { entry, vertex, results, environment: routine.program.has_environment }

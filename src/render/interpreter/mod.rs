@@ -17,4 +17,4 @@ pub mod tape;
 
 pub use pipelines::Interpreter;
 pub use plan::Plan;
-pub use routine::Routine;
+pub use routine::{Routine, Store};

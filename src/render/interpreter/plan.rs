@@ -4,7 +4,7 @@ use super::code::{Code, StageCodes, Stores};
 use super::features::Features;
 use super::opcode::Resources;
 use super::opcode_set::OpcodeSet;
-use super::routine::Routine;
+use super::routine::{Routine, Store};
 use super::shader::MOST_STEPS;
 use super::step::Operand;
 use super::tape::{Results, Tape};
@@ -36,12 +36,12 @@ impl Plan {
     pub fn of(routine: Routine) -> Option<Plan> {
         let program = &*routine.program;
         let mut stores = Stores { as_colors: routine.as_colors, ..Stores::default() };
-        for &(id, tile) in &routine.stores {
-            stores.tiles.entry(id).or_default().push(tile);
+        for &store in &routine.stores {
+            stores.after.entry(store.operands().fold(store.value, Id::max)).or_default().push(store);
         }
         let own_schedules;
         let (roots, fragment, vertex) = if routine.purpose == Purpose::Results {
-            own_schedules = program.schedule(&stores.tiles.keys().copied().collect::<Vec<_>>());
+            own_schedules = program.schedule(&routine.stores.iter().flat_map(Store::operands).collect::<Vec<_>>());
             let (fragment, vertex) = &own_schedules;
             if program.is_past_limit(fragment) {
                 return None;

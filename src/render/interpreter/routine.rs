@@ -9,12 +9,26 @@ use std::sync::Arc;
 pub struct Routine {
     pub program: Arc<Program>,
     pub purpose: Purpose,
-    /// For [`Purpose::Results`], each value and the tile to store it in.
-    pub stores: Vec<(Id, u32)>,
+    /// For [`Purpose::Results`], what to store.
+    pub stores: Vec<Store>,
     /// Stored floats fill three components.
     pub as_colors: bool,
     /// The graph's offset moves the vertices.
     pub displaces: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Store {
+    pub value: Id,
+    /// For a value from a loop, [`Iterated::is_reached`](crate::compile::Iterated::is_reached).
+    pub is_reached: Option<Id>,
+    pub tile: u32,
+}
+
+impl Store {
+    pub fn operands(&self) -> impl Iterator<Item = Id> + use<> {
+        [self.value].into_iter().chain(self.is_reached)
+    }
 }
 
 impl Routine {

@@ -14,6 +14,7 @@ use crate::wgsl::{Header, Linker, Module, RESTART_LOOPS, Variant, expand};
 use smol_str::format_smolstr;
 
 const MAIN: &str = include_str!("../../../shaders/render/interpreter.wgsl");
+const CAPTURE: &str = include_str!("../../../shaders/render/capture.wgsl");
 const LOOP: &str = include_str!("../../../shaders/render/interpreter_loop.wgsl");
 
 /// No pixel runs more steps, so no tape can hang the GPU.
@@ -34,6 +35,10 @@ pub fn write(opcode_set: &OpcodeSet, features: Features) -> (String, Vec<Materia
     let tables = [Table::Tape, Table::Gradients].map(|table| MaterialBinding::Table(table, space));
     let bindings = MaterialBinding::list(tables, &images);
     linker.require("Gradient", Variant::PLAIN);
+    if features.results {
+        linker.require("is_front_face", Variant::PLAIN);
+        linker.require("raw_scene_depth", Variant::PLAIN);
+    }
 
     let varyings: Vec<Varying> = (0..if features.vertex { MAX_VARYINGS } else { 0 })
         .map(|index| Varying { name: format_smolstr!("varying_{index}"), width: 4 })
@@ -67,8 +72,14 @@ pub fn write(opcode_set: &OpcodeSet, features: Features) -> (String, Vec<Materia
     if inputs.is_empty() {
         inputs.push("time".into());
     }
+    let order = if features.entry.draw_order { "v.order" } else { "vec2u()" };
+    let fragment_call = if features.results {
+        format!("capture_fragment(in, v.clip, {order})")
+    } else {
+        "interpret_fragment(in)".into()
+    };
     let interface = Interface {
-        fragment_call: "interpret_fragment(in, v.clip)".into(),
+        fragment_call,
         vertex_call: features.vertex.then(|| "interpret_vertex(in)".into()),
         vertex_inputs: if features.vertex { inputs.clone() } else { Vec::new() },
         fragment_inputs: inputs,
@@ -104,7 +115,8 @@ pub fn write(opcode_set: &OpcodeSet, features: Features) -> (String, Vec<Materia
         "vertex" => features.vertex,
         _ => features.entry.lit,
     };
-    code.extend(Module::split(&expand(MAIN, is_set, &values)).iter().flat_map(|item| [item.text.as_str(), "\n"]));
+    let main = expand(MAIN, is_set, &values) + if features.results { CAPTURE } else { "" };
+    code.extend(Module::split(&main).iter().flat_map(|item| [item.text.as_str(), "\n"]));
     code.extend([
         declare_bindings(Group::default(), &bindings, &images),
         interface.structs(&linker),

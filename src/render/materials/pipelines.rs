@@ -254,7 +254,7 @@ fn build(
     })
 }
 
-/// Group 3 of the interpreter: where results go, each pixel's nearest depth, and the results.
+/// Group 3 of the interpreter: where results go, each pixel's layers, and the results.
 pub fn results_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
     host::layout(gpu, "captured values", [host::uniform(false), host::storage(false), host::storage(false)])
 }

@@ -83,10 +83,12 @@ pub struct Draw<'a> {
     pub item: &'a DrawItem,
     pub instance: &'a MaterialInstance,
     pub kind: DrawKind,
+    /// Its instance index, by which a capture tells the order of draws.
+    pub order: u32,
 }
 
 impl<'a> Draw<'a> {
     pub fn new(item: &'a DrawItem, instance: &'a MaterialInstance) -> Draw<'a> {
-        Draw { item, instance, kind: DrawKind::Main }
+        Draw { item, instance, kind: DrawKind::Main, order: 0 }
     }
 }

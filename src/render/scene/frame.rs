@@ -281,6 +281,24 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// Blended objects in the order that the picture draws them, each with its place.
+    pub fn in_draw_order<'b>(&self, mut draws: Vec<Draw<'b>>) -> Vec<Draw<'b>> {
+        let key = |draw: &Draw| self.sort_key(DistanceSort::BackToFront, draw);
+        draws.sort_by(|a, b| key(a).total_cmp(&key(b)));
+        draws.into_iter().zip(0..).map(|(draw, order)| Draw { order, ..draw }).collect()
+    }
+
+    fn sort_key(&self, sort: DistanceSort, draw: &Draw) -> f32 {
+        let camera = &self.view.camera;
+        let object = &self.objects[draw.item.index];
+        match sort {
+            DistanceSort::FrontToBack => {
+                object.corners().iter().map(|corner| corner.distance(camera.eye)).fold(0.0, f32::max)
+            }
+            DistanceSort::BackToFront => object.centre().dot(camera.axes()[2]),
+        }
+    }
+
     fn draw_objects(
         &mut self,
         clear: bool,
@@ -289,17 +307,7 @@ impl<'a> Frame<'a> {
         back_faces_first: &[usize],
         reduced: &[ReducedObjects],
     ) {
-        let eye = self.view.camera.eye;
-        let [_, _, backward] = self.view.camera.axes();
-        let key = |draw: &Draw| {
-            let object = &self.objects[draw.item.index];
-            match sort {
-                DistanceSort::FrontToBack => {
-                    object.corners().iter().map(|corner| corner.distance(eye)).fold(0.0, f32::max)
-                }
-                DistanceSort::BackToFront => object.centre().dot(backward),
-            }
-        };
+        let key = |draw: &Draw| self.sort_key(sort, draw);
         // The draws in order, in runs that have one reduction.
         let mut runs = vec![(None, Vec::new())];
         for group in groups {
@@ -427,7 +435,7 @@ impl<'a> Frame<'a> {
                 pass.set_vertex_buffer(0, self.particles.get(&object).unwrap_or(&pose.vertices).slice(..));
                 pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
                 let indices = item.loaded_slot().map_or(0..mesh.index_count, |slot| slot.indices.clone());
-                pass.draw_indexed(indices, 0, 0..1);
+                pass.draw_indexed(indices, 0, draw.order..draw.order + 1);
             }
             _ if item.mesh.is_none() => pass.draw(0..3, 0..1),
             _ => {}

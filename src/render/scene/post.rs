@@ -1,4 +1,4 @@
-//! The fixed passes of `shaders/render/post.wgsl`.
+//! The fixed passes of `shaders/render/post.wgsl` and `thumbnails.wgsl`.
 
 use crate::render::device::gpu::Gpu;
 use crate::render::device::targets::{DISPLAY, EXACT, HDR, Target};
@@ -14,11 +14,18 @@ struct Settings {
     mode: u32,
     exposure: f32,
     bloom_threshold: f32,
-    padding: [u32; 3],
+    first_range: u32,
+    padding: [u32; 2],
 }
 
+const SOURCE: &str = concat!(
+    include_str!("../../../shaders/render/post.wgsl"),
+    include_str!("../../../shaders/render/thumbnails.wgsl"),
+    include_str!("../../../shaders/nodes/preview.wgsl"),
+);
+
 /// Entry point and target format.
-const PASSES: [(&str, wgpu::TextureFormat); 9] = [
+const PASSES: [(&str, wgpu::TextureFormat); 11] = [
     ("bright", HDR),
     ("shrink", HDR),
     ("grow", HDR),
@@ -27,6 +34,8 @@ const PASSES: [(&str, wgpu::TextureFormat); 9] = [
     ("display_supersampled", DISPLAY),
     ("mark", DISPLAY),
     ("average", EXACT),
+    ("choose_layers", HDR),
+    ("measure", EXACT),
     ("tiles", DISPLAY),
 ];
 
@@ -52,9 +61,7 @@ impl Post {
         ];
         Post {
             gpu: gpu.clone(),
-            module: gpu
-                .shader("post", include_str!("../../../shaders/render/post.wgsl"), bindings.len() - 1)
-                .expect("the shipped shader is valid"),
+            module: gpu.shader("post", SOURCE, bindings.len() - 1).expect("the shipped shader is valid"),
             layout: host::layout(gpu, "post", bindings),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("post"),
@@ -112,7 +119,32 @@ impl Post {
         self.run(encoder, "average", (picture, None), to, Settings { size: to.size(), ..Settings::default() });
     }
 
-    /// Lays out tiles of `size` pixels in as many columns as `atlas` has room for. `unused` is any picture.
+    /// Notes each pixel's strongest layer in `layers`. `unused` is any picture, and `scratch` has the layers' size.
+    pub fn choose_layers(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        layers: &wgpu::Buffer,
+        unused: &Target,
+        scratch: &Target,
+    ) {
+        let settings = Settings { size: scratch.size(), ..Settings::default() };
+        self.run(encoder, "choose_layers", (unused, Some(layers)), scratch, settings);
+    }
+
+    /// Fills a row of `blocks` for each tile of `size` pixels: a texel for each block of a square grid over it.
+    pub fn measure(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        results: &wgpu::Buffer,
+        size: [u32; 2],
+        unused: &Target,
+        blocks: &Target,
+    ) {
+        let settings = Settings { size, mode: blocks.size()[0].isqrt(), ..Settings::default() };
+        self.run(encoder, "measure", (unused, Some(results)), blocks, settings);
+    }
+
+    /// Lays out tiles of `size` pixels in as many columns as `atlas` has room for. Their ranges follow their pixels.
     pub fn tiles(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -121,13 +153,9 @@ impl Post {
         unused: &Target,
         atlas: &Target,
     ) {
-        self.run(
-            encoder,
-            "tiles",
-            (unused, Some(results)),
-            atlas,
-            Settings { size, mode: atlas.size()[0] / size[0], ..Settings::default() },
-        );
+        let [width, height] = atlas.size();
+        let settings = Settings { size, mode: width / size[0], first_range: width * height, ..Settings::default() };
+        self.run(encoder, "tiles", (unused, Some(results)), atlas, settings);
     }
 
     fn run(

@@ -1,29 +1,23 @@
 //! Nodes' values at one pixel.
 
-use crate::base::Name;
-use crate::compile::{Id, Program};
+use super::readings::{Readings, StoredLayers, StoredLayout};
 use crate::document::Wire;
-use crate::render::capture::values::{CaptureKind, Readiness, TEXEL_BYTES, ValueCapture, store};
+use crate::render::capture::passes::{TEXEL_BYTES, store_every_layer};
+use crate::render::capture::values::{CaptureKind, Readiness, ValueCapture};
 use crate::render::device::readback::Readback;
 use crate::render::device::submitter::Submitter;
 use crate::render::device::targets::Targets;
 use crate::render::scene::frame::{Frame, FrameOptions};
 use crate::render::scene::renderer::SceneRenderer;
 use crate::render::scene::view::View;
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use wgpu::BufferUsages;
 
 /// A search of the whole graph reads this many wires at most.
 const MOST_SEARCHED: usize = 4096;
-
-/// Nodes' values at one pixel, on the nearest surface that uses the graph. Empty where none does.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Readings {
-    pub values: FxHashMap<Wire, Vec<f32>>,
-    /// Of the nodes read, the first to be infinite or NaN.
-    pub first_non_finite: Option<Name>,
-}
+/// An inspection has room for this many layers, or for fewer if their values would be more than `MOST_VALUES`.
+const MOST_LAYERS: usize = 1024;
+const MOST_VALUES: usize = 1 << 17;
 
 /// Which wires to read.
 #[derive(Clone, Copy)]
@@ -37,6 +31,9 @@ pub enum Wires<'a> {
 pub struct Inspector {
     /// They stay until newer ones come.
     pub readings: Option<Readings>,
+    /// The layer that the user has picked, in place of the strongest.
+    layer: Option<usize>,
+    stored: Option<StoredLayers>,
     capture: Option<ValueCapture>,
     /// What the last inspection was of, unless something has changed since.
     asked: Option<(View, [u32; 2])>,
@@ -46,9 +43,7 @@ pub struct Inspector {
 
 /// Readings on their way back from the GPU.
 struct Inspection {
-    wires: Vec<Wire>,
-    values: Vec<Option<Id>>,
-    program: Arc<Program>,
+    layout: StoredLayout,
     readback: Readback,
 }
 
@@ -66,6 +61,16 @@ impl Inspector {
         self.asked.is_some() && self.inspection.is_none()
     }
 
+    pub fn pick_layer(&mut self, layer: Option<usize>) {
+        if std::mem::replace(&mut self.layer, layer) != layer {
+            self.take_in();
+        }
+    }
+
+    fn take_in(&mut self) {
+        self.readings = self.stored.as_ref().map(|stored| stored.readings(self.layer));
+    }
+
     pub fn run(
         &mut self,
         renderer: &mut SceneRenderer,
@@ -74,8 +79,9 @@ impl Inspector {
         pixel: [u32; 2],
         wires: Wires,
     ) {
-        if let Some(inspection) = self.inspection.take_if(|inspection| inspection.readback.has_arrived()) {
-            self.readings = inspection.readings();
+        if let Some(Inspection { layout, readback }) = self.inspection.take_if(|it| it.readback.has_arrived()) {
+            self.stored = readback.read(|bytes| StoredLayers::read(layout, bytes));
+            self.take_in();
         }
         if pixel[0] >= view.size[0] || pixel[1] >= view.size[1] || !renderer.can_draw() {
             return;
@@ -105,7 +111,10 @@ impl Inspector {
                 self.inspection = Some(Inspection::start(capture, renderer, &view, pixel, targets, submitter));
             }
             Readiness::Waiting => return,
-            Readiness::Impossible => self.readings = None,
+            Readiness::Impossible => {
+                self.stored = None;
+                self.take_in();
+            }
         }
         self.asked = Some((view, pixel));
     }
@@ -122,50 +131,33 @@ impl Inspection {
         submitter: &mut Submitter,
     ) -> Inspection {
         let gpu = renderer.gpu();
-        let region = [x, y, 1, 1];
-        let bytes = capture.wires.len() * TEXEL_BYTES;
-        let results =
-            gpu.empty_buffer("readings", bytes.max(TEXEL_BYTES), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-        let requirements = capture.requirements();
-        let reads_other_pixels =
-            requirements.other_pixels || capture.program.is_screen() && renderer.compiled.requirements().other_pixels;
-        let scissor = (!reads_other_pixels).then_some(region);
-        let mut frame =
-            Frame::new(renderer, targets, view, FrameOptions { requirements, scissor, ..FrameOptions::default() });
+        let tiles = capture.values.len().max(1);
+        let room = (MOST_VALUES / tiles).clamp(1, MOST_LAYERS);
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+        let results = gpu.empty_buffer("readings", room * tiles * TEXEL_BYTES, usage);
+        let options = capture.frame_options();
+        let reads_other_pixels = options.requirements.other_pixels
+            || capture.program.is_screen() && renderer.compiled.requirements().other_pixels;
+        let scissor = (!reads_other_pixels).then_some([x, y, 1, 1]);
+        let mut frame = Frame::new(renderer, targets, view, FrameOptions { scissor, ..options });
         frame.backdrop();
-        let nearest =
-            store(&mut frame, &renderer.own_draws(&capture.on_objects), region, CaptureKind::Readings, &results);
-        // The depth follows the values. It stays 0 if no surface covers the pixel.
-        let readback = Readback::new(gpu, bytes + TEXEL_BYTES);
-        frame.encoder.copy_buffer_to_buffer(&results, 0, &readback.buffer, 0, bytes as u64);
-        frame.encoder.copy_buffer_to_buffer(&nearest, 0, &readback.buffer, bytes as u64, nearest.size());
+        let material = capture.coverage.map(|coverage| coverage.material);
+        let mut draws = renderer.own_draws(&capture.on_objects);
+        if material.is_some() {
+            draws = frame.in_draw_order(draws);
+        }
+        let entries = store_every_layer(&mut frame, material, &draws, [x, y], tiles, &results);
+        let readback = Readback::new(gpu, (entries.size() + results.size()) as usize);
+        frame.encoder.copy_buffer_to_buffer(&entries, 0, &readback.buffer, 0, entries.size());
+        frame.encoder.copy_buffer_to_buffer(&results, 0, &readback.buffer, entries.size(), results.size());
         submitter.submit(frame.finish().0, None, vec![readback.clone()]);
-        Inspection {
-            wires: capture.wires.clone(),
-            values: capture.values.clone(),
+        let layout = StoredLayout {
             program: capture.program.clone(),
-            readback,
-        }
-    }
-
-    fn readings(&self) -> Option<Readings> {
-        let texels: Vec<[f32; 4]> = self.readback.read(bytemuck::pod_collect_to_vec)?;
-        let mut readings = Readings::default();
-        if texels.last()?[0].to_bits() == 0 {
-            return Some(readings);
-        }
-        let mut non_finite = Vec::new();
-        for ((wire, id), texel) in self.wires.iter().zip(&self.values).zip(&texels) {
-            let Some(id) = *id else { continue };
-            let components = &texel[..self.program[id].width().into()];
-            if !components.iter().all(|component| component.is_finite()) {
-                non_finite.push(id);
-            }
-            readings.values.insert(wire.clone(), components.to_vec());
-        }
-        // Nodes that only pass a value on share its instruction, which names the node that made it.
-        let first = non_finite.into_iter().min();
-        readings.first_non_finite = first.map(|id| self.program.node_ids[self.program[id].origin as usize].clone());
-        Some(readings)
+            wires: capture.wires.clone(),
+            tiles: capture.values.clone(),
+            objects: draws.iter().map(|draw| draw.item.index).collect(),
+            room,
+        };
+        Inspection { layout, readback }
     }
 }

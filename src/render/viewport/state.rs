@@ -1,11 +1,15 @@
 //! The editor's view of a scene. No call waits for the driver, a file or the GPU, unless it says so.
 
+use super::atlas::{Caption, Thumbnails};
 use super::cross_device::CrossDeviceCopy;
-use super::inspector::{Inspector, Readings, Wires};
+use super::inspector::{Inspector, Wires};
 use super::painter::{Drawn, Painter, Quality};
 use super::picture::Picture;
-use super::thumbnails::{ThumbnailPainter, ThumbnailRequest, Thumbnails};
+use super::preview_values::PreviewValues;
+use super::readings::Readings;
+use super::thumbnails::{ThumbnailPainter, ThumbnailRequest};
 use crate::base::{Location, Name, Problem};
+use crate::compile::IterationChoices;
 use crate::document::Wire;
 use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Pacer;
@@ -39,6 +43,11 @@ pub struct Viewport {
     view: Option<View>,
     /// Counts the changes to what is shown, other than to the view.
     version: u64,
+    /// The same for thumbnails and readings, which picking an iteration changes too.
+    previews_version: u64,
+    /// What that was after the last change that was not just a keyed parameter's, as time goes by.
+    edited_version: u64,
+    preview_values: PreviewValues,
     /// When a quick picture was last started.
     changed_at: Instant,
     needs_picture: bool,
@@ -51,6 +60,7 @@ impl Viewport {
     /// `wake` is called from other threads when there is something new: call [`Viewport::draw`] again then.
     pub fn new(gpu: &Gpu, scene: CompiledScene, wake: Wake) -> Viewport {
         Viewport {
+            preview_values: PreviewValues::new(&scene),
             renderer: SceneRenderer::with_compiled(gpu, scene, Some(wake.clone())),
             pacer: Pacer::new(gpu),
             submitter: Submitter::new(gpu, wake),
@@ -61,6 +71,8 @@ impl Viewport {
             light_volume: None,
             view: None,
             version: 0,
+            previews_version: 0,
+            edited_version: 0,
             changed_at: Instant::now(),
             needs_picture: true,
             is_prepared: false,
@@ -72,7 +84,7 @@ impl Viewport {
     pub fn set_scene(&mut self, scene: &CompiledScene) {
         let old = &self.renderer.compiled;
         let has_same_values =
-            Arc::ptr_eq(&old.values, &scene.values) && Arc::ptr_eq(&old.variations, &scene.variations);
+            Arc::ptr_eq(&self.preview_values.edited, &scene.values) && Arc::ptr_eq(&old.variations, &scene.variations);
         if old.has_same_structure(scene) && has_same_values {
             return;
         }
@@ -91,8 +103,36 @@ impl Viewport {
                 self.renderer.context.tasks.pause(Duration::from_secs_f64(self.pacer.frame_seconds));
             }
         }
-        self.renderer.set_compiled(scene.clone());
+        self.preview_values.edited = scene.values.clone();
+        self.renderer.set_compiled(self.preview_values.added_to(scene, self.thumbnails.thumbnails.as_ref()));
         self.outdate();
+    }
+
+    /// Which iteration of each loop the previews show. Does nothing if they are the same.
+    pub fn pick_iterations(&mut self, choices: &IterationChoices) {
+        if self.preview_values.iterations == *choices {
+            return;
+        }
+        self.preview_values.iterations = choices.clone();
+        let scene = self.preview_values.added_to(&self.renderer.compiled, self.thumbnails.thumbnails.as_ref());
+        if self.renderer.program().is_preview {
+            self.renderer.set_compiled(scene);
+            self.outdate();
+        } else {
+            // The graph's own picture reads none of them, and need not be drawn again.
+            self.renderer.compiled = scene;
+            self.outdate_previews();
+        }
+    }
+
+    /// Which of the pixel's layers [`Viewport::inspect`] reads, in place of the strongest.
+    pub fn pick_layer(&mut self, layer: Option<usize>) {
+        self.inspector.pick_layer(layer);
+    }
+
+    /// Of the node that is shown alone, once [`Viewport::thumbnails`] has measured it.
+    pub fn shown_caption(&self) -> Option<&Caption> {
+        self.thumbnails.thumbnails.as_ref()?.captions.get(&self.renderer.program().previews.shown.as_ref()?.wire)
     }
 
     /// Does nothing if it is the one in use.
@@ -125,6 +165,11 @@ impl Viewport {
     /// The one last drawn.
     pub fn view(&self) -> Option<View> {
         self.view
+    }
+
+    /// Grows with [`Viewport::version`], and when an iteration is picked.
+    pub fn previews_version(&self) -> u64 {
+        self.previews_version
     }
 
     pub fn model(&self, object: usize, mesh: &Mesh) -> Option<&Arc<Model>> {
@@ -212,7 +257,9 @@ impl Viewport {
             (last.camera, last.size) != (view.camera, view.size) || last.time != view.time && self.picture_moves()
         });
         if self.renderer.set_time(view.time) {
+            let edited_version = self.edited_version;
             self.outdate();
+            self.edited_version = edited_version;
         }
         // Where the interpreter is too slow even for a coarse picture, the pipeline comes sooner.
         let is_quick =
@@ -247,14 +294,30 @@ impl Viewport {
     }
 
     /// A thumbnail for each wire, of at most `size` pixels. Until new ones are ready, the last stay.
+    ///
+    /// A node that is shown alone always gets one, since it is shown over that thumbnail's range.
     pub fn thumbnails(&mut self, wires: &[Wire], size: [u32; 2]) -> Option<&Thumbnails> {
+        let shown = self.renderer.program().previews.shown.as_ref().map(|shown| shown.wire.clone());
+        let wires: Vec<Wire> = shown.into_iter().filter(|shown| !wires.contains(shown)).chain(wires.to_vec()).collect();
         self.thumbnails.is_unfinished = !wires.is_empty();
         let view = self.view.filter(|_| !wires.is_empty())?;
         if self.renderer.can_draw() {
-            let is_idle = self.is_settled() && !self.is_drawing() && self.changed_at.elapsed() >= STILL;
-            let request =
-                ThumbnailRequest { wires, view: View { size, ..view }, picture_is_due: self.needs_picture, is_idle };
+            let request = ThumbnailRequest {
+                wires: &wires,
+                view: View { size, ..view },
+                iterations: &self.preview_values.iterations,
+                version: self.previews_version,
+                edited_version: self.edited_version,
+                picture_is_due: self.needs_picture,
+                is_idle: self.is_settled() && !self.is_drawing() && self.changed_at.elapsed() >= STILL,
+            };
+            let range = self.shown_caption().map(|caption| caption.range);
             self.thumbnails.update(&mut self.renderer, request, &self.pacer, &mut self.submitter);
+            if self.shown_caption().map(|caption| caption.range) != range {
+                let scene = self.preview_values.added_to(&self.renderer.compiled, self.thumbnails.thumbnails.as_ref());
+                self.renderer.set_compiled(scene);
+                self.needs_picture = true;
+            }
         }
         self.thumbnails.thumbnails.as_ref()
     }
@@ -308,6 +371,12 @@ impl Viewport {
         if let Some(drawn) = &mut self.painter.drawn {
             drawn.is_current = false;
         }
+        self.outdate_previews();
+    }
+
+    fn outdate_previews(&mut self) {
+        self.previews_version += 1;
+        self.edited_version = self.previews_version;
         self.thumbnails.outdate();
         self.inspector.outdate();
         self.searcher.outdate();

@@ -1,41 +1,29 @@
 //! A small picture of each node's value: coarse while things change, and sharp once they are still.
 
-use super::picture::Picture;
+use super::atlas::{StoredValues, Thumbnails};
+use crate::compile::IterationChoices;
 use crate::document::Wire;
-use crate::render::capture::values::{CaptureKind, Readiness, TEXEL_BYTES, ValueCapture, store};
+use crate::render::capture::values::{CaptureKind, Readiness, ValueCapture};
 use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::{Estimate, Pacer};
 use crate::render::device::submitter::{Fence, Submitter};
-use crate::render::device::targets::Targets;
-use crate::render::scene::draw_item::Draw;
-use crate::render::scene::frame::{Frame, FrameOptions};
 use crate::render::scene::renderer::SceneRenderer;
-use crate::render::scene::view::{FLAT_CAMERA, View};
-use glam::{Mat4, UVec2, Vec2, Vec3};
-use rustc_hash::FxHashMap;
+use crate::render::scene::view::View;
 use std::time::{Duration, Instant};
-use wgpu::BufferUsages;
 
-const COLUMNS: u32 = 8;
 /// The sizes to choose from, in eighths of the one asked for.
 const EIGHTHS: [u32; 5] = [8, 6, 4, 2, 1];
-
-/// A picture of each node's value: flat if it depends only on `uv` and the time, or else on the graph's own objects.
-pub struct Thumbnails {
-    pub atlas: Picture,
-    /// Left, top, right and bottom in the atlas, 0 to 1. A wire that carries no number has none.
-    pub tiles: FxHashMap<Wire, [f32; 4]>,
-    /// Of one tile, in pixels.
-    pub size: [u32; 2],
-    /// Whether they are of the graph and scene as last set.
-    pub is_current: bool,
-}
 
 /// What thumbnails are wanted, and whether this is a good time for them.
 pub struct ThumbnailRequest<'a> {
     pub wires: &'a [Wire],
     /// Its size is that of one thumbnail.
     pub view: View,
+    pub iterations: &'a IterationChoices,
+    /// The viewport's `previews_version`.
+    pub version: u64,
+    /// Since this version, only the time and the camera have changed.
+    pub edited_version: u64,
     /// The viewport's picture is waiting for its turn, and comes first.
     pub picture_is_due: bool,
     /// The viewport's picture is final, and nothing has changed for a while.
@@ -44,6 +32,9 @@ pub struct ThumbnailRequest<'a> {
 
 struct LastDrawing {
     view: View,
+    size: [u32; 2],
+    /// Whether the drawing before it had another view.
+    has_moved: bool,
     at: Instant,
     fence: Fence,
 }
@@ -57,6 +48,8 @@ pub struct ThumbnailPainter {
     /// Whether `capture` has been drawn since anything changed.
     is_drawn: bool,
     last: Option<LastDrawing>,
+    /// The last drawing's, until they are laid out.
+    stored: Option<StoredValues>,
 }
 
 impl ThumbnailPainter {
@@ -83,6 +76,7 @@ impl ThumbnailPainter {
         pacer: &Pacer,
         submitter: &mut Submitter,
     ) {
+        self.lay_out(renderer, &request, submitter);
         let is_for_others = |capture: &mut ValueCapture| {
             capture.wires != request.wires || !std::sync::Arc::ptr_eq(&capture.program, renderer.program())
         };
@@ -94,9 +88,12 @@ impl ThumbnailPainter {
         let readiness = capture.get_ready(renderer);
         self.is_unfinished = readiness != Readiness::Impossible;
         match readiness {
-            Readiness::Ready => {}
-            Readiness::Waiting => return,
-            Readiness::Impossible => return self.thumbnails = None,
+            Readiness::Ready if self.stored.is_none() => {}
+            Readiness::Ready | Readiness::Waiting => return,
+            Readiness::Impossible => {
+                self.stored = None;
+                return self.thumbnails = None;
+            }
         }
 
         let moves = capture.requirements().time || renderer.scene().moves();
@@ -112,7 +109,7 @@ impl ThumbnailPainter {
         let quick_size = within(pacer.frame_seconds * 2.0, &EIGHTHS).or(within(pacer.idle_seconds(), &[1]));
         let shown = self.thumbnails.as_ref().filter(|_| self.is_drawn).zip(self.last.as_ref());
         let size = match shown {
-            Some((shown, last)) if last.view == view && shown.size[0] >= best_size[0] => {
+            Some((shown, last)) if last.view == view && last.size[0] >= best_size[0] && !shown.holds_ranges => {
                 return self.is_unfinished = false;
             }
             Some((_, last)) if last.view == view => request.is_idle.then_some(best_size),
@@ -124,14 +121,28 @@ impl ThumbnailPainter {
         let has_turn = !request.picture_is_due && self.last.as_ref().is_none_or(|last| last.fence.get().is_some());
         if let Some(size) = size.filter(|_| has_turn) {
             let was_warm = capture.is_warm();
-            let old_atlas = self.thumbnails.take().map(|old| old.atlas);
-            let (mut thumbnails, commands) = draw(capture, renderer, &View { size, ..view }, old_atlas);
+            let (stored, commands) =
+                StoredValues::record(capture, renderer, &View { size, ..view }, request.iterations, request.version);
             let estimate = Estimate { work: capture.work().over(size), budget_seconds: pacer.frame_seconds * 2.0 };
-            let fence = submitter.submit(commands, was_warm.then_some(estimate), Vec::new());
-            thumbnails.atlas.count_drawing();
+            let fence = submitter.submit(commands, was_warm.then_some(estimate), vec![stored.readback.clone()]);
+            let has_moved = self.last.as_ref().is_some_and(|last| last.view != view);
             self.is_drawn = true;
+            self.stored = Some(stored);
+            self.last = Some(LastDrawing { view, size, has_moved, at: Instant::now(), fence });
+        }
+    }
+
+    /// Makes thumbnails of the stored values, if their ranges have come back.
+    fn lay_out(&mut self, renderer: &SceneRenderer, request: &ThumbnailRequest, submitter: &mut Submitter) {
+        let Some(stored) = self.stored.take_if(|stored| stored.readback.has_arrived()) else { return };
+        let has_moved = self.last.as_ref().is_some_and(|last| last.has_moved);
+        let unedited = self.thumbnails.as_ref().filter(|old| old.version >= request.edited_version);
+        let is_moving = unedited.is_some_and(|old| has_moved || old.version != stored.version);
+        if let Some((mut thumbnails, commands)) = stored.lay_out(renderer, self.thumbnails.take(), is_moving) {
+            submitter.submit(vec![commands], None, Vec::new());
+            thumbnails.atlas.count_drawing();
+            thumbnails.is_current = thumbnails.version == request.version;
             self.thumbnails = Some(thumbnails);
-            self.last = Some(LastDrawing { view, at: Instant::now(), fence });
         }
     }
 }
@@ -139,69 +150,4 @@ impl ThumbnailPainter {
 /// The least time between two sets while the camera or the time moves.
 fn rest(gpu: &Gpu, pacer: &Pacer) -> Duration {
     Duration::from_secs_f64(pacer.frame_seconds * if gpu.is_software() { 10.0 } else { 2.0 })
-}
-
-/// Records the commands for tiles of the view's size.
-fn draw(
-    capture: &ValueCapture,
-    renderer: &SceneRenderer,
-    view: &View,
-    old_atlas: Option<Picture>,
-) -> (Thumbnails, Vec<wgpu::CommandBuffer>) {
-    let gpu = renderer.gpu();
-    let [width, height] = view.size;
-    let rows = (capture.values.len() as u32).div_ceil(COLUMNS).max(1);
-    let atlas_size = [width * COLUMNS, height * rows];
-    let atlas = Picture::reusing(old_atlas, gpu, atlas_size);
-    let bytes = (atlas_size[0] * atlas_size[1]) as usize * TEXEL_BYTES;
-    let results = gpu.empty_buffer("thumbnail values", bytes, BufferUsages::STORAGE);
-    let targets = Targets::new(gpu, view.size);
-    let region = [0, 0, width, height];
-    let mut commands = Vec::new();
-    if !capture.on_objects.is_empty() {
-        let crop = crop_to_own_objects(renderer, view);
-        let options = FrameOptions { crop, requirements: capture.requirements(), ..FrameOptions::default() };
-        let mut frame = Frame::new(renderer, &targets, view, options);
-        frame.backdrop();
-        store(&mut frame, &renderer.own_draws(&capture.on_objects), region, CaptureKind::Thumbnails, &results);
-        commands.extend(frame.finish().0);
-    }
-    if let Some((item, instance)) = &capture.on_plane {
-        let options =
-            FrameOptions { crop: Mat4::from_scale(Vec3::new(view.aspect(), 1.0, 1.0)), ..FrameOptions::default() };
-        let mut frame = Frame::new(renderer, &targets, &View { camera: FLAT_CAMERA, ..*view }, options);
-        store(&mut frame, &[Draw::new(item, instance)], region, CaptureKind::Thumbnails, &results);
-        commands.extend(frame.finish().0);
-    }
-    let mut encoder = gpu.encoder("thumbnail atlas");
-    renderer.post.tiles(&mut encoder, &results, view.size, &renderer.context.host.no_color, &atlas.target);
-    commands.push(encoder.finish());
-
-    let tile_size = UVec2::from(view.size).as_vec2();
-    let atlas_size = UVec2::from(atlas_size).as_vec2();
-    let mut tiles = FxHashMap::default();
-    for ((wire, _), index) in capture.wires.iter().zip(&capture.values).zip(0..).filter(|((_, id), _)| id.is_some()) {
-        let corner = UVec2::new(index % COLUMNS, index / COLUMNS).as_vec2() * tile_size;
-        // Half a texel in, so that filtering does not reach the next tile.
-        let low = (corner + 0.5) / atlas_size;
-        let high = (corner + tile_size - 0.5) / atlas_size;
-        tiles.insert(wire.clone(), [low.x, low.y, high.x, high.y]);
-    }
-    (Thumbnails { atlas, tiles, size: view.size, is_current: true }, commands)
-}
-
-/// Enlarges the part of the view that the graph's objects fill.
-fn crop_to_own_objects(renderer: &SceneRenderer, view: &View) -> Mat4 {
-    let clip_from_world = view.camera.clip_from_view(view.aspect(), 1.0) * view.camera.world_from_view().inverse();
-    let placements = renderer.placements(view.time);
-    let own = renderer.items.iter().filter(|item| item.graph.is_none() && item.mesh.is_some());
-    let corners = own.flat_map(|item| placements[item.index].corners());
-    let corners: Vec<_> = corners.map(|corner| clip_from_world * corner.extend(1.0)).collect();
-    if corners.is_empty() || corners.iter().any(|corner| corner.w <= 0.0) {
-        return Mat4::IDENTITY;
-    }
-    let seen = corners.iter().map(|corner| (corner.truncate().truncate() / corner.w).clamp(Vec2::NEG_ONE, Vec2::ONE));
-    let (low, high) = seen.fold((Vec2::ONE, Vec2::NEG_ONE), |(low, high), point| (low.min(point), high.max(point)));
-    let zoom = (2.0 / (high - low).max_element()).min(16.0);
-    Mat4::from_scale(Vec3::new(zoom, zoom, 1.0)) * Mat4::from_translation(-low.midpoint(high).extend(0.0))
 }

@@ -10,6 +10,7 @@ mod lighting;
 pub mod lit_volume;
 mod path_tracer;
 mod pictures;
+mod previews;
 pub mod reduced;
 mod screen;
 pub mod slots;

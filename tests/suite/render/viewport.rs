@@ -14,10 +14,10 @@ use std::time::{Duration, Instant};
 const NODES: &str = r#""uv": (op: "uv"), "p": (op: "position"), "diff": (op: "depth_diff"), "ramp": (op: "gradient"),
     "red": (op: "add", inputs: {"a": Vec3(1, 0, 0)}), "blue": (op: "max", inputs: {"a": Vec3(0, 0, 1)}),"#;
 
-struct Window {
-    viewport: Viewport,
+pub(super) struct Window {
+    pub viewport: Viewport,
     scene: Arc<Scene>,
-    view: View,
+    pub view: View,
 }
 
 impl Window {
@@ -30,11 +30,15 @@ impl Window {
         let objects = "(mesh: Plane, at: (0, 0.6, 0), scale: (2, 1, 2), material: This), (mesh: Plane, at: (0, 0.25, 0), scale: (2, 1, 2), material: This),
             (mesh: Plane, scale: (9, 1, 9), material: Flat(0, 1, 0))";
         let scene = scene(&from_above("", objects));
-        let view = View { camera: scene.camera, size: [32, 32], time: 0.0 };
-        let viewport = Viewport::new(gpu, compiled(graph, Goal::Output, &scene), Arc::new(|| {}));
-        let mut window = Window { viewport, scene, view };
+        let mut window = Window::showing(gpu, compiled(graph, Goal::Output, &scene));
         window.settle();
         window
+    }
+
+    pub fn showing(gpu: &Gpu, compiled: CompiledScene) -> Window {
+        let scene = compiled.scene.clone();
+        let view = View { camera: scene.camera, size: [32, 32], time: 0.0 };
+        Window { viewport: Viewport::new(gpu, compiled, Arc::new(|| {})), scene, view }
     }
 
     fn set_graph(&mut self, graph: Project) {
@@ -42,7 +46,7 @@ impl Window {
     }
 
     /// Draws frames until `look` finds something.
-    fn until<T>(&mut self, mut look: impl FnMut(&mut Viewport) -> Option<T>) -> T {
+    pub fn until<T>(&mut self, mut look: impl FnMut(&mut Viewport) -> Option<T>) -> T {
         let start = Instant::now();
         loop {
             self.viewport.draw(&self.view);
@@ -54,7 +58,7 @@ impl Window {
         }
     }
 
-    fn settle(&mut self) {
+    pub fn settle(&mut self) {
         self.until(|viewport| (viewport.is_settled() && !viewport.is_preparing()).then_some(()));
         self.viewport.finish();
     }
@@ -67,9 +71,13 @@ impl Window {
 }
 
 fn compiled(graph: Project, goal: Goal, scene: &Arc<Scene>) -> CompiledScene {
+    compiled_with(graph, Options { goal, ..Options::default() }, scene)
+}
+
+pub(super) fn compiled_with(graph: Project, options: Options, scene: &Arc<Scene>) -> CompiledScene {
     let this = Arc::new(CompiledGraph::new(
         graph,
-        &Options { goal, live: true, environment: scene.environment.is_some(), ..Options::default() },
+        &Options { live: true, environment: scene.environment.is_some(), ..options },
     ));
     CompiledScene::new(this, scene.clone(), Location::new("scene.ron"), None)
 }

@@ -43,6 +43,7 @@ pub struct CanvasGeometry {
 struct Costs {
     by_compiled_index: Vec<Cost>,
     most_operations: u64,
+    total: Cost,
 }
 
 /// Counts the edits that no shader depends on, such as those of positions and frames.
@@ -300,8 +301,16 @@ impl CanvasGeometry {
         self.costs.get_or_init(|| {
             let by_compiled_index = self.program.as_ref().map(|program| program.costs()).unwrap_or_default();
             let most_operations = by_compiled_index.iter().map(|cost| cost.operations).max().unwrap_or(0);
-            Costs { by_compiled_index, most_operations }
+            let mut total = Cost::default();
+            for cost in &by_compiled_index {
+                total += *cost;
+            }
+            Costs { by_compiled_index, most_operations, total }
         })
+    }
+
+    pub fn total_cost(&self) -> Cost {
+        self.costs().total
     }
 
     pub fn cost(&self, node: usize) -> Option<&Cost> {

@@ -6,7 +6,7 @@ use super::parts::Region;
 use super::view::Detail;
 use egui::Rect;
 
-/// How far outside the view a node can still show its shadow, cost or problem.
+/// How far outside the view a node can still show its shadow or problem.
 const NODE_MARGIN: f32 = 40.0;
 const MOST_CURVED: usize = 1200;
 /// More lines than this across the view only hide the nodes.

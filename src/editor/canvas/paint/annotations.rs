@@ -1,4 +1,4 @@
-//! What is written around a node: its cost, its problem, a suggested material, and its tooltips.
+//! What is written around a node: its problem, a suggested material, and its tooltips.
 
 use super::drawing::{Drawing, TEXT_SIZE};
 use crate::edit::metrics::TITLE;
@@ -7,23 +7,16 @@ use crate::editor::canvas::geometry::parts::PortGeometry;
 use crate::editor::canvas::geometry::view::Detail;
 use crate::library::Port;
 use egui::text::LayoutJob;
-use egui::{Align2, FontId, Rect, Sense, Ui, vec2};
+use egui::{FontId, Rect, Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
 
 impl Drawing<'_> {
-    /// Above a node, its cost. Below it, its problem and any suggestion.
+    /// Below a node, its problem and any suggestion.
     pub fn annotations(&mut self, ui: &mut Ui, index: usize) {
         let geometry = self.geometry;
         let view = self.view;
         let rect = view.screen_rect(geometry.nodes[index].rect);
         let font = FontId::proportional(self.font(12.0).size.max(9.0));
-        if self.canvas.shows_costs
-            && let Some(cost) = geometry.cost(index).filter(|cost| cost.operations > 0)
-        {
-            let reads = if cost.texture_reads > 0 { format!(", {} tex", cost.texture_reads) } else { String::new() };
-            let text = format!("{} op{}{reads}", cost.operations, if cost.operations == 1 { "" } else { "s" });
-            self.tag(ui, rect.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, &text, font.clone(), self.colors.text);
-        }
         let non_finite = (self.previews.first_non_finite == Some(geometry.id(index)))
             .then_some(("first NaN or infinity", self.colors.error));
         let problem = self.worst_problem(index).map(|problem| (problem.message.as_str(), self.problem_color(problem)));

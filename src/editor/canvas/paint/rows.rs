@@ -9,7 +9,7 @@ use crate::editor::widgets::{Edited, Field, Hints, fit_text, value_editor_in};
 use crate::library::{Type, expression_function};
 use egui::epaint::RectShape;
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Align2, Color32, FontId, Margin, Rect, Sense, Stroke, TextEdit, Ui, UiBuilder, Vec2, vec2};
+use egui::{Align2, FontId, Margin, Sense, Stroke, TextEdit, Ui, UiBuilder, Vec2, vec2};
 use egui_phosphor::regular as icon;
 use std::ops::Range;
 
@@ -116,33 +116,6 @@ impl Drawing<'_> {
         if metrics.code_height > 0.0 {
             self.code(ui, index);
         }
-    }
-
-    pub fn thumbnail(&self, ui: &Ui, index: usize, rect: Rect) {
-        let geometry = self.geometry;
-        let Some(wire) = geometry.nodes[index].metrics.previewed().map(|output| geometry.wire(index, output)) else {
-            return;
-        };
-        let mut shape = RectShape::filled(rect, 4.0 * self.view.zoom, self.colors.field);
-        if let Some((atlas, tiles)) = self.previews.thumbnails
-            && let Some(&tile) = tiles.get(&wire)
-        {
-            shape.fill = if self.previews.are_late { Color32::from_gray(110) } else { Color32::WHITE };
-            shape.fill_texture_id = atlas;
-            shape.uv = tile;
-        }
-        ui.painter().add(shape);
-        if self.previews.are_late {
-            let font = egui::FontId::proportional((16.0 * self.view.zoom).round().max(6.0));
-            ui.painter().text(
-                rect.center(),
-                egui::Align2::CENTER_CENTER,
-                egui_phosphor::regular::HOURGLASS,
-                font,
-                self.colors.weak,
-            );
-        }
-        ui.painter().rect_stroke(rect, shape.rounding, Stroke::new(1.0_f32, self.colors.weak.gamma_multiply(0.3)));
     }
 
     /// An expression's code, with its error underlined.

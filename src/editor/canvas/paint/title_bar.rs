@@ -42,6 +42,9 @@ impl Drawing<'_> {
         for (_, mark) in marks.into_iter().filter(|(is_shown, _)| *is_shown) {
             room.max.x -= fit_text(ui.painter(), room, Align2::RIGHT_CENTER, mark, font(14.0), strong) + 4.0 * zoom;
         }
+        if let Some(cost) = self.cost_label(index) {
+            room.max.x -= fit_text(ui.painter(), room, Align2::RIGHT_CENTER, &cost, font(11.0), strong) + 4.0 * zoom;
+        }
         let write =
             |room, text, size, color| fit_text(ui.painter(), room, Align2::LEFT_CENTER, text, font(size), color);
         if let Some(name) = name {

@@ -116,17 +116,19 @@ impl Drawing<'_> {
         for (node, output) in sources.into_iter().take(MOST_WATCHED) {
             let wire = self.geometry.wire(node, output);
             if let Some(components) = self.previews.readings.and_then(|readings| readings.get(&wire)) {
-                self.reading(ui, node, output, components);
+                let has_ended = self.previews.ended.is_some_and(|ended| ended.contains(&wire));
+                self.reading(ui, node, output, components, has_ended);
             }
             wanted.push(wire);
         }
         wanted
     }
 
-    fn reading(&self, ui: &Ui, node: usize, output: usize, components: &[f32]) {
+    fn reading(&self, ui: &Ui, node: usize, output: usize, components: &[f32], has_ended: bool) {
         let node = &self.geometry.nodes[node];
         let text = components.iter().map(|&x| short_number(x, 5)).collect::<Vec<_>>().join("\n");
-        let color = if components.iter().all(|x| x.is_finite()) { self.colors.strong } else { self.colors.error };
+        let color = if has_ended { self.colors.warning } else { self.colors.strong };
+        let color = if components.iter().all(|x| x.is_finite()) { color } else { self.colors.error };
         let color = if self.previews.are_late { color.gamma_multiply(0.35) } else { color };
         // Beside a lone output there is room on the node, where the numbers hide no other.
         let (side, anchor) =

@@ -1,5 +1,6 @@
 //! One compile of what is on screen, as it runs on another thread.
 
+use super::overlap::Overlapping;
 use super::preview_source::{Level, PreviewSource, WireMap, copy_of, scene_as_shown};
 use crate::base::{Location, Stamp};
 use crate::compile::{self, Goal, Options, Program};
@@ -40,12 +41,13 @@ pub struct SceneContents {
     models: BTreeSet<String>,
     images: BTreeSet<String>,
     panorama: Option<String>,
+    overlapping: Overlapping,
 }
 
 impl SceneContents {
     pub fn of(scene: &Scene) -> SceneContents {
         let panorama = scene.environment.as_ref().map(|environment| environment.image.clone());
-        let mut contents = SceneContents { panorama, ..SceneContents::default() };
+        let mut contents = SceneContents { panorama, overlapping: Overlapping::of(scene), ..SceneContents::default() };
         for material in scene.materials() {
             let name = match material {
                 Material::This => "This",
@@ -74,6 +76,8 @@ pub struct CompileKey {
     /// Outermost first.
     pub breadcrumb: Vec<TabId>,
     pub options: PreviewOptions,
+    /// Whether previews follow the graph's coverage, if the user has said.
+    pub follow_coverage: Option<bool>,
     pub scene_file: Location,
     pub scene_contents: Arc<SceneContents>,
     pub files_revision: u64,
@@ -141,7 +145,10 @@ impl CompileRequest {
         let PreviewSource { project, wires, displaced } = source;
         let solo = key.options.solo.as_ref().and_then(|wire| wires.outer(wire));
         let goal = solo.map_or(Goal::Output, Goal::Show);
-        let options = Options { goal, live: true, environment: scene.environment.is_some(), ..Options::default() };
+        let overlaps = || key.scene_contents.overlapping.has(&project, displaced.is_none(), &key.scene_file);
+        let follow_coverage = key.follow_coverage.unwrap_or_else(overlaps);
+        let environment = scene.environment.is_some();
+        let options = Options { goal, live: true, follow_coverage, environment, ..Options::default() };
         let shown = Arc::new(CompiledGraph::new(project, &options));
         let shown_scene = scene_as_shown(&scene, &key.scene_file, displaced.as_ref());
         let earlier_scene = earlier.as_ref().map(|earlier| &earlier.scene);

@@ -141,7 +141,15 @@ impl Compiler {
             _ => options.wires.extend(options.solo.clone()),
         }
         let scene_contents = self.contents_of(scene.scene());
-        let key = CompileKey { breadcrumb, options, scene_file: scene.file.clone(), scene_contents, files_revision };
+        let follow_coverage = options.solo.as_ref().and_then(|_| tabs.root()?.solo_follows_coverage);
+        let key = CompileKey {
+            breadcrumb,
+            options,
+            follow_coverage,
+            scene_file: scene.file.clone(),
+            scene_contents,
+            files_revision,
+        };
         if self.attempt.as_ref().is_some_and(|attempt| attempt.key.breadcrumb != key.breadcrumb) {
             self.task = None;
         }

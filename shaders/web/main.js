@@ -1,4 +1,5 @@
 // Starts the page. Its address may end in `#time=SECONDS`, to start paused there, `panel=off`, and the settings.
+import { Backlog } from "./backlog.js";
 import { steer } from "./camera.js";
 import { controls } from "./controls.js";
 import { Renderer } from "./renderer.js";
@@ -108,10 +109,12 @@ async function start() {
   steer(canvas, manifest.scene.camera, changed);
   find("#message").hidden = true;
 
+  const backlog = new Backlog();
   for (let before = performance.now(); !canvas.hidden; ) {
     const now = await new Promise(requestAnimationFrame);
     time += isPlaying ? Math.max(now - before, 0) / 1000 : 0;
     before = now;
+    if (backlog.isFull) continue;
     const fit = (/** @type {number} */ side) => Math.max(1, Math.min(Math.round(side * devicePixelRatio), 4096));
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map(fit);
     const isResized = canvas.width !== width || canvas.height !== height;
@@ -119,9 +122,11 @@ async function start() {
     if (isResized) Object.assign(canvas, { width, height });
     isStale = false;
     renderer.draw(context.getCurrentTexture(), srgb, time);
-    // Waiting keeps frames from queueing up behind a slow GPU.
-    await device.queue.onSubmittedWorkDone();
-    canvas.dataset.frames = String(++frames);
+    backlog.add();
+    device.queue.onSubmittedWorkDone().then(() => {
+      backlog.finish(performance.now() - now);
+      canvas.dataset.frames = String(++frames);
+    });
   }
 }
 

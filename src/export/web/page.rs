@@ -18,7 +18,7 @@ const SHADER: &str = "effect.wgsl";
 
 const TEMPLATE: &str = include_str!("../../../shaders/web/page.html");
 /// Each comes after those that it imports.
-const SCRIPTS: [&str; 9] = [
+const SCRIPTS: [&str; 10] = [
     include_str!("../../../shaders/web/matrix.js"),
     include_str!("../../../shaders/web/camera.js"),
     include_str!("../../../shaders/web/particles.js"),
@@ -26,6 +26,7 @@ const SCRIPTS: [&str; 9] = [
     include_str!("../../../shaders/web/layer.js"),
     include_str!("../../../shaders/web/renderer.js"),
     include_str!("../../../shaders/web/settings.js"),
+    include_str!("../../../shaders/web/backlog.js"),
     include_str!("../../../shaders/web/controls.js"),
     include_str!("../../../shaders/web/main.js"),
 ];

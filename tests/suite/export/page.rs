@@ -260,3 +260,40 @@ fn presets_are_chosen_in_the_menu_and_kept_in_the_link() {
     assert!(likeness("defaults.png", "lava.png") < 30.0 && likeness("lava.png", "ice.png") < 30.0);
     assert!(likeness("ice.png", "linked.png") > 50.0 && likeness("defaults.png", "reset.png") > 50.0);
 }
+
+/// Runs the page's `Backlog` for ten simulated seconds at 60 Hz. Gives the frames drawn, and the longest that one took.
+fn simulate_backlog(frame_ms: u32, poll_ms: u32) -> [u32; 2] {
+    let backlog = std::fs::read_to_string(root().join("shaders/web/backlog.js")).unwrap();
+    let script = format!(
+        "{backlog}
+        const [backlog, queue] = [new Backlog(), []];
+        let [frames, longest, busyUntil] = [0, 0, 0];
+        for (let now = 0; now < 10000; now++) {{
+          while (now % {poll_ms} === 0 && queue[0]?.end <= now) {{
+            const took = now - queue.shift().start;
+            backlog.finish(took);
+            longest = Math.max(longest, took);
+          }}
+          if (now * 60 % 1000 >= 60 || backlog.isFull) continue;
+          backlog.add();
+          frames++;
+          busyUntil = Math.max(busyUntil, now) + {frame_ms};
+          queue.push({{ start: now, end: busyUntil }});
+        }}
+        console.log(JSON.stringify([frames, longest]));"
+    );
+    serde_json::from_str(&run(Command::new("node").args(["--input-type=module", "--eval", &script]))).unwrap()
+}
+
+#[test]
+fn a_browser_that_reports_finished_work_late_keeps_the_frame_rate_and_a_slow_gpu_gets_no_queue() {
+    assert_eq!(simulate_backlog(2, 1)[0], 600);
+    let [frames, _] = simulate_backlog(2, 100);
+    assert!(frames > 560, "{frames}");
+    for poll_ms in [1, 100] {
+        let [_, longest] = simulate_backlog(500, poll_ms);
+        assert!(longest <= 500 + poll_ms, "{longest}");
+        let [_, longest] = simulate_backlog(40, poll_ms);
+        assert!(longest <= 300, "{longest}");
+    }
+}

@@ -74,9 +74,13 @@ impl TaskPool {
     }
 }
 
-fn panicked(doing: &str, panic: &(dyn std::any::Any + Send)) -> Problem {
+pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
     let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    let problem = Problem::error(format!("Fogwire failed while {doing}: {}", message.unwrap_or("no cause was given")));
+    message.unwrap_or("no cause was given")
+}
+
+fn panicked(doing: &str, panic: &(dyn std::any::Any + Send)) -> Problem {
+    let problem = Problem::error(format!("Fogwire failed while {doing}: {}", panic_message(panic)));
     log::error!("{problem}");
     problem
 }

@@ -68,18 +68,18 @@ pub fn main() -> ExitCode {
             None => error.exit(),
         }
     });
-    let outcome = match arguments.command {
+    let succeeded = match arguments.command {
         // A window must be on the main thread.
-        None => edit(arguments.graph.map(Location::new)).map_err(Problems::from),
-        Some(command) => run(command),
+        None => edit(arguments.graph.map(Location::new))
+            .inspect_err(|problem| {
+                report(&problem.clone().into());
+                #[cfg(feature = "editor")]
+                crate::editor::desktop::show_failure(problem);
+            })
+            .is_ok(),
+        Some(command) => run(command).inspect_err(report).is_ok(),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(problems) => {
-            report(&problems);
-            ExitCode::FAILURE
-        }
-    }
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn run(command: Command) -> Result<(), Problems> {
@@ -105,6 +105,8 @@ fn command_like(typed: &str) -> Option<String> {
 }
 
 fn edit(graph: Option<Location>) -> Result<(), Problem> {
+    #[cfg(all(windows, feature = "editor"))]
+    crate::editor::desktop::close_own_console();
     // A misspelt command reads as the name of a graph.
     if let Some(file) = &graph
         && let Err(problem) = file.check(Kind::Graph)

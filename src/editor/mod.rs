@@ -19,4 +19,5 @@ pub use commands::command::Command;
 pub use commands::panel::Panel;
 pub use preview::display::Devices;
 pub use shell::app::Editor;
+pub use shell::desktop;
 pub use shell::window::run;

@@ -13,6 +13,7 @@ mod scene;
 mod viewport;
 
 pub use capture::offscreen::{Evaluator, check_size};
+pub use device::adapters;
 pub use device::gpu::Gpu;
 pub use device::targets::MAX_PICTURE_SIDE;
 pub use materials::compiled::CompiledGraph;

@@ -60,7 +60,9 @@ impl Window {
         let display = format!(":{number}");
         let mut editor = Command::new(env!("CARGO_BIN_EXE_fogwire"));
         editor.args(arguments).current_dir(folder).env("XDG_STATE_HOME", folder).env("WINIT_X11_SCALE_FACTOR", "1");
-        let editor = Running(editor.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").spawn().unwrap());
+        // On a known desktop the file choosers would be the desktop's, and open on the real screen.
+        editor.env_remove("XDG_CURRENT_DESKTOP");
+        let editor = Running(editor.env("DISPLAY", &display).spawn().unwrap());
         let window = Window { editor, display, screen, _server: server };
         wait_until("the window has the keyboard", || window.title().ends_with("Fogwire"));
         window

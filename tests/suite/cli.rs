@@ -168,6 +168,9 @@ fn a_machine_without_an_adapter_or_a_display_is_told_what_to_do() {
         (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
     };
     assert!(matches!(run("render fog.ron -o a.png"), (1, message) if message.contains("WGPU_ADAPTER_NAME")));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fogwire"));
+    let output = command.args(["probe", "builtin:vertical_fog", "--at", "0,0"]).env("WGPU_BACKEND", "gl").output();
+    assert!(String::from_utf8(output.unwrap().stderr).unwrap().contains("`gl` on this system, as WGPU_BACKEND asks"));
     assert_eq!([run("check fog.ron").0, run("export fog.ron").0], [0, 0]);
     if cfg!(target_os = "linux") {
         assert!(matches!(run("fog.ron"), (1, message) if message.contains("no display")));

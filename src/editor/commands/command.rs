@@ -45,6 +45,7 @@ commands! {
     New "New Surface Graph" CTRL+N CTRL+T,
     Open "Open…" CTRL+O,
     Import "Import from Unity…" CTRL+I,
+    AddImage "Add Image…",
     Save "Save" CTRL+S,
     SaveAs "Save As…" CTRL_SHIFT+S,
     SaveAll "Save All" CTRL_ALT+S,

@@ -224,7 +224,7 @@ impl ExportDialog {
                     browse
                 });
                 if browse.inner {
-                    self.folder_chooser = Some(FileChooser::folder("Export into", self.folder.clone()));
+                    self.folder_chooser = Some(FileChooser::folder(ctx, "Export into", self.folder.clone()));
                     ctx.request_repaint();
                 }
             });

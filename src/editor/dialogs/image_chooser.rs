@@ -1,8 +1,10 @@
 //! Browses folders for an image, with a picture of each.
 
 use super::modal::{Reply, buttons_where, modal};
+use super::system_chooser::{SystemChooser, SystemDialogs};
 use crate::base::Problem;
 use crate::editor::session::files::file_type::FileType;
+use crate::editor::session::prompt::Access;
 use crate::editor::theme;
 use crate::editor::widgets::{CAPTION, folder_tile, image_tile, select_all};
 use crate::task::{Task, TaskPool};
@@ -33,6 +35,8 @@ pub struct ImageChooser {
     search: String,
     /// Whether the path field is to take the keyboard.
     is_new: bool,
+    /// Shows instead while it is open. It reaches more places, but has no pictures of most formats.
+    system: Option<SystemChooser>,
 }
 
 fn list(folder: &Path) -> Result<Vec<Entry>, Problem> {
@@ -67,7 +71,16 @@ fn places(start: &Path) -> Vec<(String, PathBuf)> {
 impl ImageChooser {
     pub fn new(title: &'static str, folder: PathBuf) -> ImageChooser {
         let places = places(&folder);
-        ImageChooser { title, places, folder, entries: None, typed: String::new(), search: String::new(), is_new: true }
+        ImageChooser {
+            title,
+            places,
+            folder,
+            entries: None,
+            typed: String::new(),
+            search: String::new(),
+            is_new: true,
+            system: None,
+        }
     }
 
     #[cfg(feature = "internals")]
@@ -76,6 +89,11 @@ impl ImageChooser {
     }
 
     pub fn show(&mut self, ctx: &egui::Context, tasks: &TaskPool) -> Reply<PathBuf> {
+        match self.system.as_mut().map(|system| system.show(ctx)) {
+            Some(Reply::Cancelled) => self.system = None,
+            Some(reply) => return reply,
+            None => {}
+        }
         if self.entries.is_none() {
             let folder = self.folder.clone();
             self.entries = Some(tasks.spawn("listing a folder", move || list(&folder)));
@@ -118,6 +136,13 @@ impl ImageChooser {
                 if ui.selectable_label(*path == self.folder, name).clicked() {
                     asked = Some(path.clone());
                 }
+            }
+            if let Some(system) = SystemDialogs::of(ui.ctx())
+                && ui.button("Browse…").clicked()
+            {
+                let access = Access::Read { folder: self.folder.clone() };
+                self.system = Some(system.file(self.title, FileType::IMAGE, access));
+                ui.ctx().request_repaint();
             }
         });
         ui.horizontal(|ui| {

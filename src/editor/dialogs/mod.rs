@@ -10,3 +10,5 @@ pub mod question;
 pub mod record;
 mod refusals;
 pub mod stack;
+pub mod system_chooser;
+mod window_chooser;

@@ -15,15 +15,15 @@ use crate::task::TaskPool;
 
 pub enum Dialog {
     Question(Question<Session>),
-    File(Box<FileChooser>, ThenWithPath<Session>),
+    File(FileChooser, ThenWithPath<Session>),
     Image(Box<ImageChooser>, ThenWithPath<Session>),
     Export(Box<ExportDialog>),
     Record(RecordDialog),
     CommandPalette(CommandPalette),
 }
 
-impl From<Prompt<Session>> for Dialog {
-    fn from(prompt: Prompt<Session>) -> Dialog {
+impl Dialog {
+    pub fn of_prompt(ctx: &egui::Context, prompt: Prompt<Session>) -> Dialog {
         match prompt {
             Prompt::Question(question) => Dialog::Question(question),
             Prompt::File(FileRequest { title, file_type, access: Access::Read { folder }, then })
@@ -32,7 +32,7 @@ impl From<Prompt<Session>> for Dialog {
                 Dialog::Image(Box::new(ImageChooser::new(title, folder)), then)
             }
             Prompt::File(FileRequest { title, file_type, access, then }) => {
-                Dialog::File(Box::new(FileChooser::file(title, file_type, access)), then)
+                Dialog::File(FileChooser::file(ctx, title, file_type, access), then)
             }
         }
     }

@@ -1,14 +1,8 @@
 //! Which device the renderer draws on, and how its pictures become egui's textures.
 
 use crate::render::{CrossDeviceCopy, Gpu, Picture, Viewport};
-use eframe::egui_wgpu::{RenderState, WgpuConfiguration};
+use eframe::egui_wgpu::RenderState;
 use egui::TextureId;
-use std::sync::Arc;
-
-pub fn configuration() -> WgpuConfiguration {
-    let device_descriptor = Arc::new(Gpu::descriptor);
-    WgpuConfiguration { supported_backends: Gpu::BACKENDS, device_descriptor, ..Default::default() }
-}
 
 pub struct Devices {
     state: RenderState,
@@ -32,6 +26,10 @@ impl Devices {
     pub fn for_window(state: RenderState) -> Devices {
         let shared = Devices::shared(state);
         Devices { apart: shared.window.is_software().then(|| Gpu::new().ok()).flatten(), ..shared }
+    }
+
+    pub fn apart(state: RenderState, renderer: Gpu) -> Devices {
+        Devices { apart: Some(renderer), ..Devices::shared(state) }
     }
 
     pub fn window(&self) -> &Gpu {

@@ -45,7 +45,7 @@ impl Session {
         }
     }
 
-    fn add_image(&mut self, file: Location) {
+    pub fn add_image(&mut self, file: Location) {
         let id = self.tabs.active_id().unwrap_or_else(|| self.new_graph());
         let theirs = file.clone();
         let guess = move || Ok(ImagePurpose::guess(&theirs));

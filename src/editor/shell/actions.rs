@@ -104,6 +104,7 @@ impl Editor {
             Command::Import => {
                 session.choose_file("Import from Unity", FileType::UNITY, |session, file| session.import(&file))
             }
+            Command::AddImage => session.choose_file("Add an image", FileType::IMAGE, Session::add_image),
             Command::Save => session.save_active(),
             Command::SaveAs => session.save_active_as(),
             Command::SaveAll => session.save_all(),

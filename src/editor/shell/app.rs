@@ -258,7 +258,7 @@ impl Editor {
             self.ctx.request_repaint();
         }
         for prompt in std::mem::take(&mut self.session.prompts) {
-            self.dialogs.open(&self.ctx, prompt.into());
+            self.dialogs.open(&self.ctx, Dialog::of_prompt(&self.ctx, prompt));
         }
     }
 

@@ -74,7 +74,7 @@ fn menus(ui: &mut Ui, recent: &[PathBuf], commands: &mut Commands) {
         );
     });
     ui.menu_button("Edit", |ui| items(ui, commands, &[&[Undo, Redo], &canvas(CanvasMenu::Edit), &[CommandPalette]]));
-    ui.menu_button("Node", |ui| items(ui, commands, &[&canvas(CanvasMenu::Node), &[LeaveSubgraph]]));
+    ui.menu_button("Node", |ui| items(ui, commands, &[&canvas(CanvasMenu::Node), &[AddImage, LeaveSubgraph]]));
     ui.menu_button("Arrange", |ui| items(ui, commands, &[&canvas(CanvasMenu::Arrange)]));
     ui.menu_button("View", |ui| {
         let viewport = [Play, Rewind, Bloom, Orthographic, ResetCamera];

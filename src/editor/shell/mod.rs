@@ -2,8 +2,10 @@
 
 pub mod actions;
 pub mod app;
+pub mod desktop;
 pub mod dock;
 pub mod fonts;
+mod graphics;
 mod launch;
 pub mod menu;
 mod placement;

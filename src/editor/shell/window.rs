@@ -1,17 +1,19 @@
 //! Opens the system's window and runs the editor in it.
 
 use super::app::Editor;
+use super::graphics::Attempt;
 use super::placement::Placement;
-use super::preferences;
 use super::workspace::Workspace;
+use super::{desktop, preferences};
 use crate::base::{Location, Problem};
+use crate::editor::dialogs::system_chooser::SystemDialogs;
 use crate::editor::panels::start_page;
-use crate::editor::preview::display::{self, Devices};
 use crate::editor::session::open::Opened;
 use crate::editor::session::state::Folders;
-use crate::render::Gpu;
-use eframe::egui_wgpu::WgpuError;
+use crate::task::panic_message;
 use egui::Event;
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
 
 /// Opens the editor as it was left, with this graph in front, and returns when its window has closed.
 pub fn run(file: Option<Location>) -> Result<(), Problem> {
@@ -22,27 +24,41 @@ pub fn run(file: Option<Location>) -> Result<(), Problem> {
     let placement = Workspace::load(&preferences::state_folder()).unwrap_or_default().window;
     let viewport = egui::ViewportBuilder::default().with_title("Fogwire").with_app_id("fogwire").with_icon(icon);
     let viewport = placement.apply_to(viewport);
+    let attempt = Attempt::next()?;
     let options = eframe::NativeOptions {
         viewport,
-        wgpu_options: display::configuration(),
+        wgpu_options: attempt.configuration(),
         event_loop_builder: Some(Box::new(configure_event_loop)),
         ..Default::default()
     };
+    // Until the window has opened, a panic is how wgpu says that the adapter has failed.
+    let has_opened = Cell::new(false);
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|panic| log::debug!("{panic}")));
     let create = |context: &eframe::CreationContext| {
-        let folders =
-            Folders { state: preferences::state_folder(), start: std::env::current_dir().unwrap_or_default() };
-        let mut editor =
-            Editor::new(&context.egui_ctx, folders, context.wgpu_render_state.clone().map(Devices::for_window));
+        has_opened.set(true);
+        panic::set_hook(usual_hook);
+        SystemDialogs::install(context);
+        let folders = Folders { state: preferences::state_folder(), start: desktop::start_folder() };
+        let devices = attempt.devices(context.wgpu_render_state.clone().expect("eframe draws with wgpu"));
+        let failure = devices.as_ref().err().cloned();
+        let mut editor = Editor::new(&context.egui_ctx, folders, devices.ok());
         editor.launch(named);
         if let Some(file) = to_import {
             editor.session.import(&file);
         }
+        if let Some(problem) = failure {
+            editor.session.report("The viewport cannot draw", problem);
+        }
         Ok(Box::new(Window { editor, placement, frames: 0, held_back: Vec::new() }) as Box<dyn eframe::App>)
     };
-    eframe::run_native("Fogwire", options, Box::new(create)).map_err(|error| match error {
-        eframe::Error::Wgpu(WgpuError::NoSuitableAdapterFound | WgpuError::CreateSurfaceError(_)) => Gpu::missing(),
-        _ => Problem::error(format!("cannot open the editor's window: {error}")),
-    })
+    match panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native("Fogwire", options, Box::new(create)))) {
+        Ok(Ok(())) => Ok(()),
+        Ok(Err(eframe::Error::Wgpu(error))) => Err(attempt.fail(&error.to_string())),
+        Ok(Err(error)) => Err(Problem::error(format!("cannot open the editor's window: {error}"))),
+        Err(panic) if has_opened.get() => panic::resume_unwind(panic),
+        Err(panic) => Err(attempt.fail(panic_message(&*panic))),
+    }
 }
 
 /// macOS's default menu would take Cmd+Q and end the process with no question. Without it, the key reaches the editor.
@@ -52,7 +68,16 @@ fn configure_event_loop(builder: &mut eframe::EventLoopBuilder<eframe::UserEvent
     builder.with_default_menu(false);
 }
 
-#[cfg(not(target_os = "macos"))]
+/// On Wayland winit takes no dropped files, and under GNOME it draws a bare frame. Through XWayland both are right.
+#[cfg(target_os = "linux")]
+fn configure_event_loop(builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
+    use winit::platform::x11::EventLoopBuilderExtX11;
+    if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
+        builder.with_x11();
+    }
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
 fn configure_event_loop(_: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {}
 
 struct Window {

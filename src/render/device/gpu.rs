@@ -1,6 +1,6 @@
 //! The device, and the labelled objects that are made on it.
 
-use super::mesa;
+use super::{adapters, mesa};
 use crate::base::Problem;
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -21,43 +21,36 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// wgpu 22's OpenGL back end cannot copy depth or build pipelines on a second thread.
-    pub const BACKENDS: wgpu::Backends = wgpu::Backends::PRIMARY;
-
-    /// Opens the best adapter, or the one that `WGPU_ADAPTER_NAME` names.
+    /// Opens the best adapter that works.
     pub fn new() -> Result<Gpu, Problem> {
-        let descriptor = wgpu::InstanceDescriptor {
-            backends: Gpu::BACKENDS,
-            flags: wgpu::InstanceFlags::empty(),
-            ..Default::default()
-        };
-        let instance = wgpu::Instance::new(descriptor);
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::HighPerformance,
-            ..Default::default()
-        };
-        let adapter = match std::env::var("WGPU_ADAPTER_NAME") {
-            Ok(name) => {
-                let mut adapters = instance.enumerate_adapters(Gpu::BACKENDS);
-                let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-                let Some(index) = names.iter().position(|own| own.to_lowercase().contains(&name.to_lowercase())) else {
-                    let problem = Problem::error(format!("no adapter is named `{name}`, as WGPU_ADAPTER_NAME asks"));
-                    return Err(problem.offer(&name, names.iter().map(String::as_str)));
-                };
-                adapters.swap_remove(index)
+        let mut failures = Vec::new();
+        for adapter in adapters::candidates()? {
+            match Gpu::open(&adapter) {
+                Ok(gpu) => return Ok(gpu),
+                Err(problem) => failures.push(adapters::failure(&adapter.get_info(), &problem.message)),
             }
-            Err(_) => pollster::block_on(instance.request_adapter(&options)).ok_or_else(Gpu::missing)?,
-        };
-        let (device, queue) = pollster::block_on(adapter.request_device(&Gpu::descriptor(&adapter), None))
-            .map_err(|error| Problem::error(format!("cannot open the graphics adapter: {error}")))?;
-        Ok(Gpu::from_parts(&adapter, Arc::new(device), Arc::new(queue)))
+        }
+        Err(adapters::none_works(&failures))
     }
 
-    /// The problem of having no adapter.
-    pub fn missing() -> Problem {
-        Problem::error("no graphics adapter was found: Fogwire draws with Vulkan, Metal or Direct3D 12").with_help(
-            "install your GPU's driver; without a GPU, on Debian or Ubuntu: sudo apt-get install mesa-vulkan-drivers libvulkan1",
-        )
+    /// A broken driver may give a device and then compile nothing, so this builds a pipeline too.
+    fn open(adapter: &wgpu::Adapter) -> Result<Gpu, Problem> {
+        let (device, queue) = pollster::block_on(adapter.request_device(&Gpu::descriptor(adapter), None))
+            .map_err(|error| Problem::error(error.to_string()))?;
+        let gpu = Gpu::from_parts(adapter, Arc::new(device), Arc::new(queue));
+        gpu.checked(|| {
+            let label = Some("trial");
+            let source = wgpu::ShaderSource::Wgsl("@compute @workgroup_size(1) fn trial() {}".into());
+            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout: None,
+                module: &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+                entry_point: "trial",
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        })?;
+        Ok(gpu)
     }
 
     /// What to ask of an adapter.

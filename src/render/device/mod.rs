@@ -1,5 +1,6 @@
 //! The adapter: its device and targets, submitting to it, and how long its work takes.
 
+pub mod adapters;
 pub mod gpu;
 pub mod mesa;
 pub mod pacing;

@@ -130,3 +130,14 @@ fn a_crowded_folder_decodes_what_is_seen_and_keeps_a_bounded_number() {
     }
     assert!((200..=256).contains(&decoded(&h)), "{}", decoded(&h));
 }
+
+#[test]
+fn add_image_makes_a_node_that_reads_the_chosen_file() {
+    let mut h = Harness::with_images();
+    h.command("Add Image…");
+    h.finish_work();
+    h.enter("textures/near.png");
+    h.finish_work();
+    let added = h.graph().nodes.keys().find(|id| !["n", "out"].contains(&id.as_str())).unwrap().clone();
+    assert!(matches!(h.value(&added, "texture"), Value::Texture(texture) if texture.path == "textures/near.png"));
+}

@@ -4,6 +4,7 @@ use super::{body, files};
 use crate::support::{PLANE, assert_close, assert_valid_wgsl, probe_centre, program, project, stage};
 use fogwire::base::{Value, ron_text};
 use fogwire::codegen::{Core, GRADIENT_ROW_WIDTH, GradientParams, gradient_row, linker, wgsl};
+use fogwire::compile::{Options, compile};
 use fogwire::project::Project;
 
 const STOPS: &str =
@@ -90,4 +91,34 @@ fn a_custom_node_then_gets_the_default() {
     let core = Core::write_with(&program, &mut linker(&program, None), GradientParams::Lookup);
     assert_eq!(core.frozen_warnings(&program)[0].param().unwrap(), "ramp");
     assert_valid_wgsl([("frozen".into(), [core.structs, core.functions, core.helpers].concat())]);
+}
+
+/// Mesa's software driver takes twice as long to compile with each further loop whose length it cannot know.
+#[test]
+fn forty_gradients_and_curves_need_no_loop_of_unknown_length_and_add_up() {
+    let (mut params, mut nodes) = (String::new(), r#""sum0": (op: "float"),"#.to_owned());
+    for index in 1..=40 {
+        let (port, value) = match index % 2 {
+            0 => ("gradient", format!("Gradient(stops: [(0, (0, 0, 0, 1)), (1, ({index}, 0, 0, 1))])")),
+            _ => ("curve", format!("Curve(points: [(0, 0), (1, {index})])")),
+        };
+        params += &format!(r#""p{index}": (value: {value}),"#);
+        nodes += &format!(
+            r#""g{index}": (op: "{port}_sample", inputs: {{"{port}": Param("p{index}"), "t": Float(0.5)}}),
+            "sum{index}": (op: "add", inputs: {{"a": Wire("sum{}"), "b": Wire("g{index}")}}),"#,
+            index - 1
+        );
+    }
+    let graph = project(&format!(
+        r#"(version: 1, params: {{{params}}}, nodes: {{{nodes} "out": (op: "output", inputs: {{"color": Wire("sum40")}})}})"#
+    ));
+    for live in [false, true] {
+        let text = wgsl(&compile(graph.source(), &Options { live, ..Options::default() })).text;
+        let loops = text
+            .lines()
+            .map(str::trim)
+            .filter(|line| ["for ", "while ", "loop "].iter().any(|word| line.starts_with(word)));
+        assert_eq!(Vec::from_iter(loops), ["for (var i = 0u; i < 4u; i++) {"; 40]);
+    }
+    assert_close(&probe_centre(&mut stage(graph, PLANE), "sum40")[..1], &[40.0 * 41.0 / 4.0], 1e-2);
 }

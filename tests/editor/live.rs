@@ -227,3 +227,23 @@ fn a_lost_device_costs_no_work() {
     next.click_text("Recover");
     assert_eq!(next.blend(), fogwire::document::Blend::Alpha);
 }
+
+#[test]
+fn a_compile_that_is_no_longer_wanted_does_not_hold_up_the_next_picture() {
+    let devices =
+        fogwire::editor::Devices::apart(gpu(&wgpu::Instance::default()), fogwire::render::Gpu::new().unwrap());
+    let mut app = Harness::start_with(Arc::new(tempfile::tempdir().unwrap()), Some(devices)).staging(GLOW);
+    app.wait_for_color(0.0, [0.5, 0.25, 0.125]);
+    app.finish_work();
+    let _until_the_end = app.editor.viewport_mut().unwrap().stall();
+    app.frame([]);
+    assert_eq!(app.editor.viewport().unwrap().held_up_for(), None, "the graph is still wanted");
+
+    app.write("next.ron", r#"(version: 1, nodes: {"out": (op: "output", inputs: {"color": Vec3(0, 0, 1)})})"#);
+    app.open("next.ron");
+    app.finish_work();
+    assert_eq!(app.editor.preview().unwrap().pictured_graph(), Some(app.tab().id));
+    let picture = app.editor.viewport().unwrap().read_picture().unwrap();
+    let [red, _, blue, _] = picture[(picture.width() / 2, picture.height() / 2)].0;
+    assert!(blue > 150 && red < 100, "{red} red, {blue} blue");
+}

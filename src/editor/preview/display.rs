@@ -32,6 +32,15 @@ impl Devices {
         Devices { apart: Some(renderer), ..Devices::shared(state) }
     }
 
+    pub fn is_apart(&self) -> bool {
+        self.apart.is_some()
+    }
+
+    /// Opens another device for the renderer. If that fails, it keeps the one it has.
+    pub fn renew_renderer(&mut self) {
+        self.apart = Gpu::new().ok().or(self.apart.take());
+    }
+
     pub fn window(&self) -> &Gpu {
         &self.window
     }
@@ -51,6 +60,11 @@ pub struct Display<T> {
 impl<T: Clone> Display<T> {
     pub fn id(&self) -> Option<TextureId> {
         self.shown.as_ref().map(|(_, id)| *id)
+    }
+
+    /// Gives up what is on its way from a device that the renderer has left. The last picture still shows.
+    pub fn forget_copy(&mut self) {
+        self.copy.cancel();
     }
 
     /// Whether a later picture is on its way from the renderer's device.

@@ -4,3 +4,4 @@ pub mod budget;
 pub mod display;
 pub mod meter;
 pub mod renderer;
+mod retired;

@@ -1,6 +1,7 @@
 //! Joins the renderer to egui: gives it what the session has compiled, and passes its pictures and readings on.
 
 use super::display::{Devices, Display};
+use super::retired::RetiredViewports;
 use crate::base::Name;
 use crate::document::Wire;
 use crate::edit::metrics::THUMBNAIL;
@@ -114,6 +115,7 @@ pub struct PreviewRenderer {
     devices: Devices,
     wake: Wake,
     viewport: Option<Viewport>,
+    retired: RetiredViewports,
     picture: Display<Source>,
     atlas: Display<Atlas>,
     picture_lag: Lag,
@@ -128,6 +130,7 @@ impl PreviewRenderer {
         devices.window().device.set_device_lost_callback(move |_, _| _ = unsaved.flush());
         PreviewRenderer {
             devices,
+            retired: RetiredViewports::new(wake.clone()),
             wake,
             viewport: None,
             picture: Display::default(),
@@ -142,6 +145,11 @@ impl PreviewRenderer {
     /// `None` until a graph has been shown.
     pub fn viewport(&self) -> Option<&Viewport> {
         self.viewport.as_ref()
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn viewport_mut(&mut self) -> Option<&mut Viewport> {
+        self.viewport.as_mut()
     }
 
     /// The mesh of one of a scene's objects, once the renderer has loaded it.
@@ -210,6 +218,13 @@ impl PreviewRenderer {
 
     /// Call once the panels have been drawn. Gives how soon to run another frame, if one is needed.
     pub fn update(&mut self, session: &mut Session, wanted: Wanted) -> Option<Duration> {
+        if self.retired.take_if_due(&mut self.viewport, &mut self.devices) {
+            self.picture.forget_copy();
+            self.atlas.forget_copy();
+            // The next viewport counts its versions from the start.
+            self.picture_lag.shown_version = None;
+            self.previews_lag.shown_version = None;
+        }
         let forgotten = session.files.take_forgotten();
         if let Some(viewport) = &mut self.viewport {
             forgotten.iter().for_each(|file| viewport.forget(file));
@@ -301,8 +316,8 @@ impl PreviewRenderer {
             && has_arrived
             && viewport.is_settled()
             && viewport.thumbnails_are_settled();
-        let again_in = viewport.again_in();
-        self.show(shown).into_iter().chain(again_in).min()
+        let delays = [viewport.again_in(), self.retired.due_in(viewport, &self.devices)];
+        delays.into_iter().chain([self.show(shown)]).flatten().min()
     }
 
     fn show(&mut self, shown: Shown) -> Option<Duration> {

@@ -155,6 +155,11 @@ impl Editor {
         self.preview.as_ref()
     }
 
+    #[cfg(feature = "internals")]
+    pub fn viewport_mut(&mut self) -> Option<&mut Viewport> {
+        self.preview.as_mut()?.viewport_mut()
+    }
+
     /// The renderer, once there is a GPU and a graph has been shown.
     pub fn viewport(&self) -> Option<&Viewport> {
         self.preview.as_ref()?.viewport()

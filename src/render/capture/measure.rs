@@ -43,29 +43,28 @@ impl SceneRenderer {
         let pacer = Pacer::new(gpu);
         let size = view.size.map(|side| side * self.supersampling(view.size));
         let piece_seconds = if gpu.is_software() { pacer.idle_seconds() } else { 4.0 * pacer.frame_seconds };
-        let bands = pacer.bands(self.work().over(size), piece_seconds).min(pacer.most_bands(self.triangles()));
         gpu.checked(|| {
             let targets = Targets::new(gpu, size);
             let result = Target::new(gpu, "measured picture", view.size, EXACT);
-            let mut frame = Frame::new(self, &targets, view, FrameOptions { bands, ..FrameOptions::default() });
+            let mut frame =
+                Frame::new(self, &targets, view, FrameOptions { is_banded: true, ..FrameOptions::default() });
             frame.timer = Timer::new(gpu);
             frame.linear_picture();
             self.post.average(&mut frame.encoder, &targets.color, &result);
-            let (pieces, timer) = frame.finish();
+            let mut bands = frame.bands();
             let start = Instant::now();
-            for commands in pieces {
+            while !bands.is_empty() {
                 if !is_wanted() {
                     return Err(Problem::error("the measurement was stopped"));
                 }
-                gpu.queue.submit([commands]);
-                gpu.finish();
+                bands.draw_next(gpu, &pacer, piece_seconds);
             }
             let whole = start.elapsed();
-            if let Some(timer) = &timer {
+            if let Some(timer) = &bands.timer {
                 timer.readback.request();
             }
             let pixels = read_texture(gpu, &result.texture, [0, 0, view.size[0], view.size[1]]);
-            let time = timer.and_then(|timer| timer.total()).unwrap_or(whole);
+            let time = bands.timer.and_then(|timer| timer.total()).unwrap_or(whole);
             Ok(Measured { picture: float_image(view.size, &pixels), time })
         })?
     }

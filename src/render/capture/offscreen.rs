@@ -154,7 +154,7 @@ impl SceneRenderer {
         move || {
             let mut frame = Frame::new(renderer, &targets, &view, FrameOptions::default());
             frame.linear_picture();
-            renderer.gpu().queue.submit(frame.finish().0);
+            renderer.gpu().queue.submit([frame.finish()]);
             renderer.gpu().finish();
         }
     }
@@ -200,22 +200,20 @@ impl SceneRenderer {
         variant.map(Arc::new).ok_or_else(|| self.interpreter.problem().unwrap_or_else(too_large))
     }
 
-    /// The scissor and the bands for a picture of `size`, after checking it and the pixel.
-    fn frame_options(&self, size: [u32; 2], pixel: Option<[u32; 2]>, scale: u32) -> Result<FrameOptions, Problem> {
+    /// Those for a picture of `size`, after checking it and the pixel.
+    fn frame_options(&self, size: [u32; 2], pixel: Option<[u32; 2]>) -> Result<FrameOptions, Problem> {
         check_size(size)?;
         if let Some([x, y]) = pixel.filter(|[x, y]| *x >= size[0] || *y >= size[1]) {
             return Err(Problem::error(format!("pixel {x},{y} is outside the {}x{} picture", size[0], size[1])));
         }
         let only_pixel = pixel.filter(|_| !self.compiled.requirements().other_pixels);
         let scissor = only_pixel.map(|[x, y]| [x, y, 1, 1]);
-        let work = self.work().over(size.map(|side| side * scale));
-        let bands = if scissor.is_some() { 1 } else { Pacer::new(self.gpu()).safe_bands(work) };
-        Ok(FrameOptions { scissor, bands, ..FrameOptions::default() })
+        Ok(FrameOptions { scissor, is_banded: true, ..FrameOptions::default() })
     }
 
     fn capture(&self, view: &View, pixel: Option<[u32; 2]>, format: wgpu::TextureFormat) -> Result<Vec<u8>, Problem> {
         let scale = if pixel.is_some() { 1 } else { self.supersampling(view.size) };
-        let options = self.frame_options(view.size, pixel, scale)?;
+        let options = self.frame_options(view.size, pixel)?;
         self.gpu().checked(|| {
             let targets = Targets::new(self.gpu(), view.size.map(|side| side * scale));
             let result = Target::new(self.gpu(), "captured picture", view.size, format);
@@ -257,7 +255,7 @@ impl SceneRenderer {
         if let Some(problem) = unreadable.next().or(missing_volume(requirements, self.scene(), &self.compiled.file)) {
             return Err(problem.into());
         }
-        let mut options = FrameOptions { requirements, ..self.frame_options(view.size, pixel, 1)? };
+        let mut options = FrameOptions { requirements, ..self.frame_options(view.size, pixel)? };
         options.scissor = options.scissor.filter(|_| !requirements.other_pixels);
         let pixels = self.gpu().checked(|| {
             let targets = Targets::new(self.gpu(), view.size);
@@ -275,9 +273,9 @@ impl SceneRenderer {
     }
 
     fn read(&self, frame: Frame, result: &Target, pixel: Option<[u32; 2]>) -> Vec<u8> {
-        for commands in frame.finish().0 {
-            self.gpu().queue.submit([commands]);
-            self.gpu().finish();
+        let (mut bands, pacer) = (frame.bands(), Pacer::new(self.gpu()));
+        while !bands.is_empty() {
+            bands.draw_next(self.gpu(), &pacer, pacer.idle_seconds());
         }
         let [width, height] = result.size();
         read_texture(self.gpu(), &result.texture, pixel.map_or([0, 0, width, height], |[x, y]| [x, y, 1, 1]))

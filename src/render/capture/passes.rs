@@ -86,7 +86,7 @@ impl<'a> Passes<'a> {
         let group = gpu.bind("captured values", &results_layout(gpu), buffers);
         frame.options.scissor = Some(self.settings.region);
         let into = Attachments { color: Some((&frame.targets.color, None)), depth: None };
-        frame.pass("capture values", into, draws, Some(&group));
+        frame.pass("capture values", into, draws, Some(group.into()));
     }
 }
 

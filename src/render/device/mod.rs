@@ -1,6 +1,7 @@
 //! The adapter: its device and targets, submitting to it, and how long its work takes.
 
 pub mod adapters;
+pub mod bands;
 pub mod gpu;
 pub mod mesa;
 pub mod pacing;

@@ -4,9 +4,9 @@ use super::gpu::Gpu;
 use std::time::Duration;
 
 /// Drivers reset a GPU that spends about two seconds on one submission.
-const SAFE_SECONDS: f64 = 0.25;
+const SAFE_SECONDS: f64 = 0.2;
 /// Each band processes all the vertices again.
-const MOST_BANDS: f64 = 96.0;
+const MOST_BANDS: usize = 96;
 /// Over all the bands of a picture, on a software adapter.
 const MOST_REPEATED_TRIANGLES: usize = 2_000_000;
 
@@ -81,19 +81,16 @@ impl Pacer {
         self.seconds(work.over(size.map(|side| side / 4))) <= self.coarse_frame_seconds()
     }
 
-    /// Into how many pieces to cut this work so that each takes at most `seconds`.
-    pub fn bands(&self, work: Work, seconds: f64) -> u32 {
-        (self.seconds(work) / seconds).ceil().clamp(1.0, MOST_BANDS) as u32
-    }
-
-    /// A software adapter's time for many triangles passes for the pixels' time, and every band would spend it again.
+    /// Into how many bands a pass may be cut, short of the watchdog. A software adapter's time for many triangles
+    /// passes for the pixels' time, and every band would spend it again.
     pub fn most_bands(&self, triangles: usize) -> u32 {
-        if self.has_watchdog { u32::MAX } else { (MOST_REPEATED_TRIANGLES / triangles.max(1)).max(1) as u32 }
+        let repeats = if self.has_watchdog { MOST_BANDS } else { MOST_REPEATED_TRIANGLES / triangles.max(1) };
+        repeats.clamp(1, MOST_BANDS) as u32
     }
 
-    /// For a picture that is waited for.
-    pub fn safe_bands(&self, work: Work) -> u32 {
-        if self.has_watchdog { self.bands(work, SAFE_SECONDS) } else { 1 }
+    /// What no submission should be expected to pass.
+    pub fn safe_seconds(&self) -> f64 {
+        if self.has_watchdog { SAFE_SECONDS } else { f64::INFINITY }
     }
 
     /// What one submission may take once nothing moves. The next edit's picture waits behind it.

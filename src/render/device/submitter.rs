@@ -11,6 +11,9 @@ use std::time::{Duration, Instant};
 /// Set, to the time, when a submission has ended.
 pub type Fence = Arc<OnceLock<Instant>>;
 
+/// Set, to how long a submission took, by the first [`Submitter::in_flight`] after its end.
+pub type Took = Arc<OnceLock<Duration>>;
+
 struct Submission {
     commands: Vec<wgpu::CommandBuffer>,
     readbacks: Vec<Readback>,
@@ -30,6 +33,7 @@ struct InFlight {
     fence: Fence,
     /// `None` unless this submission's time is typical of its work.
     estimate: Option<Estimate>,
+    took: Took,
     /// Polls the device until the fence is set.
     poller: Task<()>,
 }
@@ -46,8 +50,8 @@ pub struct Submitter {
     pool: TaskPool,
     in_flight: VecDeque<InFlight>,
     last_ended_at: Instant,
-    /// How long the submission that ended last took.
-    pub last_took: Duration,
+    /// All that was recorded before this has been drawn.
+    drawn_until: Option<Instant>,
 }
 
 impl Submitter {
@@ -58,7 +62,7 @@ impl Submitter {
             pool: TaskPool::new("submitter", 1, wake),
             in_flight: VecDeque::new(),
             last_ended_at: Instant::now(),
-            last_took: Duration::ZERO,
+            drawn_until: None,
         }
     }
 
@@ -98,8 +102,36 @@ impl Submitter {
             }
             Ok(())
         });
-        self.in_flight.push_back(InFlight { submitted_at, fence: fence.clone(), estimate, poller });
+        self.in_flight.push_back(InFlight {
+            submitted_at,
+            fence: fence.clone(),
+            estimate,
+            took: Took::default(),
+            poller,
+        });
         fence
+    }
+
+    /// For a part of some work, whose time says how much to submit next.
+    pub fn submit_timed(&mut self, commands: Vec<wgpu::CommandBuffer>) -> Took {
+        self.submit(commands, None, Vec::new());
+        self.in_flight.back().expect("it has just been submitted").took.clone()
+    }
+
+    pub fn drawn_until(&self) -> Option<Instant> {
+        self.drawn_until
+    }
+
+    /// Acts as if the driver were still compiling its first draws, until the sender is dropped.
+    #[cfg(feature = "internals")]
+    pub fn stall(&mut self) -> std::sync::mpsc::Sender<()> {
+        let (sender, released) = std::sync::mpsc::channel();
+        let poller = self.pool.spawn("stalling", move || Ok(_ = released.recv()));
+        let (fence, took) = Default::default();
+        self.drawn_until = None;
+        self.in_flight.clear();
+        self.in_flight.push_back(InFlight { submitted_at: Instant::now(), fence, estimate: None, took, poller });
+        sender
     }
 
     /// Learns from what has ended, and gives how many submissions have not.
@@ -107,10 +139,12 @@ impl Submitter {
         self.gpu.device.poll(wgpu::Maintain::Poll);
         while let Some(work) = self.in_flight.pop_front_if(|work| work.has_ended()) {
             let ended_at = *work.fence.get_or_init(Instant::now);
-            self.last_took = ended_at.saturating_duration_since(work.submitted_at.max(self.last_ended_at));
+            let start = work.submitted_at.max(self.last_ended_at);
+            let took = *work.took.get_or_init(|| ended_at.saturating_duration_since(start));
+            self.drawn_until = Some(work.submitted_at);
             self.last_ended_at = ended_at;
             if let Some(estimate) = work.estimate {
-                pacer.learn(estimate, self.last_took);
+                pacer.learn(estimate, took);
             }
         }
         self.in_flight.len()

@@ -19,9 +19,10 @@ pub const MAX_PICTURE_SIDE: u32 = 8192;
 /// How many sizes of small targets are kept for the next frame.
 const KEPT_SMALL_SIZES: usize = 4;
 
+#[derive(Clone)]
 pub struct Target {
-    pub texture: wgpu::Texture,
-    pub view: wgpu::TextureView,
+    pub texture: Arc<wgpu::Texture>,
+    pub view: Arc<wgpu::TextureView>,
 }
 
 impl Target {
@@ -39,7 +40,7 @@ impl Target {
                 | TextureUsages::COPY_DST,
             view_formats: &[],
         });
-        Target { view: texture.create_view(&Default::default()), texture }
+        Target { view: texture.create_view(&Default::default()).into(), texture: texture.into() }
     }
 
     pub fn size(&self) -> [u32; 2] {

@@ -7,4 +7,5 @@ pub mod host;
 pub mod material_pipeline;
 pub mod mesh;
 pub mod pipelines;
+mod spare_devices;
 pub mod variant;

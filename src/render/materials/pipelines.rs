@@ -1,6 +1,7 @@
 //! Render pipelines, cached by description and built in the background.
 
 use super::host::{self, Host};
+use super::spare_devices::SpareDevices;
 use crate::base::{OrderedMap, Problem};
 use crate::codegen::{BlendComponent, BlendFactor, BlendState, MaterialBinding, VertexAttribute};
 use crate::compile::Program;
@@ -8,8 +9,8 @@ use crate::document::{Blend, Cull, Domain, Material, Resolution};
 use crate::render::device::gpu::Gpu;
 use crate::render::device::targets::{DEPTH, EXACT, HDR};
 use crate::task::{Task, TaskPool};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 /// How many pipelines are kept for undo and for going back to a graph.
 const KEPT: usize = 64;
@@ -68,17 +69,17 @@ pub struct Pipeline {
     pub material_layout: Arc<wgpu::BindGroupLayout>,
     pub bindings: Vec<MaterialBinding>,
     pub purpose: Purpose,
-    was_drawn: AtomicBool,
+    first_drawn_at: OnceLock<Instant>,
 }
 
 impl Pipeline {
     /// Whether it has been drawn with. Software drivers finish compiling at the first draw.
     pub fn is_warm(&self) -> bool {
-        self.was_drawn.load(Ordering::Relaxed)
+        self.first_drawn_at.get().is_some()
     }
 
     pub fn set_in(&self, pass: &mut wgpu::RenderPass, kind: DrawKind) {
-        self.was_drawn.store(true, Ordering::Relaxed);
+        self.first_drawn_at.get_or_init(Instant::now);
         pass.set_pipeline(match kind {
             DrawKind::BackFaces => self.back_faces.as_ref().expect("the passes and the pipeline ask the same material"),
             DrawKind::Main => &self.pipeline,
@@ -91,6 +92,7 @@ pub type PipelineTask = Arc<Task<Arc<Pipeline>>>;
 pub struct Pipelines {
     gpu: Gpu,
     host: Arc<Host>,
+    spares: Arc<SpareDevices>,
     tasks: TaskPool,
     /// For pipelines that may take seconds, and that no picture is waiting for.
     slow_tasks: Option<TaskPool>,
@@ -105,6 +107,7 @@ impl Pipelines {
         Pipelines {
             gpu: gpu.clone(),
             host: host.clone(),
+            spares: Arc::default(),
             tasks: tasks.clone(),
             slow_tasks: None,
             cache: OrderedMap::default(),
@@ -130,10 +133,20 @@ impl Pipelines {
         let task = self.cache.shift_remove(&description).unwrap_or_else(|| {
             self.built += 1;
             let (gpu, host, description) = (self.gpu.clone(), self.host.clone(), description.clone());
-            Arc::new(tasks.spawn("building a pipeline", move || build(&gpu, &host, &description).map(Arc::new)))
+            let spares = self.spares.clone();
+            Arc::new(tasks.spawn("building a pipeline", move || {
+                spares.fill_driver_cache(&gpu, |gpu, host| build(gpu, host, &description).map(drop))?;
+                build(&gpu, &host, &description).map(Arc::new)
+            }))
         });
         self.cache.insert(description, task.clone());
         task
+    }
+
+    /// Whether one that nobody uses any longer was has been first drawn with, since `after` if that is given.
+    pub fn has_unwanted_first_draw(&self, after: Option<Instant>) -> bool {
+        let unwanted = self.cache.values().filter(|task| Arc::strong_count(task) == 1);
+        unwanted.filter_map(|task| task.peek()?.as_ref().ok()?.first_drawn_at.get()).any(|at| Some(*at) > after)
     }
 
     /// Cancels what nobody waits for any longer, and frees the oldest of what nobody uses.
@@ -249,7 +262,7 @@ fn build(
             material_layout,
             bindings: bindings.clone(),
             purpose: *purpose,
-            was_drawn: AtomicBool::new(false),
+            first_drawn_at: OnceLock::new(),
         }
     })
 }

@@ -11,7 +11,7 @@ use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Work;
 use crate::render::interpreter::tape::Tape;
 use crate::scene::OwnValues;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use wgpu::BindingResource;
 
@@ -42,7 +42,7 @@ pub struct MaterialVariant {
 /// A variant with one object's values.
 pub struct MaterialInstance {
     pub variant: Arc<MaterialVariant>,
-    pub group: wgpu::BindGroup,
+    pub group: Arc<wgpu::BindGroup>,
     /// The images that could not be read, by slot. They show as black.
     problems: Vec<(usize, Problem)>,
     /// Keeps the images in the cache.
@@ -114,7 +114,7 @@ impl MaterialVariant {
         let group = gpu.bind(&self.program.name, &self.pipeline.material_layout, resources);
         Ok(MaterialInstance {
             variant: self.clone(),
-            group,
+            group: group.into(),
             problems: (0..images.len()).filter_map(failed).collect(),
             images: held,
         })
@@ -152,14 +152,22 @@ impl MaterialVariant {
 
     /// For one pixel, as if each graph covered the picture once.
     pub fn work_of<'a>(variants: impl IntoIterator<Item = &'a Arc<MaterialVariant>>) -> Work {
+        MaterialVariant::work_in_layers(variants.into_iter().map(|variant| (variant, 0.0)))
+    }
+
+    /// For one pixel, which each graph shades as many times as its layers add up to, and at least once.
+    pub fn work_in_layers<'a>(layers: impl IntoIterator<Item = (&'a Arc<MaterialVariant>, f64)>) -> Work {
+        let mut totals = FxHashMap::default();
+        for (variant, layers) in layers {
+            totals.entry(Arc::as_ptr(variant)).or_insert((variant, 0.0)).1 += layers;
+        }
         let mut work = Work { compiled: FIXED_WORK, interpreted: 0.0 };
-        let mut seen = FxHashSet::default();
-        for variant in variants.into_iter().filter(|variant| seen.insert(Arc::as_ptr(variant))) {
+        for (variant, layers) in totals.into_values() {
             let kind = if variant.is_interpreted() { &mut work.interpreted } else { &mut work.compiled };
             let material = variant.program.material;
             let is_reduced = material.is_reduced() && variant.pipeline.purpose == Purpose::Picture;
             let share = if is_reduced { f64::from(material.resolution.0).powi(2) } else { 1.0 };
-            *kind += variant.operations() * share;
+            *kind += variant.operations() * share * layers.max(1.0);
             work.compiled += if is_reduced { ENLARGING_WORK } else { 0.0 };
         }
         work

@@ -1,11 +1,15 @@
 //! Records the passes of one picture, as [`crate::frame`] lists them.
 
 use super::draw_item::{Draw, loaded};
+use super::draw_pass::{DrawCall, DrawPass, MeshRange};
+use super::overdraw;
 use super::renderer::SceneRenderer;
 use super::variations::Side;
 use super::view::View;
 use crate::codegen::ShaderRequirements;
 use crate::frame::{DistanceSort, Drawable, Drawables, Pass, Queue, ReducedObjects};
+use crate::render::device::bands::{BandedPass, Bands, Step};
+use crate::render::device::pacing::Work;
 use crate::render::device::targets::{MAX_PICTURE_SIDE, Target, Targets};
 use crate::render::device::timer::Timer;
 use crate::render::materials::host::{LightsUniform, ObjectUniform, ViewTextures, ViewUniform};
@@ -29,8 +33,8 @@ pub(crate) struct FrameOptions {
     pub crop: Mat4,
     /// Left, top, width and height of the only pixels to draw.
     pub scissor: Option<[u32; 4]>,
-    /// Into how many command buffers each pass is cut, so that none keeps the GPU long.
-    pub bands: u32,
+    /// Whether passes of draws are left for [`Frame::bands`] to record.
+    pub is_banded: bool,
     /// The most texels down the shadow map.
     pub shadow_side: u32,
     /// What graphs that are drawn beside the renderer's own will read.
@@ -42,7 +46,7 @@ impl Default for FrameOptions {
         FrameOptions {
             crop: Mat4::IDENTITY,
             scissor: None,
-            bands: 1,
+            is_banded: false,
             shadow_side: SHADOW_SIDE,
             requirements: ShaderRequirements::default(),
         }
@@ -57,7 +61,8 @@ pub(crate) struct Frame<'a> {
     pub encoder: wgpu::CommandEncoder,
     /// Times the passes of the graph being shown.
     pub timer: Option<Timer>,
-    finished: Vec<wgpu::CommandBuffer>,
+    /// What comes before the encoder's commands.
+    steps: Vec<Step>,
     drawables: Drawables,
     /// One for each of `drawables.objects`.
     object_draws: Vec<Draw<'a>>,
@@ -65,12 +70,12 @@ pub(crate) struct Frame<'a> {
     screen_draws: Vec<Draw<'a>>,
     /// One for each of the scene's objects, and a last for screen passes.
     pub(super) objects: Vec<ObjectUniform>,
-    object_group: wgpu::BindGroup,
-    pub(super) view_group: wgpu::BindGroup,
+    object_group: Arc<wgpu::BindGroup>,
+    pub(super) view_group: Arc<wgpu::BindGroup>,
     /// What `view_group` was made of.
     pub(super) view_inputs: (ViewUniform, LightsUniform, ViewTextures<'a>),
     shadows: Option<Shadows<'a>>,
-    particles: FxHashMap<usize, wgpu::Buffer>,
+    particles: FxHashMap<usize, Arc<wgpu::Buffer>>,
     /// One for each of the scene's objects.
     poses: Vec<Option<Arc<GpuPose>>>,
 }
@@ -189,18 +194,19 @@ impl<'a> Frame<'a> {
         };
         let particles = scene.objects.iter().zip(&objects).enumerate().filter_map(|(index, (object, placed))| {
             let moved = object.mesh.animate(view.time, placed.local_point(camera.eye))?;
-            Some((index, gpu.buffer("particles", bytemuck::cast_slice(&moved.vertices), wgpu::BufferUsages::VERTEX)))
+            let vertices = gpu.buffer("particles", bytemuck::cast_slice(&moved.vertices), wgpu::BufferUsages::VERTEX);
+            Some((index, vertices.into()))
         });
         Frame {
             particles: particles.collect(),
             poses: renderer.poses(view.time).collect(),
-            view_group: host.bind_view(gpu, &uniform, &lights, textures),
+            view_group: host.bind_view(gpu, &uniform, &lights, textures).into(),
             view_inputs: (uniform, lights, textures),
-            object_group: host.bind_objects(gpu, &objects),
+            object_group: host.bind_objects(gpu, &objects).into(),
             encoder: gpu.encoder("frame"),
             view: *view,
             timer: None,
-            finished: Vec::new(),
+            steps: Vec::new(),
             renderer,
             targets,
             options,
@@ -235,12 +241,15 @@ impl<'a> Frame<'a> {
         self.run(self.drawables.backdrop_passes(domain, self.options.requirements), None);
     }
 
-    pub fn finish(mut self) -> (Vec<wgpu::CommandBuffer>, Option<Timer>) {
-        if let Some(timer) = &self.timer {
-            timer.resolve(&mut self.encoder);
-        }
-        self.finished.push(self.encoder.finish());
-        (self.finished, self.timer)
+    /// The commands of a frame that is neither banded nor timed.
+    pub fn finish(self) -> wgpu::CommandBuffer {
+        debug_assert!(self.steps.is_empty() && self.timer.is_none());
+        self.encoder.finish()
+    }
+
+    pub fn bands(mut self) -> Bands {
+        self.steps.push(Step::Recorded(self.encoder.finish()));
+        Bands::new(self.steps, self.timer, self.renderer.triangles())
     }
 
     /// With no `display`, tone mapping is left out.
@@ -369,7 +378,7 @@ impl<'a> Frame<'a> {
         let renderer = self.renderer;
         let Some(shadows) = &self.shadows else { return };
         let Some(Ok(plain)) = renderer.plain_shadow.peek() else { return };
-        let no_material = renderer.gpu().bind("no material", &plain.material_layout, []);
+        let no_material = Arc::new(renderer.gpu().bind("no material", &plain.material_layout, []));
         let depth_stencil_attachment = Some(shadows.target.depth(Some(1.0)));
         let descriptor =
             wgpu::RenderPassDescriptor { label: Some("shadow map"), depth_stencil_attachment, ..Default::default() };
@@ -378,67 +387,64 @@ impl<'a> Frame<'a> {
             pass.set_viewport(corner.x as f32, corner.y as f32, *side as f32, *side as f32, 0.0, 1.0);
             pass.set_bind_group(0, group, &[]);
             for draw in objects.iter().map(|&index| self.object_draws[index]) {
-                match &draw.instance.variant.shadow {
-                    Some(own) => self.draw(&mut pass, &draw, own, &draw.instance.group),
-                    None => self.draw(&mut pass, &draw, plain, &no_material),
-                }
+                let call = match &draw.instance.variant.shadow {
+                    Some(own) => self.call(&draw, own, &draw.instance.group),
+                    None => self.call(&draw, plain, &no_material),
+                };
+                call.iter().for_each(|call| call.record(&mut pass));
             }
         }
     }
 
     /// Draws in order. `results` is group 3, for the interpreter's results.
-    pub fn pass(&mut self, label: &str, mut into: Attachments, draws: &[Draw], results: Option<&wgpu::BindGroup>) {
+    pub fn pass(&mut self, label: &str, into: Attachments, draws: &[Draw], results: Option<Arc<wgpu::BindGroup>>) {
         let [width, height] = self.targets.size();
-        let [left, top, width, height] = self.options.scissor.unwrap_or([0, 0, width, height]);
-        let band = height.div_ceil(self.options.bands.clamp(1, height));
-        let is_timed = |draw: &Draw| self.timer.is_some() && draw.item.graph.is_none();
-        // A timed graph gets passes of its own.
-        let mut runs: Vec<(bool, &[Draw])> =
-            draws.chunk_by(|a, b| is_timed(a) == is_timed(b)).map(|run| (is_timed(&run[0]), run)).collect();
-        runs.extend(draws.is_empty().then_some((false, draws)));
-        for band_top in (0..height).step_by(band as usize) {
-            for &(is_timed, run) in &runs {
-                let color = into.color.as_mut().map(|(target, clear)| target.color(clear.take()));
-                let descriptor = wgpu::RenderPassDescriptor {
-                    label: Some(label),
-                    color_attachments: color.as_slice(),
-                    depth_stencil_attachment: into.depth.as_mut().map(|(target, clear)| target.depth(clear.take())),
-                    timestamp_writes: self.timer.as_mut().filter(|_| is_timed).and_then(Timer::time_pass),
-                    ..Default::default()
-                };
-                let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();
-                pass.set_scissor_rect(left, top + band_top, width, band.min(height - band_top));
-                pass.set_bind_group(0, &self.view_group, &[]);
-                if let Some(results) = results {
-                    pass.set_bind_group(3, results, &[]);
-                }
-                for draw in run {
-                    self.draw(&mut pass, draw, &draw.instance.variant.pipeline, &draw.instance.group);
-                }
-            }
-            if self.options.bands > 1 {
-                self.finished.push(std::mem::replace(&mut self.encoder, self.renderer.gpu().encoder("frame")).finish());
-            }
+        let region = self.options.scissor.unwrap_or([0, 0, width, height]);
+        let call = |draw: &Draw| self.call(draw, &draw.instance.variant.pipeline, &draw.instance.group);
+        let mut pass = DrawPass {
+            label: label.into(),
+            color: into.color.map(|(target, clear)| (target.clone(), clear)),
+            depth: into.depth.map(|(target, clear)| (target.clone(), clear)),
+            region,
+            view: self.view_group.clone(),
+            results,
+            calls: draws.iter().filter_map(call).collect(),
+            row_work: Work::default(),
+        };
+        if !self.options.is_banded {
+            return pass.record(0..pass.rows(), &mut self.encoder, self.timer.as_mut());
         }
+        let clip_from_world = self.view_inputs.0.clip_from_world;
+        let work = overdraw::work_of(draws.iter().copied(), &self.objects, clip_from_world, |size| size.x);
+        // A reduced layer's work is given for the picture's pixels, of which each of its own stands for several.
+        let shrink = into.color.map_or(1, |(target, _)| height.div_ceil(target.size()[1]));
+        pass.row_work = work.over([region[2] * shrink, shrink]);
+        let before = std::mem::replace(&mut self.encoder, self.renderer.gpu().encoder("frame"));
+        self.steps.extend([Step::Recorded(before.finish()), Step::Banded(Box::new(pass))]);
     }
 
-    fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw, pipeline: &Pipeline, material: &wgpu::BindGroup) {
+    /// `None` if there are no triangles.
+    fn call(&self, draw: &Draw, pipeline: &Arc<Pipeline>, material: &Arc<wgpu::BindGroup>) -> Option<DrawCall> {
         let item = draw.item;
         let object = if item.mesh.is_some() { item.index } else { self.objects.len() - 1 };
-        pipeline.set_in(pass, draw.kind);
-        pass.set_bind_group(1, &self.object_group, &[(object * size_of::<ObjectUniform>()) as u32]);
-        pass.set_bind_group(2, material, &[]);
-        match item.loaded_mesh() {
-            Some(mesh) if mesh.index_count > 0 => {
-                // The plane of flat thumbnails is none of the scene's objects.
-                let pose = self.poses.get(object).and_then(Option::as_ref).unwrap_or(&mesh.at_rest);
-                pass.set_vertex_buffer(0, self.particles.get(&object).unwrap_or(&pose.vertices).slice(..));
-                pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-                let indices = item.loaded_slot().map_or(0..mesh.index_count, |slot| slot.indices.clone());
-                pass.draw_indexed(indices, 0, draw.order..draw.order + 1);
+        let mesh = item.loaded_mesh().filter(|mesh| mesh.index_count > 0).map(|mesh| {
+            // The plane of flat thumbnails is none of the scene's objects.
+            let pose = self.poses.get(object).and_then(Option::as_ref).unwrap_or(&mesh.at_rest);
+            MeshRange {
+                vertices: self.particles.get(&object).unwrap_or(&pose.vertices).clone(),
+                indices: mesh.indices.clone(),
+                range: item.loaded_slot().map_or(0..mesh.index_count, |slot| slot.indices.clone()),
             }
-            _ if item.mesh.is_none() => pass.draw(0..3, 0..1),
-            _ => {}
-        }
+        });
+        (mesh.is_some() || item.mesh.is_none()).then(|| DrawCall {
+            pipeline: pipeline.clone(),
+            kind: draw.kind,
+            material: material.clone(),
+            objects: self.object_group.clone(),
+            object_offset: (object * size_of::<ObjectUniform>()) as u32,
+            mesh,
+            instance: draw.order,
+            is_timed: self.timer.is_some() && item.graph.is_none(),
+        })
     }
 }

@@ -3,10 +3,11 @@
 use super::draw_item::Draw;
 use super::enlarger::{Enlarger, ReductionUniform, Step};
 use super::frame::{Attachments, Frame};
+use super::overdraw::covered;
 use crate::frame::Reduction;
 use crate::render::device::timer::Timer;
-use crate::render::materials::host::{ObjectUniform, ViewUniform};
-use glam::{UVec2, Vec2, Vec4Swizzles};
+use crate::render::materials::host::ViewUniform;
+use glam::{UVec2, Vec2};
 
 /// How many texels the passes read around a pixel, and one for rounding.
 const MARGIN: f32 = 3.0;
@@ -50,7 +51,7 @@ impl Frame<'_> {
         };
 
         // What strays from its box, as an offset can make it, is left to the last pass.
-        let covered = self.covered(draws);
+        let covered = covered(draws, &self.objects, view.clip_from_world);
         let texels = region(covered, size, MARGIN);
         let pixels = region(covered, picture_size, 0.0);
         let pixels = self.options.scissor.map_or(pixels, |scissor| overlap(pixels, scissor));
@@ -62,7 +63,7 @@ impl Frame<'_> {
 
         let view = ViewUniform { size: UVec2::from(size).as_vec2(), ..view };
         let small_view = renderer.context.host.bind_view(gpu, &view, &lights, textures);
-        let full_view = std::mem::replace(&mut self.view_group, small_view);
+        let full_view = std::mem::replace(&mut self.view_group, small_view.into());
         let scissor = self.options.scissor.replace(texels);
         let [r, g, b, a] = reduction.clear;
         let color = Some((&small.layer, Some(wgpu::Color { r, g, b, a })));
@@ -87,25 +88,6 @@ impl Frame<'_> {
         );
 
         self.pass("unfilled pixels", Attachments { color, depth: Some((mask, None)) }, draws, None);
-    }
-
-    /// The low and high screen positions of the draws' boxes.
-    fn covered(&self, draws: &[Draw]) -> [Vec2; 2] {
-        const WHOLE: [Vec2; 2] = [Vec2::ZERO, Vec2::ONE];
-        if draws.iter().any(|draw| draw.item.mesh.is_none()) {
-            return WHOLE;
-        }
-        let [mut low, mut high] = [Vec2::ONE, Vec2::ZERO];
-        for corner in draws.iter().map(|draw| &self.objects[draw.item.index]).flat_map(ObjectUniform::corners) {
-            let clip = self.view_inputs.0.clip_from_world * corner.extend(1.0);
-            if clip.w <= 0.0 {
-                return WHOLE;
-            }
-            let uv = clip.xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5;
-            low = low.min(uv);
-            high = high.max(uv);
-        }
-        [low, high]
     }
 }
 

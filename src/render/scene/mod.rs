@@ -2,10 +2,12 @@
 
 pub mod compiled;
 pub mod draw_item;
+mod draw_pass;
 pub mod enlarger;
 pub mod environment;
 pub mod frame;
 mod layer;
+mod overdraw;
 pub mod post;
 pub mod renderer;
 pub mod variations;

@@ -11,7 +11,6 @@ use crate::compile::{Options, Program};
 use crate::document::Graph;
 use crate::project::Project;
 use crate::render::device::gpu::Gpu;
-use crate::render::device::pacing::Work;
 use crate::render::device::targets::{DEPTH, Target};
 use crate::render::interpreter::Interpreter;
 use crate::render::materials::assets::{ImageTask, MeshTask, upload};
@@ -25,9 +24,6 @@ use crate::scene::{BakedVolume, MaterialAssignment, Mesh, Model, SHADOW_SIDE, Sc
 use crate::task::Wake;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
-
-/// Drawing a panorama, in operations for a pixel.
-const BACKGROUND_WORK: f64 = 100.0;
 
 pub struct SceneRenderer {
     pub(crate) context: RenderContext,
@@ -162,15 +158,6 @@ impl SceneRenderer {
             None => item.loaded_mesh().map_or(0, |mesh| mesh.model.geometry.indices.len()),
         };
         self.items.iter().map(of_item).sum::<usize>() / 3
-    }
-
-    /// For one pixel.
-    pub(crate) fn work(&self) -> Work {
-        let mut work = MaterialVariant::work_of(self.draws().map(|draw| &draw.instance.variant));
-        if self.environment.background(self.scene()).is_some() {
-            work.compiled += BACKGROUND_WORK;
-        }
-        work
     }
 
     /// Decides which graph each slot and screen pass uses, and starts loading its mesh and its pipeline.

@@ -168,14 +168,14 @@ fn store(
             }
             None => store_nearest(&mut frame, &draws, results),
         }
-        commands.extend(frame.finish().0);
+        commands.push(frame.finish());
     }
     if let Some((item, instance)) = &capture.on_plane {
         let options =
             FrameOptions { crop: Mat4::from_scale(Vec3::new(view.aspect(), 1.0, 1.0)), ..FrameOptions::default() };
         let mut frame = Frame::new(renderer, &targets, &View { camera: FLAT_CAMERA, ..*view }, options);
         store_nearest(&mut frame, &[Draw::new(item, instance)], results);
-        commands.extend(frame.finish().0);
+        commands.push(frame.finish());
     }
     commands
 }

@@ -26,6 +26,12 @@ impl<T> CrossDeviceCopy<T> {
         self.in_flight.is_some()
     }
 
+    /// Gives nothing more until a later drawing has arrived.
+    pub fn cancel(&mut self) {
+        self.in_flight = None;
+        self.arrived = None;
+    }
+
     /// Gives the latest that has reached `to`.
     pub(crate) fn update(
         &mut self,

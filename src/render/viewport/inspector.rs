@@ -150,7 +150,7 @@ impl Inspection {
         let readback = Readback::new(gpu, (entries.size() + results.size()) as usize);
         frame.encoder.copy_buffer_to_buffer(&entries, 0, &readback.buffer, 0, entries.size());
         frame.encoder.copy_buffer_to_buffer(&results, 0, &readback.buffer, entries.size(), results.size());
-        submitter.submit(frame.finish().0, None, vec![readback.clone()]);
+        submitter.submit(vec![frame.finish()], None, vec![readback.clone()]);
         let layout = StoredLayout {
             program: capture.program.clone(),
             wires: capture.wires.clone(),

@@ -2,15 +2,15 @@
 
 use super::comparison;
 use super::picture::Picture;
+use crate::render::device::bands::Bands;
 use crate::render::device::pacing::{Estimate, Pacer};
 use crate::render::device::readback::Readback;
-use crate::render::device::submitter::Submitter;
+use crate::render::device::submitter::{Submitter, Took};
 use crate::render::device::targets::Targets;
 use crate::render::device::timer::Timer;
 use crate::render::scene::frame::{Frame, FrameOptions};
 use crate::render::scene::renderer::SceneRenderer;
 use crate::render::scene::view::View;
-use std::collections::VecDeque;
 use std::time::Duration;
 
 /// The resolutions to choose from, in sixteenths of the viewport's.
@@ -45,13 +45,12 @@ pub struct Drawn {
     pub is_current: bool,
 }
 
-/// A picture whose commands are recorded, and not all submitted yet.
+/// A picture that is not all submitted yet.
 struct Pending {
-    commands: VecDeque<wgpu::CommandBuffer>,
-    /// How many of them go in the next submission.
-    batch: usize,
+    bands: Bands,
+    /// The time of its last piece.
+    took: Took,
     scale: u32,
-    timer: Option<Timer>,
     non_finite: Option<Readback>,
 }
 
@@ -93,7 +92,7 @@ impl Painter {
     ) {
         let is_final = quality == Quality::Final;
         let gpu = renderer.gpu();
-        let work = renderer.work();
+        let work = renderer.work(view);
         let best = 16 * renderer.supersampling(view.size);
         let size_at = |scale: u32| view.size.map(|side| (side * scale).div_ceil(16));
         let is_interpreted = renderer.draws().any(|draw| draw.instance.variant.is_interpreted());
@@ -124,9 +123,7 @@ impl Painter {
         let drawn =
             Drawn { picture, scale: last_scale, interpreted: is_interpreted, is_current: renderer.is_current() };
 
-        let bands = pacer.bands(work, if is_final { piece_seconds(pacer, scale) } else { pacer.frame_seconds * 10.0 });
-        let bands = bands.min(pacer.most_bands(renderer.triangles()));
-        let mut options = FrameOptions { bands, ..FrameOptions::default() };
+        let mut options = FrameOptions { is_banded: true, ..FrameOptions::default() };
         // On a software adapter, a clipped graph's full shadow map takes longer than all the rest of a passing picture.
         if gpu.is_software() && !is_best {
             options.shadow_side = 2 * targets.size()[1];
@@ -142,37 +139,48 @@ impl Painter {
             frame.encoder.copy_buffer_to_buffer(&found, 0, &readback.buffer, 0, 16);
             readback
         });
-        let (commands, timer) = frame.finish();
+        self.pending = Some(Pending { bands: frame.bands(), took: Took::default(), scale, non_finite });
         self.targets.drain(..self.targets.len().saturating_sub(KEPT_TARGETS - 1));
         self.targets.push(targets);
         self.drawn = Some(drawn);
 
-        let batch = if is_final { 1 } else { commands.len() };
-        let estimate = (is_warm && batch == commands.len()).then_some(Estimate { work, budget_seconds: budget(scale) });
-        self.pending = Some(Pending { commands: commands.into(), batch, scale, timer, non_finite });
-        self.submit(submitter, estimate);
+        let estimate = is_warm.then_some(Estimate { work, budget_seconds: budget(scale) });
+        if is_final {
+            return self.submit(pacer, piece_seconds(pacer, scale), submitter, estimate);
+        }
+        // The next change would drop a picture that was still pending, so there is no waiting between its bands.
+        self.submit(pacer, pacer.safe_seconds(), submitter, estimate);
+        while self.is_busy() {
+            self.submit(pacer, pacer.safe_seconds(), submitter, None);
+        }
     }
 
-    /// Submits more of the pending picture: more at once if the last pieces were quick, and fewer if not.
+    /// Submits more of the pending picture, as much as the time of the last piece allows.
     pub fn go_on(&mut self, pacer: &Pacer, submitter: &mut Submitter) {
         let Some(pending) = &mut self.pending else { return };
-        let is_quick = submitter.last_took.as_secs_f64() < piece_seconds(pacer, pending.scale);
-        pending.batch = if is_quick { pending.batch * 2 } else { pending.batch.div_ceil(2) };
-        self.submit(submitter, None);
+        if let Some(took) = pending.took.get() {
+            pending.bands.learn(*took);
+        }
+        let seconds = piece_seconds(pacer, pending.scale);
+        self.submit(pacer, seconds, submitter, None);
     }
 
-    fn submit(&mut self, submitter: &mut Submitter, estimate: Option<Estimate>) {
+    /// `estimate` is that of all that is pending.
+    fn submit(&mut self, pacer: &Pacer, seconds: f64, submitter: &mut Submitter, estimate: Option<Estimate>) {
         let Some(pending) = &mut self.pending else { return };
-        let commands: Vec<_> = pending.commands.drain(..pending.batch.min(pending.commands.len())).collect();
-        let finished = self.pending.take_if(|pending| pending.commands.is_empty());
-        let readbacks =
-            finished.iter().flat_map(|last| last.timer.iter().map(|timer| &timer.readback).chain(&last.non_finite));
+        let commands = pending.bands.next(submitter.gpu(), pacer, seconds);
+        if !pending.bands.is_empty() {
+            pending.took = submitter.submit_timed(commands);
+            return;
+        }
+        let Some(Pending { bands: Bands { timer, .. }, scale, non_finite, .. }) = self.pending.take() else { return };
+        let readbacks = timer.iter().map(|timer| &timer.readback).chain(&non_finite);
         submitter.submit(commands, estimate, readbacks.cloned().collect());
-        if let (Some(finished), Some(drawn)) = (finished, &mut self.drawn) {
-            drawn.scale = finished.scale as f32 / 16.0;
+        if let Some(drawn) = &mut self.drawn {
+            drawn.scale = scale as f32 / 16.0;
             drawn.picture.count_drawing();
-            self.timer = finished.timer.or(self.timer.take());
-            self.non_finite = finished.non_finite;
+            self.timer = timer.or(self.timer.take());
+            self.non_finite = non_finite;
         }
     }
 

@@ -349,6 +349,19 @@ impl Viewport {
         self.submitter.busy_since().is_some()
     }
 
+    /// For how long the queue has been busy, if the first draw of a graph that is no longer shown is in it.
+    /// A software driver compiles there, and cannot be stopped.
+    pub fn held_up_for(&self) -> Option<Duration> {
+        let is_unwanted = || self.renderer.context.pipelines.has_unwanted_first_draw(self.submitter.drawn_until());
+        self.submitter.busy_since().filter(|_| is_unwanted()).map(|since| since.elapsed())
+    }
+
+    /// Acts as if the driver were still compiling what has been drawn, until the result is dropped.
+    #[cfg(feature = "internals")]
+    pub fn stall(&mut self) -> impl Sized + use<> {
+        self.submitter.stall()
+    }
+
     /// Waits for all that it has started to draw.
     pub fn finish(&self) {
         while self.is_drawing() {
@@ -412,6 +425,6 @@ impl Viewport {
         let depth = has_depth.then_some((&targets.depth, Some(0.0)));
         let attachments = Attachments { color: Some((&targets.color, None)), depth };
         frame.pass("warm up the interpreter", attachments, &self.renderer.own_draws(&own), None);
-        self.submitter.submit(frame.finish().0, None, Vec::new());
+        self.submitter.submit(vec![frame.finish()], None, Vec::new());
     }
 }

@@ -145,12 +145,30 @@ fn a_cloud_slice_follows_its_formula() {
     // Large enough that a pixel covers less than a texel, so no mip level is read.
     let picture = stage.linear_picture(&stage.view([600; 2], time), Evaluator::Compiled).unwrap();
     let noise = Image::load_texture(&Location::new("builtin:billows"), false).unwrap();
-    let n = |a: f32, b: f32| bilinear(&noise, (seed + time / 8.0 + Vec2::new(a, b) / size).map(f32::sin));
+    let n = |u: f32, v: f32| bilinear(&noise, 0.7 * Vec2::new(u, v));
     for (x, y, color) in picture.enumerate_pixels().step_by(97) {
         let point = Vec3::new((x as f32 + 0.5) / 150.0 - 2.0, 2.0 - (y as f32 + 0.5) / 150.0, centre.z);
-        let edge = n(point.x, point.y) + size * n(point.y, point.z);
+        let slid = point / size + (seed + 0.04 * time) * Vec3::new(1.0, -0.6, 0.3);
+        let mean = (n(-slid.z, -slid.y) + n(slid.x, slid.z) + n(slid.x, -slid.y)) / 3.0;
+        let edge = (1.0 + size) * ((mean - 0.3) / 0.48).clamp(0.0, 1.0);
         let f = (1.0 - point.distance(centre) / edge).max(0.0);
         assert_close(&[color[0]], &[f * f / 2.0], 5e-3);
+    }
+}
+
+#[test]
+fn a_sliced_cloud_has_no_streaks_from_any_side() {
+    let fields = "ambient: (1, 1, 1), objects: [(mesh: Slices(count: 20, gap: 0.35, size: 8), material: This)]";
+    for eye in ["(9, 0, 0)", "(0, 0, 9)", "(6, 2, 6)", "(0, 9, 1)"] {
+        let picture = picture(&mut shown("sliced_clouds", eye, "Orthographic(6)", fields), 0.0);
+        // Streaks change quickly across their length, and slowly along it.
+        let bends = |[across, down]: [u32; 2]| -> f32 {
+            let at = |x: u32, y: u32, step: u32| picture[(x + step * across, y + step * down)][0];
+            let places = (0..SIDE - 2).flat_map(|x| (0..SIDE - 2).map(move |y| (x, y)));
+            places.map(|(x, y)| (at(x, y, 0) - 2.0 * at(x, y, 1) + at(x, y, 2)).abs()).sum()
+        };
+        let ratio = bends([1, 0]) / bends([0, 1]);
+        assert!((0.7..1.4).contains(&ratio), "{ratio} from {eye}");
     }
 }
 

@@ -286,6 +286,14 @@ fn every_node_of_the_clouds_gives_a_valid_shader_alone() {
     }
 }
 
+#[test]
+fn the_cloud_bank_is_short_enough_for_the_inspector() {
+    let around_the_camera = "(mesh: Cube, scale: (22, 20, 13), material: This)";
+    let mut window = open(builtin("cloud_bank"), around_the_camera, Options::default());
+    let [alpha] = window.numbers(16, &["march.alpha"])[..] else { panic!("not one number") };
+    assert!(alpha > 0.0 && alpha <= 1.0, "{alpha}");
+}
+
 const RANGES: &str = r#""p": (op: "position"), "s": (op: "split", inputs: {"x": Wire("p")}), "t": (op: "time"),
     "signed": (op: "multiply_add", inputs: {"a": Wire("s.x"), "b": Float(3), "c": Float(1)}),
     "distant": (op: "multiply_add", inputs: {"a": Wire("s.x"), "b": Float(2), "c": Float(100)}),

@@ -40,6 +40,10 @@ pub mod import;
 pub mod project;
 pub mod scene;
 
+#[cfg(all(feature = "gpu", feature = "internals"))]
+pub mod bake;
+#[cfg(all(feature = "gpu", not(feature = "internals")))]
+mod bake;
 #[cfg(feature = "internals")]
 pub mod codegen;
 #[cfg(not(feature = "internals"))]

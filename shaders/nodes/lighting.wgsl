@@ -67,3 +67,52 @@ fn node_scattering(light_dir: vec3f, view_dir: vec3f, anisotropy: f32) -> f32 {
 /// @param density = 1 in 0..10  Extinction per world unit.
 /// @param thickness = 1  In world units.
 fn node_transmittance(density: T, thickness: T) -> T { return exp(-max(density, T(0.0)) * max(thickness, T(0.0))); }
+
+/// The share of light from a direction that a six-way texel sends on. The columns of `sides` are right, top and back.
+fn six_way_share(positive: vec3f, negative: vec3f, sides: mat3x3f, direction: vec3f) -> f32 {
+    let toward = direction * sides;
+    let weights = toward * toward;
+    return dot(weights, select(negative, positive, toward > vec3f(0.0))) / max(dot(weights, vec3f(1.0)), 1e-12);
+}
+
+/// Lights a sprite of smoke that was baked from six sides, by the scene's suns, lamps and surrounding light.
+/// @title Six-Way Light
+/// @alias 6 way lighting, six point lightmap, smoke lit, directional lightmap, lit flipbook
+/// @param positive = 0.25  How bright the smoke is under a white sun from the right, the top and the back.
+/// @param negative = 0.25  The same from the left, the bottom and the front.
+/// @param tangent = @tangents.tangent  To the right in the texture, so that the sprite may turn.
+/// @param bitangent = @tangents.bitangent  Upward in the texture.
+/// @param softness = 0.5 in 0..4  Lamps fall off as if they were this wide, so that one inside a sprite makes no hot spot.
+fn node_six_way_light(
+    in: Inputs,
+    positive: Rgb,
+    negative: Rgb,
+    position: vec3f,
+    tangent: vec3f,
+    bitangent: vec3f,
+    softness: f32,
+) -> Rgb {
+    let right = node_normalize_vec3(tangent - in.view_dir * dot(tangent, in.view_dir));
+    let top = node_normalize_vec3(bitangent - in.view_dir * dot(bitangent, in.view_dir));
+    let sides = mat3x3f(right, top, -in.view_dir);
+    var around = vec3f(0.0);
+    for (var side = 0; side < 3; side++) {
+        let axis = select(vec3f(0.0), vec3f(1.0), vec3i(side) == vec3i(0, 1, 2));
+        around += host_environment(sides * axis, 1.0, in.ambient) * dot(positive, axis);
+        around += host_environment(-(sides * axis), 1.0, in.ambient) * dot(negative, axis);
+    }
+    // A sun of 1 has an irradiance of pi, and each side stands for a sixth of 4 pi.
+    var color = around * (4.0 / 6.0);
+    let light_count = host_light_count(in.position);
+    for (var index = 0u; index < light_count; index++) {
+        let light = host_light(index);
+        let incoming = light_at(light, position);
+        let squared = max(dot(light.position - position, light.position - position), 0.01);
+        let spread = select(1.0, squared / (squared + softness * softness), light.local > 0.0);
+        let arriving = incoming.color * (spread * host_light_shadow(index, position, vec3f(0.0)));
+        // Close to a wide lamp, its light comes from every side.
+        let even = dot(positive + negative, vec3f(1.0 / 6.0));
+        color += arriving * mix(even, six_way_share(positive, negative, sides, incoming.direction), spread);
+    }
+    return color;
+}

@@ -1,6 +1,7 @@
 //! The commands of the `fogwire` program.
 
 mod bake;
+mod bake_graph;
 mod check;
 mod console;
 mod export;
@@ -46,6 +47,10 @@ enum Command {
     Probe(probe::Arguments),
     /// Trace a scene's lights and shadows into a light strip
     Bake(bake::Arguments),
+    /// Bake a node to a 2D or 3D texture
+    BakeTexture(bake_graph::TextureArguments),
+    /// Bake a marched volume to a six-way-lit flipbook, and a graph that draws it
+    BakeSixWay(bake_graph::FlipbookArguments),
     /// Convert a Unity Shader Graph or material, or a model's material
     Import(import::Arguments),
     /// List the node library
@@ -90,6 +95,8 @@ fn run(command: Command) -> Result<(), Problems> {
         Command::Render(arguments) => render::run(arguments),
         Command::Probe(arguments) => probe::run(arguments),
         Command::Bake(arguments) => bake::run(arguments),
+        Command::BakeTexture(arguments) => bake_graph::texture(arguments),
+        Command::BakeSixWay(arguments) => bake_graph::flipbook(arguments),
         Command::Import(arguments) => import::run(arguments),
         Command::Nodes(arguments) => nodes::run(arguments),
         Command::Completions { shell } => {

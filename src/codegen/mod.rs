@@ -27,7 +27,7 @@ pub use link::{linker, linker_for};
 pub use params::{ParamField, ParamLayout, gradient_bytes, stops};
 pub use print::{Language, PrintOptions, Printed, PrintedRoot, Unsupported, print, print_glsl, print_hlsl};
 pub use reduced::{enlarging_shader, reduced_items};
-pub use requirements::ShaderRequirements;
+pub use requirements::{ShaderRequirements, inputs_read};
 pub use vertex::VertexAttribute;
 pub use wgsl::calls::indexed_gradient;
 pub use wgsl::core::Core;

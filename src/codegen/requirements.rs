@@ -72,6 +72,11 @@ impl ShaderRequirements {
     }
 }
 
+/// The fields of `Inputs` that a program's nodes read.
+pub fn inputs_read(program: &Program) -> Vec<crate::base::Name> {
+    link_callees(program, program.callees_of([&program.fragment, &program.vertex])).inputs()
+}
+
 impl std::ops::BitOr for ShaderRequirements {
     type Output = ShaderRequirements;
 

@@ -3,6 +3,7 @@
 //! No function here ends the undo step: the caller knows where a gesture ends.
 
 mod arrange;
+mod baked;
 mod choices;
 mod clipboard;
 mod cutout;
@@ -27,6 +28,7 @@ mod wire_types;
 mod wires;
 
 pub use arrange::{Alignment, align, place};
+pub use baked::BakedImage;
 pub use choices::{add_choice, move_choice, remove_choice, rename_choice};
 pub use clipboard::clipboard;
 pub use cutout::Cutout;

@@ -15,7 +15,8 @@ pub struct Example {
 }
 
 /// Examples are listed by the first of these that their name contains.
-const FAMILIES: [&str; 9] = ["lighthouse", "flare", "bloom", "fog", "water", "cloud", "sliced", "particles", "fire"];
+const FAMILIES: [&str; 10] =
+    ["lighthouse", "flare", "bloom", "fog", "water", "cloud", "sliced", "particles", "smoke", "fire"];
 
 pub fn all() -> &'static [Example] {
     static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| {

@@ -1,4 +1,5 @@
 //! Tests of the library and the command line.
+mod bake;
 mod cli;
 mod compile;
 mod derivatives;

@@ -72,6 +72,7 @@ catalog! {
     surface lit_particles_per_vertex: LitParticlesPerVertexMaterial, LitParticlesPerVertexMaterialPlugin;
     surface outline: OutlineMaterial, OutlineMaterialPlugin;
     surface raymarched_clouds: RaymarchedCloudsMaterial, RaymarchedCloudsMaterialPlugin;
+    surface six_way_smoke: SixWaySmokeMaterial, SixWaySmokeMaterialPlugin;
     surface sliced_clouds: SlicedCloudsMaterial, SlicedCloudsMaterialPlugin;
     surface sliced_sphere: SlicedSphereMaterial, SlicedSphereMaterialPlugin;
     surface sun_shafts: SunShaftsMaterial, SunShaftsMaterialPlugin;

@@ -45,6 +45,9 @@ pub enum CanvasRequest {
     },
     /// Grouping has made this subgraph, which no file holds.
     KeepDraft(Location, Arc<Graph>),
+    BakeTexture(Name),
+    /// With the selected node, which may be the volume to bake.
+    BakeFlipbook(Option<Name>),
     /// A refusal or a hint.
     Tell(String),
 }

@@ -66,6 +66,8 @@ commands! {
     Unframe, Node, "Take out of Its Frame", 1, [CTRL_SHIFT + J];
     MakeSubgraph, Node, "Make Subgraph", 1, [CTRL + G];
     Enter, Node, "Enter Subgraph", 1, [NONE + Enter];
+    BakeTexture, Node, "Bake to Texture…", 1, [];
+    BakeFlipbook, Node, "Bake Six-Way Flipbook…", 0, [];
     Grab, Arrange, "Move with the Pointer", 1, [NONE + G];
     Tidy, Arrange, "Tidy", 0, [NONE + L];
     AlignLeft, Arrange, "Align Left", 2, [SHIFT + ArrowLeft];

@@ -120,6 +120,9 @@ impl Canvas {
             CanvasCommand::FollowPortal => {
                 self.only_selected().is_some_and(|node| !self.geometry.other_portal_ends(node).is_empty())
             }
+            CanvasCommand::BakeTexture => self
+                .only_selected()
+                .is_some_and(|node| self.geometry.nodes[node].outputs.iter().any(|port| port.ty.is_number())),
             CanvasCommand::Enter => self.selected_subgraph().is_some(),
             _ => self.selection.len() >= command.least_selected(),
         }

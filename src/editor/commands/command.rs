@@ -89,6 +89,7 @@ commands! {
     SaveScene "Save Scene",
     SaveSceneAs "Save Scene As…",
     Bake "Bake Light",
+    StopBaking "Stop Baking",
     SaveBake "Save Baked Light…",
     LightTheme "Light Theme",
     Larger "Larger Interface" CTRL+Plus CTRL+Equals,

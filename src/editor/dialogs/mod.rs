@@ -1,5 +1,6 @@
-//! Modal dialogs: the session's questions and file choosers, Export, and the command palette.
+//! Modal dialogs: the session's questions and file choosers, Export, Record, Bake, and the command palette.
 
+pub mod bake;
 pub mod command_palette;
 pub mod export;
 pub mod file_chooser;

@@ -1,5 +1,6 @@
 //! The modal dialogs that are open. Only the last one shows.
 
+use super::bake::BakeDialog;
 use super::command_palette::CommandPalette;
 use super::export::ExportDialog;
 use super::file_chooser::FileChooser;
@@ -19,6 +20,7 @@ pub enum Dialog {
     Image(Box<ImageChooser>, ThenWithPath<Session>),
     Export(Box<ExportDialog>),
     Record(RecordDialog),
+    Bake(Box<BakeDialog>),
     CommandPalette(CommandPalette),
 }
 
@@ -110,6 +112,14 @@ impl Dialogs {
                 Reply::Open => Some(Dialog::Record(record)),
                 Reply::Chosen(plan) => {
                     session.record(plan);
+                    None
+                }
+                Reply::Cancelled => None,
+            },
+            Dialog::Bake(mut bake) => match bake.show(ctx) {
+                Reply::Open => Some(Dialog::Bake(bake)),
+                Reply::Chosen(plan) => {
+                    session.bake_graph(plan);
                     None
                 }
                 Reply::Cancelled => None,

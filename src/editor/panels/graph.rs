@@ -58,6 +58,8 @@ pub fn show(
     for request in ui.push_id(id, |ui| canvas.show(ui, input)).inner {
         match request {
             CanvasRequest::Enter(file) => session.enter(id, &file, canvas.selection().clone()),
+            CanvasRequest::BakeTexture(node) => session.offer_texture_bake(id, node),
+            CanvasRequest::BakeFlipbook(selected) => session.offer_flipbook_bake(id, selected),
             CanvasRequest::Tell(message) => session.warn(message),
             CanvasRequest::PickImage { node, port } => pick_image(session, id, node, port),
             CanvasRequest::KeepDraft(file, graph) => _ = session.add_draft(file, Arc::unwrap_or_clone(graph)),

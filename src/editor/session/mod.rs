@@ -8,6 +8,7 @@ pub mod compiler;
 mod drafts;
 pub mod export;
 pub mod files;
+pub mod graph_baker;
 pub mod graph_tab;
 mod incoming;
 mod jobs;

@@ -4,6 +4,7 @@ use super::compiler::scheduler::Compiler;
 use super::files::disk_state::DiskState;
 use super::files::file_type::FileType;
 use super::files::store::FileStore;
+use super::graph_baker::{BakeOffer, BakeSource, GraphBaker};
 use super::graph_tab::{DocumentId, ExportPlan, GraphTab, SceneId, TabId};
 use super::jobs::Jobs;
 use super::links::{Documents, Links};
@@ -52,6 +53,8 @@ pub enum Event {
     ExportAgain(TabId, ExportPlan),
     /// The viewport's picture is to be saved here, once it is at its best.
     SavePicture(PathBuf),
+    /// The user is to be asked how to bake this.
+    OfferBake(Box<(BakeSource, BakeOffer)>),
     Quit,
 }
 
@@ -70,6 +73,7 @@ pub struct Session {
     pub scenes: BTreeMap<SceneId, SceneDocument>,
     pub files: FileStore<FileUser>,
     pub compiler: Compiler,
+    pub graph_baker: GraphBaker,
     pub recorder: Recorder,
     /// For the window to take. The last is to be shown first.
     pub prompts: Vec<Prompt<Session>>,
@@ -106,6 +110,7 @@ impl Session {
             files: FileStore::new(wake.clone()),
             compiler: Compiler::new(wake.clone()),
             recorder: Recorder::new(wake.clone()),
+            graph_baker: GraphBaker::new(wake.clone()),
             prompts: Vec::new(),
             events: Vec::new(),
             activity: Activity::default(),

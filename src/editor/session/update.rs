@@ -21,6 +21,7 @@ impl Session {
             self.export_after_saves();
         }
         self.collect_recording();
+        self.collect_graph_bake();
         self.follow_files();
         self.load_scenes();
         self.scenes.values_mut().for_each(|scene| scene.baker.collect());

@@ -36,6 +36,7 @@ impl Editor {
             GraphFromMaterial => self.session.model_in_hand().is_some(),
             DuplicateInScene | RemoveFromScene => scene.is_some_and(|scene| scene.selected.is_some()),
             Bake => scene.is_some_and(|scene| scene.scene().light_volume.is_some()),
+            StopBaking => self.session.graph_baker.progress().is_some(),
             SaveBake => scene.is_some_and(|scene| scene.baker.result.is_some()),
             SavePicture => tab.is_some() && self.preview.is_some(),
             Record => tab.is_some() && self.preview.is_some() && self.session.recorder.progress().is_none(),
@@ -172,6 +173,7 @@ impl Editor {
             Command::SaveScene if let Some(id) = scene_id => session.save(id, Box::new(|_| {})),
             Command::SaveSceneAs if let Some(id) = scene_id => session.save_as(id, Box::new(|_| {})),
             Command::Bake => session.bake(),
+            Command::StopBaking => session.graph_baker.stop(),
             Command::SaveBake => session.save_bake(),
             Command::LightTheme | Command::Larger | Command::Smaller | Command::AutomaticScale => {
                 self.change_look(command)

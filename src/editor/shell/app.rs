@@ -10,6 +10,7 @@ use crate::base::{Location, Problem, Problems};
 use crate::editor::canvas::{Canvas, CanvasCommand, NodePreviews};
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::Commands;
+use crate::editor::dialogs::bake::BakeDialog;
 use crate::editor::dialogs::export::ExportDialog;
 use crate::editor::dialogs::stack::{Dialog, Dialogs};
 use crate::editor::panels::start_page::StartPage;
@@ -189,6 +190,7 @@ impl Editor {
         self.session.doing().is_some()
             || self.session.is_outdated()
             || self.session.is_baking()
+            || self.session.graph_baker.progress().is_some()
             || self.panels.is_working()
             || self.dialogs.is_working()
             || self.fonts.is_searching()
@@ -258,6 +260,9 @@ impl Editor {
                     self.dialogs.open(&self.ctx, Dialog::Export(Box::new(ExportDialog::new(id, plan))))
                 }
                 Event::SavePicture(path) => self.picture_to_save = Some(path),
+                Event::OfferBake(offer) => {
+                    self.dialogs.open(&self.ctx, Dialog::Bake(Box::new(BakeDialog::new(offer.0, offer.1))))
+                }
                 Event::Quit => self.ctx.send_viewport_cmd(ViewportCommand::Close),
             }
             self.ctx.request_repaint();

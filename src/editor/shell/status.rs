@@ -104,15 +104,24 @@ fn summary(ui: &mut egui::Ui, session: &Session, problems: &[Problem], commands:
         ui.ctx().request_repaint_after(std::time::Duration::from_millis(100));
     }
     if let Some((done, frames)) = session.recorder.progress() {
-        if ui.add(egui::Button::new(format!("{} Stop", icon::STOP)).small()).clicked() {
-            commands.run(Command::StopRecording);
-        }
+        stop_button(ui, commands, Command::StopRecording);
         let share = done as f32 / frames as f32;
         ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors.accent));
         ui.label(theme::weak(ui, format!("Recording frame {} of {frames}", done + 1)));
     }
+    if let Some(share) = session.graph_baker.progress() {
+        stop_button(ui, commands, Command::StopBaking);
+        ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors.accent));
+        ui.label(theme::weak(ui, format!("Baking, {:.0}%", share * 100.0)));
+    }
     if let Some(share) = session.scene().and_then(|scene| scene.baker.progress()) {
         ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors.accent));
         ui.label(theme::weak(ui, "Baking light"));
+    }
+}
+
+fn stop_button(ui: &mut egui::Ui, commands: &mut Commands, command: Command) {
+    if ui.add(egui::Button::new(format!("{} Stop", icon::STOP)).small()).clicked() {
+        commands.run(command);
     }
 }

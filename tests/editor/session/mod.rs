@@ -1,5 +1,6 @@
 //! Documents, files and undo, driven with no egui at all.
 
+mod baking;
 mod compiling;
 mod disk;
 mod drafts;

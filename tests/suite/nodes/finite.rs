@@ -31,7 +31,7 @@ const HUGE: f32 = 1e7;
 #[test]
 fn awkward_inputs_give_no_nan() {
     let mut cases = formulas::all();
-    let parts = crate::render::lit_volume::OPS.into_iter().filter(|op| *op != "lit_volume");
+    let parts = crate::render::lit_volume::OPS.into_iter().filter(|op| *op != "lit_volume").chain(["six_way_light"]);
     cases.extend(parts.map(|op| super::case::case(op, |_: super::rig::At| 0.0)));
     cases.dedup_by_key(|case| case.op);
     // Its value comes from the vertices, where there are no pixels to count.

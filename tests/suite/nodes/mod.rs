@@ -18,6 +18,8 @@ fn every_node_has_a_test_of_its_value() {
     let mut tested: Vec<&str> = formulas::all().iter().map(|case| case.op).collect();
     // `discrete::values` tests this one.
     tested.push("switch");
+    // And `bake` this one.
+    tested.push("six_way_light");
     tested.extend(edges::OPS.iter().chain(scenes::OPS).chain(&crate::render::lit_volume::OPS));
     let ops = Library::builtin().signatures().map(|signature| signature.op.as_str());
     assert_eq!(ops.filter(|op| !tested.contains(op)).collect::<Vec<_>>(), [""; 0], "add a case to `formulas`");

@@ -132,7 +132,7 @@ fn library(without: &[&str]) -> Vec<Sheet> {
     // An engine that lacks the mesh's further attributes leaves out all that needs them, by the name of the sheet.
     let mut of_mesh = mesh::cases();
     of_mesh.push(case("mesh_material", |_: At| 0.0));
-    let volume = Vec::from(crate::render::lit_volume::OPS.map(|op| {
+    let mut volume = Vec::from(crate::render::lit_volume::OPS.map(|op| {
         let case = case(op, |_: At| 0.0).from("position", "position").unit(&["light_dir"]);
         let case = case.fixed("box_min", Value::Float(-3.0)).fixed("box_max", Value::Float(3.0));
         let case = case.fixed("first", Value::Float(0.0)).fixed("shadow_steps", Value::Float(2.0));
@@ -145,6 +145,8 @@ fn library(without: &[&str]) -> Vec<Sheet> {
         };
         case.fixed("steps", Value::Float(6.0))
     }));
+    let six_way = case("six_way_light", |_: At| 0.0).from("position", "position").unit(&["tangent", "bitangent"]);
+    volume.push(six_way.within("positive", 0.0, 0.5).within("negative", 0.0, 0.5));
     // The most tiles on a sheet keeps a software driver's compile to a few seconds.
     let groups = [
         ("math", math::cases(), TILES),

@@ -96,6 +96,11 @@ impl Canvas {
                     self.requests.push(CanvasRequest::Enter(subgraph.clone()));
                 }
             }
+            BakeTexture => self.requests.extend(selection.iter().next().cloned().map(CanvasRequest::BakeTexture)),
+            BakeFlipbook => {
+                let selected = self.only_selected().map(|node| geometry.id(node).clone());
+                self.requests.push(CanvasRequest::BakeFlipbook(selected));
+            }
             Grab => self.gesture = self.start_move(editing, insertion_point, MoveEnd::Click),
             Tidy => self.tidy(editing),
             AlignLeft => self.align(editing, Alignment::Left),

@@ -102,14 +102,16 @@ impl Canvas {
         use CanvasCommand::*;
         let groups: [&[_]; 3] = [
             &[Enter, FollowPortal, Solo, Mute, Rename],
-            &[Frame, Unframe, MakeSubgraph, Tidy],
+            &[Frame, Unframe, MakeSubgraph, Tidy, BakeTexture, BakeFlipbook],
             &[Cut, Copy, Duplicate, Dissolve, Delete],
         ];
         for (index, group) in groups.into_iter().enumerate() {
             if index > 0 {
                 ui.separator();
             }
-            for &command in group {
+            // Raymarch and Lit Volume are subgraphs, as is whatever holds one.
+            let may_march = self.selected_subgraph().is_some();
+            for &command in group.iter().filter(|command| **command != BakeFlipbook || may_march) {
                 let keys = shortcut_text(ui.ctx(), command.shortcut());
                 if self.is_enabled(command) && items.add(ui, Button::new(command.label()).shortcut_text(keys)) {
                     self.run(command);

@@ -19,6 +19,8 @@ impl FileType {
     pub const STRIP: FileType = FileType { name: "Light volumes", extensions: &["exr", "png"] };
     pub const PICTURE: FileType = FileType { name: "Pictures", extensions: &["png"] };
     pub const GIF: FileType = FileType { name: "Animated GIFs", extensions: &["gif"] };
+    pub const BAKED: FileType = FileType { name: "Textures", extensions: &["png", "exr"] };
+    pub const FLOATS: FileType = FileType { name: "OpenEXR images", extensions: &["exr"] };
     pub const MODEL: FileType = FileType { name: "Models", extensions: MODEL_EXTENSIONS };
     pub const UNITY: FileType =
         FileType { name: "Unity graphs and materials", extensions: &["shadergraph", "shadersubgraph", "mat"] };

@@ -84,6 +84,7 @@ fn declare(export: &Export, property: &Value, resources: &mut Vec<Resource>) -> 
     let value = &property["m_Value"];
     let number = |key: &str| value[key].as_f64().unwrap() as f32;
     let components = match class(property).strip_suffix("ShaderProperty").unwrap() {
+        "Boolean" => vec![f32::from(value.as_bool().unwrap())],
         "Vector1" => vec![value.as_f64().unwrap() as f32],
         "Vector2" => ["x", "y"].map(number).into(),
         "Vector3" => ["x", "y", "z"].map(number).into(),

@@ -16,6 +16,7 @@ mod nodes;
 mod presets;
 mod proof;
 mod random_graph;
+mod released;
 mod render;
 mod safety;
 mod scene;

@@ -1,10 +1,12 @@
 //! Seeded mutations of valid files: whatever they do to a parser or the compiler, it must not panic.
 //!
-//! `FOGWIRE_FUZZ_SECONDS=600 scripts/test --release fuzz` runs these, and those of paste and import, for that long.
+//! `FOGWIRE_FUZZ_SECONDS=600 scripts/test --release fuzz` runs these for that long. Other tests that
+//! call [`seeds`] do the same.
 
 use fogwire::base::{Kind, Location, Problems};
 use fogwire::compile::{Options, compile};
 use fogwire::document::Graph;
+use fogwire::export::{self, Target};
 use fogwire::library::{NodeFile, expression_function};
 use fogwire::project::Project;
 use fogwire::scene::Scene;
@@ -195,6 +197,32 @@ fn node_files_and_expressions() {
             fogwire::wgsl::validate(&fogwire::codegen::wgsl(&program).text).unwrap();
         }
     });
+}
+
+/// Whatever WGSL `check` accepts is printed in every language, or refused on its node.
+#[test]
+fn printer() {
+    let graph = r#"(version: 1, nodes: {"depth": (op: "eye_depth"), "place": (op: "position"),
+        "it": (op: "a.nodes.wgsl#it", inputs: {"a": Wire("depth"), "b": Wire("place"), "c": Float(2)}),
+        "out": (op: "output", inputs: {"color": Wire("it")})})"#;
+    for seed in seeds(150) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let whole = crate::compile::hostile::node_file(&mut random);
+        let text = if random.bool() { whole } else { mutate(&whole, &mut random) };
+        let (project, folder) = crate::compile::files(&[("a.ron", graph), ("a.nodes.wgsl", &text)]);
+        if compile(project.source(), &Options::default()).problems.has_errors() {
+            continue;
+        }
+        for target in [Target::Glsl, Target::Hlsl, Target::Godot, Target::Three, Target::Unity] {
+            let options = export::Options { target, effect_only: true, ..export::Options::default() };
+            let run = || export::files(&project, &options, &folder.path().join("out"));
+            let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run));
+            let context = format!("{target:?} with seed {seed}:\n{text}");
+            if let Err(problems) = outcome.unwrap_or_else(|_| panic!("{context}")) {
+                assert!(problems.0.iter().any(|problem| problem.node().is_some()), "{problems}{context}");
+            }
+        }
+    }
 }
 
 #[test]

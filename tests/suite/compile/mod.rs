@@ -4,7 +4,7 @@ mod agreement;
 mod code;
 pub mod custom;
 mod gradients;
-mod hostile;
+pub mod hostile;
 mod limits;
 mod loops;
 mod portable;

@@ -237,18 +237,19 @@ fn every_ordinary_exr_is_read_and_its_colour_is_premultiplied() {
 
 #[test]
 fn random_damage_gives_a_problem_or_an_image() {
-    let mut random = fastrand::Rng::with_seed(3);
-    for (name, whole) in
-        noise_files().into_iter().filter(|(name, _)| *name == "a.dds" || *name == "a.tif" || *name == "a.webp")
-    {
-        for _ in 0..100 {
-            let mut bytes = whole.clone();
-            let at = random.usize(..128);
-            bytes[if name == "a.tif" { whole.len() - 1 - at } else { at }] ^= 1 << random.u8(..3);
-            match texture(name, &bytes, true) {
-                Ok(image) => assert_eq!(image.mip_size(image.mips.len() - 1), [1, 1]),
-                Err(problem) => assert!(problem.file.is_some()),
-            }
+    let files = noise_files();
+    for seed in crate::fuzz::seeds(600) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (name, mut bytes) = random.choice(&files).unwrap().clone();
+        for _ in 0..random.u8(1..3) {
+            // Headers lie at the start, or for TIFF at the end.
+            let at = if random.u8(..4) == 0 { random.usize(..bytes.len()) } else { random.usize(..128) };
+            let at = if name == "a.tif" { bytes.len() - 1 - at } else { at };
+            bytes[at] ^= 1 << random.u8(..3);
+        }
+        match texture(name, &bytes, true) {
+            Ok(image) => assert_eq!(image.mip_size(image.mips.len() - 1), [1, 1], "seed {seed}"),
+            Err(problem) => assert!(problem.file.is_some(), "seed {seed}"),
         }
     }
 }

@@ -10,4 +10,4 @@ pub use imported::Imported;
 #[cfg(feature = "editor")]
 pub(crate) use slot::convert_slot;
 pub use slot::slot_material;
-pub use unity::{MAX_FILE_BYTES, MAX_MATERIALS, MAX_NODES, MAX_PROPERTIES, MAX_SUBGRAPHS, is_unity_file, unity};
+pub use unity::{MAX_FILE_BYTES, MAX_NODES, MAX_PROPERTIES, MAX_SUBGRAPHS, is_unity_file, unity};

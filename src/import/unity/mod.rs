@@ -35,4 +35,3 @@ mod yaml;
 
 pub use convert::{MAX_SUBGRAPHS, is_unity_file, unity};
 pub use file::{MAX_FILE_BYTES, MAX_NODES, MAX_PROPERTIES};
-pub use presets::MAX_MATERIALS;

@@ -6,12 +6,9 @@ use super::names::unique;
 use super::render_state::RenderState;
 use super::textures::own_texture;
 use crate::base::{Location, Problem, Value};
-use crate::document::{self, Param, Preset};
+use crate::document::{self, MAX_PRESETS, Param, Preset};
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
-
-/// The most materials that become presets of one graph.
-pub const MAX_MATERIALS: usize = 1_000;
 
 /// The materials that use the graph being imported.
 #[derive(Clone, Copy, Default)]
@@ -39,10 +36,10 @@ impl<'a> Converter<'a> {
             let is_untouched = values.preset == own.preset;
             (is_untouched, values.faults.len(), material.is_variant(), kinship(&material.file, self.location))
         });
-        if others.len() > MAX_MATERIALS {
+        if others.len() > MAX_PRESETS {
             let count = others.len();
-            self.warn(format!("the graph has {count} materials, and only the limit of {MAX_MATERIALS} became presets"));
-            others.truncate(MAX_MATERIALS);
+            self.warn(format!("the graph has {count} materials, and only the limit of {MAX_PRESETS} became presets"));
+            others.truncate(MAX_PRESETS);
         }
         self.material = named.or(others.first().map(|(material, _)| *material));
         let defaults = self.values(self.material);

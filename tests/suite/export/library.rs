@@ -1,7 +1,7 @@
 //! The call for build scripts.
 
 use super::{Shipped, awkward, root, run, text_of};
-use crate::support::assert_valid_wgsl;
+use crate::support::{assert_valid_wgsl, builtin};
 use fogwire::export::{Shader, ShaderOptions, Target};
 use std::path::Path;
 use std::process::Command;
@@ -9,6 +9,7 @@ use std::process::Command;
 #[test]
 fn the_library_call_gives_the_bundles_shader() {
     for shipped in Shipped::all() {
+        let shipped = Shipped { project: builtin(shipped.name), ..shipped };
         let shader = Shader::from_file(format!("builtin:{}", shipped.name), &ShaderOptions::default()).unwrap();
         assert_eq!(shader.text, text_of(&shipped.export(Target::Wgsl, Path::new("out.wgsl")), "out.wgsl"));
     }

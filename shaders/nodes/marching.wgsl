@@ -37,12 +37,63 @@ fn hilbert_index(pixel: vec2u) -> u32 {
     return index;
 }
 
-/// Blue noise from 0 to 1, spread evenly over any few neighbouring pixels: it turns bands into fine grain.
-/// @alias screen noise, blue noise
-fn node_pixel_jitter(in: Inputs) -> f32 {
-    let pixel = shaded_pixel(in.screen_uv, in.screen_size);
+fn blue_noise(pixel: vec2u) -> f32 {
     // Steps of the golden ratio, in 32-bit fixed point. Along rows they would make a diagonal hatch.
     return f32((hilbert_index(pixel) * 2654435769u) >> 8u) / 16777216.0;
+}
+
+/// Blue noise from 0 to 1, spread evenly over any few neighbouring pixels: it turns bands into fine grain.
+/// @alias screen noise, blue noise
+fn node_pixel_jitter(in: Inputs) -> f32 { return blue_noise(shaded_pixel(in.screen_uv, in.screen_size)); }
+
+/// 0 and 1 by turns, across and down.
+fn pixel_parity(pixel: vec2u) -> f32 { return f32((pixel.x ^ pixel.y) & 1u); }
+
+/// A jitter that differs by a half between neighbouring pixels, so that each samples between the other's samples.
+/// Use it with March Resolve. It is Pixel Jitter where the pixels of a quad cannot read each other.
+fn node_march_jitter(in: Inputs) -> f32 {
+    let pixel = shaded_pixel(in.screen_uv, in.screen_size);
+    let parity = pixel_parity(pixel);
+    // Derivatives that are coarse, or not allowed here, give 0.
+    let is_shared = dpdyFine(dpdxFine(parity)) != 0.0;
+    let noise = blue_noise(select(pixel, pixel / 2u, is_shared));
+    return select(noise, 0.5 * (noise + parity), is_shared);
+}
+
+/// A stretch's colour, and in `w` how uneven its density is, from 0 to 1. Add these up for March Resolve.
+/// @param before  March Step's `last` at the start of the stretch.
+/// @param after  The same at its end.
+fn node_march_stretch(color: Rgb, before: vec4f, after: vec4f) -> vec4f {
+    let change = abs(after.y - before.y) / max(abs(after.y) + abs(before.y), 1e-20);
+    return vec4f(color, select(0.0, change, before.x > 0.0));
+}
+
+struct MarchTotal {
+    light: vec3f,
+    clear: f32,
+}
+
+/// Takes out what alternates between the four pixels of a quad. After March Jitter, that is about like doubling the steps.
+/// It changes no more than the steps can be wrong by, and nothing on the edge of an object.
+/// @param sum  Each March Stretch times the share of light that it stops, added up.
+/// @param clear = 1  The share of light that gets through.
+/// @param span = 1  The ray's length.
+fn node_march_resolve(in: Inputs, sum: vec4f, clear: f32, span: f32) -> MarchTotal {
+    let parity = pixel_parity(shaded_pixel(in.screen_uv, in.screen_size));
+    let total = vec4f(sum.xyz, clear);
+    // The parity's own derivative gives the sign, whichever way the target's rows run.
+    let alternating = dpdyFine(dpdxFine(total)) * ((parity - 0.5) * dpdyFine(dpdxFine(parity)) * 0.25);
+
+    let guides = vec2f(span, sum.w);
+    let spread = abs(dpdxFine(guides)) + abs(dpdyFine(guides)) + abs(dpdyFine(dpdxFine(guides)));
+    let allowed = select(0.0, abs(sum.w) + spread.y, spread.x < 0.25 * span);
+    let size = max(abs(alternating.w), (1.0 - clear) * length(alternating.xyz) / max(length(sum.xyz), 1e-9));
+    let resolved = total - alternating * min(allowed / max(size, 1e-9), 1.0);
+
+    // The colour is the light over the alpha, so the alpha must not come near 0 by this.
+    let keeps_alpha = resolved.w >= 0.0 && 1.0 - resolved.w >= 0.25 * abs(resolved.w - clear);
+    let kept = select(total, resolved, keeps_alpha && all(resolved.xyz >= min(sum.xyz, vec3f(0.0))));
+    return MarchTotal(kept.xyz, kept.w);
 }
 
 /// A mask less some noise, which goes on falling outside the mask.
@@ -100,11 +151,12 @@ fn node_march_step(
     let distance = -unclamped / max(slope, 1e-9);
     let leap = select(0.0, min(0.6 * distance, min(6.0 * stride, 2.0 * stretch)), extinction <= 0.0 && distance < 10.0);
     let first = select(1.0, stride * max(jitter, 0.001), steps >= 2.0);
-    let ahead = select(first, max(usual, leap), place > 0.0);
+    // Leaps are whole strides, so that neighbouring pixels stay half a stride apart.
+    let ahead = select(first, usual * max(floor(leap / usual + 0.3), 1.0), place > 0.0);
 
     // A leap that lands in density is taken again, shorter.
-    let overshoots = empty_share > 0.0 && stretch > 1.5 * stride;
-    let shorter = last.x + max(stretch * min(empty_share, 0.5), stride);
+    let overshoots = empty_share > 0.0 && stretch > 1.5 * usual;
+    let shorter = last.x + usual * max(floor(stretch * min(empty_share, 0.5) / usual + 0.01), 1.0);
     let ends = !overshoots && (place >= 1.0 || still_clear <= 0.0005 || span <= 0.0);
     // The last stride reaches the end in spite of rounding.
     let next = select(place + ahead, 1.0, place + ahead > 1.0 - 0.0005 * stride);

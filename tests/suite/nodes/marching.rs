@@ -10,27 +10,35 @@ const BOX: &str = "(version: 1, camera: (eye: (0, 3, 0), target: (0, 0, 0), lens
     objects: [(mesh: Cube, scale: (2, 2, 2), material: This)])";
 
 fn picture(entries: &str) -> Rgba32FImage {
+    picture_of_side(SIDE, entries)
+}
+
+fn picture_of_side(side: u32, entries: &str) -> Rgba32FImage {
     let mut stage = stage(nodes(entries), BOX);
-    stage.linear_picture(&stage.view([SIDE; 2], 0.0), Evaluator::Compiled).unwrap()
+    stage.linear_picture(&stage.view([side; 2], 0.0), Evaluator::Compiled).unwrap()
 }
 
 /// Red is the alpha of a march, and green the light that it adds. Both texts are expressions of the position `p`.
 fn march(density: &str, color: &str, steps: u32) -> Rgba32FImage {
-    picture(&format!(
-        r#""p": (op: "position"),
+    // Neighbours share their samples, so a ball must be more than a few pixels wide.
+    picture_of_side(
+        96,
+        &format!(
+            r#""p": (op: "position"),
         "density": (op: "expression", text: "{density}", inputs: {{"p": Wire("p")}}),
         "color": (op: "expression", text: "{color}", inputs: {{"p": Wire("p")}}),
         "march": (op: "raymarch", inputs: {{"density": Wire("density"), "color": Wire("color"), "steps": Float({steps})}}),
         "both": (op: "expression", text: "vec3f(a, c.x * a, 0.0)", inputs: {{"a": Wire("march.alpha"), "c": Wire("march.color")}}),
         "out": (op: "output", inputs: {{"color": Wire("both")}})"#
-    ))
+        ),
+    )
 }
 
 /// `expected` takes the square of a ray's distance from the middle.
 fn rms_error(picture: &Rgba32FImage, channel: usize, expected: impl Fn(f32) -> f32) -> f32 {
-    let squared = |at: u32| ((at as f32 + 0.5) / SIDE as f32 * 2.0 - 1.0).powi(2);
+    let squared = |at: u32| ((at as f32 + 0.5) / picture.width() as f32 * 2.0 - 1.0).powi(2);
     let errors = picture.enumerate_pixels().map(|(x, y, pixel)| pixel[channel] - expected(squared(x) + squared(y)));
-    (errors.map(|error| error * error).sum::<f32>() / (SIDE * SIDE) as f32).sqrt()
+    (errors.map(|error| error * error).sum::<f32>() / picture.pixels().len() as f32).sqrt()
 }
 
 #[test]
@@ -128,4 +136,31 @@ fn jitter_has_no_stripes_and_no_blotches() {
     let lowest = within(3).map(power).sum::<f32>() / within(3).count() as f32;
     // A hatch puts about 600 into one wave.
     assert!(strongest < 40.0 && lowest < 0.3, "{strongest}, {lowest}");
+}
+
+#[test]
+fn neighbours_are_half_a_stride_apart() {
+    let jitter = picture(r#""j": (op: "march_jitter"), "out": (op: "output", inputs: {"color": Wire("j")})"#);
+    for (x, y, pixel) in jitter.enumerate_pixels() {
+        let distances = [(x ^ 1, y), (x, y ^ 1), (x ^ 1, y ^ 1)].map(|other| (jitter[other][0] - pixel[0]).abs());
+        assert_close(&distances, &[0.5, 0.5, 0.0], 1e-3);
+    }
+}
+
+#[test]
+fn resolving_removes_what_alternates_except_at_an_edge_or_in_even_density() {
+    let resolved = picture(
+        r#""uv": (op: "screen_uv"),
+        "light": (op: "expression", text: "1.0 + uv.x + 0.5 * uv.y + 0.1 * sign(sin(uv.x * 100.531) * sin(uv.y * 100.531))",
+            inputs: {"uv": Wire("uv")}),
+        "span": (op: "expression", text: "1.0 + step(17.0 / 32.0, uv.x)", inputs: {"uv": Wire("uv")}),
+        "sum": (op: "expression", text: "vec4f(vec3f(light), step(0.5, uv.y))", inputs: {"light": Wire("light"), "uv": Wire("uv")}),
+        "total": (op: "march_resolve", inputs: {"sum": Wire("sum"), "clear": Float(0.5), "span": Wire("span")}),
+        "out": (op: "output", inputs: {"color": Wire("total.light")})"#,
+    );
+    for (x, y, pixel) in resolved.enumerate_pixels() {
+        let even = 1.0 + (x as f32 + 0.5 + 0.5 * (y as f32 + 0.5)) / SIDE as f32;
+        let is_kept = x / 2 == 8 || y < SIDE / 2;
+        assert_close(&[(pixel[0] - even).abs()], &[if is_kept { 0.1 } else { 0.0 }], 4e-3);
+    }
 }

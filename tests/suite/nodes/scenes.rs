@@ -9,7 +9,10 @@ use glam::{Vec3, vec3};
 
 /// The nodes whose values are tested here or in `marching` alone.
 pub const OPS: &[&str] = &[
+    "march_jitter",
+    "march_resolve",
     "march_step",
+    "march_stretch",
     "unclamp",
     "mesh_material",
     "refraction",

@@ -1,5 +1,6 @@
 //! Tells a value that cuts a surface out from one that fades it.
 
+use super::editing::Editing;
 use super::query::output_index;
 use crate::document::{Input, Node, Wire};
 use crate::library::Body;
@@ -34,6 +35,21 @@ impl Cutout {
             Cutout::Positive => 0.001,
             Cutout::Mask => 0.5,
         }
+    }
+}
+
+impl Editing<'_> {
+    /// For a material that starts to blend: removes the output's plain threshold, unless its alpha is made for clipping.
+    /// Tells whether it did.
+    pub fn stop_clipping_a_fade(&mut self) -> bool {
+        let Some((id, output)) = self.graph().nodes.iter().find(|(_, node)| node.op == "output") else { return false };
+        let is_cutout =
+            matches!(output.inputs.get("alpha"), Some(Input::Wire(wire)) if Cutout::of(self.source(), wire).is_some());
+        let stops = !is_cutout && matches!(output.inputs.get("alpha_clip"), Some(Input::Value(_)));
+        if stops {
+            self.disconnect(&id.clone(), "alpha_clip");
+        }
+        stops
     }
 }
 

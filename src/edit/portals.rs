@@ -92,7 +92,7 @@ impl Editing<'_> {
         Some(signature.outputs[output_index(&signature, from)?].name.clone())
     }
 
-    fn saved_portal_name(&self, from: &Wire) -> Option<Name> {
+    pub(super) fn saved_portal_name(&self, from: &Wire) -> Option<Name> {
         self.graph().nodes.get(&from.node)?.portals.get(&self.output_name(from)?).cloned()
     }
 

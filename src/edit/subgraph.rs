@@ -122,7 +122,8 @@ impl Editing<'_> {
         for input in inputs {
             readers.entry(self.resolved(&input.wire).unwrap_or_else(|| input.wire.clone())).or_default().push(input);
         }
-        readers.iter().map(|(wire, readers)| (wire.clone(), port_stem(self.graph(), wire, readers))).collect()
+        let stem = |wire, readers| port_stem(self.graph(), wire, self.saved_portal_name(wire), readers);
+        readers.iter().map(|(wire, readers)| (wire.clone(), stem(wire, readers))).collect()
     }
 
     /// Makes a parameter of each wire that comes in.

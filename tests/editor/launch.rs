@@ -218,3 +218,16 @@ fn only_a_4k_monitor_that_the_system_does_not_scale_gets_a_larger_interface() {
         assert_eq!(app.ctx.zoom_factor(), expected, "{pixels} pixels at {system}");
     }
 }
+
+#[test]
+fn the_preset_that_was_shown_comes_back_while_the_graph_has_it() {
+    let app = Harness::new();
+    app.write("a.ron", GLOW.replacen("nodes: {", r#"presets: {"Dim": {"strength": Float(0.1)}}, nodes: {"#, 1));
+    let mut app = app.launched(Some("a.ron"));
+    app.command("Next Preset");
+    let app = app.restart().launched(None);
+    assert_eq!(app.tab().shown_preset().unwrap(), "Dim");
+    let app = app.restart();
+    app.write("a.ron", GLOW);
+    assert_eq!(app.launched(None).tab().shown_preset(), None);
+}

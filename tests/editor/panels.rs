@@ -133,3 +133,41 @@ fn numbers_that_are_not_finite_are_shown_and_left_alone() {
     assert!(app.shows("Slider") && !app.editor.problems().is_empty());
     assert_eq!(app.title, "graph.ron - Fogwire");
 }
+
+#[test]
+fn a_parameter_is_renamed_and_deleted_from_its_menu() {
+    let mut app = Harness::with_graph(GLOW);
+    app.click_with(app.in_panel("strength"), egui::PointerButton::Secondary, 1);
+    app.click_text("Rename");
+    app.enter("power");
+    app.click_with(app.in_panel("tint"), egui::PointerButton::Secondary, 1);
+    app.click_text("Delete");
+    assert_eq!(app.param_names(), ["power"]);
+}
+
+#[test]
+fn blending_turns_off_the_clipping_of_a_fade_but_not_of_a_mask() {
+    let clips = |app: &Harness| app.graph().nodes["out"].inputs.get("alpha_clip").is_some();
+    let mut app = Harness::new();
+    app.command("New Surface Graph");
+    app.set_blend("Alpha");
+    assert!(!clips(&app) && app.shows("Turned alpha clip off"));
+    app.key(CTRL, Key::Z);
+    assert!(clips(&app) && app.tab().document.is_saved());
+
+    let mut app = Harness::with_graph(
+        r#"(version: 1, nodes: {"mask": (op: "step"),
+            "out": (op: "output", inputs: {"alpha": Wire("mask"), "alpha_clip": Float(0.5)})})"#,
+    );
+    app.set_blend("Alpha");
+    assert!(clips(&app));
+}
+
+#[test]
+fn the_menu_of_scenes_fits_in_a_low_window() {
+    let mut app = Harness::new();
+    app.size.y = 540.0;
+    app.command("New Surface Graph");
+    app.click(app.find_in(app.editor.viewport_panel().picture_rect, "Studio").center());
+    assert!(app.find("Campfire").top() > 0.0 && app.find("Add Model…").bottom() < app.size.y);
+}

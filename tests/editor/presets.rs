@@ -275,3 +275,14 @@ fn a_stopped_gif_is_not_written() {
     app.finish_recording();
     assert!(!app.path("long.gif").exists());
 }
+
+#[test]
+fn the_enter_that_ends_a_number_does_not_start_the_recording() {
+    let mut app = with_gpu().staging(GLOW);
+    app.click_text(icon::RECORD);
+    app.click_text("25 a second");
+    app.enter("10");
+    assert!(app.shows("40 frames"), "{:?}", app.words());
+    app.key(NONE, Key::Enter);
+    assert!(app.shows("graph.gif"), "{:?}", app.words());
+}

@@ -124,3 +124,29 @@ fn each_cost_is_on_its_own_node_and_the_total_is_their_sum() {
     assert_eq!(nodes, ["a", "b"]);
     assert!(app.shows(&format!("Total {sum} ops")), "{:?}", app.words());
 }
+
+#[test]
+fn loops_deep_in_subgraphs_are_told_apart_by_the_ends_of_their_names() {
+    let app = with_gpu();
+    app.write("steps.ron", STEPS);
+    let mut app = app.staging(&USES_STEPS.replace("walk", "a_name_that_is_far_too_long_for_the_room_that_it_has"));
+    app.wait_until("the loop has a slider", |app| app.shows("… / steps"));
+}
+
+#[test]
+fn the_numbers_of_one_nodes_outputs_and_the_notes_on_the_picture_stay_apart() {
+    let mut app = with_gpu().staging(
+        r#"(version: 1, nodes: {
+            "parts": (op: "combine", inputs: {"x": Float(0.125), "y": Float(0.25), "z": Float(0.375)}),
+            "sum": (op: "add", inputs: {"a": Wire("parts.vec2"), "b": Wire("parts.vec3")}),
+            "out": (op: "output", inputs: {"color": Wire("sum")}),
+        })"#,
+    );
+    app.click(app.node_title("sum"));
+    app.key(NONE, Key::P);
+    app.key(NONE, Key::I);
+    assert!(!app.find("Showing only sum").intersects(app.find("Point at the picture to see each wire's value there")));
+    app.click(app.on_picture(0.0, 0.0));
+    app.wait_for_reading("parts.vec3", 2, 0.375);
+    assert!(!app.find("0.125\n0.25").intersects(app.find("0.125\n0.25\n0.375")));
+}

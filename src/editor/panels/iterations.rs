@@ -6,7 +6,7 @@ use crate::document::display_name;
 use crate::editor::preview::renderer::PreviewRenderer;
 use crate::editor::session::state::Session;
 use crate::editor::theme;
-use egui::{DragValue, Label, RichText, ScrollArea, Slider, Ui, vec2};
+use egui::{Color32, DragValue, Label, RichText, ScrollArea, Slider, TextStyle, Ui, vec2};
 use egui_phosphor::regular as icon;
 
 const ROW: f32 = 22.0;
@@ -48,11 +48,11 @@ fn row(ui: &mut Ui, picked: &PickedLoop, iteration: &mut u32, made: Option<u32>)
     let last = picked.count.saturating_sub(1);
     let width = ui.available_width();
     let names: Vec<_> = picked.path.iter().map(|id| display_name(id).replace('_', " ")).collect();
-    let size = vec2((width * 0.27).min(190.0), ROW);
+    let size = vec2((width * 0.32).min(300.0), ROW);
     ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
         ui.set_min_size(size);
         ui.label(theme::weak(ui, "Iteration of")).on_hover_text(TIP);
-        ui.add(Label::new(names.join(" / ")).truncate());
+        ui.add(Label::new(fitting_end(ui, &names)).truncate()).on_hover_text(names.join(" / "));
     });
     let ended = made.filter(|made| *made <= *iteration);
     if theme::icon_button(ui, icon::CARET_LEFT, false).on_hover_text("The iteration before").clicked() {
@@ -71,4 +71,13 @@ fn row(ui: &mut Ui, picked: &PickedLoop, iteration: &mut u32, made: Option<u32>)
     };
     ui.add_space(4.0);
     ui.add(Label::new(note).truncate());
+}
+
+/// As many of a path's last names as fit, since loops in one subgraph differ only there.
+fn fitting_end(ui: &Ui, names: &[String]) -> String {
+    let end = |first: usize| format!("{}{}", if first > 0 { "… / " } else { "" }, names[first..].join(" / "));
+    let font = TextStyle::Body.resolve(ui.style());
+    let width = |text: &str| ui.painter().layout_no_wrap(text.into(), font.clone(), Color32::WHITE).size().x;
+    let last = names.len().saturating_sub(1);
+    (0..last).map(end).find(|text| width(text) <= ui.available_width()).unwrap_or_else(|| end(last))
 }

@@ -2,7 +2,7 @@
 
 use super::volume_cost::VolumeCost;
 use crate::document::{Blend, Cull, Domain, Edit, Material, Resolution};
-use crate::edit::set_material;
+use crate::edit::{Editing, set_material};
 use crate::editor::preview::renderer::PreviewRenderer;
 use crate::editor::session::state::Session;
 use crate::editor::theme::{self, choice, field};
@@ -16,7 +16,12 @@ pub fn show(ui: &mut Ui, session: &mut Session, cost: &mut VolumeCost, preview: 
         let Some(tab) = session.tabs.active_mut() else { return };
         let mut edited = tab.graph().settings.material;
         blending(ui, &mut edited);
+        let was_opaque = tab.graph().settings.material.blend == Blend::Opaque;
         set_material(&mut tab.document, edited);
+        let mut editing = Editing { document: &mut tab.document, file: &tab.file, imports: &mut session.files.imports };
+        if was_opaque && edited.blend != Blend::Opaque && editing.stop_clipping_a_fade() {
+            session.tell("Turned alpha clip off, since it would cut away what fades");
+        }
         cost.show(ui, session, preview);
         let Some(tab) = session.tabs.active_mut() else { return };
         let mut settings = tab.graph().settings.clone();

@@ -237,7 +237,12 @@ impl ParametersPanel {
             } else if label.clicked() {
                 self.open = (!is_open).then(|| name.clone());
             }
-            label.context_menu(|ui| groups::group_items(ui, name, &param.group, groups, actions));
+            label.context_menu(|ui| {
+                let rename = Action::StartNaming(Named::Param, name.clone());
+                action_items(ui, [("Rename", rename), ("Delete", Action::Remove(name.clone()))], actions);
+                ui.separator();
+                groups::group_items(ui, name, &param.group, groups, actions);
+            });
             let edited = shown_value::show(ui, session, name, before);
             actions.extend(edited.map(|action| Action::Value(name.clone(), action)));
         });
@@ -288,7 +293,7 @@ impl ParametersPanel {
             if !param.doc.is_empty() {
                 ui.label(&param.doc);
             }
-            let hint = "Drag it onto a port to use it, or up and down to reorder. Right-click to group it.";
+            let hint = "Drag it onto a port to use it, or up and down to reorder. Right-click to group or delete it.";
             ui.label(theme::weak(ui, format!("Used by {}. {hint}", count(uses, "input"))));
         })
     }
@@ -323,9 +328,13 @@ fn add_menu(ui: &mut Ui, actions: &mut Vec<Action>) {
         of_type("Texture", Type::Texture),
         of_type("Volume", Type::Volume),
     ];
-    for (label, stem, param) in kinds {
+    action_items(ui, kinds.map(|(label, stem, param)| (label, Action::Add(stem, param))), actions);
+}
+
+fn action_items(ui: &mut Ui, items: impl IntoIterator<Item = (&'static str, Action)>, actions: &mut Vec<Action>) {
+    for (label, action) in items {
         if ui.button(label).clicked() {
-            actions.push(Action::Add(stem, param));
+            actions.push(action);
             ui.close_menu();
         }
     }

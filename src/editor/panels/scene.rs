@@ -32,10 +32,16 @@ pub fn scene_menu(ui: &mut Ui, session: &mut Session, commands: &mut Commands) {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.horizontal_top(|ui| {
-            for (heading, folder) in [("Meshes", meshes), ("Scenes", "")] {
+            let names = |folder| Vec::from_iter(Kind::Scene.builtins(folder).map(|(name, _)| name));
+            let scenes = names("");
+            // One column of them would not fit in a small window.
+            let (first, second) = scenes.split_at(scenes.len().div_ceil(2));
+            for (heading, folder, names) in
+                [("Meshes", meshes, &names(meshes)[..]), ("Scenes", "", first), ("", "", second)]
+            {
                 ui.allocate_ui_with_layout(egui::vec2(130.0, 0.0), Layout::top_down_justified(Align::Min), |ui| {
                     ui.label(theme::weak(ui, heading).small());
-                    for (name, _) in Kind::Scene.builtins(folder) {
+                    for name in names {
                         let file =
                             Location::new(format!("{BUILTIN}{}", format!("{folder}/{name}").trim_start_matches('/')));
                         if ui.add(egui::Button::new(name.to_title_case()).selected(file == current)).clicked() {

@@ -11,6 +11,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// Whole from 10 up.
+pub fn two_figures(number: f64) -> f32 {
+    if number >= 10.0 { number.round() as f32 } else { format!("{number:.1e}").parse().unwrap_or_default() }
+}
+
 /// What the canvas calls a node of the graph in `file`.
 pub fn node_title(session: &Session, file: &Location, id: &str) -> String {
     let title = || {

@@ -1,6 +1,7 @@
 //! Under the picture: the clock's controls, and the tracks of the parameters that have keys.
 
 use super::keys::{TRACK_HEIGHT, Tracks};
+use super::text::two_figures;
 use super::time_axis::TimeAxis;
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::Commands;
@@ -110,7 +111,8 @@ impl Timeline {
         let rest = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             commands.icon_button(ui, icon::RECORD, Command::Record);
             if let Some(time) = gpu_time {
-                let text = egui::Label::new(theme::weak(ui, format!("{:.2} ms", time.as_secs_f32() * 1e3)).small());
+                let text =
+                    egui::Label::new(theme::weak(ui, format!("{} ms", two_figures(time.as_secs_f64() * 1e3))).small());
                 ui.add_sized([52.0, 22.0], text).on_hover_text("The GPU's time for this graph, in the last frame");
             }
             let seconds =

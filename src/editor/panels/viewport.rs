@@ -180,6 +180,7 @@ impl ViewportPanel {
     ) {
         let inner = self.picture_rect.shrink(6.0);
         let bottom = inner.with_min_y(inner.bottom() - 26.0);
+        let above = bottom.translate(vec2(0.0, -30.0));
         if canvas.solo().is_some() {
             plate(ui, bottom, Layout::left_to_right(Align::Min), |ui| solo::show(ui, session, canvas, preview));
         }
@@ -188,7 +189,7 @@ impl ViewportPanel {
             _ => canvas.pending_graph().map(|_| " Preview of this edit "),
         };
         if let Some(note) = note {
-            plate(ui, bottom.translate(vec2(0.0, -30.0)), Layout::left_to_right(Align::Min), |ui| _ = ui.label(note));
+            plate(ui, above, Layout::left_to_right(Align::Min), |ui| _ = ui.label(note));
         }
         let advice = match self.inspector {
             Inspector::Off => return,
@@ -200,7 +201,8 @@ impl ViewportPanel {
             Inspector::Following(_) => "Click to keep this pixel",
             Inspector::Fixed(_) => "Click again to let go",
         };
-        plate(ui, bottom, Layout::right_to_left(Align::Min), |ui| {
+        let row = if canvas.solo().is_some() { above } else { bottom };
+        plate(ui, row, Layout::right_to_left(Align::Min), |ui| {
             ui.add_space(4.0);
             ui.label(advice);
             ui.add_space(4.0);
@@ -209,8 +211,8 @@ impl ViewportPanel {
             if let Some((preview, document)) = preview.zip(session.scene()) {
                 // Between the rows of controls, at the end that leaves the pixel in sight.
                 let corner = if uv.y < 0.55 { Align2::RIGHT_BOTTOM } else { Align2::RIGHT_TOP };
-                let plate =
-                    corner.align_size_within_rect(layers::SIZE, inner.shrink2(vec2(0.0, 30.0))).intersect(inner);
+                let between = inner.with_min_y(inner.top() + 30.0).with_max_y(row.top() - 4.0);
+                let plate = corner.align_size_within_rect(layers::SIZE, between).intersect(inner);
                 let is_fixed = matches!(self.inspector, Inspector::Fixed(_));
                 layers::show(ui, plate, preview.layers(), document.scene(), is_fixed.then_some(&mut self.layer));
             }

@@ -1,5 +1,6 @@
 //! A volume's time and error side by side, and the choice of its steps and resolution for a budget.
 
+use super::text::two_figures;
 use crate::base::{Name, Problem};
 use crate::document::{Blend, Resolution};
 use crate::edit::{Quality, StepCounts};
@@ -231,8 +232,4 @@ fn subject(session: &Session, counts: StepCounts, view: View) -> Option<Subject>
 fn describe(Quality { steps, resolution: Resolution(share) }: Quality) -> String {
     let steps = steps.map(|steps| format!("{steps} steps and ")).unwrap_or_default();
     format!("{steps}a resolution of {:.0}%", share * 100.0)
-}
-
-fn two_figures(number: f64) -> f32 {
-    if number >= 10.0 { number.round() as f32 } else { format!("{number:.1e}").parse().unwrap_or_default() }
 }

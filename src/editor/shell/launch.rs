@@ -79,6 +79,7 @@ impl Editor {
         let Some(tab) = self.session.tabs.get_mut(id) else { return };
         tab.clock.is_playing = record.paused_at.is_none();
         tab.clock.time = record.paused_at.filter(|time| (0.0..=1e6).contains(time)).unwrap_or_default();
+        tab.preset.clone_from(&record.preset);
         let canvas = self.canvases.entry(id).or_default();
         canvas.select(record.selection.iter().filter(|node| tab.graph().nodes.contains_key(*node)).cloned());
         if let Some(viewpoint) = record.viewpoint {
@@ -137,6 +138,7 @@ impl Editor {
                 camera: scene.map(|scene| (scene.file.full_name(), scene.camera)),
                 paused_at: (!tab.clock.is_playing).then_some(tab.clock.time),
                 selection: selection.into_iter().flatten().cloned().collect(),
+                preset: tab.shown_preset().cloned(),
             }
         };
         Workspace { window, tabs: tabs.iter().map(record).collect(), active: index_of(self.session.tabs.active_id()) }

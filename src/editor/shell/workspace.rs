@@ -41,6 +41,7 @@ pub struct TabRecord {
     /// `None` while the clock runs.
     pub paused_at: Option<f32>,
     pub selection: Vec<Name>,
+    pub preset: Option<Name>,
 }
 
 impl Workspace {

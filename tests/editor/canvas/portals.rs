@@ -124,3 +124,23 @@ fn tidy_treats_a_portal_as_a_cut_wire() {
     cut.key(NONE, Key::L);
     assert_eq!(h.graph().layout, cut.graph().layout);
 }
+
+#[test]
+fn an_inputs_menu_offers_the_portals_that_make_no_cycle() {
+    let mut h = with_portal();
+    h.one_step(|h| h.choose(h.field("spare", "b"), "Use Portal “beat”"));
+    assert!(h.is_portal("spare", "b") && h.written("spare", "b") == Some(Input::wire("clock")));
+    h.choose(h.output_port("wave"), "Make Portal");
+    h.enter("swell");
+    h.click_with(h.field("wave", "x"), PointerButton::Secondary, 1);
+    assert!(h.shows("Go to Source") && !h.shows("Use Portal"));
+}
+
+#[test]
+fn a_subgraphs_port_is_named_after_its_portal() {
+    let mut h = with_portal();
+    h.click(h.grip("wave"));
+    h.key(crate::harness::CTRL, Key::G);
+    h.key(NONE, Key::Enter);
+    assert_eq!(h.graph().params.keys().collect::<Vec<_>>(), ["beat"]);
+}

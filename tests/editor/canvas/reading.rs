@@ -273,3 +273,22 @@ fn an_examples_subgraph_is_entered_and_a_copy_of_the_example_is_whole() {
     h.double_click(h.grip("skip"));
     assert_eq!(h.graph().settings.name, "Skip clear air");
 }
+
+#[test]
+fn a_titles_two_lines_stay_apart_and_a_cost_cuts_neither() {
+    let mut h = Harness::with_graph(
+        r#"(version: 1, nodes: {"out": (op: "output", inputs: {"color": Wire("NAME")}), "NAME": (op: "noise")})"#,
+    );
+    while h.canvas().zoom() > 0.3 {
+        let [name, kind] = ["NAME", "Noise"].map(|text| h.find_in(h.node_rect("NAME"), text));
+        assert!(name.bottom() <= kind.top() + 0.5, "at a zoom of {}", h.canvas().zoom());
+        h.key(NONE, Key::Minus);
+    }
+    h.open("builtin:cumulus");
+    h.key(NONE, Key::H);
+    let mut titles = h.canvas_shapes().filter_map(|shape| match shape {
+        Shape::Text(text) if text.galley.text().contains(" ops") || text.galley.text() == "Lit Volume" => Some(text),
+        _ => None,
+    });
+    assert!(h.shows(" tex") && titles.all(|text| !text.galley.elided));
+}

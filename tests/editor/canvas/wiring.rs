@@ -216,3 +216,26 @@ fn a_node_added_over_a_wire_goes_into_it() {
             && h.node_rect(&abs).right() < h.node_rect("wave").left()
     );
 }
+
+#[test]
+fn a_colour_on_alpha_is_offered_its_own_alpha_and_any_other_component() {
+    let graph = r#"(version: 1, material: (blend: Alpha), nodes: {
+        "paint": (op: "gradient_sample", layout: (0, 0)),
+        "out": (op: "output", layout: (500, 0), inputs: {"color": Wire("paint"), "alpha": Wire("paint")}),
+    })"#;
+    let ways: [(fn(&mut Harness), _); 2] = [
+        (|h| h.click_text("Use the colour's alpha"), "w"),
+        (|h| h.choose(h.field("out", "alpha"), "Take y (green)"), "y"),
+    ];
+    for (take, component) in ways {
+        let mut h = Harness::with_graph(graph);
+        h.one_step(take);
+        let split = h.only("split");
+        assert_eq!(h.written("out", "alpha"), Some(Input::wire(&format!("{split}.{component}"))));
+        assert_eq!(
+            [h.written(&split, "x"), h.written("out", "color")],
+            [Some(Input::wire("paint")), Some(Input::wire("paint"))]
+        );
+        assert!(!h.shows("Use the colour's alpha"));
+    }
+}

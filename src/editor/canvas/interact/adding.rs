@@ -1,12 +1,12 @@
 //! Puts new nodes on the canvas, clear of the others.
 
 use crate::base::{Name, Problem};
-use crate::document::Node;
-use crate::edit::metrics::REROUTE;
+use crate::document::{Node, Wire};
+use crate::edit::metrics::{REROUTE, WIDTH};
 use crate::edit::{self, Editing, Ids};
 use crate::editor::canvas::geometry::parts::{InputId, to_glam};
 use crate::editor::canvas::state::{Canvas, DeferredAction};
-use egui::Pos2;
+use egui::{Pos2, vec2};
 
 impl Canvas {
     /// Adds and selects a node. One that lands in a frame joins it.
@@ -32,6 +32,22 @@ impl Canvas {
         if let Err(problem) = editing.splice(&reroute, &input.node, &input.port) {
             editing.remove(&Ids::from_iter([reroute]));
             self.tell(problem);
+        }
+    }
+
+    /// Puts a Split into the wire that ends at this input, which then gets one of its components.
+    pub(super) fn take_component(&mut self, editing: &mut Editing, input: &InputId, component: &str) {
+        let Some((node, row)) = self.geometry.row_of(input) else { return };
+        let corner = self.geometry.nodes[node].input_port(row) - vec2(1.3 * WIDTH, 0.0);
+        let split = self.add(editing, Node::new("split"), corner);
+        let onward = Wire { node: split.clone(), port: Some(component.into()) };
+        let spliced = editing.splice(&split, &input.node, &input.port);
+        match spliced.and_then(|()| editing.connect(onward, &input.node, &input.port)) {
+            Ok(()) => self.make_room(editing, &split),
+            Err(problem) => {
+                editing.remove(&Ids::from_iter([split]));
+                self.tell(problem);
+            }
         }
     }
 

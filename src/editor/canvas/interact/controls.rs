@@ -30,6 +30,10 @@ impl Canvas {
                 editing.add_port(&node);
                 editing.document.end_step();
             }
+            ControlEdit::TakeAlpha(input) => {
+                self.take_component(editing, &input, "w");
+                editing.document.end_step();
+            }
             ControlEdit::Material { node, material } => {
                 edit::set_material(editing.document, material);
                 if editing.graph().nodes[&node].op == "raymarch" {

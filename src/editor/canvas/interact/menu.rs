@@ -12,10 +12,12 @@ use crate::editor::canvas::tools::gesture::is_dismissed;
 use crate::editor::canvas::tools::menu::{Menu, MenuTarget};
 use crate::editor::canvas::tools::palette::PaletteMode;
 use crate::editor::canvas::tools::typing::{RenameTarget, TextTarget};
+use crate::editor::canvas::tools::wire_drag::WireEnd;
 use crate::editor::keys::shortcut_text;
 use crate::library::{Port, Type};
 use egui::{Align, Area, Button, Id, Layout, Order, Pos2, ScrollArea, Ui, vec2};
 
+const LIST_HEIGHT: f32 = 200.0;
 const FRAME_COLORS: [Option<[f32; 3]>; 7] = [
     None,
     Some([0.85, 0.35, 0.35]),
@@ -164,7 +166,46 @@ impl Canvas {
         if declared.ty == Type::Any && !is_wired && !is_param {
             type_items(ui, items, editing, input, &value);
         }
-        param_items(ui, items, editing, input, &declared, written.as_ref());
+        self.component_items(ui, items, editing, input);
+        let params = suitable_params(editing, &declared, written.as_ref());
+        let portals = self.suitable_portals(editing, input, written.as_ref());
+        if params.is_empty() && portals.is_empty() {
+            return;
+        }
+        list(ui, |ui| {
+            for (name, from) in portals {
+                if items.clicked(ui, &format!("Use Portal “{name}”"))
+                    && let Err(problem) =
+                        WireEnd::Input(input.clone()).connect_through(editing, &WireEnd::Output(from), true)
+                {
+                    self.tell(problem);
+                }
+            }
+            for name in params {
+                if items.clicked(ui, &format!("Use “{name}”")) {
+                    editing.set_input(node, port, Input::Param(name));
+                }
+            }
+        });
+    }
+
+    /// Offers a vector's other components to an input that takes only its first.
+    fn component_items(&mut self, ui: &mut Ui, items: &mut Items, editing: &mut Editing, input: &InputId) {
+        let Some((node, row)) = self.geometry.row_of(input) else { return };
+        let Some(Input::Wire(from)) = self.geometry.written(editing.graph(), node, row) else { return };
+        let (Some(given @ 2..), Some(1)) =
+            (self.geometry.type_of(from).width(), self.geometry.nodes[node].inputs[row].ty.width())
+        else {
+            return;
+        };
+        ui.separator();
+        for (component, channel) in
+            [("y", "green"), ("z", "blue"), ("w", "alpha")].into_iter().take(usize::from(given) - 1)
+        {
+            if items.clicked(ui, &format!("Take {component} ({channel})")) {
+                self.take_component(editing, input, component);
+            }
+        }
     }
 
     fn wire_items(&mut self, ui: &mut Ui, items: &mut Items, editing: &mut Editing, input: &InputId, at: Pos2) {
@@ -180,6 +221,7 @@ impl Canvas {
         if items.clicked(ui, "Disconnect") {
             editing.disconnect(&input.node, &input.port);
         }
+        self.component_items(ui, items, editing, input);
     }
 
     fn frame_items(&mut self, ui: &mut Ui, items: &mut Items, editing: &mut Editing, id: &Name) {
@@ -210,29 +252,16 @@ fn type_items(ui: &mut Ui, items: &mut Items, editing: &mut Editing, input: &Inp
     }
 }
 
-/// Offers the parameters that suit an input.
-fn param_items(
-    ui: &mut Ui,
-    items: &mut Items,
-    editing: &mut Editing,
-    input: &InputId,
-    declared: &Port,
-    written: Option<&Input>,
-) {
+/// The parameters that an input could use and does not.
+fn suitable_params(editing: &Editing, declared: &Port, written: Option<&Input>) -> Vec<Name> {
     let suits = |ty: Type| declared.ty.accepts(ty) && (declared.ty != Type::Float || ty == Type::Float);
     let fitting = editing.graph().params.iter().filter(|(_, param)| suits(Type::of(&param.value)));
-    let names: Vec<_> = fitting.map(|(name, _)| name.clone()).collect();
-    if names.is_empty() {
-        return;
-    }
+    fitting.map(|(name, _)| name.clone()).filter(|name| written != Some(&Input::Param(name.clone()))).collect()
+}
+
+/// The end of a menu, which scrolls if it is long.
+pub(super) fn list(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.separator();
-    ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
-        for name in names {
-            let label = format!("Use “{name}”");
-            let param = Input::Param(name);
-            if written != Some(&param) && items.clicked(ui, &label) {
-                editing.set_input(&input.node, &input.port, param);
-            }
-        }
-    });
+    // Without a least height it would keep to the size of the menu that was open before.
+    ScrollArea::vertical().min_scrolled_height(LIST_HEIGHT).max_height(LIST_HEIGHT).show(ui, contents);
 }

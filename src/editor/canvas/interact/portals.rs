@@ -1,9 +1,9 @@
 //! Makes, names, follows and removes portals.
 
-use super::menu::Items;
-use crate::base::Problem;
+use super::menu::{Items, list};
+use crate::base::{Name, Problem};
 use crate::document::{Input, Node, Wire};
-use crate::edit::Editing;
+use crate::edit::{self, Editing};
 use crate::editor::canvas::geometry::hit::Hit;
 use crate::editor::canvas::geometry::parts::{InputId, PortalGeometry};
 use crate::editor::canvas::state::Canvas;
@@ -12,7 +12,7 @@ use crate::editor::canvas::tools::palette::{Palette, PaletteMode};
 use crate::editor::canvas::tools::typing::RenameTarget;
 use crate::editor::canvas::tools::wire_drag::WireEnd;
 use crate::library::Type;
-use egui::{Pos2, ScrollArea, Ui};
+use egui::{Pos2, Ui};
 
 impl Canvas {
     /// Makes a portal of the wire or output under the pointer, or else of the selected node's first wired output.
@@ -116,6 +116,23 @@ impl Canvas {
         }
     }
 
+    /// The portals that an input could read and does not, with their sources.
+    pub(super) fn suitable_portals(
+        &self,
+        editing: &Editing,
+        input: &InputId,
+        written: Option<&Input>,
+    ) -> Vec<(Name, Wire)> {
+        let onward = edit::downstream(editing.graph(), [input.node.clone()]);
+        let named = |portal: &PortalGeometry| (portal.name.clone(), self.geometry.wire(portal.node, portal.output));
+        let suits = |(_, from): &(Name, Wire)| {
+            !onward.contains(&from.node)
+                && editing.fits(from, &input.node, &input.port).is_ok()
+                && written != Some(&Input::Wire(from.clone()))
+        };
+        self.geometry.portals.iter().map(named).filter(suits).collect()
+    }
+
     /// What the menu of an input offers for its wire.
     pub(super) fn portal_end_items(&mut self, ui: &mut Ui, items: &mut Items, editing: &mut Editing, input: &InputId) {
         let Some((node, row)) = self.geometry.row_of(input) else { return };
@@ -159,8 +176,7 @@ impl Canvas {
         if uses.is_empty() {
             return;
         }
-        ui.separator();
-        ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
+        list(ui, |ui| {
             for wire in uses {
                 let InputId { node: id, port } = self.geometry.input(wire.to, wire.row);
                 let Some(reader) = editing.graph().nodes.get(&id) else { continue };

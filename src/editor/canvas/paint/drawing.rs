@@ -32,6 +32,8 @@ pub enum ControlEdit {
         text: String,
     },
     AddPort(Name),
+    /// Gives this input the alpha of the colour that is wired to it.
+    TakeAlpha(InputId),
     /// The material that was suggested under a node.
     Material {
         node: Name,

@@ -1,4 +1,4 @@
-//! The buttons under a node that give it the material that it needs.
+//! The buttons under a node that give it the material or the wire that it needs.
 
 use super::drawing::{ControlEdit, Drawing};
 use crate::base::Value;
@@ -28,6 +28,12 @@ impl Drawing<'_> {
         let is_raymarch = self.graph.nodes[index].op == "raymarch";
         if is_output && warns_of_alpha && blend != material.blend {
             self.uses_of_alpha(index, Material { blend, ..material })
+        } else if is_output && self.takes_red_as_alpha(index) {
+            vec![Suggestion {
+                words: "Use the colour's alpha",
+                tip: "A colour that is wired to alpha gives its red. This adds a Split, and wires its w.",
+                edit: ControlEdit::TakeAlpha(InputId { node: self.geometry.id(index).clone(), port: "alpha".into() }),
+            }]
         } else if is_raymarch && (material.cull != Cull::Front || material.depth_test) && is_drawn {
             let material = Material { blend, cull: Cull::Front, depth_test: false, ..material };
             vec![Suggestion {
@@ -38,6 +44,14 @@ impl Drawing<'_> {
         } else {
             Vec::new()
         }
+    }
+
+    /// Whether one wire of four components goes to both an output's colour and its alpha.
+    fn takes_red_as_alpha(&self, index: usize) -> bool {
+        let inputs = &self.graph.nodes[index].inputs;
+        let is_colour =
+            matches!(inputs.get("alpha"), Some(Input::Wire(wire)) if self.geometry.type_of(wire).width() == Some(4));
+        is_colour && inputs.get("alpha") == inputs.get("color")
     }
 
     /// For an output whose material ignores its alpha.

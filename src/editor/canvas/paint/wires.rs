@@ -113,18 +113,21 @@ impl Drawing<'_> {
         sources.sort_unstable();
         sources.dedup();
         let mut wanted = Vec::new();
+        let mut above = None;
         for (node, output) in sources.into_iter().take(MOST_WATCHED) {
             let wire = self.geometry.wire(node, output);
             if let Some(components) = self.previews.readings.and_then(|readings| readings.get(&wire)) {
                 let has_ended = self.previews.ended.is_some_and(|ended| ended.contains(&wire));
-                self.reading(ui, node, output, components, has_ended);
+                let top = above.filter(|(other, _)| *other == node).map_or(f32::MIN, |(_, bottom)| bottom);
+                above = Some((node, self.reading(ui, (node, output), components, has_ended, top)));
             }
             wanted.push(wire);
         }
         wanted
     }
 
-    fn reading(&self, ui: &Ui, node: usize, output: usize, components: &[f32], has_ended: bool) {
+    /// Keeps below `top`, where the numbers of the node's output above end. Gives where its own end.
+    fn reading(&self, ui: &Ui, (node, output): (usize, usize), components: &[f32], has_ended: bool, top: f32) -> f32 {
         let node = &self.geometry.nodes[node];
         let text = components.iter().map(|&x| short_number(x, 5)).collect::<Vec<_>>().join("\n");
         let color = if has_ended { self.colors.warning } else { self.colors.strong };
@@ -135,7 +138,14 @@ impl Drawing<'_> {
             if node.outputs.len() == 1 { (-8.0, Align2::RIGHT_CENTER) } else { (8.0, Align2::LEFT_CENTER) };
         let place = self.view.to_screen(node.output_port(output) + vec2(side, 0.0));
         let font = FontId::monospace((12.0 * self.view.zoom).round().max(9.0));
-        self.tag(ui, place, anchor, &text, font, color);
+        let half_height = (components.len() as f32 * ui.fonts(|fonts| fonts.row_height(&font))) / 2.0 + 2.0;
+        let moved = Pos2 { y: place.y.max(top + half_height), ..place };
+        if moved != place {
+            let port = self.view.to_screen(node.output_port(output));
+            ui.painter().line_segment([port, moved], Stroke::new(1.0_f32, color));
+        }
+        self.tag(ui, moved, anchor, &text, font, color);
+        moved.y + half_height
     }
 
     /// The wire, box or cut that the user is making.

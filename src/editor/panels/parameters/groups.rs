@@ -1,6 +1,6 @@
 //! The heading of a group of parameters, and the menu that puts a parameter in one.
 
-use super::{Action, Named, ParametersPanel};
+use super::{Action, Named, ParametersPanel, action_items};
 use crate::base::Name;
 use crate::editor::canvas::ParamDrag;
 use crate::editor::session::graph_tab::TabId;
@@ -71,12 +71,7 @@ impl ParametersPanel {
                 ("Rename Group", Action::StartNaming(Named::Group, group.clone())),
                 ("Remove Group, Keep Parameters", Action::RemoveGroup(group.clone())),
             ];
-            for (label, action) in items {
-                if ui.button(label).clicked() {
-                    actions.push(action);
-                    ui.close_menu();
-                }
-            }
+            action_items(ui, items, actions);
         });
         response.on_hover_text(
             "Drag a parameter here to add it, or drag this onto another group to reorder. Double-click to rename.",

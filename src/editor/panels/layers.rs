@@ -67,7 +67,9 @@ fn describe(layers: &Layers, layer: &Layer) -> String {
         Layer { color: None, .. } => "NaN or infinite".into(),
         Layer { share: 0.0, opacity: 0.0, .. } => "clear here".into(),
         Layer { share, opacity, .. } => {
-            format!("{:.*}%, opacity {}", usize::from(*share < 0.1), share * 100.0, short_number(*opacity, 4))
+            // Additive light hides nothing, and an opacity of 0 would read as no effect.
+            let cover = if *opacity > 0.0 { format!("opacity {}", short_number(*opacity, 4)) } else { "added".into() };
+            format!("{:.*}%, {cover}", usize::from(*share < 0.1), share * 100.0)
         }
     };
     format!("Layer {} of {}: {what}", layers.shown + 1, layers.list.len() + layers.left_out)

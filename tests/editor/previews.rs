@@ -150,3 +150,20 @@ fn the_numbers_of_one_nodes_outputs_and_the_notes_on_the_picture_stay_apart() {
     app.wait_for_reading("parts.vec3", 2, 0.375);
     assert!(!app.find("0.125\n0.25").intersects(app.find("0.125\n0.25\n0.375")));
 }
+
+#[test]
+fn nodes_say_when_the_graph_is_too_costly_for_thumbnails() {
+    let mut app = with_gpu().staging(
+        r#"(version: 1, nodes: {
+            "rows": (op: "repeat", inputs: {"count": Float(250), "sum": Float(0)}),
+            "columns": (op: "repeat", inputs: {"count": Float(250), "sum": Wire("rows.sum")}),
+            "deeper": (op: "expression", text: "sin(cos(sin(cos(sin(cos(sin(a)))))))", inputs: {"a": Wire("columns.sum")}),
+            "row": (op: "repeat_end", inputs: {"zone": Wire("columns.zone"), "stop": Wire("deeper"), "sum": Wire("deeper")}),
+            "total": (op: "repeat_end", inputs: {"zone": Wire("rows.zone"), "stop": Wire("row"), "sum": Wire("row")}),
+            "out": (op: "output", inputs: {"color": Wire("total")}),
+        })"#,
+    );
+    app.wait_until("the nodes say why they are blank", |app| app.shows("Too costly"));
+    app.key(NONE, Key::T);
+    assert!(!app.shows("Too costly"));
+}

@@ -33,6 +33,8 @@ pub struct NodePreviews<'a> {
     pub first_non_finite: Option<&'a Name>,
     /// Whether they are of an earlier version of the graph, and have been for long enough to notice.
     pub are_late: bool,
+    /// Whether there are no thumbnails because they would take too long.
+    pub are_too_costly: bool,
 }
 
 /// What only the window around the canvas can do.

@@ -89,6 +89,7 @@ struct Shown {
     active: Option<TabId>,
     picture_is_late: bool,
     previews_are_late: bool,
+    thumbnails_are_too_costly: bool,
     tiles: FxHashMap<Wire, Rect>,
     captions: FxHashMap<Wire, Caption>,
     solo_caption: Option<Caption>,
@@ -181,6 +182,7 @@ impl PreviewRenderer {
             ended: Some(&self.shown.ended),
             first_non_finite: self.shown.first_non_finite.as_ref(),
             are_late: self.shown.previews_are_late,
+            are_too_costly: self.shown.thumbnails_are_too_costly,
         }
     }
 
@@ -280,6 +282,7 @@ impl PreviewRenderer {
             (drawn.atlas.clone(), Atlas { source, tiles: drawn.tiles.clone(), captions: drawn.captions.clone() })
         });
         shown.solo_caption = viewport.shown_caption().cloned();
+        shown.thumbnails_are_too_costly = !wanted.thumbnails.is_empty() && viewport.thumbnails_are_too_costly();
         let has_thumbnails = thumbnails.is_some();
         let atlas = thumbnails.and_then(|(picture, atlas)| self.atlas.show(&self.devices, viewport, picture, atlas));
         let atlas = atlas.filter(|atlas| atlas.source.breadcrumb == breadcrumb);

@@ -227,6 +227,11 @@ impl Viewport {
         !self.thumbnails.is_unfinished
     }
 
+    #[cfg(feature = "editor")]
+    pub fn thumbnails_are_too_costly(&self) -> bool {
+        self.thumbnails.is_too_costly
+    }
+
     /// Whether an interpreter is still being built, for thumbnails or for later edits.
     #[cfg(feature = "internals")]
     pub fn is_preparing(&self) -> bool {

@@ -44,6 +44,8 @@ pub struct ThumbnailPainter {
     pub thumbnails: Option<Thumbnails>,
     /// Whether there is more to draw, later.
     pub is_unfinished: bool,
+    /// Whether there are none because the graph takes too many steps, or too long.
+    pub is_too_costly: bool,
     capture: Option<ValueCapture>,
     /// Whether `capture` has been drawn since anything changed.
     is_drawn: bool,
@@ -86,7 +88,8 @@ impl ThumbnailPainter {
         let new = || ValueCapture::new(renderer.program(), request.wires, CaptureKind::Thumbnails);
         let capture = self.capture.get_or_insert_with(new);
         let readiness = capture.get_ready(renderer);
-        self.is_unfinished = readiness != Readiness::Impossible;
+        self.is_too_costly = readiness == Readiness::Impossible;
+        self.is_unfinished = !self.is_too_costly;
         match readiness {
             Readiness::Ready if self.stored.is_none() => {}
             Readiness::Ready | Readiness::Waiting => return,
@@ -104,6 +107,7 @@ impl ThumbnailPainter {
         };
         let Some(best_size) = within(pacer.idle_seconds(), &EIGHTHS) else {
             self.is_unfinished = false;
+            self.is_too_costly = true;
             return self.thumbnails = None;
         };
         let quick_size = within(pacer.frame_seconds * 2.0, &EIGHTHS).or(within(pacer.idle_seconds(), &[1]));

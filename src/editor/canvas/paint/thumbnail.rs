@@ -45,6 +45,16 @@ impl Drawing<'_> {
             let font = FontId::proportional((16.0 * self.view.zoom).round().max(6.0));
             ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon::HOURGLASS, font, self.colors.weak);
         }
+        if self.previews.are_too_costly && rect.width() >= LEAST_CAPTIONED {
+            let font = FontId::proportional((rect.width() / 6.0).round());
+            ui.painter().text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                "Too costly.\nSelect and\npress P.",
+                font,
+                self.colors.weak,
+            );
+        }
         let caption = self.previews.captions.and_then(|captions| captions.get(&wire));
         let Some(caption) = caption.filter(|_| rect.width() >= LEAST_CAPTIONED) else { return };
         if let Some(range) = range_text(caption) {

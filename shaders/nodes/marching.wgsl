@@ -91,9 +91,9 @@ fn node_march_resolve(in: Inputs, sum: vec4f, clear: f32, span: f32) -> MarchTot
     let resolved = total - alternating * min(allowed / max(size, 1e-9), 1.0);
 
     // The colour is the light over the alpha, so the alpha must not come near 0 by this.
-    let keeps_alpha = resolved.w >= 0.0 && 1.0 - resolved.w >= 0.25 * abs(resolved.w - clear);
+    let keeps_alpha = 1.0 - resolved.w >= 0.25 * abs(resolved.w - clear);
     let kept = select(total, resolved, keeps_alpha && all(resolved.xyz >= min(sum.xyz, vec3f(0.0))));
-    return MarchTotal(kept.xyz, kept.w);
+    return MarchTotal(kept.xyz, max(kept.w, 0.0));
 }
 
 /// A mask less some noise, which goes on falling outside the mask.

@@ -12,6 +12,7 @@ mod fuzz;
 mod history;
 mod import;
 mod locations;
+mod manual;
 mod nodes;
 mod presets;
 mod proof;

@@ -156,24 +156,7 @@ pub fn signature(
 }
 
 fn parse_primitive(name: &str) -> Primitive {
-    use Primitive::*;
-    let all = [
-        Output,
-        Result,
-        At,
-        PerVertex,
-        Unclamp,
-        Branch,
-        Switch,
-        Repeat,
-        RepeatEnd,
-        Expression,
-        MeshMaterial,
-        Pass,
-        Note,
-        Unsupported,
-    ];
-    all.into_iter().find(|primitive| format!("{primitive:?}") == name).expect("the library names a primitive")
+    ron::from_str(name).expect("the library names a primitive")
 }
 
 fn annotate(signature: &mut Signature, line: &str) -> Result<(), Problem> {

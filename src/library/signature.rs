@@ -182,7 +182,7 @@ impl Port {
 pub const SURFACE_PORTS: [&str; 6] = ["normal", "metallic", "roughness", "specular", "emission", "occlusion"];
 
 /// The nodes that are not functions, and that the compiler knows by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 pub enum Primitive {
     Output,
     Result,

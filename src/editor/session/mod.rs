@@ -32,6 +32,7 @@ pub mod tabs;
 pub mod undo;
 mod update;
 pub mod values;
+mod write;
 
 pub use prompt::Prompt;
 pub use state::Session;

@@ -6,6 +6,7 @@ pub mod desktop;
 pub mod dock;
 pub mod fonts;
 mod graphics;
+mod input;
 mod launch;
 pub mod menu;
 mod placement;

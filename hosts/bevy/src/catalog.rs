@@ -75,6 +75,7 @@ catalog! {
     surface six_way_smoke: SixWaySmokeMaterial, SixWaySmokeMaterialPlugin;
     surface sliced_clouds: SlicedCloudsMaterial, SlicedCloudsMaterialPlugin;
     surface sliced_sphere: SlicedSphereMaterial, SlicedSphereMaterialPlugin;
+    surface stylised_water: StylisedWaterMaterial, StylisedWaterMaterialPlugin;
     surface sun_shafts: SunShaftsMaterial, SunShaftsMaterialPlugin;
     surface toon: ToonMaterial, ToonMaterialPlugin;
     surface vertical_fog: VerticalFogMaterial, VerticalFogMaterialPlugin;

@@ -52,7 +52,11 @@ fn every_shipped_graph_is_drawn_as_fogwire_draws_it() {
     let mut app = App::new();
     for Shipped { name, project, scene: (scene, file) } in Shipped::all() {
         // Two drivers disagree about a few pixels on edges, which in a small picture of stark ones outweigh the rest.
-        let size = if ["water_intersection", "toon", "outline"].contains(&name) { [384, 216] } else { [160, 90] };
+        let size = if ["water_intersection", "stylised_water", "toon", "outline"].contains(&name) {
+            [384, 216]
+        } else {
+            [160, 90]
+        };
         let mut setting = Setting { scene: simplified(&scene, &project), project, file, size, time: 1.5 };
         // Its thin, bright rims are such edges, and a closer look is cheaper than a larger picture.
         if name == "cumulus" {

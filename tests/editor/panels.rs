@@ -171,3 +171,22 @@ fn the_menu_of_scenes_fits_in_a_low_window() {
     app.click(app.find_in(app.editor.viewport_panel().picture_rect, "Studio").center());
     assert!(app.find("Campfire").top() > 0.0 && app.find("Add Model…").bottom() < app.size.y);
 }
+
+#[test]
+fn keys_in_the_very_frame_after_a_click_go_only_to_the_field_that_it_opened() {
+    let mut app = Harness::with_graph(GLOW);
+    let camera = app.camera();
+    let number = egui::pos2(app.panel_rect().right() - 100.0, app.in_panel("strength").y);
+    for at in [number, app.in_panel("Save as preset")] {
+        app.pause();
+        app.hover(at);
+        app.button(at, egui::PointerButton::Primary, true);
+        app.button(at, egui::PointerButton::Primary, false);
+        let five =
+            egui::Event::Key { key: Key::Num5, physical_key: None, pressed: true, repeat: false, modifiers: NONE };
+        app.frame([five, egui::Event::Text("5".into())]);
+        app.key(NONE, Key::Enter);
+        assert_eq!(app.camera(), camera);
+    }
+    assert_eq!(app.graph().presets["5"]["strength"], Value::Float(5.0));
+}

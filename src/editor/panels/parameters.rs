@@ -15,7 +15,7 @@ use crate::editor::session::state::Session;
 use crate::editor::theme::{self, ThemeColors};
 use crate::editor::widgets::{NameField, type_color};
 use crate::library::Type;
-use egui::{Sense, Ui, vec2};
+use egui::{PointerButton, Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,6 +27,8 @@ pub struct ParametersPanel {
     presets: PresetBar,
     /// The parameter whose details show.
     open: Option<Name>,
+    /// The parameter whose name the last click was on.
+    clicked: Option<Name>,
     naming: Option<Naming>,
     /// The groups whose parameters are hidden.
     collapsed: FxHashSet<(TabId, Name)>,
@@ -103,6 +105,10 @@ impl ParametersPanel {
             self.is_subgraph = tab.graph().nodes.values().any(|node| node.op == "result");
         }
         let mut actions = Vec::new();
+        // The first click of a double-click may close the details above a name, which then moves from under the second.
+        let clicked_before = self.clicked.take_if(|_| ui.input(|input| input.pointer.any_click()));
+        let is_double = ui.input(|input| input.pointer.button_double_clicked(PointerButton::Primary));
+        actions.extend(clicked_before.filter(|_| is_double).map(|name| Action::StartNaming(Named::Param, name)));
         theme::body(ui, |ui| {
             self.presets.show(ui, session);
             let Some(tab) = session.tabs.active() else { return };
@@ -232,9 +238,8 @@ impl ParametersPanel {
         ui.horizontal(|ui| {
             let label = self.label(ui, name, &param);
             label.dnd_set_drag_payload(ParamDrag(name.clone()));
-            if label.double_clicked() {
-                actions.push(Action::StartNaming(Named::Param, name.clone()));
-            } else if label.clicked() {
+            if label.clicked() {
+                self.clicked = Some(name.clone());
                 self.open = (!is_open).then(|| name.clone());
             }
             label.context_menu(|ui| {

@@ -131,6 +131,10 @@ impl Editor {
         if self.shown_state() != before || has_other_problems {
             ctx.request_repaint();
         }
+        // A field that a click opens shows in the next pass. Keys typed before then would be shortcuts as well.
+        if ctx.input(|input| input.pointer.any_click()) {
+            ctx.request_discard("a click may have opened a field");
+        }
         if let Some(delay) = self.session.update_in() {
             ctx.request_repaint_after(delay);
         }

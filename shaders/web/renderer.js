@@ -18,7 +18,7 @@ const [HDR, DEPTH] = /** @type {const} */ (["rgba16float", "depth32float"]);
  * @property {GPUTexture} color
  * @property {GPUTexture} depth
  * @property {Placed[]} placed
- * @property {Values & {view: {time: number}, lights: Lights}} shared
+ * @property {Values & {view: {time: number, size: number[]}, lights: Lights}} shared
  */
 
 /** What a screen graph is given for `object`. */

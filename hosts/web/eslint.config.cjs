@@ -8,7 +8,7 @@ module.exports = [
     languageOptions: { globals: globals.browser },
   },
   {
-    files: ["hosts/*/*.cjs"],
+    files: ["hosts/*/*.cjs", "benches/peers/*.mjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

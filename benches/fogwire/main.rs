@@ -10,6 +10,7 @@ mod rewire;
 mod session;
 mod shaders;
 mod volumes;
+mod window;
 
 /// Each module's `run` asks [`measure::wanted`] before it does the work for a name.
 const GROUPS: &[fn()] =

@@ -1,9 +1,9 @@
 //! How long the user waits for the editor to start, open, paste, undo and save,
 //! and the longest that the window is held up meanwhile.
 
-use crate::canvas::Window;
 use crate::graphs::{Shape, maths};
 use crate::measure::{time, wanted};
+use crate::window::Window;
 use egui::Event;
 use fogwire::base::Location;
 use fogwire::editor::session::state::Folders;

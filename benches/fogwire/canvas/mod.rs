@@ -3,96 +3,53 @@
 mod stock;
 
 use crate::graphs::{Shape, maths, project};
-use crate::measure::{median, report, side_by_side, time, wanted};
-use egui::{Context, Event, PointerButton, Pos2, RawInput, Rect, vec2};
-use fogwire::base::Location;
+use crate::measure::{gpu, median, report, side_by_side, time, wanted};
+use crate::window::{OpenEditor, Window};
+use egui::{Event, Pos2, vec2};
 use fogwire::document::{Document, Graph};
 use fogwire::edit::{Editing, Ids, layout};
-use fogwire::editor::Editor;
-use fogwire::editor::session::state::Folders;
+use fogwire::editor::canvas::Viewpoint;
 
 const NODES: usize = 10_000;
 const DRAGGED: &str = "n5000";
 
 pub fn run() {
-    for (name, is_near) in [("canvas_10k", true), ("canvas_10k_far", false)] {
-        if wanted(name) {
-            drag(name, is_near);
-        }
+    // egui_node_graph2 zooms out no further than a fifth.
+    let zooms =
+        Vec::from_iter([("canvas_10k", 1.0), ("canvas_10k_far", 0.2)].into_iter().filter(|(name, _)| wanted(name)));
+    if !zooms.is_empty() {
+        let mut graph = maths(NODES, 1, Shape::Wide);
+        let mut open = OpenEditor::new(&mut graph, DRAGGED);
+        zooms.into_iter().for_each(|(name, zoom)| drag(name, &mut open, zoom));
     }
     if wanted("edits") {
         [1_000, 10_000, 100_000].into_iter().for_each(edits);
     }
 }
 
-/// A window of 1920 by 1080 with no screen.
-#[derive(Default)]
-pub struct Window {
-    pub context: Context,
-    frames: u32,
-}
+fn drag(name: &str, open: &mut OpenEditor, zoom: f32) {
+    let graph = open.editor.session.tabs.active().unwrap().graph().clone();
+    let center = Pos2::from(graph.layout[DRAGGED]);
+    open.editor.canvas_mut().unwrap().set_viewpoint(Viewpoint { center, zoom });
+    open.settle();
+    let canvas = open.editor.canvas().unwrap();
+    assert_eq!(canvas.zoom(), zoom);
+    let grip = canvas.node_rect(DRAGGED).unwrap().lerp_inside(vec2(0.5, 0.08));
+    open.window.press(grip, |_| open.editor.show());
 
-impl Window {
-    /// From input to triangles, in milliseconds.
-    pub fn frame(&mut self, events: Vec<Event>, show: impl FnMut(&Context)) -> f64 {
-        self.frames += 1;
-        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
-        let input = RawInput { screen_rect, events, time: Some(f64::from(self.frames) / 60.0), ..RawInput::default() };
-        time(|| self.context.tessellate(self.context.run(input, show).shapes, 1.0))
-    }
-
-    pub fn press(&mut self, pos: Pos2, mut show: impl FnMut(&Context)) {
-        let press =
-            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers: Default::default() };
-        for event in [Event::PointerMoved(pos), press] {
-            self.frame(vec![event], &mut show);
-        }
-    }
-
-    fn drag(&mut self, from: Pos2, show: impl FnMut(&Context)) -> f64 {
-        self.frame(vec![Event::PointerMoved(from + vec2(10.0 + self.frames as f32, 10.0))], show)
-    }
-}
-
-fn drag(name: &str, is_near: bool) {
-    let mut graph = maths(NODES, 1, Shape::Wide);
-    graph.layout = layout::tidy(project(graph.clone()).source());
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("large.ron");
-    graph.save(&path).unwrap();
-
-    let mut window = Window::default();
-    let folders = Folders { state: folder.path().join("state"), start: folder.path().into() };
-    let mut editor = Editor::new(&window.context, folders, None);
-    editor.session.open(&Location::new(&path));
-    while editor.session.is_busy() {
-        window.frame(Vec::new(), |_| editor.show());
-    }
-    for frame in 0.. {
-        if frame == 3 && is_near {
-            editor.canvas_mut().unwrap().reveal([DRAGGED.into()]);
-        }
-        window.frame(Vec::new(), |_| editor.show());
-        if frame > 5 && !editor.is_working() {
-            break;
-        }
-    }
-    let grip = editor.canvas().unwrap().node_rect(DRAGGED).unwrap().lerp_inside(vec2(0.5, 0.08));
-    window.press(grip, |_| editor.show());
-
-    let (mut stock_window, mut stock) = (Window::default(), stock::Stock::new(&graph, DRAGGED, grip));
+    let (mut stock_window, mut stock) = (Window::default(), stock::Stock::new(&graph, DRAGGED, grip, zoom));
     stock_window.press(grip, |context| stock.show(context));
+    let path = (10..).map(|step| grip + vec2(step as f32, 10.0));
+    let (mut own_path, mut stock_path) = (path.clone(), path.map(Event::PointerMoved));
     let times = side_by_side(
         15,
-        || window.drag(grip, |_| editor.show()),
-        || stock_window.drag(grip, |context| stock.show(context)),
+        || open.move_pointer(own_path.next().unwrap()),
+        || stock_window.frame(Vec::from_iter(stock_path.next()), |context| stock.show(context)),
     );
-    assert_ne!(
-        editor.session.tabs.active().unwrap().graph().layout[DRAGGED],
-        graph.layout[DRAGGED],
-        "the node did not move"
-    );
-    report(name, times, "egui_node_graph2's draw_graph_editor", None);
+    open.window.release(own_path.next().unwrap(), |_| open.editor.show());
+    let moved = &open.editor.session.tabs.active().unwrap().graph().layout;
+    assert_ne!(moved[DRAGGED], graph.layout[DRAGGED], "the node did not move");
+    report(name, times, "egui_node_graph2's draw_graph_editor at the same zoom, with no renderer", Some(gpu()));
 }
 
 fn edits(count: usize) {

@@ -16,9 +16,9 @@ pub struct Stock(GraphEditorState<Plain, Plain, Plain, Plain, ()>);
 
 impl Stock {
     /// With the title of the node `shown` at `at` on the screen.
-    pub fn new(graph: &fogwire::document::Graph, shown: &str, at: Pos2) -> Stock {
-        let mut state = GraphEditorState::<Plain, Plain, Plain, Plain, ()>::default();
-        let offset = at - Pos2::from(graph.layout[shown]) - egui::vec2(8.0, 8.0);
+    pub fn new(graph: &fogwire::document::Graph, shown: &str, at: Pos2, zoom: f32) -> Stock {
+        let mut state = GraphEditorState::<Plain, Plain, Plain, Plain, ()>::new(zoom);
+        let offset = at - Pos2::from(graph.layout[shown]) * zoom - egui::vec2(8.0, 8.0);
         let mut ids = HashMap::new();
         for (id, node) in &graph.nodes {
             let added = state.graph.add_node(node.op.to_string(), Plain, |graph, added| {
@@ -34,7 +34,7 @@ impl Stock {
                 }
                 graph.add_output_param(added, "out".into(), Plain);
             });
-            state.node_positions.insert(added, Pos2::from(graph.layout[id]) + offset);
+            state.node_positions.insert(added, Pos2::from(graph.layout[id]) * zoom + offset);
             state.node_order.push(added);
             ids.insert(id, added);
         }

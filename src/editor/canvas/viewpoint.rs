@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewpoint {
     /// The point of the graph in the middle of the canvas.
-    center: Pos2,
-    zoom: f32,
+    pub center: Pos2,
+    pub zoom: f32,
 }
 
 impl Canvas {

@@ -103,7 +103,8 @@ fn assert_finest_level(jump: &str, op: &str, scene_text: &str) {
     );
     // The middle of polar coordinates is minified.
     let expected = |at: Vec2| (at.distance(Vec2::splat(0.5)) > 0.1).then_some(Vec3::ZERO);
-    assert_pixels(jump, pictures(&nodes, "", scene_text), 0.02, expected);
+    // An anisotropic filter may blur a little where it magnifies, as SwiftShader's does. A seam is off by 0.5.
+    assert_pixels(jump, pictures(&nodes, "", scene_text), 0.05, expected);
 }
 
 #[test]

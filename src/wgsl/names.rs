@@ -66,8 +66,9 @@ pub fn snake_case(text: &str) -> Name {
 /// Hands out identifiers that differ from each other and from WGSL's own.
 #[derive(Clone, Default)]
 pub struct Namer {
-    /// For each name taken, the last number put after it.
-    taken: FxHashMap<Name, u32>,
+    taken: FxHashSet<Name>,
+    /// For each name that was asked for again, the last number put after it.
+    numbers: FxHashMap<Name, u32>,
 }
 
 impl Namer {
@@ -77,7 +78,7 @@ impl Namer {
     }
 
     pub fn reserve(&mut self, name: &str) {
-        self.taken.entry(name.into()).or_insert(1);
+        self.taken.insert(name.into());
     }
 
     /// Like [`Namer::name`], passing over the names that fail a test.
@@ -95,15 +96,14 @@ impl Namer {
         if is_reserved(&stem) || stem.starts_with(IMPORT_PREFIX) {
             stem = format_smolstr!("{stem}_value");
         }
+        if self.taken.insert(stem.clone()) {
+            return stem;
+        }
+        let number = self.numbers.entry(stem.clone()).or_insert(1);
         loop {
-            let count = self.taken.entry(stem.clone()).or_insert(0);
-            *count += 1;
-            if *count == 1 {
-                return stem;
-            }
-            let numbered = format_smolstr!("{stem}_{count}");
-            if !self.taken.contains_key(&numbered) {
-                self.reserve(&numbered);
+            *number += 1;
+            let numbered = format_smolstr!("{stem}_{number}");
+            if self.taken.insert(numbered.clone()) {
                 return numbered;
             }
         }

@@ -43,9 +43,11 @@ pub struct Builder {
     /// The node that new instructions come from.
     pub origin: u32,
     /// By the hash of its op, type and arguments, or the next free number after that. A copy of them costs more.
-    known: FxHashMap<u64, Id>,
+    known: FxHashMap<u32, Id>,
     constants: FxHashMap<ConstantKey, Id>,
     callee_indices: FxHashMap<(Name, u8), u32>,
+    /// The same by the functions that `callees` holds, which is quicker than by name.
+    callee_addresses: FxHashMap<(*const Function, u8), u32>,
 }
 
 impl Builder {
@@ -87,7 +89,7 @@ impl Builder {
 
     pub fn emit(&mut self, op: Op, args: Args, ty: Type, label: impl FnOnce() -> Name) -> Id {
         let ty = ty.width().map_or(ty, Type::with_width);
-        let mut key = FxBuildHasher.hash_one((op, ty, args.as_slice()));
+        let mut key = FxBuildHasher.hash_one((op, ty, args.as_slice())) as u32;
         let entry = loop {
             match self.known.entry(key) {
                 Entry::Vacant(entry) => break entry,
@@ -136,12 +138,20 @@ impl Builder {
         args: Args,
         label: impl FnOnce() -> Name,
     ) -> Id {
-        let callee = *self.callee_indices.entry((function.name.clone(), width)).or_insert_with(|| {
-            self.callees.push(Callee { function: function.clone(), width });
-            self.callees.len() as u32 - 1
-        });
+        let callee = self.callee(function, width);
         let ty = function.outputs[output as usize];
         self.emit(Op::Call { callee, output }, args, if ty == Type::Any { Type::with_width(width) } else { ty }, label)
+    }
+
+    fn callee(&mut self, function: &Arc<Function>, width: u8) -> u32 {
+        if let Some(&known) = self.callee_addresses.get(&(Arc::as_ptr(function), width)) {
+            return known;
+        }
+        *self.callee_indices.entry((function.name.clone(), width)).or_insert_with(|| {
+            self.callee_addresses.insert((Arc::as_ptr(function), width), self.callees.len() as u32);
+            self.callees.push(Callee { function: function.clone(), width });
+            self.callees.len() as u32 - 1
+        })
     }
 
     /// Calls a function of the library by its name in WGSL. `T` has the width of the first argument.

@@ -114,11 +114,15 @@ impl<'a> Lowering<'a> {
     /// Gives the `Any` inputs one width, that of the narrowest vector among them, and returns it.
     pub(super) fn unify(&mut self, site: Site, values: &mut [Id]) -> u8 {
         let ports = &self.signature(site).inputs;
-        let flexible = || (0..ports.len()).filter(|&index| ports[index].ty == Type::Any);
-        let width =
-            flexible().map(|index| self.builder.width(values[index])).filter(|&width| width > 1).min().unwrap_or(1);
-        for index in flexible() {
-            if self.builder.width(values[index]) != width {
+        let mut width = 1;
+        for (port, value) in ports.iter().zip(&*values) {
+            let own = self.builder.width(*value);
+            if port.ty == Type::Any && own > 1 && (width == 1 || own < width) {
+                width = own;
+            }
+        }
+        for (index, port) in ports.iter().enumerate() {
+            if port.ty == Type::Any && self.builder.width(values[index]) != width {
                 values[index] = self.fit(site, index, values[index], Type::with_width(width));
             }
         }

@@ -345,6 +345,7 @@ impl<'a> Lowering<'a> {
             let own = display_name(id);
             match (caller.map(|caller| display_name(caller)), port) {
                 (None, None) if own.is_empty() => "value".into(),
+                (None, None) if own.len() == id.len() => id.clone(),
                 (None, None) => own.into(),
                 (None, Some(port)) => format_smolstr!("{own}_{port}"),
                 (Some(caller), None) => format_smolstr!("{caller}_{own}"),

@@ -12,6 +12,7 @@ use crate::library::{Function, Type};
 use crate::wgsl::Interval;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 const CONSTANT_NODES: [&str; 5] = ["node_float", "node_vec2", "node_vec3", "node_vec4", "node_color"];
 
@@ -53,7 +54,7 @@ pub struct Program {
     /// Whether it is for a scene with an environment.
     pub has_environment: bool,
     /// The id of each node, in the graph's order.
-    pub node_ids: Vec<Name>,
+    pub node_ids: Arc<Vec<Name>>,
     pub fragment: Schedule,
     /// Computes the offset and the arguments of `fragment.varyings`.
     pub vertex: Schedule,

@@ -1,5 +1,6 @@
 //! A whole shader: its text, and the layout of what it reads.
 
+use super::body::NodeLine;
 use super::core::Core;
 use super::declare::{Group, declare_bindings};
 use super::entry::{Entry, EntryOptions};
@@ -14,6 +15,7 @@ use crate::codegen::vertex::VertexAttribute;
 use crate::compile::Program;
 use crate::library::HostBinding;
 use crate::wgsl::{Invalid, Module, Variant};
+use std::sync::Arc;
 
 const MULTISAMPLED: &str = include_str!("../../../shaders/export/multisampled.wgsl");
 
@@ -21,8 +23,7 @@ const MULTISAMPLED: &str = include_str!("../../../shaders/export/multisampled.wg
 #[derive(Clone, Debug, Default)]
 pub struct Wgsl {
     pub text: String,
-    /// The number from 0 of each line that has a node's code, and that node's id. A line's own node comes first.
-    pub node_lines: Vec<(usize, Name)>,
+    pub node_lines: NodeLines,
     pub params: ParamLayout,
     pub images: Vec<Image>,
     /// The material's group.
@@ -30,6 +31,23 @@ pub struct Wgsl {
     /// What it reads of the host's groups.
     pub host_bindings: Vec<HostBinding>,
     pub attributes: Vec<VertexAttribute>,
+}
+
+/// Which nodes wrote which lines. The ids are looked up only when asked for, as few exports do.
+#[derive(Clone, Debug, Default)]
+pub struct NodeLines {
+    first_line: usize,
+    lines: Vec<NodeLine>,
+    node_ids: Arc<Vec<Name>>,
+}
+
+impl NodeLines {
+    /// The number from 0 of each line that has a node's code, and that node's id. A line's own node comes first.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &Name)> {
+        self.lines
+            .iter()
+            .map(|written| (self.first_line + written.line as usize, &self.node_ids[written.node as usize]))
+    }
 }
 
 impl Wgsl {
@@ -118,10 +136,7 @@ pub fn wgsl_with(program: &Program, options: WgslOptions) -> Wgsl {
     text.extend([host.types, core.structs, host.constants, host.variables]);
     text += &declare_bindings(Group::default(), &shader.bindings, &shader.images);
     let first_line = text.lines().count();
-    let node_lines = core.node_lines.iter();
-    shader.node_lines = node_lines
-        .map(|written| (first_line + written.line, program.node_ids[written.node as usize].clone()))
-        .collect();
+    shader.node_lines = NodeLines { first_line, lines: core.node_lines, node_ids: program.node_ids.clone() };
     text.reserve(core.functions.len() + 8192);
     text.extend([core.functions, core.helpers, host.functions]);
     text.pop();

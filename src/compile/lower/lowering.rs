@@ -155,7 +155,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         is_live: options.live,
         previews: Default::default(),
         has_environment: options.environment,
-        node_ids: root.graph.nodes.keys().cloned().collect(),
+        node_ids: Vec::from_iter(root.graph.nodes.keys().cloned()).into(),
         fragment: Schedule::default(),
         vertex: Schedule::default(),
         has_at: scopes.has_at(),

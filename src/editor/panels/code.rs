@@ -46,14 +46,14 @@ impl Listing {
             (shader.text, shader.node_lines)
         } else {
             let text = Function::new(&program).and_then(|function| function.text(language, &[]));
-            (text.unwrap_or_else(|problem| language.comment(&problem.headline())), Vec::new())
+            (text.unwrap_or_else(|problem| language.comment(&problem.headline())), Default::default())
         };
         let range = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
         let mut lines: Vec<_> =
             text.lines().map(|line| Line { bytes: range(line)..range(line) + line.len(), nodes: Vec::new() }).collect();
-        for (line, node) in node_lines {
+        for (line, node) in node_lines.iter() {
             if let Some(line) = lines.get_mut(line) {
-                line.nodes.push(node);
+                line.nodes.push(node.clone());
             }
         }
         let columns = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);

@@ -25,8 +25,8 @@ fn an_export_reads_as_written_by_hand() {
     );
     let shader = wgsl(&program(&rim));
     insta::assert_snapshot!(shader.text);
-    let (line, _) = shader.node_lines.iter().find(|(_, node)| node == "scaled").unwrap();
-    assert_eq!(shader.text.lines().nth(*line).unwrap().trim(), "let scaled = facing * params.strength;");
+    let (line, _) = shader.node_lines.iter().find(|(_, node)| *node == "scaled").unwrap();
+    assert_eq!(shader.text.lines().nth(line).unwrap().trim(), "let scaled = facing * params.strength;");
 }
 
 #[test]

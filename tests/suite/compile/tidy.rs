@@ -38,13 +38,13 @@ fn nodes_without_names_nest_and_those_with_names_do_not() {
 
     let shader = wgsl(&program(&graph));
     let lines_of = |id: &str| {
-        let lines = shader.node_lines.iter().filter(|(_, node)| node == id);
-        Vec::from_iter(lines.map(|(line, _)| shader.text.lines().nth(*line).unwrap().trim()))
+        let lines = shader.node_lines.iter().filter(|(_, node)| *node == id);
+        Vec::from_iter(lines.map(|(line, _)| shader.text.lines().nth(line).unwrap().trim()))
     };
     assert_eq!(lines_of("add~b"), expected[..1]);
     assert_eq!(lines_of("sin~c"), expected[1..2]);
     assert_eq!(lines_of("place"), expected[..2]);
-    assert_eq!(shader.node_lines[0].1, "phase");
+    assert_eq!(shader.node_lines.iter().next().unwrap().1, "phase");
 }
 
 #[test]

@@ -39,8 +39,9 @@ pub struct Scope<'a> {
 }
 
 /// A line, counted from 0, and the index of a node whose code is in it. A line's own node comes first.
+#[derive(Clone, Debug)]
 pub struct NodeLine {
-    pub line: usize,
+    pub line: u32,
     pub node: u32,
 }
 
@@ -182,12 +183,12 @@ impl<'a> Body<'a> {
         let output = &mut *self.output;
         let first = output.node_lines.len();
         if let Some(id) = from {
-            output.node_lines.push(NodeLine { line: output.lines, node: self.program[id].origin });
+            output.node_lines.push(NodeLine { line: output.lines as u32, node: self.program[id].origin });
         }
         while let Some(id) = self.pending.pop() {
             let node = self.program[id].origin;
             if output.node_lines[first..].iter().all(|known| known.node != node) {
-                output.node_lines.push(NodeLine { line: output.lines, node });
+                output.node_lines.push(NodeLine { line: output.lines as u32, node });
             }
         }
         for _ in 0..self.depth {

@@ -16,6 +16,8 @@ pub mod ron_text;
 #[cfg(not(feature = "internals"))]
 pub(crate) mod ron_text;
 mod stack;
+#[cfg(windows)]
+mod staged_on_windows;
 mod stamp;
 #[cfg(feature = "internals")]
 pub mod value;

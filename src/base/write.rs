@@ -2,11 +2,14 @@
 
 use super::location::Location;
 use super::problem::Problem;
-use atomic_write_file::AtomicWriteFile;
+#[cfg(windows)]
+use super::staged_on_windows::Staged;
+#[cfg(not(windows))]
+use atomic_write_file::AtomicWriteFile as Staged;
 use file_id::get_file_id;
 use rustc_hash::FxHashMap;
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// Through a link, it replaces the file that the link points to.
@@ -15,7 +18,7 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     let written = if is_stream(path) {
         fs::write(path, bytes)
     } else {
-        stage(&follow_links(path), bytes).and_then(AtomicWriteFile::commit)
+        stage(&follow_links(path), bytes).and_then(Staged::commit)
     };
     written.map_err(|error| unwritable(path, &error))
 }
@@ -58,7 +61,7 @@ pub fn refuse_inputs(outputs: impl IntoIterator<Item = impl AsRef<Path>>, inputs
 
 /// The file that a link points to; any other path as it is.
 pub fn follow_links(path: &Path) -> PathBuf {
-    if path.is_symlink() { path.canonicalize().unwrap_or_else(|_| path.to_owned()) } else { path.to_owned() }
+    if path.is_symlink() { dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()) } else { path.to_owned() }
 }
 
 /// Whether this is a device or a pipe.
@@ -83,7 +86,7 @@ fn make_folders(file: &Path, made: &mut Vec<PathBuf>) -> io::Result<()> {
 }
 
 /// Writes under a temporary name.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
     if path.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(io::Error::other("the name ends in a slash, so add a file's name to it"));
     }
@@ -93,9 +96,10 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
         Ok(found) if found.permissions().readonly() => return Err(io::Error::other("the file is read-only")),
         _ => {}
     }
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(bytes)?;
-    Ok(file)
+    #[cfg(windows)]
+    return Staged::new(path, bytes);
+    #[cfg(not(windows))]
+    Staged::open(path).and_then(|mut file| io::Write::write_all(&mut file, bytes).map(|()| file))
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Problem {

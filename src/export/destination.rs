@@ -66,7 +66,7 @@ impl Destination {
         match self {
             // Its name may not be text.
             Destination::File(path) if name == self.file_name() => path.clone(),
-            _ => self.folder().join(name),
+            _ => self.folder().join(name.replace('/', std::path::MAIN_SEPARATOR_STR)),
         }
     }
 

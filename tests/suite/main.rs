@@ -20,5 +20,6 @@ mod random_graph;
 mod released;
 mod render;
 mod safety;
+mod safety_limits;
 mod scene;
 mod support;

@@ -30,6 +30,7 @@ fn two_exports(path: &Path) -> [Files; 2] {
 }
 
 /// A line of a record, as another record has it, for a file of this name.
+#[cfg(unix)]
 fn renamed(record: &str, old_name: &str, name: &str) -> String {
     let line = record.lines().find(|line| line.ends_with(&format!("{old_name:?}"))).unwrap();
     line.replace(&format!("{old_name:?}"), &format!("{name:?}")) + "\n"

@@ -7,6 +7,7 @@ fn main() {
     #[cfg(feature = "editor")]
     if std::env::var_os("CARGO_CFG_WINDOWS").is_some() {
         add_windows_resources();
+        set_windows_linking();
     }
 }
 
@@ -19,7 +20,19 @@ fn add_windows_resources() {
         .set_manifest_file("packaging/windows/fogwire.manifest")
         .compile_for("fogwire")
         .expect("the icon needs a resource compiler: rc from the Windows SDK, or MinGW's windres");
-    // The main thread gets the 8 MB of stack that it has on Linux and macOS, where Microsoft's linker gives 1 MB.
-    let is_msvc = std::env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|name| name == "msvc");
-    println!("cargo::rustc-link-arg-bins={}{}", if is_msvc { "/STACK:" } else { "-Wl,--stack," }, 8 << 20);
+}
+
+/// The main thread gets the stack that it has on Linux and macOS, and the program needs no C++ runtime beside it.
+#[cfg(feature = "editor")]
+fn set_windows_linking() {
+    const STACK_BYTES: u32 = 8 << 20;
+    if std::env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|name| name == "msvc") {
+        // `.cargo/config.toml` has the runtime.
+        return println!("cargo::rustc-link-arg-bins=/STACK:{STACK_BYTES}");
+    }
+    println!("cargo::rustc-link-arg-bins=-Wl,--stack,{STACK_BYTES}");
+    // meshopt asks for MinGW's runtime as a DLL. This linker script is found first, and names the static library.
+    let folder = std::env::var("OUT_DIR").expect("Cargo sets it");
+    std::fs::write(format!("{folder}/libstdc++.dll.a"), "INPUT(-l:libstdc++.a)").expect("OUT_DIR can be written");
+    println!("cargo::rustc-link-search=native={folder}");
 }

@@ -62,6 +62,8 @@ impl Window {
         editor.args(arguments).current_dir(folder).env("XDG_STATE_HOME", folder).env("WINIT_X11_SCALE_FACTOR", "1");
         // On a known desktop the file choosers would be the desktop's, and open on the real screen.
         editor.env_remove("XDG_CURRENT_DESKTOP");
+        // X11 must be chosen even where there is Wayland too.
+        editor.env("WAYLAND_DISPLAY", "none");
         let editor = Running(editor.env("DISPLAY", &display).spawn().unwrap());
         let window = Window { editor, display, screen, _server: server };
         wait_until("the window has the keyboard", || window.title().ends_with("Fogwire"));

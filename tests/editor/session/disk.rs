@@ -51,6 +51,8 @@ fn a_graph_in_a_tab_behind_follows_its_subgraph() {
     desk.wait_for_value(7.0);
 }
 
+// Windows does not let a folder be renamed while one inside it is watched.
+#[cfg(unix)]
 #[test]
 fn watching_goes_on_when_a_folder_is_deleted_moved_or_made_late() {
     let mut desk = Desk::new(&[("graph.ron", &USES_DOUBLE.replace("double.ron", "lib/parts/double.ron"))]);

@@ -89,8 +89,12 @@ impl Part {
     pub fn mismatch(&self, is_volume: bool) -> Option<String> {
         let (held, image) = if is_volume { ("position", "3D") } else { ("uv", "2D") };
         let lost: Vec<_> = self.varying.iter().map(String::as_str).filter(|input| *input != held).collect();
-        (!lost.is_empty())
-            .then(|| format!("it reads the {}, which a {image} texture cannot follow", lost.join(" and the ")))
+        let named = match lost[..] {
+            [] => return None,
+            [first, second, _, ..] => format!("{first}, the {second} and more"),
+            _ => lost.join(" and the "),
+        };
+        Some(format!("it reads the {named}, which a {image} texture cannot follow"))
     }
 }
 

@@ -58,9 +58,10 @@ fn every_shipped_graph_is_drawn_as_fogwire_draws_it() {
             [160, 90]
         };
         let mut setting = Setting { scene: simplified(&scene, &project), project, file, size, time: 1.5 };
-        // Its thin, bright rims are such edges, and a closer look is cheaper than a larger picture.
+        // Its thin, bright rims are such edges, and a closer look at the nearest is cheaper than a larger picture.
         if name == "cumulus" {
             setting.scene.camera.lens = Lens::Perspective(8.0);
+            setting.scene.camera.target.y = 15.0;
         }
         // A canvas holds no light above 1, which bloom needs.
         app.expect_same(name, &setting, if name == "bloom_dirt" { json!({"target": {}}) } else { json!({}) });

@@ -122,11 +122,13 @@ fn entering_a_library_node_with_a_loop_shows_its_wires_and_leaves_the_picture_al
     app.wait_for_color(0.0, expected);
     app.double_click(app.node_title("fog"));
     assert_eq!(app.title, "raymarch - Fogwire");
-    app.wait_until("nodes inside and after its loop have thumbnails", |app| {
-        let thumbnails = app.editor.node_previews().thumbnails;
-        thumbnails
-            .is_some_and(|(_, tiles)| ["if_dense", "alpha"].iter().all(|id| tiles.keys().any(|wire| wire.node == *id)))
-    });
+    // One after the loop and one inside it. Only nodes in view get thumbnails.
+    for id in ["alpha", "if_dense"] {
+        app.editor.canvas_mut().unwrap().reveal([id.into()]);
+        app.wait_until(&format!("{id} has a thumbnail"), |app| {
+            app.editor.node_previews().thumbnails.is_some_and(|(_, tiles)| tiles.keys().any(|wire| wire.node == id))
+        });
+    }
     app.finish_work();
     assert!(is_near(app.pixel(0.0, 0.0).unwrap(), encoded(expected)), "{:?}", app.pixel(0.0, 0.0));
     assert_eq!(app.editor.problems(), []);

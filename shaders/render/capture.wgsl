@@ -42,6 +42,12 @@ fn write_layer(entry: u32, words: vec4u) {
     atomicStore(&capture_layers[entry * 4u + 3u], words.w);
 }
 
+fn any_in_quad(holds: bool) -> bool {
+    let own = f32(holds);
+    let row = min(own + abs(dpdxFine(own)), 1.0);
+    return row + abs(dpdyFine(row)) > 0.0;
+}
+
 // `order` is that of the draw and of the triangle's first vertex.
 fn capture_fragment(in: Inputs, clip: vec4f, order: vec2u) -> vec4f {
     let pixel = vec2u(clip.xy) - capture_settings.origin;
@@ -75,8 +81,10 @@ fn capture_fragment(in: Inputs, clip: vec4f, order: vec2u) -> vec4f {
             }
         }
     }
-    // The header's `w` is the place of an instruction that ends the run.
-    run_fragment(in, select(tape[0].w, tape[0].x, any_in_quad(is_stored || is_listed)));
+    if phase != FIND_NEAREST {
+        // A pixel's derivatives need its neighbours' values.
+        run_fragment(in, any_in_quad(is_stored || is_listed));
+    }
     if is_listed && any(layer_coverage >= vec2f(LEAST_COVERAGE)) {
         let entry = 1u + pixels + atomicAdd(&capture_layers[0], 1u);
         if entry < capture_settings.entries {

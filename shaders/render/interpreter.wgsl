@@ -1,7 +1,5 @@
 //! Runs a graph from a tape of instructions. `wgsl::expand` fills this in; `render/interpreter/tape.rs` writes the
 //! tape, and gives the layout of its header and the bits of its steps and operands.
-//!
-//! The four pixels of a quad always run the same instruction, so derivatives work after a loop or a branch.
 
 var<private> registers: array<vec4f, $registers>;
 
@@ -33,44 +31,37 @@ fn write_register(index: u32, out: vec4f) {
 #endif
 }
 
-/// Whether this holds for any pixel of the quad.
-fn any_in_quad(holds: bool) -> bool {
-    let own = f32(holds);
-    let row = min(own + abs(dpdxFine(own)), 1.0);
-    return row + abs(dpdyFine(row)) > 0.0;
-}
-
 #if results
 // `capture.wgsl` runs the tape.
 #else
 fn interpret_fragment(in: Inputs) -> $fragment_result {
-    run_fragment(in, tape[0].x);
-    let color = operand(tape[1].x);
-    let alpha = saturate(operand(tape[1].w).x);
-    if operand(tape[1].y).x < operand(tape[1].z).x {
+    run_fragment(in, true);
+    let color = operand(tape[2].x);
+    let alpha = saturate(operand(tape[2].w).x);
+    if operand(tape[2].y).x < operand(tape[2].z).x {
         discard;
     }
 #if lit
     return Surface(
         color.rgb,
         alpha,
-        operand(tape[2].x).xyz,
-        operand(tape[2].y).x,
-        operand(tape[2].z).x,
-        operand(tape[2].w).x,
         operand(tape[3].x).xyz,
         operand(tape[3].y).x,
+        operand(tape[3].z).x,
+        operand(tape[3].w).x,
+        operand(tape[4].x).xyz,
+        operand(tape[4].y).x,
     );
 #else
     // A probe's colour has a fourth component of its own.
-    return select(vec4f(color.rgb, alpha), color, tape[0].z != 0u);
+    return select(vec4f(color.rgb, alpha), color, tape[0].w != 0u);
 #endif
 }
 #endif
 
 #if vertex
 fn interpret_vertex(in: Inputs) -> VertexResult {
-    run_vertex(in, tape[0].y);
-    return VertexResult(operand(tape[3].z).xyz, $varying_operands);
+    run_vertex(in, true);
+    return VertexResult(operand(tape[4].z).xyz, $varying_operands);
 }
 #endif

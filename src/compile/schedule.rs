@@ -169,6 +169,11 @@ impl Schedule {
         self.block(0).is_empty()
     }
 
+    /// Whether every pixel makes the same iterations of the loop with this number, and takes derivatives in it.
+    pub fn allows_derivatives_in(&self, of_loop: u32) -> bool {
+        self.stage != ShaderStage::Vertex && self.derivative_loops.contains(&of_loop)
+    }
+
     /// Whether an instruction runs where derivatives cannot be taken.
     pub fn is_flat(&self, instruction: &Instruction) -> bool {
         self.stage == ShaderStage::Vertex

@@ -16,6 +16,8 @@ pub use capture::offscreen::{Evaluator, check_size};
 pub use device::adapters;
 pub use device::gpu::Gpu;
 pub use device::targets::MAX_PICTURE_SIDE;
+#[cfg(feature = "internals")]
+pub use interpreter::InterpreterSources;
 pub use materials::compiled::CompiledGraph;
 pub use materials::variant::SlotValues;
 pub use recording::{FrameRange, MAX_FPS, MAX_FRAMES, MAX_GIF_FPS, Recording};

@@ -4,8 +4,9 @@ use crate::codegen::ShaderRequirements;
 use crate::compile::{Coverage, Id, Op, Program};
 use crate::document::{Cull, Wire};
 use crate::render::device::pacing::Work;
-use crate::render::interpreter::{Plan, Routine, Store};
+use crate::render::interpreter::{Interpreter, Plan, Routine, Store, Tuning, Unrolled};
 use crate::render::materials::assets::{ImageTask, MeshTask};
+use crate::render::materials::context::RenderContext;
 use crate::render::materials::pipelines::Purpose;
 use crate::render::materials::variant::{MaterialInstance, MaterialVariant};
 use crate::render::scene::draw_item::DrawItem;
@@ -31,7 +32,7 @@ pub enum Readiness {
     Ready,
     /// A pipeline, an image or a mesh is on its way.
     Waiting,
-    /// The graph is too large for the interpreter, or the driver has refused that.
+    /// The graph is too large for the interpreter, or the driver has refused it compiled too.
     Impossible,
 }
 
@@ -60,7 +61,30 @@ pub struct ValueCapture {
 /// The values that are drawn on one kind of surface.
 struct Group {
     plan: Option<Plan>,
+    /// Stands in for an interpreter that the driver has refused.
+    unrolled: Option<Unrolled>,
     variant: Option<Arc<MaterialVariant>>,
+}
+
+impl Group {
+    fn get_ready(&mut self, interpreter: &mut Interpreter, context: &mut RenderContext) -> Readiness {
+        if self.variant.is_some() {
+            return Readiness::Ready;
+        }
+        let Some(plan) = self.plan.as_ref().filter(|plan| plan.fits(Tuning::of(&context.gpu))) else {
+            return Readiness::Impossible;
+        };
+        let mut variant = interpreter.variant(context, plan);
+        if variant.is_none() && interpreter.is_refused(plan) {
+            variant = self.unrolled.get_or_insert_with(|| Unrolled::new(context, plan)).variant(context, plan);
+        }
+        self.variant = variant.map(Arc::new);
+        match self.variant {
+            Some(_) => Readiness::Ready,
+            None if self.unrolled.as_ref().is_some_and(Unrolled::is_refused) => Readiness::Impossible,
+            None => Readiness::Waiting,
+        }
+    }
 }
 
 impl ValueCapture {
@@ -84,7 +108,7 @@ impl ValueCapture {
             });
             let stores: Vec<Store> = stores.collect();
             let routine = Routine { program: program.clone(), purpose: Purpose::Results, stores, as_colors, displaces };
-            (!routine.stores.is_empty()).then(|| Group { plan: Plan::of(routine), variant: None })
+            (!routine.stores.is_empty()).then(|| Group { plan: Plan::of(routine), unrolled: None, variant: None })
         };
         let reads_geometry = (as_colors && !program.is_screen()).then(|| reads_geometry(program));
         let is_solid = |id: Id| reads_geometry.as_ref().is_none_or(|reads| reads[id.index()]);
@@ -114,16 +138,10 @@ impl ValueCapture {
     }
 
     pub fn get_ready(&mut self, renderer: &mut SceneRenderer) -> Readiness {
-        let groups = [&mut self.solid, &mut self.flat, &mut self.covering].into_iter().flatten();
-        for group in groups.filter(|group| group.variant.is_none()) {
-            let SceneRenderer { interpreter, context, .. } = renderer;
-            let Some(plan) = group.plan.as_ref().filter(|plan| plan.fits(&context.gpu)) else {
-                return Readiness::Impossible;
-            };
-            group.variant = interpreter.variant(context, plan).map(Arc::new);
-            interpreter.prepare(context, &plan.routine);
-            if group.variant.is_none() {
-                return if interpreter.problem().is_some() { Readiness::Impossible } else { Readiness::Waiting };
+        for group in [&mut self.solid, &mut self.flat, &mut self.covering].into_iter().flatten() {
+            let readiness = group.get_ready(&mut renderer.interpreter, &mut renderer.context);
+            if readiness != Readiness::Ready {
+                return readiness;
             }
         }
         if !self.is_bound {

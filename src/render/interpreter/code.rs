@@ -3,6 +3,7 @@
 use super::opcode::{Opcode, Resources};
 use super::registers::allocate;
 use super::routine::Store;
+use super::shader::MOST_STEPS;
 use super::step::{Action, Control, Operand, Place, Step, Target};
 use crate::compile::{Id, Op, Program, Schedule, ShaderStage};
 use crate::library::Type;
@@ -12,6 +13,8 @@ use std::ops::RangeInclusive;
 
 pub struct Code {
     pub steps: Vec<Step>,
+    /// The steps that all pixels reach together, in the order that they do: those that take derivatives, and the last.
+    pub stops: Vec<usize>,
     /// Where the values that were asked for are at the end.
     pub results: Vec<Operand>,
     pub registers: u32,
@@ -58,6 +61,7 @@ struct Writer<'a> {
     resources: &'a Resources,
     stores: &'a Stores,
     steps: Vec<Step>,
+    stops: Vec<usize>,
     values: Vec<Operand>,
     /// By the loop's number.
     loops: FxHashMap<u32, LoopRegisters>,
@@ -85,6 +89,7 @@ impl Code {
             resources,
             stores,
             steps: Vec::new(),
+            stops: Vec::new(),
             values: vec![Operand::number(0); program.instructions.len()],
             loops: FxHashMap::default(),
             spans: Vec::new(),
@@ -99,7 +104,9 @@ impl Code {
             writer.push(Action::Control(Control::End), None, results.iter().map(|id| writer.value(*id)).collect());
         let registers = allocate(&mut writer.steps, &writer.spans, writer.registers);
         let results = std::mem::take(&mut writer.steps[end].operands).to_vec();
-        Code { steps: writer.steps, results, registers, runs: writer.runs, node_iterations: writer.node_iterations }
+        let Writer { steps, mut stops, runs, node_iterations, .. } = writer;
+        stops.push(end);
+        Code { steps, stops, results, registers, runs, node_iterations }
     }
 }
 
@@ -110,6 +117,9 @@ impl Writer<'_> {
         if let Action::Call(opcode) = &action {
             let iterations = self.times.saturating_mul(opcode.function.loops.iterations);
             self.node_iterations = self.node_iterations.saturating_add(iterations);
+            if opcode.takes_derivatives() && self.schedule.stage != ShaderStage::Vertex {
+                self.stops.push(self.steps.len());
+            }
         }
         self.steps.push(Step { action, destination, operands, target: None });
         self.steps.len() - 1
@@ -181,8 +191,8 @@ impl Writer<'_> {
             Op::Branch => {
                 let condition = self.value(args[0]);
                 if let Some(first) = self.schedule.inner_block(id) {
-                    self.skippable(Control::SkipIfNone, condition, |writer| writer.block(first));
-                    self.skippable(Control::SkipIfAll, condition, |writer| writer.block(first + 1));
+                    self.skippable(Control::JumpIfZero, condition, |writer| writer.block(first));
+                    self.skippable(Control::JumpUnlessZero, condition, |writer| writer.block(first + 1));
                 }
                 self.control(Control::Select, width, &[condition, self.value(args[1]), self.value(args[2])])
             }
@@ -207,10 +217,18 @@ impl Writer<'_> {
             .map(|first| self.control(Control::Move, self.program[*first].width(), &[self.value(*first)]))
             .collect();
         self.loops.insert(number, LoopRegisters { state, carried: carried.clone() });
+        let most_iterations = self.program.most_iterations(id);
+        // The tape lists the stops of every iteration, so a loop that may have some makes them all.
+        let has_stops = self.schedule.allows_derivatives_in(number);
+        let counter = match has_stops {
+            true => self.control(Control::StartLoop, 2, &[Operand::number(most_iterations as u32)]),
+            false => state,
+        };
         let outer_times = self.times;
         let top = self.steps.len();
-        self.times = self.times.saturating_mul(self.program.most_iterations(id));
-        self.skippable(Control::SkipIfNone, state, |writer| {
+        let first_stop = self.stops.len();
+        self.times = self.times.saturating_mul(most_iterations);
+        self.skippable(Control::JumpIfZero, counter, |writer| {
             writer.block(writer.schedule.inner_block(id).expect("a loop has a body"));
             // A value that is just another carried one must be read before that one is overwritten.
             let mut settled = |id: Id| match writer.value(id) {
@@ -221,15 +239,23 @@ impl Writer<'_> {
             };
             let next: Vec<Operand> = parts.next.iter().map(|next| settled(*next)).collect();
             let stop = settled(parts.stop);
-            // A pixel that has finished keeps its values while its neighbours go on.
+            // Once the loop has ended, its values stay.
             for (&own, next) in carried.iter().zip(next) {
                 writer.push(Action::Control(Control::Select), Some(own), smallvec![state, next, own]);
             }
             writer.push(Action::Control(Control::FinishIteration), Some(state), smallvec![state, stop]);
-            let back = writer.push(Action::Control(Control::SkipIfNone), None, smallvec![Operand::number(0)]);
+            if has_stops {
+                let operands = smallvec![counter, Operand::number(0)];
+                writer.push(Action::Control(Control::FinishIteration), Some(counter), operands);
+            }
+            let back = writer.push(Action::Control(Control::JumpIfZero), None, smallvec![Operand::number(0)]);
             writer.steps[back].target = Some(Target::Step(top));
             writer.spans.push(top..=back);
         });
+        let stops = self.stops.split_off(first_stop);
+        // A plan refuses more steps than this, and each stop is one.
+        let count = (stops.len() as u64 * most_iterations).min(MOST_STEPS.saturating_sub(first_stop as u64));
+        self.stops.extend(stops.iter().cycle().take(count as usize));
         self.times = outer_times;
         state
     }

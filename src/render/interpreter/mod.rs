@@ -12,9 +12,18 @@ mod plan;
 mod registers;
 mod routine;
 mod shader;
+#[cfg(feature = "internals")]
+mod sources;
+mod statements;
 mod step;
 pub mod tape;
+mod tuning;
+mod unrolled;
 
 pub use pipelines::Interpreter;
 pub use plan::Plan;
 pub use routine::{Routine, Store};
+#[cfg(feature = "internals")]
+pub use sources::InterpreterSources;
+pub use tuning::Tuning;
+pub use unrolled::Unrolled;

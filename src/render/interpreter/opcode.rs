@@ -55,6 +55,11 @@ impl Opcode {
         }
     }
 
+    /// Whether all pixels must run it together.
+    pub fn takes_derivatives(&self) -> bool {
+        self.function.derivatives && !self.flat
+    }
+
     fn key(&self) -> impl Hash + Eq {
         (&self.function.name, self.width, self.output, self.flat, &self.images, self.blend)
     }

@@ -3,10 +3,11 @@
 use super::code::StageCodes;
 use super::opcode::{Opcode, Resources};
 use super::step::Action;
+use super::tuning::Tuning;
 use crate::base::GradientBlend;
 use crate::codegen::{Space, Table};
 use crate::compile::{Id, MAX_TEXTURES, Op, Program};
-use crate::library::{Body, Function, Library, Type};
+use crate::library::{Body, Library, Type};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -15,28 +16,11 @@ use smallvec::SmallVec;
 const MOST_REGISTERS: u32 = 256;
 /// An opcode has 16 bits, and the interpreter's own come first.
 const MOST_OPCODES: usize = 65_000;
-const FEWEST_REGISTERS: u32 = 8;
 
-/// The nodes that most edits add, which every interpreter has.
-const EVERYDAY: [&str; 17] = [
-    "add",
-    "subtract",
-    "multiply",
-    "divide",
-    "min",
-    "max",
-    "abs",
-    "one_minus",
-    "saturate",
-    "fract",
-    "mix",
-    "step",
-    "dot",
-    "normalize",
-    "sin",
-    "float",
-    "color",
-];
+/// The nodes that edits add most, the commonest first. An interpreter has the first [`Tuning::everyday_nodes`].
+const EVERYDAY: &str = "add subtract multiply divide min max abs one_minus saturate fract mix step dot normalize sin \
+    float color multiply_add smoothstep linear_step clamp remap power negate floor cos length distance split combine \
+    vec2 vec3 position normal uv time tiling_offset fresnel";
 
 #[derive(Clone, Debug, Default)]
 pub struct OpcodeSet {
@@ -64,7 +48,7 @@ impl OpcodeSet {
         let spaces = [Table::Tape.space(tape_words), Table::Gradients.space(resources.gradients.len())];
         let set = OpcodeSet {
             opcodes,
-            registers: with_spare.next_power_of_two().max(FEWEST_REGISTERS),
+            registers: with_spare.next_power_of_two(),
             textures: resources.textures.len(),
             volumes: resources.volumes.len(),
             is_long: spaces.contains(&Space::Storage),
@@ -87,64 +71,28 @@ impl OpcodeSet {
         }
     }
 
-    /// A small one. A software driver runs every case of a `switch`, so each opcode slows every step there.
-    pub fn everyday() -> OpcodeSet {
-        OpcodeSet { registers: FEWEST_REGISTERS, ..OpcodeSet::default() }.with_nodes(|op| EVERYDAY.contains(&op))
-    }
-
-    /// Every node of the library.
-    pub fn complete() -> OpcodeSet {
-        OpcodeSet { registers: 64, textures: 4, volumes: 2, ..OpcodeSet::default() }.with_nodes(|_| true)
-    }
-
-    fn with_nodes(mut self, is_wanted: impl Fn(&str) -> bool) -> OpcodeSet {
-        for signature in Library::builtin().signatures().filter(|signature| is_wanted(&signature.op)) {
+    /// What every interpreter has on an adapter, whatever the graph.
+    pub fn everyday(tuning: Tuning) -> OpcodeSet {
+        let mut set = OpcodeSet { registers: tuning.registers, ..OpcodeSet::default() };
+        let wanted: Vec<&str> = EVERYDAY.split_whitespace().take(tuning.everyday_nodes).collect();
+        for signature in Library::builtin().signatures().filter(|signature| wanted.contains(&&*signature.op)) {
             let Body::Function(function) = &signature.body else { continue };
-            let images = self.image_choices(function);
-            let blends = if function.inputs.contains(&Type::Gradient) {
-                &GradientBlend::ALL[..]
-            } else {
-                &[GradientBlend::Linear]
-            };
-            for output in 0..function.outputs.len() as u32 {
-                for (images, blend) in images.iter().flat_map(|images| blends.iter().map(move |blend| (images, *blend)))
-                {
-                    let opcode = Opcode {
-                        function: function.clone(),
-                        width: 4,
-                        output,
-                        flat: false,
-                        images: images.clone(),
-                        blend,
-                    };
-                    self.opcodes.extend([Opcode { flat: function.derivatives, ..opcode.clone() }, opcode]);
-                }
-            }
+            set.opcodes.extend((0..function.outputs.len() as u32).map(|output| Opcode {
+                function: function.clone(),
+                width: 4,
+                output,
+                flat: false,
+                images: SmallVec::new(),
+                blend: GradientBlend::Linear,
+            }));
         }
-        self
+        set
     }
 
     pub fn covers(&self, other: &OpcodeSet) -> bool {
         let is_roomy =
             self.registers >= other.registers && self.textures >= other.textures && self.volumes >= other.volumes;
         is_roomy && (self.is_long || !other.is_long) && other.opcodes.is_subset(&self.opcodes)
-    }
-
-    /// Every way to give each of a function's image inputs one of the set's images.
-    fn image_choices(&self, function: &Function) -> Vec<SmallVec<[u8; 4]>> {
-        let mut choices = vec![SmallVec::new()];
-        for ty in &function.inputs {
-            let count = match ty {
-                Type::Texture => self.textures as u8,
-                Type::Volume => self.volumes as u8,
-                _ => continue,
-            };
-            let extend = |choice: SmallVec<[u8; 4]>| {
-                (0..count).map(move |image| choice.iter().copied().chain([image]).collect())
-            };
-            choices = choices.into_iter().flat_map(extend).collect();
-        }
-        choices
     }
 
     /// Both together, or just `needed` if that would be too many images or opcodes.

@@ -1,22 +1,22 @@
 //! The interpreter's pipelines, one family for each opcode set, and which of them runs a plan.
 
 use super::features::Features;
+use super::opcode::Opcode;
 use super::opcode_set::OpcodeSet;
 use super::plan::Plan;
 use super::routine::Routine;
 use super::shader;
 use super::tape::Tape;
+use super::tuning::Tuning;
 use crate::base::Problem;
 use crate::document::Material;
 use crate::render::materials::context::RenderContext;
-use crate::render::materials::pipelines::{
-    Description, Pipeline, PipelineTask, Pipelines, Purpose, pipeline_resolution,
-};
-use crate::render::materials::variant::{self, MaterialVariant};
+use crate::render::materials::pipelines::{Description, Pipeline, PipelineTask, Purpose, pipeline_resolution};
+use crate::render::materials::variant::MaterialVariant;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// How many opcode sets are kept, beside the complete one.
+/// How many opcode sets are kept.
 const KEPT: usize = 6;
 /// The operations that reading and dispatching a step take.
 const STEP_OPERATIONS: f64 = 60.0;
@@ -31,7 +31,6 @@ struct PipelineKey {
 /// An opcode set, and the pipelines that have been asked of it.
 struct SetPipelines {
     opcode_set: OpcodeSet,
-    is_complete: bool,
     pipelines: FxHashMap<PipelineKey, PipelineTask>,
 }
 
@@ -39,56 +38,38 @@ struct SetPipelines {
 pub struct Interpreter {
     /// The newest first.
     sets: Vec<SetPipelines>,
-    /// Has the whole library, on an adapter where unused opcodes cost nothing.
-    complete: Option<SetPipelines>,
+    /// Goes at the end of each shader.
+    appended: &'static str,
 }
 
 impl Interpreter {
-    /// `None` if no pipeline for it is ready, which starts one, or if it is too long for this adapter.
-    pub fn variant(&mut self, context: &mut RenderContext, plan: &Plan) -> Option<MaterialVariant> {
-        if !plan.fits(&context.gpu) {
-            return None;
-        }
-        let routine = &plan.routine;
-        let program = &routine.program;
-        let software = context.gpu.is_software();
-        let set = self.set_for(plan, routine);
-        let pipeline = set.pipeline(context, plan.features, routine.purpose, program.material)?;
-        let shadow = Purpose::for_shadow_of(program).filter(|_| routine.purpose == Purpose::Picture);
-        let shadow = shadow.and_then(|purpose| set.pipeline(context, plan.features, purpose, program.material));
-
-        let opcode_set = &set.opcode_set;
-        let all_cases: f64 = opcode_set.opcodes.iter().map(|opcode| 4.0 + f64::from(opcode.function.operations)).sum();
-        let per_step = STEP_OPERATIONS + if software { all_cases } else { 0.0 };
-        let work = plan.codes.fragment.runs as f64 * per_step + plan.operations as f64;
-        let tape = Tape::pack(opcode_set, &plan.codes, &plan.results, work);
-        let padded = |slots: &[usize], count| (0..count).map(|index| slots.get(index).copied()).collect::<Vec<_>>();
-        let images = [
-            padded(&plan.resources.textures, opcode_set.textures),
-            padded(&plan.resources.volumes, opcode_set.volumes),
-        ]
-        .concat();
-        Some(MaterialVariant {
-            program: program.clone(),
-            requirements: plan.requirements,
-            code: variant::Code::Interpreted(tape),
-            images,
-            pipeline,
-            shadow,
-        })
+    /// One whose shaders every driver refuses.
+    #[cfg(feature = "internals")]
+    pub fn invalid() -> Interpreter {
+        Interpreter { sets: Vec::new(), appended: "not WGSL" }
     }
 
-    /// Starts building what later edits of this routine's graph will run on.
-    pub fn prepare(&mut self, context: &mut RenderContext, routine: &Routine) {
-        if !context.gpu.is_software() {
-            let complete = self.complete.get_or_insert_with(|| SetPipelines {
-                opcode_set: OpcodeSet::complete(),
-                is_complete: true,
-                pipelines: FxHashMap::default(),
-            });
-            let features = Features::of(routine, !routine.program.vertex.is_empty());
-            complete.pipeline(context, features, routine.purpose, routine.program.material);
+    /// `None` if no pipeline for it is ready, which starts one, or if it is too long for this adapter.
+    pub fn variant(&mut self, context: &mut RenderContext, plan: &Plan) -> Option<MaterialVariant> {
+        let tuning = Tuning::of(&context.gpu);
+        if !plan.fits(tuning) {
+            return None;
         }
+        let Routine { program, purpose, .. } = &plan.routine;
+        let appended = self.appended;
+        let set = self.set_for(plan, tuning);
+        let mut pipeline_for =
+            |purpose| set.pipeline(context, PipelineKey::new(plan.features, purpose, program.material), appended);
+        let pipeline = pipeline_for(*purpose)?;
+        let shadow = Purpose::for_shadow_of(program).filter(|_| *purpose == Purpose::Picture).and_then(pipeline_for);
+        let set = &set.opcode_set;
+        let tape = Tape::pack(set, &plan.codes, &plan.results, work(plan, set, tuning));
+        Some(MaterialVariant { shadow, ..plan.variant(set, tape, pipeline) })
+    }
+
+    /// Whether the driver has refused an interpreter that could have run the plan.
+    pub fn is_refused(&self, plan: &Plan) -> bool {
+        self.sets.iter().any(|set| matches!(set.result_for(plan), Some(Err(_))))
     }
 
     /// Whether a pipeline is being built.
@@ -102,33 +83,35 @@ impl Interpreter {
     }
 
     fn tasks(&self) -> impl Iterator<Item = &PipelineTask> {
-        self.sets.iter().chain(&self.complete).flat_map(|set| set.pipelines.values())
+        self.sets.iter().flat_map(|set| set.pipelines.values())
     }
 
-    /// One that is ready if there is one, or else a small one, which will be ready soonest.
-    fn set_for(&mut self, plan: &Plan, routine: &Routine) -> &mut SetPipelines {
-        let key = PipelineKey::new(plan.features, routine.purpose, routine.program.material);
-        let is_ready =
-            |set: &SetPipelines| set.pipelines.get(&key).is_some_and(|task| task.peek().is_some_and(Result::is_ok));
-        let covering = || {
-            self.sets.iter().chain(&self.complete).enumerate().filter(|(_, set)| set.opcode_set.covers(&plan.needed))
-        };
-        let ready = covering().filter(|(_, set)| is_ready(set)).min_by_key(|(_, set)| set.opcode_set.opcodes.len());
-        match ready.or_else(|| covering().find(|(index, _)| *index < self.sets.len())).map(|(index, _)| index) {
-            Some(index) => self.sets.iter_mut().chain(&mut self.complete).nth(index).expect("it was counted"),
-            None => {
-                // With every node of the graph, wired to the output or not, so that the next wire finds its opcode.
-                let opcode_set =
-                    OpcodeSet::everyday().joined(&OpcodeSet::for_all_nodes(&routine.program)).joined(&plan.needed);
-                self.sets.retain(|set| {
-                    set.pipelines.values().any(|task| task.peek().is_some()) || !opcode_set.covers(&set.opcode_set)
-                });
-                self.sets.truncate(KEPT - 1);
-                self.sets.insert(0, SetPipelines { opcode_set, is_complete: false, pipelines: FxHashMap::default() });
-                &mut self.sets[0]
-            }
+    /// The smallest that is ready, or else the newest that covers the plan, or else a new one.
+    fn set_for(&mut self, plan: &Plan, tuning: Tuning) -> &mut SetPipelines {
+        let ready = self.sets.iter().enumerate().filter(|(_, set)| matches!(set.result_for(plan), Some(Ok(_))));
+        let ready = ready.min_by_key(|(_, set)| set.opcode_set.opcodes.len()).map(|(index, _)| index);
+        if let Some(index) = ready.or_else(|| self.sets.iter().position(|set| set.opcode_set.covers(&plan.needed))) {
+            return &mut self.sets[index];
         }
+        let opcode_set = plan.roomy_set(tuning);
+        self.sets.retain(|set| {
+            set.pipelines.values().any(|task| task.peek().is_some()) || !opcode_set.covers(&set.opcode_set)
+        });
+        self.sets.truncate(KEPT - 1);
+        self.sets.insert(0, SetPipelines { opcode_set, pipelines: FxHashMap::default() });
+        &mut self.sets[0]
     }
+}
+
+/// An upper estimate of the operations for one pixel.
+fn work(plan: &Plan, set: &OpcodeSet, tuning: Tuning) -> f64 {
+    let step_among = |is_stop: bool| {
+        let cases = set.opcodes.iter().filter(|opcode| opcode.takes_derivatives() == is_stop);
+        let operations = |opcode: &Opcode| 4.0 + f64::from(opcode.function.operations);
+        STEP_OPERATIONS + tuning.unchosen_cost * cases.map(operations).sum::<f64>()
+    };
+    let code = &plan.codes.fragment;
+    code.runs as f64 * step_among(false) + code.stops.len() as f64 * step_among(true) + plan.operations as f64
 }
 
 impl PipelineKey {
@@ -143,27 +126,22 @@ impl PipelineKey {
 }
 
 impl SetPipelines {
-    fn pipeline(
-        &mut self,
-        context: &mut RenderContext,
-        features: Features,
-        purpose: Purpose,
-        material: Material,
-    ) -> Option<Arc<Pipeline>> {
-        let key = PipelineKey::new(features, purpose, material);
+    /// What the driver has made of the pipeline that would run the plan.
+    fn result_for(&self, plan: &Plan) -> Option<&Result<Arc<Pipeline>, Problem>> {
+        let key = PipelineKey::new(plan.features, plan.routine.purpose, plan.routine.program.material);
+        self.pipelines.get(&key).filter(|_| self.opcode_set.covers(&plan.needed))?.peek()
+    }
+
+    fn pipeline(&mut self, context: &mut RenderContext, key: PipelineKey, appended: &str) -> Option<Arc<Pipeline>> {
         let task = self.pipelines.entry(key).or_insert_with(|| {
-            let (source, bindings) = shader::write(&self.opcode_set, features);
-            let request = if self.is_complete { Pipelines::request_aside } else { Pipelines::request };
-            request(
-                &mut context.pipelines,
-                Description {
-                    label: "interpreter".into(),
-                    source: source.into(),
-                    bindings,
-                    purpose,
-                    material: key.material,
-                },
-            )
+            let (source, bindings) = shader::write(&self.opcode_set, key.features, None);
+            context.pipelines.request(Description {
+                label: "interpreter".into(),
+                source: (source + appended).into(),
+                bindings,
+                purpose: key.purpose,
+                material: key.material,
+            })
         });
         context.result_of(task)?.as_ref().ok().cloned()
     }

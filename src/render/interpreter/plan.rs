@@ -8,15 +8,13 @@ use super::routine::{Routine, Store};
 use super::shader::MOST_STEPS;
 use super::step::Operand;
 use super::tape::{Results, Tape};
+use super::tuning::Tuning;
 use crate::codegen::ShaderRequirements;
 use crate::compile::Id;
 use crate::document::Blend;
-use crate::render::device::gpu::Gpu;
-use crate::render::device::mesa;
-use crate::render::materials::pipelines::Purpose;
-
-/// Leaves some iterations for the loops inside the library's nodes.
-const MOST_SOFTWARE_STEPS: u64 = mesa::MOST_ITERATIONS - 5_000;
+use crate::render::materials::pipelines::{Pipeline, Purpose};
+use crate::render::materials::variant::{self, MaterialVariant};
+use std::sync::Arc;
 
 /// Making one needs no GPU.
 pub struct Plan {
@@ -74,14 +72,34 @@ impl Plan {
         })
     }
 
-    /// Whether this adapter lets a shader run for as long.
-    pub fn fits(&self, gpu: &Gpu) -> bool {
-        !gpu.is_software() || most_steps(&self.codes) <= MOST_SOFTWARE_STEPS
+    /// Whether such an adapter lets a shader run for as long.
+    pub fn fits(&self, tuning: Tuning) -> bool {
+        most_steps(&self.codes) <= tuning.most_steps
+    }
+
+    /// With every node of the graph, wired to the output or not, so that the next wire finds its opcode.
+    pub fn roomy_set(&self, tuning: Tuning) -> OpcodeSet {
+        OpcodeSet::everyday(tuning).joined(&OpcodeSet::for_all_nodes(&self.routine.program)).joined(&self.needed)
+    }
+
+    /// The material that runs `tape`, which is packed for `set`.
+    pub fn variant(&self, set: &OpcodeSet, tape: Tape, pipeline: Arc<Pipeline>) -> MaterialVariant {
+        let padded = |slots: &[usize], count| (0..count).map(|index| slots.get(index).copied()).collect::<Vec<_>>();
+        let Resources { textures, volumes, .. } = &self.resources;
+        MaterialVariant {
+            program: self.routine.program.clone(),
+            requirements: self.requirements,
+            code: variant::Code::Interpreted(tape),
+            images: [padded(textures, set.textures), padded(volumes, set.volumes)].concat(),
+            pipeline,
+            shadow: None,
+        }
     }
 }
 
 fn most_steps(codes: &StageCodes) -> u64 {
-    codes.both().iter().map(|code| code.runs.saturating_add(code.node_iterations)).max().unwrap_or(0)
+    let of_code = |code: &&Code| code.runs.saturating_add(code.node_iterations).saturating_add(code.stops.len() as u64);
+    codes.both().iter().map(of_code).max().unwrap_or(0)
 }
 
 /// `roots` are the values that the fragment stage's code was asked for.

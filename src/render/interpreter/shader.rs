@@ -1,16 +1,18 @@
-//! Generates an interpreter's WGSL. Its cases call the same node functions as a compiled shader.
+//! Generates an interpreter's WGSL.
 
+use super::code::StageCodes;
 use super::features::Features;
-use super::opcode::Opcode;
 use super::opcode_set::OpcodeSet;
-use super::tape::{FIRST_CALL, FIRST_VARYING};
+use super::statements::Statements;
+use super::step::{Action, Control};
+use super::tape::{FIRST_CALL, FIRST_VARYING, FIRST_VARYING_WORD, Tape};
+use super::unrolled;
 use crate::codegen::{
     Entry, Group, Image, Interface, MaterialBinding, Space, Table, Varying, declare_bindings, environment_items,
-    indexed_gradient, linker_for, reduced_items,
+    linker_for, reduced_items,
 };
-use crate::compile::{MAX_ITERATIONS, MAX_VARYINGS};
-use crate::library::{Argument, Type};
-use crate::wgsl::{Header, Linker, Module, RESTART_LOOPS, Variant, expand};
+use crate::compile::MAX_VARYINGS;
+use crate::wgsl::{Module, Variant, expand};
 use smol_str::format_smolstr;
 
 const MAIN: &str = include_str!("../../../shaders/render/interpreter.wgsl");
@@ -22,7 +24,12 @@ pub const MOST_STEPS: u64 = 400_000;
 /// Up to here registers are chosen by comparisons, which keeps them out of memory.
 const FEW_REGISTERS: u32 = 16;
 
-pub fn write(opcode_set: &OpcodeSet, features: Features) -> (String, Vec<MaterialBinding>) {
+/// With `only`, the shader runs just those codes, as ordinary statements that read their constants from that tape.
+pub fn write(
+    opcode_set: &OpcodeSet,
+    features: Features,
+    only: Option<(&StageCodes, &Tape)>,
+) -> (String, Vec<MaterialBinding>) {
     let host =
         Module::new([environment_items(features.environment), reduced_items(features.entry.reduced)].concat(), None);
     let mut linker = linker_for(opcode_set.opcodes.iter().map(|opcode| &*opcode.function), Some(&host));
@@ -46,26 +53,13 @@ pub fn write(opcode_set: &OpcodeSet, features: Features) -> (String, Vec<Materia
     let mut code = String::new();
     for is_vertex in [false].into_iter().chain(features.vertex.then_some(true)) {
         let name = if is_vertex { "run_vertex" } else { "run_fragment" };
-        let calls = opcode_set
-            .opcodes
-            .iter()
-            .map(|opcode| call(opcode, is_vertex, opcode_set, &images, &mut linker))
-            .zip(FIRST_CALL..);
-        let reads = varyings
-            .iter()
-            .filter(|_| !is_vertex)
-            .map(|varying| format!("out = in.{};", varying.name))
-            .zip(FIRST_VARYING..);
-        let cases: String =
-            reads.chain(calls).map(|(statements, opcode)| format!("case {opcode}u: {{ {statements} }}\n")).collect();
-        let values = [
-            ("name", name),
-            ("cases", &cases),
-            ("most_steps", &format!("{MOST_STEPS}u")),
-            ("most_iterations", &format!("{MAX_ITERATIONS}.0")),
-        ];
-        code +=
-            &expand(LOOP, |flag| if flag == "vertex" { is_vertex } else { features.results && !is_vertex }, &values);
+        let mut statements = Statements { linker: &mut linker, images: &images, is_vertex };
+        code += &match only {
+            Some((codes, tape)) => {
+                unrolled::function(name, codes.both()[usize::from(is_vertex)], tape, &mut statements)
+            }
+            None => dispatching_loops(name, opcode_set, features, &mut statements),
+        };
     }
     // `Inputs` needs a field even if no opcode reads one.
     let mut inputs = linker.inputs();
@@ -88,8 +82,9 @@ pub fn write(opcode_set: &OpcodeSet, features: Features) -> (String, Vec<Materia
     };
 
     let registers = 0..opcode_set.registers - 1;
-    let varying_operands: Vec<_> =
-        (0..MAX_VARYINGS).map(|index| format!("operand(tape[{}][{}])", 4 + index / 4, index % 4)).collect();
+    let varying_operands: Vec<_> = (0..MAX_VARYINGS)
+        .map(|index| format!("operand(tape[{}][{}])", FIRST_VARYING_WORD + index / 4, index % 4))
+        .collect();
     let values: [(&str, &str); 6] = [
         ("registers", &opcode_set.registers.to_string()),
         ("registers_u", &format!("{}u", opcode_set.registers)),
@@ -126,47 +121,34 @@ pub fn write(opcode_set: &OpcodeSet, features: Features) -> (String, Vec<Materia
     (code, bindings)
 }
 
-/// The statements that put the opcode's result in `out`, from the operands `a`, `b`, `c` and those in the words after.
-fn call(opcode: &Opcode, is_vertex: bool, opcode_set: &OpcodeSet, images: &[Image], linker: &mut Linker) -> String {
-    let function = &*opcode.function;
-    let variant = Variant { width: opcode.width, flat: opcode.flat || is_vertex, blend: opcode.blend };
-    let is_image = |ty: &&Type| matches!(ty, Type::Texture | Type::Volume);
-    let image = |input: usize| {
-        let index = usize::from(opcode.images[function.inputs[..input].iter().filter(is_image).count()]);
-        &images[index + if function.inputs[input] == Type::Volume { opcode_set.textures } else { 0 }]
+/// The function that runs any tape for a stage.
+fn dispatching_loops(name: &str, set: &OpcodeSet, features: Features, statements: &mut Statements) -> String {
+    let is_fragment = !statements.is_vertex;
+    let operand = |index: usize| match index {
+        0..3 => ["a", "b", "c"][index].to_owned(),
+        _ => format!("operand(tape[more + {}u][{}])", (index - 3) / 4, (index - 3) % 4),
     };
-    let width = |ty: Type| ty.width().unwrap_or(opcode.width);
-    let arguments = function.arguments.iter().map(|argument| match *argument {
-        Argument::Inputs => "in".into(),
-        Argument::Sampler(input) => image(input).sampler.to_string(),
-        Argument::Port(input) if is_image(&&function.inputs[input]) => image(input).texture.to_string(),
-        Argument::Port(input) => {
-            let operand = match function.inputs[..input].iter().filter(|ty| !is_image(ty)).count() {
-                index @ 0..3 => ["a", "b", "c"][index].to_owned(),
-                index => format!("operand(tape[more + {}u][{}])", (index - 3) / 4, (index - 3) % 4),
-            };
-            match function.inputs[input] {
-                Type::Gradient | Type::Curve => format!("u32({operand}.x)"),
-                _ if let Some(cast) = function.cast(input) => cast.of(&format!("{operand}.x")),
-                ty => format!("{operand}.{}", &"xyzw"[..width(ty).into()]),
-            }
-        }
-    });
-    let arguments = arguments.collect::<Vec<_>>().join(", ");
-
-    let (item, variant) = linker.resolve(&function.name, variant).expect("a node's function is in its module");
-    let header = Header::parse(&item.text).expect("a node is a function");
-    let gradients: Vec<_> = header.gradients().map(indexed_gradient).collect();
-    let name = if gradients.is_empty() {
-        linker.require(&function.name, variant).expect("it was resolved")
-    } else {
-        let name = format_smolstr!("tape_{}", variant.name_of(item));
-        linker.specialise(item, variant, &name, &gradients);
-        name
-    };
-    let field = function.fields.get(opcode.output as usize).map(|field| format!(".{field}")).unwrap_or_default();
-    let padding = ", 0.0".repeat(usize::from(4 - width(function.outputs[opcode.output as usize])));
-    let restart = function.has_open_loops.then(|| linker.require(RESTART_LOOPS, Variant::PLAIN)).flatten();
-    let restart = restart.map(|name| format!("{name}(); ")).unwrap_or_default();
-    format!("{restart}out = vec4f({name}({arguments}){field}{padding});")
+    let case = |opcode: usize, statements: &str| format!("case {opcode}u: {{ {statements} }}\n");
+    let mut cases = case(Control::JumpIfZero as usize, "next = select(next, tape[more].x, a.x == 0.0);");
+    cases += &case(Control::JumpUnlessZero as usize, "next = select(next, tape[more].x, a.x != 0.0);");
+    if features.results && is_fragment {
+        cases += &case(Control::Store as usize, "store_result(tape[more].x, a, b.x != 0.0);");
+    }
+    let controls = Control::COMPUTING.map(|control| (Action::Control(control), control as usize));
+    let varyings = (0..MAX_VARYINGS).filter(|_| features.vertex && is_fragment).map(Action::Varying);
+    let calls = set.opcodes.iter().cloned().map(Action::Call);
+    let mut derivative_cases = String::new();
+    for (action, opcode) in controls.into_iter().chain(varyings.zip(FIRST_VARYING..)).chain(calls.zip(FIRST_CALL..)) {
+        let is_stop = is_fragment && matches!(&action, Action::Call(call) if call.takes_derivatives());
+        let switch = if is_stop { &mut derivative_cases } else { &mut cases };
+        *switch += &case(opcode, &statements.computing(&action, "out", operand));
+    }
+    let values = [
+        ("name", name),
+        ("header", if is_fragment { "0" } else { "1" }),
+        ("cases", &cases),
+        ("derivative_cases", &derivative_cases),
+        ("most_steps", &format!("{MOST_STEPS}u")),
+    ];
+    expand(LOOP, |_| !derivative_cases.is_empty(), &values)
 }

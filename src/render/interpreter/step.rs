@@ -3,24 +3,29 @@
 use super::opcode::Opcode;
 use smallvec::SmallVec;
 
-/// The interpreter's own opcodes, as `interpreter_loop.wgsl` numbers them.
+/// The interpreter's own opcodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
-    End = 0,
-    Move = 1,
+    /// The last stop, which does nothing.
+    End,
+    Move,
     /// Sets `w` to 1.
-    Pad = 2,
-    Select = 3,
+    Pad,
+    Select,
     /// Makes a loop's state: the iterations left in `x`, and those made in `y`.
-    StartLoop = 4,
-    FinishIteration = 5,
+    StartLoop,
+    FinishIteration,
     /// The iterations made, from a loop's state.
-    Index = 6,
-    /// Jumps if its operand is 0 in the whole quad.
-    SkipIfNone = 7,
-    /// Jumps if its operand is 0 nowhere in the quad.
-    SkipIfAll = 8,
-    Store = 9,
+    Index,
+    JumpIfZero,
+    JumpUnlessZero,
+    Store,
+}
+
+impl Control {
+    /// Those that compute their result, which is more than a copy.
+    pub const COMPUTING: [Control; 5] =
+        [Control::Pad, Control::Select, Control::StartLoop, Control::FinishIteration, Control::Index];
 }
 
 #[derive(Clone, Debug)]

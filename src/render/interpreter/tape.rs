@@ -1,16 +1,17 @@
 //! Packs code into the words that `interpreter.wgsl` reads. A word is a `vec4u`.
 //!
-//! The tape is a header, the fragment stage's steps, the vertex stage's, and then the constants, one to a word.
+//! The tape is a header, the fragment stage's steps and list of stops, the vertex stage's, and then the constants.
 //!
 //! | Header word | x | y | z | w |
 //! |---|---|---|---|---|
-//! | 0 | First fragment step | First vertex step | 1 for a probe | A step that ends the run |
-//! | 1 | Colour | Alpha to clip by | Clip threshold | Alpha to draw with |
-//! | 2 | Normal | Metallic | Roughness | Specular |
-//! | 3 | Emission | Occlusion | Offset | Unused |
-//! | 4, 5 | Varyings 0 to 7 | | | |
+//! | 0 | First fragment step | Start of its list of stops | End of that list | 1 for a probe |
+//! | 1 | First vertex step | Start of its list of stops | End of that list | Unused |
+//! | 2 | Colour | Alpha to clip by | Clip threshold | Alpha to draw with |
+//! | 3 | Normal | Metallic | Roughness | Specular |
+//! | 4 | Emission | Occlusion | Offset | Unused |
+//! | 5, 6 | Varyings 0 to 7 | | | |
 //!
-//! Row 0 holds indices of words, and the other rows operands.
+//! Rows 0 and 1 hold indices of words, and the other rows operands. A stop is a word with the index of a step in `x`.
 //!
 //! A step's first word has its head in `x` and its first three operands after it. Further words hold further operands,
 //! or in the first `x` the target of a jump or a store.
@@ -35,7 +36,11 @@ use crate::compile::MAX_VARYINGS;
 use crate::library::SURFACE_PORTS;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const HEADER_WORDS: usize = 6;
+const HEADER_WORDS: usize = 7;
+/// The header's first word of operands.
+const FIRST_RESULT: usize = 2;
+/// The header's first word of varyings.
+pub const FIRST_VARYING_WORD: usize = 5;
 /// The opcode that reads the first varying.
 pub const FIRST_VARYING: usize = 10;
 pub const FIRST_CALL: usize = FIRST_VARYING + MAX_VARYINGS;
@@ -60,7 +65,7 @@ pub struct Results {
 }
 
 impl Results {
-    /// In the order of the header, from its second word.
+    /// In the order of the header, from [`FIRST_RESULT`].
     fn operands(&self) -> impl Iterator<Item = Operand> {
         let unused = Operand::number(0);
         let color = [self.color, self.alpha_to_clip, self.clip_threshold, self.alpha];
@@ -80,29 +85,39 @@ fn words_of(step: &Step) -> usize {
     1 + (step.operands.len().saturating_sub(3) + usize::from(step.target.is_some())).div_ceil(4)
 }
 
+fn code_words(codes: &StageCodes) -> usize {
+    codes.steps().map(words_of).sum::<usize>() + codes.fragment.stops.len() + codes.vertex.stops.len()
+}
+
 impl Tape {
     /// How many words a tape of these codes has at most.
     pub fn most_words(codes: &StageCodes) -> usize {
         let places = codes.steps().flat_map(|step| &step.operands).map(|operand| operand.place);
         let constants: FxHashSet<Place> = places.filter(|place| place.register().is_none()).collect();
         // Each of the four operands in a word of the header may be one more constant.
-        HEADER_WORDS * 5 + codes.steps().map(words_of).sum::<usize>() + constants.len()
+        HEADER_WORDS * 5 + code_words(codes) + constants.len()
     }
 
     pub fn pack(set: &OpcodeSet, codes: &StageCodes, results: &Results, work: f64) -> Tape {
-        let code_words: usize = codes.steps().map(words_of).sum();
-        let mut tape = Tape { words: vec![[0; 4]; HEADER_WORDS + code_words], constants: FxHashMap::default(), work };
+        let words = vec![[0; 4]; HEADER_WORDS + code_words(codes)];
+        let mut tape = Tape { words, constants: FxHashMap::default(), work };
         for (index, operand) in results.operands().enumerate() {
-            tape.words[1 + index / 4][index % 4] = tape.encode(operand);
+            tape.words[FIRST_RESULT + index / 4][index % 4] = tape.encode(operand);
         }
-        let vertex_start = tape.write_steps(set, &codes.fragment, HEADER_WORDS);
-        let end = tape.write_steps(set, &codes.vertex, vertex_start);
-        tape.words[0] = [HEADER_WORDS as u32, vertex_start as u32, results.is_probe.into(), end as u32 - 1];
+        let [start, stops, end] = tape.write_code(set, &codes.fragment, HEADER_WORDS);
+        tape.words[0] = [start, stops, end, results.is_probe.into()];
+        let [start, stops, end] = tape.write_code(set, &codes.vertex, end as usize);
+        tape.words[1] = [start, stops, end, 0];
         tape
     }
 
-    /// Gives the word after the last step.
-    fn write_steps(&mut self, set: &OpcodeSet, code: &Code, first_word: usize) -> usize {
+    /// The word that holds a constant which a step reads.
+    pub fn word_of(&self, constant: Place) -> usize {
+        self.constants[&constant]
+    }
+
+    /// Gives the words at which its steps start, its list of stops starts, and that ends.
+    fn write_code(&mut self, set: &OpcodeSet, code: &Code, first_word: usize) -> [u32; 3] {
         let mut starts = Vec::with_capacity(code.steps.len());
         let mut end = first_word;
         for step in &code.steps {
@@ -128,7 +143,10 @@ impl Tape {
                 None => {}
             }
         }
-        end
+        for (word, &stop) in self.words[end..].iter_mut().zip(&code.stops) {
+            word[0] = starts[stop] as u32;
+        }
+        [first_word, end, end + code.stops.len()].map(|word| word as u32)
     }
 
     fn encode(&mut self, Operand { place, splat, width }: Operand) -> u32 {

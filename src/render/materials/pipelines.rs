@@ -94,8 +94,6 @@ pub struct Pipelines {
     host: Arc<Host>,
     spares: Arc<SpareDevices>,
     tasks: TaskPool,
-    /// For pipelines that may take seconds, and that no picture is waiting for.
-    slow_tasks: Option<TaskPool>,
     /// The most recently asked for comes last.
     cache: OrderedMap<Description, PipelineTask>,
     /// How many have been started.
@@ -109,24 +107,12 @@ impl Pipelines {
             host: host.clone(),
             spares: Arc::default(),
             tasks: tasks.clone(),
-            slow_tasks: None,
             cache: OrderedMap::default(),
             built: 0,
         }
     }
 
-    pub fn request(&mut self, description: Description) -> PipelineTask {
-        self.request_from(&self.tasks.clone(), description)
-    }
-
-    /// For a pipeline that may take seconds, and must not hold up the others.
-    pub fn request_aside(&mut self, description: Description) -> PipelineTask {
-        let new = || TaskPool::new("slow pipelines", 1, self.tasks.wake().clone());
-        let tasks = self.slow_tasks.get_or_insert_with(new).clone();
-        self.request_from(&tasks, description)
-    }
-
-    fn request_from(&mut self, tasks: &TaskPool, mut description: Description) -> PipelineTask {
+    pub fn request(&mut self, mut description: Description) -> PipelineTask {
         // These change the shader or the order of drawing, not the pipeline's state.
         let resolution = pipeline_resolution(description.material);
         description.material = Material { lit: false, fog: false, order: 0, resolution, ..description.material };
@@ -134,7 +120,7 @@ impl Pipelines {
             self.built += 1;
             let (gpu, host, description) = (self.gpu.clone(), self.host.clone(), description.clone());
             let spares = self.spares.clone();
-            Arc::new(tasks.spawn("building a pipeline", move || {
+            Arc::new(self.tasks.spawn("building a pipeline", move || {
                 spares.fill_driver_cache(&gpu, |gpu, host| build(gpu, host, &description).map(drop))?;
                 build(&gpu, &host, &description).map(Arc::new)
             }))

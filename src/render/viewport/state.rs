@@ -15,7 +15,6 @@ use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Pacer;
 use crate::render::device::submitter::Submitter;
 use crate::render::device::targets::{MAX_PICTURE_SIDE, Targets};
-use crate::render::interpreter::Routine;
 use crate::render::materials::variant::MaterialVariant;
 use crate::render::scene::compiled::CompiledScene;
 use crate::render::scene::frame::{Attachments, Frame, FrameOptions};
@@ -201,8 +200,8 @@ impl Viewport {
     /// What is wrong with the scene, its images and its pipelines. The compiler reports the graph's own problems.
     pub fn problems(&self) -> Vec<Problem> {
         let refused = self.renderer.interpreter.problem();
-        let refused =
-            refused.map(|problem| Problem::warning(format!("previews may be late or missing: {}", problem.message)));
+        let refused = refused
+            .map(|problem| Problem::warning(format!("edits and previews wait for the driver: {}", problem.message)));
         self.renderer.problems().into_iter().chain(self.failure.clone()).chain(refused).collect()
     }
 
@@ -246,6 +245,12 @@ impl Viewport {
         let is_waiting = self.is_drawing() || self.renderer.interpreter.is_busy() || !self.renderer.is_loaded();
         (waits_to_refine || waits_to_prepare || self.thumbnails.is_unfinished && !is_waiting)
             .then(|| STILL.saturating_sub(self.changed_at.elapsed()).max(STILL / 4))
+    }
+
+    /// Has the driver refuse every interpreter from now on.
+    #[cfg(feature = "internals")]
+    pub fn break_interpreter(&mut self) {
+        self.renderer.interpreter = crate::render::interpreter::Interpreter::invalid();
     }
 
     /// How many pipelines have been started so far.
@@ -416,7 +421,6 @@ impl Viewport {
     fn prepare(&mut self, view: &View) {
         let SceneRenderer { interpreter, context, compiled, .. } = &mut self.renderer;
         let variant = compiled.this.plan.as_ref().and_then(|plan| interpreter.variant(context, plan)).map(Arc::new);
-        interpreter.prepare(context, &Routine::picture(&compiled.this.program));
         self.is_prepared = variant.is_some() || !interpreter.is_busy();
         // A software driver compiles at the first draw, and that is better spent now than on the user's next wire.
         let is_worth_warming = |variant: &Arc<MaterialVariant>| {

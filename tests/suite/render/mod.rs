@@ -3,6 +3,7 @@
 mod antialiasing;
 mod blending;
 mod clipping;
+mod direct3d;
 mod environment;
 pub mod images;
 pub mod interpreter;

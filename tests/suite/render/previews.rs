@@ -348,3 +348,29 @@ fn a_range_only_grows_while_time_plays_and_fits_again_once_it_stops() {
     assert_eq!(moved, range(0.0, 8.0));
     assert_eq!(window.thumbnails(["fading"])[0].1.range, range(0.0, 3.0));
 }
+
+#[test]
+fn where_the_driver_refuses_the_interpreter_previews_are_compiled() {
+    // A branch, a loop that pixels leave at different times, and a derivative after it.
+    let nodes = r#""uv": (op: "uv"), "parts": (op: "split", inputs: {"x": Wire("uv")}),
+        "count": (op: "multiply", inputs: {"a": Wire("parts.x"), "b": Float(64.1)}),
+        "loop": (op: "repeat", inputs: {"count": Wire("count"), "n": Float(0)}),
+        "more": (op: "add", inputs: {"a": Wire("loop.n"), "b": Float(3)}),
+        "end": (op: "repeat_end", inputs: {"zone": Wire("loop.zone"), "n": Wire("more")}),
+        "slope": (op: "ddx", inputs: {"x": Wire("end")}),
+        "right": (op: "step", inputs: {"edge": Float(0.5), "x": Wire("parts.x")}),
+        "less": (op: "negate", inputs: {"x": Wire("end")}),
+        "either": (op: "branch", inputs: {"condition": Wire("right"), "if_true": Wire("less"), "if_false": Wire("end")})"#;
+    let mut window = open(surface("", r#""color": Wire("uv")"#, nodes), PLANE, Options::default());
+    window.viewport.break_interpreter();
+    // Column x makes 2x + 1 iterations.
+    assert_close(&window.numbers(4, &["either", "slope"]), &[27.0, 6.0], 1e-4);
+    assert_close(&window.numbers(20, &["either"]), &[-123.0], 1e-4);
+    let [(picture, _)] = window.thumbnails(["uv"]);
+    assert_color(picture[(3, 11)].0, [3.5 / 16.0, 11.5 / 16.0, 0.0]);
+
+    window.settle();
+    assert_color(window.viewport.read_picture().unwrap()[(7, 24)].0, [7.5 / 32.0, 24.5 / 32.0, 0.0]);
+    let problems = window.viewport.problems();
+    assert!(problems.len() == 1 && problems[0].message.contains("wait for the driver"), "{problems:?}");
+}

@@ -226,12 +226,11 @@ fn a_heavy_graph_is_drawn_coarsely_while_the_camera_moves() {
 }
 
 #[test]
-fn on_a_gpu_any_node_of_the_library_shows_in_the_next_frame() {
-    // Only a GPU gets the interpreter that has every node, so this adapter says that it is one.
+fn with_a_gpus_tuning_a_common_node_that_is_new_to_the_graph_shows_in_the_next_frame() {
     let info = wgpu::AdapterInfo { device_type: wgpu::DeviceType::DiscreteGpu, ..(*gpu().info).clone() };
     let mut window = Window::open_on(&Gpu { info: info.into(), ..gpu().clone() }, showing(r#"Wire("red")"#));
     assert_eq!(window.viewport.problems(), []);
-    let nodes = r#""white": (op: "cos"), "axis": (op: "cross"), "both": (op: "multiply", inputs: {"a": Wire("white"), "b": Wire("axis")})"#;
+    let nodes = r#""white": (op: "cos"), "both": (op: "multiply", inputs: {"a": Wire("white"), "b": Vec3(0, 0, 1)})"#;
     window.set_graph(surface("", r#""color": Wire("both")"#, nodes));
     assert_eq!(window.next_frame(), [0, 0, 255, 255]);
 }

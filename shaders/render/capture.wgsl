@@ -28,6 +28,8 @@ struct CaptureSettings {
 // or under `STORE_EVERY_LAYER` its key, its draw, and 1 if the scene hides it. A higher key is nearer the viewer.
 @group(3) @binding(1) var<storage, read_write> capture_layers: array<atomic<u32>>;
 @group(3) @binding(2) var<storage, read_write> capture_results: array<vec4f>;
+// Under `STORE_CHOSEN` the layers are bound here instead: FXC lets no loop's length depend on a writable buffer.
+@group(3) @binding(3) var<storage, read> capture_chosen: array<vec4u>;
 
 var<private> is_stored: bool;
 var<private> first_result: u32;
@@ -61,17 +63,19 @@ fn capture_fragment(in: Inputs, clip: vec4f, order: vec2u) -> vec4f {
     // With some slack for an overlay, whose depth another shader has computed.
     let is_hidden = capture_settings.tests_depth != 0u && clip.z * 1.00001 < raw_scene_depth(vec2i(clip.xy));
 
-    var is_listed = false;
+    var is_wanted = false;
     if all(pixel < capture_settings.size) {
         if phase == FIND_NEAREST {
             atomicMax(&capture_layers[head + 2u], key.y);
         } else if phase == LIST_LAYERS {
-            is_listed = !is_hidden;
+            is_wanted = !is_hidden;
         } else if phase == STORE_CHOSEN {
-            is_stored = all(key == vec2u(atomicLoad(&capture_layers[head + 1u]), atomicLoad(&capture_layers[head + 2u])));
+            is_wanted = all(key == capture_chosen[1u + index].yz);
+            is_stored = is_wanted;
             first_result = index;
             result_stride = pixels;
         } else {
+            is_wanted = true;
             let layer = atomicAdd(&capture_layers[0], 1u);
             is_stored = 1u + pixels + layer < capture_settings.entries;
             first_result = layer * capture_settings.tiles;
@@ -83,9 +87,9 @@ fn capture_fragment(in: Inputs, clip: vec4f, order: vec2u) -> vec4f {
     }
     if phase != FIND_NEAREST {
         // A pixel's derivatives need its neighbours' values.
-        run_fragment(in, any_in_quad(is_stored || is_listed));
+        run_fragment(in, any_in_quad(is_wanted));
     }
-    if is_listed && any(layer_coverage >= vec2f(LEAST_COVERAGE)) {
+    if phase == LIST_LAYERS && is_wanted && any(layer_coverage >= vec2f(LEAST_COVERAGE)) {
         let entry = 1u + pixels + atomicAdd(&capture_layers[0], 1u);
         if entry < capture_settings.entries {
             // Weights only count against each other. Scaled up, the faintest still fit a half float.

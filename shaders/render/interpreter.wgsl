@@ -34,8 +34,8 @@ fn write_register(index: u32, out: vec4f) {
 #if results
 // `capture.wgsl` runs the tape.
 #else
-fn interpret_fragment(in: Inputs) -> $fragment_result {
-    run_fragment(in, true);
+fn interpret_fragment(in: Inputs, is_wanted: bool) -> $fragment_result {
+    run_fragment(in, is_wanted);
     let color = operand(tape[2].x);
     let alpha = saturate(operand(tape[2].w).x);
     if operand(tape[2].y).x < operand(tape[2].z).x {

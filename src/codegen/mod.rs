@@ -23,7 +23,7 @@ pub use blame::{at_user_of, user_of};
 pub use blend::{BlendComponent, BlendFactor, BlendState};
 pub use environment::{background_shader, environment_items};
 pub use function::Function;
-pub use link::{linker, linker_for};
+pub use link::{link_callees, linker, linker_for};
 pub use params::{ParamField, ParamLayout, gradient_bytes, stops};
 pub use print::{Language, PrintOptions, Printed, PrintedRoot, Unsupported, print, print_glsl, print_hlsl};
 pub use reduced::{enlarging_shader, reduced_items};

@@ -1,9 +1,12 @@
 //! How much work a program does for one pixel.
 
+use super::counts::Counts;
 use super::instruction::{Id, Op};
 use super::limits::{MAX_ITERATIONS, MAX_NESTED_ITERATIONS};
 use super::program::Program;
 use super::schedule::Schedule;
+use crate::base::Value;
+use rustc_hash::FxHashMap;
 
 /// What a loop is taken to make when its count is not known.
 const GUESSED_ITERATIONS: u64 = 16;
@@ -105,6 +108,12 @@ impl Program {
     /// While the parameters have their defaults.
     pub fn most_iterations(&self, of_loop: Id) -> u64 {
         held(self.counts[&of_loop].high)
+    }
+
+    /// The same for every loop, where `replacement` gives the slots that do not have their own values.
+    pub fn most_iterations_with(&self, replacement: impl Fn(usize) -> Option<Value>) -> FxHashMap<Id, u64> {
+        let counts = Counts::of(self).evaluate(replacement).counts();
+        counts.into_iter().map(|(of_loop, count)| (of_loop, held(count.high))).collect()
     }
 
     pub(super) fn cost_of(&self, Run { id, times, .. }: Run) -> Cost {

@@ -61,6 +61,12 @@ impl Entry {
         Entry::from_template(if options.screen { SCREEN } else { SURFACE }, linker, interface, options)
     }
 
+    /// The template of a surface's entry points, with another fragment stage.
+    pub fn surface_template_with(fragment_stage: &str) -> String {
+        let (vertex_stage, _) = SURFACE.split_once("@fragment").expect("the template has a fragment stage");
+        [vertex_stage, fragment_stage].concat()
+    }
+
     /// `template` has the flags and placeholders of `shaders/host/surface.wgsl`.
     pub fn from_template(template: &str, linker: &mut Linker, interface: &Interface, options: &EntryOptions) -> Entry {
         let varyings = || interface.varyings.iter().map(|varying| &varying.name);

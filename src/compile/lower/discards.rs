@@ -1,8 +1,8 @@
 //! Makes a `discard` count only where its node's value is used: on the side of a branch that is chosen, and in the
 //! iterations that a loop makes.
 //!
-//! Where a call runs does not settle that, since derivatives lift it out of branches and the interpreter runs a whole
-//! quad at once. So the node is called without its `discard`, a flag follows its value to the output, and that clips.
+//! Where a call runs does not settle that, since derivatives lift it out of branches. So the node is called
+//! without its `discard`, a flag follows its value to the output, and that clips.
 
 use super::builder::Builder;
 use crate::base::{Name, Value};

@@ -105,7 +105,7 @@ impl SceneRenderer {
         match evaluator {
             Evaluator::Compiled => self.bind_materials(),
             Evaluator::Interpreted => {
-                let variant = self.interpret(Routine::picture(self.program()))?;
+                let variant = self.interpret(Plan::for_picture(self.program()))?;
                 self.bind_materials_with(Some(variant))
             }
         };
@@ -159,6 +159,22 @@ impl SceneRenderer {
         }
     }
 
+    /// Compiles a graph, builds its pipeline, draws it tone-mapped and waits for that. For benchmarks.
+    #[cfg(feature = "internals")]
+    pub fn graph_drawer(&mut self, view: &View) -> impl FnMut(Project, &Options) {
+        let targets = Targets::new(self.gpu(), view.size);
+        let display = Target::new(self.gpu(), "picture", view.size, DISPLAY);
+        let view = *view;
+        move |project, options| {
+            self.set_graph(project, options);
+            self.bind_materials();
+            let mut frame = Frame::new(self, &targets, &view, FrameOptions::default());
+            frame.picture(&display);
+            self.gpu().queue.submit([frame.finish()]);
+            self.gpu().finish();
+        }
+    }
+
     #[cfg(feature = "internals")]
     fn show(&mut self, graph: CompiledGraph) {
         let CompiledScene { scene, file, .. } = self.compiled.clone();
@@ -194,8 +210,8 @@ impl SceneRenderer {
         Ok(())
     }
 
-    fn interpret(&mut self, routine: Routine) -> Result<Arc<MaterialVariant>, Problem> {
-        let variant = Plan::of(routine).and_then(|plan| self.interpreter.variant(&mut self.context, &plan));
+    fn interpret(&mut self, plan: Option<Plan>) -> Result<Arc<MaterialVariant>, Problem> {
+        let variant = plan.and_then(|plan| self.interpreter.variant(&mut self.context, &plan));
         let too_large = || Problem::error("the graph is too large to interpret");
         variant.map(Arc::new).ok_or_else(|| self.interpreter.problem().unwrap_or_else(too_large))
     }
@@ -238,7 +254,7 @@ impl SceneRenderer {
         graph.program.problems.clone().into_result()?;
         let variant = match evaluator {
             Evaluator::Interpreted => {
-                self.interpret(Routine { purpose: Purpose::Exact, ..Routine::picture(&graph.program) })?
+                self.interpret(Plan::of(Routine { purpose: Purpose::Exact, ..Routine::picture(&graph.program) }))?
             }
             Evaluator::Compiled => {
                 let mut pipeline = MaterialPipeline::new(&mut self.context, graph.clone(), Purpose::Exact);

@@ -82,7 +82,12 @@ impl<'a> Passes<'a> {
         let gpu = frame.renderer.gpu();
         let settings = Settings { phase: phase as u32, ..self.settings };
         let settings = gpu.uniform_buffer("capture settings", bytemuck::bytes_of(&settings));
-        let buffers = [&settings, &self.layers, self.results].map(wgpu::Buffer::as_entire_binding);
+        let unused = gpu.empty_buffer("no layers", TEXEL_BYTES, BufferUsages::STORAGE);
+        let (written, read) = match phase {
+            Phase::StoreChosen => (&unused, &self.layers),
+            _ => (&self.layers, &unused),
+        };
+        let buffers = [&settings, written, self.results, read].map(wgpu::Buffer::as_entire_binding);
         let group = gpu.bind("captured values", &results_layout(gpu), buffers);
         frame.options.scissor = Some(self.settings.region);
         let into = Attachments { color: Some((&frame.targets.color, None)), depth: None };

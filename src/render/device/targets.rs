@@ -10,6 +10,8 @@ pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 /// Values that must come back unrounded.
 pub const EXACT: TextureFormat = TextureFormat::Rgba32Float;
+/// Packed inputs of a surface.
+pub const G_BUFFER: TextureFormat = TextureFormat::Rgba32Uint;
 /// What a person sees.
 pub const DISPLAY: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 

@@ -3,18 +3,20 @@
 use super::opcode::{Opcode, Resources};
 use super::registers::allocate;
 use super::routine::Store;
-use super::shader::MOST_STEPS;
 use super::step::{Action, Control, Operand, Place, Step, Target};
+use super::timeline::{self, Event};
 use crate::compile::{Id, Op, Program, Schedule, ShaderStage};
 use crate::library::Type;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 pub struct Code {
     pub steps: Vec<Step>,
-    /// The steps that all pixels reach together, in the order that they do: those that take derivatives, and the last.
-    pub stops: Vec<usize>,
+    pub timeline: Arc<[Event]>,
+    /// How many stops a pixel comes to, with the program's own values.
+    pub stops: usize,
     /// Where the values that were asked for are at the end.
     pub results: Vec<Operand>,
     pub registers: u32,
@@ -61,7 +63,8 @@ struct Writer<'a> {
     resources: &'a Resources,
     stores: &'a Stores,
     steps: Vec<Step>,
-    stops: Vec<usize>,
+    /// That of the innermost loop being written.
+    timeline: Vec<Event>,
     values: Vec<Operand>,
     /// By the loop's number.
     loops: FxHashMap<u32, LoopRegisters>,
@@ -89,7 +92,7 @@ impl Code {
             resources,
             stores,
             steps: Vec::new(),
-            stops: Vec::new(),
+            timeline: Vec::new(),
             values: vec![Operand::number(0); program.instructions.len()],
             loops: FxHashMap::default(),
             spans: Vec::new(),
@@ -104,9 +107,9 @@ impl Code {
             writer.push(Action::Control(Control::End), None, results.iter().map(|id| writer.value(*id)).collect());
         let registers = allocate(&mut writer.steps, &writer.spans, writer.registers);
         let results = std::mem::take(&mut writer.steps[end].operands).to_vec();
-        let Writer { steps, mut stops, runs, node_iterations, .. } = writer;
-        stops.push(end);
-        Code { steps, stops, results, registers, runs, node_iterations }
+        let Writer { steps, timeline, runs, node_iterations, .. } = writer;
+        let stops = timeline::stops(&timeline, &|of_loop| program.most_iterations(of_loop)).len();
+        Code { steps, timeline: timeline.into(), stops, results, registers, runs, node_iterations }
     }
 }
 
@@ -117,10 +120,12 @@ impl Writer<'_> {
         if let Action::Call(opcode) = &action {
             let iterations = self.times.saturating_mul(opcode.function.loops.iterations);
             self.node_iterations = self.node_iterations.saturating_add(iterations);
-            if opcode.takes_derivatives() && self.schedule.stage != ShaderStage::Vertex {
-                self.stops.push(self.steps.len());
-            }
         }
+        let is_stop = match &action {
+            Action::Call(opcode) => opcode.takes_derivatives() && self.schedule.stage != ShaderStage::Vertex,
+            action => matches!(action, Action::Control(Control::End)),
+        };
+        self.timeline.push(if is_stop { Event::Stop(self.steps.len()) } else { Event::Step });
         self.steps.push(Step { action, destination, operands, target: None });
         self.steps.len() - 1
     }
@@ -221,12 +226,14 @@ impl Writer<'_> {
         // The tape lists the stops of every iteration, so a loop that may have some makes them all.
         let has_stops = self.schedule.allows_derivatives_in(number);
         let counter = match has_stops {
-            true => self.control(Control::StartLoop, 2, &[Operand::number(most_iterations as u32)]),
+            true => {
+                self.control(Control::StartLoop, 2, &[Operand { place: Place::Iterations(id), splat: false, width: 1 }])
+            }
             false => state,
         };
         let outer_times = self.times;
         let top = self.steps.len();
-        let first_stop = self.stops.len();
+        let outer_timeline = std::mem::take(&mut self.timeline);
         self.times = self.times.saturating_mul(most_iterations);
         self.skippable(Control::JumpIfZero, counter, |writer| {
             writer.block(writer.schedule.inner_block(id).expect("a loop has a body"));
@@ -252,10 +259,9 @@ impl Writer<'_> {
             writer.steps[back].target = Some(Target::Step(top));
             writer.spans.push(top..=back);
         });
-        let stops = self.stops.split_off(first_stop);
-        // A plan refuses more steps than this, and each stop is one.
-        let count = (stops.len() as u64 * most_iterations).min(MOST_STEPS.saturating_sub(first_stop as u64));
-        self.stops.extend(stops.iter().cycle().take(count as usize));
+        let body = std::mem::replace(&mut self.timeline, outer_timeline);
+        // The test at the top runs once more than the rest.
+        self.timeline.extend([Event::Loop(id, body), Event::Step]);
         self.times = outer_times;
         state
     }

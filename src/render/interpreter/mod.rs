@@ -17,6 +17,7 @@ mod sources;
 mod statements;
 mod step;
 pub mod tape;
+mod timeline;
 mod tuning;
 mod unrolled;
 

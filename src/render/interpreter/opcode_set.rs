@@ -2,7 +2,7 @@
 
 use super::code::StageCodes;
 use super::opcode::{Opcode, Resources};
-use super::step::Action;
+use super::step::{Action, Control};
 use super::tuning::Tuning;
 use crate::base::GradientBlend;
 use crate::codegen::{Space, Table};
@@ -16,11 +16,11 @@ use smallvec::SmallVec;
 const MOST_REGISTERS: u32 = 256;
 /// An opcode has 16 bits, and the interpreter's own come first.
 const MOST_OPCODES: usize = 65_000;
+const FEWEST_REGISTERS: u32 = 8;
 
 /// The nodes that edits add most, the commonest first. An interpreter has the first [`Tuning::everyday_nodes`].
 const EVERYDAY: &str = "add subtract multiply divide min max abs one_minus saturate fract mix step dot normalize sin \
-    float color multiply_add smoothstep linear_step clamp remap power negate floor cos length distance split combine \
-    vec2 vec3 position normal uv time tiling_offset fresnel";
+    float color multiply_add smoothstep linear_step clamp remap power length";
 
 #[derive(Clone, Debug, Default)]
 pub struct OpcodeSet {
@@ -29,6 +29,8 @@ pub struct OpcodeSet {
     pub registers: u32,
     pub textures: usize,
     pub volumes: usize,
+    /// Whether it runs branches and loops.
+    pub has_control_flow: bool,
     /// Whether the tape and the gradients are in storage buffers.
     pub is_long: bool,
 }
@@ -51,6 +53,9 @@ impl OpcodeSet {
             registers: with_spare.next_power_of_two(),
             textures: resources.textures.len(),
             volumes: resources.volumes.len(),
+            has_control_flow: codes
+                .steps()
+                .any(|step| matches!(step.action, Action::Control(Control::Select | Control::StartLoop))),
             is_long: spaces.contains(&Space::Storage),
         };
         (set.registers <= MOST_REGISTERS && set.opcodes.len() <= MOST_OPCODES).then_some(set)
@@ -67,13 +72,14 @@ impl OpcodeSet {
         let calls = (0..program.instructions.len() as u32).map(Id).filter(is_wanted);
         OpcodeSet {
             opcodes: calls.map(|id| Opcode::of(program, id, program.fragment.is_flat(&program[id]), &none)).collect(),
+            has_control_flow: program.instructions.iter().any(|it| matches!(it.op, Op::Branch | Op::Loop(_))),
             ..OpcodeSet::default()
         }
     }
 
     /// What every interpreter has on an adapter, whatever the graph.
     pub fn everyday(tuning: Tuning) -> OpcodeSet {
-        let mut set = OpcodeSet { registers: tuning.registers, ..OpcodeSet::default() };
+        let mut set = OpcodeSet { registers: FEWEST_REGISTERS, ..OpcodeSet::default() };
         let wanted: Vec<&str> = EVERYDAY.split_whitespace().take(tuning.everyday_nodes).collect();
         for signature in Library::builtin().signatures().filter(|signature| wanted.contains(&&*signature.op)) {
             let Body::Function(function) = &signature.body else { continue };
@@ -92,7 +98,8 @@ impl OpcodeSet {
     pub fn covers(&self, other: &OpcodeSet) -> bool {
         let is_roomy =
             self.registers >= other.registers && self.textures >= other.textures && self.volumes >= other.volumes;
-        is_roomy && (self.is_long || !other.is_long) && other.opcodes.is_subset(&self.opcodes)
+        let has_parts = self.is_long >= other.is_long && self.has_control_flow >= other.has_control_flow;
+        is_roomy && has_parts && other.opcodes.is_subset(&self.opcodes)
     }
 
     /// Both together, or just `needed` if that would be too many images or opcodes.
@@ -101,6 +108,7 @@ impl OpcodeSet {
         self.registers = self.registers.max(needed.registers);
         self.textures = self.textures.max(needed.textures);
         self.volumes = self.volumes.max(needed.volumes);
+        self.has_control_flow |= needed.has_control_flow;
         self.is_long |= needed.is_long;
         let fits = self.textures + self.volumes <= MAX_TEXTURES && self.opcodes.len() <= MOST_OPCODES;
         if fits { self } else { needed.clone() }

@@ -5,14 +5,16 @@ use super::opcode::Opcode;
 use super::opcode_set::OpcodeSet;
 use super::plan::Plan;
 use super::routine::Routine;
-use super::shader;
+use super::shader::{self, Form};
 use super::tape::Tape;
 use super::tuning::Tuning;
+use super::unrolled::Unrolled;
 use crate::base::Problem;
+use crate::compile::Program;
 use crate::document::Material;
 use crate::render::materials::context::RenderContext;
 use crate::render::materials::pipelines::{Description, Pipeline, PipelineTask, Purpose, pipeline_resolution};
-use crate::render::materials::variant::MaterialVariant;
+use crate::render::materials::variant::{MaterialVariant, Prepass};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -38,6 +40,8 @@ struct SetPipelines {
 pub struct Interpreter {
     /// The newest first.
     sets: Vec<SetPipelines>,
+    /// That of the last program to be deferred.
+    prepass: Option<(Arc<Program>, Unrolled)>,
     /// Goes at the end of each shader.
     appended: &'static str,
 }
@@ -46,7 +50,7 @@ impl Interpreter {
     /// One whose shaders every driver refuses.
     #[cfg(feature = "internals")]
     pub fn invalid() -> Interpreter {
-        Interpreter { sets: Vec::new(), appended: "not WGSL" }
+        Interpreter { appended: "not WGSL", ..Interpreter::default() }
     }
 
     /// `None` if no pipeline for it is ready, which starts one, or if it is too long for this adapter.
@@ -56,6 +60,7 @@ impl Interpreter {
             return None;
         }
         let Routine { program, purpose, .. } = &plan.routine;
+        let prepass = plan.prepass.as_ref().map(|prepass| self.prepass(context, prepass));
         let appended = self.appended;
         let set = self.set_for(plan, tuning);
         let mut pipeline_for =
@@ -64,7 +69,19 @@ impl Interpreter {
         let shadow = Purpose::for_shadow_of(program).filter(|_| *purpose == Purpose::Picture).and_then(pipeline_for);
         let set = &set.opcode_set;
         let tape = Tape::pack(set, &plan.codes, &plan.results, work(plan, set, tuning));
-        Some(MaterialVariant { shadow, ..plan.variant(set, tape, pipeline) })
+        let prepass = match prepass {
+            Some(variant) => Some(Prepass { variant: variant?.into(), passes: plan.g_buffer_passes() }),
+            None => None,
+        };
+        Some(MaterialVariant { shadow, prepass, ..plan.variant(set, tape, pipeline) })
+    }
+
+    /// An edit that leaves the alpha clip alone gives the same shader, and so a pipeline that is ready.
+    fn prepass(&mut self, context: &mut RenderContext, plan: &Plan) -> Option<MaterialVariant> {
+        let program = &plan.routine.program;
+        self.prepass.take_if(|(known, _)| !Arc::ptr_eq(known, program));
+        let (_, unrolled) = self.prepass.get_or_insert_with(|| (program.clone(), Unrolled::new(context, plan)));
+        unrolled.variant(context, plan)
     }
 
     /// Whether the driver has refused an interpreter that could have run the plan.
@@ -83,7 +100,8 @@ impl Interpreter {
     }
 
     fn tasks(&self) -> impl Iterator<Item = &PipelineTask> {
-        self.sets.iter().flat_map(|set| set.pipelines.values())
+        let prepass = self.prepass.iter().flat_map(|(_, unrolled)| unrolled.tasks());
+        self.sets.iter().flat_map(|set| set.pipelines.values()).chain(prepass)
     }
 
     /// The smallest that is ready, or else the newest that covers the plan, or else a new one.
@@ -111,7 +129,7 @@ fn work(plan: &Plan, set: &OpcodeSet, tuning: Tuning) -> f64 {
         STEP_OPERATIONS + tuning.unchosen_cost * cases.map(operations).sum::<f64>()
     };
     let code = &plan.codes.fragment;
-    code.runs as f64 * step_among(false) + code.stops.len() as f64 * step_among(true) + plan.operations as f64
+    code.runs as f64 * step_among(false) + code.stops as f64 * step_among(true) + plan.operations as f64
 }
 
 impl PipelineKey {
@@ -119,6 +137,7 @@ impl PipelineKey {
     fn new(features: Features, purpose: Purpose, material: Material) -> PipelineKey {
         let material = match purpose {
             Purpose::Picture => Material { order: 0, resolution: pipeline_resolution(material), ..material },
+            Purpose::Deferred => Material::default(),
             _ => Material { domain: material.domain, cull: material.cull, ..Material::default() },
         };
         PipelineKey { features, purpose, material }
@@ -134,7 +153,7 @@ impl SetPipelines {
 
     fn pipeline(&mut self, context: &mut RenderContext, key: PipelineKey, appended: &str) -> Option<Arc<Pipeline>> {
         let task = self.pipelines.entry(key).or_insert_with(|| {
-            let (source, bindings) = shader::write(&self.opcode_set, key.features, None);
+            let (source, bindings) = shader::write(&self.opcode_set, key.features, Form::Loop);
             context.pipelines.request(Description {
                 label: "interpreter".into(),
                 source: (source + appended).into(),

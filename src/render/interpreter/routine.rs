@@ -32,7 +32,7 @@ impl Store {
 }
 
 impl Routine {
-    /// The program's own outputs, drawn in the picture.
+    /// The program's own outputs, drawn on its meshes.
     pub fn picture(program: &Arc<Program>) -> Routine {
         Routine {
             program: program.clone(),

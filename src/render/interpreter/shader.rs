@@ -1,7 +1,7 @@
 //! Generates an interpreter's WGSL.
 
 use super::code::StageCodes;
-use super::features::Features;
+use super::features::{Features, Output};
 use super::opcode_set::OpcodeSet;
 use super::statements::Statements;
 use super::step::{Action, Control};
@@ -17,6 +17,9 @@ use smol_str::format_smolstr;
 
 const MAIN: &str = include_str!("../../../shaders/render/interpreter.wgsl");
 const CAPTURE: &str = include_str!("../../../shaders/render/capture.wgsl");
+const G_BUFFER: &str = include_str!("../../../shaders/render/g_buffer.wgsl");
+const PREPASS: &str = include_str!("../../../shaders/render/prepass.wgsl");
+const DEFERRED: &str = include_str!("../../../shaders/render/deferred.wgsl");
 const LOOP: &str = include_str!("../../../shaders/render/interpreter_loop.wgsl");
 
 /// No pixel runs more steps, so no tape can hang the GPU.
@@ -24,12 +27,16 @@ pub const MOST_STEPS: u64 = 400_000;
 /// Up to here registers are chosen by comparisons, which keeps them out of memory.
 const FEW_REGISTERS: u32 = 16;
 
-/// With `only`, the shader runs just those codes, as ordinary statements that read their constants from that tape.
-pub fn write(
-    opcode_set: &OpcodeSet,
-    features: Features,
-    only: Option<(&StageCodes, &Tape)>,
-) -> (String, Vec<MaterialBinding>) {
+/// How a shader runs its steps.
+#[derive(Clone, Copy)]
+pub enum Form<'a> {
+    /// Those of any tape.
+    Loop,
+    /// Just these, as ordinary statements that read their constants from this tape.
+    Unrolled(&'a StageCodes, &'a Tape),
+}
+
+pub fn write(opcode_set: &OpcodeSet, features: Features, form: Form) -> (String, Vec<MaterialBinding>) {
     let host =
         Module::new([environment_items(features.environment), reduced_items(features.entry.reduced)].concat(), None);
     let mut linker = linker_for(opcode_set.opcodes.iter().map(|opcode| &*opcode.function), Some(&host));
@@ -42,9 +49,12 @@ pub fn write(
     let tables = [Table::Tape, Table::Gradients].map(|table| MaterialBinding::Table(table, space));
     let bindings = MaterialBinding::list(tables, &images);
     linker.require("Gradient", Variant::PLAIN);
-    if features.results {
+    let has_results = features.output == Output::Results;
+    if has_results {
         linker.require("is_front_face", Variant::PLAIN);
         linker.require("raw_scene_depth", Variant::PLAIN);
+    } else if features.output != Output::Forward {
+        Module::split(G_BUFFER).iter().for_each(|item| linker.add(item));
     }
 
     let varyings: Vec<Varying> = (0..if features.vertex { MAX_VARYINGS } else { 0 })
@@ -54,11 +64,11 @@ pub fn write(
     for is_vertex in [false].into_iter().chain(features.vertex.then_some(true)) {
         let name = if is_vertex { "run_vertex" } else { "run_fragment" };
         let mut statements = Statements { linker: &mut linker, images: &images, is_vertex };
-        code += &match only {
-            Some((codes, tape)) => {
+        code += &match form {
+            Form::Unrolled(codes, tape) => {
                 unrolled::function(name, codes.both()[usize::from(is_vertex)], tape, &mut statements)
             }
-            None => dispatching_loops(name, opcode_set, features, &mut statements),
+            Form::Loop => dispatching_loop(name, opcode_set, features, &mut statements),
         };
     }
     // `Inputs` needs a field even if no opcode reads one.
@@ -67,10 +77,10 @@ pub fn write(
         inputs.push("time".into());
     }
     let order = if features.entry.draw_order { "v.order" } else { "vec2u()" };
-    let fragment_call = if features.results {
-        format!("capture_fragment(in, v.clip, {order})")
-    } else {
-        "interpret_fragment(in)".into()
+    let fragment_call = match features.output {
+        Output::Results => format!("capture_fragment(in, v.clip, {order})"),
+        Output::Deferred => "interpret_fragment(in, is_wanted)".into(),
+        Output::Forward | Output::Prepass => "interpret_fragment(in, true)".into(),
     };
     let interface = Interface {
         fragment_call,
@@ -106,39 +116,49 @@ pub fn write(
     ];
     let is_set = |flag: &str| match flag {
         "few_registers" => opcode_set.registers <= FEW_REGISTERS,
-        "results" => features.results,
+        "results" => has_results,
         "vertex" => features.vertex,
         _ => features.entry.lit,
     };
-    let main = expand(MAIN, is_set, &values) + if features.results { CAPTURE } else { "" };
+    let main = expand(MAIN, is_set, &values) + if has_results { CAPTURE } else { "" };
     code.extend(Module::split(&main).iter().flat_map(|item| [item.text.as_str(), "\n"]));
-    code.extend([
-        declare_bindings(Group::default(), &bindings, &images),
-        interface.structs(&linker),
-        Entry::write(&mut linker, &interface, &features.entry).text,
-    ]);
+    code.extend([declare_bindings(Group::default(), &bindings, &images), interface.structs(&linker)]);
+    let entry = match features.output {
+        Output::Forward | Output::Results => Entry::write(&mut linker, &interface, &features.entry),
+        Output::Prepass => {
+            Entry::from_template(&Entry::surface_template_with(PREPASS), &mut linker, &interface, &features.entry)
+        }
+        Output::Deferred => Entry::from_template(DEFERRED, &mut linker, &interface, &features.entry),
+    };
+    code += &entry.text;
     code += &linker.take_text();
     (code, bindings)
 }
 
 /// The function that runs any tape for a stage.
-fn dispatching_loops(name: &str, set: &OpcodeSet, features: Features, statements: &mut Statements) -> String {
+fn dispatching_loop(name: &str, set: &OpcodeSet, features: Features, statements: &mut Statements) -> String {
     let is_fragment = !statements.is_vertex;
     let operand = |index: usize| match index {
         0..3 => ["a", "b", "c"][index].to_owned(),
         _ => format!("operand(tape[more + {}u][{}])", (index - 3) / 4, (index - 3) % 4),
     };
     let case = |opcode: usize, statements: &str| format!("case {opcode}u: {{ {statements} }}\n");
-    let mut cases = case(Control::JumpIfZero as usize, "next = select(next, tape[more].x, a.x == 0.0);");
-    cases += &case(Control::JumpUnlessZero as usize, "next = select(next, tape[more].x, a.x != 0.0);");
-    if features.results && is_fragment {
+    let mut cases = String::new();
+    let mut controls = vec![Control::Pad];
+    if set.has_control_flow {
+        let [if_zero, unless_zero] = [Control::JumpIfZero, Control::JumpUnlessZero].map(|jump| jump as usize);
+        let jumps = format!("(a.x == 0.0) == ((word.x & 0xffffu) == {if_zero}u)");
+        cases += &format!("case {if_zero}u, {unless_zero}u: {{ next = select(next, tape[more].x, {jumps}); }}\n");
+        controls.extend(Control::FLOW);
+    }
+    if features.output == Output::Results && is_fragment {
         cases += &case(Control::Store as usize, "store_result(tape[more].x, a, b.x != 0.0);");
     }
-    let controls = Control::COMPUTING.map(|control| (Action::Control(control), control as usize));
+    let controls = controls.into_iter().map(|control| (Action::Control(control), control as usize));
     let varyings = (0..MAX_VARYINGS).filter(|_| features.vertex && is_fragment).map(Action::Varying);
     let calls = set.opcodes.iter().cloned().map(Action::Call);
     let mut derivative_cases = String::new();
-    for (action, opcode) in controls.into_iter().chain(varyings.zip(FIRST_VARYING..)).chain(calls.zip(FIRST_CALL..)) {
+    for (action, opcode) in controls.chain(varyings.zip(FIRST_VARYING..)).chain(calls.zip(FIRST_CALL..)) {
         let is_stop = is_fragment && matches!(&action, Action::Call(call) if call.takes_derivatives());
         let switch = if is_stop { &mut derivative_cases } else { &mut cases };
         *switch += &case(opcode, &statements.computing(&action, "out", operand));
@@ -148,7 +168,6 @@ fn dispatching_loops(name: &str, set: &OpcodeSet, features: Features, statements
         ("header", if is_fragment { "0" } else { "1" }),
         ("cases", &cases),
         ("derivative_cases", &derivative_cases),
-        ("most_steps", &format!("{MOST_STEPS}u")),
     ];
     expand(LOOP, |_| !derivative_cases.is_empty(), &values)
 }

@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use super::routine::{Routine, Store};
-use super::shader;
+use super::shader::{self, Form};
 use super::tuning::Tuning;
 use super::unrolled;
 use crate::compile::Program;
@@ -14,13 +14,15 @@ pub struct InterpreterSources(pub Vec<(&'static str, String)>);
 
 impl InterpreterSources {
     pub fn of(program: &Arc<Program>) -> InterpreterSources {
-        let picture = Routine::picture(program);
         let roots = program.outputs.fragment_roots().into_iter().zip(0..);
         let stores = roots.map(|(value, tile)| Store { value, is_reached: None, tile }).collect();
-        let previews = Plan::of(Routine { purpose: Purpose::Results, stores, ..picture.clone() });
-        let interpreter = |plan: &Plan| shader::write(&plan.roomy_set(Tuning::HARDWARE), plan.features, None).0;
+        let previews = Plan::of(Routine { purpose: Purpose::Results, stores, ..Routine::picture(program) });
+        let interpreter = |plan: &Plan| shader::write(&plan.roomy_set(Tuning::HARDWARE), plan.features, Form::Loop).0;
+        let picture = Plan::for_picture(program);
+        let prepass = picture.as_ref().and_then(|plan| plan.prepass.as_deref());
         let sources = [
-            ("picture", Plan::of(picture).as_ref().map(interpreter)),
+            ("picture", picture.as_ref().map(interpreter)),
+            ("compiled_prepass", prepass.map(|plan| unrolled::source(plan).0)),
             ("previews", previews.as_ref().map(interpreter)),
             ("compiled_previews", previews.map(|plan| unrolled::source(&plan).0)),
         ];

@@ -1,6 +1,7 @@
 //! One step of the interpreter, before it is packed into the tape.
 
 use super::opcode::Opcode;
+use crate::compile::Id;
 use smallvec::SmallVec;
 
 /// The interpreter's own opcodes.
@@ -23,9 +24,8 @@ pub enum Control {
 }
 
 impl Control {
-    /// Those that compute their result, which is more than a copy.
-    pub const COMPUTING: [Control; 5] =
-        [Control::Pad, Control::Select, Control::StartLoop, Control::FinishIteration, Control::Index];
+    /// Those that compute a result for branches and loops.
+    pub const FLOW: [Control; 4] = [Control::Select, Control::StartLoop, Control::FinishIteration, Control::Index];
 }
 
 #[derive(Clone, Debug)]
@@ -42,6 +42,8 @@ pub enum Place {
     Slot(usize),
     /// A whole number, such as 1 or a gradient's index.
     Number(u32),
+    /// The most that this loop makes.
+    Iterations(Id),
 }
 
 #[derive(Clone, Copy, Debug)]

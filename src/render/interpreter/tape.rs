@@ -1,6 +1,6 @@
 //! Packs code into the words that `interpreter.wgsl` reads. A word is a `vec4u`.
 //!
-//! The tape is a header, the fragment stage's steps and list of stops, the vertex stage's, and then the constants.
+//! The tape is a header, the fragment stage's steps, the vertex stage's, the constants, and each stage's list of stops.
 //!
 //! | Header word | x | y | z | w |
 //! |---|---|---|---|---|
@@ -11,7 +11,8 @@
 //! | 4 | Emission | Occlusion | Offset | Unused |
 //! | 5, 6 | Varyings 0 to 7 | | | |
 //!
-//! Rows 0 and 1 hold indices of words, and the other rows operands. A stop is a word with the index of a step in `x`.
+//! Rows 0 and 1 hold indices of words, and the other rows operands. A stop is a word with the index of a step in `x`, and
+//! the most steps since the last stop in `y`.
 //!
 //! A step's first word has its head in `x` and its first three operands after it. Further words hold further operands,
 //! or in the first `x` the target of a jump or a store.
@@ -32,9 +33,12 @@
 use super::code::{Code, StageCodes};
 use super::opcode_set::OpcodeSet;
 use super::step::{Action, Operand, Place, Step, Target};
-use crate::compile::MAX_VARYINGS;
+use super::timeline::{self, Event};
+use crate::codegen::Table;
+use crate::compile::{Id, MAX_VARYINGS};
 use crate::library::SURFACE_PORTS;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 
 const HEADER_WORDS: usize = 7;
 /// The header's first word of operands.
@@ -77,6 +81,10 @@ pub struct Tape {
     words: Vec<[u32; 4]>,
     /// The word that holds each constant.
     constants: FxHashMap<Place, usize>,
+    /// For each stage, its timeline and the word at which each of its steps starts.
+    timelines: Vec<(Arc<[Event]>, Vec<usize>)>,
+    /// The most words that its buffer holds.
+    room: usize,
     /// An upper estimate of the operations for one pixel.
     pub work: f64,
 }
@@ -85,29 +93,30 @@ fn words_of(step: &Step) -> usize {
     1 + (step.operands.len().saturating_sub(3) + usize::from(step.target.is_some())).div_ceil(4)
 }
 
-fn code_words(codes: &StageCodes) -> usize {
-    codes.steps().map(words_of).sum::<usize>() + codes.fragment.stops.len() + codes.vertex.stops.len()
-}
-
 impl Tape {
     /// How many words a tape of these codes has at most.
     pub fn most_words(codes: &StageCodes) -> usize {
         let places = codes.steps().flat_map(|step| &step.operands).map(|operand| operand.place);
         let constants: FxHashSet<Place> = places.filter(|place| place.register().is_none()).collect();
         // Each of the four operands in a word of the header may be one more constant.
-        HEADER_WORDS * 5 + code_words(codes) + constants.len()
+        HEADER_WORDS * 5
+            + codes.steps().map(words_of).sum::<usize>()
+            + codes.fragment.stops
+            + codes.vertex.stops
+            + constants.len()
     }
 
     pub fn pack(set: &OpcodeSet, codes: &StageCodes, results: &Results, work: f64) -> Tape {
-        let words = vec![[0; 4]; HEADER_WORDS + code_words(codes)];
-        let mut tape = Tape { words, constants: FxHashMap::default(), work };
+        let words = vec![[0; 4]; HEADER_WORDS + codes.steps().map(words_of).sum::<usize>()];
+        let room = if set.is_long { usize::MAX } else { Table::Tape.uniform_length() };
+        let mut tape = Tape { words, constants: FxHashMap::default(), timelines: Vec::new(), room, work };
         for (index, operand) in results.operands().enumerate() {
             tape.words[FIRST_RESULT + index / 4][index % 4] = tape.encode(operand);
         }
-        let [start, stops, end] = tape.write_code(set, &codes.fragment, HEADER_WORDS);
-        tape.words[0] = [start, stops, end, results.is_probe.into()];
-        let [start, stops, end] = tape.write_code(set, &codes.vertex, end as usize);
-        tape.words[1] = [start, stops, end, 0];
+        let vertex_start = tape.write_steps(set, &codes.fragment, HEADER_WORDS);
+        tape.write_steps(set, &codes.vertex, vertex_start);
+        tape.words[0] = [HEADER_WORDS as u32, 0, 0, results.is_probe.into()];
+        tape.words[1][0] = vertex_start as u32;
         tape
     }
 
@@ -116,8 +125,8 @@ impl Tape {
         self.constants[&constant]
     }
 
-    /// Gives the words at which its steps start, its list of stops starts, and that ends.
-    fn write_code(&mut self, set: &OpcodeSet, code: &Code, first_word: usize) -> [u32; 3] {
+    /// Gives the word after the last step.
+    fn write_steps(&mut self, set: &OpcodeSet, code: &Code, first_word: usize) -> usize {
         let mut starts = Vec::with_capacity(code.steps.len());
         let mut end = first_word;
         for step in &code.steps {
@@ -143,10 +152,8 @@ impl Tape {
                 None => {}
             }
         }
-        for (word, &stop) in self.words[end..].iter_mut().zip(&code.stops) {
-            word[0] = starts[stop] as u32;
-        }
-        [first_word, end, end + code.stops.len()].map(|word| word as u32)
+        self.timelines.push((code.timeline.clone(), starts));
+        end
     }
 
     fn encode(&mut self, Operand { place, splat, width }: Operand) -> u32 {
@@ -162,13 +169,22 @@ impl Tape {
         })
     }
 
-    /// The buffer's contents, given each slot's components.
-    pub fn bytes(&self, components_of: impl Fn(usize) -> [f32; 4]) -> Vec<u8> {
+    /// The buffer's contents, given each slot's components, and the most iterations of each loop with those.
+    pub fn bytes(&self, components_of: impl Fn(usize) -> [f32; 4], iterations: &dyn Fn(Id) -> u64) -> Vec<u8> {
         let mut words = self.words.clone();
         for (constant, &word) in &self.constants {
-            if let Place::Slot(slot) = *constant {
-                words[word] = components_of(slot).map(f32::to_bits);
+            match *constant {
+                Place::Slot(slot) => words[word] = components_of(slot).map(f32::to_bits),
+                Place::Iterations(of_loop) => words[word][0] = (iterations(of_loop) as f32).to_bits(),
+                Place::Register(_) | Place::Number(_) => {}
             }
+        }
+        for (stage, (timeline, starts)) in self.timelines.iter().enumerate() {
+            let first = words.len();
+            let stops = timeline::stops(timeline, iterations).into_iter().take(self.room - first);
+            words.extend(stops.map(|stop| [starts[stop.step] as u32, stop.steps_before as u32, 0, 0]));
+            let end = words.len();
+            words[stage][1..3].copy_from_slice(&[first as u32, end as u32]);
         }
         bytemuck::cast_slice(&words).to_vec()
     }

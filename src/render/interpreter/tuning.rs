@@ -8,8 +8,6 @@ use crate::render::device::mesa;
 pub struct Tuning {
     /// How many of the commonest nodes it has beside the graph's own.
     pub everyday_nodes: usize,
-    /// The fewest that it has.
-    pub registers: u32,
     /// The share of its operations that a case of a `switch` costs when another is chosen.
     pub unchosen_cost: f64,
     /// For one pixel.
@@ -17,12 +15,12 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// Each opcode slows every step here, and the nodes' own loops need some of the driver's iterations.
+    /// A software driver runs every case of a `switch`, so each opcode slows every step. The nodes' own loops need some
+    /// of its iterations.
     pub const SOFTWARE: Tuning =
-        Tuning { everyday_nodes: 17, registers: 8, unchosen_cost: 1.0, most_steps: mesa::MOST_ITERATIONS - 5_000 };
-    /// As large as Direct3D's FXC compiles in about a second.
-    pub const HARDWARE: Tuning =
-        Tuning { everyday_nodes: 38, registers: 8, unchosen_cost: 0.0, most_steps: MOST_STEPS };
+        Tuning { everyday_nodes: 17, unchosen_cost: 1.0, most_steps: mesa::MOST_ITERATIONS - 5_000 };
+    /// Direct3D's FXC takes longer for each opcode.
+    pub const HARDWARE: Tuning = Tuning { everyday_nodes: 24, unchosen_cost: 0.0, most_steps: MOST_STEPS };
 
     pub fn of(gpu: &Gpu) -> Tuning {
         if gpu.is_software() { Tuning::SOFTWARE } else { Tuning::HARDWARE }

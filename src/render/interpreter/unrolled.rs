@@ -1,39 +1,54 @@
-//! A plan compiled to a shader of its own, for thumbnails and readings where the driver refuses the interpreter.
+//! A plan compiled to a shader of its own: a prepass, or thumbnails and readings where the driver refuses the interpreter.
+//!
+//! Its values are still in a tape, so its text changes only with the steps.
 
 use super::code::Code;
 use super::plan::Plan;
-use super::shader;
+use super::routine::Routine;
+use super::shader::{self, Form};
 use super::statements::Statements;
 use super::step::{Action, Control, Operand, Place, Target};
 use super::tape::Tape;
 use crate::codegen::MaterialBinding;
 use crate::render::materials::context::RenderContext;
-use crate::render::materials::pipelines::{Description, PipelineTask};
+use crate::render::materials::pipelines::{Description, PipelineTask, Purpose};
 use crate::render::materials::variant::MaterialVariant;
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 pub struct Unrolled {
     pipeline: PipelineTask,
+    shadow: Option<PipelineTask>,
 }
 
 impl Unrolled {
-    /// Starts building the pipeline.
+    /// Starts building the pipelines.
     pub fn new(context: &mut RenderContext, plan: &Plan) -> Unrolled {
+        let Routine { program, purpose, .. } = &plan.routine;
         let (source, bindings) = source(plan);
-        let pipeline = context.pipelines.request(Description {
-            label: "compiled previews".into(),
-            source: source.into(),
-            bindings,
-            purpose: plan.routine.purpose,
-            material: plan.routine.program.material,
-        });
-        Unrolled { pipeline }
+        let source: Arc<str> = source.into();
+        let mut request = |purpose| {
+            let (source, bindings) = (source.clone(), bindings.clone());
+            let label = "unrolled tape".into();
+            context.pipelines.request(Description { label, source, bindings, purpose, material: program.material })
+        };
+        let shadow = Purpose::for_shadow_of(program).filter(|_| *purpose == Purpose::Prepass);
+        Unrolled { pipeline: request(*purpose), shadow: shadow.map(request) }
     }
 
-    /// `None` until the pipeline is ready.
+    /// `None` until the pipelines are ready.
     pub fn variant(&self, context: &RenderContext, plan: &Plan) -> Option<MaterialVariant> {
-        let pipeline = context.result_of(&self.pipeline)?.clone().ok()?;
-        Some(plan.variant(&plan.needed, tape_of(plan), pipeline))
+        let ready = |task: &PipelineTask| context.result_of(task)?.clone().ok();
+        let shadow = match &self.shadow {
+            Some(task) => Some(ready(task)?),
+            None => None,
+        };
+        let pipeline = ready(&self.pipeline)?;
+        Some(MaterialVariant { shadow, ..plan.variant(&plan.needed, tape_of(plan), pipeline) })
+    }
+
+    pub fn tasks(&self) -> impl Iterator<Item = &PipelineTask> {
+        [&self.pipeline].into_iter().chain(&self.shadow)
     }
 
     pub fn is_refused(&self) -> bool {
@@ -42,7 +57,7 @@ impl Unrolled {
 }
 
 pub fn source(plan: &Plan) -> (String, Vec<MaterialBinding>) {
-    shader::write(&plan.needed, plan.features, Some((&plan.codes, &tape_of(plan))))
+    shader::write(&plan.needed, plan.features, Form::Unrolled(&plan.codes, &tape_of(plan)))
 }
 
 fn tape_of(plan: &Plan) -> Tape {

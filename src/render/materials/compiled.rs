@@ -3,7 +3,7 @@
 use crate::codegen::{ShaderRequirements, Wgsl, wgsl_for};
 use crate::compile::{Options, Program, compile};
 use crate::project::Project;
-use crate::render::interpreter::{Plan, Routine};
+use crate::render::interpreter::Plan;
 use std::sync::Arc;
 
 pub struct CompiledGraph {
@@ -24,7 +24,7 @@ impl CompiledGraph {
         CompiledGraph {
             requirements: ShaderRequirements::of(&program),
             source: std::mem::take(&mut shader.text).into(),
-            plan: options.live.then(|| Plan::of(Routine::picture(&program))).flatten(),
+            plan: options.live.then(|| Plan::for_picture(&program)).flatten(),
             project,
             program,
             shader,

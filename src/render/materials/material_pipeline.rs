@@ -62,6 +62,7 @@ impl MaterialPipeline {
                 images: self.graph.shader.images.iter().map(|image| Some(image.slot)).collect(),
                 pipeline,
                 shadow,
+                prepass: None,
             }));
         }
         self.variant.clone()

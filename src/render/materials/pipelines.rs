@@ -7,7 +7,7 @@ use crate::codegen::{BlendComponent, BlendFactor, BlendState, MaterialBinding, V
 use crate::compile::Program;
 use crate::document::{Blend, Cull, Domain, Material, Resolution};
 use crate::render::device::gpu::Gpu;
-use crate::render::device::targets::{DEPTH, EXACT, HDR};
+use crate::render::device::targets::{DEPTH, EXACT, G_BUFFER, HDR};
 use crate::task::{Task, TaskPool};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -20,6 +20,10 @@ const KEPT: usize = 64;
 pub enum Purpose {
     /// The linear picture, with the material's blending and depth state.
     Picture,
+    /// A G-buffer: the nearest surface's inputs and depth.
+    Prepass,
+    /// The linear picture, from the G-buffer in group 3. There is no mesh.
+    Deferred,
     /// The linear picture, where no object has been drawn. There is no mesh.
     Background,
     /// A shadow map, by the vertex shader alone.
@@ -161,9 +165,9 @@ fn build(
     gpu.checked(|| {
         let material_layout =
             Arc::new(host::layout(gpu, label, bindings.iter().map(|binding| host::binding_type(binding.ty()))));
-        let results = results_layout(gpu);
-        let groups = [&host.view_layout, &host.object_layout, &material_layout, &results];
-        let bind_group_layouts = &groups[..if *purpose == Purpose::Results { 4 } else { 3 }];
+        let last = if *purpose == Purpose::Deferred { g_buffer_layout(gpu) } else { results_layout(gpu) };
+        let groups = [&host.view_layout, &host.object_layout, &material_layout, &last];
+        let bind_group_layouts = &groups[..if matches!(purpose, Purpose::Results | Purpose::Deferred) { 4 } else { 3 }];
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some(label),
             bind_group_layouts,
@@ -192,6 +196,8 @@ fn build(
                     Some((compare, material.blend == Blend::Opaque)),
                 )
             }
+            Purpose::Prepass => (vec![Some(G_BUFFER.into()); 2], Some((wgpu::CompareFunction::GreaterEqual, true))),
+            Purpose::Deferred => (vec![Some(HDR.into())], Some((wgpu::CompareFunction::GreaterEqual, true))),
             Purpose::Background => {
                 (target(HDR, None, wgpu::ColorWrites::ALL), Some((wgpu::CompareFunction::GreaterEqual, false)))
             }
@@ -204,7 +210,8 @@ fn build(
         let has_two_draws = *purpose == Purpose::Picture && material.draws_back_faces_first();
         let cull_mode = match (purpose, material.cull) {
             _ if has_two_draws => Some(wgpu::Face::Back),
-            (Purpose::Shadow | Purpose::ClippedShadow | Purpose::Background, _) | (_, Cull::Off) => None,
+            (Purpose::Shadow | Purpose::ClippedShadow | Purpose::Background | Purpose::Deferred, _)
+            | (_, Cull::Off) => None,
             (_, Cull::Back) => Some(wgpu::Face::Back),
             (_, Cull::Front) => Some(wgpu::Face::Front),
         };
@@ -215,7 +222,8 @@ fn build(
                 module: &module,
                 entry_point: "vs_main",
                 compilation_options: Default::default(),
-                buffers: &mesh[..usize::from(is_surface && *purpose != Purpose::Background)],
+                buffers: &mesh
+                    [..usize::from(is_surface && !matches!(purpose, Purpose::Background | Purpose::Deferred))],
             },
             primitive: wgpu::PrimitiveState { cull_mode: cull_mode.filter(|_| is_surface), ..Default::default() },
             depth_stencil: depth.filter(|_| is_surface || is_reduced).map(|(depth_compare, depth_write_enabled)| {
@@ -253,9 +261,20 @@ fn build(
     })
 }
 
-/// Group 3 of the interpreter: where results go, each pixel's layers, and the results.
+/// Group 3 of the interpreter: where results go, each pixel's layers, the results, and the layers to read only.
 pub fn results_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
-    host::layout(gpu, "captured values", [host::uniform(false), host::storage(false), host::storage(false)])
+    host::layout(
+        gpu,
+        "captured values",
+        [host::uniform(false), host::storage(false), host::storage(false), host::storage(true)],
+    )
+}
+
+/// Group 3 of `deferred.wgsl`.
+pub fn g_buffer_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+    let [depth, words] = [wgpu::TextureSampleType::Float { filterable: false }, wgpu::TextureSampleType::Uint]
+        .map(|sample_type| host::texture(sample_type, wgpu::TextureViewDimension::D2));
+    host::layout(gpu, "G-buffer", [depth, words, words, words, words])
 }
 
 fn vertex_attribute(attribute: VertexAttribute) -> wgpu::VertexAttribute {

@@ -11,7 +11,8 @@ use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Work;
 use crate::render::interpreter::tape::Tape;
 use crate::scene::OwnValues;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHasher};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use wgpu::BindingResource;
 
@@ -37,12 +38,23 @@ pub struct MaterialVariant {
     pub pipeline: Arc<Pipeline>,
     /// For a graph that moves vertices or discards pixels. Others cast their mesh's shadow.
     pub shadow: Option<Arc<Pipeline>>,
+    /// For one that is deferred. It casts the shadow too.
+    pub prepass: Option<Prepass>,
+}
+
+/// What fills the G-buffer that a deferred variant shades.
+pub struct Prepass {
+    pub variant: Arc<MaterialVariant>,
+    pub passes: u32,
 }
 
 /// A variant with one object's values.
 pub struct MaterialInstance {
     pub variant: Arc<MaterialVariant>,
     pub group: Arc<wgpu::BindGroup>,
+    /// Two instances with the same digest draw alike.
+    pub digest: u64,
+    pub prepass: Option<Box<MaterialInstance>>,
     /// The images that could not be read, by slot. They show as black.
     problems: Vec<(usize, Problem)>,
     /// Keeps the images in the cache.
@@ -71,7 +83,7 @@ impl MaterialVariant {
     pub fn bind(
         self: &Arc<Self>,
         context: &mut RenderContext,
-        Overrides { own, edited }: Overrides,
+        overrides @ Overrides { own, edited }: Overrides,
     ) -> Result<MaterialInstance, Vec<ImageTask>> {
         let slots = &self.program.slots;
         let params = self.program.params();
@@ -96,9 +108,15 @@ impl MaterialVariant {
         };
         let samplers: Vec<_> = (0..images.len()).map(sampler).collect();
 
+        let prepass = self.prepass.as_ref().map(|prepass| prepass.variant.bind(context, overrides)).transpose()?;
+        let mut digest = FxHasher::default();
+        Arc::as_ptr(&self.pipeline).hash(&mut digest);
+        sources.iter().flatten().for_each(|source| (&source.file, source.reading, source.sampling).hash(&mut digest));
+
         let RenderContext { gpu, host, .. } = context;
         let bindings = &self.pipeline.bindings;
-        let buffers: Vec<_> = bindings.iter().map_while(|binding| self.buffer(gpu, *binding, value)).collect();
+        let buffers: Vec<_> =
+            bindings.iter().map_while(|binding| self.buffer(gpu, *binding, value, &mut digest)).collect();
         let resources = bindings.iter().enumerate().map(|(number, binding)| {
             let view =
                 |index: usize, missing| BindingResource::TextureView(image(index).map_or(missing, |image| &image.view));
@@ -115,6 +133,8 @@ impl MaterialVariant {
         Ok(MaterialInstance {
             variant: self.clone(),
             group: group.into(),
+            digest: digest.finish(),
+            prepass: prepass.map(Box::new),
             problems: (0..images.len()).filter_map(failed).collect(),
             images: held,
         })
@@ -126,22 +146,29 @@ impl MaterialVariant {
         gpu: &Gpu,
         binding: MaterialBinding,
         value: impl Fn(usize) -> &'a Value,
+        digest: &mut FxHasher,
     ) -> Option<wgpu::Buffer> {
         let slots = 0..self.program.slots.len();
         let (table, space) = match (binding, &self.code) {
             (MaterialBinding::Params, Code::Compiled(layout)) => {
-                return Some(gpu.uniform_buffer("parameters", &layout.bytes(value)));
+                let bytes = layout.bytes(value);
+                bytes.hash(digest);
+                return Some(gpu.uniform_buffer("parameters", &bytes));
             }
             (MaterialBinding::Table(table, space), _) => (table, space),
             _ => return None,
         };
         let mut bytes: Vec<u8> = match (table, &self.code) {
             (Table::Gradients, _) => slots.filter_map(|slot| gradient_bytes(value(slot))).flatten().collect(),
-            (_, Code::Interpreted(tape)) => tape.bytes(|slot| padded(value(slot))),
+            (_, Code::Interpreted(tape)) => {
+                let iterations = self.program.most_iterations_with(|slot| Some(value(slot).clone()));
+                tape.bytes(|slot| padded(value(slot)), &|of_loop| iterations[&of_loop])
+            }
             (_, Code::Compiled(_)) => {
                 bytemuck::pod_collect_to_vec(&slots.map(|slot| padded(value(slot))).collect::<Vec<_>>())
             }
         };
+        bytes.hash(digest);
         bytes.resize(bytes.len().max(UNIFORM_BYTES), 0);
         Some(gpu.buffer(
             "values",

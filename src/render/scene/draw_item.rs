@@ -4,7 +4,7 @@ use super::variations::Side;
 use crate::base::{Location, Name, OrderedMap, Value};
 use crate::render::materials::assets::{ImageTask, MeshTask};
 use crate::render::materials::mesh::GpuMesh;
-use crate::render::materials::pipelines::DrawKind;
+use crate::render::materials::pipelines::{DrawKind, Pipeline};
 use crate::render::materials::variant::MaterialInstance;
 use crate::scene::{MaterialField, Slot};
 use std::sync::Arc;
@@ -90,5 +90,11 @@ pub struct Draw<'a> {
 impl<'a> Draw<'a> {
     pub fn new(item: &'a DrawItem, instance: &'a MaterialInstance) -> Draw<'a> {
         Draw { item, instance, kind: DrawKind::Main, order: 0 }
+    }
+
+    /// What draws its shadow, unless that is just its mesh's.
+    pub fn own_shadow(&self) -> Option<(&'a Arc<Pipeline>, &'a MaterialInstance)> {
+        let instance = self.instance.prepass.as_deref().unwrap_or(self.instance);
+        Some((instance.variant.shadow.as_ref()?, instance))
     }
 }

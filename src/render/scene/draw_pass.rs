@@ -4,7 +4,7 @@ use crate::render::device::bands::BandedPass;
 use crate::render::device::pacing::Work;
 use crate::render::device::targets::Target;
 use crate::render::device::timer::Timer;
-use crate::render::materials::pipelines::{DrawKind, Pipeline};
+use crate::render::materials::pipelines::{DrawKind, Pipeline, Purpose};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -32,6 +32,9 @@ impl DrawCall {
         self.pipeline.set_in(pass, self.kind);
         pass.set_bind_group(1, &self.objects, &[self.object_offset]);
         pass.set_bind_group(2, &self.material, &[]);
+        if self.pipeline.purpose == Purpose::Deferred {
+            return pass.draw(0..6, self.instance..self.instance + 1);
+        }
         let Some(mesh) = &self.mesh else { return pass.draw(0..3, 0..1) };
         pass.set_vertex_buffer(0, mesh.vertices.slice(..));
         pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
@@ -47,7 +50,8 @@ pub struct DrawPass {
     /// Left, top, width and height.
     pub region: [u32; 4],
     pub view: Arc<wgpu::BindGroup>,
-    pub results: Option<Arc<wgpu::BindGroup>>,
+    /// Where the interpreter stores its results, or the G-buffer that it shades.
+    pub last_group: Option<Arc<wgpu::BindGroup>>,
     pub calls: Vec<DrawCall>,
     pub row_work: Work,
 }
@@ -79,8 +83,8 @@ impl BandedPass for DrawPass {
             });
             pass.set_scissor_rect(left, top + rows.start, width, rows.end - rows.start);
             pass.set_bind_group(0, &self.view, &[]);
-            if let Some(results) = &self.results {
-                pass.set_bind_group(3, results, &[]);
+            if let Some(group) = &self.last_group {
+                pass.set_bind_group(3, group, &[]);
             }
             run.iter().for_each(|call| call.record(&mut pass));
         }

@@ -14,7 +14,7 @@ use crate::render::device::targets::{MAX_PICTURE_SIDE, Target, Targets};
 use crate::render::device::timer::Timer;
 use crate::render::materials::host::{LightsUniform, ObjectUniform, ViewTextures, ViewUniform};
 use crate::render::materials::mesh::GpuPose;
-use crate::render::materials::pipelines::{DrawKind, Pipeline};
+use crate::render::materials::pipelines::{DrawKind, Pipeline, Purpose};
 use crate::scene::SHADOW_SIDE;
 use glam::{Mat4, UVec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -65,7 +65,7 @@ pub(crate) struct Frame<'a> {
     steps: Vec<Step>,
     drawables: Drawables,
     /// One for each of `drawables.objects`.
-    object_draws: Vec<Draw<'a>>,
+    pub(super) object_draws: Vec<Draw<'a>>,
     /// One for each of `drawables.screen_graphs`.
     screen_draws: Vec<Draw<'a>>,
     /// One for each of the scene's objects, and a last for screen passes.
@@ -85,6 +85,7 @@ struct Shadows<'a> {
     target: &'a Target,
     /// Each light's view group, and its tile's corner and side in texels.
     tiles: Vec<(wgpu::BindGroup, UVec2, u32)>,
+    projections: Vec<Mat4>,
 }
 
 impl SceneRenderer {
@@ -183,7 +184,7 @@ impl<'a> Frame<'a> {
                 (host.bind_view(gpu, &uniform, &lights, lighting), view.corner / shrink, side)
             }));
             lights.add_shadows(&map, height);
-            Shadows { target, tiles }
+            Shadows { target, tiles, projections: map.views.iter().map(|view| view.clip_from_world).collect() }
         });
         let textures = ViewTextures {
             depth: requirements.depth.then(|| targets.depth_copy(gpu)),
@@ -222,6 +223,13 @@ impl<'a> Frame<'a> {
     pub fn show_side(&mut self, side: Side) {
         for draw in self.object_draws.iter_mut().chain(&mut self.screen_draws) {
             draw.instance = draw.item.instance_on(side).unwrap_or(draw.instance);
+        }
+    }
+
+    /// Has later passes draw these items with these materials.
+    pub fn substitute(&mut self, draws: &[Draw<'a>]) {
+        for old in self.object_draws.iter_mut().chain(&mut self.screen_draws) {
+            *old = draws.iter().copied().find(|new| std::ptr::eq(new.item, old.item)).unwrap_or(*old);
         }
     }
 
@@ -378,6 +386,10 @@ impl<'a> Frame<'a> {
         let renderer = self.renderer;
         let Some(shadows) = &self.shadows else { return };
         let Some(Ok(plain)) = renderer.plain_shadow.peek() else { return };
+        let casters: Vec<Draw> = objects.iter().map(|&index| self.object_draws[index]).collect();
+        if !self.claims_shadow_map(shadows.target, &shadows.projections, &casters) {
+            return;
+        }
         let no_material = Arc::new(renderer.gpu().bind("no material", &plain.material_layout, []));
         let depth_stencil_attachment = Some(shadows.target.depth(Some(1.0)));
         let descriptor =
@@ -386,10 +398,10 @@ impl<'a> Frame<'a> {
         for (group, corner, side) in &shadows.tiles {
             pass.set_viewport(corner.x as f32, corner.y as f32, *side as f32, *side as f32, 0.0, 1.0);
             pass.set_bind_group(0, group, &[]);
-            for draw in objects.iter().map(|&index| self.object_draws[index]) {
-                let call = match &draw.instance.variant.shadow {
-                    Some(own) => self.call(&draw, own, &draw.instance.group),
-                    None => self.call(&draw, plain, &no_material),
+            for draw in &casters {
+                let call = match draw.own_shadow() {
+                    Some((pipeline, instance)) => self.call(draw, pipeline, &instance.group),
+                    None => self.call(draw, plain, &no_material),
                 };
                 call.iter().for_each(|call| call.record(&mut pass));
             }
@@ -400,6 +412,7 @@ impl<'a> Frame<'a> {
     pub fn pass(&mut self, label: &str, into: Attachments, draws: &[Draw], results: Option<Arc<wgpu::BindGroup>>) {
         let [width, height] = self.targets.size();
         let region = self.options.scissor.unwrap_or([0, 0, width, height]);
+        let last_group = results.or_else(|| self.g_buffer(draws));
         let call = |draw: &Draw| self.call(draw, &draw.instance.variant.pipeline, &draw.instance.group);
         let mut pass = DrawPass {
             label: label.into(),
@@ -407,7 +420,7 @@ impl<'a> Frame<'a> {
             depth: into.depth.map(|(target, clear)| (target.clone(), clear)),
             region,
             view: self.view_group.clone(),
-            results,
+            last_group,
             calls: draws.iter().filter_map(call).collect(),
             row_work: Work::default(),
         };
@@ -424,7 +437,12 @@ impl<'a> Frame<'a> {
     }
 
     /// `None` if there are no triangles.
-    fn call(&self, draw: &Draw, pipeline: &Arc<Pipeline>, material: &Arc<wgpu::BindGroup>) -> Option<DrawCall> {
+    pub(super) fn call(
+        &self,
+        draw: &Draw,
+        pipeline: &Arc<Pipeline>,
+        material: &Arc<wgpu::BindGroup>,
+    ) -> Option<DrawCall> {
         let item = draw.item;
         let object = if item.mesh.is_some() { item.index } else { self.objects.len() - 1 };
         let mesh = item.loaded_mesh().filter(|mesh| mesh.index_count > 0).map(|mesh| {
@@ -436,6 +454,7 @@ impl<'a> Frame<'a> {
                 range: item.loaded_slot().map_or(0..mesh.index_count, |slot| slot.indices.clone()),
             }
         });
+        let is_deferred = pipeline.purpose == Purpose::Deferred;
         (mesh.is_some() || item.mesh.is_none()).then(|| DrawCall {
             pipeline: pipeline.clone(),
             kind: draw.kind,
@@ -443,7 +462,7 @@ impl<'a> Frame<'a> {
             objects: self.object_group.clone(),
             object_offset: (object * size_of::<ObjectUniform>()) as u32,
             mesh,
-            instance: draw.order,
+            instance: if is_deferred { self.number_of(item) } else { draw.order },
             is_timed: self.timer.is_some() && item.graph.is_none(),
         })
     }

@@ -10,5 +10,6 @@ mod layer;
 mod overdraw;
 pub mod post;
 pub mod renderer;
+mod reuse;
 pub mod variations;
 pub mod view;

@@ -53,6 +53,7 @@ fn layers(draw: &Draw) -> Option<f32> {
     let MaterialVariant { program, pipeline, .. } = &*draw.instance.variant;
     let material = program.material;
     let is_solid = material.blend == Blend::Opaque && material.depth_test && !program.discards();
+    let is_solid = is_solid || pipeline.purpose == Purpose::Deferred;
     // The main draw answers for both.
     if is_solid && pipeline.purpose != Purpose::Results || draw.kind == DrawKind::BackFaces {
         return None;

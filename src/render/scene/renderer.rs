@@ -5,6 +5,7 @@ use super::draw_item::{Draw, DrawItem, loaded};
 use super::enlarger::Enlarger;
 use super::environment::SceneEnvironment;
 use super::post::Post;
+use super::reuse::Reusable;
 use super::variations::Side;
 use crate::base::{Location, Problem, Problems};
 use crate::compile::{Options, Program};
@@ -23,7 +24,7 @@ use crate::scene::validate::{LoadedPart, Part, blame_environment, validate};
 use crate::scene::{BakedVolume, MaterialAssignment, Mesh, Model, SHADOW_SIDE, Scene, SlotMaterial};
 use crate::task::Wake;
 use rustc_hash::FxHashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub struct SceneRenderer {
     pub(crate) context: RenderContext,
@@ -34,6 +35,8 @@ pub struct SceneRenderer {
     pub(crate) this: MaterialPipeline,
     /// Draws the graph being shown until its pipeline is ready, and computes thumbnails and readings.
     pub(crate) interpreter: Interpreter,
+    /// For tests, which the compiled pipeline would otherwise race.
+    pub(crate) interprets_only: bool,
     /// One for each of the scene's objects.
     pub(crate) meshes: Vec<MeshTask>,
     /// How many of them were still loading when `items` were made, and so have no item for each slot yet.
@@ -47,6 +50,7 @@ pub struct SceneRenderer {
     pub(crate) plain_shadow: PipelineTask,
     /// Each pair half as high as the one before.
     shadow_maps: [[OnceLock<Target>; 2]; 4],
+    pub(super) reusable: Mutex<Reusable>,
     others: FxHashMap<Location, MaterialPipeline>,
 }
 
@@ -70,6 +74,7 @@ impl SceneRenderer {
             compiled,
             this,
             interpreter: Interpreter::default(),
+            interprets_only: false,
             meshes: Vec::new(),
             awaited_meshes: 0,
             items: Vec::new(),
@@ -78,6 +83,7 @@ impl SceneRenderer {
             environment: SceneEnvironment::default(),
             plain_shadow,
             shadow_maps: Default::default(),
+            reusable: Mutex::default(),
             others: FxHashMap::default(),
         };
         renderer.assign_materials();
@@ -133,10 +139,17 @@ impl SceneRenderer {
     pub(crate) fn forget(&mut self, file: &Location) -> bool {
         let was_held = self.context.assets.forget(file) | self.environment.forget(file);
         if was_held {
+            self.reusable = Mutex::default();
             self.items.iter_mut().for_each(|item| item.is_stale = true);
             self.assign_materials();
         }
         was_held
+    }
+
+    /// How many times a G-buffer or a shadow map has been drawn.
+    #[cfg(feature = "internals")]
+    pub fn reusable_passes_drawn(&self) -> usize {
+        self.reusable.lock().map_or(0, |reusable| reusable.drawn)
     }
 
     /// The largest that is at most this high, or else the smallest. It is one or two `squares` wide.
@@ -206,7 +219,7 @@ impl SceneRenderer {
     /// Like [`SceneRenderer::bind_materials`], but until its pipeline is ready the graph being shown is interpreted,
     /// if that passes `is_quick`.
     pub(crate) fn bind_or_interpret(&mut self, is_quick: impl Fn(&Arc<MaterialVariant>) -> bool) -> bool {
-        let compiled = self.this.compiled(&self.context);
+        let compiled = if self.interprets_only { None } else { self.this.compiled(&self.context) };
         let this =
             compiled.or_else(|| self.this.interpreted(&mut self.context, &mut self.interpreter).filter(is_quick));
         self.bind_materials_with(this)

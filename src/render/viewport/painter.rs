@@ -3,14 +3,18 @@
 use super::comparison;
 use super::picture::Picture;
 use crate::render::device::bands::Bands;
-use crate::render::device::pacing::{Estimate, Pacer};
+use crate::render::device::gpu::Gpu;
+use crate::render::device::pacing::{Estimate, Pacer, Work};
 use crate::render::device::readback::Readback;
 use crate::render::device::submitter::{Submitter, Took};
-use crate::render::device::targets::Targets;
+use crate::render::device::targets::{DISPLAY, Target, Targets};
 use crate::render::device::timer::Timer;
+use crate::render::materials::variant::MaterialVariant;
+use crate::render::scene::draw_item::Draw;
 use crate::render::scene::frame::{Frame, FrameOptions};
 use crate::render::scene::renderer::SceneRenderer;
 use crate::render::scene::view::View;
+use crate::scene::SHADOW_SIDE;
 use std::time::Duration;
 
 /// The resolutions to choose from, in sixteenths of the viewport's.
@@ -59,6 +63,24 @@ fn piece_seconds(pacer: &Pacer, scale: u32) -> f64 {
     pacer.frame_seconds * if scale > 16 { 0.5 } else { PIECE_FRAMES }
 }
 
+/// What an interpreted picture may take. The compiled one follows soon, so it is better early than sharp.
+fn interpreted_seconds(pacer: &Pacer, scale: u32) -> f64 {
+    match scale {
+        17.. => 0.0,
+        ..=3 => pacer.coarse_frame_seconds(),
+        _ => pacer.frame_seconds / 4.0,
+    }
+}
+
+fn size_at(view: &View, scale: u32) -> [u32; 2] {
+    view.size.map(|side| (side * scale).div_ceil(16))
+}
+
+/// On a software adapter, a clipped graph's full shadow map takes longer than all the rest of a passing picture.
+fn passing_shadow_side(gpu: &Gpu, targets: &Targets) -> u32 {
+    if gpu.is_software() { 2 * targets.size()[1] } else { SHADOW_SIDE }
+}
+
 #[derive(Default)]
 pub(crate) struct Painter {
     pub drawn: Option<Drawn>,
@@ -68,6 +90,8 @@ pub(crate) struct Painter {
     pub gpu_time: Option<Duration>,
     pub marks_non_finite: bool,
     pub non_finite_pixel: Option<[u32; 2]>,
+    /// That of the last interpreted picture, whose G-buffer the next can use.
+    interpreted_scale: Option<u32>,
     /// The most recently used come last.
     targets: Vec<Targets>,
     pending: Option<Pending>,
@@ -94,39 +118,40 @@ impl Painter {
         let gpu = renderer.gpu();
         let work = renderer.work(view);
         let best = 16 * renderer.supersampling(view.size);
-        let size_at = |scale: u32| view.size.map(|side| (side * scale).div_ceil(16));
         let is_interpreted = renderer.draws().any(|draw| draw.instance.variant.is_interpreted());
         // The first draw's time includes a software driver's compiling, so timing waits for another.
         let is_warm = renderer.draws().all(|draw| draw.instance.variant.pipeline.is_warm());
         let budget = |scale: u32| match scale {
             _ if is_final => LONGEST_PICTURE,
-            17.. if is_interpreted || !is_warm => 0.0,
+            _ if is_interpreted => interpreted_seconds(pacer, scale),
+            17.. if !is_warm => 0.0,
             17.. if quality == Quality::Edited => UNNOTICED_SECONDS,
             ..=4 => pacer.coarse_frame_seconds(),
-            // The compiled picture follows soon, so this one is better early than sharp.
-            _ if is_interpreted => pacer.frame_seconds / 3.0,
             _ => pacer.frame_seconds,
         };
         let last_scale = self.drawn.as_ref().map_or(0.0, |drawn| drawn.scale);
         // A coarse picture is made sharp before it is made smooth, which takes four times as long.
         let sharpens_first = is_final && best > 16 && last_scale < 1.0;
         let largest = if sharpens_first { 16 } else { best };
-        let fits = |scale: &u32| *scale <= largest && pacer.seconds(work.over(size_at(*scale))) <= budget(*scale);
-        let scale = SCALES.into_iter().find(fits).unwrap_or(1);
-        let work = work.over(size_at(scale));
+        let seconds = |scale: u32| pacer.seconds(work.over(size_at(view, scale)));
+        let kept = self.interpreted_scale.filter(|scale| is_interpreted && seconds(*scale) <= 2.0 * budget(*scale));
+        let fits = |scale: &u32| *scale <= largest && seconds(*scale) <= budget(*scale);
+        let scale = kept.or(SCALES.into_iter().find(fits)).unwrap_or(1);
+        if is_interpreted {
+            self.interpreted_scale = Some(scale);
+        }
+        let work = work.over(size_at(view, scale));
         let is_best = scale == best || is_final && !(sharpens_first && scale == largest);
         self.is_refined = is_interpreted || is_best && (is_warm || !self.is_timed);
 
-        let known = self.targets.iter().position(|targets| targets.size() == size_at(scale));
-        let targets = known.map_or_else(|| Targets::new(gpu, size_at(scale)), |at| self.targets.remove(at));
+        let targets = self.take_targets(gpu, size_at(view, scale));
         let picture = Picture::reusing(self.drawn.take().map(|drawn| drawn.picture), gpu, view.size);
         let drawn =
             Drawn { picture, scale: last_scale, interpreted: is_interpreted, is_current: renderer.is_current() };
 
         let mut options = FrameOptions { is_banded: true, ..FrameOptions::default() };
-        // On a software adapter, a clipped graph's full shadow map takes longer than all the rest of a passing picture.
-        if gpu.is_software() && !is_best {
-            options.shadow_side = 2 * targets.size()[1];
+        if is_interpreted || !is_best {
+            options.shadow_side = passing_shadow_side(gpu, &targets);
         }
         let mut frame = Frame::new(renderer, &targets, view, options);
         frame.timer = (self.is_timed && !is_interpreted && is_warm).then(|| Timer::new(gpu)).flatten();
@@ -140,7 +165,6 @@ impl Painter {
             readback
         });
         self.pending = Some(Pending { bands: frame.bands(), took: Took::default(), scale, non_finite });
-        self.targets.drain(..self.targets.len().saturating_sub(KEPT_TARGETS - 1));
         self.targets.push(targets);
         self.drawn = Some(drawn);
 
@@ -153,6 +177,39 @@ impl Painter {
         while self.is_busy() {
             self.submit(pacer, pacer.safe_seconds(), submitter, None);
         }
+    }
+
+    /// Draws one pixel with the interpreted materials of `own`. That leaves the next edit a G-buffer, a shadow map and
+    /// pipelines that a software driver has finished compiling.
+    pub fn prepare(
+        &mut self,
+        renderer: &SceneRenderer,
+        view: &View,
+        own: &[Draw],
+        pacer: &Pacer,
+        submitter: &mut Submitter,
+    ) {
+        let gpu = renderer.gpu();
+        let interpreted = MaterialVariant::work_of(own.iter().map(|draw| &draw.instance.variant)).interpreted;
+        let work = Work { interpreted, ..renderer.work(view) };
+        let fits = |scale: &u32| pacer.seconds(work.over(size_at(view, *scale))) <= interpreted_seconds(pacer, *scale);
+        let scale = SCALES.into_iter().find(fits).unwrap_or(1);
+        self.interpreted_scale = Some(scale);
+        let targets = self.take_targets(gpu, size_at(view, scale));
+        let shadow_side = passing_shadow_side(gpu, &targets);
+        let options = FrameOptions { scissor: Some([0, 0, 1, 1]), shadow_side, ..FrameOptions::default() };
+        let mut frame = Frame::new(renderer, &targets, view, options);
+        frame.substitute(own);
+        frame.picture(&Target::new(gpu, "unseen picture", [1, 1], DISPLAY));
+        submitter.submit(vec![frame.finish()], None, Vec::new());
+        self.targets.push(targets);
+    }
+
+    /// Leaves room to put them back.
+    fn take_targets(&mut self, gpu: &Gpu, size: [u32; 2]) -> Targets {
+        let known = self.targets.iter().position(|targets| targets.size() == size).map(|at| self.targets.remove(at));
+        self.targets.drain(..self.targets.len().saturating_sub(KEPT_TARGETS - 1));
+        known.unwrap_or_else(|| Targets::new(gpu, size))
     }
 
     /// Submits more of the pending picture, as much as the time of the last piece allows.

@@ -14,10 +14,9 @@ use crate::document::Wire;
 use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Pacer;
 use crate::render::device::submitter::Submitter;
-use crate::render::device::targets::{MAX_PICTURE_SIDE, Targets};
+use crate::render::device::targets::MAX_PICTURE_SIDE;
 use crate::render::materials::variant::MaterialVariant;
 use crate::render::scene::compiled::CompiledScene;
-use crate::render::scene::frame::{Attachments, Frame, FrameOptions};
 use crate::render::scene::renderer::SceneRenderer;
 use crate::render::scene::view::View;
 use crate::scene::BakedVolume;
@@ -28,6 +27,8 @@ use std::time::{Duration, Instant};
 
 /// How long nothing must change before a coarse picture is drawn again in full.
 const STILL: Duration = Duration::from_millis(120);
+/// How long after the user's last change a picture that moves by itself gives way to preparing the next edit.
+const UNTOUCHED: Duration = Duration::from_secs(1);
 
 pub struct Viewport {
     renderer: SceneRenderer,
@@ -50,8 +51,8 @@ pub struct Viewport {
     /// When a quick picture was last started.
     changed_at: Instant,
     needs_picture: bool,
-    /// Whether the interpreter is ready for the next edit.
-    is_prepared: bool,
+    /// When the graph, the scene or the camera last changed, unless the next edit has been prepared since.
+    unprepared_since: Option<Instant>,
     failure: Option<Problem>,
 }
 
@@ -74,7 +75,7 @@ impl Viewport {
             edited_version: 0,
             changed_at: Instant::now(),
             needs_picture: true,
-            is_prepared: false,
+            unprepared_since: Some(Instant::now()),
             failure: None,
         }
     }
@@ -95,12 +96,8 @@ impl Viewport {
         }
         // A new graph asks for a picture once it has something to draw with.
         self.needs_picture |= !Arc::ptr_eq(&old.scene, &scene.scene);
-        if !Arc::ptr_eq(&old.this, &scene.this) {
-            self.is_prepared = false;
-            // A software adapter draws on the cores that would build the pipeline, and the interpreted frame goes first.
-            if self.renderer.gpu().is_software() {
-                self.renderer.context.tasks.pause(Duration::from_secs_f64(self.pacer.frame_seconds));
-            }
+        if !old.has_same_structure(scene) {
+            self.unprepared_since = Some(Instant::now());
         }
         self.preview_values.edited = scene.values.clone();
         self.renderer.set_compiled(self.preview_values.added_to(scene, self.thumbnails.thumbnails.as_ref()));
@@ -234,17 +231,31 @@ impl Viewport {
     /// Whether an interpreter is still being built, for thumbnails or for later edits.
     #[cfg(feature = "internals")]
     pub fn is_preparing(&self) -> bool {
-        !self.is_prepared || self.renderer.interpreter.is_busy()
+        self.unprepared_since.is_some() || self.renderer.interpreter.is_busy()
     }
 
     /// When to call [`Viewport::draw`] again even if nothing wakes it. Ask after the frame's other calls.
     pub fn again_in(&self) -> Option<Duration> {
-        let waits_to_refine = !self.painter.is_refined && !self.painter.is_busy() && !self.needs_picture;
-        let waits_to_prepare = !self.is_prepared && self.is_settled() && !self.renderer.interpreter.is_busy();
+        let waits_to_refine =
+            !self.painter.is_refined && !self.is_drawing() && !self.painter.is_busy() && !self.needs_picture;
+        let waits_to_prepare =
+            self.unprepared_since.is_some() && self.is_settled() && !self.renderer.interpreter.is_busy();
         // Work that is under way wakes the window when it ends.
         let is_waiting = self.is_drawing() || self.renderer.interpreter.is_busy() || !self.renderer.is_loaded();
         (waits_to_refine || waits_to_prepare || self.thumbnails.is_unfinished && !is_waiting)
             .then(|| STILL.saturating_sub(self.changed_at.elapsed()).max(STILL / 4))
+    }
+
+    /// How many times a G-buffer or a shadow map has been drawn.
+    #[cfg(feature = "internals")]
+    pub fn reusable_passes_drawn(&self) -> usize {
+        self.renderer.reusable_passes_drawn()
+    }
+
+    /// Acts from now on as if no graph's own pipeline were ever ready.
+    #[cfg(feature = "internals")]
+    pub fn interpret_only(&mut self) {
+        self.renderer.interprets_only = true;
     }
 
     /// Has the driver refuse every interpreter from now on.
@@ -263,9 +274,12 @@ impl Viewport {
     pub fn draw(&mut self, view: &View) -> Option<&Drawn> {
         let view = View { size: view.size.map(|side| side.clamp(1, MAX_PICTURE_SIDE)), ..*view };
         let in_flight = self.submitter.in_flight(&mut self.pacer);
-        let has_moved = self.view.replace(view).is_none_or(|last| {
-            (last.camera, last.size) != (view.camera, view.size) || last.time != view.time && self.picture_moves()
-        });
+        let last = self.view.replace(view);
+        let has_new_camera = last.is_none_or(|last| (last.camera, last.size) != (view.camera, view.size));
+        let has_moved = has_new_camera || last.is_some_and(|last| last.time != view.time) && self.picture_moves();
+        if has_new_camera {
+            self.unprepared_since = Some(Instant::now());
+        }
         if self.renderer.set_time(view.time) {
             let edited_version = self.edited_version;
             self.outdate();
@@ -278,18 +292,24 @@ impl Viewport {
         let has_caught_up =
             self.painter.drawn.as_ref().is_some_and(|drawn| !drawn.is_current) && self.renderer.is_current();
         self.needs_picture |= has_moved || has_new_material || has_caught_up;
-        if !self.renderer.draws().any(|draw| draw.instance.variant.is_interpreted()) {
-            self.renderer.context.tasks.pause(Duration::ZERO);
-        }
+        let is_interpreted = self.renderer.draws().any(|draw| draw.instance.variant.is_interpreted());
         let gpu = self.renderer.gpu().clone();
         // A software adapter's frames are long, so one that waited behind another would show the past.
         let most_in_flight = if gpu.is_software() { 1 } else { 3 };
         let outcome = gpu.checked(|| {
+            let is_untouched = self.unprepared_since.is_some_and(|since| since.elapsed() >= UNTOUCHED);
+            if is_untouched && has_moved && in_flight == 0 && self.renderer.is_loaded() {
+                self.prepare(&view);
+            }
             if self.needs_picture && self.renderer.can_draw() && in_flight < most_in_flight {
                 self.needs_picture = false;
                 self.changed_at = Instant::now();
-                let is_edit = self.painter.drawn.as_ref().is_none_or(|drawn| !drawn.is_current);
-                let quality = if is_edit { Quality::Edited } else { Quality::Quick };
+                let quality = match self.painter.drawn.as_ref().filter(|drawn| drawn.is_current) {
+                    None => Quality::Edited,
+                    // The edit is on show already, so a coarse picture would only hold up the sharp one.
+                    Some(drawn) if drawn.interpreted && !is_interpreted && !has_moved => Quality::Final,
+                    Some(_) => Quality::Quick,
+                };
                 self.painter.paint(&self.renderer, &view, quality, &self.pacer, &mut self.submitter);
             } else if !self.needs_picture && in_flight == 0 {
                 self.refine(&view);
@@ -413,7 +433,7 @@ impl Viewport {
             if self.changed_at.elapsed() >= STILL && self.renderer.can_draw() {
                 self.painter.paint(&self.renderer, view, Quality::Final, &self.pacer, &mut self.submitter);
             }
-        } else if !self.is_prepared && self.renderer.is_loaded() {
+        } else if self.unprepared_since.is_some() && self.renderer.is_loaded() {
             self.prepare(view);
         }
     }
@@ -421,19 +441,14 @@ impl Viewport {
     fn prepare(&mut self, view: &View) {
         let SceneRenderer { interpreter, context, compiled, .. } = &mut self.renderer;
         let variant = compiled.this.plan.as_ref().and_then(|plan| interpreter.variant(context, plan)).map(Arc::new);
-        self.is_prepared = variant.is_some() || !interpreter.is_busy();
-        // A software driver compiles at the first draw, and that is better spent now than on the user's next wire.
-        let is_worth_warming = |variant: &Arc<MaterialVariant>| {
-            self.pacer.can_afford(MaterialVariant::work_of([variant]), view.size) && !variant.pipeline.is_warm()
+        self.unprepared_since.take_if(|_| variant.is_some() || !interpreter.is_busy());
+        // One that is not deferred has nothing to leave the next edit but its pipelines.
+        let is_worth_drawing = |variant: &Arc<MaterialVariant>| {
+            self.pacer.can_afford(MaterialVariant::work_of([variant]), view.size)
+                && (variant.prepass.is_some() || !variant.pipeline.is_warm())
         };
-        let Some(variant) = variant.filter(is_worth_warming) else { return };
+        let Some(variant) = variant.filter(is_worth_drawing) else { return };
         let Ok(own) = self.renderer.bind_own_items(&variant) else { return };
-        let targets = Targets::new(self.renderer.gpu(), [2, 2]);
-        let mut frame = Frame::new(&self.renderer, &targets, view, FrameOptions::default());
-        let has_depth = !variant.program.is_screen() || variant.program.material.is_reduced();
-        let depth = has_depth.then_some((&targets.depth, Some(0.0)));
-        let attachments = Attachments { color: Some((&targets.color, None)), depth };
-        frame.pass("warm up the interpreter", attachments, &self.renderer.own_draws(&own), None);
-        self.submitter.submit(vec![frame.finish()], None, Vec::new());
+        self.painter.prepare(&self.renderer, view, &self.renderer.own_draws(&own), &self.pacer, &mut self.submitter);
     }
 }

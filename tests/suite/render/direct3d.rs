@@ -54,14 +54,14 @@ fn to_hlsl(wgsl: &str) -> String {
 /// WGSL's rule, which Tint enforces, is stricter than FXC's: a derivative is taken only where all pixels take it.
 #[test]
 fn no_interpreter_takes_a_derivative_in_a_loop_of_varying_length() {
-    assert_valid_wgsl(shaders().into_iter().filter(|(name, _)| !name.ends_with("compiled_previews")));
+    assert_valid_wgsl(shaders().into_iter().filter(|(name, _)| !name.contains(".compiled_")));
 }
 
-/// FXC's time grows faster than the number of cases. The whole library, with over 600, takes it minutes.
+/// FXC's time grows faster than the number of cases. The whole library takes it minutes.
 #[test]
 fn an_interpreter_has_few_cases() {
     for (name, source) in shaders() {
-        let most = if name.starts_with("blank") { 60 } else { 250 };
+        let most = if name.starts_with("blank") { 40 } else { 200 };
         let cases = to_hlsl(&source).matches(" case ").count();
         assert!(cases <= most, "{name} has {cases}");
     }
@@ -70,11 +70,13 @@ fn an_interpreter_has_few_cases() {
 #[test]
 #[ignore = "needs Wine and FXC: scripts/fxc-check"]
 fn fxc_compiles_every_interpreter() {
-    let fxc = std::env::var("FXC").expect("FXC names hosts/fxc, built");
+    let fxc = std::env::var("FXC").expect("FXC names the program built from scripts/fxc.c");
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/fxc-check");
     std::fs::create_dir_all(&folder).unwrap();
     let mut refused = Vec::new();
-    for (name, source) in shaders() {
+    let only = std::env::var("FOGWIRE_CASES").unwrap_or_default();
+    for (name, source) in shaders().into_iter().filter(|(name, _)| only.split(',').any(|start| name.starts_with(start)))
+    {
         let file = format!("{name}.hlsl");
         std::fs::write(folder.join(&file), to_hlsl(&source)).unwrap();
         let seconds = [["vs_main", "vs_5_1"], ["fs_main", "ps_5_1"]].map(|stage| {

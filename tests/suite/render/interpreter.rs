@@ -108,7 +108,13 @@ fn every_shipped_graph_agrees() {
         let pictures = [Evaluator::Compiled, Evaluator::Interpreted]
             .map(|evaluator| stage.linear_picture(&stage.view([48, 28], 1.5), evaluator).unwrap());
         // A pixel right on a threshold may fall to either side.
-        assert!(share_differing(&pictures, 0.01) <= 0.005, "{name}: {}", share_differing(&pictures, 0.01));
+        let mut most = 0.005;
+        // Its edges are a pixel wide. On the mesh they agree, but a deferred picture takes derivatives across silhouettes.
+        if name == "toon" {
+            assert!(share_differing(&both(&mut stage, [48, 28], None), 0.01) <= most);
+            most = 0.06;
+        }
+        assert!(share_differing(&pictures, 0.01) <= most, "{name}: {}", share_differing(&pictures, 0.01));
     }
 }
 
@@ -131,5 +137,33 @@ fn derivatives_hold_after_a_loop_that_neighbours_leave_at_different_times() {
     );
     for picture in both(&mut stage(graph, PLANE), [8, 8], Some(&Wire::parse("slope"))) {
         assert!(picture.pixels().all(|pixel| pixel[0] == 2.0));
+    }
+}
+
+#[test]
+fn under_each_tuning_loops_and_derivatives_follow_a_count_that_an_object_raises() {
+    // Each iteration of the first loop adds 1/8, the slope of `uv`. Column x then makes x + 1 iterations of the second.
+    let graph = crate::support::project(
+        r#"(version: 1, params: {"count": (value: Float(2))}, nodes: {"uv": (op: "uv"),
+        "even": (op: "repeat", inputs: {"count": Param("count"), "n": Float(0)}),
+        "slope": (op: "expression", text: "n + dpdx(n + uv.x)", inputs: {"n": Wire("even.n"), "uv": Wire("uv")}),
+        "even_end": (op: "repeat_end", inputs: {"zone": Wire("even.zone"), "n": Wire("slope")}),
+        "column": (op: "expression", text: "min(uv.x * 8.0 + 1.0, count * 2.0)", inputs: {"uv": Wire("uv"), "count": Param("count")}),
+        "uneven": (op: "repeat", inputs: {"count": Wire("column"), "n": Float(0)}),
+        "more": (op: "add", inputs: {"a": Wire("uneven.n"), "b": Wire("even_end")}),
+        "uneven_end": (op: "repeat_end", inputs: {"zone": Wire("uneven.zone"), "n": Wire("more")}),
+        "out": (op: "output", inputs: {"color": Wire("both")}),
+        "both": (op: "expression", text: "vec3f(n, dpdx(n), 0.0)", inputs: {"n": Wire("uneven_end")})})"#,
+    );
+    let scene = crate::support::scene(&super::from_above(
+        "",
+        r#"(mesh: Plane, scale: (2, 1, 2), material: This, set: {"count": Float(6)})"#,
+    ));
+    for gpu in [gpu(), &super::as_hardware()] {
+        let mut stage = SceneRenderer::new(gpu, graph.clone(), scene.clone(), Location::new("scene.ron"));
+        let picture = stage.linear_picture(&stage.view([8, 8], 0.0), Evaluator::Interpreted).unwrap();
+        for (x, _, pixel) in picture.enumerate_pixels() {
+            crate::support::assert_close(&pixel.0[..2], &[0.75 * (x + 1) as f32, 0.75], 0.01);
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod antialiasing;
 mod blending;
 mod clipping;
+mod deferred;
 mod direct3d;
 mod environment;
 pub mod images;
@@ -47,4 +48,13 @@ fn assert_centre(stage: &mut SceneRenderer, expected: [f32; 3], case: &str) {
         let is_close = expected.iter().zip(actual).all(|(expected, actual)| (expected - actual).abs() < 4e-3);
         assert!(is_close, "{case}, {evaluator:?}: {actual:?} is not {expected:?}");
     }
+}
+
+/// The adapter, saying that it is a GPU, so that it gets a GPU's tuning.
+fn as_hardware() -> fogwire::render::Gpu {
+    let gpu = crate::support::gpu();
+    let info = wgpu::AdapterInfo { device_type: wgpu::DeviceType::DiscreteGpu, ..(*gpu.info).clone() };
+    let mut hardware = gpu.clone();
+    hardware.info = info.into();
+    hardware
 }

@@ -227,10 +227,9 @@ fn a_heavy_graph_is_drawn_coarsely_while_the_camera_moves() {
 
 #[test]
 fn with_a_gpus_tuning_a_common_node_that_is_new_to_the_graph_shows_in_the_next_frame() {
-    let info = wgpu::AdapterInfo { device_type: wgpu::DeviceType::DiscreteGpu, ..(*gpu().info).clone() };
-    let mut window = Window::open_on(&Gpu { info: info.into(), ..gpu().clone() }, showing(r#"Wire("red")"#));
+    let mut window = Window::open_on(&super::as_hardware(), showing(r#"Wire("red")"#));
     assert_eq!(window.viewport.problems(), []);
-    let nodes = r#""white": (op: "cos"), "both": (op: "multiply", inputs: {"a": Wire("white"), "b": Vec3(0, 0, 1)})"#;
+    let nodes = r#""white": (op: "multiply_add", inputs: {"a": Float(1), "b": Float(1)}), "both": (op: "multiply", inputs: {"a": Wire("white"), "b": Vec3(0, 0, 1)})"#;
     window.set_graph(surface("", r#""color": Wire("both")"#, nodes));
     assert_eq!(window.next_frame(), [0, 0, 255, 255]);
 }

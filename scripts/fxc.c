@@ -15,13 +15,19 @@ int main(int count, char **arguments) {
         fputs("usage: fxc.exe FILE ENTRY PROFILE\n", stderr);
         return 2;
     }
-    WCHAR file[MAX_PATH];
-    MultiByteToWideChar(CP_ACP, 0, arguments[1], -1, file, MAX_PATH);
+    static char source[1 << 24];
+    FILE *file = fopen(arguments[1], "rb");
+    if (!file) {
+        perror(arguments[1]);
+        return 2;
+    }
+    size_t length = fread(source, 1, sizeof source, file);
     ID3DBlob *code = NULL, *messages = NULL;
     double start = processor_seconds();
-    HRESULT result = D3DCompileFromFile(file, NULL, NULL, arguments[2], arguments[3], D3DCOMPILE_ENABLE_STRICTNESS, 0, &code, &messages);
+    HRESULT result = D3DCompile(source, length, arguments[1], NULL, NULL, arguments[2], arguments[3],
+                                D3DCOMPILE_ENABLE_STRICTNESS, 0, &code, &messages);
     if (FAILED(result)) {
-        fprintf(stderr, "%s\n", messages ? (const char *)ID3D10Blob_GetBufferPointer(messages) : "FXC gave no message");
+        fprintf(stderr, "error %lx: %s\n", result, messages ? (const char *)ID3D10Blob_GetBufferPointer(messages) : "");
         return 1;
     }
     printf("%.2f\n", processor_seconds() - start);

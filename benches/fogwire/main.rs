@@ -6,6 +6,7 @@ mod drag_value;
 mod generate;
 mod graphs;
 mod measure;
+mod model;
 mod rewire;
 mod session;
 mod shaders;

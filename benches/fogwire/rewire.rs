@@ -2,13 +2,15 @@
 
 use crate::graphs::{Shape, maths, project};
 use crate::measure::{gpu, report, side_by_side, time, wanted};
+use crate::model;
 use fogwire::base::Location;
 use fogwire::compile::{Goal, Options};
 use fogwire::document::{Graph, Input, Node, Wire};
 use fogwire::project::Project;
 use fogwire::render::{CompiledGraph, CompiledScene, SceneRenderer, View, Viewport};
-use fogwire::scene::{Scene, scene_of};
-use std::sync::Arc;
+use fogwire::scene::{Material, Mesh, Scene, scene_of};
+use std::path::Path;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 const SIZE: [u32; 2] = [512, 512];
@@ -24,25 +26,51 @@ fn filled_by(mesh: &str) -> (Arc<Scene>, Location) {
     (Arc::new(Scene::from_ron(&text, &file).expect("a valid scene")), file)
 }
 
+/// The graph that a new file starts with, in its scene and on a model, with its colour multiplied by 100 nodes.
+fn on_model(model: &Path) -> (Project, (Arc<Scene>, Location)) {
+    let new = Project::load(&Location::new("builtin:new/surface")).expect("a shipped graph");
+    let mut graph = maths(100, 1, Shape::Deep);
+    graph.nodes.extend(new.graph.nodes.clone());
+    graph.settings = new.graph.settings.clone();
+    graph.nodes["tinted"].inputs.set("b", Input::wire("n99"));
+    let file = scene_of(&new.graph, &new.file);
+    let mut scene = Scene::load(&file).expect("a shipped scene");
+    for object in scene.objects.iter_mut().filter(|object| object.material == Material::This) {
+        object.mesh = Mesh::Model(model.to_string_lossy().into());
+    }
+    (project(graph), (Arc::new(scene), Location::new(model.with_extension("scene.ron"))))
+}
+
+/// Which picture of an edit is waited for.
+#[derive(Clone, Copy, PartialEq)]
+enum Until {
+    First,
+    /// Compiled, and at full resolution.
+    Final,
+}
+
 pub fn run() {
-    // Small triangles cost a coarse picture more, since each shades whole blocks of pixels.
-    for (name, count, mesh) in
-        [("rewire_100", 100, "Plane"), ("rewire_sphere_100", 100, "Sphere"), ("rewire_1k", 1000, "Plane")]
-    {
+    for (name, count, mesh, until) in [
+        ("rewire_100", 100, "Plane", Until::First),
+        ("rewire_sphere_100", 100, "Sphere", Until::First),
+        ("rewire_final_100", 100, "Sphere", Until::Final),
+        ("rewire_1k", 1000, "Plane", Until::First),
+    ] {
         if wanted(name) {
-            rewire(name, &project(maths(count, 1, Shape::Deep)), ("n0", None), filled_by(mesh));
+            rewire(name, &project(maths(count, 1, Shape::Deep)), ("n0", None), filled_by(mesh), until);
         }
+    }
+    if wanted("rewire_model_100") {
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        let (graph, scene) = on_model(&model::write(folder.path()));
+        rewire("rewire_model_100", &graph, ("n0", None), scene, Until::First);
     }
     if wanted("rewire_clouds") {
         let clouds = Project::load(&Location::new("builtin:cloud_bank")).expect("a shipped graph");
         let file = scene_of(&clouds.graph, &clouds.file);
         let march = clouds.graph.nodes.get_key_value("march").expect("the clouds are marched").0;
-        rewire(
-            "rewire_clouds",
-            &clouds,
-            (march, Some("density")),
-            (Arc::new(Scene::load(&file).expect("a shipped scene")), file),
-        );
+        let scene = Arc::new(Scene::load(&file).expect("a shipped scene"));
+        rewire("rewire_clouds", &clouds, (march, Some("density")), (scene, file), Until::First);
     }
     if wanted("thumbnails_50") {
         thumbnails(filled_by("Plane"));
@@ -79,61 +107,63 @@ fn live(goal: Goal) -> Options {
     Options { goal, live: true, ..Options::default() }
 }
 
-fn compile(project: Project) -> Arc<CompiledGraph> {
-    Arc::new(CompiledGraph::new(project, &live(Goal::Output)))
+/// `earlier` is the scene before the edit.
+fn compiled(
+    project: Project,
+    (scene, file): &(Arc<Scene>, Location),
+    earlier: Option<&CompiledScene>,
+) -> CompiledScene {
+    let options = Options { environment: scene.environment.is_some(), ..live(Goal::Output) };
+    CompiledScene::new(Arc::new(CompiledGraph::new(project, &options)), scene.clone(), file.clone(), earlier)
 }
 
-fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), (scene, file): (Arc<Scene>, Location)) {
-    let view = View { camera: scene.camera, size: SIZE, time: 0.0 };
-    let first = CompiledScene::new(compile(base.clone()), scene.clone(), file.clone(), None);
-    let mut viewport = Viewport::new(gpu(), first.clone(), Arc::new(|| {}));
-    let mut renderer = SceneRenderer::new(gpu(), base.clone(), scene, file);
+fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), place: (Arc<Scene>, Location), until: Until) {
+    let view = View { camera: place.0.camera, size: SIZE, time: 0.0 };
+    let first = compiled(base.clone(), &place, None);
+    let (wake, woken) = mpsc::channel();
+    let mut viewport = Viewport::new(gpu(), first.clone(), Arc::new(move || _ = wake.send(())));
+    let mut renderer = SceneRenderer::new(gpu(), base.clone(), place.0.clone(), place.1.clone());
+    renderer.finish_loading().unwrap_or_else(|problems| panic!("{problems:?}"));
+    let mut draw_plainly = renderer.graph_drawer(&view);
     let warm_up = time(|| settle(&mut viewport, &view, |_| true));
     let (mut own_edits, mut other_edits) = (0.., 13..);
     let mut coarsest = f32::MAX;
     let ours = || {
         let edit = edited(base, at, own_edits.next().unwrap_or(0));
-        settle(&mut viewport, &view, |_| true);
+        woken.try_iter().for_each(drop);
         let took = time(|| {
-            viewport.set_scene(&CompiledScene::new(
-                compile(edit),
-                first.scene.clone(),
-                first.file.clone(),
-                Some(&first),
-            ));
+            viewport.set_scene(&compiled(edit, &place, Some(&first)));
             loop {
-                match viewport.draw(&view).filter(|drawn| drawn.is_current) {
-                    Some(drawn) => break coarsest = coarsest.min(drawn.scale),
-                    None => std::thread::sleep(Duration::from_micros(200)),
+                let scale = viewport.draw(&view).filter(|drawn| drawn.is_current).map(|drawn| drawn.scale);
+                match scale.filter(|_| until == Until::First || viewport.is_settled()) {
+                    Some(scale) => break coarsest = coarsest.min(scale),
+                    // As the window waits.
+                    None => _ = woken.recv_timeout(viewport.again_in().unwrap_or(Duration::from_secs(1))),
                 }
             }
             viewport.finish();
         });
-
         settle(&mut viewport, &view, |_| true);
         took
     };
     let baseline = || {
         let edit = edited(base, at, other_edits.next().unwrap_or(0));
-        time(|| {
-            renderer.set_graph(edit, &live(Goal::Output));
-            renderer.frame_drawer(&view)();
-        })
+        time(|| draw_plainly(edit, &live(Goal::Output)))
     };
-    let times = side_by_side(7, ours, baseline);
+    let times = side_by_side(11, ours, baseline);
     eprintln!(
-        "{name}: all background work ended {warm_up:.0} ms after opening; the coarsest first picture was {coarsest} as wide as the viewport"
+        "{name}: all background work ended {warm_up:.0} ms after opening; the coarsest picture timed was {coarsest} as wide as the viewport"
     );
-    report(name, times, "generate, build the pipeline, draw", Some(gpu()));
+    report(name, times, "generate, build the pipeline, draw in full", Some(gpu()));
 }
 
-fn thumbnails((scene, file): (Arc<Scene>, Location)) {
+fn thumbnails(place: (Arc<Scene>, Location)) {
     let (base, at) = (project(maths(50, 2, Shape::Deep)), ("start", None));
     let wires: Vec<Wire> = (0..50).map(|index| Wire::parse(&format!("n{index}"))).collect();
-    let view = View { camera: scene.camera, size: [64, 64], time: 0.0 };
-    let first = CompiledScene::new(compile(base.clone()), scene.clone(), file.clone(), None);
+    let view = View { camera: place.0.camera, size: [64, 64], time: 0.0 };
+    let first = compiled(base.clone(), &place, None);
     let mut viewport = Viewport::new(gpu(), first.clone(), Arc::new(|| {}));
-    let mut renderer = SceneRenderer::new(gpu(), base.clone(), scene, file);
+    let mut renderer = SceneRenderer::new(gpu(), base.clone(), place.0.clone(), place.1.clone());
     let (mut own_edits, mut other_edits) = (0.., 13..);
     let is_current = |viewport: &mut Viewport| {
         viewport.thumbnails(&wires, THUMBNAIL).is_some_and(|thumbnails| thumbnails.is_current)
@@ -142,12 +172,7 @@ fn thumbnails((scene, file): (Arc<Scene>, Location)) {
         let edit = edited(&base, at, own_edits.next().unwrap_or(0));
         settle(&mut viewport, &view, is_current);
         let took = time(|| {
-            viewport.set_scene(&CompiledScene::new(
-                compile(edit),
-                first.scene.clone(),
-                first.file.clone(),
-                Some(&first),
-            ));
+            viewport.set_scene(&compiled(edit, &place, Some(&first)));
             while !is_current(&mut viewport) {
                 std::thread::sleep(Duration::from_micros(200));
             }

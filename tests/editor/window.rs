@@ -50,6 +50,8 @@ impl Window {
 
     fn open_on(screen_size: &str, folder: &Path, arguments: &[&str]) -> Window {
         let mut server = Command::new("Xvfb");
+        // It would reset whenever xdotool leaves, and refuse an editor that connects meanwhile.
+        server.arg("-noreset");
         server
             .args(["-displayfd", "1", "-screen", "0", &format!("{screen_size}x24"), "-nolisten", "tcp"])
             .stdout(Stdio::piped());

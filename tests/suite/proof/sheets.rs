@@ -145,7 +145,8 @@ fn library(without: &[&str]) -> Vec<Sheet> {
         };
         case.fixed("steps", Value::Float(6.0))
     }));
-    let six_way = case("six_way_light", |_: At| 0.0).from("position", "position").unit(&["tangent", "bitangent"]);
+    let six_way = case("six_way_light", |_: At| 0.0).unit(&["tangent", "bitangent"]);
+    let six_way = six_way.fixed("position", Value::Vec3([0.5, 4.0, 2.0]));
     volume.push(six_way.within("positive", 0.0, 0.5).within("negative", 0.0, 0.5));
     // The most tiles on a sheet keeps a software driver's compile to a few seconds.
     let groups = [

@@ -106,8 +106,8 @@ fn anti_aliasing_comes_after_the_first_picture_of_an_edit() {
     let mut window = Window::open(showing(r#"Wire("red")"#));
     Arc::make_mut(&mut window.scene).antialias = true;
     window.set_graph(showing(r#"Wire("blue")"#));
-    assert_eq!(window.next_frame(), [0, 0, 255, 255]);
     assert!(window.viewport.draw(&window.view).unwrap().scale <= 1.0);
+    assert_eq!(window.viewport.read_picture().unwrap()[(16, 16)].0, [0, 0, 255, 255]);
     window.settle();
     assert_eq!(window.viewport.draw(&window.view).unwrap().scale, 2.0);
 }

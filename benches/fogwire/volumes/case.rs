@@ -13,8 +13,21 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/fogwire/volum
 const CONVERGED_STEPS: u32 = 900;
 const ROUNDS: usize = 9;
 
-/// The files of `densities`.
-pub const DENSITIES: [&str; 6] = ["cloud_bank", "cumulus", "explosion", "ground_fog", "nebula", "smoke_ring"];
+/// The files of `densities`. The march was tuned on the first six only.
+pub const DENSITIES: [&str; 12] = [
+    "cloud_bank",
+    "cumulus",
+    "explosion",
+    "ground_fog",
+    "nebula",
+    "smoke_ring",
+    "column",
+    "broken_cloud",
+    "stratus",
+    "haze",
+    "puffs",
+    "wisps",
+];
 
 pub struct Case {
     /// With today's Raymarch.

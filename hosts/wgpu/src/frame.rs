@@ -2,13 +2,14 @@
 
 use crate::gpu::{Gpu, Source, Sources};
 use crate::layer::Stage;
-use crate::manifest::{Camera, DistanceSort, Finish, Manifest, Material, Object, Pass, Reduction, SpinningLight};
+use crate::manifest::{DistanceSort, Finish, Manifest, Pass, Reduction};
+use crate::material::DrawKind;
+use crate::placement::{Placement, camera_matrices, turn_of};
 use crate::{Options, Result};
-use glam::camera::rh::proj::directx;
-use glam::{Mat3, Mat4, Vec3, Vec4};
+use glam::Mat4;
 use serde_json::{Value, json};
 use std::collections::HashMap;
-use wgpu::{CompareFunction, LoadOp, TextureFormat, TextureView};
+use wgpu::{LoadOp, TextureFormat, TextureView};
 
 pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -16,7 +17,7 @@ pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub struct Frame<'a> {
     pub gpu: Gpu,
     pub manifest: &'a Manifest,
-    finish: &'a Finish,
+    pub finish: &'a Finish,
     pub options: &'a Options,
     world_from_view: Mat4,
     /// The uniform `view`, for the camera.
@@ -32,16 +33,7 @@ pub struct Frame<'a> {
     /// What every object's shader may read.
     pub shared: Sources,
     /// By the shader's file, and what it draws.
-    pipelines: HashMap<(&'a str, DrawKind, Stage), wgpu::RenderPipeline>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum DrawKind {
-    /// With the material's own `cull`.
-    Whole,
-    BackFaces,
-    FrontFaces,
-    Shadow,
+    pub pipelines: HashMap<(&'a str, DrawKind, Stage), wgpu::RenderPipeline>,
 }
 
 /// The picture's sRGB pixels.
@@ -51,62 +43,6 @@ pub fn draw(gpu: Gpu, manifest: &Manifest, options: &Options) -> Result<Vec<u8>>
         frame.run(pass)?;
     }
     frame.read()
-}
-
-/// `world_from_view` and `clip_from_view`.
-fn camera_matrices(camera: &Camera, options: &Options) -> (Mat4, Mat4) {
-    let back = (Vec3::from(camera.eye) - Vec3::from(camera.target)).normalize();
-    let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
-    let world_from_view =
-        Mat4::from_translation(camera.eye.into()) * Mat4::from_mat3(Mat3::from_cols(right, back.cross(right), back));
-    let aspect = options.size[0] as f32 / options.size[1] as f32;
-    let angle = camera.vertical_angle.to_radians();
-    let standard = match (camera.height.map(|height| height / 2.0), options.far) {
-        (Some(y), far) => directx::orthographic(-y * aspect, y * aspect, -y, y, 0.0, far.unwrap_or(1e4)),
-        (None, Some(far)) => directx::perspective(angle, aspect, camera.near, far),
-        (None, None) => directx::perspective_infinite(angle, aspect, camera.near),
-    };
-    let reverse = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::NEG_Z, Vec4::Z + Vec4::W);
-    (world_from_view, if options.is_reversed { reverse * standard } else { standard })
-}
-
-/// An object as it stands at a time.
-struct Placement {
-    world_from_local: Mat4,
-    /// Of its box in world space.
-    centre: Vec3,
-    half_size: Vec3,
-}
-
-impl Placement {
-    fn new(object: &Object, time: f32) -> Placement {
-        let still = object.world_from_local.as_ref().map_or(Mat4::IDENTITY, Mat4::from_cols_array);
-        let mut world_from_local = Mat4::from_rotation_y((object.spin * time).to_radians()) * still;
-        world_from_local.w_axis = still.w_axis;
-        let bounds = object.mesh.as_ref().map_or([[-0.5; 3], [0.5; 3]], |mesh| [mesh.min, mesh.max]);
-        let [low, high] = bounds.map(Vec3::from);
-        let centre = world_from_local.transform_point3(low.midpoint(high));
-        let half_size = Mat3::from_mat4(world_from_local).abs() * (high - low) / 2.0;
-        Placement { world_from_local, centre, half_size }
-    }
-
-    /// The uniform `object`.
-    fn uniform(&self) -> Value {
-        json!({
-            "world_from_local": self.world_from_local.to_cols_array(),
-            "local_from_world": self.world_from_local.inverse().to_cols_array(),
-            "bounds_min": (self.centre - self.half_size).to_array(),
-            "bounds_max": (self.centre + self.half_size).to_array(),
-        })
-    }
-}
-
-/// The turn that a light of the manifest's list has made by a time, and its direction then.
-fn turn_of(light: &Value, time: f32) -> Result<(Mat4, Vec3)> {
-    let SpinningLight { position, direction, spin } = serde_json::from_value(light.clone())?;
-    let place = Mat4::from_translation(position.into());
-    let turn = place * Mat4::from_rotation_y((spin * time).to_radians()) * place.inverse();
-    Ok((turn, turn.transform_vector3(direction.into())))
 }
 
 pub fn sky_depth(options: &Options) -> f32 {
@@ -270,7 +206,7 @@ impl<'a> Frame<'a> {
         Ok(())
     }
 
-    fn share(&mut self, binding: &str, view: TextureView) {
+    pub fn share(&mut self, binding: &str, view: TextureView) {
         self.shared.insert(binding.into(), Source::Drawn(view));
     }
 
@@ -301,100 +237,6 @@ impl<'a> Frame<'a> {
         self.encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 
-    pub fn draw(
-        &mut self,
-        pass: &mut wgpu::RenderPass,
-        draws: impl IntoIterator<Item = (&'a Object, DrawKind)>,
-        stage: Stage,
-    ) -> Result<()> {
-        for (object, kind) in draws {
-            let material = self.manifest.material(object);
-            let key = (&*material.vertex.file, kind, stage);
-            if !self.pipelines.contains_key(&key) {
-                self.pipelines.insert(key, self.pipeline(material, kind, stage)?);
-            }
-            let mut values = object.values.clone();
-            let params = values.entry("params").or_insert(json!({}));
-            for (field, param) in material.params.iter().filter_map(|param| Some((param["field"].as_str()?, param))) {
-                params[field] = params.get(field).unwrap_or(&param["default"]).clone();
-            }
-            values.insert("object".into(), Placement::new(object, self.options.time).uniform());
-            let mut sources = self.shared.clone();
-            sources.extend(values.into_iter().map(|(name, value)| (name, Source::Value(value))));
-            self.gpu.bind(pass, &self.pipelines[&key], &material.bindings, &sources)?;
-            match &object.mesh {
-                Some(mesh) => self.gpu.draw_mesh(pass, mesh, &material.attributes)?,
-                None => pass.draw(0..3, 0..1),
-            }
-        }
-        Ok(())
-    }
-
-    fn pipeline(&self, material: &Material, kind: DrawKind, stage: Stage) -> Result<wgpu::RenderPipeline> {
-        let is_shadow = kind == DrawKind::Shadow;
-        let cull_mode = match kind {
-            DrawKind::Whole => material.cull,
-            DrawKind::BackFaces => Some(wgpu::Face::Front),
-            DrawKind::FrontFaces => Some(wgpu::Face::Back),
-            DrawKind::Shadow => None,
-        };
-        let module = &self.gpu.shader(&material.vertex.file)?;
-        let is_surface = material.pass != "screen";
-        let attributes = material
-            .attributes
-            .iter()
-            .map(|at| [wgpu::VertexAttribute { format: at.format, offset: 0, shader_location: at.location }]);
-        let attributes: Vec<_> = attributes.collect();
-        let buffers = attributes.iter().map(|attributes| {
-            Some(wgpu::VertexBufferLayout {
-                array_stride: attributes[0].format.size(),
-                step_mode: Default::default(),
-                attributes,
-            })
-        });
-        let is_in_layer = stage != Stage::Plain;
-        let compare = match (material.depth.test || is_in_layer, self.options.is_reversed) {
-            // A screen graph lies at a depth of 0, which is also what marks a filled pixel under standard depth.
-            (true, false) if !is_surface => CompareFunction::Less,
-            (true, true) if !is_shadow => CompareFunction::GreaterEqual,
-            (false, _) if !is_shadow => CompareFunction::Always,
-            _ => CompareFunction::LessEqual,
-        };
-        let format = if stage == Stage::Small { HDR } else { self.options.format };
-        let target = (!is_shadow).then_some(Some(wgpu::ColorTargetState { blend: material.blend, ..format.into() }));
-        let fragment = wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: target.as_slice(),
-        };
-        Ok(self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&material.vertex.file),
-            layout: Some(&self.gpu.layout(&material.bindings)),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &buffers.collect::<Vec<_>>(),
-            },
-            fragment: (!is_shadow || material.discards).then_some(fragment),
-            primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
-            depth_stencil: (is_surface || is_in_layer).then(|| wgpu::DepthStencilState {
-                format: DEPTH,
-                depth_write_enabled: Some(material.depth.write),
-                depth_compare: Some(compare),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState {
-                count: if is_surface && !is_shadow && stage != Stage::Small { self.options.samples } else { 1 },
-                ..Default::default()
-            },
-            multiview_mask: None,
-            cache: None,
-        }))
-    }
-
     /// Copies what has been drawn, for shaders to read from `binding`.
     fn copy(&mut self, from: &TextureView, binding: &str) {
         let copy = self.copied(from);
@@ -406,43 +248,6 @@ impl<'a> Frame<'a> {
         let copy = self.gpu.target([from.width(), from.height()], from.format(), from.sample_count());
         self.encoder.copy_texture_to_texture(from.as_image_copy(), copy.texture().as_image_copy(), from.size());
         copy
-    }
-
-    fn bloom(&mut self, coarsest_height: u32) -> Result<()> {
-        let mut size = [self.color.texture().width(), self.color.texture().height()];
-        let mut levels: Vec<TextureView> = Vec::new();
-        while levels.is_empty() || size[1] > coarsest_height {
-            size = size.map(|side| side.div_ceil(2));
-            let level = self.gpu.target(size, HDR, 1);
-            match levels.last() {
-                Some(finer) => self.finish("shrink", finer, &level)?,
-                None => self.finish("bright", &self.color.clone(), &level)?,
-            }
-            levels.push(level);
-        }
-        for pair in levels.windows(2).rev() {
-            self.finish("grow", &pair[1], &pair[0])?;
-        }
-        self.share("bloom_texture", levels.swap_remove(0));
-        Ok(())
-    }
-
-    /// Runs one of the passes for bloom and tone mapping.
-    fn finish(&mut self, entry: &str, from: &TextureView, to: &TextureView) -> Result<()> {
-        let finish = self.finish;
-        let blend = (entry == "grow").then_some(wgpu::BlendState::ALPHA_BLENDING);
-        let pipeline = self.gpu.covering(&finish.file, &finish.bindings, entry, to, blend, None)?;
-        let mut settings = finish.settings.clone();
-        settings["size"] = json!([to.texture().width(), to.texture().height()]);
-        let sources = Sources::from([
-            ("settings".into(), Source::Value(settings)),
-            ("source".into(), Source::Drawn(from.clone())),
-            ("source_sampler".into(), Source::Value(json!({"address_mode": "clamp-to-edge", "filter": "linear"}))),
-        ]);
-        let mut pass = self.begin(Some((to, None, LoadOp::Load)), None);
-        self.gpu.bind(&mut pass, &pipeline, &finish.bindings, &sources)?;
-        pass.draw(0..3, 0..1);
-        Ok(())
     }
 
     fn read(mut self) -> Result<Vec<u8>> {

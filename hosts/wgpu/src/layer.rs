@@ -1,9 +1,10 @@
 //! Draws a layer at a reduced resolution, and enlarges it into the picture.
 
 use crate::Result;
-use crate::frame::{DEPTH, DrawKind, Frame, HDR, sky_depth};
+use crate::frame::{DEPTH, Frame, HDR, sky_depth};
 use crate::gpu::{Source, Sources};
 use crate::manifest::{Object, Reduction};
+use crate::material::DrawKind;
 use serde_json::json;
 use wgpu::{LoadOp, TextureFormat, TextureView};
 

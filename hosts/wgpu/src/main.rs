@@ -1,9 +1,12 @@
 //! Draws a Fogwire WGSL export into a PNG with wgpu, from the manifest and the files that it names.
 
+mod finish;
 mod frame;
 mod gpu;
 mod layer;
 mod manifest;
+mod material;
+mod placement;
 
 use std::collections::HashMap;
 use std::path::Path;

@@ -6,6 +6,7 @@ use fogwire::document::{Graph, Wire};
 use fogwire::project::Project;
 use fogwire::render::{Gpu, SceneRenderer};
 use fogwire::scene::Scene;
+use image::RgbaImage;
 use std::path::Path;
 use std::process::{Command, Output};
 use std::sync::{Arc, LazyLock};
@@ -107,4 +108,12 @@ pub fn shipped_graphs() -> impl Iterator<Item = (String, &'static str)> {
         let graphs = Kind::Graph.builtins(folder.trim_end_matches('/'));
         graphs.map(move |(name, bytes)| (format!("{folder}{name}"), std::str::from_utf8(bytes).unwrap()))
     })
+}
+
+/// The root mean square of the differences in red, green and blue, out of 255.
+pub fn difference(a: &RgbaImage, b: &RgbaImage) -> f64 {
+    assert_eq!(a.dimensions(), b.dimensions());
+    let pairs = a.pixels().zip(b.pixels()).flat_map(|(a, b)| (0..3).map(move |channel| (a[channel], b[channel])));
+    let squares: f64 = pairs.map(|(a, b)| f64::from(a.abs_diff(b)).powi(2)).sum();
+    (squares / f64::from(3 * a.width() * a.height())).sqrt()
 }

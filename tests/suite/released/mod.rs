@@ -2,7 +2,7 @@
 //!
 //! The files here are that release's own. Never edit them. `pictures` holds its gallery, averaged down.
 
-use crate::support::{fogwire, gpu, project};
+use crate::support::{difference, fogwire, gpu, project};
 use fogwire::base::{Kind, Location, Value};
 use fogwire::document::{Graph, Input};
 use fogwire::library::{Library, Port};
@@ -45,13 +45,6 @@ fn picture(project: Project, scene: Option<&Path>, size: [u32; 2]) -> RgbaImage 
 
 fn has_detail(picture: &RgbaImage) -> bool {
     picture.pixels().any(|pixel| (0..3).any(|channel| pixel[channel].abs_diff(picture[(0, 0)][channel]) > 8))
-}
-
-/// The root mean square of the differences in red, green and blue, out of 255.
-fn difference(a: &RgbaImage, b: &RgbaImage) -> f32 {
-    let pairs = a.pixels().zip(b.pixels()).flat_map(|(a, b)| (0..3).map(move |channel| (a[channel], b[channel])));
-    let squares: f32 = pairs.map(|(a, b)| f32::from(a.abs_diff(b)).powi(2)).sum();
-    (squares / (3 * a.width() * a.height()) as f32).sqrt()
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod stack;
 #[cfg(windows)]
 mod staged_on_windows;
 mod stamp;
+mod unique;
 #[cfg(feature = "internals")]
 pub mod value;
 #[cfg(not(feature = "internals"))]
@@ -34,6 +35,9 @@ pub use problem::{Place, Problem, Problems, Severity};
 internal_use!(problem::closest);
 internal_use!(stack::on_large_stack);
 internal_use!(stamp::Stamp);
+#[cfg(feature = "gpu")]
+pub(crate) use unique::UniqueNames;
+pub(crate) use unique::unique_name;
 internal_use!(value::{Curve, Filter, Gradient, GradientBlend, Sampling, Texture, Value, Volume, Wrap});
 internal_use!(write::{follow_links, holds, is_stream, refuse_inputs, write_all, write_atomic});
 

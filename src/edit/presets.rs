@@ -2,7 +2,7 @@
 
 use super::graph::rename_comments;
 use super::params::set_param;
-use crate::base::{Name, Problem, Value};
+use crate::base::{Name, Problem, Value, unique_name};
 use crate::document::{Document, Edit, Graph, MAX_PRESETS, Param, Preset, Presets, Rename};
 
 /// Gives the new preset's name, which has a number after `stem` if that is taken. It comes after `after`, or last.
@@ -11,8 +11,7 @@ pub fn add_preset(document: &mut Document, stem: &str, values: Preset, after: Op
     if presets.len() >= MAX_PRESETS {
         return Err(Problem::error(format!("a graph can have {MAX_PRESETS} presets")));
     }
-    let mut names = [Name::from(stem)].into_iter().chain((2..).map(|number| format!("{stem} {number}").into()));
-    let name = names.find(|name| !presets.contains_key(name)).expect("names never run out");
+    let name = Name::from(unique_name(stem, " ", |name| presets.contains_key(name)));
     let index = after.and_then(|after| presets.get_index_of(after)).map_or(presets.len(), |index| index + 1);
     update_presets(document, |presets| _ = presets.shift_insert(index, name.clone(), values));
     Ok(name)

@@ -1,6 +1,6 @@
 //! Toggles, whole numbers and choices as `bool`, `i32` and enums.
 
-use crate::base::{Discrete, Name};
+use crate::base::{Discrete, Name, unique_name};
 use crate::compile::Slot;
 use crate::wgsl::snake_case;
 use heck::ToUpperCamelCase;
@@ -73,8 +73,7 @@ fn camel_case(text: &str) -> String {
 
 /// Adds it to `taken`, with a number after it if it is there already.
 fn unused(stem: String, taken: &mut Vec<String>) -> String {
-    let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
-    let name = names.find(|name| !taken.contains(name)).expect("they never end");
+    let name = unique_name(&stem, "", |name| taken.iter().any(|other| other == name));
     taken.push(name.clone());
     name
 }

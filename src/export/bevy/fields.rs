@@ -4,10 +4,10 @@ use super::discrete::RustType;
 use super::layout;
 use crate::base::{Filter, Name, Sampling, Value, Wrap};
 use crate::compile::Slot;
-use crate::export::bundle::Bundle;
+use crate::export::bundle::{Bundle, EffectMesh};
 use crate::export::exporter::OutputFile;
 use crate::export::formats::ktx2;
-use crate::scene::{Geometry, Image, PixelFormat};
+use crate::scene::{Image, PixelFormat};
 use crate::wgsl::Namer;
 use glam::Vec3;
 
@@ -62,7 +62,7 @@ struct List {
     fields: Vec<Field>,
 }
 
-pub(super) fn fields(bundle: &Bundle, mesh: Option<&Geometry>) -> Vec<Field> {
+pub(super) fn fields(bundle: &Bundle, mesh: Option<&EffectMesh>) -> Vec<Field> {
     let effect = bundle.effect();
     let (program, shader) = (&effect.compiled.program, &effect.compiled.shader);
     let mut list = List::default();
@@ -71,8 +71,8 @@ pub(super) fn fields(bundle: &Bundle, mesh: Option<&Geometry>) -> Vec<Field> {
     }
     // These come first, so that they keep their names whatever the parameters are called.
     if effect.requirements.bounds {
-        let (low, high) = mesh.map_or((Vec3::splat(-0.5), Vec3::splat(0.5)), Geometry::bounds);
-        list.add_box("bounds", "the mesh's box, in its own space", layout::BOUNDS_OFFSETS, [low, high]);
+        let bounds = mesh.map_or([Vec3::splat(-0.5), Vec3::splat(0.5)], |mesh| mesh.bounds);
+        list.add_box("bounds", "the mesh's box, in its own space", layout::BOUNDS_OFFSETS, bounds);
     }
     if let Some((id, volume)) = bundle.light_volume.zip(bundle.scene.light_volume) {
         let what = "the baked light's box, in world space";

@@ -33,7 +33,7 @@ pub(super) struct Plan<'a> {
     pub dialect: Dialect,
     pub requirements: ShaderRequirements,
     pub phase: Phase,
-    pub mesh: Option<&'a Geometry>,
+    pub mesh: Option<Geometry>,
     pub fields: Vec<Field>,
     pub presets: Presets,
     /// Bevy binds its lights, fog and depth to fragment shaders only, so a vertex shader reads copies.
@@ -46,19 +46,21 @@ impl<'a> Plan<'a> {
         let effect = bundle.effect();
         let program = &effect.compiled.program;
         let requirements = effect.requirements.reduced_if(program.material.is_reduced());
-        let mesh = bundle.objects.first().map(|object| &bundle.assets.mesh(object.mesh).geometry);
-        let mesh = mesh.filter(|_| !program.is_screen());
+        let mesh = bundle.objects.first().map(|first| bundle.effect_mesh(first.index));
+        let fields = fields(bundle, mesh.as_ref());
+        let mesh = mesh.map(|mesh| mesh.geometry);
         let changes_shape = program.outputs.offset.is_some() || program.discards();
         let phase = match program.material.blend {
             _ if program.is_screen() => Phase::Screen,
             _ if requirements.color => Phase::Transmissive,
             Blend::Alpha | Blend::Additive | Blend::Premultiplied | Blend::Multiply => Phase::Transparent,
             Blend::Opaque if requirements.depth || !program.material.depth_test => Phase::Transmissive,
-            Blend::Opaque if changes_shape || mesh.is_some_and(Geometry::faces_camera) => Phase::OpaqueWithPrepass,
+            Blend::Opaque if changes_shape || mesh.as_ref().is_some_and(Geometry::faces_camera) => {
+                Phase::OpaqueWithPrepass
+            }
             Blend::Opaque => Phase::Opaque,
         };
         let vertex_reads = |name: &str| user_of(program, &[&program.vertex], name).is_some();
-        let fields = fields(bundle, mesh);
         Plan {
             program,
             shader: &effect.compiled.shader,

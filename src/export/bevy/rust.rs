@@ -8,6 +8,7 @@ use crate::base::{Value, in_groups};
 use crate::codegen::{VertexAttribute, stops};
 use crate::document::{Blend, Cull};
 use crate::export::exporter::OutputFile;
+use crate::export::formats::mesh_attributes;
 use crate::frame::COARSEST_BLOOM_HEIGHT;
 use crate::scene::Geometry;
 use crate::wgsl::{comment_text, snake_case};
@@ -133,7 +134,7 @@ pub(super) fn write(plan: &Plan, shaders: &[OutputFile]) -> Vec<OutputFile> {
         ("position_location", &VertexAttribute::Position.location().to_string()),
         ("optional_attributes", &optional_attributes()),
         ("vertex_floats", &(VertexAttribute::STRIDE / size_of::<f32>()).to_string()),
-        ("mesh_attributes", &mesh_attributes(plan.mesh.is_some_and(Geometry::faces_camera))),
+        ("mesh_attributes", &attribute_insertions(plan.mesh.as_ref().is_some_and(Geometry::faces_camera))),
         ("coarsest_bloom_height", &COARSEST_BLOOM_HEIGHT.to_string()),
         ("alpha_mode", alpha_mode(plan)),
         ("blend", blend_state(material.blend)),
@@ -209,16 +210,14 @@ fn optional_attributes() -> String {
     VertexAttribute::ALL.into_iter().filter(|attribute| *attribute != VertexAttribute::Position).map(row).collect()
 }
 
-/// The calls that fill a mesh from `mesh.bin`. One that faces the camera has corners in place of normals.
-fn mesh_attributes(faces_camera: bool) -> String {
-    let left_out: &[_] =
-        if faces_camera { &[VertexAttribute::Normal] } else { &[VertexAttribute::Corner, VertexAttribute::Particle] };
+/// The calls that fill a mesh from `mesh.bin`.
+fn attribute_insertions(faces_camera: bool) -> String {
     let insert = |attribute: VertexAttribute| {
         let column =
             format!("column::<{}>(vertices, {})", attribute.components(), attribute.offset() / size_of::<f32>());
         format!(".with_inserted_attribute({}, {column})\n", bevy_attribute(attribute))
     };
-    VertexAttribute::ALL.into_iter().filter(|attribute| !left_out.contains(attribute)).map(insert).collect()
+    mesh_attributes(faces_camera).map(insert).collect()
 }
 
 impl Parts {

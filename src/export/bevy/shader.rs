@@ -4,7 +4,7 @@ use super::layout;
 use super::plan::{Phase, Plan};
 use crate::base::Problem;
 use crate::codegen::{Core, Entry, EntryOptions, GradientParams, Group, at_user_of, linker, reduced_items};
-use crate::export::bundle::PostShader;
+use crate::export::bundle::link_post;
 use crate::wgsl::{Module, comment_text};
 
 const IMPORTS: &str = include_str!("../../../shaders/bevy/imports.wgsl");
@@ -67,7 +67,7 @@ pub(super) fn depth(plan: &Plan) -> String {
 
 /// Plain WGSL in every version of Bevy.
 pub(super) fn bloom() -> String {
-    let passes = PostShader::link(&["cover", "bright", "shrink", "grow"]);
+    let passes = link_post(&["cover", "bright", "shrink", "grow"]);
     format!("// Bloom, as Fogwire's viewport does it. Each fragment entry point is one full-screen pass.\n\n{passes}")
 }
 

@@ -6,11 +6,10 @@ use super::mesh::array_mesh;
 use super::resource::{Properties, ResourceFile, float, number, transform};
 use super::shader::Shader;
 use super::{paths, presets, screen};
-use crate::base::OrderedMap;
+use crate::base::{OrderedMap, UniqueNames};
 use crate::export::bundle::{Bundle, BundledObject, BundledPreset, Owner};
 use crate::export::exporter::OutputFile;
 use crate::scene::{Emitter, Mesh, ToneMap};
-use rustc_hash::FxHashSet;
 
 /// The most that Godot allows. It keeps a mesh from being culled while the shader draws it elsewhere.
 const WIDEST_CULL_MARGIN: f32 = 16384.0;
@@ -22,7 +21,7 @@ pub struct Demo<'a> {
     pub scene: ResourceFile,
     /// What the scene loads, other than graphs' shaders, images and scripts.
     pub files: OrderedMap<String, OutputFile>,
-    node_names: FxHashSet<String>,
+    node_names: UniqueNames,
 }
 
 impl<'a> Demo<'a> {
@@ -39,7 +38,7 @@ impl<'a> Demo<'a> {
         demo.add_node("Camera", "Camera3D", camera(bundle));
         demo.add_environment();
         // The script looks for this name, so no object may have it.
-        demo.node_names.insert("Screen".into());
+        demo.node_names.name("Screen");
         if shaders[0].program().is_screen() {
             demo.add_screen_quad();
         }
@@ -54,9 +53,7 @@ impl<'a> Demo<'a> {
 
     fn add_node(&mut self, name: &str, ty: &str, properties: Properties) {
         let stem = name.replace(|c: char| c.is_control() || ".:@/\"%".contains(c), "_");
-        let numbered = (2..).map(|number| format!("{stem} {number}"));
-        let name = [stem.clone()].into_iter().chain(numbered).find(|name| self.node_names.insert(name.clone()));
-        self.scene.node(&name.expect("there is always another number"), ty, properties);
+        self.scene.node(&self.node_names.name(&stem), ty, properties);
     }
 
     fn add_file(&mut self, ty: &'static str, path: &str, text: impl FnOnce() -> String) -> String {

@@ -47,13 +47,9 @@ impl<'a> Plan<'a> {
     pub fn new(bundle: &'a Bundle, project: &'a Project) -> Plan<'a> {
         let effect = bundle.effect();
         let program = &effect.compiled.program;
-        let mesh = bundle.objects.first().and_then(|bundled| {
-            let object = &bundle.scene.objects[bundled.index];
-            let geometry = &bundle.assets.mesh(bundled.mesh).geometry;
-            let is_made = !matches!(object.mesh, Mesh::Particles(_) | Mesh::Model(_));
-            // Unity itself allows for a mirrored object, so this undoes the bundle's winding.
-            is_made.then(|| geometry.clone().wound_for(object.is_mirrored()))
-        });
+        let is_made = |index: &usize| !matches!(bundle.scene.objects[*index].mesh, Mesh::Particles(_) | Mesh::Model(_));
+        let first = bundle.objects.first().map(|first| first.index);
+        let mesh = first.filter(is_made).map(|index| bundle.effect_mesh(index).unmirrored());
         Plan {
             bundle,
             program,

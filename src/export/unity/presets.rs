@@ -2,6 +2,7 @@
 
 use super::plan::Plan;
 use super::properties::{Property, PropertyValue, image_texture, ramp_texture};
+use crate::base::unique_name;
 use crate::codegen::Core;
 use crate::export::bundle::BundledPreset;
 use heck::ToUpperCamelCase;
@@ -17,10 +18,8 @@ pub(super) fn list(plan: &Plan, core: &Core, properties: &[Property]) -> Vec<Pre
     let mut materials: Vec<PresetMaterial> = Vec::new();
     for preset in &plan.bundle.effect().presets {
         // Many file systems ignore letter case, and camel case drops what else told two names apart.
-        let is_free = |stem: &String| materials.iter().all(|other| !other.stem.eq_ignore_ascii_case(stem));
-        let first = format!("{}_{}", plan.stem, preset.identifier.to_upper_camel_case());
-        let mut stems = [first.clone()].into_iter().chain((2..).map(|number| format!("{first}_{number}")));
-        let stem = stems.find(is_free).expect("they never end");
+        let is_taken = |stem: &str| materials.iter().any(|other| other.stem.eq_ignore_ascii_case(stem));
+        let stem = unique_name(&format!("{}_{}", plan.stem, preset.identifier.to_upper_camel_case()), "_", is_taken);
         let value =
             |property: &Property| Some((property.reference.clone(), value(plan, core, preset, property, &stem)?));
         let values = properties.iter().filter_map(value).collect();

@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use super::textures::TextureAsset;
-use crate::base::{Discrete, Name, Sampling, Value, srgb_from_linear};
+use crate::base::{Discrete, Name, Sampling, Value, srgb_from_linear, unique_name};
 use crate::codegen::{Core, GradientLookup, gradient_row};
 use crate::compile::{Program, Slot};
 use crate::export::bundle::BoundImage;
@@ -111,8 +111,7 @@ pub(super) fn list(plan: &Plan, core: &Core) -> Vec<Property> {
 /// Unity's own variables, such as `_LightDirection`, have capitals, so this cannot be taken for one.
 fn free_reference(name: &str, taken: &[Property]) -> String {
     let stem = format!("_{}", snake_case(name).to_snake_case());
-    let mut references = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
-    references.find(|reference| taken.iter().all(|other| other.reference != *reference)).expect("they never end")
+    unique_name(&stem, "_", |reference| taken.iter().any(|other| other.reference == reference))
 }
 
 fn float_mode(slot: &Slot) -> FloatMode {

@@ -190,7 +190,7 @@ fn host_light_count(on_ray: vec3f) -> u32 {
         bevy_has_lamps = true;
         let grid = bevy_lights.cluster_dimensions;
         // Clusters divide the picture, which is larger than a reduced target.
-        let pixel = pixel_of(on_ray).xy / view.size * bevy_view.viewport.zw;
+        let pixel = pixel_of(on_ray).xy / view.size * picture_size();
         let column = vec2u(max(pixel * bevy_lights.cluster_factors.xy, vec2f(0.0)));
         for (var slice = 0u; slice < grid.z; slice++) {
             let cluster = bevy_clusters::fragment_cluster_index(vec3u(min(column, grid.xy - 1u), slice), grid);

@@ -158,7 +158,7 @@ impl Geometry {
         part
     }
 
-    pub(super) fn append(&mut self, other: Geometry) {
+    pub fn append(&mut self, other: Geometry) {
         let first = self.vertices.len() as u32;
         self.indices.extend(other.indices.iter().map(|index| first + index));
         self.vertices.extend(other.vertices);

@@ -11,6 +11,7 @@ use crate::compile::Program;
 use crate::document::Graph;
 use crate::export::bundle::{Bundle, BundleOptions};
 use crate::export::exporter::{Exporter, Output, OutputFile, Request, TargetInfo, is_identifier_with};
+use crate::export::formats::raw_mesh;
 use crate::scene::{Geometry, Vertex};
 use glam::{Vec2, Vec3};
 
@@ -93,14 +94,12 @@ fn files(plan: Plan) -> Result<Vec<OutputFile>, Problem> {
     Ok(files)
 }
 
-/// What the module's `mesh` reads: the number of vertices as a `u32`, the vertices, and the indices.
-fn mesh_bytes(mesh: &Geometry) -> Vec<u8> {
-    let mut vertices = mesh.vertices.clone();
+/// What the module's `mesh` reads.
+fn mesh_bytes(mut mesh: Geometry) -> Vec<u8> {
     if mesh.faces_camera() {
         // Bevy culls by the box around the positions, which leave the corners out.
         let (low, high) = mesh.bounds();
-        vertices.extend([low, high].map(|corner| Vertex::new(corner, Vec3::ZERO, Vec2::ZERO)));
+        mesh.vertices.extend([low, high].map(|corner| Vertex::new(corner, Vec3::ZERO, Vec2::ZERO)));
     }
-    let count = (vertices.len() as u32).to_le_bytes();
-    [&count, bytemuck::cast_slice(&vertices), bytemuck::cast_slice(&mesh.indices)].concat()
+    raw_mesh(&mesh)
 }

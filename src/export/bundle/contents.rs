@@ -2,9 +2,10 @@
 
 use super::assets::{Asset, Assets, ImageId, MeshId, Owner};
 use super::enlarger::EnlargingShader;
-use super::environment::{BackgroundShader, BundledEnvironment};
+use super::environment::BundledEnvironment;
 use super::material::{BundledMaterial, Overrides};
-use super::post::PostShader;
+use super::pass_shader::PassShader;
+use super::post::post_shader;
 use crate::base::{Location, Name, OrderedMap, Problem, Problems};
 use crate::codegen::{HostBinding, ShaderRequirements, user_of};
 use crate::export::exporter::{Output, OutputFile, Request};
@@ -41,7 +42,7 @@ pub struct Bundle {
     pub light_volume: Option<ImageId>,
     /// `None` if nothing in the export reads it.
     pub environment: Option<BundledEnvironment>,
-    pub post_shader: Option<PostShader>,
+    pub post_shader: Option<PassShader>,
     /// `None` if every graph is shaded in full.
     pub enlarger: Option<EnlargingShader>,
     pub assets: Assets,
@@ -52,6 +53,8 @@ pub struct Bundle {
 pub struct BundledObject {
     /// Among the scene's objects.
     pub index: usize,
+    /// Among its model's slots.
+    pub slot: Option<usize>,
     /// Among the bundle's materials.
     pub material: usize,
     pub mesh: MeshId,
@@ -115,6 +118,7 @@ impl Bundle {
                 let preset = preset.map(|(name, _)| name.clone());
                 objects.push(BundledObject {
                     index: assignment.index,
+                    slot: assignment.slot,
                     material: index,
                     mesh,
                     preset,
@@ -162,7 +166,7 @@ impl Bundle {
             enlarger: EnlargingShader::new(&materials, options.multisampled, &mut assets),
             materials,
             passes: drawables.passes(),
-            post_shader: options.with_scenery.then(|| PostShader::new(&mut assets)),
+            post_shader: options.with_scenery.then(|| post_shader(&mut assets)),
             scene,
             objects,
             screen_graphs,
@@ -187,19 +191,13 @@ impl Bundle {
                 files.push((name.path(stem), Asset::Shader(&material.compiled.shader.text)));
             }
         }
-        if let Some(shader) = &self.post_shader {
-            files.push((shader.name.path(stem), Asset::Shader(&shader.text)));
-        }
-        if let Some(shader) = &self.enlarger {
-            files.push((shader.name.path(stem), Asset::Shader(&shader.text)));
-        }
-        if let Some(shader) = self.background_shader() {
-            files.push((shader.name.path(stem), Asset::Shader(&shader.text)));
-        }
+        let enlarger = self.enlarger.as_ref().map(|enlarger| &enlarger.shader);
+        let passes = self.post_shader.iter().chain(enlarger).chain(self.background_shader());
+        files.extend(passes.map(|shader| (shader.name.path(stem), Asset::Shader(&shader.text))));
         files
     }
 
-    pub fn background_shader(&self) -> Option<&BackgroundShader> {
+    pub fn background_shader(&self) -> Option<&PassShader> {
         self.environment.as_ref()?.background.as_ref()
     }
 

@@ -1,15 +1,12 @@
 //! The shader that enlarges what an export shades at a reduced resolution.
 
-use super::assets::{AssetName, Assets, Owner};
+use super::assets::{Assets, Owner};
 use super::material::BundledMaterial;
+use super::pass_shader::PassShader;
 use crate::codegen::enlarging_shader;
-use crate::wgsl::validate;
 
 pub struct EnlargingShader {
-    pub name: AssetName,
-    pub text: String,
-    pub module: naga::Module,
-    pub info: naga::valid::ModuleInfo,
+    pub shader: PassShader,
     pub multisampled: bool,
 }
 
@@ -18,8 +15,7 @@ impl EnlargingShader {
     pub(super) fn new(materials: &[BundledMaterial], multisampled: bool, assets: &mut Assets) -> Option<Self> {
         let first_user = materials.iter().position(|material| material.compiled.program.material.is_reduced())?;
         let owner = if first_user == 0 { Owner::Effect } else { Owner::Scenery };
-        let text = enlarging_shader(multisampled);
-        let (module, info) = validate(&text).expect("the viewport draws with these passes");
-        Some(EnlargingShader { name: assets.new_name(owner, "enlarge", "wgsl"), text, module, info, multisampled })
+        let shader = PassShader::new(assets.new_name(owner, "enlarge", "wgsl"), enlarging_shader(multisampled));
+        Some(EnlargingShader { shader, multisampled })
     }
 }

@@ -1,33 +1,18 @@
 //! A scene's environment, prepared as the exported shaders read it.
 
-use super::assets::{AssetName, Assets, ImageId, Owner};
+use super::assets::{Assets, ImageId, Owner};
 use super::contents::Bundle;
+use super::pass_shader::PassShader;
 use crate::base::{Location, Problem};
 use crate::codegen::background_shader;
 use crate::scene::validate::blame_environment;
 use crate::scene::{Background, Environment, EnvironmentAtlas, EnvironmentUniform};
-use crate::wgsl::validate;
 
 pub struct BundledEnvironment {
     pub atlas: ImageId,
     pub uniform: EnvironmentUniform,
     /// `None` if the panorama is not the background.
-    pub background: Option<BackgroundShader>,
-}
-
-pub struct BackgroundShader {
-    pub name: AssetName,
-    pub text: String,
-    pub module: naga::Module,
-    pub info: naga::valid::ModuleInfo,
-}
-
-impl BackgroundShader {
-    fn new(assets: &mut Assets) -> BackgroundShader {
-        let text = background_shader();
-        let (module, info) = validate(&text).expect("the viewport draws with it");
-        BackgroundShader { name: assets.new_name(Owner::Scenery, "background", "wgsl"), text, module, info }
-    }
+    pub background: Option<PassShader>,
 }
 
 impl BundledEnvironment {
@@ -48,7 +33,8 @@ impl BundledEnvironment {
         let atlas = atlas.map_err(|problem| blame_environment(&problem, scene_file))?;
         let owner = if with_scenery { Owner::Scenery } else { Owner::Effect };
         Ok(Some(BundledEnvironment {
-            background: (background != Background::Hidden).then(|| BackgroundShader::new(assets)),
+            background: (background != Background::Hidden)
+                .then(|| PassShader::new(assets.new_name(Owner::Scenery, "background", "wgsl"), background_shader())),
             atlas: assets.add_data_image(owner, "environment", atlas.image.clone()),
             uniform: atlas.uniform.with_settings(&environment),
         }))

@@ -1,5 +1,6 @@
 //! Writes meshes as binary glTF.
 
+use super::mesh::mesh_attributes;
 use crate::codegen::VertexAttribute;
 use crate::scene::Geometry;
 use glam::Vec3;
@@ -37,13 +38,8 @@ impl Document {
     fn add_mesh(&mut self, geometry: &Geometry) -> Index<Node> {
         let vertices = self.add_view(bytemuck::cast_slice(&geometry.vertices), Target::ArrayBuffer);
         let indices = self.add_view(bytemuck::cast_slice(&geometry.indices), Target::ElementArrayBuffer);
-        // glTF allows no zero normal, so a mesh that faces the camera has corners in place of normals.
-        let absent: &[_] = match geometry.faces_camera() {
-            true => &[VertexAttribute::Normal],
-            false => &[VertexAttribute::Corner, VertexAttribute::Particle],
-        };
         let mut attributes = BTreeMap::new();
-        for attribute in VertexAttribute::ALL.into_iter().filter(|attribute| !absent.contains(attribute)) {
+        for attribute in mesh_attributes(geometry.faces_camera()) {
             let semantic = Deserialize::deserialize(Value::from(attribute.gltf_semantic())).expect("a name is text");
             attributes.insert(semantic, self.root.push(attribute_accessor(vertices, attribute, geometry)));
         }

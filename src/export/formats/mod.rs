@@ -5,6 +5,7 @@ mod deflate;
 mod glb;
 mod json;
 mod ktx2;
+mod mesh;
 mod picture;
 
 pub(super) use self::dds::dds;
@@ -12,4 +13,5 @@ pub(super) use self::ktx2::ktx2;
 pub(super) use deflate::deflated;
 pub(super) use glb::glb;
 pub(super) use json::json_text;
+pub(super) use mesh::{mesh_attributes, raw_mesh};
 pub(super) use picture::{picture, picture_extension};

@@ -20,9 +20,9 @@ struct Descriptors {
 }
 
 impl Enlarger {
-    pub fn new(shader: &EnlargingShader, stem: &str) -> Enlarger {
+    pub fn new(EnlargingShader { shader, multisampled }: &EnlargingShader, stem: &str) -> Enlarger {
         let bindings = Binding::all_with(&shader.module, &shader.info, |name| match name {
-            "depth_texture" if shader.multisampled => TextureType::UnfilterableMultisampled2d,
+            "depth_texture" if *multisampled => TextureType::UnfilterableMultisampled2d,
             _ => TextureType::Unfilterable2d,
         });
         let webgpu =

@@ -6,7 +6,7 @@ use super::webgpu::{BindGroupLayout, Pipelines, vertex_format};
 use crate::base::{Discrete, Name};
 use crate::codegen::{BlendState, HostBinding, MaterialBinding, Resource, VertexAttribute};
 use crate::document::{Blend, Cull, Resolution};
-use crate::export::bundle::{BackgroundShader, Bundle, BundledMaterial, ExpectedMesh};
+use crate::export::bundle::{Bundle, BundledMaterial, ExpectedMesh, PassShader};
 use crate::export::shader::{Compiled, FRAGMENT_ENTRY, VERTEX_ENTRY};
 use crate::frame::Queue;
 use crate::library::Type;
@@ -146,7 +146,7 @@ impl Material {
     }
 
     /// What draws the panorama behind the objects. It has no mesh.
-    pub(super) fn background(shader: &BackgroundShader, bundle: &Bundle, stem: &str) -> Material {
+    pub(super) fn background(shader: &PassShader, bundle: &Bundle, stem: &str) -> Material {
         let mut bindings = Binding::all(&shader.module, &shader.info);
         for binding in &mut bindings {
             let host = HostBinding::ALL.into_iter().find(|host| host.name() == binding.name);

@@ -6,7 +6,7 @@ use super::material::Material;
 use super::value::{BindingValue, Values};
 use super::webgpu::{BindGroupLayout, Sampler};
 use crate::base::{Name, Sampling};
-use crate::export::bundle::{Bundle, BundledObject, PostShader};
+use crate::export::bundle::{Bundle, BundledObject, PassShader};
 use crate::frame::Pass;
 use crate::scene::{self, Emitter, Lens, Mesh, NEAR, ParticleRandom, SHADOW_SIDE, ShadowMap};
 use glam::{Mat4, UVec2, Vec2, Vec3};
@@ -278,7 +278,7 @@ impl From<Emitter> for Particles {
 }
 
 impl Finish {
-    fn new(shader: &PostShader, scene: &scene::Scene, stem: &str) -> Finish {
+    fn new(shader: &PassShader, scene: &scene::Scene, stem: &str) -> Finish {
         let bindings = Binding::all(&shader.module, &shader.info);
         Finish {
             file: shader.name.path(stem),

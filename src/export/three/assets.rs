@@ -1,9 +1,9 @@
 //! The files beside a module: its images, and the mesh that the graph has in its scene.
 
 use crate::base::{Name, Problem, Sampling};
-use crate::export::bundle::{Bundle, ImageId};
+use crate::export::bundle::{Bundle, EffectMesh, ImageId};
 use crate::export::exporter::OutputFile;
-use crate::export::formats::{deflated, picture};
+use crate::export::formats::{deflated, picture, raw_mesh};
 use crate::scene::{Emitter, Image, Mesh, PixelFormat};
 use glam::Vec3;
 
@@ -83,21 +83,17 @@ impl MeshFile {
     /// That of the first object with the graph, unless three has a geometry of the same shape.
     pub fn new(bundle: &Bundle, stem: &str) -> Option<MeshFile> {
         let bundled = bundle.objects.iter().min_by_key(|object| !bundle.assets.mesh(object.mesh).faces_camera)?;
-        let object = &bundle.scene.objects[bundled.index];
+        let mesh = bundle.effect_mesh(bundled.index);
+        let EffectMesh { object, bounds, .. } = mesh;
         if matches!(object.mesh, Mesh::Plane | Mesh::Cube | Mesh::Sphere | Mesh::Cylinder | Mesh::Torus) {
             return None;
         }
-        let mesh = bundle.assets.mesh(bundled.mesh);
-        // three reverses the winding of a mirrored object itself.
-        let geometry = mesh.geometry.clone().wound_for(object.is_mirrored());
-        let count = (geometry.vertices.len() as u32).to_le_bytes();
-        let bytes =
-            [&count, bytemuck::cast_slice(&geometry.vertices), bytemuck::cast_slice(&geometry.indices)].concat();
+        let geometry = mesh.unmirrored();
         let eye = object.world_from_local(0.0).inverse().transform_point3(bundle.scene.camera.eye);
         Some(MeshFile {
-            file: OutputFile::new(format!("{stem}.mesh.bin"), deflated(&bytes)),
-            bounds: [mesh.min, mesh.max],
-            faces_camera: mesh.faces_camera,
+            file: OutputFile::new(format!("{stem}.mesh.bin"), deflated(&raw_mesh(&geometry))),
+            bounds,
+            faces_camera: geometry.faces_camera(),
             particles: if let Mesh::Particles(emitter) = object.mesh { Some((emitter, eye)) } else { None },
         })
     }

@@ -8,6 +8,7 @@ mod godot;
 mod godot_engine;
 mod languages;
 mod library;
+mod mesh;
 mod page;
 mod presets;
 mod printer;
@@ -20,7 +21,7 @@ mod watch;
 mod wgpu;
 mod writing;
 
-use crate::support::{builtin, gpu, project};
+use crate::support::{builtin, difference, gpu, project};
 use fogwire::base::{Kind, Location};
 use fogwire::document::Resolution;
 use fogwire::export::{Files, Options, Target, files};
@@ -148,10 +149,7 @@ fn assert_color(picture: &RgbaImage, [x, y]: [u32; 2], linear: [f32; 3]) {
 
 /// The peak signal-to-noise ratio over red, green and blue.
 fn decibels(a: &RgbaImage, b: &RgbaImage) -> f64 {
-    assert_eq!(a.dimensions(), b.dimensions());
-    let lanes = a.pixels().zip(b.pixels()).flat_map(|(a, b)| (0..3).map(move |lane| a[lane].abs_diff(b[lane])));
-    let squares: f64 = lanes.map(|difference| f64::from(difference).powi(2)).sum();
-    10.0 * (255.0 * 255.0 * f64::from(3 * a.width() * a.height()) / squares).log10()
+    20.0 * (255.0 / difference(a, b)).log10()
 }
 
 fn export(project: &Project, target: Target, path: &Path) -> Files {

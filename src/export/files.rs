@@ -189,7 +189,8 @@ impl Files {
         let mut seen = FxHashSet::default();
         for (path, _) in &self.files {
             let name = path.to_string_lossy().to_lowercase();
-            let message = if !seen.insert(path) {
+            // Windows and macOS take names that differ only in their capitals for one.
+            let message = if !seen.insert(name.clone()) {
                 "two of the export's files would have this name"
             } else if name.ends_with(".ron") || name.ends_with(".nodes.wgsl") {
                 "a file of this name holds a graph, a scene or nodes, not an export"

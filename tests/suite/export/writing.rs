@@ -180,7 +180,9 @@ fn a_users_own_file_is_kept_and_an_earlier_export_is_replaced() {
     fs::write(folder.path().join("mod.rs"), "mod mine;").unwrap();
     assert_refused(&folder, &["-o", "package.wgsl"], 1, "not from Fogwire");
     assert_refused(&folder, &["--target", "bevy", "-o", "."], 1, "not from Fogwire");
-    assert_refused(&folder, &["-o", "out.json"], 1, "two of the export's files");
+    for name in ["out.json", "out.JSON"] {
+        assert_refused(&folder, &["-o", name], 1, "two of the export's files");
+    }
     for (graph, target) in [
         ("graph.ron", "wgsl"),
         ("builtin:vertical_fog", "wgsl"),

@@ -122,6 +122,7 @@ impl Converter<'_> {
                 self.builder.node(CASTS[args.len() - 1], &[constant], None)
             }
             ("vector_node", _) => self.builder.node("combine", &args, Some(CASTS[args.len() - 1])),
+            ("matrix", _) if args.iter().any(|row| row.width() == 0) => Err("a row is not a vector".into()),
             ("matrix", _) => {
                 Ok(Term::Matrix(args.iter().map(|row| self.builder.cast(row, args.len() as u8)).collect()))
             }

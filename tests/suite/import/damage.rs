@@ -59,6 +59,16 @@ fn ordinary_variations_read_like_a_clean_file() {
 }
 
 #[test]
+fn a_matrix_whose_row_is_no_vector_becomes_a_placeholder() {
+    let mut unity = Unity::default();
+    let matrix = unity.add("MatrixConstruction M0:SamplerState M1=1,2,3,4 > 2x2:Matrix2", json!({"m_Axis": 1}), &[]);
+    let product = unity.plain("Multiply <A~ B~1,10 > Out~", &[matrix]);
+    let imported =
+        unity.finish(Layout::New, "Unlit", "<BaseColor:ColorRGB", Json::Null, &[product]).import(Layout::New);
+    assert!(imported.warnings.to_string().contains("a row is not a vector"), "{}", imported.warnings);
+}
+
+#[test]
 fn a_cycle_is_named() {
     let mut unity = Unity::default();
     unity.plain("Sine <In~ > Out~", &[super::fixture::Out(0, 899)]);

@@ -1,12 +1,10 @@
 //! `fogwire bake`: writes a scene's light volume as a strip.
 
-use super::console::{progress_bar, report};
+use super::console::{baking, report};
 use crate::base::{Location, Problems, refuse_inputs};
 use crate::export::bake_input_files;
 use crate::scene::{BakedVolume, Scene, bake};
 use std::path::PathBuf;
-
-const TICKS: u64 = 1000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,12 +20,7 @@ pub fn run(Arguments { scene, output }: Arguments) -> Result<(), Problems> {
     BakedVolume::format_for(&output)?;
     let scene = Scene::load(&file)?;
     refuse_inputs([&output], &bake_input_files(None, &scene, &file))?;
-    let bar = progress_bar(TICKS, "Baking");
-    let baked = bake(&scene, &file, |share| {
-        bar.set_position((share * TICKS as f32) as u64);
-        true
-    });
-    bar.finish_and_clear();
+    let baked = baking(|progress| bake(&scene, &file, progress));
     report(&Problems(baked?.save(&output)?.into_iter().collect()));
     Ok(())
 }

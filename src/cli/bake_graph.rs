@@ -1,6 +1,6 @@
 //! `fogwire bake-texture` and `fogwire bake-six-way`.
 
-use super::console::{progress_bar, report};
+use super::console::{baking, report};
 use super::values::{ValueArguments, number};
 use super::view::pair;
 use crate::bake::{Baked, FlipbookRecipe, Format, Part, Recipe, Shape, Subject, TextureRecipe};
@@ -14,8 +14,6 @@ use crate::scene::{Scene, scene_of};
 use glam::Vec3;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-const TICKS: u64 = 1000;
 
 #[derive(clap::Args)]
 struct Source {
@@ -181,12 +179,7 @@ impl Source {
             let problem = Problem::error(format!("baking would replace {}, so nothing was written", names.join(", ")));
             return Err(problem.with_help("choose another name, or add --force").into());
         }
-        let bar = progress_bar(TICKS, "Baking");
-        let baked = recipe.bake(&Gpu::new()?, subject, path, &mut |share| {
-            bar.set_position((share * TICKS as f32) as u64);
-            true
-        });
-        bar.finish_and_clear();
-        baked
+        let gpu = Gpu::new()?;
+        baking(|mut progress| recipe.bake(&gpu, subject, path, &mut progress))
     }
 }

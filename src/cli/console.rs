@@ -23,3 +23,15 @@ pub fn progress_bar(length: u64, message: &'static str) -> indicatif::ProgressBa
     let style = indicatif::ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}").expect("a valid template");
     indicatif::ProgressBar::new(length).with_style(style).with_message(message)
 }
+
+/// Runs a bake under a progress bar. The bake reports the share that is done, and is never cancelled.
+pub fn baking<T>(bake: impl FnOnce(&(dyn Fn(f32) -> bool + Sync)) -> T) -> T {
+    const TICKS: u64 = 1000;
+    let bar = progress_bar(TICKS, "Baking");
+    let baked = bake(&|share| {
+        bar.set_position((share * TICKS as f32) as u64);
+        true
+    });
+    bar.finish_and_clear();
+    baked
+}

@@ -1,13 +1,13 @@
 //! `fogwire export`.
 
 use super::console::{print, report};
-use super::values::ValueArguments;
+use super::values::{ValueArguments, split_setting};
 use super::watch;
 use crate::base::{Kind, Location, Problem, Problems, refuse_inputs};
 use crate::export::{Options, Shader, ShaderOptions, Target, Timings, export_input_files, files, function_text};
 use crate::library::Library;
 use crate::project::Project;
-use crate::scene::Scene;
+use crate::scene::{Scene, scene_of};
 use clap::builder::PossibleValue;
 use clap::error::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -103,6 +103,10 @@ fn export(arguments: &Arguments, main_file: MainFile) -> Result<(), Problems> {
     for text in &arguments.fix {
         fix(&mut project, text)?;
     }
+    // The graph's own scene is not exported then, so it is no error if it is missing.
+    if arguments.scene.is_some() && scene_of(&project.graph, &project.file).check(Kind::Scene).is_err() {
+        Arc::make_mut(&mut project.graph).settings.scene = None;
+    }
     let loading = start.elapsed();
     let summarize = |warnings: &Problems, timings: Timings| {
         report(warnings);
@@ -144,13 +148,11 @@ fn export(arguments: &Arguments, main_file: MainFile) -> Result<(), Problems> {
     Ok(())
 }
 
-/// A name may have `=` in it, and so may a choice.
 fn fix(project: &mut Project, text: &str) -> Result<(), Problem> {
-    let splits = text.match_indices('=').map(|(at, _)| (&text[..at], Some(&text[at + 1..])));
-    let readings: Vec<(&str, Option<&str>)> = splits.chain([(text, None)]).collect();
-    let (name, value) =
-        readings.iter().rfind(|(name, _)| project.graph.params.contains_key(*name)).unwrap_or(&readings[0]);
-    project.fix(name, *value)
+    match split_setting(text, &project.graph).filter(|_| !project.graph.params.contains_key(text)) {
+        Some((name, value)) => project.fix(name, Some(value)),
+        None => project.fix(text, None),
+    }
 }
 
 impl Arguments {

@@ -46,6 +46,13 @@ fn refuse_non_finite(graph: &Graph, file: &Location) -> Result<(), Problem> {
     };
     for (name, param) in &graph.params {
         check(&param.value).map_err(|problem| problem.at(["params", name, "value"]))?;
+        let mut keys = param.animation.keys.iter().map(|(_, value)| value);
+        keys.try_for_each(check).map_err(|problem| problem.at(["params", name, "animation"]))?;
+    }
+    for (name, preset) in &graph.presets {
+        for (param, value) in preset {
+            check(value).map_err(|problem| problem.at(["presets", name, param]))?;
+        }
     }
     for (id, node) in &graph.nodes {
         for (port, input) in node.inputs.iter() {

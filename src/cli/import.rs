@@ -1,8 +1,9 @@
 //! `fogwire import`.
 
 use super::console::report;
-use crate::base::Problems;
+use crate::base::{Location, Problems};
 use crate::import;
+use crate::scene::MODEL_EXTENSIONS;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -22,9 +23,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Problems> {
     let Arguments { file, output, slot, .. } = &arguments;
-    let is_model = crate::scene::MODEL_EXTENSIONS
-        .iter()
-        .any(|known| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(known)));
+    let is_model = MODEL_EXTENSIONS.contains(&Location::new(file).extension().as_str());
     let imported = if is_model || slot.is_some() {
         import::slot_material(file, slot.as_deref(), output)?
     } else {

@@ -13,14 +13,13 @@ pub struct ValueArguments {
     preset: Option<String>,
     /// Give a parameter another value: numbers with commas between them, true or false, or a choice's name
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    set: Vec<Setting>,
+    set: Vec<String>,
 }
 
 /// One `--set`. What its text means depends on the parameter.
-#[derive(Clone)]
-struct Setting {
-    name: String,
-    text: String,
+struct Setting<'a> {
+    name: &'a str,
+    text: &'a str,
 }
 
 pub fn number(text: &str) -> Result<f32, String> {
@@ -31,9 +30,14 @@ pub fn number(text: &str) -> Result<f32, String> {
         .ok_or_else(|| format!("`{text}` is not a finite number"))
 }
 
-fn setting(text: &str) -> Result<Setting, &'static str> {
-    let (name, text) = text.rsplit_once('=').ok_or("give a name and a value, such as strength=2")?;
-    Ok(Setting { name: name.to_owned(), text: text.to_owned() })
+fn setting(text: &str) -> Result<String, &'static str> {
+    if text.contains('=') { Ok(text.to_owned()) } else { Err("give a name and a value, such as strength=2") }
+}
+
+/// Splits `NAME=VALUE` after the longest name that the graph has, since a name may have `=` in it, and so may a choice.
+pub fn split_setting<'a>(text: &'a str, graph: &Graph) -> Option<(&'a str, &'a str)> {
+    let mut splits = text.rmatch_indices('=').map(|(at, _)| (&text[..at], &text[at + 1..]));
+    splits.find(|(name, _)| graph.params.contains_key(*name)).or_else(|| text.split_once('='))
 }
 
 impl ValueArguments {
@@ -50,18 +54,20 @@ impl ValueArguments {
     }
 
     fn apply_to(&self, graph: &mut Graph) -> Result<(), Problem> {
+        let split = self.set.iter().filter_map(|text| split_setting(text, graph));
+        let settings: Vec<_> = split.map(|(name, text)| Setting { name, text }).collect();
         if let Some(typed) = &self.preset {
             let mut values = graph.fitted(&graph.presets[graph.find_preset(typed)?]);
-            values.retain(|name, _| self.set.iter().all(|setting| setting.name != *name));
+            values.retain(|name, _| settings.iter().all(|setting| *name != setting.name));
             graph.replace_defaults(values);
         }
-        self.set.iter().try_for_each(|setting| setting.apply(graph))
+        settings.iter().try_for_each(|setting| setting.apply(graph))
     }
 }
 
-impl Setting {
+impl Setting<'_> {
     fn apply(&self, graph: &mut Graph) -> Result<(), Problem> {
-        let name = self.name.as_str();
+        let name = self.name;
         let Some(param) = graph.params.get_mut(name) else {
             let problem = Problem::error(format!("--set: the graph has no parameter `{name}`"));
             return Err(problem.offer(name, graph.params.keys().map(Name::as_str)));

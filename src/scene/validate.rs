@@ -219,6 +219,22 @@ pub fn image_problems(program: &Program, file: &Location) -> Vec<Problem> {
     problems
 }
 
+/// The images in objects' own values that cannot be decoded.
+fn own_image_problems(scene: &Scene, scene_file: &Location) -> Vec<Problem> {
+    let mut faults = FxHashMap::default();
+    let mut problems = Vec::new();
+    for (index, object) in scene.objects.iter().enumerate() {
+        for (name, value) in &object.set {
+            let Some(path) = value.path() else { continue };
+            let reading = Reading::plain(value);
+            let fault = faults.entry((path, reading)).or_insert_with(|| reading.load(&scene_file.join(path)).err());
+            let part = Part { scene_file, is_object: true, index };
+            problems.extend(fault.clone().map(|fault| part.place(fault.seen_from(scene_file), &["set", name])));
+        }
+    }
+    problems
+}
+
 /// The graph that a scene is showing.
 #[derive(Clone, Copy)]
 pub struct Shown<'a> {
@@ -255,18 +271,12 @@ pub fn load_and_validate(scene: &Scene, scene_file: &Location, shown: Option<Sho
         problems.push(blame_environment(&problem, scene_file));
     }
 
+    problems.extend(own_image_problems(scene, scene_file));
     let no_values = OrderedMap::default();
     let mut using_this = Vec::new();
     let mut parts = Vec::new();
     for assignment in &assignments {
         let part = Part { scene_file, is_object: assignment.object.is_some(), index: assignment.index };
-        for (name, value) in assignment.object.iter().flat_map(|object| &object.set) {
-            if let Some(path) = value.path()
-                && let Err(problem) = Reading::plain(value).load(&scene_file.join(path))
-            {
-                problems.push(part.place(problem.seen_from(scene_file), &["set", name]));
-            }
-        }
         let model = assignment.object.and_then(|_| models[assignment.index]);
         let program = match (&assignment.graph, shown) {
             (Some(file), _) => programs[file].as_ref(),

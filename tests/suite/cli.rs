@@ -84,6 +84,38 @@ fn export_prints_wgsl_and_its_statistics() {
 }
 
 #[test]
+fn a_name_and_a_choice_may_hold_an_equals_sign() {
+    let folder = folder();
+    let graph = r#"(version: 1, params: {"x=y": (value: Choice("a<b"), choices: ["a<b", "a=b"])},
+        nodes: {"out": (op: "output", inputs: {"color": Param("x=y")})})"#;
+    std::fs::write(folder.path().join("sign.ron"), graph).unwrap();
+    let export = |options: &str| succeed(folder.path(), &format!("export sign.ron {options}"));
+    assert_eq!(export("--set x=y=a=b --fix x=y"), export("--fix x=y=a=b"));
+    assert_ne!(export("--fix x=y"), export("--fix x=y=a=b"));
+}
+
+#[test]
+fn another_scene_stands_in_for_a_missing_one() {
+    let folder = folder();
+    std::fs::rename(folder.path().join("pit.ron"), folder.path().join("moved.ron")).unwrap();
+    assert_eq!(run(folder.path(), "export fog.ron -o fog.wgsl").0, 1);
+    succeed(folder.path(), "export fog.ron -o fog.wgsl --scene moved.ron");
+}
+
+#[test]
+fn check_reads_an_image_once_for_all_the_objects_that_have_it() {
+    let folder = folder();
+    image::RgbImage::new(1024, 1024).save(folder.path().join("large.png")).unwrap();
+    let object = r#"(mesh: Cube, material: This, set: {"map": Texture(path: "large.png")}),"#;
+    let scene = PIT.replace("objects: [", &format!("objects: [{}", object.repeat(9000)));
+    std::fs::write(folder.path().join("crowd.ron"), scene).unwrap();
+    let start = std::time::Instant::now();
+    succeed(folder.path(), "check crowd.ron");
+    // Reading it for each takes minutes.
+    assert!(start.elapsed().as_secs() < 30, "{:?}", start.elapsed());
+}
+
+#[test]
 fn fmt_settles_and_check_changes_nothing() {
     let folder = folder();
     let text = || std::fs::read_to_string(folder.path().join("bad.ron")).unwrap();
@@ -112,6 +144,8 @@ fn bad_input_is_explained_and_overwrites_nothing() {
         ("strip.ron", with_node(r#"(op: "volume_sample", inputs: {"volume": Volume(path: "strip.png", slices: 4)})"#)),
         ("text.ron", with_node(r#"(op: "texture_sample", inputs: {"texture": Texture(path: "pit.ron")})"#)),
         ("huge.ron", FOG.replace("0.5", "1e99")),
+        ("preset.ron", FOG.replace("nodes:", r#"presets: {"Thick": {"threshold": Float(1e99)}}, nodes:"#)),
+        ("key.ron", FOG.replace("Float(0.5)", "Float(0.5), animation: (keys: [(0, Float(1e99))])")),
         ("new.ron", FOG.replace("version: 1", "version: 9")),
         ("cut.ron", FOG[..150].into()),
         ("model.ron", PIT.replacen("Plane", "Gltf(\"fog.ron\")", 1)),
@@ -128,6 +162,8 @@ fn bad_input_is_explained_and_overwrites_nothing() {
         ("check builtin:lighthouse_bean", 1, "did you mean `lighthouse_beam`"),
         ("check .", 1, "not a file"),
         ("fmt huge.ron", 1, "not a finite number"),
+        ("fmt preset.ron", 1, "not a finite number"),
+        ("fmt key.ron", 1, "not a finite number"),
         ("fmt new.ron", 1, "version 9"),
         ("export bad.ron -o keep.png", 1, "did you mean `multiply`"),
         ("export fog.ron -o fog.ron", 1, "overwrite"),

@@ -20,7 +20,7 @@ pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "fbx", "obj"];
 type Progress<'a> = &'a (dyn Fn(f32) + Sync);
 
 /// The share of the progress that reading the file stands for. Tangents are the rest.
-const READING_SHARE: f32 = 0.4;
+const READING_SHARE: f32 = 0.6;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
@@ -66,6 +66,12 @@ fn read(file: &Location, bytes: &[u8], progress: Progress) -> Result<Model, Prob
             false => problem.with_help("a model is a .glb, .gltf, .fbx or .obj file"),
         }
     })
+}
+
+/// Whether a path in a model leads to another computer's share. Looking there would make the window wait, and Windows
+/// would tell that computer who the user is.
+fn is_remote(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/' | b'\\', b'/' | b'\\', ..])
 }
 
 /// The other files that a model names, whether or not they are there.

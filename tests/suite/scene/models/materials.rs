@@ -90,6 +90,20 @@ fn what_cannot_be_read_is_named_and_the_rest_is_drawn() {
 }
 
 #[test]
+fn a_file_on_another_computer_is_not_looked_for() {
+    let mut file = with_material(json!({"emissiveTexture": {"index": 0}}));
+    // On Windows this form names the local disk, so nothing is asked of a network if the test fails.
+    file.0["images"] = json!([{"uri": "%5C%5C?/C:/glow.png"}]);
+    assert!(warnings(&file.load().unwrap()).contains("on another computer"));
+    file.0["buffers"][0]["uri"] = json!("//?/C:/a.bin");
+    assert!(file.load().unwrap_err().message.contains("on another computer"));
+
+    let folder = folder_with(&[("a.obj", b"mtllib //?/C:/b.mtl")]);
+    let files = Mesh::Model("a.obj".into()).files(&Location::new(folder.path().join("scene.ron")));
+    assert_eq!(files[0], Location::new(folder.path().join("b.mtl")));
+}
+
+#[test]
 fn a_model_is_shared_until_a_file_that_it_names_changes() {
     let mut file = with_material(json!({"emissiveTexture": {"index": 0}}));
     file.0["images"] = json!([{"uri": "late%20glow.png"}]);

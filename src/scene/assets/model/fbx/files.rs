@@ -1,7 +1,7 @@
 //! Finds the material libraries and images of an FBX or OBJ file, whose paths are often those of another computer.
 
 use crate::base::{EmbeddedFile, Kind, Location};
-use crate::scene::assets::model::{Format, images};
+use crate::scene::assets::model::{Format, images, is_remote};
 use std::collections::BTreeSet;
 
 const MAX_LIBRARIES: usize = 256;
@@ -47,10 +47,8 @@ impl<'a> Surroundings<'a> {
         let name = file_name(written_paths(texture).next()?);
         let folders = ["".into(), "textures/".into(), "../textures/".into(), format!("{}.fbm/", self.file.stem())];
         let nearby = folders.map(|folder: String| format!("{folder}{name}"));
-        // Looking on another computer's share would make the window wait, and tell that computer.
-        let is_local = |path: &&str| !path.replace('\\', "/").starts_with("//");
         let paths: Vec<&str> =
-            written_paths(texture).filter(is_local).chain(nearby.iter().map(String::as_str)).collect();
+            written_paths(texture).filter(|path| !is_remote(path)).chain(nearby.iter().map(String::as_str)).collect();
         let starts = || self.libraries.iter().chain([self.file]);
         let places: Vec<Location> = paths.iter().flat_map(|path| starts().map(|start| start.join(path))).collect();
         let found = places.iter().find(|place| exists(place)).cloned();
@@ -87,7 +85,7 @@ fn libraries(bytes: &[u8], file: &Location) -> Vec<Location> {
         let names: Vec<&str> = line.split_whitespace().collect();
         let is_list = names.iter().all(|name| name.to_lowercase().ends_with(".mtl"));
         for name in if is_list { names } else { vec![line.trim().trim_matches('"')] } {
-            let written = file.join(name);
+            let written = file.join(if is_remote(name) { file_name(name) } else { name });
             let renamed = file.join(&format!("{}.mtl", file.stem()));
             let places =
                 [Some(written.clone()), in_another_case(&written), Some(file.join(file_name(name))), Some(renamed)];

@@ -4,6 +4,7 @@
 //! animation pointer. So it gives the types, and each index is checked where it is followed.
 
 use crate::base::{Kind, Location};
+use crate::scene::assets::model::is_remote;
 use base64::Engine;
 use gltf_json::{Index, Root};
 use serde_json::Value;
@@ -107,12 +108,16 @@ pub fn typed_item<'a, T>(items: &'a [T], index: Index<T>, noun: &str) -> Result<
 }
 
 /// `None` if the URI holds the data itself.
-pub fn external_file(file: &Location, uri: &str) -> Option<Location> {
-    (!uri.starts_with("data:")).then(|| file.join(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy()))
+pub fn external_file(file: &Location, uri: &str) -> Result<Option<Location>, String> {
+    if uri.starts_with("data:") {
+        return Ok(None);
+    }
+    let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    if is_remote(&path) { Err(format!("{path} is on another computer")) } else { Ok(Some(file.join(&path))) }
 }
 
 pub fn read_uri(file: &Location, uri: &str) -> Result<Vec<u8>, String> {
-    if let Some(beside) = external_file(file, uri) {
+    if let Some(beside) = external_file(file, uri)? {
         return beside
             .read(Kind::Mesh)
             .map(Cow::into_owned)

@@ -143,7 +143,7 @@ impl Reader<'_> {
 fn locate(data: &Data, file: &Location, image: usize) -> Result<Location, String> {
     let json = item(list(&data.document.json["images"]), image, "image")?;
     let bytes = match json["uri"].as_str() {
-        Some(uri) => match external_file(file, uri) {
+        Some(uri) => match external_file(file, uri)? {
             Some(beside) => return Ok(beside),
             None => read_uri(file, uri)?,
         },

@@ -33,5 +33,5 @@ pub(super) fn read(bytes: &[u8], file: &Location, progress: Progress) -> Result<
 pub(super) fn files(bytes: &[u8], file: &Location) -> Vec<Location> {
     let Ok(document) = Document::parse(bytes) else { return Vec::new() };
     let holders = ["buffers", "images"].into_iter().flat_map(|key| list(&document.json[key]));
-    holders.filter_map(|holder| external_file(file, holder["uri"].as_str()?)).collect()
+    holders.filter_map(|holder| external_file(file, holder["uri"].as_str()?).ok()?).collect()
 }

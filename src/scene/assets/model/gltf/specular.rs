@@ -1,6 +1,7 @@
 //! Turns a specular-glossiness material into the metallic-roughness one that reflects most like it.
 
-use crate::base::{Location, linear_from_srgb, srgb_from_linear};
+use crate::base::{Location, srgb_from_linear};
+use crate::scene::assets::image::LINEAR_FROM_SRGB;
 use crate::scene::assets::model::images::{Pixels, combine, embed};
 use crate::scene::model::{SlotMaterial, SlotTexture};
 use glam::{Vec3, Vec4};
@@ -37,7 +38,7 @@ impl SpecularGlossiness {
         let (diffuse, specular) = rayon::join(|| read(&self.diffuse_texture), || read(&self.specular_texture));
         let (diffuse, specular) = (diffuse?, specular?);
         let sources = [diffuse.as_ref(), specular.as_ref()];
-        let table: [f32; 256] = std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0));
+        let table = &*LINEAR_FROM_SRGB;
         let linear = |texel: [u8; 4]| Vec3::from_array([0, 1, 2].map(|channel| table[usize::from(texel[channel])]));
         let solve = |diffuse, specular| {
             color_and_metallic(linear(diffuse) * self.diffuse.truncate(), linear(specular) * self.specular)

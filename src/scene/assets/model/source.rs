@@ -1,11 +1,11 @@
 //! What a reader finds in a file, and how that becomes a model.
 
 use super::Progress;
-use crate::base::{Location, Problem};
+use crate::base::{Location, Problem, UniqueNames};
 use crate::scene::geometry::{Geometry, MAX_TRIANGLES};
 use crate::scene::model::{Model, Part, Rig, Shape, Slot, SlotMaterial};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// The most numbers that are read from one file for its shapes, morph targets and clips.
@@ -85,18 +85,15 @@ impl Source {
     fn complete_shapes(&mut self, progress: Progress) {
         let total: usize = self.rig.shapes.iter().map(|shape| shape.geometry.indices.len() / 3).sum();
         let done = AtomicUsize::new(0);
-        let advance = |triangles: usize| {
-            let done = done.fetch_add(triangles, Ordering::Relaxed) + triangles;
-            progress((done as f32 / total.max(1) as f32).min(1.0));
-        };
         self.rig.shapes.par_iter_mut().zip(&self.lacks).for_each(|(shape, lacks)| {
             if lacks.normals {
                 shape.add_flat_normals();
             }
-            match lacks.tangents {
-                Some(uv_set) => shape.add_tangents(uv_set, &advance),
-                None => advance(shape.geometry.indices.len() / 3),
+            if let Some(uv_set) = lacks.tangents {
+                shape.add_tangents(uv_set);
             }
+            let triangles = shape.geometry.indices.len() / 3;
+            progress((done.fetch_add(triangles, Ordering::Relaxed) + triangles) as f32 / total.max(1) as f32);
         });
     }
 }
@@ -141,17 +138,9 @@ fn slots(rig: &Rig, materials: &[(String, SlotMaterial)]) -> Result<Vec<Slot>, S
     Ok(slots)
 }
 
-/// The second `Wood` becomes `Wood 2`.
 fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>, unnamed: &str) {
-    let mut taken = FxHashSet::default();
-    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+    let mut unique = UniqueNames::default();
     for name in names {
-        let stem = if name.is_empty() { unnamed.to_owned() } else { name.clone() };
-        let count = counts.entry(stem.clone()).or_insert(1);
-        name.clone_from(&stem);
-        while !taken.insert(name.clone()) {
-            *count += 1;
-            *name = format!("{stem} {count}");
-        }
+        *name = unique.name(if name.is_empty() { unnamed } else { name });
     }
 }

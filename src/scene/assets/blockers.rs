@@ -10,6 +10,8 @@ use glam::{Mat3, Vec3, Vec3A};
 use obvhs::bvh2::{Bvh2, builder::build_bvh2_from_tris};
 use obvhs::ray::{Ray, RayHit};
 use obvhs::{BvhBuildParams, triangle::Triangle};
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -18,6 +20,9 @@ pub const MAX_BAKED_TRIANGLES: usize = 10_000_000;
 
 /// The colour taken for a graph or a texture, which a bake does not evaluate.
 const UNKNOWN_ALBEDO: f32 = 0.4;
+
+/// Those of the graphs that have been read, by their paths in the scene.
+type Blends = FxHashMap<String, Blend>;
 
 /// What a surface does to light, on both of its sides.
 #[derive(Clone, Copy)]
@@ -46,6 +51,7 @@ pub struct Caster<'a> {
 pub fn shadow_casters<'a>(scene: &'a Scene, file: &Location, meshes: &mut Meshes) -> Result<Vec<Caster<'a>>, Problem> {
     let mut solids = Vec::new();
     let mut count = 0;
+    let mut blends = Blends::default();
     for (index, object) in scene.objects.iter().enumerate() {
         let located = |problem: Problem| problem.seen_from(file).at(["objects", &index.to_string()]);
         if !object.shadow
@@ -56,7 +62,9 @@ pub fn shadow_casters<'a>(scene: &'a Scene, file: &Location, meshes: &mut Meshes
         }
         let model = meshes.get(&object.mesh, file).map_err(|problem| located(problem.clone()))?;
         for slot in &model.slots {
-            if let Some(finish) = finish_of(object.material_of(&slot.name), &slot.material, file).map_err(located)? {
+            if let Some(finish) =
+                finish_of(object.material_of(&slot.name), &slot.material, file, &mut blends).map_err(located)?
+            {
                 let triangles = slot.indices.start as usize / 3..slot.indices.end as usize / 3;
                 count += triangles.len();
                 solids.push(Caster { object, triangles, finish });
@@ -135,7 +143,12 @@ pub(in crate::scene) fn sealed(corners: [Vec3; 3]) -> Triangle {
 }
 
 /// `None` if light passes. The graph being shown is not known to a bake, and is most often the smoke that reads it.
-fn finish_of(material: &Material, own: &SlotMaterial, scene_file: &Location) -> Result<Option<Finish>, Problem> {
+fn finish_of(
+    material: &Material,
+    own: &SlotMaterial,
+    scene_file: &Location,
+    blends: &mut Blends,
+) -> Result<Option<Finish>, Problem> {
     let matte = |albedo: Vec3| Finish { albedo: albedo.clamp(Vec3::ZERO, Vec3::ONE), emission: Vec3::ZERO };
     let unlit = |emission: Vec3| Finish { albedo: Vec3::ZERO, emission };
     Ok(match *material {
@@ -150,8 +163,13 @@ fn finish_of(material: &Material, own: &SlotMaterial, scene_file: &Location) -> 
             (own.alpha_mode != AlphaMode::Blend).then_some(finish)
         }
         Material::Graph(ref path) => {
-            let file = scene_file.join(path);
-            let blend = Graph::parse_exact(&file.read_text(Kind::Graph)?, &file)?.settings.material.blend;
+            let blend = match blends.entry(path.clone()) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(entry) => {
+                    let file = scene_file.join(path);
+                    *entry.insert(Graph::parse_exact(&file.read_text(Kind::Graph)?, &file)?.settings.material.blend)
+                }
+            };
             (blend == Blend::Opaque).then(|| matte(Vec3::splat(UNKNOWN_ALBEDO)))
         }
     })

@@ -10,6 +10,10 @@ use std::sync::LazyLock;
 /// A 16-bit file with more texels than this is held in half floats, to halve its memory.
 const MAX_EXACT_TEXELS: u32 = 4097 * 4097;
 
+/// For each byte.
+pub(super) static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PixelFormat {
     Rgba8Srgb,
@@ -29,12 +33,10 @@ impl PixelFormat {
     }
 
     pub(super) fn decode(self, pixel: &[u8]) -> Vec4 {
-        static LINEAR: LazyLock<[f32; 256]> =
-            LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
         Vec4::from_array(std::array::from_fn(|channel| match self {
             PixelFormat::Rgba16Float => f16::from_le_bytes([pixel[2 * channel], pixel[2 * channel + 1]]).to_f32(),
             PixelFormat::Rgba32Float => f32::from_le_bytes(pixel.as_chunks().0[channel]),
-            PixelFormat::Rgba8Srgb if channel < 3 => LINEAR[usize::from(pixel[channel])],
+            PixelFormat::Rgba8Srgb if channel < 3 => LINEAR_FROM_SRGB[usize::from(pixel[channel])],
             _ => f32::from(pixel[channel]) / 255.0,
         }))
     }

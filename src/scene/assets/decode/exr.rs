@@ -1,7 +1,7 @@
 //! OpenEXR files: colour, grey or vectors, in any layer or part.
 
 use super::decoded::{CheckSize, Decoded, damaged};
-use crate::base::Problem;
+use crate::base::{OrderedMap, Problem};
 use exr::meta::MetaData;
 use exr::meta::header::Header;
 use exr::prelude::{ReadChannels, ReadLayers, Vec2};
@@ -74,16 +74,18 @@ impl Layer {
 /// A channel's name is that of its layer, a dot, and its own.
 fn layers_of(part: usize, header: &Header) -> Vec<Layer> {
     let names: Vec<_> = header.channels.list.iter().map(|channel| channel.name.to_string().to_lowercase()).collect();
-    let names: Vec<_> = names.iter().map(|name| name.rsplit_once('.').unwrap_or(("", name))).collect();
-    let mut layers: Vec<_> = names.iter().map(|(layer, _)| *layer).collect();
-    layers.dedup();
+    let mut layers = OrderedMap::<&str, Vec<(usize, &str)>>::default();
+    for (index, name) in names.iter().enumerate() {
+        let (layer, own) = name.rsplit_once('.').unwrap_or(("", name));
+        layers.entry(layer).or_default().push((index, own));
+    }
     let part_name = header.own_attributes.layer_name.as_ref().map(|name| name.to_string().to_lowercase());
-    let describe = |layer: &str| {
-        let find = |wanted: &[&str]| names.iter().position(|name| name.0 == layer && wanted.contains(&name.1));
+    let describe = |(layer, channels): (&str, Vec<(usize, &str)>)| {
+        let find = |wanted: &[&str]| channels.iter().find(|(_, own)| wanted.contains(own)).map(|(index, _)| *index);
         let rgb = [["r", "red"], ["g", "green"], ["b", "blue"]].map(|wanted| find(&wanted));
         let vector = [["x", "u"], ["y", "v"], ["z", "w"]].map(|wanted| find(&wanted));
         let alpha = find(&["a", "alpha"]);
-        let other = (0..names.len()).find(|index| names[*index].0 == layer && Some(*index) != alpha);
+        let other = channels.iter().map(|(index, _)| *index).find(|index| Some(*index) != alpha);
         let is_rgb = rgb.iter().flatten().count() > 1;
         let color = match (is_rgb, vector) {
             (true, _) => rgb,

@@ -2,6 +2,7 @@
 
 use crate::base::{Location, Problem, linear_from_srgb};
 use crate::scene::assets::decode::decode;
+use crate::scene::assets::image::LINEAR_FROM_SRGB;
 use glam::Vec3;
 use image::{ColorType, DynamicImage};
 use rayon::prelude::*;
@@ -113,7 +114,7 @@ impl Panorama {
 fn linear_values(pixels: DynamicImage) -> Vec<f32> {
     let color = pixels.color();
     if color.bytes_per_pixel() == color.channel_count() {
-        let linear: [f32; 256] = std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0));
+        let linear = &*LINEAR_FROM_SRGB;
         return pixels.into_rgb8().par_iter().map(|&byte| linear[usize::from(byte)]).collect();
     }
     let is_linear = matches!(color, ColorType::Rgb32F | ColorType::Rgba32F);

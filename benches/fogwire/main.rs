@@ -3,6 +3,7 @@
 
 mod canvas;
 mod drag_value;
+mod features;
 mod generate;
 mod graphs;
 mod measure;
@@ -14,8 +15,16 @@ mod volumes;
 mod window;
 
 /// Each module's `run` asks [`measure::wanted`] before it does the work for a name.
-const GROUPS: &[fn()] =
-    &[canvas::run, drag_value::run, session::run, shaders::run, volumes::run, generate::run, rewire::run];
+const GROUPS: &[fn()] = &[
+    canvas::run,
+    drag_value::run,
+    session::run,
+    features::run,
+    shaders::run,
+    volumes::run,
+    generate::run,
+    rewire::run,
+];
 
 fn main() {
     // A driver that remembers shaders from the last run would make every baseline look quick.

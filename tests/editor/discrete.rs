@@ -91,3 +91,17 @@ fn the_export_dialog_fixes_a_choice() {
     let text = app.read("graph.wgsl");
     assert!(text.contains("params.bands") && !text.contains("params.glow") && !text.contains("style"), "{text}");
 }
+
+#[test]
+fn a_switch_keeps_its_cases_when_a_wire_takes_its_parameters_place() {
+    let mut app = Harness::with_graph(
+        r#"(version: 1, params: {"style": (value: Choice("hard"), choices: ["soft", "hard"])}, nodes: {
+            "clock": (op: "time", layout: (0, 0)),
+            "pick": (op: "switch", layout: (250, 0), inputs: {"choice": Param("style"), "hard": Float(2)}),
+            "out": (op: "output", layout: (500, 0))})"#,
+    );
+    let from = app.canvas().output_position(&fogwire::document::Wire::parse("clock")).unwrap();
+    app.drag(from, app.canvas().input_position("pick", "choice").unwrap());
+    let ports = Vec::from_iter(app.graph().nodes["pick"].inputs.iter().map(|(port, _)| port.as_str()));
+    assert_eq!(ports, ["choice", "soft", "hard"]);
+}

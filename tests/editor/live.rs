@@ -251,3 +251,24 @@ fn a_compile_that_is_no_longer_wanted_does_not_hold_up_the_next_picture() {
     let [red, _, blue, _] = picture[(picture.width() / 2, picture.height() / 2)].0;
     assert!(blue > 150 && red < 100, "{red} red, {blue} blue");
 }
+
+#[test]
+fn the_picture_of_another_graph_is_not_saved_in_its_place() {
+    let mut app = with_gpu().staging(GLOW);
+    app.editor.session.choose_picture_file();
+    let Some(fogwire::editor::session::Prompt::File(request)) = app.editor.session.prompts.pop() else { panic!() };
+    let path = app.path("shot.png");
+    (request.then)(&mut app.editor.session, path);
+    app.editor.run(fogwire::editor::Command::NewFrom(fogwire::editor::session::starter::Starter::Empty));
+    app.finish_work();
+    assert!(!app.path("shot.png").exists() && app.shows("The picture was not saved"));
+}
+
+#[test]
+fn a_built_in_scenes_own_values_are_no_problem_for_a_graph_that_lacks_them() {
+    let mut app = with_gpu();
+    app.write("graph.ron", GLOW.replace("version: 1,", "version: 1, scene: \"builtin:cloud_slices\","));
+    app.open("graph.ron");
+    app.finish_work();
+    assert_eq!(app.editor.problems(), []);
+}

@@ -190,3 +190,41 @@ fn keys_in_the_very_frame_after_a_click_go_only_to_the_field_that_it_opened() {
     }
     assert_eq!(app.graph().presets["5"]["strength"], Value::Float(5.0));
 }
+
+#[test]
+fn spaces_around_a_typed_name_are_left_out() {
+    let mut app = Harness::with_graph(GLOW);
+    app.double_click(app.in_panel("strength"));
+    app.enter(" power ");
+    assert_eq!(app.param_names(), ["power", "tint"]);
+}
+
+#[test]
+fn a_long_list_of_parameters_scrolls_to_its_last_and_to_a_new_one() {
+    let more = String::from_iter((0..200).map(|index| format!("\"p{index}\": (value: Float({index})), ")));
+    let mut app = Harness::with_graph(&GLOW.replace("params: {", &format!("params: {{{more}")));
+    for _ in 0..10 {
+        app.scroll(app.panel_rect().center(), vec2(0.0, -1000.0));
+    }
+    let pitch = app.in_panel("tint").y - app.in_panel("strength").y;
+    assert_eq!(app.in_panel("strength").y - app.in_panel("p199").y, pitch);
+    app.type_parameter("p199", "7");
+    assert_eq!(app.graph().params["p199"].value, Value::Float(7.0));
+    app.click_text("Add parameter");
+    app.click_text("Toggle");
+    app.enter("last");
+    assert_eq!(app.graph().params["last"].value, Value::Bool(false));
+}
+
+#[test]
+fn the_enter_that_ends_a_number_does_not_start_the_bake() {
+    let mut app = Harness::with_graph(GLOW);
+    app.click(app.node_title("glow"));
+    app.command("Bake to Texture");
+    app.finish_work();
+    app.click_text("512");
+    app.enter("64");
+    assert!(app.shows("to a texture") && app.shows("64"), "{:?}", app.words());
+    app.key(NONE, Key::Enter);
+    assert!(app.shows("graph_glow.png"), "{:?}", app.words());
+}

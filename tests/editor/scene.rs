@@ -257,3 +257,14 @@ fn a_missing_scene_is_one_problem_with_a_hint() {
     let [only] = app.editor.problems() else { panic!("{:?}", app.editor.problems()) };
     assert!(only.to_string().contains("`builtin:plain/cone`"), "{only}");
 }
+
+#[test]
+fn the_clock_runs_while_the_viewport_is_behind_another_panel() {
+    let mut app = staged();
+    app.drag(app.find("Material").center(), app.editor.viewport_panel().picture_rect.center());
+    assert!(!app.editor.viewport_panel().is_shown);
+    app.key(NONE, Key::K);
+    let start = app.clock().time;
+    (0..60).for_each(|_| app.frame([]));
+    assert!((app.clock().time - start - 1.0).abs() < 0.01);
+}

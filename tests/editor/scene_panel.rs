@@ -133,3 +133,13 @@ fn a_model_dropped_on_the_dissolve_stands_where_the_vase_stood() {
     assert!(flag.at.abs_diff_eq(Vec3::NEG_X * flag.scale.x / 2.0, 1e-3) && flag.scale.x > 1.5, "{flag:?}");
     assert_eq!((&flag.material, flag.set.len()), (&Material::This, 0));
 }
+
+#[test]
+fn the_add_menu_adds_and_selects_an_object() {
+    let mut app = Harness::new().staging(GLOW);
+    for text in ["Scene", "Add", "Torus"] {
+        app.click_text(text);
+    }
+    assert_eq!(app.scene().objects[2].mesh, Mesh::Torus);
+    assert_eq!(app.editor.session.scene().unwrap().selected, Some(SceneItem::Object(2)));
+}

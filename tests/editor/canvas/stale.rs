@@ -113,3 +113,12 @@ fn a_question_closes_the_palette_that_would_cover_it() {
     h.close_window();
     assert!(h.shows("Save before closing?") && !h.shows("Nothing matches"));
 }
+
+/// A problem or a line of code may be of an earlier graph.
+#[test]
+fn a_node_that_has_gone_is_not_selected() {
+    let mut h = crate::harness::Harness::with_graph(super::PULSE);
+    h.editor.canvas_mut().unwrap().reveal(["gone".into(), "wave".into()]);
+    h.settle();
+    assert_eq!(h.selected(), ["wave"]);
+}

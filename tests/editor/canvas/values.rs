@@ -186,3 +186,12 @@ fn a_click_that_takes_one_frame_closes_a_popup() {
     assert!(!h.shows("Intensity"));
     assert_eq!(h.selected(), ["out"]);
 }
+
+#[test]
+fn a_popup_whose_button_has_gone_does_not_keep_the_keys() {
+    let mut h = single(r#"op: "color""#);
+    h.click(h.field("n", "value"));
+    h.key(CTRL, Key::N);
+    h.key(NONE, Key::Space);
+    assert!(h.shows("Search nodes"));
+}

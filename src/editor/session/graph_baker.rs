@@ -4,19 +4,20 @@ use super::files::file_type::FileType;
 use super::graph_tab::TabId;
 use super::prompt::Question;
 use super::state::{Event, Session};
+use super::stoppable::{Ended, Stoppable};
 use crate::bake::{Baked, FlipbookRecipe, Format, Part, Recipe, Subject};
 use crate::base::{Location, Name, Problem, Problems};
 use crate::document::{Graph, Input, Wire, display_name};
 use crate::edit::{Editing, upstream};
 use crate::render::Gpu;
-use crate::task::{Task, TaskPool, Wake};
+
 use glam::Vec3;
 use heck::ToSnakeCase;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 const NOT_BAKED: &str = "Nothing was baked";
+const STILL_BAKING: &str = "Another bake is still running";
 
 /// A graph as it was when the user asked to bake it, whatever they do to it afterwards.
 #[derive(Clone)]
@@ -40,75 +41,14 @@ pub struct BakePlan {
     pub replaces: bool,
 }
 
-#[derive(Default)]
-struct Progress {
-    /// The bits of a float from 0 to 1.
-    share: AtomicU32,
-    is_stopped: AtomicBool,
-}
-
-struct Running {
+/// A bake that is under way.
+pub struct RunningBake {
     source: BakeSource,
     replaced: Option<Wire>,
-    progress: Arc<Progress>,
 }
 
-pub struct GraphBaker {
-    /// Its own, so that a long bake holds up no export.
-    pool: TaskPool,
-    task: Option<Task<Result<Baked, Problems>>>,
-    running: Option<Running>,
-}
-
-impl GraphBaker {
-    pub(super) fn new(wake: Wake) -> GraphBaker {
-        GraphBaker { pool: TaskPool::new("graph baker", 1, wake), task: None, running: None }
-    }
-
-    /// From 0 to 1, while a bake runs.
-    pub fn progress(&self) -> Option<f32> {
-        Some(f32::from_bits(self.running.as_ref()?.progress.share.load(Ordering::Relaxed)))
-    }
-
-    /// It ends with the picture that is being drawn, and writes nothing.
-    pub fn stop(&self) {
-        if let Some(running) = &self.running {
-            running.progress.is_stopped.store(true, Ordering::Relaxed);
-        }
-    }
-
-    fn start(&mut self, BakePlan { source, recipe, replaces }: BakePlan, path: PathBuf, replaceable: Vec<PathBuf>) {
-        let progress = Arc::new(Progress::default());
-        let subject = source.subject.clone();
-        let replaced = match &recipe {
-            Recipe::Texture(recipe) if replaces => Some(recipe.part.wire.clone()),
-            _ => None,
-        };
-        self.running = Some(Running { source, replaced, progress: progress.clone() });
-        let wake = self.pool.wake().clone();
-        let mut goes_on = move |share: f32| {
-            progress.share.store(share.to_bits(), Ordering::Relaxed);
-            wake();
-            !progress.is_stopped.load(Ordering::Relaxed)
-        };
-        let mut bake = move || -> Result<Baked, Problems> {
-            let baked = recipe.bake(&Gpu::new()?, &subject, &path, &mut goes_on)?;
-            baked.write(&replaceable)?;
-            Ok(baked)
-        };
-        self.task = Some(self.pool.spawn("baking", move || Ok(bake())));
-    }
-}
-
-/// The process must not end while the driver is drawing.
-impl Drop for GraphBaker {
-    fn drop(&mut self) {
-        self.stop();
-        if let Some(task) = self.task.as_ref().filter(|_| !std::thread::panicking()) {
-            task.wait();
-        }
-    }
-}
+/// Its progress is from 0 to 1. A bake that is stopped writes nothing.
+pub type GraphBaker = Stoppable<RunningBake, Baked>;
 
 impl BakeSource {
     pub fn name(&self) -> String {
@@ -147,8 +87,8 @@ impl Session {
     }
 
     fn offer_bake(&mut self, id: TabId, offer: impl FnOnce(&Subject) -> Result<BakeOffer, Problems> + Send + 'static) {
-        if self.graph_baker.running.is_some() {
-            return self.warn("Another bake is still running");
+        if self.graph_baker.about().is_some() {
+            return self.warn(STILL_BAKING);
         }
         let preset = self.tabs.get(id).and_then(|tab| tab.shown_preset().cloned());
         let Some(sources) = self.sources(id) else { return };
@@ -203,10 +143,7 @@ impl Session {
     /// The chooser has asked about `path` itself.
     fn ask_and_bake(&mut self, plan: BakePlan, path: PathBuf, existing: Vec<PathBuf>) {
         let others: Vec<_> = existing.iter().filter(|it| **it != path).map(|it| it.display().to_string()).collect();
-        let start = move |session: &mut Session| match session.graph_baker.running {
-            Some(_) => session.warn("Another bake is still running"),
-            None => session.graph_baker.start(plan, path, existing),
-        };
+        let start = move |session: &mut Session| session.start_bake(plan, path, existing);
         if others.is_empty() {
             return start(self);
         }
@@ -214,18 +151,37 @@ impl Session {
         self.ask(question.answer("Replace", start).cancel("Cancel"));
     }
 
+    fn start_bake(
+        &mut self,
+        BakePlan { source, recipe, replaces }: BakePlan,
+        path: PathBuf,
+        replaceable: Vec<PathBuf>,
+    ) {
+        if self.graph_baker.about().is_some() {
+            return self.warn(STILL_BAKING);
+        }
+        let subject = source.subject.clone();
+        let replaced = match &recipe {
+            Recipe::Texture(recipe) if replaces => Some(recipe.part.wire.clone()),
+            _ => None,
+        };
+        self.graph_baker.start(RunningBake { source, replaced }, move |goes_on| {
+            let baked = recipe.bake(&Gpu::new()?, &subject, &path, goes_on)?;
+            baked.write(&replaceable)?;
+            Ok(baked)
+        });
+    }
+
     /// Says how a bake that has ended went. It waits for a gesture to end, so that replacing is an undo step of its own.
     pub(super) fn collect_graph_bake(&mut self) {
         if self.activity.is_mid_gesture || self.activity.is_typing {
             return;
         }
-        let Some(result) = Task::take_result(&mut self.graph_baker.task) else { return };
-        let Some(Running { source, replaced, progress }) = self.graph_baker.running.take() else { return };
-        let baked = match result.map_err(Problems::from).flatten() {
+        let Some(Ended { about, result, was_stopped }) = self.graph_baker.take_ended() else { return };
+        let RunningBake { source, replaced } = about;
+        let baked = match result {
             Ok(baked) => baked,
-            Err(_) if progress.is_stopped.load(Ordering::Relaxed) => {
-                return self.tell("Stopped baking, and wrote nothing");
-            }
+            Err(_) if was_stopped => return self.tell("Stopped baking, and wrote nothing"),
             Err(problems) => return self.report("Baking failed", problems),
         };
         let Some(file) = baked.files.last().map(|(path, _)| Location::new(path)) else { return };

@@ -103,10 +103,10 @@ impl Session {
             return self.write_import(imported, show);
         }
         let text = format!("The files that go with it would replace these:\n\n{}", others.join("\n"));
-        let question = Question::new("Replace the files?", text).cancel("Keep them");
-        self.ask(
-            question.answer("Replace", |session: &mut Session| session.write_import(imported, show)).cancel("Cancel"),
-        );
+        let question = Question::new("Replace the files?", text)
+            .answer("Keep them", |session: &mut Session| session.warn("Nothing was imported"))
+            .answer("Replace", |session| session.write_import(imported, show));
+        self.ask(question.cancel("Cancel"));
     }
 
     fn write_import(&mut self, imported: Imported, show: impl FnOnce(&mut Session, &Location) + 'static) {

@@ -2,7 +2,6 @@
 //!
 //! [`Session`] holds the state. What it asks of the user is data, a [`Prompt`], which the window draws.
 
-pub mod baker;
 mod close;
 pub mod compiler;
 mod drafts;
@@ -12,6 +11,7 @@ pub mod graph_baker;
 pub mod graph_tab;
 mod incoming;
 mod jobs;
+mod light_baker;
 mod links;
 mod look;
 pub mod open;
@@ -28,6 +28,7 @@ mod slot_graph;
 pub mod sources;
 pub mod starter;
 pub mod state;
+mod stoppable;
 pub mod tabs;
 pub mod undo;
 mod update;

@@ -4,13 +4,13 @@ use super::files::file_type::FileType;
 use super::prompt::Question;
 use super::sources::{InputList, Sources};
 use super::state::Session;
+use super::stoppable::{Ended, Stoppable};
 use crate::base::{Location, Name, Problem, Problems, refuse_inputs};
 use crate::render::{FrameRange, Gpu, Recording, SceneRenderer, View, check_size};
 use crate::scene::Camera;
-use crate::task::{Task, TaskPool, Wake};
+use crate::task::Wake;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 const NOT_RECORDED: &str = "Nothing was recorded";
 
@@ -31,65 +31,25 @@ struct Job {
     recording: Recording,
 }
 
-#[derive(Default)]
-struct Progress {
-    frames_done: AtomicU32,
-    is_stopped: AtomicBool,
-}
-
-struct Running {
-    recording: Recording,
-    progress: Arc<Progress>,
-}
-
 pub struct Recorder {
-    /// Its own, so that a long recording holds up no export.
-    pool: TaskPool,
-    /// Gives how many frames were written.
-    task: Option<Task<Result<u32, Problems>>>,
-    running: Option<Running>,
+    /// It counts frames, and gives how many were written.
+    job: Stoppable<Recording, u32>,
     /// For the next time that the user is asked.
     pub last_plan: Option<RecordPlan>,
 }
 
 impl Recorder {
     pub(super) fn new(wake: Wake) -> Recorder {
-        Recorder { pool: TaskPool::new("recorder", 1, wake), task: None, running: None, last_plan: None }
+        Recorder { job: Stoppable::new("recording", wake), last_plan: None }
     }
 
     /// How many frames are done, and of how many, while a recording runs.
     pub fn progress(&self) -> Option<(u32, u32)> {
-        let Running { recording, progress } = self.running.as_ref()?;
-        Some((progress.frames_done.load(Ordering::Relaxed), recording.frames))
+        Some((self.job.progress()? as u32, self.job.about()?.frames))
     }
 
-    /// It ends with the frame that is being drawn.
     pub fn stop(&self) {
-        if let Some(running) = &self.running {
-            running.progress.is_stopped.store(true, Ordering::Relaxed);
-        }
-    }
-
-    fn start(&mut self, job: Job) {
-        let progress = Arc::new(Progress::default());
-        self.running = Some(Running { recording: job.recording.clone(), progress: progress.clone() });
-        let wake = self.pool.wake().clone();
-        let goes_on = move |done: u32| {
-            progress.frames_done.store(done, Ordering::Relaxed);
-            wake();
-            !progress.is_stopped.load(Ordering::Relaxed)
-        };
-        self.task = Some(self.pool.spawn("recording", move || Ok(job.run(goes_on))));
-    }
-}
-
-/// The process must not end while the driver is drawing.
-impl Drop for Recorder {
-    fn drop(&mut self) {
-        self.stop();
-        if let Some(task) = self.task.as_ref().filter(|_| !std::thread::panicking()) {
-            task.wait();
-        }
+        self.job.stop();
     }
 }
 
@@ -151,19 +111,18 @@ impl Session {
     }
 
     fn start_recording(&mut self, job: Job) {
-        match self.recorder.running {
+        match self.recorder.job.about() {
             Some(_) => self.warn("Another recording is still running"),
-            None => self.recorder.start(job),
+            None => self.recorder.job.start(job.recording.clone(), |goes_on| job.run(|done| goes_on(done as f32))),
         }
     }
 
     /// Says how a recording that has ended went.
     pub(super) fn collect_recording(&mut self) {
-        let Some(result) = Task::take_result(&mut self.recorder.task) else { return };
-        let Some(Running { recording, .. }) = self.recorder.running.take() else { return };
+        let Some(Ended { about: recording, result, .. }) = self.recorder.job.take_ended() else { return };
         let outputs = recording.outputs();
         let first = Location::new(&outputs[0]);
-        match result.map_err(Problems::from).flatten() {
+        match result {
             Err(problems) => self.report("Recording failed", problems),
             Ok(0) => self.tell("Stopped recording, and wrote nothing"),
             Ok(_) if outputs.len() == 1 => self.tell(format!("Recorded {first}")),

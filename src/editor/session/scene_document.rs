@@ -1,8 +1,8 @@
 //! An open scene: its edits, its camera and its selection.
 
-use super::baker::Baker;
 use super::files::disk_state::{DiskState, Fingerprint};
 use super::graph_tab::TabId;
+use super::light_baker::LightBaker;
 use crate::base::{Kind, Location, Problem, Stamp};
 use crate::document::{Domain, Graph};
 use crate::scene::{
@@ -58,7 +58,7 @@ pub struct SceneDocument {
     /// Where the user is looking. It is no part of the scene until they say so.
     pub camera: Camera,
     pub selected: Option<SceneItem>,
-    pub baker: Baker,
+    pub baker: LightBaker,
     /// With no fingerprint, the file could not be read and the default scene stands in for it.
     pub(super) disk: DiskState,
     /// The file just before it was first read.
@@ -93,7 +93,7 @@ impl SceneDocument {
             file: file.clone(),
             camera: scene.camera,
             selected: None,
-            baker: Baker::default(),
+            baker: LightBaker::default(),
             disk,
             stamp,
             settled: Version { scene: scene.clone(), state: 0 },

@@ -24,7 +24,7 @@ struct Subject {
 
 impl Session {
     /// The selected object if it is a model, or else the scene's first model.
-    pub fn model_in_hand(&self) -> Option<usize> {
+    pub fn chosen_model(&self) -> Option<usize> {
         let document = self.scene()?;
         let objects = &document.scene().objects;
         let selected = if let Some(SceneItem::Object(index)) = document.selected { Some(index) } else { None };

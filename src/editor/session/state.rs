@@ -110,7 +110,7 @@ impl Session {
             files: FileStore::new(wake.clone()),
             compiler: Compiler::new(wake.clone()),
             recorder: Recorder::new(wake.clone()),
-            graph_baker: GraphBaker::new(wake.clone()),
+            graph_baker: GraphBaker::new("baking", wake.clone()),
             prompts: Vec::new(),
             events: Vec::new(),
             activity: Activity::default(),

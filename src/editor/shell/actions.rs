@@ -33,7 +33,7 @@ impl Editor {
             NextTab | PreviousTab => !self.session.tabs.is_empty(),
             LeaveSubgraph => tab.is_some_and(|tab| tab.parent.is_some()),
             SaveScene => scene.is_some_and(|scene| !scene.is_saved()),
-            GraphFromMaterial => self.session.model_in_hand().is_some(),
+            GraphFromMaterial => self.session.chosen_model().is_some(),
             DuplicateInScene | RemoveFromScene => scene.is_some_and(|scene| scene.selected.is_some()),
             Bake => scene.is_some_and(|scene| scene.scene().light_volume.is_some()),
             StopBaking => self.session.graph_baker.progress().is_some(),
@@ -160,7 +160,7 @@ impl Editor {
             }
             Command::OpenPanorama => session.choose_file("Open a panorama", FileType::IMAGE, Session::set_panorama),
             Command::AddModel => session.choose_file("Add a model", FileType::MODEL, Session::add_model),
-            Command::GraphFromMaterial if let Some(object) = session.model_in_hand() => {
+            Command::GraphFromMaterial if let Some(object) = session.chosen_model() => {
                 session.make_graph_from_slot(object, None)
             }
             Command::RemoveFromScene => {

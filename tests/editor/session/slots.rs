@@ -21,7 +21,7 @@ fn a_slots_material_becomes_a_graph_on_that_slot() {
     let mut desk = Desk::new(&[("graph.ron", GRAPH), ("scene.ron", SCENE), ("flag.gltf", FLAG)]);
     desk.write("flag.bin", bytemuck::bytes_of(&[0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0]));
     desk.open("graph.ron");
-    let object = desk.session.model_in_hand().unwrap();
+    let object = desk.session.chosen_model().unwrap();
     desk.run(|session| session.make_graph_from_slot(object, None));
     desk.answer("Cloth");
     desk.choose("cloth.ron");

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 #[derive(Default)]
-pub struct Baker {
+pub struct LightBaker {
     /// The scene that the last bake was started for.
     started: Option<Arc<Scene>>,
     task: Option<Task<BakedVolume>>,
@@ -18,7 +18,7 @@ pub struct Baker {
     pub problem: Option<Problem>,
 }
 
-impl Baker {
+impl LightBaker {
     /// Abandons any bake that is under way.
     pub(super) fn start(&mut self, pool: &TaskPool, scene: Arc<Scene>, file: Location) {
         self.started = Some(scene.clone());

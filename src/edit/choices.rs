@@ -2,7 +2,8 @@
 
 use super::graph::update_node;
 use super::keys::update_animation;
-use super::params::{set_param, update_presets};
+use super::params::set_param;
+use super::presets::update_each_preset;
 use super::query::unused_name;
 use crate::base::discrete::{MAX_CHOICES, find_choice};
 use crate::base::{Name, Problem, Value};
@@ -60,7 +61,7 @@ pub fn rename_choice(document: &mut Document, param: &str, from: &str, to: &str)
     follow(&mut after.value);
     after.animation.keys.iter_mut().for_each(|(_, value)| follow(value));
     set_param(document, param, after);
-    update_presets(document, |preset| preset.get_mut(param).into_iter().for_each(follow));
+    update_each_preset(document, |preset| preset.get_mut(param).into_iter().for_each(follow));
     for id in choosers(document.graph(), param, "switch", SWITCH_CHOICE) {
         update_node(document, &id, |node| rename_input(node, &switch_port(from), switch_port(to)));
     }
@@ -93,7 +94,7 @@ fn set_choices(document: &mut Document, name: &str, choices: Vec<Name>) {
         let named = before.value.with_number(value.as_number(&before.choices)?, &before.choices)?;
         named.as_number(&choices).map(|_| named)
     };
-    update_presets(document, |preset| match preset.get(name).map(kept) {
+    update_each_preset(document, |preset| match preset.get(name).map(kept) {
         Some(Some(value)) => preset[name] = value,
         Some(None) => _ = preset.shift_remove(name),
         None => {}

@@ -3,11 +3,12 @@
 use super::choices::{choosers, prepare_switch};
 use super::editing::Editing;
 use super::graph::{rename_comments, write_input};
+use super::presets::update_each_preset;
 use super::query::unused_port_name;
 use super::wires::default_value;
 use crate::base::discrete::MAX_INT;
 use crate::base::{Discrete, Name, Problem, Value};
-use crate::document::{Document, Edit, Graph, Input, Node, Param, Preset, Rename, Wire, display_name};
+use crate::document::{Document, Edit, Graph, Input, Node, Param, Rename, Wire, display_name};
 use crate::library::{Library, Port, Primitive, Type, Unwired};
 use crate::project::SWITCH_CHOICE;
 use rustc_hash::FxHashMap;
@@ -25,9 +26,11 @@ pub fn set_param(document: &mut Document, name: &str, param: Param) {
     document.apply(Edit::Params(params));
 }
 
+/// Spaces around the new name are left out.
 pub fn rename_param(document: &mut Document, from: &str, to: &str) -> Result<(), Problem> {
+    let to = to.trim();
     let mut params = document.graph().params.clone();
-    if to.trim().is_empty() {
+    if to.is_empty() {
         return Err(Problem::error("a parameter needs a name"));
     }
     if to == from {
@@ -48,7 +51,7 @@ pub fn rename_param(document: &mut Document, from: &str, to: &str) -> Result<(),
     for (id, port) in uses_of(document.graph(), from) {
         write_input(document, &id, &port, Input::Param(to.into()));
     }
-    update_presets(document, |preset| {
+    update_each_preset(document, |preset| {
         if let Some((index, _, value)) = preset.shift_remove_full(from) {
             preset.shift_remove(to);
             preset.shift_insert(index.min(preset.len()), to.into(), value);
@@ -57,12 +60,6 @@ pub fn rename_param(document: &mut Document, from: &str, to: &str) -> Result<(),
     rename_comments(document, &["params"], from, to);
     document.note_rename(Rename::Param { from: from.into(), to: to.into() });
     Ok(())
-}
-
-pub(super) fn update_presets(document: &mut Document, change: impl FnMut(&mut Preset)) {
-    let mut presets = document.graph().presets.clone();
-    presets.values_mut().for_each(change);
-    document.apply(Edit::Presets(presets));
 }
 
 /// Changes a float, a whole number or a toggle to another of them, with its keys and presets. `None` is a float.
@@ -84,7 +81,7 @@ pub fn set_number_type(document: &mut Document, name: &str, kind: Option<Discret
         _ => param.range,
     };
     set_param(document, name, param);
-    update_presets(document, |preset| preset.get_mut(name).into_iter().for_each(convert));
+    update_each_preset(document, |preset| preset.get_mut(name).into_iter().for_each(convert));
 }
 
 pub fn move_param(document: &mut Document, name: &str, to_index: usize) {
@@ -103,7 +100,7 @@ pub fn remove_param(document: &mut Document, name: &str) {
         prepare_switch(document, &id, &param.choices, None);
     }
     document.apply(Edit::Params(params));
-    update_presets(document, |preset| _ = preset.shift_remove(name));
+    update_each_preset(document, |preset| _ = preset.shift_remove(name));
     let uses = uses_of(document.graph(), name);
     let is_subgraph = !document.graph().nodes.values().any(|node| node.op == "output");
     let declared = Port::of_param(name, &param);

@@ -74,17 +74,19 @@ pub fn revert_value(document: &mut Document, preset: &str, name: &str) {
 
 fn share_blend(document: &mut Document, name: &str, param: &Param) {
     let Value::Gradient(own) = &param.value else { return };
-    update_presets(document, |presets| {
-        for value in presets.values_mut().filter_map(|preset| preset.get_mut(name)) {
-            if let Value::Gradient(gradient) = value {
-                gradient.blend = own.blend;
-            }
+    update_each_preset(document, |preset| {
+        if let Some(Value::Gradient(gradient)) = preset.get_mut(name) {
+            gradient.blend = own.blend;
         }
     });
 }
 
 fn update_preset(document: &mut Document, name: &str, change: impl FnOnce(&mut Preset)) {
     update_presets(document, |presets| _ = presets.get_mut(name).map(change));
+}
+
+pub(super) fn update_each_preset(document: &mut Document, change: impl FnMut(&mut Preset)) {
+    update_presets(document, |presets| presets.values_mut().for_each(change));
 }
 
 fn update_presets(document: &mut Document, change: impl FnOnce(&mut Presets)) {

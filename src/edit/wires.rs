@@ -74,11 +74,9 @@ impl Editing<'_> {
     }
 
     fn set_wire(&mut self, id: &str, port: &str, from: Wire, is_portal: bool) {
+        self.set_input(id, port, Input::Wire(from));
         let port = self.written_port(id, port);
-        update_node(self.document, id, |node| {
-            node.inputs.set(&port, Input::Wire(from));
-            node.inputs.set_portal(&port, is_portal);
-        });
+        update_node(self.document, id, |node| node.inputs.set_portal(&port, is_portal));
     }
 
     /// Gives the input its default again. An input that the user named stays, at 0.

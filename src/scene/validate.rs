@@ -175,8 +175,12 @@ fn setting_problem(program: &Program, name: &Name, value: &Value, siblings: &[Lo
             return None;
         }
         // A scene may serve several graphs, so a name that the one being shown lacks is only a warning.
-        let message = format!("the graph has no parameter `{name}`");
+        // In a built-in scene it is not the user's mistake at all.
         let uses_this = takers().any(|sibling| sibling.uses_this);
+        if uses_this && siblings[0].part.scene_file.path().is_none() {
+            return None;
+        }
+        let message = format!("the graph has no parameter `{name}`");
         let problem = if uses_this { Problem::warning(message) } else { Problem::error(message) };
         return Some(problem.suggest(closest(name, names)));
     };

@@ -12,5 +12,7 @@ mod stacking;
 mod zones;
 
 pub use bounds::Bounds;
-pub use place::{Positions, REACH, complete, place_missing, remove_overlaps, tidy, tidy_only};
+#[cfg(feature = "internals")]
+pub use place::tidy;
+pub use place::{Positions, REACH, complete, place_missing, remove_overlaps, tidy_only};
 pub use zones::zone_members;

@@ -24,7 +24,7 @@ const MOST_SKIPPED: usize = 8;
 pub type Positions = OrderedMap<Name, [f32; 2]>;
 
 /// A fresh layout of the whole graph.
-#[cfg_attr(not(feature = "internals"), allow(dead_code))]
+#[cfg(feature = "internals")]
 pub fn tidy(source: Source) -> Positions {
     tidy_only(source, |_| true)
 }

@@ -56,16 +56,10 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// Passes a refusal to the window, as a sentence.
-    pub(super) fn tell(&mut self, problem: Problem) {
-        let mut sentence = problem.message;
-        if let Some(first) = sentence.get_mut(..1) {
-            first.make_ascii_uppercase();
-        }
-        if let Some(help) = problem.help {
-            sentence += &format!(": {help}");
-        }
-        self.requests.push(CanvasRequest::Tell(sentence));
+    /// Passes a refusal to the window.
+    pub(super) fn tell(&mut self, Problem { message, help, .. }: Problem) {
+        let help = help.map(|help| format!(": {help}")).unwrap_or_default();
+        self.requests.push(CanvasRequest::Tell(message + &help));
     }
 
     /// A new note or frame is one step with the words typed into it.
@@ -169,7 +163,7 @@ impl Canvas {
 
     /// The graph as it would be if the user let go of the wire, or took the palette's entry.
     pub fn pending_graph(&self) -> Option<&Arc<Graph>> {
-        self.pending.as_ref().map(|pending| &pending.graph)
+        self.pending.as_ref()?.graph.as_ref()
     }
 
     pub fn wanted_thumbnails(&self) -> &[Wire] {

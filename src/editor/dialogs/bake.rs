@@ -1,8 +1,9 @@
 //! The dialogs that ask how to bake a texture or a flipbook.
 
-use super::modal::{Reply, buttons_where, modal};
+use super::modal::{Reply, buttons_where, modal, number_fields};
 use crate::bake::{FlipbookRecipe, Format, MAX_GRID, MAX_SIDE, MAX_VOXELS_A_SIDE, Part, Recipe, Shape, TextureRecipe};
 use crate::document::display_name;
+use crate::editor::panels::text::capitalized;
 use crate::editor::session::graph_baker::{BakeOffer, BakePlan, BakeSource};
 use crate::editor::theme;
 use egui::{DragValue, Label, RichText, Ui};
@@ -63,10 +64,10 @@ impl BakeDialog {
             };
             ui.add(Label::new(RichText::new(title).heading().strong()).truncate());
             ui.add_space(6.0);
-            let fault = match &mut self.form {
+            let fault = number_fields(ui, |ui| match &mut self.form {
                 Form::Texture(form) => form.show(ui),
                 Form::Flipbook(recipe) => flipbook_fields(ui, recipe),
-            };
+            });
             if let Some(fault) = &fault {
                 ui.colored_label(ui.visuals().error_fg_color, sentence(fault));
             }
@@ -204,6 +205,5 @@ fn pair(ui: &mut Ui, numbers: [&mut u32; 2], most: u32, words: [&str; 2]) {
 }
 
 fn sentence(message: &str) -> String {
-    let (first, rest) = message.split_at(1);
-    format!("{}{rest}.", first.to_uppercase())
+    capitalized(message) + "."
 }

@@ -34,6 +34,16 @@ pub fn pressed(ui: &Ui, key: Key) -> bool {
     ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
 }
 
+/// Shows a dialog's numbers. The Enter that ends one of them does not press the first button too.
+pub fn number_fields<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let is_typing = ui.memory(|memory| memory.focused().is_some());
+    let shown = contents(ui);
+    if is_typing {
+        pressed(ui, Key::Enter);
+    }
+    shown
+}
+
 /// A dialog's buttons, from the right. Gives the index of the one pressed: Enter is the first and Escape the last.
 pub fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
     buttons_where(ui, labels, true)

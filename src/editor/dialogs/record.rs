@@ -1,12 +1,12 @@
 //! The Record dialog.
 
-use super::modal::{Reply, buttons_where, modal, pressed};
+use super::modal::{Reply, buttons_where, modal, number_fields};
 use crate::editor::panels::text::count;
 use crate::editor::session::recorder::RecordPlan;
 use crate::editor::session::state::Session;
 use crate::editor::theme;
 use crate::render::{FrameRange, MAX_FPS, MAX_FRAMES, MAX_GIF_FPS, MAX_PICTURE_SIDE};
-use egui::{DragValue, Key, RichText, Ui};
+use egui::{DragValue, RichText, Ui};
 
 const FIRST_WIDTH: u32 = 640;
 /// For a graph with no keys.
@@ -34,10 +34,7 @@ impl RecordDialog {
         let answer = modal(ctx, "record", 400.0, |ui| {
             ui.add(egui::Label::new(RichText::new(format!("Record {}", root.name())).heading().strong()).truncate());
             ui.add_space(6.0);
-            let is_typing = ui.memory(|memory| memory.focused().is_some());
-            self.fields(ui);
-            // The Enter that ends a number does not start the recording too.
-            _ = is_typing && pressed(ui, Key::Enter);
+            number_fields(ui, |ui| self.fields(ui));
             ui.add_space(4.0);
             let frames = self.plan.range.count();
             match frames {

@@ -208,10 +208,13 @@ impl ParametersPanel {
         let (Some(Naming { named, field, .. }), Some(tab)) = (&mut self.naming, session.tabs.active_mut()) else {
             return;
         };
-        field.apply(&mut tab.document, |document, from, to| match named {
-            Named::Param => edit::rename_param(document, from, to).map(|()| to.into()),
-            Named::Choice(param) => edit::rename_choice(document, param, from, to).map(|()| to.trim().into()),
-            Named::Group => edit::rename_group(document, from, to).map(|()| to.trim().into()),
+        field.apply(&mut tab.document, |document, from, to| {
+            match named {
+                Named::Param => edit::rename_param(document, from, to)?,
+                Named::Choice(param) => edit::rename_choice(document, param, from, to)?,
+                Named::Group => edit::rename_group(document, from, to)?,
+            }
+            Ok(to.trim().into())
         });
         if *named == Named::Param {
             self.open = Some(field.key().clone());

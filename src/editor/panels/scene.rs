@@ -86,9 +86,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, preview: Option<&PreviewRenderer
     theme::body(ui, |ui| {
         ui.push_id((session.tabs.root().map(|root| root.id), selected), |ui| match selected {
             Some(SceneItem::Object(index)) => {
-                let model = preview.and_then(|preview| preview.model(&before, index));
-                let params = session.params_of(&before.objects[index]);
-                let presets = session.presets_of(&before.objects[index]);
+                let model = preview.and_then(|preview| preview.model(&scene, index));
+                let params = session.params_of(&scene.objects[index]);
+                let presets = session.presets_of(&scene.objects[index]);
                 let details = ObjectDetails { index, model: model.map(Arc::as_ref), params, presets };
                 object_fields(ui, &mut scene.objects[index], &details, &mut menus);
             }

@@ -11,6 +11,12 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A problem's message starts in lower case, and a sentence does not.
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Whole from 10 up.
 pub fn two_figures(number: f64) -> f32 {
     if number >= 10.0 { number.round() as f32 } else { format!("{number:.1e}").parse().unwrap_or_default() }

@@ -5,7 +5,7 @@ use super::text::two_figures;
 use super::time_axis::TimeAxis;
 use crate::editor::commands::command::Command;
 use crate::editor::commands::queue::Commands;
-use crate::editor::session::graph_tab::{Clock, TabId};
+use crate::editor::session::graph_tab::{Clock, GraphTab, TabId};
 use crate::editor::session::state::Session;
 use crate::editor::theme;
 use egui::{Align, Layout, Rangef, Rect, Sense, Ui, UiBuilder, vec2};
@@ -29,6 +29,8 @@ pub struct Timeline {
     pub pointer_is_on_tracks: bool,
     /// Whether playing starts again after the last key.
     loops: bool,
+    /// Whether the user is holding the time, in this frame.
+    is_held: bool,
     /// Which graph's clock last advanced, and when, while it runs.
     last_tick: Option<(TabId, f64)>,
 }
@@ -40,6 +42,7 @@ impl Default for Timeline {
             tracks: Tracks::default(),
             pointer_is_on_tracks: false,
             loops: true,
+            is_held: false,
             last_tick: None,
         }
     }
@@ -57,7 +60,7 @@ impl Timeline {
     ) -> Rect {
         let Some(graph) = session.shown_tab().map(|tab| tab.graph()) else { return whole };
         let track_count = graph.animated_params().count();
-        let end = graph.animation_end();
+
         let keys = graph.animated_params().filter_map(|(_, param)| param.animation.keys.last());
         let last_key = keys.map(|(time, _)| crate::edit::key_time(time.max(0.0))).reduce(f32::max);
 
@@ -74,10 +77,10 @@ impl Timeline {
             let needed = root.clock.time.max(last_key.unwrap_or(0.0) * 1.05);
             self.axis.seconds = first * (needed / first).max(1.0).log2().ceil().exp2();
         }
-        let is_held = ui.allocate_new_ui(UiBuilder::new().max_rect(bar), |ui| {
+        let shown = ui.allocate_new_ui(UiBuilder::new().max_rect(bar), |ui| {
             theme::toolbar(ui, |ui| self.show_bar(ui, &mut root.clock, track_count > 0, gpu_time, commands))
         });
-        self.advance(ui, root.id, &mut root.clock, is_held.inner, end);
+        self.is_held = shown.inner;
         let tracks = tracks.with_min_y(top + gap);
         self.pointer_is_on_tracks = track_count > 0 && ui.rect_contains_pointer(tracks);
         self.tracks.rects.clear();
@@ -132,15 +135,19 @@ impl Timeline {
         rest.inner
     }
 
-    fn advance(&mut self, ui: &Ui, id: TabId, clock: &mut Clock, is_held: bool, end: Option<f32>) {
+    /// Call in every frame, since thumbnails follow the clock even while the viewport is hidden.
+    pub fn advance(&mut self, ctx: &egui::Context, session: &mut Session) {
+        let is_held = std::mem::take(&mut self.is_held);
+        let end = session.shown_tab().and_then(|tab| tab.graph().animation_end());
+        let Some(GraphTab { id, clock, .. }) = session.tabs.root_mut() else { return self.last_tick = None };
         let runs = clock.is_playing && !is_held;
-        let now = ui.input(|input| input.time);
-        if let Some((_, last)) = self.last_tick.filter(|(own, _)| runs && *own == id) {
+        let now = ctx.input(|input| input.time);
+        if let Some((_, last)) = self.last_tick.filter(|(own, _)| runs && own == id) {
             clock.time += ((now - last) as f32).min(1.0);
             if let Some(end) = end.filter(|_| self.loops) {
                 clock.time %= end;
             }
         }
-        self.last_tick = runs.then_some((id, now));
+        self.last_tick = runs.then_some((*id, now));
     }
 }

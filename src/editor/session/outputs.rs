@@ -19,7 +19,7 @@ impl Session {
                 id,
                 path.clone(),
                 InputList::All,
-                Box::new(|session| session.events.push(Event::SavePicture(path))),
+                Box::new(move |session| session.events.push(Event::SavePicture(id, path))),
             );
         });
     }

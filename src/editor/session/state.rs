@@ -51,8 +51,8 @@ pub enum Event {
     Reveal(TabId, Name),
     /// An export was refused, and another name or target may do.
     ExportAgain(TabId, ExportPlan),
-    /// The viewport's picture is to be saved here, once it is at its best.
-    SavePicture(PathBuf),
+    /// This graph's picture is to be saved here, once it is at its best.
+    SavePicture(TabId, PathBuf),
     /// The user is to be asked how to bake this.
     OfferBake(Box<(BakeSource, BakeOffer)>),
     Quit,

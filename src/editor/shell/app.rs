@@ -46,8 +46,8 @@ pub struct Editor {
     pub(super) preview: Option<PreviewRenderer>,
     pub(super) commands: Commands,
     pub(super) dialogs: Dialogs,
-    /// Where the picture is to be saved once it is at its best.
-    picture_to_save: Option<PathBuf>,
+    /// Whose picture is to be saved once it is at its best, and where.
+    picture_to_save: Option<(TabId, PathBuf)>,
     problems: Vec<Problem>,
     start_page: StartPage,
     status: StatusBar,
@@ -109,6 +109,7 @@ impl Editor {
         let before = self.shown_state();
         self.supply_widgets();
         self.show_contents(takes_keys);
+        self.close_unseen_popup();
         for request in std::mem::take(&mut self.commands.requests) {
             self.serve(request);
         }
@@ -229,6 +230,7 @@ impl Editor {
             };
             dock::show(ui, &mut self.preferences.layout, &mut contents);
         });
+        self.panels.viewport.timeline.advance(ctx, &mut self.session);
         self.show_drop_hint();
         self.dialogs.show(ctx, &mut self.session, &mut self.commands);
     }
@@ -247,8 +249,8 @@ impl Editor {
         }
         for event in std::mem::take(&mut self.session.events) {
             match event {
-                Event::Message(text) => self.status.tell(text),
-                Event::Warning(text) => self.status.warn(text),
+                Event::Message(text) => self.status.tell(&text),
+                Event::Warning(text) => self.status.warn(&text),
                 Event::UsedFile(path) => {
                     self.preferences.remember(&path);
                     self.preferences.save(&self.state_folder);
@@ -262,7 +264,7 @@ impl Editor {
                 Event::ExportAgain(id, plan) => {
                     self.dialogs.open(&self.ctx, Dialog::Export(Box::new(ExportDialog::new(id, plan))))
                 }
-                Event::SavePicture(path) => self.picture_to_save = Some(path),
+                Event::SavePicture(id, path) => self.picture_to_save = Some((id, path)),
                 Event::OfferBake(offer) => {
                     self.dialogs.open(&self.ctx, Dialog::Bake(Box::new(BakeDialog::new(offer.0, offer.1))))
                 }
@@ -313,9 +315,13 @@ impl Editor {
                 if let Some(delay) = preview.update(&mut self.session, wanted) {
                     self.ctx.request_repaint_after(delay);
                 }
-                if preview.is_settled()
+                let root = self.session.tabs.root().map(|root| root.id);
+                if self.picture_to_save.take_if(|(id, _)| Some(*id) != root).is_some() {
+                    self.session
+                        .warn("The picture was not saved, since its graph left the viewport before it was finished");
+                } else if preview.is_settled()
                     && !self.session.is_baking()
-                    && let Some(path) = self.picture_to_save.take()
+                    && let Some((_, path)) = self.picture_to_save.take()
                 {
                     self.session.save_picture(preview.viewport().and_then(Viewport::read_picture), path);
                 }

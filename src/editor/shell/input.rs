@@ -85,6 +85,17 @@ impl Editor {
             Activity { is_mid_gesture: self.is_mid_gesture(), is_typing: self.is_typing(), is_asked: self.is_asking() };
     }
 
+    /// egui counts a popup as open even once its button is no longer drawn, and the canvas would then take no keys.
+    pub(super) fn close_unseen_popup(&self) {
+        self.ctx.memory_mut(|memory| {
+            if memory.any_popup_open()
+                && !memory.areas().visible_layer_ids().iter().any(|layer| memory.is_popup_open(layer.id))
+            {
+                memory.close_popup();
+            }
+        });
+    }
+
     fn is_typing(&self) -> bool {
         self.ctx.memory(|memory| memory.focused()).is_some_and(|id| egui::TextEdit::load_state(&self.ctx, id).is_some())
     }

@@ -4,7 +4,7 @@ use crate::base::Problem;
 use crate::editor::commands::command::Command;
 use crate::editor::commands::panel::Panel;
 use crate::editor::commands::queue::Commands;
-use crate::editor::panels::text::count;
+use crate::editor::panels::text::{capitalized, count};
 use crate::editor::session::state::Session;
 use crate::editor::theme::{self, ThemeColors};
 use egui::{Align, Layout, Margin, RichText};
@@ -21,12 +21,13 @@ pub struct StatusBar {
 }
 
 impl StatusBar {
-    pub fn tell(&mut self, message: impl Into<String>) {
-        *self = StatusBar { message: message.into(), is_warning: false, shown_at: None };
+    pub fn tell(&mut self, message: &str) {
+        *self = StatusBar { message: capitalized(message), is_warning: false, shown_at: None };
     }
 
-    pub fn warn(&mut self, message: impl Into<String>) {
-        *self = StatusBar { message: message.into(), is_warning: true, shown_at: None };
+    pub fn warn(&mut self, message: &str) {
+        self.tell(message);
+        self.is_warning = true;
     }
 
     /// An old message goes with the next frame that is drawn anyway, so that it does not wake an idle editor.
@@ -95,29 +96,29 @@ fn summary(ui: &mut egui::Ui, session: &Session, problems: &[Problem], commands:
         ui.label(theme::weak(ui, count(tab.graph().nodes.len(), "node")));
     }
     if let Some(doing) = session.doing() {
-        let (first, rest) = doing.split_at(1);
-        ui.label(RichText::new(format!("{}{rest}…", first.to_uppercase())).color(colors.accent));
+        ui.label(RichText::new(capitalized(doing) + "…").color(colors.accent));
     }
     if let Some((file, share)) = crate::scene::loading_models().first() {
-        ui.add(egui::ProgressBar::new(*share).desired_width(120.0).desired_height(6.0).fill(colors.accent));
-        ui.label(theme::weak(ui, format!("Loading {}", file.stem())));
+        progress(ui, *share, format!("Loading {}", file.stem()));
         ui.ctx().request_repaint_after(std::time::Duration::from_millis(100));
     }
     if let Some((done, frames)) = session.recorder.progress() {
         stop_button(ui, commands, Command::StopRecording);
-        let share = done as f32 / frames as f32;
-        ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors.accent));
-        ui.label(theme::weak(ui, format!("Recording frame {} of {frames}", done + 1)));
+        progress(ui, done as f32 / frames as f32, format!("Recording frame {} of {frames}", frames.min(done + 1)));
     }
     if let Some(share) = session.graph_baker.progress() {
         stop_button(ui, commands, Command::StopBaking);
-        ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors.accent));
-        ui.label(theme::weak(ui, format!("Baking, {:.0}%", share * 100.0)));
+        progress(ui, share, format!("Baking, {:.0}%", share * 100.0));
     }
     if let Some(share) = session.scene().and_then(|scene| scene.baker.progress()) {
-        ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors.accent));
-        ui.label(theme::weak(ui, "Baking light"));
+        progress(ui, share, "Baking light".into());
     }
+}
+
+fn progress(ui: &mut egui::Ui, share: f32, text: String) {
+    let fill = ThemeColors::of(ui.visuals()).accent;
+    ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(fill));
+    ui.label(theme::weak(ui, text));
 }
 
 fn stop_button(ui: &mut egui::Ui, commands: &mut Commands, command: Command) {

@@ -21,7 +21,11 @@ impl Canvas {
         match action {
             DeferredAction::Command(command) if self.is_enabled(command) => self.perform(context, editing, command),
             DeferredAction::Command(_) => {}
-            DeferredAction::Reveal => self.view.reveal(self.geometry.bounds_of(&self.selection)),
+            DeferredAction::Reveal => {
+                // A problem or a line of code may name a node that has gone since.
+                self.selection.retain(|id| self.geometry.nodes.contains_key(id));
+                self.view.reveal(self.geometry.bounds_of(&self.selection));
+            }
             DeferredAction::Follow => self.view.follow(self.geometry.bounds_of(&self.selection).expand(8.0)),
             DeferredAction::DropImage(file, purpose) => match catalog::node_for_image(editing, &file, purpose) {
                 Ok(node) => {

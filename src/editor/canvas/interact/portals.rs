@@ -13,6 +13,7 @@ use crate::editor::canvas::tools::typing::RenameTarget;
 use crate::editor::canvas::tools::wire_drag::WireEnd;
 use crate::library::Type;
 use egui::{Pos2, Ui};
+use std::cell::LazyCell;
 
 impl Canvas {
     /// Makes a portal of the wire or output under the pointer, or else of the selected node's first wired output.
@@ -123,7 +124,8 @@ impl Canvas {
         input: &InputId,
         written: Option<&Input>,
     ) -> Vec<(Name, Wire)> {
-        let onward = edit::downstream(editing.graph(), [input.node.clone()]);
+        // Finding it reads the whole graph, in each frame of the menu.
+        let onward = LazyCell::new(|| edit::downstream(editing.graph(), [input.node.clone()]));
         let named = |portal: &PortalGeometry| (portal.name.clone(), self.geometry.wire(portal.node, portal.output));
         let suits = |(_, from): &(Name, Wire)| {
             !onward.contains(&from.node)

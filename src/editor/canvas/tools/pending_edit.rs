@@ -9,11 +9,12 @@ use std::sync::Arc;
 pub struct PendingEdit {
     /// Tells one edit from another.
     key: egui::Id,
-    pub graph: Arc<Graph>,
+    /// `None` if the edit is refused, which is kept so that the graph is not copied again in each frame.
+    pub graph: Option<Arc<Graph>>,
 }
 
 impl PendingEdit {
-    /// Does `edit` to a copy of the graph, unless `pending` is of the same `key` already. A refused edit leaves none.
+    /// Does `edit` to a copy of the graph, unless `pending` is of the same `key` already.
     pub fn update(
         pending: &mut Option<PendingEdit>,
         editing: &mut Editing,
@@ -23,7 +24,7 @@ impl PendingEdit {
         if pending.as_ref().is_none_or(|pending| pending.key != key) {
             let document = &mut Document::new(editing.graph().clone());
             let made = edit(&mut Editing { document, file: editing.file, imports: editing.imports });
-            *pending = made.ok().map(|()| PendingEdit { key, graph: Arc::new(document.graph().clone()) });
+            *pending = Some(PendingEdit { key, graph: made.ok().map(|()| Arc::new(document.graph().clone())) });
         }
     }
 }

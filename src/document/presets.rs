@@ -25,10 +25,6 @@ impl Graph {
         preset.iter().filter_map(fit).collect()
     }
 
-    pub fn fitted_presets(&self) -> Presets {
-        self.presets.iter().map(|(name, preset)| (name.clone(), self.fitted(preset))).collect()
-    }
-
     /// Every parameter's value under a preset, or with none its default.
     pub fn values_under(&self, preset: Option<&str>) -> Preset {
         let mut values: Preset = self.params.iter().map(|(name, param)| (name.clone(), param.value.clone())).collect();

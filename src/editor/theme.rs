@@ -195,6 +195,18 @@ pub fn body<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, padded).inner
 }
 
+/// Leaves room for the next row of controls if that is out of sight, and tells whether it did. A long list then costs
+/// no more than a short one.
+pub fn skip_unseen_row(ui: &mut Ui) -> bool {
+    let row = egui::Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), ui.spacing().interact_size.y));
+    // Tab must find the row after the last one in sight.
+    let is_unseen = !ui.is_rect_visible(row.expand(2.0 * row.height()));
+    if is_unseen {
+        ui.allocate_space(row.size());
+    }
+    is_unseen
+}
+
 /// A label in a column of fixed width, and its controls.
 pub fn field<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let row = |ui: &mut Ui| {

@@ -286,3 +286,11 @@ fn the_enter_that_ends_a_number_does_not_start_the_recording() {
     app.key(NONE, Key::Enter);
     assert!(app.shows("graph.gif"), "{:?}", app.words());
 }
+
+#[test]
+fn an_object_is_drawn_with_a_preset_that_it_is_given() {
+    let mut app = with_gpu().staging(&with_presets(GLOW));
+    app.wait_for_color(0.0, DEFAULT);
+    app.editor.session.scene_mut().unwrap().edit(|scene| scene.objects[0].preset = Some("Blue".into())).unwrap();
+    app.wait_for_color(0.0, BLUE);
+}

@@ -148,7 +148,12 @@ fn the_numbers_of_one_nodes_outputs_and_the_notes_on_the_picture_stay_apart() {
     assert!(!app.find("Showing only sum").intersects(app.find("Point at the picture to see each wire's value there")));
     app.click(app.on_picture(0.0, 0.0));
     app.wait_for_reading("parts.vec3", 2, 0.375);
-    assert!(!app.find("0.125\n0.25").intersects(app.find("0.125\n0.25\n0.375")));
+    let ports = [("parts.vec2", "0.125 0.25"), ("parts.vec3", "0.125 0.25 0.375")];
+    assert!(!app.find(ports[0].1).intersects(app.find(ports[1].1)));
+    for (wire, numbers) in ports {
+        let port = app.canvas().output_position(&fogwire::document::Wire::parse(wire)).unwrap();
+        assert!(app.find(numbers).y_range().contains(port.y), "{wire}");
+    }
 }
 
 #[test]

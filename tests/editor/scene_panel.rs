@@ -135,11 +135,14 @@ fn a_model_dropped_on_the_dissolve_stands_where_the_vase_stood() {
 }
 
 #[test]
-fn the_add_menu_adds_and_selects_an_object() {
+fn the_add_menu_adds_and_selects_each_kind_of_object() {
     let mut app = Harness::new().staging(GLOW);
-    for text in ["Scene", "Add", "Torus"] {
-        app.click_text(text);
+    app.click_text("Scene");
+    let kinds = "Sphere Cube Plane Grid Cylinder Cone Torus Lathe Rock Crag Billboard Slices Particles";
+    for (index, kind) in (2..).zip(kinds.split(' ')) {
+        app.click_text("Add");
+        app.click_text(kind);
+        assert!(format!("{:?}", app.scene().objects[index].mesh).starts_with(kind));
+        assert_eq!(app.editor.session.scene().unwrap().selected, Some(SceneItem::Object(index)));
     }
-    assert_eq!(app.scene().objects[2].mesh, Mesh::Torus);
-    assert_eq!(app.editor.session.scene().unwrap().selected, Some(SceneItem::Object(2)));
 }

@@ -137,6 +137,9 @@ impl ParametersPanel {
                 continue;
             }
             for &(index, (name, param)) in members {
+                if self.open.as_ref() != Some(name) && theme::skip_unseen_row(ui) {
+                    continue;
+                }
                 let row = ui.push_id((tab, index), |ui| self.row(ui, session, name, param, &groups, actions)).response;
                 let dragged =
                     row.dnd_hover_payload::<ParamDrag>().and_then(|dragged| graph.params.get_full(&dragged.0));

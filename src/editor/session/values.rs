@@ -6,6 +6,8 @@ use crate::base::{Name, Value};
 use crate::document::{Animation, Param, Preset};
 use crate::edit;
 use crate::render::{Comparison, Variations};
+use crate::scene::Scene;
+use rustc_hash::FxHashSet;
 
 /// Where a parameter's shown value comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,8 +52,11 @@ impl GraphTab {
         self.comparison = (!self.is_comparing()).then_some(Comparison { preset, divider: 0.5 });
     }
 
-    pub(super) fn variations(&self) -> Variations {
-        let mut variations = Variations::of(self.graph());
+    /// It leaves out the presets that are not drawn, since it is made anew in each frame of a drag.
+    pub(super) fn variations(&self, scene: &Scene) -> Variations {
+        let of_objects = scene.objects.iter().filter_map(|object| object.preset.as_ref());
+        let drawn = FxHashSet::from_iter(of_objects.chain(self.shown_preset()).chain(self.compared_preset()));
+        let mut variations = Variations::with_presets(self.graph(), |name| drawn.contains(name));
         variations.shown = self.shown_preset().cloned();
         variations.comparison = self.comparison.clone().filter(|_| self.is_comparing());
         variations

@@ -36,8 +36,15 @@ pub enum Side {
 impl Variations {
     /// With the defaults shown.
     pub fn of(graph: &Graph) -> Variations {
+        Variations::with_presets(graph, |_| true)
+    }
+
+    /// With only some of its presets.
+    pub fn with_presets(graph: &Graph, is_wanted: impl Fn(&Name) -> bool) -> Variations {
+        let presets = graph.presets.iter().filter(|(name, _)| is_wanted(name));
+        let presets = presets.map(|(name, preset)| (name.clone(), graph.fitted(preset))).collect();
         let animated = graph.animated_params().map(|(name, param)| (name.clone(), param.clone()));
-        Variations { presets: graph.fitted_presets(), animated: animated.collect(), ..Variations::default() }
+        Variations { presets, animated: animated.collect(), ..Variations::default() }
     }
 
     pub fn is_empty(&self) -> bool {

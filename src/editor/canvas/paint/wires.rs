@@ -129,7 +129,9 @@ impl Drawing<'_> {
     /// Keeps below `top`, where the numbers of the node's output above end. Gives where its own end.
     fn reading(&self, ui: &Ui, (node, output): (usize, usize), components: &[f32], has_ended: bool, top: f32) -> f32 {
         let node = &self.geometry.nodes[node];
-        let text = components.iter().map(|&x| short_number(x, 5)).collect::<Vec<_>>().join("\n");
+        // A column would push the numbers of the next output beside another port.
+        let separator = if node.outputs.len() == 1 { "\n" } else { " " };
+        let text = components.iter().map(|&x| short_number(x, 5)).collect::<Vec<_>>().join(separator);
         let color = if has_ended { self.colors.warning } else { self.colors.strong };
         let color = if components.iter().all(|x| x.is_finite()) { color } else { self.colors.error };
         let color = if self.previews.are_late { color.gamma_multiply(0.35) } else { color };
@@ -138,7 +140,7 @@ impl Drawing<'_> {
             if node.outputs.len() == 1 { (-8.0, Align2::RIGHT_CENTER) } else { (8.0, Align2::LEFT_CENTER) };
         let place = self.view.to_screen(node.output_port(output) + vec2(side, 0.0));
         let font = FontId::monospace((12.0 * self.view.zoom).round().max(9.0));
-        let half_height = (components.len() as f32 * ui.fonts(|fonts| fonts.row_height(&font))) / 2.0 + 2.0;
+        let half_height = (text.lines().count() as f32 * ui.fonts(|fonts| fonts.row_height(&font))) / 2.0 + 2.0;
         let moved = Pos2 { y: place.y.max(top + half_height), ..place };
         if moved != place {
             let port = self.view.to_screen(node.output_port(output));

@@ -54,7 +54,7 @@ impl Finished {
             return;
         }
         let mut variations = (*self.scene.variations).clone();
-        variations.extend(open().map(|tab| (tab.file.clone(), tab.variations())));
+        variations.extend(open().map(|tab| (tab.file.clone(), tab.variations(&self.scene.scene))));
         variations.retain(|_, variations| !variations.is_empty());
         if variations != *self.scene.variations {
             self.scene.variations = Arc::new(variations);
@@ -225,15 +225,17 @@ impl Compiler {
     /// Applies the changes that need no compile, and tells whether those were all.
     fn catch_up(&mut self, key: &CompileKey, tabs: &Tabs, document: &SceneDocument) -> bool {
         let Some(finished) = &mut self.finished else { return false };
-        finished.follow_variations(tabs);
-        let compilation = &*finished.compilation;
+        let compilation = &*finished.compilation.clone();
         let has_scene_graphs =
             compilation.key.scene_file == key.scene_file && compilation.key.scene_contents == key.scene_contents;
         if has_scene_graphs && !finished.source_scene.as_ref().is_some_and(|known| Arc::ptr_eq(known, document.scene()))
         {
             finished.scene.scene = scene_as_shown(document.scene(), &document.file, compilation.displaced.as_ref());
             finished.source_scene = Some(document.scene().clone());
+            // Its objects may name other presets now.
+            finished.varied_by.clear();
         }
+        finished.follow_variations(tabs);
         let revisions = compilation.graphs.iter().map(|graph| Some(tabs.get(graph.id)?.document.shader_revision()));
         let Some(revisions) = revisions.collect::<Option<Vec<u64>>>() else { return false };
         if revisions != finished.revisions {

@@ -116,6 +116,10 @@ pub fn inline<T: Serialize + ?Sized>(value: &T) -> String {
     options().to_string_pretty(value, config).expect("Fogwire's types are all valid RON")
 }
 
+pub fn given_twice<E: de::Error>(key: &str) -> E {
+    E::custom(format!("`{key}` is given twice: rename or remove one"))
+}
+
 /// For serde's `deserialize_with`: a map that refuses a repeated key, of which serde would keep the last.
 pub fn unique_keys<'de, D, V>(deserializer: D) -> Result<OrderedMap<Name, V>, D::Error>
 where
@@ -135,7 +139,7 @@ where
             let mut map = OrderedMap::default();
             while let Some(key) = access.next_key::<Name>()? {
                 if map.contains_key(&key) {
-                    return Err(de::Error::custom(format!("`{key}` is given twice: rename or remove one")));
+                    return Err(given_twice(&key));
                 }
                 map.insert(key, access.next_value()?);
             }

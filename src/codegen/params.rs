@@ -26,7 +26,7 @@ pub struct ParamLayout {
 }
 
 impl ParamLayout {
-    pub fn with(program: &Program, gradients: GradientParams) -> ParamLayout {
+    pub fn new(program: &Program, gradients: GradientParams) -> ParamLayout {
         let mut fields = Vec::new();
         let mut end = 0usize;
         let mut namer = Namer::default();

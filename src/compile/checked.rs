@@ -72,6 +72,18 @@ impl<'a> Checked<'a> {
         &self.feeds[first..first + self.signature(node).map_or(0, |signature| signature.inputs.len())]
     }
 
+    /// Each wired input of a node, and the node that feeds it.
+    pub fn wires(&self, node: u32) -> impl Iterator<Item = (usize, u32)> {
+        let wired =
+            |(port, feed): (usize, &Feed)| if let Feed::Wire { node, .. } = feed { Some((port, *node)) } else { None };
+        self.feeds(node).iter().enumerate().filter_map(wired)
+    }
+
+    /// The nodes that feed a node.
+    pub fn sources(&self, node: u32) -> impl Iterator<Item = u32> {
+        self.wires(node).map(|(_, source)| source)
+    }
+
     /// The `repeat` node that a `repeat_end` closes.
     pub fn zone_start(&self, end: u32) -> Option<u32> {
         let Feed::Wire { node, .. } = self.feeds(end)[0] else { return None };

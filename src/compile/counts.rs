@@ -4,7 +4,7 @@ use super::instruction::{Id, Op};
 use super::program::Program;
 use crate::base::Value;
 use crate::library::{Argument, Function};
-use crate::wgsl::{Estimate, Header, Interval};
+use crate::wgsl::{Estimate, Interval};
 use rustc_hash::FxHashMap;
 
 /// The values that decide how long a program's loops are.
@@ -120,8 +120,7 @@ impl Evaluation<'_> {
 /// What a call passes to its function's parameter of this name.
 fn argument(program: &Program, call: Id, parameter: &str) -> Option<Id> {
     let function = program.function_of(call)?;
-    let header = Header::parse(&function.module.as_ref()?.items.get(&function.name)?.text)?;
-    match function.arguments[header.fields.iter().position(|(name, _)| *name == parameter)?] {
+    match function.arguments[function.header().fields.iter().position(|(name, _)| *name == parameter)?] {
         Argument::Port(input) => Some(program[call].args[input]),
         Argument::Sampler(_) | Argument::Inputs => None,
     }

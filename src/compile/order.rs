@@ -75,7 +75,7 @@ fn find_zones(checked: &mut Checked, order: &[u32], problems: &mut Vec<Problem>)
     let mut zones: Vec<SmallVec<[u32; 2]>> = vec![SmallVec::new(); order.len()];
     for &node in order {
         let mut open: SmallVec<[u32; 2]> =
-            sources(checked, node).flat_map(|(_, source)| zones[source as usize].clone()).collect();
+            checked.sources(node).flat_map(|source| zones[source as usize].clone()).collect();
         let mut fault = None;
         match checked.primitive(node) {
             Some(Primitive::Repeat) => open.push(node),
@@ -101,13 +101,6 @@ fn find_zones(checked: &mut Checked, order: &[u32], problems: &mut Vec<Problem>)
     checked.zones = zones;
 }
 
-/// Each wired input of a node, and the node that feeds it.
-fn sources<'a>(checked: &'a Checked, node: u32) -> impl Iterator<Item = (usize, u32)> + 'a {
-    let wired =
-        |(port, feed): (usize, &Feed)| if let Feed::Wire { node, .. } = feed { Some((port, *node)) } else { None };
-    checked.feeds(node).iter().enumerate().filter_map(wired)
-}
-
 /// Finds the wire by which a value of the loop at `start` gets to `sink` without passing the loop's end.
 fn sideways(checked: &Checked, sink: u32, start: u32) -> Problem {
     let ends_it =
@@ -116,13 +109,13 @@ fn sideways(checked: &Checked, sink: u32, start: u32) -> Problem {
     let mut inside = vec![false; checked.nodes.len()];
     while let Some(node) = stack.pop() {
         if !std::mem::replace(&mut inside[node as usize], true) {
-            stack.extend(sources(checked, node).map(|(_, source)| source));
+            stack.extend(checked.sources(node));
         }
     }
     let mut node = sink;
     loop {
         let in_zone = |(_, source): &(usize, u32)| checked.zones[*source as usize].contains(&start);
-        let (port, source) = sources(checked, node).find(in_zone).expect("a node is in a zone through an input");
+        let (port, source) = checked.wires(node).find(in_zone).expect("a node is in a zone through an input");
         if inside[source as usize] {
             let source = checked.id(source);
             let start = checked.id(start);

@@ -52,8 +52,6 @@ pub struct Document {
     revision: u64,
     shader_revision: u64,
     structure_revision: u64,
-    /// The revision at which each value last changed, since the structure did.
-    changed_values: FxHashMap<ValueKey, u64>,
     renames: Vec<Rename>,
     log: ChangeLog,
     /// The latest snapshot whose graph has been copied, and the latest of all.
@@ -86,12 +84,6 @@ impl Document {
     /// Like [`Document::shader_revision`], but also blind to a value that changes to another of its kind.
     pub fn structure_revision(&self) -> u64 {
         self.structure_revision
-    }
-
-    /// The values that have changed after this [`Document::revision`], and since the structure last did.
-    #[cfg(feature = "internals")]
-    pub fn changed_values_since(&self, revision: u64) -> impl Iterator<Item = &ValueKey> {
-        self.changed_values.iter().filter(move |(_, changed_at)| **changed_at > revision).map(|(key, _)| key)
     }
 
     /// The values that differ from a snapshot's; `None` if more than values has changed that a shader depends on.
@@ -273,14 +265,9 @@ impl Document {
         let target = edit.target();
         if target.affects_shader() {
             self.shader_revision += 1;
-            match edit.value_changes(&self.graph).filter(|all| all.iter().all(|change| !change.replaces_default)) {
-                Some(changes) => {
-                    self.changed_values.extend(changes.into_iter().map(|change| (change.key, self.revision)))
-                }
-                None => {
-                    self.structure_revision += 1;
-                    self.changed_values.clear();
-                }
+            let changes = edit.value_changes(&self.graph);
+            if changes.is_none_or(|all| all.iter().any(|change| change.replaces_default)) {
+                self.structure_revision += 1;
             }
         }
         // Before the first snapshot nobody asks what has changed.

@@ -5,7 +5,7 @@ use super::file_order::{FileLines, FileOrder, Line};
 use super::graph::{Frame, Graph, Node, Param, is_generated};
 use super::input::Inputs;
 use crate::base::comments::Comments;
-use crate::base::ron_text::{self, unique_keys};
+use crate::base::ron_text::{self, given_twice, unique_keys};
 use crate::base::{Kind, Location, Name, OrderedMap, Problem, Value};
 use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -144,10 +144,6 @@ struct NodeEntry {
 #[derive(Deserialize)]
 #[serde(transparent, bound = "V: Deserialize<'de>")]
 struct UniqueKeys<V>(#[serde(deserialize_with = "unique_keys")] OrderedMap<Name, V>);
-
-fn given_twice<E: de::Error>(key: &str) -> E {
-    E::custom(format!("`{key}` is given twice: rename or remove one"))
-}
 
 fn append<V, E: de::Error>(all: &mut OrderedMap<Name, V>, UniqueKeys(more): UniqueKeys<V>) -> Result<(), E> {
     if let Some(key) = more.keys().find(|key| all.contains_key(*key)) {

@@ -5,7 +5,7 @@ use super::builtin::Library;
 use super::signature::{Argument, Function, Reads, Type};
 use crate::base::Name;
 use crate::wgsl::{
-    Header, Item, Module, Token, TokenKind, VaryingInputs, closing_bracket, code_tokens, input_function, tokens,
+    Header, Item, Module, Token, TokenKind, VaryingInputs, call_arguments, code_tokens, input_function, tokens,
 };
 use smol_str::format_smolstr;
 use std::sync::Arc;
@@ -34,7 +34,8 @@ fn input_type(field: &str) -> (&'static str, Type) {
 }
 
 impl Function {
-    pub(super) fn header(&self) -> Header<'_> {
+    /// Its parameters, result and body in WGSL.
+    pub fn header(&self) -> Header<'_> {
         let module = self.module.as_deref().unwrap_or(&Library::builtin().module);
         Header::parse(&module.items[&self.name].text).expect("a node is a function")
     }
@@ -170,14 +171,5 @@ fn counting_copies(module: &Module, function: &Name) -> Option<Vec<Item>> {
 
 /// Whether a `textureSample` has a fourth argument.
 fn samples_with_offset(code: &[Token]) -> bool {
-    (0..code.len()).filter(|&at| code[at].text == "textureSample").any(|call| {
-        let last = closing_bracket(code, call + 1) - 1;
-        let mut commas = 0;
-        let mut at = call + 2;
-        while at < last {
-            commas += usize::from(code[at].text == ",");
-            at = closing_bracket(code, at) + 1;
-        }
-        commas > 2
-    })
+    (0..code.len()).any(|at| code[at].text == "textureSample" && call_arguments(code, at + 1).len() > 3)
 }

@@ -35,7 +35,7 @@ const JUMPING: [&str; 23] = [
 /// Whether the code itself rounds, wraps or compares sizes. A test for equality holds over no area, so it is no jump.
 pub(super) fn has_jump(code: &[Token]) -> bool {
     let mut open_templates = 0;
-    let mut before = "";
+    let mut before: Option<&Token> = None;
     // A loop's test is nearly always on its counter.
     let mut in_loop_header = false;
     for token in code {
@@ -43,20 +43,14 @@ pub(super) fn has_jump(code: &[Token]) -> bool {
             "for" => in_loop_header = true,
             "{" => in_loop_header = false,
             _ if in_loop_header => {}
-            "<" if takes_template(before) => open_templates += 1,
+            "<" if before.is_some_and(Token::takes_template) => open_templates += 1,
             ">" if open_templates > 0 => open_templates -= 1,
-            ">" if before == "-" => {}
+            ">" if before.is_some_and(|before| before.text == "-") => {}
             "<" | ">" | "%" => return true,
             word if token.kind == TokenKind::Word && JUMPING.contains(&word) => return true,
             _ => {}
         }
-        before = token.text;
+        before = Some(token);
     }
     false
-}
-
-fn takes_template(word: &str) -> bool {
-    let stem = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == 'x');
-    matches!(word, "array" | "ptr" | "var" | "texture_2d" | "texture_3d")
-        || stem != word && matches!(stem, "vec" | "mat")
 }

@@ -269,12 +269,7 @@ impl<'a> Linker<'a> {
         self.linked.extract_if(.., |(name, _)| test(name)).collect()
     }
 
-    /// The text of the declarations that [`Linker::take_if`] would give, each with a blank line after it.
-    pub fn take_text_if(&mut self, test: impl Fn(&str) -> bool) -> String {
-        self.take_if(test).iter().flat_map(|(_, item)| [item, "\n\n"]).collect()
-    }
-
-    /// Like [`Linker::take_text_if`], with each kind of declaration apart.
+    /// The text of the declarations that [`Linker::take_if`] would give, with each kind apart.
     pub fn take_sections_if(&mut self, test: impl Fn(&str) -> bool) -> Sections {
         let mut sections = Sections::default();
         for (_, text) in self.take_if(test) {
@@ -283,8 +278,9 @@ impl<'a> Linker<'a> {
         sections
     }
 
+    /// The text of the declarations that [`Linker::take`] would give, each with a blank line after it.
     pub fn take_text(&mut self) -> String {
-        self.take_text_if(|_| true)
+        self.take().iter().flat_map(|(_, item)| [item, "\n\n"]).collect()
     }
 
     /// The fields of `Inputs` that have been read so far.

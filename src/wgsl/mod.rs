@@ -29,5 +29,7 @@ pub use portable::{NumberType, Portable, Uniformity};
 pub use scope::without_shadowing;
 pub use sections::Sections;
 pub use template::expand;
-pub use tokens::{Token, TokenKind, closing_bracket, code_tokens, tokens};
+pub use tokens::{
+    Token, TokenKind, call_arguments, closing_bracket, code_tokens, split_outside_brackets, text_of, tokens,
+};
 pub use validate::{Invalid, validate};

@@ -72,8 +72,7 @@ pub struct Namer {
 }
 
 impl Namer {
-    /// Makes room for this many more names.
-    pub fn expect(&mut self, names: usize) {
+    pub fn make_room_for(&mut self, names: usize) {
         self.taken.reserve(names);
     }
 

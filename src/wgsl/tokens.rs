@@ -29,6 +29,23 @@ impl Token<'_> {
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
+
+    /// Whether a `<` after it opens a type's arguments.
+    pub fn takes_template(&self) -> bool {
+        self.kind == TokenKind::Word
+            && match self.text.as_bytes() {
+                [b'v', b'e', b'c', b'2'..=b'4'] | [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4'] => true,
+                _ => matches!(self.text, "array" | "ptr" | "atomic" | "bitcast" | "var" | "texture_2d" | "texture_3d"),
+            }
+    }
+
+    /// Whether an operator after it is a binary one.
+    pub fn ends_operand(&self) -> bool {
+        match self.kind {
+            TokenKind::Punctuation => matches!(self.text, ")" | "]"),
+            _ => !matches!(self.text, "return" | "if" | "switch" | "case"),
+        }
+    }
 }
 
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
@@ -68,6 +85,29 @@ pub fn closing_bracket(code: &[Token], open: usize) -> usize {
         depth <= 0
     });
     closes.map_or(code.len() - 1, |offset| open + offset)
+}
+
+/// The parts between the separators that no brackets enclose.
+pub fn split_outside_brackets<'t, 'a>(code: &'t [Token<'a>], separators: &[&str]) -> Vec<&'t [Token<'a>]> {
+    let mut depth = 0;
+    let is_separator = |token: &Token| {
+        depth += i32::from(matches!(token.text, "(" | "[")) - i32::from(matches!(token.text, ")" | "]"));
+        depth == 0 && separators.contains(&token.text)
+    };
+    code.split(is_separator).collect()
+}
+
+/// The arguments of the call whose bracket is at `open`.
+pub fn call_arguments<'t, 'a>(code: &'t [Token<'a>], open: usize) -> Vec<&'t [Token<'a>]> {
+    let inside = code.get(open + 1..closing_bracket(code, open)).unwrap_or_default();
+let mut arguments = split_outside_brackets(inside, &[","]);
+    arguments.pop_if(|last| last.is_empty());
+    arguments
+}
+
+/// The part of `source` from the first of these tokens to the last.
+pub fn text_of<'a>(source: &'a str, code: &[Token]) -> &'a str {
+    code.first().zip(code.last()).map_or("", |(first, last)| &source[first.start..last.end()])
 }
 
 /// Nearly all code is ASCII, which needs no decoding.

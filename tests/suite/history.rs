@@ -20,7 +20,6 @@ fn only_a_value_of_the_same_kind_leaves_the_structure_alone() {
     let before = document.snapshot();
     set(&mut document, "a", Value::Float(2.0));
     assert_eq!(document.structure_revision(), 0);
-    assert_eq!(document.changed_values_since(0).collect::<Vec<_>>(), [&key]);
     assert_eq!(document.values_changed_from(&before), Some(vec![(key, Value::Float(2.0))]));
     for input in [Value::Vec2([0.0; 2]).into(), Value::Vec2([f32::INFINITY; 2]).into(), Input::wire("out")] {
         let structure = document.structure_revision();

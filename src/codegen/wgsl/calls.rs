@@ -10,8 +10,8 @@ use crate::codegen::params::stops;
 use crate::compile::{Id, Op, Part, Program, Schedule};
 use crate::library::{Argument, Cast, Function, Type};
 use crate::wgsl::{
-    BoundParam, Header, Item, Linker, Namer, RESTART_LOOPS, Token, TokenKind, Variant, code_tokens, float_literal,
-    snake_case, tokens,
+    BoundParam, Header, Item, Linker, Namer, RESTART_LOOPS, Token, TokenKind, Variant, call_arguments, closing_bracket,
+    code_tokens, float_literal, snake_case, text_of, tokens,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -337,11 +337,8 @@ fn operations(expression: &str) -> usize {
 
 /// The arguments of `Name(a, b)`.
 fn constructor_arguments<'a>(expression: &'a str, name: &str) -> Option<Vec<&'a str>> {
-    let inner = expression.strip_prefix(name)?.strip_prefix('(')?.strip_suffix(')')?;
-    let mut depth = 0;
-    let at_top_comma = |c| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        c == ',' && depth == 0
-    };
-    Some(inner.split(at_top_comma).map(str::trim).collect())
+    let code = code_tokens(expression);
+    let is_constructor = matches!(&code[..], [ty, open, ..] if ty.text == name && open.text == "(")
+        && closing_bracket(&code, 1) == code.len() - 1;
+    is_constructor.then(|| call_arguments(&code, 1).into_iter().map(|argument| text_of(expression, argument)).collect())
 }

@@ -3,13 +3,14 @@
 //! They take the struct `Inputs` and their images as arguments, read the variable `params`, and call `host_`
 //! functions for what they look up elsewhere in the scene.
 
-use super::body::{Body, NodeLine, Output};
+use super::body::Body;
 use super::calls::{Calls, Linking};
 use super::expression::Precedence;
 use super::file_names::shorten_file_names;
 use super::gradients::{GradientLookup, GradientParams};
 use super::interface::{Interface, Varying};
 use super::names::{Names, free_name};
+use super::output::{NodeLine, Output};
 use super::shortcuts::is_saturated;
 use super::stage::{Heading, Stage};
 use crate::base::{Name, Problem};

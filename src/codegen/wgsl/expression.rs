@@ -2,7 +2,7 @@
 
 use crate::base::Name;
 use crate::library::{Argument, Cast, Function};
-use crate::wgsl::{Token, TokenKind, closing_bracket, code_tokens, tokens};
+use crate::wgsl::{Token, TokenKind, call_arguments, closing_bracket, code_tokens, tokens};
 
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -162,15 +162,11 @@ impl Piece {
     }
 }
 
-fn ends_operand(token: &Token) -> bool {
-    token.kind != TokenKind::Punctuation || matches!(token.text, ")" | "]")
-}
-
 /// What the operand at `at` must be to need no brackets. Those of `a + (b + c)` stay, since floats round.
 fn needs(code: &[Token], at: usize) -> Precedence {
     let from_left = match at.checked_sub(1).map(|before| code[before].text) {
         None | Some("(" | ",") => Precedence::Logic,
-        Some("+" | "-") if at > 1 && ends_operand(&code[at - 2]) => Precedence::Product,
+        Some("+" | "-") if at > 1 && code[at - 2].ends_operand() => Precedence::Product,
         Some("*" | "/") => Precedence::Unary,
         Some("<" | ">" | "=") => Precedence::Sum,
         Some(_) => Precedence::Atom,
@@ -196,7 +192,7 @@ fn weakest_operator(code: &[Token]) -> Option<usize> {
     let is_binary = |at: &usize| {
         let token = &code[*at];
         *at > 0
-            && ends_operand(&code[at - 1])
+            && code[at - 1].ends_operand()
             && token.kind == TokenKind::Punctuation
             && !matches!(token.text, "(" | "[" | ".")
     };
@@ -216,13 +212,8 @@ fn constant_inputs(
         [open, ..] if open.text == "(" => (vec![&code[1..closing_bracket(code, 0)]], false, false),
         [operator, rest @ ..] if operator.kind == TokenKind::Punctuation => (vec![rest], false, false),
         [name, open, ..] if open.text == "(" => {
-            let inner = &code[2..closing_bracket(code, 1)];
-            let commas = outermost(inner).filter(|at| inner[*at].text == ",");
-            let ends: Vec<usize> = commas.chain([inner.len()]).collect();
-            let starts = std::iter::once(0).chain(ends.iter().map(|comma| comma + 1));
-            let operands = starts.zip(&ends).map(|(start, end)| &inner[start..*end]).collect();
             // The library's constructors only gather their arguments.
-            (operands, !matches!(name.text, "vec2f" | "vec3f" | "vec4f"), is_declared(name.text))
+            (call_arguments(code, 1), !matches!(name.text, "vec2f" | "vec3f" | "vec4f"), is_declared(name.text))
         }
         [word, ..] => {
             return match argument(word) {

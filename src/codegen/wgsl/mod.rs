@@ -12,6 +12,7 @@ pub(super) mod header;
 pub(super) mod interface;
 mod modes;
 mod names;
+mod output;
 pub(super) mod shader;
 mod shortcuts;
 mod stage;

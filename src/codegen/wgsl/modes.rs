@@ -6,7 +6,9 @@
 use super::shortcuts::op_of;
 use crate::base::Name;
 use crate::library::{Function, Library};
-use crate::wgsl::{Header, Item, Linker, Token, TokenKind, Variant, closing_bracket, code_tokens};
+use crate::wgsl::{
+    Header, Item, Linker, Token, TokenKind, Variant, call_arguments, closing_bracket, code_tokens, text_of,
+};
 use smol_str::format_smolstr;
 use std::ops::Range;
 
@@ -90,7 +92,7 @@ impl Mode {
         let open = (1..at).rfind(|open| code[*open].text == "(" && closing_bracket(code, *open) > at)?;
         let close = closing_bracket(code, open);
         let call = code[open - 1].start..code[close].end();
-        let mut args: Vec<&str> = arguments(code, open).into_iter().map(|span| &body[span]).collect();
+        let mut args: Vec<&str> = call_arguments(code, open).into_iter().map(|arg| text_of(body, arg)).collect();
         match code[open - 1].text {
             "i32" if code[open.checked_sub(2)?].text == "switch" => {
                 let end = closing_bracket(code, close + 1);
@@ -128,23 +130,6 @@ impl Mode {
 
 fn is_word(token: &Token, word: &str) -> bool {
     token.kind == TokenKind::Word && token.text == word
-}
-
-/// Where each argument lies in the text, of the call whose bracket is at `open`.
-fn arguments(code: &[Token], open: usize) -> Vec<Range<usize>> {
-    let close = closing_bracket(code, open);
-    let mut spans = Vec::new();
-    let mut first = open + 1;
-    let mut at = first;
-    while at < close {
-        at = closing_bracket(code, at) + 1;
-        if at == close || code[at].text == "," {
-            spans.push(code[first].start..code[at - 1].end());
-            at += 1;
-            first = at;
-        }
-    }
-    spans
 }
 
 /// A `let` that nothing reads, with the space and the comments before it.

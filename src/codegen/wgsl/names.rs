@@ -44,7 +44,7 @@ impl Names {
             varyings.insert(id, fields.name_where(&program[id].label, is_free));
         }
         let gradients = program.gradient_slots().zip(0..).collect();
-        Names { params: ParamLayout::with(program, gradient_params), gradient_params, images, gradients, varyings }
+        Names { params: ParamLayout::new(program, gradient_params), gradient_params, images, gradients, varyings }
     }
 
     /// What reads a slot that is not written in the code.

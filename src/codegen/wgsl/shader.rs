@@ -1,10 +1,10 @@
 //! A whole shader: its text, and the layout of what it reads.
 
-use super::body::NodeLine;
 use super::core::Core;
 use super::declare::{Group, declare_bindings};
 use super::entry::{Entry, EntryOptions};
 use super::header::header;
+use super::output::NodeLine;
 use crate::base::{Name, Problem};
 use crate::codegen::bindings::{Binding, Image, MATERIAL_GROUP, MaterialBinding, Resource, Table};
 use crate::codegen::environment::environment_items;

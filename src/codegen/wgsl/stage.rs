@@ -1,9 +1,10 @@
 //! The functions of one shader stage: the graph's own, and one for each part that `at` evaluates more than once.
 
-use super::body::{Body, Output, Scope};
+use super::body::{Body, Scope};
 use super::calls::{Calls, FormIndices, Linking};
 use super::expression::Precedence;
 use super::names::{Names, free_name};
+use super::output::Output;
 use crate::base::Name;
 use crate::compile::{Id, Outlined, Program, Schedule};
 use crate::wgsl::{Namer, number_type};

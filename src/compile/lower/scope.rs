@@ -116,8 +116,7 @@ impl Scopes {
 
     /// The uses of subgraphs that lead here, from the innermost: the index of a graph, and of a node in it.
     pub fn calls(&self, context: ContextId) -> impl Iterator<Item = (u32, u32)> {
-        let parent = |scope: &Scope| (scope.kind != ScopeKind::Root).then(|| self.scopes[scope.parent as usize]);
-        std::iter::successors(Some(self.scope(context)), parent).filter_map(|scope| match scope.kind {
+        self.outward(context).filter_map(|scope| match scope.kind {
             ScopeKind::Call { node } => Some((self.scopes[scope.parent as usize].graph, node)),
             _ => None,
         })

@@ -76,7 +76,7 @@ impl Lowering<'_> {
         let mut stack: Vec<u32> = self.root.output.into_iter().chain(self.root.result).collect();
         while let Some(node) = stack.pop() {
             if used.insert(node) {
-                stack.extend(sources(self.root, node));
+                stack.extend(self.root.sources(node));
             }
         }
         let placements = best.into_iter().map(|(node, candidate)| (node, Placement::Inside(candidate))).collect();
@@ -175,11 +175,7 @@ impl Lowering<'_> {
     }
 
     fn call_path(&self, context: ContextId) -> CallPath {
-        let calls = self.scopes.outward(context).filter_map(|scope| match scope.kind {
-            ScopeKind::Call { node } => Some(node),
-            _ => None,
-        });
-        let mut path: CallPath = calls.collect();
+        let mut path: CallPath = self.scopes.calls(context).map(|(_, node)| node).collect();
         path.reverse();
         path
     }
@@ -194,7 +190,7 @@ impl ShownSites {
                 continue;
             }
             let depth = stack.len();
-            stack.extend(sources(graph, top).filter(|source| !self.placements.contains_key(&(path.clone(), *source))));
+            stack.extend(graph.sources(top).filter(|source| !self.placements.contains_key(&(path.clone(), *source))));
             if stack.len() == depth {
                 self.placements.insert((path.clone(), top), self.placement_from_sources(graph, path, top));
             }
@@ -208,19 +204,15 @@ impl ShownSites {
         let is_in_zone = |node: u32| graph.zones.get(node as usize).is_some_and(|zones| !zones.is_empty());
         let ends_loop =
             graph.primitive(node) == Some(Primitive::RepeatEnd) || path.is_empty() && self.looping.contains(&node);
-        if !is_in_zone(node) && (ends_loop || sources(graph, node).any(|source| of(source) == Placement::AfterLoop)) {
+        if !is_in_zone(node) && (ends_loop || graph.sources(node).any(|source| of(source) == Placement::AfterLoop)) {
             return Placement::AfterLoop;
         }
         let is_loose = path.is_empty() && !self.used.contains(&node);
         let is_followed = |source: &u32| if is_in_zone(node) { is_in_zone(*source) && !ends_loop } else { is_loose };
-        let inside = sources(graph, node).filter(is_followed).filter_map(|source| match of(source) {
+        let inside = graph.sources(node).filter(is_followed).filter_map(|source| match of(source) {
             Placement::Inside(candidate) => Some(candidate),
             _ => None,
         });
         inside.max_by_key(|candidate| candidate.loops).map_or(Placement::Outside, Placement::Inside)
     }
-}
-
-fn sources<'a>(graph: &'a Checked, node: u32) -> impl Iterator<Item = u32> + 'a {
-    graph.feeds(node).iter().filter_map(|feed| if let Feed::Wire { node, .. } = feed { Some(*node) } else { None })
 }

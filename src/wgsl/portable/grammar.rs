@@ -25,9 +25,6 @@ const OPERATORS: [(Class, &[&str]); 7] = [
     (Class::Separator, &["=", ",", ";", ":", "{", "}"]),
 ];
 
-/// The keywords that an expression may follow.
-const LEADING_KEYWORDS: [&str; 4] = ["return", "if", "switch", "case"];
-
 #[derive(Clone, Copy)]
 struct Operator {
     class: Class,
@@ -89,7 +86,7 @@ pub fn check(source: &str) -> Result<(), Invalid> {
         match token.text {
             _ if token.start < read_to => {}
             "(" | "[" => outer.push(std::mem::take(&mut level)),
-            "<" if before.is_some_and(takes_template) => {
+            "<" if before.as_ref().is_some_and(Token::takes_template) => {
                 outer.push(std::mem::replace(&mut level, Level { is_template: true, operators: Vec::new() }));
             }
             ">" if level.is_template => level = outer.pop().unwrap_or_default(),
@@ -97,7 +94,7 @@ pub fn check(source: &str) -> Result<(), Invalid> {
             _ if token.kind == TokenKind::Punctuation => {
                 let Some(operator) = operator_at(&source[token.start..]) else { continue };
                 read_to = token.start + operator.text.len();
-                if operator.class == Class::Separator || before.is_some_and(ends_operand) {
+                if operator.class == Class::Separator || before.as_ref().is_some_and(Token::ends_operand) {
                     level.add(operator).map_err(invalid)?;
                 }
             }
@@ -110,20 +107,4 @@ pub fn check(source: &str) -> Result<(), Invalid> {
 fn operator_at(text: &str) -> Option<Operator> {
     let mut all = OPERATORS.iter().flat_map(|&(class, texts)| texts.iter().map(move |&text| Operator { class, text }));
     all.find(|operator| text.starts_with(operator.text))
-}
-
-/// Whether an operator after this token is a binary one.
-fn ends_operand(token: Token) -> bool {
-    match token.kind {
-        TokenKind::Punctuation => matches!(token.text, ")" | "]"),
-        _ => !LEADING_KEYWORDS.contains(&token.text),
-    }
-}
-
-fn takes_template(token: Token) -> bool {
-    token.kind == TokenKind::Word
-        && match token.text.as_bytes() {
-            [b'v', b'e', b'c', b'2'..=b'4'] | [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4'] => true,
-            _ => matches!(token.text, "array" | "ptr" | "atomic" | "bitcast" | "var" | "texture_2d" | "texture_3d"),
-        }
 }

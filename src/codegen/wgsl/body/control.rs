@@ -1,6 +1,7 @@
 //! Branches and loops.
 
-use super::{Body, Operand};
+use super::Body;
+use super::operand::Operand;
 use crate::base::Name;
 use crate::codegen::wgsl::expression::Precedence;
 use crate::codegen::wgsl::shortcuts::op_of;
@@ -21,6 +22,16 @@ impl Body<'_> {
         self.block(block);
         finish(self);
         self.depth -= 1;
+    }
+
+    /// Whether a block has a statement, or an operation that another's statement would make.
+    fn computes(&self, block: u32) -> bool {
+        self.schedule.block(block).iter().any(|&id| match self.program[id].op {
+            Op::Call { output, .. } => {
+                !self.scope.calls.form(self.scope.forms, id).expression(output as usize).is_rename
+            }
+            op => matches!(op, Op::Part { .. } | Op::Branch | Op::Loop(_)),
+        })
     }
 
     pub(super) fn branch(&mut self, id: Id) -> Operand {

@@ -1,26 +1,25 @@
 //! The statements of a function: a `let` for each value that has a name or several uses, and the rest in place.
 
+mod call;
 mod control;
+mod operand;
 
-use super::calls::{Calls, Form, FormIndices};
-use super::expression::{Expression, Floats, Piece, Precedence};
+use super::calls::{Calls, FormIndices};
+use super::expression::Precedence;
 use super::names::{Names, vector_literal};
+use super::output::{NodeLine, Output};
 use super::shortcuts::is_color;
 use super::usage::{Test, Usage};
 use crate::base::Name;
 use crate::compile::{Id, MAX_NESTED_ITERATIONS, Op, Program, Schedule, ShaderStage};
-use crate::wgsl::{Namer, RESTART_LOOPS, number_type};
+use crate::wgsl::{Namer, number_type};
+use call::SharedCall;
 use control::LoopNames;
+use operand::Operand;
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
-use std::ops::Range;
 
 const INDENT: &str = "    ";
-
-/// A value with longer code gets a variable, named or not. That keeps lines short, and the work linear.
-const LONGEST_NESTED: usize = 48;
-/// The same for the nodes that its code stands for.
-const MOST_NESTED_NODES: usize = 16;
 
 /// What a function's statements are written from.
 #[derive(Clone, Copy)]
@@ -36,54 +35,6 @@ pub struct Scope<'a> {
     pub parameters: &'a [Name],
     /// See [`Program::loops_to_guard`].
     pub guarded: &'a [Id],
-}
-
-/// A line, counted from 0, and the index of a node whose code is in it. A line's own node comes first.
-#[derive(Clone, Debug)]
-pub struct NodeLine {
-    pub line: u32,
-    pub node: u32,
-}
-
-#[derive(Default)]
-pub struct Output {
-    pub text: String,
-    pub node_lines: Vec<NodeLine>,
-    /// The lines of `text`.
-    pub lines: usize,
-}
-
-impl Output {
-    pub fn push_lines(&mut self, lines: &str) {
-        self.text += lines;
-        self.lines += lines.matches('\n').count();
-    }
-}
-
-/// What to write for a value.
-#[derive(Clone, Default)]
-struct Operand {
-    text: Name,
-    precedence: Precedence,
-    is_bool: bool,
-    /// It is a number written out, with which WGSL would evaluate an operation early.
-    is_literal: bool,
-    /// The instructions with no statement of their own that its text stands for, in [`Body::sources`].
-    sources: Range<u32>,
-}
-
-impl Operand {
-    fn sources_in<'a>(&self, all: &'a [Id]) -> &'a [Id] {
-        &all[self.sources.start as usize..self.sources.end as usize]
-    }
-}
-
-/// The calls in one block that share a result, and each read one field of it.
-#[derive(PartialEq, Eq, Hash)]
-struct SharedCall<'a> {
-    block: u32,
-    callee: u32,
-    args: &'a [Id],
 }
 
 pub struct Body<'a> {
@@ -116,7 +67,7 @@ impl<'a> Body<'a> {
     pub fn write(scope: Scope<'a>, mut namer: Namer, output: &'a mut Output) -> Body<'a> {
         let Scope { program, schedule, calls, forms, roots, .. } = scope;
         let statements = schedule.block(0).len();
-        namer.expect(statements);
+        namer.make_room_for(statements);
         output.text.reserve(statements * 48);
         output.node_lines.reserve(statements);
         let mut body = Body {
@@ -146,39 +97,6 @@ impl<'a> Body<'a> {
         body
     }
 
-    /// A number's text, for the next statement.
-    pub fn value(&mut self, id: Id, needs: Precedence) -> Name {
-        let mut text = String::new();
-        self.push_value(&mut text, id, needs);
-        text.into()
-    }
-
-    fn push_value(&mut self, text: &mut String, id: Id, needs: Precedence) {
-        let operand = &self.operands[id.index()];
-        if operand.sources.start < operand.sources.end {
-            self.pending.extend_from_slice(operand.sources_in(&self.sources));
-        }
-        match operand.precedence {
-            _ if operand.is_bool => text.extend(["f32(", &operand.text, ")"]),
-            Precedence::Atom => *text += &operand.text,
-            precedence if precedence < needs => text.extend(["(", &operand.text, ")"]),
-            Precedence::Unary => push_negative(text, &operand.text),
-            _ => *text += &operand.text,
-        }
-    }
-
-    /// Whether a number is not 0, as a `bool`.
-    fn condition(&mut self, id: Id, needs: Precedence) -> Name {
-        let operand = self.operands[id.index()].clone();
-        let (text, precedence) = if operand.is_bool {
-            self.pending.extend_from_slice(operand.sources_in(&self.sources));
-            (operand.text, operand.precedence)
-        } else {
-            (format_smolstr!("{} != 0.0", self.value(id, Precedence::Sum)), Precedence::Comparison)
-        };
-        if precedence < needs { format_smolstr!("({text})") } else { text }
-    }
-
     pub fn statement(&mut self, from: Option<Id>, parts: &[&str]) {
         let output = &mut *self.output;
         let first = output.node_lines.len();
@@ -206,23 +124,6 @@ impl<'a> Body<'a> {
         let name = self.namer.name(label);
         self.statement(Some(from), &[keyword, " ", &name, " = ", value, ";"]);
         name
-    }
-
-    /// The operand for code that was made from the pending ones. It is that code if `in_place`, unless that is long.
-    fn operand(&mut self, id: Id, code: &str, precedence: Precedence, in_place: bool) -> Operand {
-        let label = &self.program[id].label;
-        if !in_place || code.len() > LONGEST_NESTED || self.pending.len() > MOST_NESTED_NODES {
-            return Operand { text: self.bind(id, "let", label, code), ..Operand::default() };
-        }
-        let start = self.sources.len() as u32;
-        // One with no label serves every node that needs it.
-        self.sources.extend((!label.is_empty()).then_some(id));
-        self.sources.append(&mut self.pending);
-        Operand { text: code.into(), precedence, sources: start..self.sources.len() as u32, ..Operand::default() }
-    }
-
-    fn can_nest(&self, id: Id) -> bool {
-        !self.program[id].is_named && self.usage.can_nest(id)
     }
 
     fn block(&mut self, block: u32) {
@@ -263,22 +164,6 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// An operand that is in place wherever it is used, and has this instruction as its one source.
-    fn standing_for(&mut self, id: Id, text: Name) -> Operand {
-        self.sources.push(id);
-        Operand { text, sources: self.sources.len() as u32 - 1..self.sources.len() as u32, ..Operand::default() }
-    }
-
-    /// Whether a block has a statement, or an operation that another's statement would make.
-    fn computes(&self, block: u32) -> bool {
-        self.schedule.block(block).iter().any(|&id| match self.program[id].op {
-            Op::Call { output, .. } => {
-                !self.scope.calls.form(self.scope.forms, id).expression(output as usize).is_rename
-            }
-            op => matches!(op, Op::Part { .. } | Op::Branch | Op::Loop(_)),
-        })
-    }
-
     fn convert(&mut self, id: Id, from: Id) -> Operand {
         let width = self.program[id].width();
         let ty = number_type(width);
@@ -315,121 +200,5 @@ impl<'a> Body<'a> {
         };
         let in_place = self.can_nest(id) && !self.are_literals(&self.program[id].args);
         Operand { is_bool: true, ..self.operand(id, &code, precedence, in_place) }
-    }
-
-    fn are_literals(&self, ids: &[Id]) -> bool {
-        ids.iter().all(|id| self.operands[id.index()].is_literal)
-    }
-
-    fn call(&mut self, block: u32, id: Id) -> Operand {
-        let instruction = &self.program[id];
-        let form = self.scope.calls.form(self.scope.forms, id);
-        let expression = form.expression(instruction.output());
-        let (Form::Struct(_), Op::Call { callee, output }) = (form, instruction.op) else {
-            if !self.usage.is_used(id) && (expression.is_pure || expression.is_rename) {
-                return Operand::default();
-            }
-            let mut code = std::mem::take(&mut self.scratch);
-            let has_variable = self.fill(id, expression, &mut code);
-            let is_literal = |input: usize| self.operands[instruction.args[input].index()].is_literal;
-            let is_constant = || expression.may_be_constant && !has_variable && expression.inputs().all(is_literal);
-            let in_place = (expression.is_rename || expression.is_pure && self.can_nest(id)) && !is_constant();
-            let precedence = match (&expression.pieces[..], in_place) {
-                // It is its input, which then had no need of brackets.
-                ([Piece::Input { index, .. }], true) => self.precedence_of(instruction.args[*index]),
-                _ => expression.precedence,
-            };
-            let operand = self.operand(id, &code, precedence, in_place);
-            self.scratch = code;
-            return operand;
-        };
-        let field = &self.program.callees[callee as usize].function.fields[output as usize];
-        let key = SharedCall { block, callee, args: &instruction.args };
-        let whole = self.structs.get(&key).cloned().unwrap_or_else(|| {
-            let mut code = String::new();
-            self.fill(id, expression, &mut code);
-            let label = &instruction.label;
-            let suffix = format!("_{}", field.trim_end_matches('_'));
-            self.bind(id, "let", label.strip_suffix(&suffix).unwrap_or(label), &code)
-        });
-        Operand { text: format_smolstr!("{}.{field}", self.structs.entry(key).or_insert(whole)), ..Operand::default() }
-    }
-
-    fn precedence_of(&self, id: Id) -> Precedence {
-        let operand = &self.operands[id.index()];
-        if operand.is_bool { Precedence::Atom } else { operand.precedence }
-    }
-
-    /// Puts an expression's code in `code`, after any statements that it needs. Tells whether those gave
-    /// one of its constants a variable.
-    fn fill(&mut self, id: Id, expression: &Expression, code: &mut String) -> bool {
-        let program = self.program;
-        let args = &program[id].args;
-        // WGSL evaluates an operation on constants early, and refuses the shader if it overflows. A `let` prevents that.
-        let mut bound: Vec<(usize, Name)> = Vec::new();
-        for inputs in &expression.early {
-            if !self.operands[args[inputs[0]].index()].is_literal {
-                continue;
-            }
-            let is_constant = |input: &usize| {
-                self.operands[args[*input].index()].is_literal && bound.iter().all(|(known, _)| known != input)
-            };
-            if inputs.iter().all(is_constant) {
-                let value = self.value(args[inputs[0]], Precedence::Logic);
-                let label = format!("{}_{}", program[id].label, expression.ports[inputs[0]]);
-                bound.push((inputs[0], self.bind(id, "let", &label, &value)));
-            }
-        }
-        if expression.restarts_loops {
-            self.statement(Some(id), &[RESTART_LOOPS, "();"]);
-        }
-
-        let widened = |input: usize| {
-            let arg = &program[args[input]];
-            (arg.op == Op::Convert).then(|| arg.args[0]).filter(|from| program[*from].width() == 1)
-        };
-        let may_be_float = |input: usize| match expression.floats {
-            Floats::Nowhere => false,
-            Floats::BesideVector => {
-                expression.inputs().any(|other| program[args[other]].width() > 1 && widened(other).is_none())
-            }
-            Floats::At(only) => input == only,
-        };
-        code.clear();
-        for piece in &expression.pieces {
-            match *piece {
-                Piece::Text(ref text) => *code += text,
-                Piece::Input { index, .. }
-                    if !bound.is_empty()
-                        && let Some((_, name)) = bound.iter().find(|bound| bound.0 == index) =>
-                {
-                    *code += name
-                }
-                Piece::Input { index, needs } => {
-                    self.push_value(code, widened(index).filter(|_| may_be_float(index)).unwrap_or(args[index]), needs)
-                }
-                Piece::Cast { index, cast } => match program.constant(args[index]) {
-                    Some([number, ..]) => *code += &cast.literal(number),
-                    None => *code += &cast.of(&self.value(args[index], Precedence::Sum)),
-                },
-                Piece::Sampler(index) => {
-                    *code += &self.scope.names.image(program.slot_of(args[index]).expect("an image is a slot")).sampler
-                }
-            }
-        }
-        !bound.is_empty()
-    }
-}
-
-/// Adds an operand that may start with a minus sign: `a + -b` is `a - b`, and `a--b` would be WGSL's `--`.
-fn push_negative(code: &mut String, operand: &str) {
-    match (operand.strip_prefix('-'), code.as_bytes()) {
-        (Some(positive), [.., b' ', sign @ (b'+' | b'-'), b' ']) => {
-            let opposite = if *sign == b'+' { "- " } else { "+ " };
-            code.truncate(code.len() - 2);
-            code.extend([opposite, positive]);
-        }
-        (Some(_), [.., b'-']) => code.extend([" ", operand]),
-        _ => *code += operand,
     }
 }

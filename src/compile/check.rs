@@ -29,6 +29,9 @@ pub fn check(source: Source<'_>) -> (Vec<Checked<'_>>, Vec<Problem>) {
     (checker.graphs, checker.problems)
 }
 
+/// By op. Looking up a file or suggesting an op is slow, so it is done once for each.
+type Imported<'a> = FxHashMap<&'a Name, Result<Arc<Signature>, Problem>>;
+
 struct Checker<'a> {
     domain: Domain,
     graphs: Vec<Checked<'a>>,
@@ -47,7 +50,7 @@ impl<'a> Checker<'a> {
             graph,
             file,
             nodes: Vec::with_capacity(graph.nodes.len()),
-            feeds: Vec::with_capacity(graph.nodes.len() * 2),
+            feeds: Vec::new(),
             output_count: 0,
             output: None,
             result: None,
@@ -112,57 +115,76 @@ impl<'a> Checker<'a> {
     }
 
     fn nodes(&mut self, source: Source<'a>, checked: &mut Checked<'a>) {
-        // Looking up a file or suggesting an op is slow, so it is done once for each op.
-        let mut slow_ops: FxHashMap<&Name, Result<Arc<Signature>, Problem>> = FxHashMap::default();
+        let library = Library::builtin();
+        let mut imported = Imported::default();
+        let mut input_count = 0;
         for (index, (id, node)) in source.graph.nodes.iter().enumerate() {
-            let signature = match Library::builtin().signature(&node.op) {
-                Some(signature) if signature.primitive().is_none() => Ok(signature.clone()),
-                Some(_) => source.signature(node),
-                None => slow_ops.entry(&node.op).or_insert_with(|| source.signature(node)).clone(),
+            let (signature, subgraph) = match library.signature(&node.op) {
+                Some(signature) if matches!(signature.body, Body::Function(_)) && !signature.screen_only => {
+                    (Some(signature.clone()), 0)
+                }
+                _ => self.special_node(source, checked, index as u32, &mut imported),
             };
-            let mut subgraph = 0;
-            let usable = signature.map_err(|problem| self.cause(problem, source.file)).and_then(|signature| {
-                if let Body::Subgraph(location) = &signature.body {
-                    subgraph = self.subgraph(source, location, checked, id)?;
-                } else if signature.screen_only && self.domain != Domain::Screen {
-                    let message =
-                        format!("`{}` reads the finished picture, so it works only in a screen graph", node.op);
-                    return Err(Problem::error(message).with_help("set the material's domain to Screen"));
-                }
-                Ok(signature)
-            });
-            let mut report = |problem: Problem| self.problems.push(problem.in_file(source.file).at_node(id));
-            let signature = usable.map_err(&mut report).ok();
-            if id.contains('.') {
-                report(Problem::error("a node's id cannot have a dot, which a wire would read as `id.port`"));
-            }
-            let sink = match signature.as_ref().and_then(|signature| signature.primitive()) {
-                Some(Primitive::Output) => Some(&mut checked.output),
-                Some(Primitive::Result) => Some(&mut checked.result),
-                Some(Primitive::Unsupported) => {
-                    let what = node.text.lines().next().unwrap_or_default();
-                    report(Problem::warning(format!("this is only a placeholder for an unsupported node: {what}")));
-                    None
-                }
-                _ => None,
-            };
-            if let Some(sink) = sink {
-                let other = sink.and_then(|other| source.graph.nodes.get_index(other as usize)).map(|other| other.0);
-                if let Some(other) = other {
-                    report(Problem::error(format!("a graph has one `{}` node, and `{other}` is another", node.op)));
-                }
-                // The choice must not depend on the order of the nodes, which edits change.
-                if other.is_none_or(|other| id < other) {
-                    *sink = Some(index as u32);
-                }
+            if id.bytes().any(|byte| byte == b'.') {
+                let problem = Problem::error("a node's id cannot have a dot, which a wire would read as `id.port`");
+                self.problems.push(checked.at_node(problem, index as u32));
             }
             let (inputs, outputs) = signature.as_ref().map_or((0, 0), |own| (own.inputs.len(), own.outputs.len()));
-            let first_input = checked.feeds.len() as u32;
-            let first_output = checked.output_count;
-            checked.nodes.push(CheckedNode { signature, first_input, first_output, subgraph });
-            checked.feeds.resize(first_input as usize + inputs, Feed::Default);
+            let inputs = input_count..input_count + inputs as u32;
+            input_count = inputs.end;
+            checked.nodes.push(CheckedNode { signature, inputs, first_output: checked.output_count, subgraph });
             checked.output_count += outputs as u32;
         }
+        checked.feeds = vec![Feed::Default; input_count as usize];
+    }
+
+    /// For a node that is more than a function of the library: its signature if it can run, and its subgraph's index.
+    #[cold]
+    fn special_node(
+        &mut self,
+        source: Source<'a>,
+        checked: &mut Checked<'a>,
+        index: u32,
+        imported: &mut Imported<'a>,
+    ) -> (Option<Arc<Signature>>, u32) {
+        let (id, node) = (checked.id(index), checked.node(index));
+        let signature = match Library::builtin().signature(&node.op) {
+            Some(_) => source.signature(node),
+            None => imported.entry(&node.op).or_insert_with(|| source.signature(node)).clone(),
+        };
+        let mut subgraph = 0;
+        let usable = signature.map_err(|problem| self.cause(problem, source.file)).and_then(|signature| {
+            if let Body::Subgraph(location) = &signature.body {
+                subgraph = self.subgraph(source, location, checked, id)?;
+            } else if signature.screen_only && self.domain != Domain::Screen {
+                let message = format!("`{}` reads the finished picture, so it works only in a screen graph", node.op);
+                return Err(Problem::error(message).with_help("set the material's domain to Screen"));
+            }
+            Ok(signature)
+        });
+        let mut report = |problem: Problem| self.problems.push(problem.in_file(source.file).at_node(id));
+        let signature = usable.map_err(&mut report).ok();
+        let sink = match signature.as_ref().and_then(|signature| signature.primitive()) {
+            Some(Primitive::Output) => Some(&mut checked.output),
+            Some(Primitive::Result) => Some(&mut checked.result),
+            Some(Primitive::Unsupported) => {
+                let what = node.text.lines().next().unwrap_or_default();
+                report(Problem::warning(format!("this is only a placeholder for an unsupported node: {what}")));
+                None
+            }
+            _ => None,
+        };
+        if let Some(sink) = sink {
+            let other = sink.and_then(|other| source.graph.nodes.get_index(other as usize)).map(|other| other.0);
+            if let Some(other) = other {
+                report(Problem::error(format!("a graph has one `{}` node, and `{other}` is another", node.op)));
+            }
+            // The choice must not depend on the order of the nodes, which edits change.
+            if other.is_none_or(|other| id < other) {
+                *sink = Some(index);
+            }
+        }
+        (signature, subgraph)
     }
 
     /// Reports a fault inside a file that a node uses, with its own line, and restates it for the node.
@@ -213,39 +235,8 @@ impl<'a> Checker<'a> {
     }
 
     fn inputs(&mut self, checked: &mut Checked<'a>, index: u32, node: &'a Node) {
-        let first = checked.nodes[index as usize].first_input as usize;
         for (name, input) in node.inputs.iter() {
-            let suggests = self.problems.len() < MOST_SUGGESTIONS;
-            let feed = match input {
-                Input::Wire(wire) => checked.resolve(wire, suggests).map(|found| {
-                    found.map_or(Feed::Value(&Value::Float(0.0)), |(node, output)| Feed::Wire { node, output })
-                }),
-                Input::Param(param) => {
-                    checked.graph.params.get_index_of(param).map(|at| Feed::Param(at as u32)).ok_or_else(|| {
-                        let names = checked.graph.params.keys().map(Name::as_str);
-                        Problem::error(format!("there is no parameter `{param}`"))
-                            .suggest(suggests.then(|| closest(param, names)).flatten())
-                    })
-                }
-                Input::Value(value) => value_fault(value, checked.file).map_or(Ok(Feed::Value(value)), Err),
-            };
-            let placed = feed.and_then(|feed| {
-                let Some(signature) = checked.signature(index) else { return Ok(()) };
-                let port =
-                    signature.input(name).ok_or_else(|| no_such_port(&node.op, "input", name, &signature.inputs))?;
-                if !matches!(checked.feeds[first + port], Feed::Default) {
-                    return Err(Problem::error("this input is given twice, in different letter case"));
-                }
-                if let Feed::Value(choice @ Value::Choice(_)) = feed {
-                    choice.for_shader(&signature.inputs[port].choices)?;
-                }
-                // The 0 that stands in for a broken node's value must not add a problem of its own.
-                if !matches!((input, feed), (Input::Wire(_), Feed::Value(_))) || signature.inputs[port].ty.is_number() {
-                    checked.feeds[first + port] = feed;
-                }
-                Ok(())
-            });
-            if let Err(problem) = placed {
+            if let Err(problem) = connect(checked, index, name, input, self.problems.len() < MOST_SUGGESTIONS) {
                 self.problems.push(problem.in_file(checked.file).at_port(checked.id(index), name));
             }
         }
@@ -291,6 +282,46 @@ impl<'a> Checker<'a> {
             warn("offset", "a screen graph has no vertices to move", "set the material's domain to Surface");
         }
     }
+}
+
+/// Records what feeds one input of a node.
+fn connect<'a>(
+    checked: &mut Checked<'a>,
+    node: u32,
+    name: &Name,
+    input: &'a Input,
+    suggests: bool,
+) -> Result<(), Problem> {
+    let feed = match input {
+        Input::Wire(wire) => checked.resolve(wire, suggests)?.map(|(node, output)| Feed::Wire { node, output }),
+        Input::Param(param) if let Some(at) = checked.graph.params.get_index_of(param.as_str()) => {
+            Some(Feed::Param(at as u32))
+        }
+        Input::Param(param) => {
+            let meant = suggests.then(|| closest(param, checked.graph.params.keys().map(Name::as_str))).flatten();
+            return Err(Problem::error(format!("there is no parameter `{param}`")).suggest(meant));
+        }
+        Input::Value(value) if let Some(problem) = value_fault(value, checked.file) => return Err(problem),
+        Input::Value(value) => Some(Feed::Value(value)),
+    };
+    let CheckedNode { signature: Some(signature), inputs, .. } = &checked.nodes[node as usize] else { return Ok(()) };
+    let Some(port) = signature.input(name) else {
+        return Err(no_such_port(&checked.node(node).op, "input", name, &signature.inputs));
+    };
+    let place = &mut checked.feeds[inputs.start as usize + port];
+    if !matches!(place, Feed::Default) {
+        return Err(Problem::error("this input is given twice, in different letter case"));
+    }
+    if let Some(Feed::Value(choice @ Value::Choice(_))) = feed {
+        choice.for_shader(&signature.inputs[port].choices)?;
+    }
+    *place = match feed {
+        Some(feed) => feed,
+        // The 0 that stands in for a broken node's value must not add a problem of its own.
+        None if signature.inputs[port].ty.is_number() => Feed::Value(&Value::Float(0.0)),
+        None => Feed::Default,
+    };
+    Ok(())
 }
 
 fn resolution_problem(Material { resolution, blend, .. }: Material) -> Option<Problem> {

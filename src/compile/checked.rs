@@ -4,6 +4,7 @@ use crate::base::{Location, Name, Place, Problem, Value, closest};
 use crate::document::{Graph, Node, Wire};
 use crate::library::{Port, Primitive, Signature};
 use smallvec::SmallVec;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// What feeds an input. Whatever was broken has become `Default`.
@@ -18,8 +19,8 @@ pub enum Feed<'a> {
 pub struct CheckedNode {
     /// `None` for a node that cannot run, and gives 0.
     pub signature: Option<Arc<Signature>>,
-    /// Where its inputs start in [`Checked::feeds`].
-    pub first_input: u32,
+    /// Its part of [`Checked::feeds`].
+    pub inputs: Range<u32>,
     /// Where its outputs start, counting all nodes' outputs in order.
     pub first_output: u32,
     /// For a subgraph, its index among the checked graphs.
@@ -68,8 +69,15 @@ impl<'a> Checked<'a> {
     /// The feed of each of the node's inputs.
     #[inline]
     pub fn feeds(&self, node: u32) -> &[Feed<'a>] {
-        let first = self.nodes[node as usize].first_input as usize;
-        &self.feeds[first..first + self.signature(node).map_or(0, |signature| signature.inputs.len())]
+        let inputs = &self.nodes[node as usize].inputs;
+        &self.feeds[inputs.start as usize..inputs.end as usize]
+    }
+
+    /// Makes a node one that cannot run.
+    pub fn disable(&mut self, node: u32) {
+        let node = &mut self.nodes[node as usize];
+        node.signature = None;
+        node.inputs.end = node.inputs.start;
     }
 
     /// Each wired input of a node, and the node that feeds it.
@@ -109,30 +117,36 @@ impl<'a> Checked<'a> {
     }
 
     /// The node and output that a wire names. `Ok(None)` if the node has a problem of its own.
+    #[inline]
     pub fn resolve(&self, wire: &Wire, suggests: bool) -> Result<Option<(u32, u32)>, Problem> {
-        let Some(node) = self.graph.nodes.get_index_of(&wire.node) else {
-            let ids = self.graph.nodes.keys().map(Name::as_str);
-            let problem = Problem::error(format!("there is no node `{}`", wire.node));
-            if self.graph.params.contains_key(&wire.node) {
-                return Err(problem.with_help(format!("a parameter is read with `Param(\"{}\")`", wire.node)));
-            }
-            return Err(problem.suggest(suggests.then(|| closest(&wire.node, ids)).flatten()));
+        let Some(node) = self.graph.nodes.get_index_of(wire.node.as_str()) else {
+            return Err(self.no_such_node(&wire.node, suggests));
         };
         let Some(signature) = self.signature(node as u32) else { return Ok(None) };
         let output = match &wire.port {
-            _ if signature.outputs.is_empty() => Err(Problem::error(format!("`{}` has no outputs", wire.node))),
+            _ if signature.outputs.is_empty() => return Err(Problem::error(format!("`{}` has no outputs", wire.node))),
             // A placeholder that lists no outputs answers to any name.
             Some(port)
                 if signature.primitive() != Some(Primitive::Unsupported) || signature.stand_ins().count() > 0 =>
             {
-                signature.output(port).ok_or_else(|| no_such_port(&wire.node, "output", port, &signature.outputs))
+                signature.output(port).ok_or_else(|| no_such_port(&wire.node, "output", port, &signature.outputs))?
             }
-            _ => Ok(0),
+            _ => 0,
         };
-        Ok(Some((node as u32, output? as u32)))
+        Ok(Some((node as u32, output as u32)))
+    }
+
+    #[cold]
+    fn no_such_node(&self, id: &str, suggests: bool) -> Problem {
+        let problem = Problem::error(format!("there is no node `{id}`"));
+        if self.graph.params.contains_key(id) {
+            return problem.with_help(format!("a parameter is read with `Param(\"{id}\")`"));
+        }
+        problem.suggest(suggests.then(|| closest(id, self.graph.nodes.keys().map(Name::as_str))).flatten())
     }
 }
 
+#[cold]
 pub fn no_such_port(owner: &str, side: &str, port: &str, ports: &[Port]) -> Problem {
     let names = ports.iter().map(|port| port.name.as_str());
     Problem::error(format!("`{owner}` has no {side} `{port}`")).offer(port, names)

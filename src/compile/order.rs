@@ -33,27 +33,30 @@ fn sources_first(checked: &mut Checked, problems: &mut Vec<Problem>) -> Vec<u32>
             state[start] = 0;
             stack.push((start as u32, 0));
         }
-        while let Some(top) = stack.last_mut() {
-            let (node, port) = *top;
-            top.1 += 1;
-            match checked.feeds(node).get(port) {
-                None => {
-                    state[node as usize] = DONE;
-                    order.push(node);
-                    stack.pop();
+        while let Some((node, next_port)) = stack.last_mut() {
+            let node = *node;
+            let unfinished = |(feed, port): (&Feed, usize)| match *feed {
+                Feed::Wire { node, .. } if state[node as usize] != DONE => Some((port, node)),
+                _ => None,
+            };
+            let Some((port, source)) = checked.feeds(node)[*next_port..].iter().zip(*next_port..).find_map(unfinished)
+            else {
+                state[node as usize] = DONE;
+                order.push(node);
+                stack.pop();
+                continue;
+            };
+            *next_port = port + 1;
+
+            match state[source as usize] {
+                NEW => {
+                    state[source as usize] = stack.len() as u32;
+                    stack.push((source, 0));
                 }
-                Some(&Feed::Wire { node: source, .. }) => match state[source as usize] {
-                    DONE => {}
-                    NEW => {
-                        state[source as usize] = stack.len() as u32;
-                        stack.push((source, 0));
-                    }
-                    place => {
-                        problems.push(checked.at_port(cycle(checked, &stack[place as usize..]), node, port));
-                        checked.feeds[checked.nodes[node as usize].first_input as usize + port] = Feed::Default;
-                    }
-                },
-                Some(_) => {}
+                place => {
+                    problems.push(checked.at_port(cycle(checked, &stack[place as usize..]), node, port));
+                    checked.feeds[checked.nodes[node as usize].inputs.start as usize + port] = Feed::Default;
+                }
             }
         }
     }
@@ -93,7 +96,7 @@ fn find_zones(checked: &mut Checked, order: &[u32], problems: &mut Vec<Problem>)
         match fault {
             Some(message) => {
                 problems.push(checked.at_node(Problem::error(message), node));
-                checked.nodes[node as usize].signature = None;
+                checked.disable(node);
             }
             None => zones[node as usize] = open,
         }

@@ -164,14 +164,20 @@ impl Program {
     }
 
     /// The value of a number that is written in the code. A constant node that its user has named has a variable.
+    #[inline]
     pub fn constant(&self, id: Id) -> Option<[f32; 4]> {
+        // Most instructions are told from a constant at a glance.
+        if self[id].is_named && matches!(self[id].op, Op::Call { .. }) { None } else { self.written_value(id) }
+    }
+
+    fn written_value(&self, id: Id) -> Option<[f32; 4]> {
         let instruction = &self[id];
         let components = match instruction.op {
             Op::Slot(slot) => Some(&self.slots[slot as usize])
                 .filter(|slot| !slot.is_variable)
                 .map(|slot| widen(slot.value.components()))?,
             Op::Convert => self.constant(instruction.args[0])?,
-            Op::Call { callee, .. } if !instruction.is_named && instruction.args.len() == 1 => {
+            Op::Call { callee, .. } if instruction.args.len() == 1 => {
                 let name = self.callees[callee as usize].function.name.as_str();
                 let given = instruction.args[0];
                 let holds_value = CONSTANT_NODES.contains(&name) && self.slot_of(given).is_some();
@@ -194,6 +200,9 @@ impl Program {
 
     /// The slots of the textures and volumes that the shader reads, in binding order.
     pub fn images(&self) -> Vec<usize> {
+        if self.slots.iter().all(|slot| slot.value.path().is_none()) {
+            return Vec::new();
+        }
         self.image_slots([&self.fragment, &self.vertex])
     }
 

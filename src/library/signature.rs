@@ -342,6 +342,7 @@ impl Signature {
 }
 
 fn find(ports: &[Port], name: &str) -> Option<usize> {
-    let exact = ports.iter().position(|port| port.name == name);
+    // Names are a few letters long, which is less work than a call to `memcmp`.
+    let exact = ports.iter().position(|port| port.name.len() == name.len() && port.name.bytes().eq(name.bytes()));
     exact.or_else(|| ports.iter().position(|port| port.name.eq_ignore_ascii_case(name)))
 }

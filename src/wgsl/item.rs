@@ -105,7 +105,10 @@ impl<'a> Header<'a> {
 
 impl Item {
     pub fn new(text: &str) -> Item {
-        let code = code_tokens(text);
+        Item::with_code(text, &code_tokens(text))
+    }
+
+    fn with_code(text: &str, code: &[Token]) -> Item {
         let mut item = Item { text: text.to_owned(), ..Item::default() };
         let mut declares = false;
         let mut in_template = false;
@@ -144,7 +147,7 @@ impl Item {
         item.blends = item.mentions.iter().any(|name| name == BLEND_STOPS);
         item.discards = item.mentions.iter().any(|name| name == "discard");
         item.has_open_loops = item.mentions.iter().any(|name| name == KEEP_LOOPING);
-        item.jumps = has_jump(&code);
+        item.jumps = has_jump(code);
         item.generic = item.mentions.iter().any(|name| name == "T");
         item.derivatives = item.mentions.iter().any(|name| DERIVATIVES.contains(&name.as_str()));
         item
@@ -173,28 +176,31 @@ impl Module {
     pub fn split(source: &str) -> Vec<Item> {
         let mut items = Vec::new();
         let mut doc = Vec::new();
-        let mut start = None;
+        let mut code: Vec<Token> = Vec::new();
         let mut depth = 0;
-        let mut finish = |span: Range<usize>, doc: &mut Vec<_>| {
-            items.push(Item { doc: std::mem::take(doc), start: span.start, ..Item::new(&source[span]) });
+        let mut finish = |code: &[Token], end: usize, doc: &mut Vec<_>| {
+            let start = code[0].start;
+            items.push(Item { doc: std::mem::take(doc), start, ..Item::with_code(&source[start..end], code) });
         };
         for token in tokens(source) {
-            if let (None, Some(line)) = (start, token.text.strip_prefix("///")) {
+            if code.is_empty()
+                && let Some(line) = token.text.strip_prefix("///")
+            {
                 doc.push((token.start, line.trim().to_owned()));
             }
-            if !token.is_code() || start.is_none() && token.text == ";" {
+            if !token.is_code() || code.is_empty() && token.text == ";" {
                 continue;
             }
-            let from = *start.get_or_insert(token.start);
+            code.push(token);
             depth += i32::from(token.text == "{") - i32::from(token.text == "}");
             if depth <= 0 && matches!(token.text, ";" | "}") {
-                finish(from..token.end(), &mut doc);
-                start = None;
+                finish(&code, token.end(), &mut doc);
+                code.clear();
                 depth = 0;
             }
         }
-        if let Some(from) = start {
-            finish(from..source.len(), &mut doc);
+        if !code.is_empty() {
+            finish(&code, source.len(), &mut doc);
         }
         items
     }

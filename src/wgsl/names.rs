@@ -2,8 +2,9 @@
 
 use crate::base::Name;
 use heck::ToSnakeCase;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::format_smolstr;
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 /// The lower-case keywords, reserved words, types and functions of the WGSL specification, and those that naga adds.
@@ -40,18 +41,28 @@ const IMPORT_PREFIX: &str = "bevy_";
 /// Longer names help no reader, and some drivers refuse them.
 const LONGEST: usize = 60;
 
+/// Sets hold a name's hash, which is a third of its size. If two names had one hash, the second would get a suffix.
+fn hash(name: &str) -> u64 {
+    FxBuildHasher.hash_one(name)
+}
+
+static RESERVED_HASHES: LazyLock<FxHashSet<u64>> = LazyLock::new(|| {
+    // Through a list, so that the set is made at its full size.
+    FxHashSet::from_iter(Vec::from_iter(RESERVED.split_ascii_whitespace().map(hash)))
+});
+
 pub fn is_reserved(word: &str) -> bool {
-    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-        // Through a list, so that the set is made at its full size.
-        FxHashSet::from_iter(Vec::from_iter(RESERVED.split_ascii_whitespace()))
-    });
-    WORDS.contains(word)
+    RESERVED_HASHES.contains(&hash(word))
+}
+
+fn is_snake_case(text: &str) -> bool {
+    let is_plain = |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
+    text.len() <= LONGEST && matches!(text.as_bytes(), [b'a'..=b'z', rest @ ..] if rest.iter().all(is_plain))
 }
 
 /// Any text as an ASCII identifier, which may still be reserved or taken.
 pub fn snake_case(text: &str) -> Name {
-    let is_plain = |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
-    if text.len() <= LONGEST && matches!(text.as_bytes(), [b'a'..=b'z', rest @ ..] if rest.iter().all(is_plain)) {
+    if is_snake_case(text) {
         return text.into();
     }
     let mut snake = deunicode::deunicode(text).to_snake_case();
@@ -66,7 +77,7 @@ pub fn snake_case(text: &str) -> Name {
 /// Hands out identifiers that differ from each other and from WGSL's own.
 #[derive(Clone, Default)]
 pub struct Namer {
-    taken: FxHashSet<Name>,
+    taken: FxHashSet<u64>,
     /// For each name that was asked for again, the last number put after it.
     numbers: FxHashMap<Name, u32>,
 }
@@ -77,7 +88,7 @@ impl Namer {
     }
 
     pub fn reserve(&mut self, name: &str) {
-        self.taken.insert(name.into());
+        self.taken.insert(hash(name));
     }
 
     /// Like [`Namer::name`], passing over the names that fail a test.
@@ -90,19 +101,26 @@ impl Namer {
         }
     }
 
+    /// Like [`Namer::name`], and quicker for a label that can be the name as it is.
+    pub fn name_after(&mut self, label: &Name) -> Name {
+        let key = hash(label);
+        let is_allowed = is_snake_case(label) && !RESERVED_HASHES.contains(&key) && !label.starts_with(IMPORT_PREFIX);
+        if is_allowed && self.taken.insert(key) { label.clone() } else { self.name(label) }
+    }
+
     pub fn name(&mut self, text: &str) -> Name {
         let mut stem = snake_case(text);
         if is_reserved(&stem) || stem.starts_with(IMPORT_PREFIX) {
             stem = format_smolstr!("{stem}_value");
         }
-        if self.taken.insert(stem.clone()) {
+        if self.taken.insert(hash(&stem)) {
             return stem;
         }
         let number = self.numbers.entry(stem.clone()).or_insert(1);
         loop {
             *number += 1;
             let numbered = format_smolstr!("{stem}_{number}");
-            if self.taken.insert(numbered.clone()) {
+            if self.taken.insert(hash(&numbered)) {
                 return numbered;
             }
         }

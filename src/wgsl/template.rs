@@ -4,12 +4,12 @@
 ///
 /// A `$name` alone on its line may stand for several lines or none, and they take its indentation.
 pub fn expand(template: &str, is_set: impl Fn(&str) -> bool, values: &[(&str, &str)]) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(template.len());
     let mut conditions: Vec<bool> = Vec::new();
     let value = |name: &str| values.iter().find(|value| value.0 == name).map_or("", |value| value.1);
     let is_name = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
     for line in template.lines() {
-        let code = line.trim_start();
+        let code = line.trim_ascii_start();
         if let Some(flag) = code.strip_prefix("#if ") {
             conditions.push(is_set(flag));
         } else if code == "#else" {

@@ -100,7 +100,7 @@ pub fn split_outside_brackets<'t, 'a>(code: &'t [Token<'a>], separators: &[&str]
 /// The arguments of the call whose bracket is at `open`.
 pub fn call_arguments<'t, 'a>(code: &'t [Token<'a>], open: usize) -> Vec<&'t [Token<'a>]> {
     let inside = code.get(open + 1..closing_bracket(code, open)).unwrap_or_default();
-let mut arguments = split_outside_brackets(inside, &[","]);
+    let mut arguments = split_outside_brackets(inside, &[","]);
     arguments.pop_if(|last| last.is_empty());
     arguments
 }

@@ -177,7 +177,7 @@ impl Calls {
         if let Some(code) = &key.shortcut {
             let expression = expression(code, function, &header, variant, linker);
             // Its constants are known to be safe among themselves.
-            let early = Vec::from_iter((!expression.early.is_empty()).then(|| expression.inputs().collect()));
+            let early = Vec::from_iter((!expression.early.is_empty()).then(|| expression.inputs.clone()));
             return Form::Whole(Expression { early, ..expression });
         }
         if let Some(mode) = key.mode
@@ -311,7 +311,7 @@ fn inline(function: &Function, header: &Header, variant: Variant, linker: &mut L
         let mut expression = expression(part, function, header, variant, linker);
         // Anything may be typed, so no constant is left in it to be evaluated early.
         if function.is_typed && operations(part) > 1 {
-            expression.early = expression.inputs().map(|input| vec![input]).collect();
+            expression.early = expression.inputs.iter().map(|input| vec![*input]).collect();
         }
         expression
     });

@@ -56,6 +56,8 @@ pub enum Floats {
 #[derive(Default)]
 pub struct Expression {
     pub pieces: Vec<Piece>,
+    /// The index of each input that it reads, as often as it does.
+    pub inputs: Vec<usize>,
     pub precedence: Precedence,
     /// The inputs of each operation that WGSL evaluates early if they are all constants.
     pub early: Vec<Vec<usize>>,
@@ -110,6 +112,7 @@ impl Expression {
         let is_own = function.module.is_none();
         let is_member = |token: &Token| token.kind == TokenKind::Member || token.text == ".";
         Expression {
+            inputs: inputs_in(&pieces),
             pieces,
             precedence: match weakest_operator(&code_only) {
                 Some(at) => Precedence::of_operator(&code_only[at]),
@@ -140,15 +143,15 @@ impl Expression {
             pieces.push(argument);
         }
         pieces.push(Piece::Text(")".into()));
-        Expression { pieces, ..Expression::default() }
+        Expression { inputs: inputs_in(&pieces), pieces, ..Expression::default() }
     }
+}
 
-    /// The index of each input that it reads, as often as it does.
-    pub fn inputs(&self) -> impl Iterator<Item = usize> {
-        self.pieces.iter().filter_map(|piece| {
-            if let Piece::Input { index, .. } | Piece::Cast { index, .. } = piece { Some(*index) } else { None }
-        })
-    }
+fn inputs_in(pieces: &[Piece]) -> Vec<usize> {
+    let input = |piece: &Piece| {
+        if let Piece::Input { index, .. } | Piece::Cast { index, .. } = piece { Some(*index) } else { None }
+    };
+    pieces.iter().filter_map(input).collect()
 }
 
 impl Piece {

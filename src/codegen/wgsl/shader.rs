@@ -135,10 +135,12 @@ pub fn wgsl_with(program: &Program, options: WgslOptions) -> Wgsl {
     let host = entry.with_host(&mut linker);
     text.extend([host.types, core.structs, host.constants, host.variables]);
     text += &declare_bindings(Group::default(), &shader.bindings, &shader.images);
-    let first_line = text.lines().count();
+    let first_line = text.bytes().filter(|byte| *byte == b'\n').count();
     shader.node_lines = NodeLines { first_line, lines: core.node_lines, node_ids: program.node_ids.clone() };
-    text.reserve(core.functions.len() + 8192);
-    text.extend([core.functions, core.helpers, host.functions]);
-    text.pop();
-    Wgsl { text, ..shader }
+    // The graph's own functions are most of a large shader, so the rest is put around them where they are.
+    let mut functions = core.functions;
+    functions.insert_str(0, &text);
+    functions.extend([core.helpers, host.functions]);
+    functions.pop();
+    Wgsl { text: functions, ..shader }
 }

@@ -75,7 +75,7 @@ impl<'a> Usage<'a> {
 
     fn add_uses_by(&mut self, id: Id, schedule: &Schedule, calls: &Calls, forms: &FormIndices) {
         let instruction = &self.program[id];
-        let args = &instruction.args;
+        let args = &instruction.args[..];
         let own = self.uses[id.index()];
         let once = Use { block: own.home, count: 1, is_condition: false };
         let condition = Use { is_condition: true, ..once };
@@ -101,7 +101,7 @@ impl<'a> Usage<'a> {
                 let expression = calls.form(forms, id).expression(instruction.output());
                 if own.count > 0 || !(expression.is_pure || expression.is_rename) {
                     let each = if expression.is_rename { passed_on } else { once };
-                    for input in expression.inputs() {
+                    for &input in &expression.inputs {
                         self.add(args[input], each);
                     }
                 }

@@ -5,10 +5,10 @@ use crate::compile::instruction::{Callee, Id, Instruction, Op};
 use crate::compile::program::Program;
 use crate::compile::slot::Slot;
 use crate::library::{Function, Library, Type};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::{SmallVec, smallvec};
 use std::collections::hash_map::Entry;
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub type Args = SmallVec<[Id; 4]>;
@@ -42,8 +42,10 @@ pub struct Builder {
     pub callees: Vec<Callee>,
     /// The node that new instructions come from.
     pub origin: u32,
-    /// By the hash of its op, type and arguments, or the next free number after that. A copy of them costs more.
+    /// By the hash of its op and arguments, or the next free number after that. A copy of them costs more.
     known: FxHashMap<u32, Id>,
+    /// Until a loop changes something, no instruction needs to be asked for its loops.
+    has_loops: bool,
     constants: FxHashMap<ConstantKey, Id>,
     callee_indices: FxHashMap<(Name, u8), u32>,
     /// The same by the functions that `callees` holds, which is quicker than by name.
@@ -64,6 +66,7 @@ impl Builder {
         let indices = (0..).zip(&program.callees);
         Builder {
             callee_indices: indices.map(|(index, it)| ((it.function.name.clone(), it.width), index)).collect(),
+            has_loops: true,
             instructions: std::mem::take(&mut program.instructions),
             slots: std::mem::take(&mut program.slots),
             callees: std::mem::take(&mut program.callees),
@@ -87,36 +90,13 @@ impl Builder {
         self.instructions[id.index()].width()
     }
 
+    #[inline]
     pub fn emit(&mut self, op: Op, args: Args, ty: Type, label: impl FnOnce() -> Name) -> Id {
         let ty = ty.width().map_or(ty, Type::with_width);
-        let mut key = FxBuildHasher.hash_one((op, ty, args.as_slice())) as u32;
-        let entry = loop {
-            match self.known.entry(key) {
-                Entry::Vacant(entry) => break entry,
-                Entry::Occupied(known) => {
-                    let other = &self.instructions[known.get().index()];
-                    if other.op == op && other.ty == ty && other.args == args {
-                        return *known.get();
-                    }
-                    key = key.wrapping_add(1);
-                }
-            }
-        };
-        let mut loops: SmallVec<[u32; 2]> = SmallVec::new();
-        for arg in &args {
-            for &open in &self.instructions[arg.index()].loops {
-                loops.push(open);
-            }
+        if let Some(equal) = self.find_or_expect(op, &args, ty) {
+            return equal;
         }
-        match op {
-            Op::Index(of_loop) | Op::Carried { of_loop, .. } => loops.push(of_loop),
-            Op::Loop(own) => loops.retain(|open| *open != own),
-            _ => {}
-        }
-        if loops.len() > 1 {
-            loops.sort_unstable();
-            loops.dedup();
-        }
+        let loops = if self.has_loops { self.loops_of(op, &args) } else { SmallVec::new() };
         let label = label();
         self.instructions.push(Instruction {
             op,
@@ -127,9 +107,47 @@ impl Builder {
             label,
             loops,
         });
-        *entry.insert(Id(self.instructions.len() as u32 - 1))
+        Id(self.instructions.len() as u32 - 1)
     }
 
+    /// An equal instruction. If there is none, the next one must be this.
+    fn find_or_expect(&mut self, op: Op, args: &[Id], ty: Type) -> Option<Id> {
+        self.has_loops |= matches!(op, Op::Index(_) | Op::Carried { .. });
+        let mut hasher = FxHasher::default();
+        op.hash(&mut hasher);
+        args.iter().for_each(|arg| arg.hash(&mut hasher));
+        let mut key = hasher.finish() as u32;
+        loop {
+            match self.known.entry(key) {
+                Entry::Vacant(entry) => {
+                    entry.insert(Id(self.instructions.len() as u32));
+                    return None;
+                }
+                Entry::Occupied(known) => {
+                    let other = &self.instructions[known.get().index()];
+                    if other.op == op && other.ty == ty && other.args[..] == *args {
+                        return Some(*known.get());
+                    }
+                    key = key.wrapping_add(1);
+                }
+            }
+        }
+    }
+
+    /// See [`Instruction::loops`].
+    fn loops_of(&self, op: Op, args: &[Id]) -> SmallVec<[u32; 2]> {
+        let mut loops: SmallVec<[u32; 2]> = args.iter().flat_map(|arg| self[*arg].loops.iter().copied()).collect();
+        match op {
+            Op::Index(of_loop) | Op::Carried { of_loop, .. } => loops.push(of_loop),
+            Op::Loop(own) => loops.retain(|open| *open != own),
+            _ => {}
+        }
+        loops.sort_unstable();
+        loops.dedup();
+        loops
+    }
+
+    #[inline]
     pub fn call(
         &mut self,
         function: &Arc<Function>,
@@ -168,19 +186,20 @@ impl Builder {
     }
 
     /// Changes a number's width. Anything else, and `Any` as the type, leaves the value as it is.
-    #[inline]
+    #[inline(always)]
     pub fn convert(&mut self, id: Id, ty: Type) -> Id {
         match ty.width() {
-            // Widening loses nothing, so cutting that again can start from what was widened.
-            Some(width)
-                if let (Op::Convert, &[from]) = (self[id].op, &self[id].args[..])
-                    && self.width(from) <= width
-                    && width < self.width(id) =>
-            {
-                self.convert(from, ty)
-            }
-            Some(width) if width != self.width(id) => self.emit(Op::Convert, smallvec![id], ty, Name::default),
+            Some(width) if width != self.width(id) => self.resize(id, width),
             _ => id,
+        }
+    }
+
+    fn resize(&mut self, id: Id, width: u8) -> Id {
+        let ty = Type::with_width(width);
+        match (self[id].op, &self[id].args[..]) {
+            // Widening loses nothing, so cutting that again can start from what was widened.
+            (Op::Convert, &[from]) if self.width(from) <= width && width < self.width(id) => self.convert(from, ty),
+            _ => self.emit(Op::Convert, smallvec![id], ty, Name::default),
         }
     }
 

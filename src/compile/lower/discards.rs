@@ -48,6 +48,7 @@ impl<'a> Discards<'a> {
     }
 
     /// The function to call for a node. With no branch or loop in any graph, it can discard by itself.
+    #[inline]
     pub fn callable<'f>(&mut self, function: &'f Arc<Function>) -> &'f Arc<Function> {
         match &function.deferred {
             Some(deferred) if self.shows_nodes || self.has_control_flow() => {

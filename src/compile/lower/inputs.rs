@@ -49,63 +49,72 @@ impl<'a> Lowering<'a> {
 
     /// An input's value. A fixed-width port has its width; an `Any` port has whatever it was given.
     pub(super) fn input(&mut self, site: Site, index: usize) -> Option<Id> {
-        let graph = self.graph(site);
-        let signature = self.signature(site);
-        let port = &signature.inputs[index];
-        let given = match graph.feeds(site.node)[index] {
-            Feed::Wire { node, output } => match graph.signature(node) {
-                Some(source) if source.outputs[output as usize].ty == Type::Zone => {
-                    self.report(
-                        site,
-                        Some(index),
-                        Problem::error("a `zone` output goes only to a `repeat_end`'s `zone`"),
-                    );
-                    self.default(site, index)
-                }
-                _ => self.demand(Site { node, ..site }, output)?,
-            },
-            Feed::Param(param) => self.param(site, param as usize)?,
-            Feed::Value(value) => self.constant(site, index, ConstantKey::Port, value, graph.file),
-            Feed::Default => self.default(site, index),
-        };
-        let given_type = self.builder.ty(given);
-        let passes_anything = port.ty == Type::Any
-            && matches!(signature.primitive(), Some(Primitive::Pass | Primitive::Result | Primitive::Unsupported));
-        let value = if port.ty.accepts(given_type) || passes_anything {
-            given
-        } else {
-            let message = format!("this input takes a {}, and is given a {}", port.ty.noun(), given_type.name());
-            let problem = match given_type {
-                Type::Gradient | Type::Curve | Type::Texture | Type::Volume if port.ty.is_number() => {
-                    Problem::error(message).with_help(format!("read it with `{}_sample`", given_type.name()))
-                }
-                _ => Problem::error(message),
-            };
-            self.report(site, Some(index), problem);
-            self.default(site, index)
-        };
-        let value = if port.choices.is_empty() { value } else { self.match_choices(site, index, value) };
-        Some(self.fit(site, index, value, port.ty))
+        Some(self.inputs(site, index..index + 1)?[0])
     }
 
     /// The inputs with these indices, asked for all at once.
     pub(super) fn inputs(&mut self, site: Site, indices: std::ops::Range<usize>) -> Option<Args> {
-        let count = indices.len();
+        let graph = self.graph(site);
+        let (ports, feeds) = (&self.signature(site).inputs[indices.clone()], &graph.feeds(site.node)[indices.clone()]);
         let mut values = Args::new();
-        for index in indices {
-            if let Some(value) = self.input(site, index) {
-                values.push(value);
+        for (index, (port, feed)) in indices.zip(ports.iter().zip(feeds)) {
+            let given = match *feed {
+                Feed::Wire { node, output }
+                    if graph.signature(node).is_some_and(|source| source.outputs[output as usize].ty == Type::Zone) =>
+                {
+                    Some(self.refuse(
+                        site,
+                        index,
+                        Problem::error("a `zone` output goes only to a `repeat_end`'s `zone`"),
+                    ))
+                }
+                Feed::Wire { node, output } => self.demand(Site { node, ..site }, output),
+                Feed::Param(param) => self.param(site, param as usize),
+                Feed::Value(value) => Some(self.constant(site, index, ConstantKey::Port, value, graph.file)),
+                Feed::Default => Some(self.default(site, index)),
+            };
+            let Some(mut value) = given else { continue };
+            if !port.ty.accepts(self.builder.ty(value)) {
+                value = self.of_other_kind(site, index, value);
             }
+            if !port.choices.is_empty() {
+                value = self.match_choices(site, index, value);
+            }
+            values.push(self.fit(site, index, value, port.ty));
         }
-        (values.len() == count).then_some(values)
+        (values.len() == ports.len()).then_some(values)
+    }
+
+    /// What an input takes when it is given a value that its type does not accept.
+    #[cold]
+    fn of_other_kind(&mut self, site: Site, index: usize, given: Id) -> Id {
+        let signature = self.signature(site);
+        let (wanted, ty) = (signature.inputs[index].ty, self.builder.ty(given));
+        let passes_on =
+            matches!(signature.primitive(), Some(Primitive::Pass | Primitive::Result | Primitive::Unsupported));
+        if wanted == Type::Any && passes_on {
+            return given;
+        }
+        let mut problem = Problem::error(format!("this input takes a {}, and is given a {}", wanted.noun(), ty.name()));
+        if wanted.is_number() && matches!(ty, Type::Gradient | Type::Curve | Type::Texture | Type::Volume) {
+            problem = problem.with_help(format!("read it with `{}_sample`", ty.name()));
+        }
+        self.refuse(site, index, problem)
+    }
+
+    /// Reports what an input is given, and gives its default in place of that.
+    #[cold]
+    fn refuse(&mut self, site: Site, index: usize, problem: Problem) -> Id {
+        self.report(site, Some(index), problem);
+        self.default(site, index)
     }
 
     /// Converts an input's value, and records the type that the node takes it as.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fit(&mut self, site: Site, index: usize, value: Id, ty: Type) -> Id {
         let value = self.builder.convert(value, ty);
         if self.origin(site).is_none() {
-            self.ports.inputs.types[self.root.nodes[site.node as usize].first_input as usize + index] =
+            self.ports.inputs.types[self.root.nodes[site.node as usize].inputs.start as usize + index] =
                 self.builder.ty(value);
         }
         value
@@ -114,12 +123,12 @@ impl<'a> Lowering<'a> {
     /// Gives the `Any` inputs one width, that of the narrowest vector among them, and returns it.
     pub(super) fn unify(&mut self, site: Site, values: &mut [Id]) -> u8 {
         let ports = &self.signature(site).inputs;
-        let mut width = 1;
-        for (port, value) in ports.iter().zip(&*values) {
-            let own = self.builder.width(*value);
-            if port.ty == Type::Any && own > 1 && (width == 1 || own < width) {
-                width = own;
-            }
+        let generic = ports.iter().zip(&*values).filter(|(port, _)| port.ty == Type::Any);
+        // Bit N is set if one of them has N components.
+        let widths = generic.fold(0u8, |widths, (_, value)| widths | 1 << self.builder.width(*value));
+        let width = if widths >> 2 == 0 { 1 } else { 2 + (widths >> 2).trailing_zeros() as u8 };
+        if widths == 1 << width {
+            return width;
         }
         for (index, port) in ports.iter().enumerate() {
             if port.ty == Type::Any && self.builder.width(values[index]) != width {

@@ -16,7 +16,7 @@ use crate::compile::options::{Goal, Options};
 use crate::compile::program::{LoopSite, PortTypes, Program, TypesByNode};
 use crate::compile::schedule::Schedule;
 use crate::document::display_name;
-use crate::library::{Body, MeshInput, Type};
+use crate::library::{Body, MeshInput, Signature, Type};
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
 
@@ -25,6 +25,15 @@ use smol_str::format_smolstr;
 pub struct Site {
     pub context: ContextId,
     pub node: u32,
+}
+
+/// An output that is waited for.
+#[derive(Clone, Copy)]
+struct Demand {
+    site: Site,
+    output: u32,
+    /// Whether what is wired to its node has been asked for.
+    has_asked: bool,
 }
 
 pub struct Loop {
@@ -53,7 +62,7 @@ pub struct Lowering<'a> {
     /// The outputs that are known in the root context, where nearly all are, and those known in others.
     root_values: Vec<Option<Id>>,
     pub values: FxHashMap<(Site, u32), Id>,
-    stack: Vec<(Site, u32)>,
+    stack: Vec<Demand>,
     pub loops: Vec<Loop>,
     /// The loop being built for each `repeat_end`.
     pub open_loops: FxHashMap<Site, u32>,
@@ -103,7 +112,7 @@ pub fn lower<'a>(graphs: &'a [Checked<'a>], options: &Options, problems: Vec<Pro
         unclamped: FxHashMap::default(),
         displacement: Displacement::None,
         ports: PortTypes {
-            inputs: TypesByNode::new(root.nodes.iter().map(|node| node.first_input), root.feeds.len() as u32),
+            inputs: TypesByNode::new(root.nodes.iter().map(|node| node.inputs.start), root.feeds.len() as u32),
             outputs: TypesByNode::new(root.nodes.iter().map(|node| node.first_output), root.output_count),
         },
         problems,
@@ -186,30 +195,40 @@ impl<'a> Lowering<'a> {
     }
 
     /// An output's value if it is known. If not, it is put on the stack.
-    #[inline]
-    pub fn demand(&mut self, mut site: Site, output: u32) -> Option<Id> {
-        // A node that a loop does not change is evaluated outside it, so that it is expanded only once.
-        while site.context != ROOT
-            && let ScopeKind::Loop { start, .. } = self.scopes.scope(site.context).kind
-            && !self.graph(site).zones[site.node as usize].contains(&start)
-        {
-            site.context = self.scopes.leave(site.context);
-        }
+    #[inline(always)]
+    pub fn demand(&mut self, site: Site, output: u32) -> Option<Id> {
+        let site = if site.context == ROOT { site } else { self.outside_loops(site) };
         let known = self.known(site, output);
         if known.is_none() {
-            self.stack.push((site, output));
+            self.stack.push(Demand { site, output, has_asked: false });
         }
         known
     }
 
-    #[inline]
+    /// A node that a loop does not change is evaluated outside it, so that it is expanded only once.
+    fn outside_loops(&mut self, mut site: Site) -> Site {
+        while let ScopeKind::Loop { start, .. } = self.scopes.scope(site.context).kind
+            && !self.graph(site).zones[site.node as usize].contains(&start)
+        {
+            site.context = self.scopes.leave(site.context);
+        }
+        site
+    }
+
+    #[inline(always)]
     pub fn known(&self, site: Site, output: u32) -> Option<Id> {
         match site.context {
             ROOT => self.root_values[(self.root.nodes[site.node as usize].first_output + output) as usize],
-            _ => self.values.get(&(site, output)).copied(),
+            _ => self.known_elsewhere(site, output),
         }
     }
 
+    #[inline(never)]
+    fn known_elsewhere(&self, site: Site, output: u32) -> Option<Id> {
+        self.values.get(&(site, output)).copied()
+    }
+
+    #[inline]
     pub fn learn(&mut self, site: Site, output: u32, value: Id) {
         if self.origin(site).is_none() {
             let index = (self.root.nodes[site.node as usize].first_output + output) as usize;
@@ -222,41 +241,55 @@ impl<'a> Lowering<'a> {
         self.values.insert((site, output), value);
     }
 
-    /// Asks for all that is wired to a node of the root context, and tells whether it is known. That is much cheaper
-    /// than finding out while fitting each input to its port.
-    fn demand_wires(&mut self, node: u32) -> bool {
+    /// Asks for all that is wired to a function in the root context. That is much cheaper than finding out while fitting
+    /// each input to its port.
+    fn demand_wires(&mut self, site: Site) {
+        let root = self.root;
+        let is_function = |signature: &Signature| matches!(signature.body, Body::Function(_));
+        if site.context != ROOT || !root.signature(site.node).is_some_and(is_function) || root.node(site.node).muted {
+            return;
+        }
         let depth = self.stack.len();
-        for feed in self.root.feeds(node) {
+        for feed in root.feeds(site.node) {
             match *feed {
                 Feed::Wire { node, output } => _ = self.demand(Site { context: ROOT, node }, output),
                 // Images are numbered as they are met, and a node's own come before those upstream.
-                Feed::Default | Feed::Value(Value::Texture(_) | Value::Volume(_)) => {
-                    self.stack.truncate(depth);
-                    return true;
-                }
+                Feed::Default | Feed::Value(Value::Texture(_) | Value::Volume(_)) => return self.stack.truncate(depth),
                 Feed::Param(_) | Feed::Value(_) => {}
             }
         }
-        self.stack.len() == depth
     }
 
     /// Runs `step` until it has all that it asks for.
     pub fn run<T>(&mut self, step: impl Fn(&mut Self) -> Option<T>) -> T {
         loop {
-            if let Some(value) = step(self) {
-                return value;
+            match step(self) {
+                Some(value) => return value,
+                None => self.meet_demands(),
             }
-            while let Some(&(site, output)) = self.stack.last() {
-                let depth = self.stack.len();
-                if self.known(site, output).is_some() {
-                    self.stack.pop();
-                } else if let Some(value) = self.step(site, output) {
-                    self.learn(site, output, value);
-                    self.stack.truncate(depth - 1);
-                } else {
-                    // The first input should be computed, and so written, first.
-                    self.stack[depth..].reverse();
-                }
+        }
+    }
+
+    fn meet_demands(&mut self) {
+        while let Some(top) = self.stack.last_mut() {
+            let Demand { site, output, has_asked } = *top;
+            top.has_asked = true;
+            let depth = self.stack.len();
+            if self.known(site, output).is_some() {
+                self.stack.pop();
+                continue;
+            }
+            if !has_asked {
+                self.demand_wires(site);
+            }
+            if self.stack.len() == depth
+                && let Some(value) = self.step(site, output)
+            {
+                self.learn(site, output, value);
+                self.stack.truncate(depth - 1);
+            } else {
+                // The first input should be computed, and so written, first.
+                self.stack[depth..].reverse();
             }
         }
     }
@@ -271,18 +304,12 @@ impl<'a> Lowering<'a> {
             }
             return Some(self.builder.zero());
         }
-        let graph = self.graph(site);
-        let node = graph.node(site.node);
-        let is_function =
-            graph.signature(site.node).is_some_and(|signature| matches!(signature.body, Body::Function(_)));
-        if site.context == ROOT && is_function && !node.muted && !self.demand_wires(site.node) {
-            return None;
-        }
         let known = self.builder.instructions.len();
         let value = self.node(site, output)?;
-        let id = graph.id(site.node);
+        let (id, node) = self.graph(site).graph.nodes.get_index(site.node as usize).expect("a checked index");
         // Only the library's nodes nest, and their ids start as their ops do until they are named.
-        if value.index() >= known && id.starts_with(node.op.as_str()) && !node.is_named_by(id) {
+        let starts_as_op = id.len() >= node.op.len() && id.bytes().zip(node.op.bytes()).all(|(a, b)| a == b);
+        if value.index() >= known && starts_as_op && !node.is_named_by(id) {
             self.builder.instructions[value.index()].is_named = false;
         }
         Some(value)
@@ -338,6 +365,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Gives the name for a variable of this node. It is worked out only if a new instruction needs it.
+    #[inline]
     pub fn label(&self, site: Site, port: Option<&'a str>) -> impl FnOnce() -> Name + use<'a> {
         let id = self.graph(site).id(site.node);
         let caller = self.origin(site).and_then(|_| self.name_prefix(site));

@@ -17,8 +17,8 @@ impl Lowering<'_> {
             return self.channel(site, output);
         }
         // The outputs of these are one value at several widths.
-        let is_one_value = signature.has_channels() || matches!(signature.op.as_str(), "combine" | "swizzle");
-        let names_port = signature.outputs.len() > 1 && !is_one_value;
+        let is_one_value = || signature.has_channels() || matches!(signature.op.as_str(), "combine" | "swizzle");
+        let names_port = signature.outputs.len() > 1 && !is_one_value();
         let label = self.label(site, names_port.then_some(&port.name));
         let all = 0..signature.inputs.len();
         match &signature.body {
@@ -34,8 +34,9 @@ impl Lowering<'_> {
                     return Some(position);
                 }
                 let mut args = self.inputs(site, all)?;
-                if function.name == "node_tangent_to_world"
-                    && let ([x, _, uv], [.., Feed::Default]) = (&mut args[..], graph.feeds(site.node))
+                if let [x, _, uv] = &mut args[..]
+                    && let [.., Feed::Default] = graph.feeds(site.node)
+                    && function.name == "node_tangent_to_world"
                 {
                     *uv = self.uv_of_normal_map(*x).unwrap_or(*uv);
                 }

@@ -104,7 +104,7 @@ impl Body<'_> {
             None => {
                 let code =
                     format!("i32(clamp({}, 0.0, {MAX_ITERATIONS}.0))", self.value(parts.count, Precedence::Logic));
-                self.bind(id, "let", &format!("{}_count", program[id].label), &code)
+                self.bind(id, "let", &format_smolstr!("{}_count", program[id].label), &code)
             }
         };
         if self.counters.len() == self.open_loops {
@@ -151,7 +151,8 @@ impl Body<'_> {
             self.pending.extend_from_slice(sources);
             let instruction = &self.program[value];
             let is_computed = matches!(instruction.op, Op::Call { .. } | Op::Branch);
-            let text = self.bind(value, "let", if is_computed { &instruction.label } else { "before" }, &operand.text);
+            let label = if is_computed { instruction.label.clone() } else { "before".into() };
+            let text = self.bind(value, "let", &label, &operand.text);
             self.operands[value.index()] = Operand { text, is_bool: operand.is_bool, ..Operand::default() };
         }
     }

@@ -20,6 +20,7 @@ use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
 
 const INDENT: &str = "    ";
+const USUAL_LINE_BYTES: usize = 48;
 
 /// What a function's statements are written from.
 #[derive(Clone, Copy)]
@@ -68,7 +69,7 @@ impl<'a> Body<'a> {
         let Scope { program, schedule, calls, forms, roots, .. } = scope;
         let statements = schedule.block(0).len();
         namer.make_room_for(statements);
-        output.text.reserve(statements * 48);
+        output.text.reserve(statements * USUAL_LINE_BYTES);
         output.node_lines.reserve(statements);
         let mut body = Body {
             program,
@@ -89,7 +90,7 @@ impl<'a> Body<'a> {
             output,
         };
         for &id in scope.guarded {
-            let label = format!("{}_left", program[id].label);
+            let label = format_smolstr!("{}_left", program[id].label);
             let guard = body.bind(id, "var", &label, &MAX_NESTED_ITERATIONS.to_string());
             body.guards.insert(id, guard);
         }
@@ -98,6 +99,13 @@ impl<'a> Body<'a> {
     }
 
     pub fn statement(&mut self, from: Option<Id>, parts: &[&str]) {
+        let line = self.start_line(from);
+        line.extend(parts.iter().copied());
+        line.push('\n');
+    }
+
+    /// Indents a new line, which has the code of `from` and of the pending operands, and gives the text to add it to.
+    fn start_line(&mut self, from: Option<Id>) -> &mut String {
         let output = &mut *self.output;
         let first = output.node_lines.len();
         if let Some(id) = from {
@@ -112,17 +120,22 @@ impl<'a> Body<'a> {
         for _ in 0..self.depth {
             output.text += INDENT;
         }
-        for part in parts {
-            output.text += part;
-        }
-        output.text.push('\n');
         output.lines += 1;
+        &mut output.text
     }
 
     /// Binds a value to a new variable.
-    fn bind(&mut self, from: Id, keyword: &str, label: &str, value: &str) -> Name {
-        let name = self.namer.name(label);
-        self.statement(Some(from), &[keyword, " ", &name, " = ", value, ";"]);
+    #[inline]
+    fn bind(&mut self, from: Id, keyword: &str, label: &Name, value: &str) -> Name {
+        let name = self.namer.name_after(label);
+        let line = self.start_line(Some(from));
+        // One by one, so that the fixed parts are copied without a call.
+        *line += keyword;
+        line.push(' ');
+        *line += &name;
+        *line += " = ";
+        *line += value;
+        *line += ";\n";
         name
     }
 

@@ -38,9 +38,10 @@ impl Body<'_> {
         text.into()
     }
 
+    #[inline]
     pub(super) fn push_value(&mut self, text: &mut String, id: Id, needs: Precedence) {
         let operand = &self.operands[id.index()];
-        if operand.sources.start < operand.sources.end {
+        if !operand.sources.is_empty() {
             self.pending.extend_from_slice(operand.sources_in(&self.sources));
         }
         match operand.precedence {

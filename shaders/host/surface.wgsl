@@ -123,12 +123,7 @@ fn fs_main(v: Varyings$sample_index) -> @location(0) vec4f {
     depth_sample = index;
 #endif
     $fragment_inputs
-#if lit
-    let surface = $fragment_call;
-    let color = vec4f(shade(surface, v.position), surface.alpha);
-#else
-    let color = $fragment_call;
-#endif
+    $fragment_color
 #if fragment_output
     return $fragment_output;
 #else

@@ -69,12 +69,7 @@ fn fs_main(rectangle: ItemRectangle) -> ShadedPixel {
     let seen = unproject(v.clip.xy / view.size, v.clip.z);
     v.to_eye = -(view.world_from_view * vec4f(seen.xyz / seen.w, 0.0)).xyz;
     $fragment_inputs
-#if lit
-    let surface = $fragment_call;
-    let color = vec4f(shade(surface, v.position), surface.alpha);
-#else
-    let color = $fragment_call;
-#endif
+    $fragment_color
     if !is_shown {
         discard;
     }

@@ -31,6 +31,17 @@ fn write_register(index: u32, out: vec4f) {
 #endif
 }
 
+#if kept_outputs
+/// Those of the last call that gives all of its function's.
+var<private> kept_outputs: array<vec4f, $kept_outputs>;
+
+fn kept_output(index: f32) -> vec4f {
+    var value = kept_outputs[0];
+    $read_output
+    return value;
+}
+#endif
+
 #if results
 // `capture.wgsl` runs the tape.
 #else

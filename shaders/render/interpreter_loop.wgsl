@@ -1,10 +1,13 @@
 //! The interpreter's loops, once for each stage.
 //!
 //! Direct3D's FXC refuses a derivative in a loop whose length varies from pixel to pixel. So the outer loop, which is
-//! the same for every pixel, goes through the tape's stops and runs the steps that take derivatives. In the inner loop,
-//! each pixel finds its own way to the next stop.
+//! the same for every pixel, goes through the tape's stops and runs the steps that take derivatives. Inside it, each
+//! pixel finds its own way to the next stop.
 //!
-//! Both loops compare floats. With whole numbers FXC takes more than ten times as long.
+//! A pixel that comes to a costly step waits for its neighbours to come to one. A GPU then runs those steps for many
+//! pixels at once, and a software driver, which runs every case of a `switch`, does not run them at each cheap step.
+//!
+//! The loops compare floats. With whole numbers FXC takes more than ten times as long.
 fn $name(in: Inputs, is_wanted: bool) {
     let header = tape[$header];
     var next = header.x;
@@ -18,34 +21,26 @@ fn $name(in: Inputs, is_wanted: bool) {
             if next == stop.x || !is_wanted {
                 break;
             }
-            // Opcode, destination and length; then the operands, which continue in the following words.
-            let word = tape[next];
-            let more = next + 1u;
-            let a = operand(word.y);
-            let b = operand(word.z);
-            let c = operand(word.w);
-            var out = a;
-            next += word.x >> 24u;
-            switch word.x & 0xffffu {
-                $cases
-                default: {}
+#if costly
+            while f32(steps) < most_steps {
+                if next == stop.x || (tape[next].x & 0x8000u) != 0u {
+                    break;
+                }
+                $cheap_step
+                steps++;
             }
-            write_register((word.x >> 16u) & 0xffu, out);
+            if next == stop.x {
+                break;
+            }
+            $costly_step
+#else
+            $cheap_step
+#endif
             steps++;
         }
 #if derivatives
-        let word = tape[stop.x];
-        let more = stop.x + 1u;
-        let a = operand(word.y);
-        let b = operand(word.z);
-        let c = operand(word.w);
-        var out = a;
-        next = stop.x + (word.x >> 24u);
-        switch word.x & 0xffffu {
-            $derivative_cases
-            default: {}
-        }
-        write_register((word.x >> 16u) & 0xffu, out);
+        next = stop.x;
+        $stop_step
 #endif
         listed++;
     }

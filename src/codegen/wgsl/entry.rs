@@ -106,13 +106,19 @@ impl Entry {
         let vertex_fields =
             VertexAttribute::ALL.map(|attribute| (format!("{}_attribute", attribute.name()), attribute.wgsl_field()));
         let eye_location = (FIRST_VARYING + interface.varyings.len()).to_string();
+        let call = &interface.fragment_call;
+        let fragment_color = match options.lit {
+            true => format!("let surface = {call};\nlet color = vec4f(shade(surface, v.position), surface.alpha);"),
+            false => format!("let color = {call};"),
+        };
         let mut values = vec![
             ("varying_fields", varying_fields.as_str()),
             ("eye_location", &eye_location),
             ("vertex_stage", &vertex_stage),
             ("fragment_inputs", &fragment_inputs),
             ("sample_index", if is_set("sample_index") { ", @builtin(sample_index) index: u32" } else { "" }),
-            ("fragment_call", &interface.fragment_call),
+            ("fragment_call", call),
+            ("fragment_color", &fragment_color),
             ("fragment_output", output.as_deref().unwrap_or_default()),
         ];
         values.extend(vertex_fields.iter().map(|(placeholder, field)| (placeholder.as_str(), field.as_str())));

@@ -9,7 +9,7 @@ use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Pacer;
 use crate::render::device::readback::read_texture;
 use crate::render::device::targets::{DISPLAY, EXACT, MAX_PICTURE_SIDE, Target, Targets};
-use crate::render::interpreter::{Plan, Routine};
+use crate::render::interpreter::{Draft, Plan, Routine};
 use crate::render::materials::compiled::CompiledGraph;
 use crate::render::materials::material_pipeline::MaterialPipeline;
 use crate::render::materials::pipelines::Purpose;
@@ -105,7 +105,7 @@ impl SceneRenderer {
         match evaluator {
             Evaluator::Compiled => self.bind_materials(),
             Evaluator::Interpreted => {
-                let variant = self.interpret(Plan::for_picture(self.program()))?;
+                let variant = self.interpret(Plan::for_picture(self.program(), &Draft::default()))?;
                 self.bind_materials_with(Some(variant))
             }
         };
@@ -176,9 +176,8 @@ impl SceneRenderer {
     }
 
     #[cfg(feature = "internals")]
-    fn show(&mut self, graph: CompiledGraph) {
+    fn show(&mut self, mut graph: CompiledGraph) {
         let CompiledScene { scene, file, .. } = self.compiled.clone();
-        let mut graph = graph;
         graph.project.imports.add_missing(self.compiled.imports());
         self.set_compiled(CompiledScene::new(Arc::new(graph), scene, file, Some(&self.compiled)));
     }

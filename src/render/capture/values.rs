@@ -18,6 +18,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 const MOST_THUMBNAILS: usize = 256;
+/// A tape that runs too long for the interpreter is compiled instead, if it is short enough to compile in seconds.
+const MOST_UNROLLED_STEPS: usize = 2_000;
 
 /// What values are captured for.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +63,7 @@ pub struct ValueCapture {
 /// The values that are drawn on one kind of surface.
 struct Group {
     plan: Option<Plan>,
-    /// Stands in for an interpreter that the driver has refused.
+    /// Stands in for an interpreter that the driver has refused, or would stop before the end of a long loop.
     unrolled: Option<Unrolled>,
     variant: Option<Arc<MaterialVariant>>,
 }
@@ -71,11 +73,12 @@ impl Group {
         if self.variant.is_some() {
             return Readiness::Ready;
         }
-        let Some(plan) = self.plan.as_ref().filter(|plan| plan.fits(Tuning::of(&context.gpu))) else {
-            return Readiness::Impossible;
-        };
+        let fits = |plan: &Plan| plan.fits(Tuning::of(&context.gpu));
+        let is_possible = |plan: &&Plan| fits(plan) || plan.codes.steps().count() <= MOST_UNROLLED_STEPS;
+        let Some(plan) = self.plan.as_ref().filter(is_possible) else { return Readiness::Impossible };
+        let fits = fits(plan);
         let mut variant = interpreter.variant(context, plan);
-        if variant.is_none() && interpreter.is_refused(plan) {
+        if variant.is_none() && (!fits || interpreter.is_refused(plan)) {
             variant = self.unrolled.get_or_insert_with(|| Unrolled::new(context, plan)).variant(context, plan);
         }
         self.variant = variant.map(Arc::new);
@@ -107,7 +110,8 @@ impl ValueCapture {
                 Some(Store { value, is_reached: previews.iterated.get(&value).map(|it| it.is_reached), tile })
             });
             let stores: Vec<Store> = stores.collect();
-            let routine = Routine { program: program.clone(), purpose: Purpose::Results, stores, as_colors, displaces };
+            let routine =
+                Routine { purpose: Purpose::Results, stores, as_colors, displaces, ..Routine::picture(program) };
             (!routine.stores.is_empty()).then(|| Group { plan: Plan::of(routine), unrolled: None, variant: None })
         };
         let reads_geometry = (as_colors && !program.is_screen()).then(|| reads_geometry(program));
@@ -190,8 +194,9 @@ impl ValueCapture {
         options
     }
 
-    pub fn work(&self) -> Work {
-        MaterialVariant::work_of(self.variants())
+    /// For one pixel, on the surface that has been chosen for it.
+    pub fn storing_work(&self) -> Work {
+        MaterialVariant::work_of([&self.solid, &self.flat].into_iter().flatten().filter_map(|it| it.variant.as_ref()))
     }
 
     /// Whether its time will be typical, and not include a software driver's compiling.

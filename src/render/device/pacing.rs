@@ -25,6 +25,14 @@ impl Work {
     }
 }
 
+impl std::ops::Add for Work {
+    type Output = Work;
+
+    fn add(self, other: Work) -> Work {
+        Work { compiled: self.compiled + other.compiled, interpreted: self.interpreted + other.interpreted }
+    }
+}
+
 /// Some work, and the time that it was allowed.
 #[derive(Clone, Copy)]
 pub struct Estimate {

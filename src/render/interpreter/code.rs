@@ -1,13 +1,15 @@
 //! Flattens a scheduled program into steps over a few registers.
 
-use super::opcode::{Opcode, Resources};
+use super::opcode::{Opcode, Resources, StepKind};
 use super::registers::allocate;
-use super::routine::Store;
+use super::routine::{Routine, Store};
 use super::step::{Action, Control, Operand, Place, Step, Target};
 use super::timeline::{self, Event};
+use super::work::{EARLY_END_SHARE, Load};
 use crate::compile::{Id, Op, Program, Schedule, ShaderStage};
 use crate::library::Type;
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -24,6 +26,7 @@ pub struct Code {
     pub runs: u64,
     /// The iterations of the fixed loops in the users' nodes that those steps call.
     pub node_iterations: u64,
+    pub load: Load,
 }
 
 /// The code of both shader stages.
@@ -62,6 +65,12 @@ struct Writer<'a> {
     schedule: &'a Schedule,
     resources: &'a Resources,
     stores: &'a Stores,
+    /// The most that each loop makes.
+    iterations: FxHashMap<Id, u64>,
+    /// The instructions of each call of a function with several outputs.
+    outputs: FxHashMap<(u32, &'a [Id]), Vec<Id>>,
+    /// Those of them that the open blocks have computed.
+    computed: IndexSet<Id, FxBuildHasher>,
     steps: Vec<Step>,
     /// That of the innermost loop being written.
     timeline: Vec<Event>,
@@ -73,24 +82,38 @@ struct Writer<'a> {
     registers: u32,
     /// How often the step being written can run.
     times: u64,
+    likely_times: f64,
     runs: u64,
     node_iterations: u64,
+    load: Load,
 }
 
 impl Code {
     /// `results` are the values to leave in registers at the end.
     pub fn write(
-        program: &Program,
+        routine: &Routine,
         schedule: &Schedule,
         resources: &Resources,
         results: &[Id],
         stores: &Stores,
     ) -> Code {
+        let program = &*routine.program;
+        let mut outputs: FxHashMap<_, Vec<Id>> = FxHashMap::default();
+        for id in schedule.instructions() {
+            if let Op::Call { callee, .. } = program[id].op
+                && program.callees[callee as usize].function.outputs.len() > 1
+            {
+                outputs.entry((callee, &program[id].args[..])).or_default().push(id);
+            }
+        }
         let mut writer = Writer {
             program,
             schedule,
             resources,
             stores,
+            iterations: routine.draft.iterations(program),
+            outputs,
+            computed: IndexSet::default(),
             steps: Vec::new(),
             timeline: Vec::new(),
             values: vec![Operand::number(0); program.instructions.len()],
@@ -98,8 +121,10 @@ impl Code {
             spans: Vec::new(),
             registers: 0,
             times: 1,
+            likely_times: 1.0,
             runs: 0,
             node_iterations: 0,
+            load: Load::default(),
         };
         writer.block(0);
         // The last step reads the results, which keeps their registers theirs.
@@ -107,9 +132,9 @@ impl Code {
             writer.push(Action::Control(Control::End), None, results.iter().map(|id| writer.value(*id)).collect());
         let registers = allocate(&mut writer.steps, &writer.spans, writer.registers);
         let results = std::mem::take(&mut writer.steps[end].operands).to_vec();
-        let Writer { steps, timeline, runs, node_iterations, .. } = writer;
-        let stops = timeline::stops(&timeline, &|of_loop| program.most_iterations(of_loop)).len();
-        Code { steps, timeline: timeline.into(), stops, results, registers, runs, node_iterations }
+        let Writer { steps, timeline, runs, node_iterations, load, iterations, .. } = writer;
+        let stops = timeline::stops(&timeline, &|of_loop| iterations[&of_loop]).len();
+        Code { steps, timeline: timeline.into(), stops, results, registers, runs, node_iterations, load }
     }
 }
 
@@ -121,11 +146,15 @@ impl Writer<'_> {
             let iterations = self.times.saturating_mul(opcode.function.loops.iterations);
             self.node_iterations = self.node_iterations.saturating_add(iterations);
         }
-        let is_stop = match &action {
-            Action::Call(opcode) => opcode.takes_derivatives() && self.schedule.stage != ShaderStage::Vertex,
-            action => matches!(action, Action::Control(Control::End)),
+        let (kind, operations) = match &action {
+            Action::Call(opcode) => {
+                (opcode.kind(self.schedule.stage == ShaderStage::Vertex), opcode.function.operations)
+            }
+            Action::Control(Control::End) => (StepKind::Stop, 0),
+            _ => (StepKind::Cheap, 0),
         };
-        self.timeline.push(if is_stop { Event::Stop(self.steps.len()) } else { Event::Step });
+        self.load.add(kind, operations, self.likely_times);
+        self.timeline.push(if kind == StepKind::Stop { Event::Stop(self.steps.len()) } else { Event::Step });
         self.steps.push(Step { action, destination, operands, target: None });
         self.steps.len() - 1
     }
@@ -157,6 +186,7 @@ impl Writer<'_> {
     }
 
     fn block(&mut self, block: u32) {
+        let computed_outside = self.computed.len();
         for &id in self.schedule.block(block) {
             self.values[id.index()] = self.instruction(id);
             for store in self.stores.after.get(&id).into_iter().flatten() {
@@ -171,6 +201,7 @@ impl Writer<'_> {
                 self.steps[at].target = Some(Target::Tile(store.tile));
             }
         }
+        self.computed.truncate(computed_outside);
     }
 
     fn instruction(&mut self, id: Id) -> Operand {
@@ -187,19 +218,18 @@ impl Writer<'_> {
                 (vector, _) if width == 4 => self.control(Control::Pad, 4, &[vector]),
                 (vector, _) => Operand { width: vector.width.min(width), ..vector },
             },
-            Op::Call { .. } => {
-                let is_image = |arg: &&Id| matches!(self.program[**arg].ty, Type::Texture | Type::Volume);
-                let operands = args.iter().filter(|arg| !is_image(arg)).map(|arg| self.value(*arg)).collect();
-                let flat = self.schedule.stage != ShaderStage::Vertex && self.schedule.is_flat(instruction);
-                self.compute(Action::Call(Opcode::of(self.program, id, flat, self.resources)), width, operands)
-            }
+            Op::Call { callee, .. } => self.call(id, callee),
             Op::Branch => {
                 let condition = self.value(args[0]);
-                if let Some(first) = self.schedule.inner_block(id) {
-                    self.skippable(Control::JumpIfZero, condition, |writer| writer.block(first));
-                    self.skippable(Control::JumpUnlessZero, condition, |writer| writer.block(first + 1));
-                }
-                self.control(Control::Select, width, &[condition, self.value(args[1]), self.value(args[2])])
+                let first = self.schedule.inner_block(id);
+                // Each side's value is taken at once, since the other side may compute the same call again.
+                let [accept, reject] = [(0, Control::JumpIfZero), (1, Control::JumpUnlessZero)].map(|(side, jump)| {
+                    if let Some(first) = first {
+                        self.skippable(jump, condition, |writer| writer.block(first + side));
+                    }
+                    self.value(args[1 + side as usize])
+                });
+                self.control(Control::Select, width, &[condition, accept, reject])
             }
             Op::Loop(number) => self.repeat(id, number),
             Op::Index(number) => self.control(Control::Index, 1, &[self.loops[&number].state]),
@@ -213,6 +243,28 @@ impl Writer<'_> {
         }
     }
 
+    fn call(&mut self, id: Id, callee: u32) -> Operand {
+        let program = self.program;
+        let instruction = &program[id];
+        let is_image = |arg: &&Id| matches!(program[**arg].ty, Type::Texture | Type::Volume);
+        let operands = instruction.args.iter().filter(|arg| !is_image(arg)).map(|arg| self.value(*arg)).collect();
+        let flat = self.schedule.stage != ShaderStage::Vertex && self.schedule.is_flat(instruction);
+        let opcode = Opcode::of(program, id, flat, self.resources);
+        if opcode.output.is_some() {
+            return self.compute(Action::Call(opcode), instruction.width(), operands);
+        }
+        if !self.computed.contains(&id) {
+            self.compute(Action::Call(opcode), 4, operands);
+            // The next such call replaces what this one has kept.
+            for output in self.outputs[&(callee, &instruction.args[..])].clone() {
+                let index = Operand::number(program[output].output() as u32);
+                self.values[output.index()] = self.control(Control::Output, program[output].width(), &[index]);
+                self.computed.insert(output);
+            }
+        }
+        self.value(id)
+    }
+
     fn repeat(&mut self, id: Id, number: u32) -> Operand {
         let parts = self.program[id].loop_parts();
         let state = self.control(Control::StartLoop, 2, &[self.value(parts.count)]);
@@ -222,7 +274,7 @@ impl Writer<'_> {
             .map(|first| self.control(Control::Move, self.program[*first].width(), &[self.value(*first)]))
             .collect();
         self.loops.insert(number, LoopRegisters { state, carried: carried.clone() });
-        let most_iterations = self.program.most_iterations(id);
+        let most_iterations = self.iterations[&id];
         // The tape lists the stops of every iteration, so a loop that may have some makes them all.
         let has_stops = self.schedule.allows_derivatives_in(number);
         let counter = match has_stops {
@@ -231,10 +283,12 @@ impl Writer<'_> {
             }
             false => state,
         };
-        let outer_times = self.times;
+        let outer_times = (self.times, self.likely_times);
         let top = self.steps.len();
         let outer_timeline = std::mem::take(&mut self.timeline);
         self.times = self.times.saturating_mul(most_iterations);
+        let can_end_early = self.program.slot_of(parts.stop).is_none() && !has_stops;
+        self.likely_times *= (most_iterations as f64 * if can_end_early { EARLY_END_SHARE } else { 1.0 }).max(1.0);
         self.skippable(Control::JumpIfZero, counter, |writer| {
             writer.block(writer.schedule.inner_block(id).expect("a loop has a body"));
             // A value that is just another carried one must be read before that one is overwritten.
@@ -262,7 +316,7 @@ impl Writer<'_> {
         let body = std::mem::replace(&mut self.timeline, outer_timeline);
         // The test at the top runs once more than the rest.
         self.timeline.extend([Event::Loop(id, body), Event::Step]);
-        self.times = outer_times;
+        (self.times, self.likely_times) = outer_times;
         state
     }
 }

@@ -4,6 +4,8 @@
 //! cases are generated from the node library.
 
 mod code;
+mod dispatch;
+mod draft;
 mod features;
 mod opcode;
 mod opcode_set;
@@ -20,7 +22,9 @@ pub mod tape;
 mod timeline;
 mod tuning;
 mod unrolled;
+mod work;
 
+pub use draft::Draft;
 pub use pipelines::Interpreter;
 pub use plan::Plan;
 pub use routine::{Routine, Store};

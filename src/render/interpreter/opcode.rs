@@ -23,12 +23,31 @@ impl Resources {
     }
 }
 
-/// One output of one function, with its images and its way of blending a gradient fixed.
+/// A function with more operations is costly.
+const MOST_CHEAP_OPERATIONS: u32 = 40;
+/// A step's first word holds this many, and a cheap step has no more.
+pub const FIRST_OPERANDS: usize = 3;
+
+/// Which loop of `interpreter_loop.wgsl` runs a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepKind {
+    Cheap,
+    Costly,
+    /// It takes derivatives, so all pixels must run it together.
+    Stop,
+}
+
+impl StepKind {
+    pub const ALL: [StepKind; 3] = [StepKind::Cheap, StepKind::Costly, StepKind::Stop];
+}
+
+/// A call of one function, with its images and its way of blending a gradient fixed.
 #[derive(Clone, Debug)]
 pub struct Opcode {
     pub function: Arc<Function>,
     pub width: u8,
-    pub output: u32,
+    /// `None` if it keeps them all, for later steps to read. So a large function has one case, and runs once.
+    pub output: Option<u32>,
     pub flat: bool,
     /// For each image input, its index among the textures or among the volumes.
     pub images: SmallVec<[u8; 4]>,
@@ -51,18 +70,36 @@ impl Opcode {
             images: slots().filter_map(image).map(|index| index as u8).collect(),
             blend: program.blend_at(id),
             function: callee.function.clone(),
-            output,
+            output: (callee.function.outputs.len() == 1 || !is_large(&callee.function)).then_some(output),
         }
     }
 
-    /// Whether all pixels must run it together.
-    pub fn takes_derivatives(&self) -> bool {
-        self.function.derivatives && !self.flat
+    /// Its inputs but for the images.
+    pub fn operands(&self) -> usize {
+        self.function.inputs.len() - self.images.len()
+    }
+
+    pub fn is_costly(&self) -> bool {
+        is_large(&self.function) || self.operands() > FIRST_OPERANDS
+    }
+
+    pub fn kind(&self, is_vertex: bool) -> StepKind {
+        if self.function.derivatives && !self.flat && !is_vertex {
+            StepKind::Stop
+        } else if self.is_costly() {
+            StepKind::Costly
+        } else {
+            StepKind::Cheap
+        }
     }
 
     fn key(&self) -> impl Hash + Eq {
         (&self.function.name, self.width, self.output, self.flat, &self.images, self.blend)
     }
+}
+
+fn is_large(function: &Function) -> bool {
+    function.operations > MOST_CHEAP_OPERATIONS || function.texture_reads > 0
 }
 
 impl PartialEq for Opcode {

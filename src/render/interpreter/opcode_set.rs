@@ -14,8 +14,8 @@ use smallvec::SmallVec;
 
 /// A destination has 8 bits.
 const MOST_REGISTERS: u32 = 256;
-/// An opcode has 16 bits, and the interpreter's own come first.
-const MOST_OPCODES: usize = 65_000;
+/// An opcode has 15 bits, and the interpreter's own come first.
+const MOST_OPCODES: usize = 32_000;
 const FEWEST_REGISTERS: u32 = 8;
 
 /// The nodes that edits add most, the commonest first. An interpreter has the first [`Tuning::everyday_nodes`].
@@ -86,13 +86,19 @@ impl OpcodeSet {
             set.opcodes.extend((0..function.outputs.len() as u32).map(|output| Opcode {
                 function: function.clone(),
                 width: 4,
-                output,
+                output: Some(output),
                 flat: false,
                 images: SmallVec::new(),
                 blend: GradientBlend::Linear,
             }));
         }
         set
+    }
+
+    /// The most that one of its calls keeps.
+    pub fn kept_outputs(&self) -> usize {
+        let keeping = self.opcodes.iter().filter(|opcode| opcode.output.is_none());
+        keeping.map(|opcode| opcode.function.outputs.len()).max().unwrap_or(0)
     }
 
     pub fn covers(&self, other: &OpcodeSet) -> bool {

@@ -1,7 +1,6 @@
 //! The interpreter's pipelines, one family for each opcode set, and which of them runs a plan.
 
 use super::features::Features;
-use super::opcode::Opcode;
 use super::opcode_set::OpcodeSet;
 use super::plan::Plan;
 use super::routine::Routine;
@@ -12,6 +11,7 @@ use super::unrolled::Unrolled;
 use crate::base::Problem;
 use crate::compile::Program;
 use crate::document::Material;
+use crate::render::device::pacing::Work;
 use crate::render::materials::context::RenderContext;
 use crate::render::materials::pipelines::{Description, Pipeline, PipelineTask, Purpose, pipeline_resolution};
 use crate::render::materials::variant::{MaterialVariant, Prepass};
@@ -20,8 +20,6 @@ use std::sync::Arc;
 
 /// How many opcode sets are kept.
 const KEPT: usize = 6;
-/// The operations that reading and dispatching a step take.
-const STEP_OPERATIONS: f64 = 60.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct PipelineKey {
@@ -68,7 +66,8 @@ impl Interpreter {
         let pipeline = pipeline_for(*purpose)?;
         let shadow = Purpose::for_shadow_of(program).filter(|_| *purpose == Purpose::Picture).and_then(pipeline_for);
         let set = &set.opcode_set;
-        let tape = Tape::pack(set, &plan.codes, &plan.results, work(plan, set, tuning));
+        let work = Work { interpreted: plan.codes.fragment.load.operations(set, tuning), compiled: 0.0 };
+        let tape = Tape::pack(set, &plan.codes, &plan.results, work);
         let prepass = match prepass {
             Some(variant) => Some(Prepass { variant: variant?.into(), passes: plan.g_buffer_passes() }),
             None => None,
@@ -119,17 +118,6 @@ impl Interpreter {
         self.sets.insert(0, SetPipelines { opcode_set, pipelines: FxHashMap::default() });
         &mut self.sets[0]
     }
-}
-
-/// An upper estimate of the operations for one pixel.
-fn work(plan: &Plan, set: &OpcodeSet, tuning: Tuning) -> f64 {
-    let step_among = |is_stop: bool| {
-        let cases = set.opcodes.iter().filter(|opcode| opcode.takes_derivatives() == is_stop);
-        let operations = |opcode: &Opcode| 4.0 + f64::from(opcode.function.operations);
-        STEP_OPERATIONS + tuning.unchosen_cost * cases.map(operations).sum::<f64>()
-    };
-    let code = &plan.codes.fragment;
-    code.runs as f64 * step_among(false) + code.stops as f64 * step_among(true) + plan.operations as f64
 }
 
 impl PipelineKey {

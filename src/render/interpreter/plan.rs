@@ -1,6 +1,7 @@
 //! A routine as steps, and what it takes to run them.
 
 use super::code::{Code, StageCodes, Stores};
+use super::draft::Draft;
 use super::features::Features;
 use super::opcode::Resources;
 use super::opcode_set::OpcodeSet;
@@ -40,8 +41,8 @@ pub struct Plan {
 impl Plan {
     /// For a program's picture. It is deferred if a G-buffer can hold all that is seen of the surface, and depends on
     /// no more of the graph than a short alpha clip.
-    pub fn for_picture(program: &Arc<Program>) -> Option<Plan> {
-        let routine = |purpose| Routine { purpose, ..Routine::picture(program) };
+    pub fn for_picture(program: &Arc<Program>, draft: &Draft) -> Option<Plan> {
+        let routine = |purpose| Routine { purpose, draft: draft.clone(), ..Routine::picture(program) };
         let material = program.material;
         let nodes_discard =
             program.callees_of([&program.fragment]).into_iter().any(|callee| program.callees[callee].function.discards);
@@ -86,8 +87,8 @@ impl Plan {
         };
         let resources = Resources::of(program, [fragment, vertex]);
         let codes = StageCodes {
-            fragment: Code::write(program, fragment, &resources, &roots, &stores),
-            vertex: Code::write(program, vertex, &resources, &program.vertex_roots(fragment), &Stores::default()),
+            fragment: Code::write(&routine, fragment, &resources, &roots, &stores),
+            vertex: Code::write(&routine, vertex, &resources, &program.vertex_roots(fragment), &Stores::default()),
         };
         if most_steps(&codes) > MOST_STEPS {
             return None;
@@ -134,7 +135,7 @@ impl Plan {
         MaterialVariant {
             program: self.routine.program.clone(),
             requirements: self.requirements,
-            code: variant::Code::Interpreted(tape),
+            code: variant::Code::Interpreted(tape, self.routine.draft.clone()),
             images: [padded(textures, set.textures), padded(volumes, set.volumes)].concat(),
             pipeline,
             shadow: None,

@@ -1,5 +1,6 @@
 //! What the interpreter is asked for.
 
+use super::draft::Draft;
 use crate::compile::{Id, Program};
 use crate::render::materials::pipelines::Purpose;
 use std::sync::Arc;
@@ -15,6 +16,7 @@ pub struct Routine {
     pub as_colors: bool,
     /// The graph's offset moves the vertices.
     pub displaces: bool,
+    pub draft: Draft,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +42,7 @@ impl Routine {
             stores: Vec::new(),
             as_colors: false,
             displaces: true,
+            draft: Draft::default(),
         }
     }
 }

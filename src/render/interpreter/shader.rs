@@ -1,11 +1,11 @@
 //! Generates an interpreter's WGSL.
 
 use super::code::StageCodes;
+use super::dispatch;
 use super::features::{Features, Output};
 use super::opcode_set::OpcodeSet;
 use super::statements::Statements;
-use super::step::{Action, Control};
-use super::tape::{FIRST_CALL, FIRST_VARYING, FIRST_VARYING_WORD, Tape};
+use super::tape::{FIRST_VARYING_WORD, Tape};
 use super::unrolled;
 use crate::codegen::{
     Entry, Group, Image, Interface, MaterialBinding, Space, Table, Varying, declare_bindings, environment_items,
@@ -20,7 +20,6 @@ const CAPTURE: &str = include_str!("../../../shaders/render/capture.wgsl");
 const G_BUFFER: &str = include_str!("../../../shaders/render/g_buffer.wgsl");
 const PREPASS: &str = include_str!("../../../shaders/render/prepass.wgsl");
 const DEFERRED: &str = include_str!("../../../shaders/render/deferred.wgsl");
-const LOOP: &str = include_str!("../../../shaders/render/interpreter_loop.wgsl");
 
 /// No pixel runs more steps, so no tape can hang the GPU.
 pub const MOST_STEPS: u64 = 400_000;
@@ -68,7 +67,7 @@ pub fn write(opcode_set: &OpcodeSet, features: Features, form: Form) -> (String,
             Form::Unrolled(codes, tape) => {
                 unrolled::function(name, codes.both()[usize::from(is_vertex)], tape, &mut statements)
             }
-            Form::Loop => dispatching_loop(name, opcode_set, features, &mut statements),
+            Form::Loop => dispatch::function(name, opcode_set, features, &mut statements),
         };
     }
     // `Inputs` needs a field even if no opcode reads one.
@@ -95,7 +94,11 @@ pub fn write(opcode_set: &OpcodeSet, features: Features, form: Form) -> (String,
     let varying_operands: Vec<_> = (0..MAX_VARYINGS)
         .map(|index| format!("operand(tape[{}][{}])", FIRST_VARYING_WORD + index / 4, index % 4))
         .collect();
-    let values: [(&str, &str); 6] = [
+    let kept_outputs = opcode_set.kept_outputs();
+    let read_output = |at| format!("value = select(value, kept_outputs[{at}], index == {at}.0);\n");
+    let values: [(&str, &str); 8] = [
+        ("kept_outputs", &kept_outputs.to_string()),
+        ("read_output", &String::from_iter((1..kept_outputs).map(read_output))),
         ("registers", &opcode_set.registers.to_string()),
         ("registers_u", &format!("{}u", opcode_set.registers)),
         (
@@ -116,6 +119,7 @@ pub fn write(opcode_set: &OpcodeSet, features: Features, form: Form) -> (String,
     ];
     let is_set = |flag: &str| match flag {
         "few_registers" => opcode_set.registers <= FEW_REGISTERS,
+        "kept_outputs" => kept_outputs > 0,
         "results" => has_results,
         "vertex" => features.vertex,
         _ => features.entry.lit,
@@ -133,41 +137,4 @@ pub fn write(opcode_set: &OpcodeSet, features: Features, form: Form) -> (String,
     code += &entry.text;
     code += &linker.take_text();
     (code, bindings)
-}
-
-/// The function that runs any tape for a stage.
-fn dispatching_loop(name: &str, set: &OpcodeSet, features: Features, statements: &mut Statements) -> String {
-    let is_fragment = !statements.is_vertex;
-    let operand = |index: usize| match index {
-        0..3 => ["a", "b", "c"][index].to_owned(),
-        _ => format!("operand(tape[more + {}u][{}])", (index - 3) / 4, (index - 3) % 4),
-    };
-    let case = |opcode: usize, statements: &str| format!("case {opcode}u: {{ {statements} }}\n");
-    let mut cases = String::new();
-    let mut controls = vec![Control::Pad];
-    if set.has_control_flow {
-        let [if_zero, unless_zero] = [Control::JumpIfZero, Control::JumpUnlessZero].map(|jump| jump as usize);
-        let jumps = format!("(a.x == 0.0) == ((word.x & 0xffffu) == {if_zero}u)");
-        cases += &format!("case {if_zero}u, {unless_zero}u: {{ next = select(next, tape[more].x, {jumps}); }}\n");
-        controls.extend(Control::FLOW);
-    }
-    if features.output == Output::Results && is_fragment {
-        cases += &case(Control::Store as usize, "store_result(tape[more].x, a, b.x != 0.0);");
-    }
-    let controls = controls.into_iter().map(|control| (Action::Control(control), control as usize));
-    let varyings = (0..MAX_VARYINGS).filter(|_| features.vertex && is_fragment).map(Action::Varying);
-    let calls = set.opcodes.iter().cloned().map(Action::Call);
-    let mut derivative_cases = String::new();
-    for (action, opcode) in controls.chain(varyings.zip(FIRST_VARYING..)).chain(calls.zip(FIRST_CALL..)) {
-        let is_stop = is_fragment && matches!(&action, Action::Call(call) if call.takes_derivatives());
-        let switch = if is_stop { &mut derivative_cases } else { &mut cases };
-        *switch += &case(opcode, &statements.computing(&action, "out", operand));
-    }
-    let values = [
-        ("name", name),
-        ("header", if is_fragment { "0" } else { "1" }),
-        ("cases", &cases),
-        ("derivative_cases", &derivative_cases),
-    ];
-    expand(LOOP, |_| !derivative_cases.is_empty(), &values)
 }

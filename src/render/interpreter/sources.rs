@@ -1,5 +1,6 @@
 //! The interpreter's shaders as text, for other compilers to check.
 
+use super::draft::Draft;
 use super::plan::Plan;
 use super::routine::{Routine, Store};
 use super::shader::{self, Form};
@@ -18,7 +19,7 @@ impl InterpreterSources {
         let stores = roots.map(|(value, tile)| Store { value, is_reached: None, tile }).collect();
         let previews = Plan::of(Routine { purpose: Purpose::Results, stores, ..Routine::picture(program) });
         let interpreter = |plan: &Plan| shader::write(&plan.roomy_set(Tuning::HARDWARE), plan.features, Form::Loop).0;
-        let picture = Plan::for_picture(program);
+        let picture = Plan::for_picture(program, &Draft::of(program));
         let prepass = picture.as_ref().and_then(|plan| plan.prepass.as_deref());
         let sources = [
             ("picture", picture.as_ref().map(interpreter)),

@@ -34,6 +34,7 @@ impl Statements<'_, '_> {
                 format!("vec4f(select(max({state}.x - 1.0, 0.0), 0.0, {stop}.x != 0.0), {state}.y + 1.0, 0.0, 0.0)")
             }
             Action::Control(Control::Index) => format!("{}.yyyy", operand(0)),
+            Action::Control(Control::Output) => format!("kept_output({}.x)", operand(0)),
             Action::Control(control) => unreachable!("{control:?} has no result"),
         };
         format!("{out} = {value};")
@@ -75,10 +76,17 @@ impl Statements<'_, '_> {
             linker.specialise(item, variant, &name, &gradients);
             name
         };
-        let field = function.fields.get(opcode.output as usize).map(|field| format!(".{field}")).unwrap_or_default();
-        let padding = ", 0.0".repeat(usize::from(4 - width(function.outputs[opcode.output as usize])));
+        let padded = |value: &str, output: usize| {
+            let field = function.fields.get(output).map(|field| format!(".{field}")).unwrap_or_default();
+            format!("vec4f({value}{field}{})", ", 0.0".repeat(usize::from(4 - width(function.outputs[output]))))
+        };
         let restart = function.has_open_loops.then(|| linker.require(RESTART_LOOPS, Variant::PLAIN)).flatten();
         let restart = restart.map(|name| format!("{name}(); ")).unwrap_or_default();
-        format!("{restart}{out} = vec4f({name}({arguments}){field}{padding});")
+        let call = format!("{name}({arguments})");
+        if let Some(output) = opcode.output {
+            return format!("{restart}{out} = {};", padded(&call, output as usize));
+        }
+        let keep = |output| format!("kept_outputs[{output}] = {};", padded("outputs", output));
+        format!("{{ {restart}let outputs = {call}; {} }}", String::from_iter((0..function.outputs.len()).map(keep)))
     }
 }

@@ -21,6 +21,8 @@ pub enum Control {
     JumpIfZero,
     JumpUnlessZero,
     Store,
+    /// The output with this index of the last call that gives all of its function's.
+    Output,
 }
 
 impl Control {

@@ -19,7 +19,8 @@
 //!
 //! | Bits of a head | Hold |
 //! |---|---|
-//! | 0 to 15 | The opcode: a [`Control`](super::step::Control), then one for each varying, then the set's calls |
+//! | 0 to 14 | The opcode: a [`Control`](super::step::Control), then one for each varying, then the set's calls |
+//! | 15 | Set for a costly call |
 //! | 16 to 23 | The register to write |
 //! | 24 to 31 | The step's length in words |
 //!
@@ -31,12 +32,14 @@
 //! | 30, 31 | The width, less 1. Components past it read as 0 |
 
 use super::code::{Code, StageCodes};
+use super::opcode::FIRST_OPERANDS;
 use super::opcode_set::OpcodeSet;
 use super::step::{Action, Operand, Place, Step, Target};
 use super::timeline::{self, Event};
 use crate::codegen::Table;
 use crate::compile::{Id, MAX_VARYINGS};
 use crate::library::SURFACE_PORTS;
+use crate::render::device::pacing::Work;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -46,9 +49,10 @@ const FIRST_RESULT: usize = 2;
 /// The header's first word of varyings.
 pub const FIRST_VARYING_WORD: usize = 5;
 /// The opcode that reads the first varying.
-pub const FIRST_VARYING: usize = 10;
-pub const FIRST_CALL: usize = FIRST_VARYING + MAX_VARYINGS;
+const FIRST_VARYING: usize = 11;
+const FIRST_CALL: usize = FIRST_VARYING + MAX_VARYINGS;
 
+const IS_COSTLY: usize = 1 << 15;
 const DESTINATION_SHIFT: u32 = 16;
 const LENGTH_SHIFT: u32 = 24;
 const IS_CONSTANT: u32 = 1 << 28;
@@ -85,12 +89,24 @@ pub struct Tape {
     timelines: Vec<(Arc<[Event]>, Vec<usize>)>,
     /// The most words that its buffer holds.
     room: usize,
-    /// An upper estimate of the operations for one pixel.
-    pub work: f64,
+    /// For one pixel.
+    pub work: Work,
+}
+
+/// The low 16 bits of a step's head, by which a `switch` chooses its case.
+pub fn case_of(set: &OpcodeSet, action: &Action) -> usize {
+    match action {
+        Action::Control(control) => *control as usize,
+        Action::Varying(index) => FIRST_VARYING + index,
+        Action::Call(opcode) => {
+            let index = set.opcodes.get_index_of(opcode).expect("the set covers the code");
+            FIRST_CALL + index + if opcode.is_costly() { IS_COSTLY } else { 0 }
+        }
+    }
 }
 
 fn words_of(step: &Step) -> usize {
-    1 + (step.operands.len().saturating_sub(3) + usize::from(step.target.is_some())).div_ceil(4)
+    1 + (step.operands.len().saturating_sub(FIRST_OPERANDS) + usize::from(step.target.is_some())).div_ceil(4)
 }
 
 impl Tape {
@@ -106,7 +122,7 @@ impl Tape {
             + constants.len()
     }
 
-    pub fn pack(set: &OpcodeSet, codes: &StageCodes, results: &Results, work: f64) -> Tape {
+    pub fn pack(set: &OpcodeSet, codes: &StageCodes, results: &Results, work: Work) -> Tape {
         let words = vec![[0; 4]; HEADER_WORDS + codes.steps().map(words_of).sum::<usize>()];
         let room = if set.is_long { usize::MAX } else { Table::Tape.uniform_length() };
         let mut tape = Tape { words, constants: FxHashMap::default(), timelines: Vec::new(), room, work };
@@ -134,11 +150,7 @@ impl Tape {
             end += words_of(step);
         }
         for (step, &start) in code.steps.iter().zip(&starts) {
-            let opcode = match &step.action {
-                Action::Control(control) => *control as usize,
-                Action::Varying(index) => FIRST_VARYING + index,
-                Action::Call(opcode) => FIRST_CALL + set.opcodes.get_index_of(opcode).expect("the set covers the code"),
-            };
+            let opcode = case_of(set, &step.action);
             // The last register is a spare, for steps that give nothing.
             let destination = step.destination.unwrap_or(set.registers - 1);
             self.words[start][0] =

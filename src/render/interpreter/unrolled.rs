@@ -1,4 +1,4 @@
-//! A plan compiled to a shader of its own: a prepass, or thumbnails and readings where the driver refuses the interpreter.
+//! A plan compiled to a shader of its own: a prepass, or thumbnails and readings that the interpreter cannot give.
 //!
 //! Its values are still in a tape, so its text changes only with the steps.
 
@@ -10,6 +10,7 @@ use super::statements::Statements;
 use super::step::{Action, Control, Operand, Place, Target};
 use super::tape::Tape;
 use crate::codegen::MaterialBinding;
+use crate::render::device::pacing::Work;
 use crate::render::materials::context::RenderContext;
 use crate::render::materials::pipelines::{Description, PipelineTask, Purpose};
 use crate::render::materials::variant::MaterialVariant;
@@ -61,7 +62,7 @@ pub fn source(plan: &Plan) -> (String, Vec<MaterialBinding>) {
 }
 
 fn tape_of(plan: &Plan) -> Tape {
-    Tape::pack(&plan.needed, &plan.codes, &plan.results, plan.operations as f64)
+    Tape::pack(&plan.needed, &plan.codes, &plan.results, Work { compiled: plan.operations as f64, interpreted: 0.0 })
 }
 
 /// The function that runs one stage's code, with an `if` or a `while` for each jump.

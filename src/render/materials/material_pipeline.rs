@@ -58,7 +58,10 @@ impl MaterialPipeline {
             self.variant = Some(Arc::new(MaterialVariant {
                 program: self.graph.program.clone(),
                 requirements: self.graph.requirements,
-                code: Code::Compiled(self.graph.shader.params.clone()),
+                code: Code::Compiled {
+                    params: self.graph.shader.params.clone(),
+                    slots_read: self.graph.slots_read.clone(),
+                },
                 images: self.graph.shader.images.iter().map(|image| Some(image.slot)).collect(),
                 pipeline,
                 shadow,

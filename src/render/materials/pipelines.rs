@@ -133,7 +133,7 @@ impl Pipelines {
         task
     }
 
-    /// Whether one that nobody uses any longer was has been first drawn with, since `after` if that is given.
+    /// Whether one that nobody uses any longer has had its first draw, since `after` if that is given.
     pub fn has_unwanted_first_draw(&self, after: Option<Instant>) -> bool {
         let unwanted = self.cache.values().filter(|task| Arc::strong_count(task) == 1);
         unwanted.filter_map(|task| task.peek()?.as_ref().ok()?.first_drawn_at.get()).any(|at| Some(*at) > after)

@@ -4,17 +4,16 @@ use super::assets::ImageTask;
 use super::context::RenderContext;
 use super::pipelines::{Pipeline, Purpose};
 use crate::base::{Location, Problem, Value};
-use crate::codegen::ShaderRequirements;
-use crate::codegen::{MaterialBinding, ParamLayout, Space, Table, UNIFORM_BYTES, gradient_bytes};
+use crate::codegen::{MaterialBinding, ParamLayout, ShaderRequirements, Space, Table, UNIFORM_BYTES, gradient_bytes};
 use crate::compile::Program;
-use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Work;
+use crate::render::interpreter::Draft;
 use crate::render::interpreter::tape::Tape;
 use crate::scene::OwnValues;
 use rustc_hash::{FxHashMap, FxHasher};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
-use wgpu::BindingResource;
+use wgpu::{BindingResource, BufferUsages};
 
 /// Clearing, copying and tone mapping, in operations for a pixel.
 const FIXED_WORK: f64 = 60.0;
@@ -25,8 +24,8 @@ const ENLARGING_WORK: f64 = 100.0;
 pub type SlotValues = FxHashMap<usize, Value>;
 
 pub enum Code {
-    Compiled(ParamLayout),
-    Interpreted(Tape),
+    Compiled { params: ParamLayout, slots_read: Arc<[usize]> },
+    Interpreted(Tape, Draft),
 }
 
 pub struct MaterialVariant {
@@ -112,11 +111,23 @@ impl MaterialVariant {
         let mut digest = FxHasher::default();
         Arc::as_ptr(&self.pipeline).hash(&mut digest);
         sources.iter().flatten().for_each(|source| (&source.file, source.reading, source.sampling).hash(&mut digest));
+        // A file that is read again has another task.
+        held.iter().for_each(|task| Arc::as_ptr(task).hash(&mut digest));
+        let contents: Vec<_> =
+            self.pipeline.bindings.iter().map_while(|binding| self.contents(*binding, value)).collect();
+        match &self.code {
+            // The buffers also hold the values of nodes that are not wired to the output.
+            Code::Compiled { slots_read, .. } => {
+                for value in slots_read.iter().map(|slot| value(*slot)) {
+                    (padded(value).map(f32::to_bits), gradient_bytes(value)).hash(&mut digest);
+                }
+            }
+            Code::Interpreted(..) => contents.hash(&mut digest),
+        }
 
         let RenderContext { gpu, host, .. } = context;
         let bindings = &self.pipeline.bindings;
-        let buffers: Vec<_> =
-            bindings.iter().map_while(|binding| self.buffer(gpu, *binding, value, &mut digest)).collect();
+        let buffers: Vec<_> = contents.iter().map(|(bytes, usage)| gpu.buffer("values", bytes, *usage)).collect();
         let resources = bindings.iter().enumerate().map(|(number, binding)| {
             let view =
                 |index: usize, missing| BindingResource::TextureView(image(index).map_or(missing, |image| &image.view));
@@ -140,41 +151,33 @@ impl MaterialVariant {
         })
     }
 
-    /// The buffer for a binding that is one. Buffers come before images.
-    fn buffer<'a>(
+    /// What fills a binding that is a buffer. Buffers come before images.
+    fn contents<'a>(
         &self,
-        gpu: &Gpu,
         binding: MaterialBinding,
         value: impl Fn(usize) -> &'a Value,
-        digest: &mut FxHasher,
-    ) -> Option<wgpu::Buffer> {
+    ) -> Option<(Vec<u8>, BufferUsages)> {
         let slots = 0..self.program.slots.len();
         let (table, space) = match (binding, &self.code) {
-            (MaterialBinding::Params, Code::Compiled(layout)) => {
-                let bytes = layout.bytes(value);
-                bytes.hash(digest);
-                return Some(gpu.uniform_buffer("parameters", &bytes));
+            (MaterialBinding::Params, Code::Compiled { params, .. }) => {
+                return Some((params.bytes(value), BufferUsages::UNIFORM));
             }
             (MaterialBinding::Table(table, space), _) => (table, space),
             _ => return None,
         };
         let mut bytes: Vec<u8> = match (table, &self.code) {
             (Table::Gradients, _) => slots.filter_map(|slot| gradient_bytes(value(slot))).flatten().collect(),
-            (_, Code::Interpreted(tape)) => {
-                let iterations = self.program.most_iterations_with(|slot| Some(value(slot).clone()));
-                tape.bytes(|slot| padded(value(slot)), &|of_loop| iterations[&of_loop])
+            (_, Code::Interpreted(tape, draft)) => {
+                let value = |slot| draft.lowered(slot, value(slot)).unwrap_or_else(|| value(slot).clone());
+                let iterations = self.program.most_iterations_with(|slot| Some(value(slot)));
+                tape.bytes(|slot| padded(&value(slot)), &|of_loop| iterations[&of_loop])
             }
-            (_, Code::Compiled(_)) => {
+            (_, Code::Compiled { .. }) => {
                 bytemuck::pod_collect_to_vec(&slots.map(|slot| padded(value(slot))).collect::<Vec<_>>())
             }
         };
-        bytes.hash(digest);
         bytes.resize(bytes.len().max(UNIFORM_BYTES), 0);
-        Some(gpu.buffer(
-            "values",
-            &bytes,
-            if space == Space::Uniform { wgpu::BufferUsages::UNIFORM } else { wgpu::BufferUsages::STORAGE },
-        ))
+        Some((bytes, if space == Space::Uniform { BufferUsages::UNIFORM } else { BufferUsages::STORAGE }))
     }
 
     /// For one pixel, as if each graph covered the picture once.
@@ -190,30 +193,30 @@ impl MaterialVariant {
         }
         let mut work = Work { compiled: FIXED_WORK, interpreted: 0.0 };
         for (variant, layers) in totals.into_values() {
-            let kind = if variant.is_interpreted() { &mut work.interpreted } else { &mut work.compiled };
             let material = variant.program.material;
             let is_reduced = material.is_reduced() && variant.pipeline.purpose == Purpose::Picture;
             let share = if is_reduced { f64::from(material.resolution.0).powi(2) } else { 1.0 };
-            *kind += variant.operations() * share * layers.max(1.0);
-            work.compiled += if is_reduced { ENLARGING_WORK } else { 0.0 };
+            let (own, times) = (variant.work(), share * layers.max(1.0));
+            work.interpreted += own.interpreted * times;
+            work.compiled += own.compiled * times + if is_reduced { ENLARGING_WORK } else { 0.0 };
         }
         work
     }
 
-    /// An upper estimate for one pixel.
-    fn operations(&self) -> f64 {
+    /// For shading one pixel once.
+    fn work(&self) -> Work {
         match &self.code {
-            Code::Compiled(_) => {
+            Code::Compiled { .. } => {
                 let lighting = if self.program.has_environment { 300.0 } else { 150.0 };
-                self.program.worst_cost(&self.program.fragment).operations as f64
-                    + if self.program.material.lit { lighting } else { 20.0 }
+                let own = self.program.worst_cost(&self.program.fragment).operations as f64;
+                Work { compiled: own + if self.program.material.lit { lighting } else { 20.0 }, interpreted: 0.0 }
             }
-            Code::Interpreted(tape) => tape.work,
+            Code::Interpreted(tape, _) => tape.work,
         }
     }
 
     pub fn is_interpreted(&self) -> bool {
-        matches!(self.code, Code::Interpreted(_))
+        matches!(self.code, Code::Interpreted(..))
     }
 }
 

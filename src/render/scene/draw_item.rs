@@ -2,6 +2,7 @@
 
 use super::variations::Side;
 use crate::base::{Location, Name, OrderedMap, Value};
+use crate::frame::{Drawable, Queue};
 use crate::render::materials::assets::{ImageTask, MeshTask};
 use crate::render::materials::mesh::GpuMesh;
 use crate::render::materials::pipelines::{DrawKind, Pipeline};
@@ -90,6 +91,17 @@ pub struct Draw<'a> {
 impl<'a> Draw<'a> {
     pub fn new(item: &'a DrawItem, instance: &'a MaterialInstance) -> Draw<'a> {
         Draw { item, instance, kind: DrawKind::Main, order: 0 }
+    }
+
+    pub fn drawable(&self) -> Drawable {
+        let variant = &self.instance.variant;
+        Drawable {
+            material: variant.program.material,
+            requirements: variant.requirements,
+            queue: Queue::of(&variant.program, variant.requirements),
+            uses_this: self.item.graph.is_none(),
+            may_cast_shadow: self.item.may_cast_shadow,
+        }
     }
 
     /// What draws its shadow, unless that is just its mesh's.

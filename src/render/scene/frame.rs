@@ -1,22 +1,23 @@
 //! Records the passes of one picture, as [`crate::frame`] lists them.
 
-use super::draw_item::{Draw, loaded};
+use super::draw_item::Draw;
 use super::draw_pass::{DrawCall, DrawPass, MeshRange};
 use super::overdraw;
 use super::renderer::SceneRenderer;
+use super::shadows::Shadows;
 use super::variations::Side;
 use super::view::View;
 use crate::codegen::ShaderRequirements;
-use crate::frame::{DistanceSort, Drawable, Drawables, Pass, Queue, ReducedObjects};
+use crate::frame::{DistanceSort, Drawables, Pass, ReducedObjects};
 use crate::render::device::bands::{BandedPass, Bands, Step};
 use crate::render::device::pacing::Work;
-use crate::render::device::targets::{MAX_PICTURE_SIDE, Target, Targets};
+use crate::render::device::targets::{Target, Targets};
 use crate::render::device::timer::Timer;
 use crate::render::materials::host::{LightsUniform, ObjectUniform, ViewTextures, ViewUniform};
 use crate::render::materials::mesh::GpuPose;
 use crate::render::materials::pipelines::{DrawKind, Pipeline, Purpose};
 use crate::scene::SHADOW_SIDE;
-use glam::{Mat4, UVec2, Vec3, Vec4};
+use glam::Mat4;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -74,53 +75,10 @@ pub(crate) struct Frame<'a> {
     pub(super) view_group: Arc<wgpu::BindGroup>,
     /// What `view_group` was made of.
     pub(super) view_inputs: (ViewUniform, LightsUniform, ViewTextures<'a>),
-    shadows: Option<Shadows<'a>>,
+    pub(super) shadows: Option<Shadows<'a>>,
     particles: FxHashMap<usize, Arc<wgpu::Buffer>>,
     /// One for each of the scene's objects.
     poses: Vec<Option<Arc<GpuPose>>>,
-}
-
-/// The shadow map, and what is drawn into it.
-struct Shadows<'a> {
-    target: &'a Target,
-    /// Each light's view group, and its tile's corner and side in texels.
-    tiles: Vec<(wgpu::BindGroup, UVec2, u32)>,
-    projections: Vec<Mat4>,
-}
-
-impl SceneRenderer {
-    /// Each object's vertices, if its mesh has loaded.
-    fn poses(&self, time: f32) -> impl Iterator<Item = Option<Arc<GpuPose>>> {
-        let objects = self.scene().objects.iter().zip(&self.meshes);
-        objects.map(move |(object, mesh)| Some(loaded(mesh)?.pose(self.gpu(), object.animation.as_deref(), time)))
-    }
-
-    /// Each object's transform and bounds, and then the identity.
-    pub(crate) fn placements(&self, time: f32) -> Vec<ObjectUniform> {
-        let objects = self.scene().objects.iter().zip(self.poses(time));
-        let placed = objects
-            .map(|(object, pose)| (object.world_from_local(time), pose.map(|pose| pose.bounds).unwrap_or_default()));
-        placed
-            .chain([(Mat4::IDENTITY, (Vec3::splat(-0.5), Vec3::splat(0.5)))])
-            .map(|(transform, bounds)| ObjectUniform::new(transform, bounds))
-            .collect()
-    }
-
-    fn drawable(&self, draw: &Draw) -> Drawable {
-        let variant = &draw.instance.variant;
-        Drawable {
-            material: variant.program.material,
-            requirements: variant.requirements,
-            queue: Queue::of(&variant.program, variant.requirements),
-            uses_this: draw.item.graph.is_none(),
-            may_cast_shadow: draw.item.may_cast_shadow,
-        }
-    }
-
-    /// How many samples a pixel has along each side in a finished picture.
-    pub(crate) fn supersampling(&self, size: [u32; 2]) -> u32 {
-        if self.scene().antialias && size.iter().all(|side| *side <= MAX_PICTURE_SIDE / 2) { 2 } else { 1 }
-    }
 }
 
 impl<'a> Frame<'a> {
@@ -134,28 +92,13 @@ impl<'a> Frame<'a> {
             .draws()
             .fold(options.requirements, |requirements, draw| requirements | draw.instance.variant.requirements);
         let objects = renderer.placements(view.time);
-        // An orthographic lens needs a far plane, and the nearer that is, the finer its depth.
-        let farthest = objects
-            .iter()
-            .flat_map(ObjectUniform::corners)
-            .map(|corner| (camera.eye - corner).dot(camera.axes()[2]))
-            .fold(1.0, f32::max);
-        let clip_from_view = options.crop * camera.clip_from_view(view.aspect(), farthest * 2.0);
-        let uniform = ViewUniform {
-            clip_from_world: clip_from_view * camera.world_from_view().inverse(),
-            view_from_clip: clip_from_view.as_dmat4().inverse().as_mat4(),
-            world_from_view: camera.world_from_view(),
-            size: UVec2::from(targets.size()).as_vec2(),
-            time: view.time,
-            sky_depth: 0.0,
-            fog: scene.fog.map_or(Vec4::ZERO, |fog| fog.color.extend(fog.density)),
-        };
+        let uniform = view.uniform(scene, &objects, options.crop, targets.size());
 
         let (object_draws, screen_draws): (Vec<_>, Vec<_>) =
             renderer.draws().partition(|draw| draw.item.mesh.is_some());
         let mut drawables = Drawables {
-            objects: object_draws.iter().map(|draw| renderer.drawable(draw)).collect(),
-            screen_graphs: screen_draws.iter().map(|draw| renderer.drawable(draw)).collect(),
+            objects: object_draws.iter().map(Draw::drawable).collect(),
+            screen_graphs: screen_draws.iter().map(Draw::drawable).collect(),
             has_shadow_map: false,
             has_background: renderer.environment.background(scene).is_some(),
         };
@@ -169,23 +112,7 @@ impl<'a> Frame<'a> {
             environment: renderer.environment.bindings(scene),
             ..Default::default()
         };
-        let shadows = map.map(|map| {
-            let target = renderer.shadow_map(options.shadow_side, map.squares());
-            let [_, height] = target.size();
-            let shrink = SHADOW_SIDE / height;
-            let tiles = Vec::from_iter(map.views.iter().map(|view| {
-                let side = view.side / shrink;
-                // Only the projection is the light's: billboards and view-dependent graphs cast the shadow of what is seen.
-                let uniform = ViewUniform {
-                    clip_from_world: view.clip_from_world,
-                    size: UVec2::splat(side).as_vec2(),
-                    ..uniform
-                };
-                (host.bind_view(gpu, &uniform, &lights, lighting), view.corner / shrink, side)
-            }));
-            lights.add_shadows(&map, height);
-            Shadows { target, tiles, projections: map.views.iter().map(|view| view.clip_from_world).collect() }
-        });
+        let shadows = map.map(|map| Shadows::new(renderer, &map, options.shadow_side, uniform, &mut lights, lighting));
         let textures = ViewTextures {
             depth: requirements.depth.then(|| targets.depth_copy(gpu)),
             color: requirements.color.then(|| targets.color_copy(gpu)),
@@ -380,32 +307,6 @@ impl<'a> Frame<'a> {
     pub(super) fn copy(&mut self, from: &Target, to: &Target) {
         let size = from.texture.size();
         self.encoder.copy_texture_to_texture(from.texture.as_image_copy(), to.texture.as_image_copy(), size);
-    }
-
-    fn draw_shadow_map(&mut self, objects: &[usize]) {
-        let renderer = self.renderer;
-        let Some(shadows) = &self.shadows else { return };
-        let Some(Ok(plain)) = renderer.plain_shadow.peek() else { return };
-        let casters: Vec<Draw> = objects.iter().map(|&index| self.object_draws[index]).collect();
-        if !self.claims_shadow_map(shadows.target, &shadows.projections, &casters) {
-            return;
-        }
-        let no_material = Arc::new(renderer.gpu().bind("no material", &plain.material_layout, []));
-        let depth_stencil_attachment = Some(shadows.target.depth(Some(1.0)));
-        let descriptor =
-            wgpu::RenderPassDescriptor { label: Some("shadow map"), depth_stencil_attachment, ..Default::default() };
-        let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();
-        for (group, corner, side) in &shadows.tiles {
-            pass.set_viewport(corner.x as f32, corner.y as f32, *side as f32, *side as f32, 0.0, 1.0);
-            pass.set_bind_group(0, group, &[]);
-            for draw in &casters {
-                let call = match draw.own_shadow() {
-                    Some((pipeline, instance)) => self.call(draw, pipeline, &instance.group),
-                    None => self.call(draw, plain, &no_material),
-                };
-                call.iter().for_each(|call| call.record(&mut pass));
-            }
-        }
     }
 
     /// Draws in order. `results` is group 3, for the interpreter's results.

@@ -66,9 +66,8 @@ fn layers(draw: &Draw) -> Option<f32> {
 impl SceneRenderer {
     /// For one pixel of the whole picture.
     pub(crate) fn work(&self, view: &View) -> Work {
-        // The far plane has no bearing on where a point is on screen.
-        let clip_from_world = view.camera.clip_from_view(view.aspect(), 1.0) * view.camera.world_from_view().inverse();
-        let mut work = work_of(self.draws(), &self.placements(view.time), clip_from_world, Vec2::element_product);
+        let placements = self.placements(view.time);
+        let mut work = work_of(self.draws(), &placements, view.clip_from_world(), Vec2::element_product);
         if self.environment.background(self.scene()).is_some() {
             work.compiled += BACKGROUND_WORK;
         }

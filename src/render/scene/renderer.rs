@@ -6,13 +6,14 @@ use super::enlarger::Enlarger;
 use super::environment::SceneEnvironment;
 use super::post::Post;
 use super::reuse::Reusable;
+use super::shadows::ShadowTargets;
 use super::variations::Side;
 use crate::base::{Location, Problem, Problems};
 use crate::compile::{Options, Program};
 use crate::document::Graph;
 use crate::project::Project;
 use crate::render::device::gpu::Gpu;
-use crate::render::device::targets::{DEPTH, Target};
+use crate::render::device::targets::MAX_PICTURE_SIDE;
 use crate::render::interpreter::Interpreter;
 use crate::render::materials::assets::{ImageTask, MeshTask, upload};
 use crate::render::materials::compiled::CompiledGraph;
@@ -21,9 +22,10 @@ use crate::render::materials::material_pipeline::MaterialPipeline;
 use crate::render::materials::pipelines::{Description, PipelineTask, Purpose};
 use crate::render::materials::variant::{MaterialInstance, MaterialVariant};
 use crate::scene::validate::{LoadedPart, Part, blame_environment, validate};
-use crate::scene::{BakedVolume, MaterialAssignment, Mesh, Model, SHADOW_SIDE, Scene, SlotMaterial};
+use crate::scene::{BakedVolume, MaterialAssignment, Mesh, Model, Scene, SlotMaterial};
 use crate::task::Wake;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHasher};
+use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub struct SceneRenderer {
@@ -48,8 +50,7 @@ pub struct SceneRenderer {
     pub(crate) light_volume: Option<wgpu::TextureView>,
     pub(crate) environment: SceneEnvironment,
     pub(crate) plain_shadow: PipelineTask,
-    /// Each pair half as high as the one before.
-    shadow_maps: [[OnceLock<Target>; 2]; 4],
+    pub(super) shadow_targets: ShadowTargets,
     pub(super) reusable: Mutex<Reusable>,
     others: FxHashMap<Location, MaterialPipeline>,
 }
@@ -82,7 +83,7 @@ impl SceneRenderer {
             light_volume: None,
             environment: SceneEnvironment::default(),
             plain_shadow,
-            shadow_maps: Default::default(),
+            shadow_targets: ShadowTargets::default(),
             reusable: Mutex::default(),
             others: FxHashMap::default(),
         };
@@ -152,16 +153,27 @@ impl SceneRenderer {
         self.reusable.lock().map_or(0, |reusable| reusable.drawn)
     }
 
-    /// The largest that is at most this high, or else the smallest. It is one or two `squares` wide.
-    pub(crate) fn shadow_map(&self, highest: u32, squares: u32) -> &Target {
-        let smallest = self.shadow_maps.len() - 1;
-        let level = (0..smallest).find(|level| SHADOW_SIDE >> level <= highest).unwrap_or(smallest);
-        let size = [squares, 1].map(|count| count * (SHADOW_SIDE >> level));
-        self.shadow_maps[level][squares as usize - 1].get_or_init(|| Target::new(self.gpu(), "shadow map", size, DEPTH))
+    /// How many samples a pixel has along each side in a finished picture.
+    pub(crate) fn supersampling(&self, size: [u32; 2]) -> u32 {
+        if self.scene().antialias && size.iter().all(|side| *side <= MAX_PICTURE_SIDE / 2) { 2 } else { 1 }
     }
 
     pub(crate) fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
         self.items.iter().filter_map(|item| Some(Draw::new(item, item.instance.as_deref()?)))
+    }
+
+    /// Equal digests give the same picture of one scene, in one light volume and from one view.
+    pub(crate) fn digest(&self) -> u64 {
+        let mut digest = FxHasher::default();
+        self.environment.bindings(self.scene()).map(|(_, atlas)| std::ptr::from_ref(atlas)).hash(&mut digest);
+        self.compiled.comparison().map(|comparison| comparison.divider.to_bits()).hash(&mut digest);
+        for Draw { item, instance, .. } in self.draws() {
+            let program = &instance.variant.program;
+            (item.index, item.slot, item.loaded_mesh().map(std::ptr::from_ref)).hash(&mut digest);
+            (program.material, program.is_preview, instance.digest).hash(&mut digest);
+            item.compared.as_ref().map(|compared| compared.digest).hash(&mut digest);
+        }
+        digest.finish()
     }
 
     /// How many one picture draws.

@@ -6,10 +6,12 @@ use crate::compile::IterationChoices;
 use crate::document::Wire;
 use crate::render::capture::passes::{TEXEL_BYTES, store_nearest, store_strongest};
 use crate::render::capture::values::ValueCapture;
+use crate::render::device::pacing::Work;
 use crate::render::device::readback::Readback;
 use crate::render::device::targets::{EXACT, Target, Targets};
 use crate::render::scene::draw_item::Draw;
 use crate::render::scene::frame::{Frame, FrameOptions};
+use crate::render::scene::overdraw;
 use crate::render::scene::renderer::SceneRenderer;
 use crate::render::scene::view::{FLAT_CAMERA, View};
 use glam::{Mat4, UVec2, Vec2, Vec3};
@@ -148,6 +150,14 @@ impl StoredValues {
     }
 }
 
+/// For one pixel of a thumbnail. Each layer of the graph's objects gives its coverage, and then one stores its values.
+pub(super) fn work_of(capture: &ValueCapture, renderer: &SceneRenderer, view: &View) -> Work {
+    let covering = renderer.own_draws(&capture.coverage_on_objects).into_iter();
+    let clip_from_world = crop_to_own_objects(renderer, view) * view.clip_from_world();
+    let placements = renderer.placements(view.time);
+    overdraw::work_of(covering, &placements, clip_from_world, Vec2::element_product) + capture.storing_work()
+}
+
 fn store(
     capture: &ValueCapture,
     renderer: &SceneRenderer,
@@ -192,7 +202,7 @@ fn place_in_atlas(index: u32, size: [u32; 2], atlas_size: [u32; 2]) -> [f32; 4] 
 
 /// Enlarges the part of the view that the graph's objects fill.
 fn crop_to_own_objects(renderer: &SceneRenderer, view: &View) -> Mat4 {
-    let clip_from_world = view.camera.clip_from_view(view.aspect(), 1.0) * view.camera.world_from_view().inverse();
+    let clip_from_world = view.clip_from_world();
     let placements = renderer.placements(view.time);
     let own = renderer.items.iter().filter(|item| item.graph.is_none() && item.mesh.is_some());
     let corners = own.flat_map(|item| placements[item.index].corners());

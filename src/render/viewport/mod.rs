@@ -4,9 +4,11 @@ pub mod atlas;
 mod comparison;
 pub mod cross_device;
 pub mod inspector;
+#[cfg(feature = "internals")]
+mod internals;
 pub mod painter;
 pub mod picture;
-mod preview_values;
+mod previews;
 pub mod range;
 pub mod readings;
 pub mod state;

@@ -205,6 +205,17 @@ impl Painter {
         self.targets.push(targets);
     }
 
+    /// For when what has changed since the last picture would not show in it.
+    pub fn keep_as_current(&mut self) {
+        if let Some(drawn) = self.drawn.as_mut().filter(|drawn| !drawn.is_current) {
+            drawn.is_current = true;
+            // A copy of the picture is labelled when it is made. One that is pending has yet to be counted.
+            if self.pending.is_none() {
+                drawn.picture.count_drawing();
+            }
+        }
+    }
+
     /// Leaves room to put them back.
     fn take_targets(&mut self, gpu: &Gpu, size: [u32; 2]) -> Targets {
         let known = self.targets.iter().position(|targets| targets.size() == size).map(|at| self.targets.remove(at));

@@ -1,16 +1,11 @@
 //! The editor's view of a scene. No call waits for the driver, a file or the GPU, unless it says so.
 
-use super::atlas::{Caption, Thumbnails};
 use super::cross_device::CrossDeviceCopy;
-use super::inspector::{Inspector, Wires};
+use super::inspector::Wires;
 use super::painter::{Drawn, Painter, Quality};
 use super::picture::Picture;
-use super::preview_values::PreviewValues;
-use super::readings::Readings;
-use super::thumbnails::{ThumbnailPainter, ThumbnailRequest};
-use crate::base::{Location, Name, Problem};
-use crate::compile::IterationChoices;
-use crate::document::Wire;
+use super::previews::Previews;
+use crate::base::{Location, Problem};
 use crate::render::device::gpu::Gpu;
 use crate::render::device::pacing::Pacer;
 use crate::render::device::submitter::Submitter;
@@ -19,8 +14,7 @@ use crate::render::materials::variant::MaterialVariant;
 use crate::render::scene::compiled::CompiledScene;
 use crate::render::scene::renderer::SceneRenderer;
 use crate::render::scene::view::View;
-use crate::scene::BakedVolume;
-use crate::scene::{Mesh, Model};
+use crate::scene::{BakedVolume, Mesh, Model};
 use crate::task::Wake;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -31,28 +25,22 @@ const STILL: Duration = Duration::from_millis(120);
 const UNTOUCHED: Duration = Duration::from_secs(1);
 
 pub struct Viewport {
-    renderer: SceneRenderer,
-    pacer: Pacer,
-    submitter: Submitter,
-    painter: Painter,
-    thumbnails: ThumbnailPainter,
-    inspector: Inspector,
-    /// Searches for the first non-finite value.
-    searcher: Inspector,
+    pub(super) renderer: SceneRenderer,
+    pub(super) pacer: Pacer,
+    pub(super) submitter: Submitter,
+    pub(super) painter: Painter,
+    pub(super) previews: Previews,
     light_volume: Option<Arc<BakedVolume>>,
     view: Option<View>,
     /// Counts the changes to what is shown, other than to the view.
     version: u64,
-    /// The same for thumbnails and readings, which picking an iteration changes too.
-    previews_version: u64,
-    /// What that was after the last change that was not just a keyed parameter's, as time goes by.
-    edited_version: u64,
-    preview_values: PreviewValues,
+    /// The renderer's, when a picture was last asked for.
+    digest: u64,
     /// When a quick picture was last started.
     changed_at: Instant,
-    needs_picture: bool,
+    pub(super) needs_picture: bool,
     /// When the graph, the scene or the camera last changed, unless the next edit has been prepared since.
-    unprepared_since: Option<Instant>,
+    pub(super) unprepared_since: Option<Instant>,
     failure: Option<Problem>,
 }
 
@@ -60,19 +48,15 @@ impl Viewport {
     /// `wake` is called from other threads when there is something new: call [`Viewport::draw`] again then.
     pub fn new(gpu: &Gpu, scene: CompiledScene, wake: Wake) -> Viewport {
         Viewport {
-            preview_values: PreviewValues::new(&scene),
+            previews: Previews::new(&scene),
             renderer: SceneRenderer::with_compiled(gpu, scene, Some(wake.clone())),
             pacer: Pacer::new(gpu),
             submitter: Submitter::new(gpu, wake),
             painter: Painter::default(),
-            thumbnails: ThumbnailPainter::default(),
-            inspector: Inspector::default(),
-            searcher: Inspector::default(),
             light_volume: None,
             view: None,
             version: 0,
-            previews_version: 0,
-            edited_version: 0,
+            digest: 0,
             changed_at: Instant::now(),
             needs_picture: true,
             unprepared_since: Some(Instant::now()),
@@ -84,51 +68,22 @@ impl Viewport {
     pub fn set_scene(&mut self, scene: &CompiledScene) {
         let old = &self.renderer.compiled;
         let has_same_values =
-            Arc::ptr_eq(&self.preview_values.edited, &scene.values) && Arc::ptr_eq(&old.variations, &scene.variations);
+            Arc::ptr_eq(&self.previews.edited_values, &scene.values) && Arc::ptr_eq(&old.variations, &scene.variations);
         if old.has_same_structure(scene) && has_same_values {
             return;
         }
         // Another graph's nodes may have the same ids.
         if old.this.project.file != scene.this.project.file {
-            self.thumbnails = ThumbnailPainter::default();
-            self.inspector = Inspector::default();
-            self.searcher = Inspector::default();
+            self.previews.clear();
         }
         // A new graph asks for a picture once it has something to draw with.
         self.needs_picture |= !Arc::ptr_eq(&old.scene, &scene.scene);
         if !old.has_same_structure(scene) {
             self.unprepared_since = Some(Instant::now());
         }
-        self.preview_values.edited = scene.values.clone();
-        self.renderer.set_compiled(self.preview_values.added_to(scene, self.thumbnails.thumbnails.as_ref()));
+        self.previews.edited_values = scene.values.clone();
+        self.renderer.set_compiled(self.previews.added_to(scene));
         self.outdate();
-    }
-
-    /// Which iteration of each loop the previews show. Does nothing if they are the same.
-    pub fn pick_iterations(&mut self, choices: &IterationChoices) {
-        if self.preview_values.iterations == *choices {
-            return;
-        }
-        self.preview_values.iterations = choices.clone();
-        let scene = self.preview_values.added_to(&self.renderer.compiled, self.thumbnails.thumbnails.as_ref());
-        if self.renderer.program().is_preview {
-            self.renderer.set_compiled(scene);
-            self.outdate();
-        } else {
-            // The graph's own picture reads none of them, and need not be drawn again.
-            self.renderer.compiled = scene;
-            self.outdate_previews();
-        }
-    }
-
-    /// Which of the pixel's layers [`Viewport::inspect`] reads, in place of the strongest.
-    pub fn pick_layer(&mut self, layer: Option<usize>) {
-        self.inspector.pick_layer(layer);
-    }
-
-    /// Of the node that is shown alone, once [`Viewport::thumbnails`] has measured it.
-    pub fn shown_caption(&self) -> Option<&Caption> {
-        self.thumbnails.thumbnails.as_ref()?.captions.get(&self.renderer.program().previews.shown.as_ref()?.wire)
     }
 
     /// Does nothing if it is the one in use.
@@ -163,11 +118,6 @@ impl Viewport {
         self.view
     }
 
-    /// Grows with [`Viewport::version`], and when an iteration is picked.
-    pub fn previews_version(&self) -> u64 {
-        self.previews_version
-    }
-
     pub fn model(&self, object: usize, mesh: &Mesh) -> Option<&Arc<Model>> {
         self.renderer.model(object, mesh)
     }
@@ -189,23 +139,12 @@ impl Viewport {
         self.painter.gpu_time
     }
 
-    /// While they are marked, the first node that is infinite or NaN at some such pixel.
-    pub fn first_non_finite(&self) -> Option<&Name> {
-        self.painter.non_finite_pixel.and(self.searcher.readings.as_ref())?.first_non_finite.as_ref()
-    }
-
     /// What is wrong with the scene, its images and its pipelines. The compiler reports the graph's own problems.
     pub fn problems(&self) -> Vec<Problem> {
         let refused = self.renderer.interpreter.problem();
         let refused = refused
             .map(|problem| Problem::warning(format!("edits and previews wait for the driver: {}", problem.message)));
         self.renderer.problems().into_iter().chain(self.failure.clone()).chain(refused).collect()
-    }
-
-    /// Whether the picture or a thumbnail changes with time.
-    #[cfg(feature = "internals")]
-    pub fn is_animated(&self) -> bool {
-        self.picture_moves() || self.thumbnails.reads_time()
     }
 
     /// Whether the picture is final: compiled, at full resolution, and with nothing loading.
@@ -218,56 +157,17 @@ impl Viewport {
             && self.renderer.is_loaded()
     }
 
-    /// Whether the thumbnails that were last asked for will get no better.
-    pub fn thumbnails_are_settled(&self) -> bool {
-        !self.thumbnails.is_unfinished
-    }
-
-    #[cfg(feature = "editor")]
-    pub fn thumbnails_are_too_costly(&self) -> bool {
-        self.thumbnails.is_too_costly
-    }
-
-    /// Whether an interpreter is still being built, for thumbnails or for later edits.
-    #[cfg(feature = "internals")]
-    pub fn is_preparing(&self) -> bool {
-        self.unprepared_since.is_some() || self.renderer.interpreter.is_busy()
-    }
-
     /// When to call [`Viewport::draw`] again even if nothing wakes it. Ask after the frame's other calls.
     pub fn again_in(&self) -> Option<Duration> {
-        let waits_to_refine =
-            !self.painter.is_refined && !self.is_drawing() && !self.painter.is_busy() && !self.needs_picture;
-        let waits_to_prepare =
-            self.unprepared_since.is_some() && self.is_settled() && !self.renderer.interpreter.is_busy();
         // Work that is under way wakes the window when it ends.
-        let is_waiting = self.is_drawing() || self.renderer.interpreter.is_busy() || !self.renderer.is_loaded();
-        (waits_to_refine || waits_to_prepare || self.thumbnails.is_unfinished && !is_waiting)
+        let is_building = self.renderer.interpreter.is_busy();
+        let waits_to_refine =
+            !self.painter.is_refined && !self.painter.is_busy() && !self.needs_picture && self.renderer.can_draw();
+        let waits_to_prepare = self.unprepared_since.is_some() && self.is_settled() && !is_building;
+        let thumbnails = &self.previews.painter;
+        let waits_for_thumbnails = thumbnails.is_unfinished && !thumbnails.is_loading && self.renderer.is_loaded();
+        (!self.is_drawing() && (waits_to_refine || waits_to_prepare || waits_for_thumbnails))
             .then(|| STILL.saturating_sub(self.changed_at.elapsed()).max(STILL / 4))
-    }
-
-    /// How many times a G-buffer or a shadow map has been drawn.
-    #[cfg(feature = "internals")]
-    pub fn reusable_passes_drawn(&self) -> usize {
-        self.renderer.reusable_passes_drawn()
-    }
-
-    /// Acts from now on as if no graph's own pipeline were ever ready.
-    #[cfg(feature = "internals")]
-    pub fn interpret_only(&mut self) {
-        self.renderer.interprets_only = true;
-    }
-
-    /// Has the driver refuse every interpreter from now on.
-    #[cfg(feature = "internals")]
-    pub fn break_interpreter(&mut self) {
-        self.renderer.interpreter = crate::render::interpreter::Interpreter::invalid();
-    }
-
-    /// How many pipelines have been started so far.
-    #[cfg(feature = "internals")]
-    pub fn pipelines_built(&self) -> usize {
-        self.renderer.context.pipelines.built
     }
 
     /// Draws if anything has changed. `None` until there has been a first picture.
@@ -281,9 +181,9 @@ impl Viewport {
             self.unprepared_since = Some(Instant::now());
         }
         if self.renderer.set_time(view.time) {
-            let edited_version = self.edited_version;
+            let edited_version = self.previews.edited_version;
             self.outdate();
-            self.edited_version = edited_version;
+            self.previews.edited_version = edited_version;
         }
         // Where the interpreter is too slow even for a coarse picture, the pipeline comes sooner.
         let is_quick =
@@ -291,7 +191,10 @@ impl Viewport {
         let has_new_material = self.renderer.bind_or_interpret(is_quick);
         let has_caught_up =
             self.painter.drawn.as_ref().is_some_and(|drawn| !drawn.is_current) && self.renderer.is_current();
-        self.needs_picture |= has_moved || has_new_material || has_caught_up;
+        self.needs_picture |= has_moved;
+        if has_new_material || has_caught_up {
+            self.ask_for_picture_if_changed();
+        }
         let is_interpreted = self.renderer.draws().any(|draw| draw.instance.variant.is_interpreted());
         let gpu = self.renderer.gpu().clone();
         // A software adapter's frames are long, so one that waited behind another would show the past.
@@ -316,51 +219,11 @@ impl Viewport {
             }
             self.painter.collect();
             if let Some(pixel) = self.painter.non_finite_pixel {
-                self.searcher.run(&mut self.renderer, &mut self.submitter, view, pixel, Wires::All);
+                self.previews.searcher.run(&mut self.renderer, &mut self.submitter, view, pixel, Wires::All);
             }
         });
         self.failure = outcome.err().or(self.failure.take().filter(|_| !has_moved));
         self.painter.drawn.as_ref()
-    }
-
-    /// A thumbnail for each wire, of at most `size` pixels. Until new ones are ready, the last stay.
-    ///
-    /// A node that is shown alone always gets one, since it is shown over that thumbnail's range.
-    pub fn thumbnails(&mut self, wires: &[Wire], size: [u32; 2]) -> Option<&Thumbnails> {
-        let shown = self.renderer.program().previews.shown.as_ref().map(|shown| shown.wire.clone());
-        let wires: Vec<Wire> = shown.into_iter().filter(|shown| !wires.contains(shown)).chain(wires.to_vec()).collect();
-        self.thumbnails.is_unfinished = !wires.is_empty();
-        let view = self.view.filter(|_| !wires.is_empty())?;
-        if self.renderer.can_draw() {
-            let request = ThumbnailRequest {
-                wires: &wires,
-                view: View { size, ..view },
-                iterations: &self.preview_values.iterations,
-                version: self.previews_version,
-                edited_version: self.edited_version,
-                picture_is_due: self.needs_picture,
-                is_idle: self.is_settled() && !self.is_drawing() && self.changed_at.elapsed() >= STILL,
-            };
-            let range = self.shown_caption().map(|caption| caption.range);
-            self.thumbnails.update(&mut self.renderer, request, &self.pacer, &mut self.submitter);
-            if self.shown_caption().map(|caption| caption.range) != range {
-                let scene = self.preview_values.added_to(&self.renderer.compiled, self.thumbnails.thumbnails.as_ref());
-                self.renderer.set_compiled(scene);
-                self.needs_picture = true;
-            }
-        }
-        self.thumbnails.thumbnails.as_ref()
-    }
-
-    /// The wires' values at a pixel of the last view. They take a frame or so to come; until then, the last stay.
-    pub fn inspect(&mut self, pixel: [u32; 2], wires: &[Wire]) -> Option<&Readings> {
-        self.inspector.run(&mut self.renderer, &mut self.submitter, self.view?, pixel, Wires::These(wires));
-        self.inspector.readings.as_ref()
-    }
-
-    /// Whether what [`Viewport::inspect`] last gave was of the graph and scene as last set.
-    pub fn readings_are_current(&self) -> bool {
-        self.inspector.is_current()
     }
 
     /// Copies one of its pictures to the device `to`, and gives the latest that has got there. Call it every frame.
@@ -386,12 +249,6 @@ impl Viewport {
         self.submitter.busy_since().filter(|_| is_unwanted()).map(|since| since.elapsed())
     }
 
-    /// Acts as if the driver were still compiling what has been drawn, until the result is dropped.
-    #[cfg(feature = "internals")]
-    pub fn stall(&mut self) -> impl Sized + use<> {
-        self.submitter.stall()
-    }
-
     /// Waits for all that it has started to draw.
     pub fn finish(&self) {
         while self.is_drawing() {
@@ -405,24 +262,30 @@ impl Viewport {
         Some(self.painter.drawn.as_ref()?.picture.read(self.renderer.gpu()))
     }
 
-    fn picture_moves(&self) -> bool {
+    /// Whether the picture is final, and nothing has changed for a while.
+    pub(super) fn is_idle(&self) -> bool {
+        self.is_settled() && !self.is_drawing() && self.changed_at.elapsed() >= STILL
+    }
+
+    pub(super) fn picture_moves(&self) -> bool {
         self.renderer.scene().moves() || self.renderer.compiled.requirements().time
     }
 
-    fn outdate(&mut self) {
+    pub(super) fn outdate(&mut self) {
         self.version += 1;
         if let Some(drawn) = &mut self.painter.drawn {
             drawn.is_current = false;
         }
-        self.outdate_previews();
+        self.previews.outdate();
     }
 
-    fn outdate_previews(&mut self) {
-        self.previews_version += 1;
-        self.edited_version = self.previews_version;
-        self.thumbnails.outdate();
-        self.inspector.outdate();
-        self.searcher.outdate();
+    /// An edit to what does not reach the output leaves the picture as sharp as it is.
+    fn ask_for_picture_if_changed(&mut self) {
+        let digest = self.renderer.digest();
+        self.needs_picture |= std::mem::replace(&mut self.digest, digest) != digest;
+        if !self.needs_picture && self.renderer.is_current() {
+            self.painter.keep_as_current();
+        }
     }
 
     /// Uses an idle GPU: first to sharpen the picture, then to get ready for the next edit.

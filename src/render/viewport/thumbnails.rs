@@ -1,6 +1,6 @@
 //! A small picture of each node's value: coarse while things change, and sharp once they are still.
 
-use super::atlas::{StoredValues, Thumbnails};
+use super::atlas::{StoredValues, Thumbnails, work_of};
 use crate::compile::IterationChoices;
 use crate::document::Wire;
 use crate::render::capture::values::{CaptureKind, Readiness, ValueCapture};
@@ -44,6 +44,8 @@ pub struct ThumbnailPainter {
     pub thumbnails: Option<Thumbnails>,
     /// Whether there is more to draw, later.
     pub is_unfinished: bool,
+    /// Whether a pipeline, an image or a mesh is on its way.
+    pub is_loading: bool,
     /// Whether there are none because the graph takes too many steps, or too long.
     pub is_too_costly: bool,
     capture: Option<ValueCapture>,
@@ -89,6 +91,7 @@ impl ThumbnailPainter {
         let capture = self.capture.get_or_insert_with(new);
         let readiness = capture.get_ready(renderer);
         self.is_too_costly = readiness == Readiness::Impossible;
+        self.is_loading = readiness == Readiness::Waiting;
         self.is_unfinished = !self.is_too_costly;
         match readiness {
             Readiness::Ready if self.stored.is_none() => {}
@@ -101,9 +104,10 @@ impl ThumbnailPainter {
 
         let moves = capture.requirements().time || renderer.scene().moves();
         let view = View { time: if moves { request.view.time } else { 0.0 }, ..request.view };
+        let work = work_of(capture, renderer, &view);
         let within = |seconds: f64, eighths: &[u32]| {
             let sizes = eighths.iter().map(|eighths| view.size.map(|side| (side * eighths / 8).max(1)));
-            sizes.into_iter().find(|size| pacer.seconds(capture.work().over(*size)) <= seconds)
+            sizes.into_iter().find(|size| pacer.seconds(work.over(*size)) <= seconds)
         };
         let Some(best_size) = within(pacer.idle_seconds(), &EIGHTHS) else {
             self.is_unfinished = false;
@@ -127,7 +131,7 @@ impl ThumbnailPainter {
             let was_warm = capture.is_warm();
             let (stored, commands) =
                 StoredValues::record(capture, renderer, &View { size, ..view }, request.iterations, request.version);
-            let estimate = Estimate { work: capture.work().over(size), budget_seconds: pacer.frame_seconds * 2.0 };
+            let estimate = Estimate { work: work.over(size), budget_seconds: pacer.frame_seconds * 2.0 };
             let fence = submitter.submit(commands, was_warm.then_some(estimate), vec![stored.readback.clone()]);
             let has_moved = self.last.as_ref().is_some_and(|last| last.view != view);
             self.is_drawn = true;

@@ -55,10 +55,11 @@ impl Gpu {
 
     /// What to ask of an adapter.
     pub fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        let mut features = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::FLOAT32_FILTERABLE;
+        features.set(wgpu::Features::PUSH_CONSTANTS, mesa::is_driver(&adapter.get_info()));
         wgpu::DeviceDescriptor {
             label: Some("Fogwire"),
-            required_features: adapter.features()
-                & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::FLOAT32_FILTERABLE),
+            required_features: adapter.features() & features,
             required_limits: adapter.limits(),
             ..Default::default()
         }
@@ -79,19 +80,30 @@ impl Gpu {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
+    fn is_mesa(&self) -> bool {
+        mesa::is_driver(&self.info)
+    }
+
     /// What a sampler may ask for. With Mesa's software driver, the shader does the filtering.
     pub(crate) fn anisotropy_clamp(&self, wanted: u16) -> u16 {
-        if mesa::is_driver(&self.info) { 1 } else { wanted }
+        if self.is_mesa() { 1 } else { wanted }
     }
 
     pub(crate) fn uniform_buffer(&self, label: &str, contents: &[u8]) -> wgpu::Buffer {
         self.buffer(label, contents, wgpu::BufferUsages::UNIFORM)
     }
 
-    /// Group 0 must have a uniform of zeros at `zero_binding`, for the sake of [`mesa`].
-    pub(crate) fn shader(&self, label: &str, source: &str, zero_binding: usize) -> Result<wgpu::ShaderModule, Problem> {
-        let changed =
-            mesa::is_driver(&self.info).then(|| mesa::hide_uniforms(&mesa::emulate_anisotropy(source), zero_binding));
+    /// For a pipeline whose shader is from [`Gpu::shader`].
+    pub(crate) fn pipeline_layout(&self, label: &str, groups: &[&wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(label),
+            bind_group_layouts: groups,
+            push_constant_ranges: self.is_mesa().then_some(mesa::ZERO_RANGE).as_slice(),
+        })
+    }
+
+    pub(crate) fn shader(&self, label: &str, source: &str) -> Result<wgpu::ShaderModule, Problem> {
+        let changed = self.is_mesa().then(|| mesa::hide_uniforms(&mesa::emulate_anisotropy(source)));
         let source = wgpu::ShaderSource::Wgsl(changed.as_deref().unwrap_or(source).into());
         self.checked(|| self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source }))
     }

@@ -11,19 +11,26 @@ pub const MOST_ITERATIONS: u64 = 65_535;
 /// No name that comes from a graph has a capital letter.
 const ZERO: &str = "Unknown_Zero";
 
-/// Makes each uniform an array of one, read at an index from a uniform of zeros at this binding of group 0.
+/// Every pipeline's layout has it, for [`hide_uniforms`].
+pub const ZERO_RANGE: wgpu::PushConstantRange =
+    wgpu::PushConstantRange { stages: wgpu::ShaderStages::VERTEX_FRAGMENT, range: 0..4 };
+
+/// Makes each uniform an array of one, read at an index from a push constant, which wgpu leaves at 0.
 ///
 /// The driver builds the values of uniform buffers into a shader. So it compiles again at every draw, and version
 /// 22.3 can overflow a stack while doing it. Storage buffers are no way out: there they read as 0 in the pixels just
 /// outside a triangle, which spoils derivatives. But it leaves alone what is read at an index it cannot know.
-pub fn hide_uniforms(source: &str, zero_binding: usize) -> String {
+///
+/// It knows that a push constant is the same for every pixel. With any other index it would read each value once for
+/// each pixel, in code that takes far longer to compile.
+pub fn hide_uniforms(source: &str) -> String {
     let items = Module::split(source);
     let uniforms: Vec<_> = items
         .iter()
         .filter(|item| item.text.starts_with("@group") && item.text.contains("var<uniform>"))
         .map(|item| &item.name)
         .collect();
-    let mut text = format!("@group(0) @binding({zero_binding}) var<uniform> {ZERO}: u32;\n");
+    let mut text = format!("var<push_constant> {ZERO}: u32;\n");
     for item in &items {
         if let Some((start, ty)) = item.text.split_once(':').filter(|_| uniforms.contains(&&item.name)) {
             // The struct gives the array the stride that a uniform needs.

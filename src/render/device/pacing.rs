@@ -86,7 +86,7 @@ impl Pacer {
 
     /// Whether a picture of this size, with this work for each pixel, is drawn in time at a quarter of the resolution.
     pub fn can_afford(&self, work: Work, size: [u32; 2]) -> bool {
-        self.seconds(work.over(size.map(|side| side / 4))) <= self.coarse_frame_seconds()
+        self.seconds(work.over(size.map(|side| side / 8))) <= self.coarse_frame_seconds()
     }
 
     /// Into how many bands a pass may be cut, short of the watchdog. A software adapter's time for many triangles

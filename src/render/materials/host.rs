@@ -117,11 +117,6 @@ pub struct ViewTextures<'a> {
     pub environment: Option<(EnvironmentUniform, &'a wgpu::TextureView)>,
 }
 
-/// The binding of the view's group that follows the host's own, and holds zeros.
-pub fn zero_binding() -> usize {
-    HostBinding::in_group(HostBinding::VIEW_GROUP).count()
-}
-
 pub struct Host {
     pub view_layout: wgpu::BindGroupLayout,
     pub object_layout: wgpu::BindGroupLayout,
@@ -130,7 +125,6 @@ pub struct Host {
     shadow_sampler: wgpu::Sampler,
     pub no_color: Target,
     no_depth: Target,
-    zeros: wgpu::Buffer,
     pub no_volume: wgpu::TextureView,
 }
 
@@ -184,7 +178,6 @@ pub fn layout(gpu: &Gpu, label: &str, types: impl IntoIterator<Item = BindingTyp
 impl Host {
     pub fn new(gpu: &Gpu) -> Host {
         let view_bindings = HostBinding::in_group(HostBinding::VIEW_GROUP).map(|binding| binding_type(binding.ty()));
-        let view_bindings = view_bindings.chain([uniform(false)]);
         let linear = wgpu::SamplerDescriptor {
             label: Some("scene"),
             mag_filter: wgpu::FilterMode::Linear,
@@ -203,7 +196,6 @@ impl Host {
                 ..linear
             }),
             no_color: Target::new(gpu, "no color", [1, 1], HDR),
-            zeros: gpu.uniform_buffer("zeros", &[0; 16]),
             no_depth: Target::new(gpu, "no depth", [1, 1], DEPTH),
             no_volume: crate::render::materials::assets::upload(gpu, "no volume", &black, true),
         }
@@ -236,7 +228,6 @@ impl Host {
             HostBinding::EnvironmentAtlas => wgpu::BindingResource::TextureView(atlas),
             HostBinding::MultisampledSceneDepth | HostBinding::Object => unreachable!("not in the view's group"),
         });
-        let resources = resources.chain([self.zeros.as_entire_binding()]);
         gpu.bind("view", &self.view_layout, resources)
     }
 

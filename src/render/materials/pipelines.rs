@@ -161,18 +161,14 @@ fn build(
     Description { label, source, bindings, purpose, material }: &Description,
 ) -> Result<Pipeline, Problem> {
     let label = &format!("{label} ({purpose:?})");
-    let module = gpu.shader(label, source, host::zero_binding())?;
+    let module = gpu.shader(label, source)?;
     gpu.checked(|| {
         let material_layout =
             Arc::new(host::layout(gpu, label, bindings.iter().map(|binding| host::binding_type(binding.ty()))));
         let last = if *purpose == Purpose::Deferred { g_buffer_layout(gpu) } else { results_layout(gpu) };
         let groups = [&host.view_layout, &host.object_layout, &material_layout, &last];
         let bind_group_layouts = &groups[..if matches!(purpose, Purpose::Results | Purpose::Deferred) { 4 } else { 3 }];
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: Some(label),
-            bind_group_layouts,
-            ..Default::default()
-        });
+        let layout = gpu.pipeline_layout(label, bind_group_layouts);
 
         let is_surface = material.domain == Domain::Surface;
         // The passes of a reduced layer choose its pixels by a depth buffer of their own.

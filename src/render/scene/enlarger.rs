@@ -42,20 +42,18 @@ pub struct Enlarger {
     gpu: Gpu,
     module: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
-    zeros: wgpu::Buffer,
     pipelines: Mutex<FxHashMap<Step, Arc<wgpu::RenderPipeline>>>,
 }
 
 impl Enlarger {
     pub fn new(gpu: &Gpu) -> Enlarger {
         let texture = host::texture(wgpu::TextureSampleType::Float { filterable: false }, Default::default());
-        let bindings = [host::uniform(false), texture, texture, texture, host::uniform(false)];
-        let module = gpu.shader("enlarge", &enlarging_shader(false), bindings.len() - 1);
+        let bindings = [host::uniform(false), texture, texture, texture];
+        let module = gpu.shader("enlarge", &enlarging_shader(false));
         Enlarger {
             gpu: gpu.clone(),
             module: module.expect("the shipped shader is valid"),
             layout: host::layout(gpu, "enlarge", bindings),
-            zeros: gpu.uniform_buffer("zeros", &[0; 16]),
             pipelines: Mutex::default(),
         }
     }
@@ -69,8 +67,7 @@ impl Enlarger {
         textures: [&wgpu::TextureView; 3],
     ) {
         let textures = textures.map(wgpu::BindingResource::TextureView);
-        let resources =
-            [uniform.as_entire_binding()].into_iter().chain(textures).chain([self.zeros.as_entire_binding()]);
+        let resources = [uniform.as_entire_binding()].into_iter().chain(textures);
         let mut pipelines = self.pipelines.lock().expect("no thread panics while it holds them");
         pass.set_pipeline(pipelines.entry(step).or_insert_with(|| Arc::new(self.pipeline(step))));
         pass.set_bind_group(0, &self.gpu.bind(step.entry_point(), &self.layout, resources), &[]);
@@ -80,11 +77,7 @@ impl Enlarger {
     fn pipeline(&self, step: Step) -> wgpu::RenderPipeline {
         let (device, module) = (&self.gpu.device, &self.module);
         let label = Some(step.entry_point());
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label,
-            bind_group_layouts: &[&self.layout],
-            ..Default::default()
-        });
+        let layout = self.gpu.pipeline_layout(step.entry_point(), &[&self.layout]);
         let target = match step {
             Step::FitPlanes => EXACT.into(),
             Step::Denoise => HDR.into(),

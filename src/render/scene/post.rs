@@ -44,8 +44,7 @@ pub struct Post {
     module: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    /// For the results when there are none, and for the last binding.
-    zeros: [wgpu::Buffer; 2],
+    no_results: wgpu::Buffer,
     pipelines: [OnceLock<wgpu::RenderPipeline>; PASSES.len()],
 }
 
@@ -57,11 +56,10 @@ impl Post {
             host::texture(FILTERED, wgpu::TextureViewDimension::D2),
             host::SAMPLER,
             host::storage(false),
-            host::uniform(false),
         ];
         Post {
             gpu: gpu.clone(),
-            module: gpu.shader("post", SOURCE, bindings.len() - 1).expect("the shipped shader is valid"),
+            module: gpu.shader("post", SOURCE).expect("the shipped shader is valid"),
             layout: host::layout(gpu, "post", bindings),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("post"),
@@ -69,8 +67,7 @@ impl Post {
                 min_filter: linear,
                 ..Default::default()
             }),
-            zeros: [wgpu::BufferUsages::STORAGE, wgpu::BufferUsages::UNIFORM]
-                .map(|usage| gpu.empty_buffer("zeros", 16, usage)),
+            no_results: gpu.empty_buffer("no results", 16, wgpu::BufferUsages::STORAGE),
             pipelines: Default::default(),
         }
     }
@@ -167,17 +164,11 @@ impl Post {
         settings: Settings,
     ) {
         let settings = self.gpu.uniform_buffer(entry, bytemuck::bytes_of(&settings));
-        let results = results.unwrap_or(&self.zeros[0]).as_entire_binding();
+        let results = results.unwrap_or(&self.no_results).as_entire_binding();
         let group = self.gpu.bind(
             entry,
             &self.layout,
-            [
-                settings.as_entire_binding(),
-                from.binding(),
-                wgpu::BindingResource::Sampler(&self.sampler),
-                results,
-                self.zeros[1].as_entire_binding(),
-            ],
+            [settings.as_entire_binding(), from.binding(), wgpu::BindingResource::Sampler(&self.sampler), results],
         );
         let clear = (!matches!(entry, "grow" | "mark")).then_some(wgpu::Color::BLACK);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -194,11 +185,7 @@ impl Post {
         let index = PASSES.iter().position(|pass| pass.0 == entry).expect("a pass of this file");
         self.pipelines[index].get_or_init(|| {
             let (device, module) = (&self.gpu.device, &self.module);
-            let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label: Some(entry),
-                bind_group_layouts: &[&self.layout],
-                ..Default::default()
-            });
+            let layout = self.gpu.pipeline_layout(entry, &[&self.layout]);
             let blend = (entry == "grow").then_some(wgpu::BlendState::ALPHA_BLENDING);
             let targets = [Some(wgpu::ColorTargetState { blend, ..PASSES[index].1.into() })];
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -167,3 +167,13 @@ fn under_each_tuning_loops_and_derivatives_follow_a_count_that_an_object_raises(
         }
     }
 }
+
+#[test]
+fn each_side_of_a_branch_gets_its_own_output_of_one_call() {
+    let graph = crate::support::nodes(
+        r#""uv": (op: "uv"), "is_right": (op: "step", inputs: {"edge": Float(0.5), "x": Wire("uv")}),
+        "parts": (op: "split", inputs: {"x": Wire("is_right")}), "cells": (op: "worley_noise"),
+        "either": (op: "branch", inputs: {"condition": Wire("parts.x"), "if_true": Wire("cells.edge"), "if_false": Wire("cells.cell")})"#,
+    );
+    assert_eq!(share_differing(&both(&mut stage(graph, PLANE), [8, 8], Some(&Wire::parse("either"))), 1e-4), 0.0);
+}

@@ -252,3 +252,75 @@ fn a_reduced_graph_is_shown_as_it_renders_and_any_resolution_takes_one_pipeline(
         fogwire::render::SceneRenderer::new(gpu(), graph(0.125), window.scene.clone(), Location::new("scene.ron"));
     assert!(window.viewport.read_picture().unwrap() == stage.picture(&window.view).unwrap());
 }
+
+#[test]
+fn a_node_that_does_not_reach_the_output_leaves_the_picture_sharp() {
+    let mut window = Window::open(showing(r#"Wire("red")"#));
+    Arc::make_mut(&mut window.scene).antialias = true;
+    window.set_graph(showing(r#"Wire("red")"#));
+    window.settle();
+    for value in ["Float(0.25)", "Float(0.75)"] {
+        let nodes = format!(r#""added": (op: "sin", inputs: {{"x": {value}}}), {NODES}"#);
+        window.set_graph(surface("", r#""color": Wire("red")"#, &nodes));
+        let drawn = window.viewport.draw(&window.view).unwrap();
+        assert_eq!((drawn.is_current, drawn.scale), (true, 2.0));
+        assert!(window.viewport.is_settled());
+    }
+}
+
+#[test]
+fn no_frame_is_asked_for_while_the_driver_compiles() {
+    let mut window = Window::open(showing(r#"Wire("red")"#));
+    let _stall = window.viewport.stall();
+    window.set_graph(surface("", r#""color": Wire("red")"#, &format!(r#""added": (op: "sin"), {NODES}"#)));
+    window.viewport.draw(&window.view);
+    assert_eq!(window.viewport.again_in(), None);
+}
+
+#[test]
+fn a_march_is_interpreted_with_fewer_steps_and_other_loops_in_full() {
+    // Red is the count of a loop that divides by it, and green that of a loop that does not.
+    let nodes = r#""march": (op: "repeat", inputs: {"count": Param("steps"), "sum": Float(0), "n": Float(0)}),
+        "stride": (op: "divide", inputs: {"a": Float(1), "b": Param("steps")}),
+        "sum": (op: "add", inputs: {"a": Wire("march.sum"), "b": Wire("stride")}),
+        "n": (op: "add", inputs: {"a": Wire("march.n"), "b": Float(1)}),
+        "marched": (op: "repeat_end", inputs: {"zone": Wire("march.zone"), "sum": Wire("sum"), "n": Wire("n")}),
+        "other": (op: "repeat", inputs: {"count": Float(80), "n": Float(0)}),
+        "m": (op: "add", inputs: {"a": Wire("other.n"), "b": Float(1)}),
+        "counted": (op: "repeat_end", inputs: {"zone": Wire("other.zone"), "n": Wire("m")}),
+        "checks": (op: "expression", text: "vec3f(vec3<bool>(abs(sum - 1.0) < 1e-4, m == 80.0, n == 16.0))",
+            inputs: {"sum": Wire("marched.sum"), "m": Wire("counted"), "n": Wire("marched.n")}),
+        "out": (op: "output", inputs: {"color": Wire("checks")})"#;
+    let graph = format!(r#"(version: 1, params: {{"steps": (value: Int(64))}}, nodes: {{{nodes}}})"#);
+    let graph = crate::support::project(&graph);
+    let mut window = Window::open(graph.clone());
+    assert_eq!(window.next_frame(), [255, 255, 0, 255]);
+    window.viewport.interpret_only();
+    window.set_graph(graph);
+    assert_eq!(window.next_frame(), [255, 255, 255, 255]);
+}
+
+#[test]
+fn loops_that_are_too_long_for_a_software_drivers_interpreter_have_thumbnails() {
+    let nodes = r#""rows": (op: "repeat", inputs: {"count": Float(125), "n": Float(0)}),
+        "columns": (op: "repeat", inputs: {"count": Float(160), "n": Wire("rows.n")}),
+        "n": (op: "add", inputs: {"a": Wire("columns.n"), "b": Float(1)}),
+        "row": (op: "repeat_end", inputs: {"zone": Wire("columns.zone"), "n": Wire("n")}),
+        "total": (op: "repeat_end", inputs: {"zone": Wire("rows.zone"), "n": Wire("row")})"#;
+    let mut window = Window::open(surface("", "", nodes));
+    let wires = [Wire::parse("total")];
+    let constant = window.until(|viewport| Some(viewport.thumbnails(&wires, [8, 8])?.captions[&wires[0]].constant));
+    assert_eq!(constant, Some(125.0 * 160.0));
+}
+
+#[test]
+fn thumbnails_of_many_layers_start_coarser() {
+    let nodes = r#""n": (op: "fractal_noise")"#;
+    let [one, many] = [1, 256].map(|count| {
+        let graph = surface("blend: Alpha, cull: Off", r#""alpha": Wire("n")"#, nodes);
+        let slices = format!("(mesh: Slices(count: {count}, gap: 0.002), scale: (2, 2, 2), material: This)");
+        let mut window = Window::showing(gpu(), compiled(graph, Goal::Output, &scene(&from_above("", &slices))));
+        window.until(|viewport| Some(viewport.thumbnails(&[Wire::parse("n")], [160, 160])?.size[0]))
+    });
+    assert!(many < one, "{many} and {one}");
+}

@@ -38,6 +38,11 @@ fn node_result() {}
 /// @param position  The point to evaluate it at.
 fn node_at(value: T, position: vec3f) -> T {}
 
+/// The value as it would be if the Stretch Extent nodes upstream gave this extent. A march puts it round its colour.
+/// @primitive WithExtent
+/// @param extent  From March Stretch.
+fn node_with_extent(value: T, extent: vec2f) -> T {}
+
 /// Evaluates its input once per vertex and blends it across the triangle: cheaper, and coarser.
 /// @primitive PerVertex
 /// @alias varying, custom interpolator, vertex stage

@@ -60,12 +60,11 @@ fn node_march_jitter(in: Inputs) -> f32 {
     return select(noise, 0.5 * (noise + parity), is_shared);
 }
 
-/// A stretch's colour, and in `w` how uneven its density is, from 0 to 1. Add these up for March Resolve.
-/// @param before  March Step's `last` at the start of the stretch.
-/// @param after  The same at its end.
-fn node_march_stretch(color: Rgb, before: vec4f, after: vec4f) -> vec4f {
-    let change = abs(after.y - before.y) / max(abs(after.y) + abs(before.y), 1e-20);
-    return vec4f(color, select(0.0, change, before.x > 0.0));
+/// Adds the light of one stretch to a march's sum, for March Resolve.
+/// @param share  From March Stretch.
+/// @param unevenness  From March Stretch. It is summed in `w`.
+fn node_march_sum(sum: vec4f, color: Rgb, share: f32, unevenness: f32) -> vec4f {
+    return sum + vec4f(color, unevenness) * share;
 }
 
 struct MarchTotal {
@@ -75,7 +74,7 @@ struct MarchTotal {
 
 /// Takes out what alternates between the four pixels of a quad. After March Jitter, that is about like doubling the steps.
 /// It changes no more than the steps can be wrong by, and nothing on the edge of an object.
-/// @param sum  Each March Stretch times the share of light that it stops, added up.
+/// @param sum  From March Sum.
 /// @param clear = 1  The share of light that gets through.
 /// @param span = 1  The ray's length.
 fn node_march_resolve(in: Inputs, sum: vec4f, clear: f32, span: f32) -> MarchTotal {
@@ -99,73 +98,115 @@ fn node_march_resolve(in: Inputs, sum: vec4f, clear: f32, span: f32) -> MarchTot
 /// A mask less some noise, which goes on falling outside the mask.
 fn unclamped_erosion(eroded: T, unclamped_mask: T) -> T { return eroded + min(unclamped_mask, T(0.0)); }
 
-struct MarchStep {
-    last: vec4f,
-    next: f32,
-    clear: f32,
-    middle: f32,
-    pauses: f32,
-    ends: f32,
+struct MarchStride {
+    stride: f32,
+    first: f32,
 }
 
-/// Takes one sample of a march, and chooses the place of the next. Places run from 0 to 1 along the ray.
+/// How far apart a march's samples are. Places run from 0 to 1 along the ray.
+/// A ray that an object or a corner of the box cuts short gets fewer samples, down to 30% of `steps`.
+/// @param span = 1  The ray's length in world units.
+/// @param direction = @camera_ray.direction
+/// @param box_min = @object_bounds.min
+/// @param box_max = @object_bounds.max
+/// @param steps = 48
+/// @param jitter = @pixel_jitter
+/// @out first  The place of the sample after the one at 0.
+fn node_march_stride(span: f32, direction: vec3f, box_min: vec3f, box_max: vec3f, steps: f32, jitter: f32) -> MarchStride {
+    // A share of the longest way through the box in this direction.
+    let crossed = span * abs(direction) / max(box_max - box_min, vec3f(1e-20));
+    let samples = floor(steps) * mix(0.3, 1.0, saturate(max(crossed.x, max(crossed.y, crossed.z))));
+    let stride = select(1.0, 1.0 / max(samples - 1.0, 1.0), span > 0.0);
+    return MarchStride(stride, select(1.0, stride * clamp(jitter, 0.001, 1.0), steps >= 2.0 && span > 0.0));
+}
+
+struct MarchStep {
+    before: vec2f,
+    last: vec4f,
+    next: f32,
+    pauses: f32,
+}
+
+/// Takes one sample of a march, and chooses the place of the next. It leaps over empty space.
 /// @param density  At `place`.
 /// @param unclamped  The density through Unclamp.
 /// @param last  The sample before, from this node. At the start, 0.
-/// @param clear = 1  The share of light that gets as far as the last sample.
-/// @param span = 1  The ray's length in world units.
-/// @param steps = 48
-/// @param jitter = @pixel_jitter
+/// @param stride = 0.02
+/// @param first = 0.01  From March Stride.
 /// @param tries  How many samples have been taken since the last pause. The fourth pauses in any case.
-/// @out last  The place, optical depth and unclamped density of this sample, and the steepest recent slope.
+/// @out before  The place and density at the start of the stretch that ends at `last`.
+/// @out last  The place, density and unclamped density of this sample, and the steepest recent change in a stride.
 /// @out next  The place of the next sample.
-/// @out middle  Where the light that this stretch adds is centred.
-/// @out pauses  1 if this stretch has density and so needs a colour, or if the march ends.
-/// @out ends  1 at the end of the ray, or once almost no light gets through.
-fn node_march_step(
-    place: f32,
-    density: f32,
-    unclamped: f32,
-    last: vec4f,
-    clear: f32,
-    span: f32,
-    steps: f32,
-    jitter: f32,
-    tries: f32,
-) -> MarchStep {
-    let stride = 1.0 / max(floor(steps) - 1.0, 1.0);
-    let stretch = max(place - last.x, 0.0);
-    let extinction = clamp(density * span, 0.0, 1e9);
-    let rise = clamp(unclamped, -1e9, 1e9) - last.z;
-    let slope = select(0.0, max(last.w * 0.95, abs(rise) / max(stretch, 1e-9)), stretch > 0.0);
-    let empty_share = select(0.0, saturate(-last.z / max(rise, 1e-9)), extinction > 0.0 && last.y <= 0.0);
-
-    // A trapezoid, less what the unclamped density shows to be empty.
-    let depth = max((last.y + extinction) * stretch * (0.5 - 0.2 * empty_share), 0.0);
-    let centre = (last.y + 2.0 * extinction) / max((last.y + extinction) * (3.0 + 0.5 * depth), 1e-20);
-    let still_clear = clear * exp(-depth);
-
-    // What is seen through much density matters less. Empty space is crossed by a share of the distance to density,
-    // unless the slope is too slight to tell that.
-    let usual = stride * inverseSqrt(sqrt(max(still_clear, 0.0005)));
-    let distance = -unclamped / max(slope, 1e-9);
-    let leap = select(0.0, min(0.6 * distance, min(6.0 * stride, 2.0 * stretch)), extinction <= 0.0 && distance < 10.0);
-    let first = select(1.0, stride * max(jitter, 0.001), steps >= 2.0);
-    // Leaps are whole strides, so that neighbouring pixels stay half a stride apart.
-    let ahead = select(first, usual * max(floor(leap / usual + 0.3), 1.0), place > 0.0);
+/// @out pauses  1 if the stretch has density and so needs a colour, and at the end of the ray.
+fn node_march_step(place: f32, density: f32, unclamped: f32, last: vec4f, stride: f32, first: f32, tries: f32) -> MarchStep {
+    let sample = vec3f(place, clamp(density, 0.0, 1e30), clamp(unclamped, -1e9, 1e9));
+    let strides = (place - last.x) / max(stride, 1e-9);
+    let has_begun = place > 0.0;
+    let slope = select(0.0, max(0.92 * last.w, abs(sample.z - last.z) / max(strides, 1e-9)), has_begun);
 
     // A leap that lands in density is taken again, shorter.
-    let overshoots = empty_share > 0.0 && stretch > 1.5 * usual;
-    let shorter = last.x + usual * max(floor(stretch * min(empty_share, 0.5) / usual + 0.01), 1.0);
-    let ends = !overshoots && (place >= 1.0 || still_clear <= 0.0005 || span <= 0.0);
-    // The last stride reaches the end in spite of rounding.
-    let next = select(place + ahead, 1.0, place + ahead > 1.0 - 0.0005 * stride);
+    let overshoots = sample.y > 0.0 && last.y <= 0.0 && strides > 1.5;
+    let kept = select(sample, last.xyz, overshoots);
+    let longest = select(min(2.0 * strides, 5.0), 0.5 * strides, overshoots);
+
+    // A leap goes a share of the way to density, unless the slope is too slight to tell how far that is.
+    let distance = -kept.z / max(slope, 1e-9);
+    let leap = select(0.0, min(0.6 * distance, longest), kept.y <= 0.0 && distance * stride < 10.0);
+    // Leaps are whole strides, so that neighbouring pixels stay half a stride apart.
+    let next = select(first, kept.x + stride * max(floor(leap + 0.45), 1.0), has_begun);
+
+    let is_dense = has_begun && kept.y + last.y > 0.0;
     return MarchStep(
-        select(vec4f(place, extinction, last.z + rise, slope), vec4f(last.xyz, slope), overshoots),
-        select(next, shorter, overshoots),
-        select(still_clear, clear, overshoots),
-        last.x + stretch * centre,
-        f32(ends || tries >= 3.0 || (depth > 0.0 && !overshoots)),
-        f32(ends),
+        last.xy,
+        vec4f(kept, slope),
+        // The last stride reaches the end in spite of rounding.
+        select(next, 1.0, next > 1.0 - 0.0005 * stride),
+        f32(is_dense || kept.x >= 1.0 || tries >= 3.0),
     );
 }
+
+struct MarchStretch {
+    share: f32,
+    clear: f32,
+    middle: f32,
+    extent: vec2f,
+    unevenness: f32,
+    stride: f32,
+    ends: f32,
+}
+
+/// What the density between two samples of a march does, if it changes evenly from one to the other.
+/// @param before  From March Step.
+/// @param last  From March Step.
+/// @param clear = 1  The share of light that gets as far as the stretch.
+/// @param span = 1  The ray's length in world units.
+/// @param stride = 0.02  From March Stride.
+/// @out share  The share of light that the stretch stops.
+/// @out clear  The share that gets past it.
+/// @out middle  The place where the light that it adds is centred.
+/// @out extent  How far it reaches from there, back and onward, in world units.
+/// @out unevenness  0 if its density is even, and 1 if one end is empty.
+/// @out stride  For the next step. It grows behind thick density, where little is seen.
+/// @out ends  1 at the end of the ray, or once almost no light gets through.
+fn node_march_stretch(before: vec2f, last: vec4f, clear: f32, span: f32, stride: f32) -> MarchStretch {
+    let width = last.x - before.x;
+    let both = before.y + last.y;
+    let depth = clamp(0.5 * both * width * span, 0.0, 1e9);
+    let still_clear = clear * exp(-depth);
+    let lean = (last.y - before.y) / max(abs(both), 1e-20);
+    let centre = (1.5 + 0.5 * lean) / (3.0 + 0.5 * depth);
+    return MarchStretch(
+        clear - still_clear,
+        still_clear,
+        before.x + width * centre,
+        vec2f(centre, 1.0 - centre) * (width * span),
+        select(0.0, abs(lean), before.x > 0.0),
+        stride * inverseSqrt(sqrt(max(still_clear, 0.0005))),
+        f32(last.x >= 1.0 || still_clear <= 0.0005),
+    );
+}
+
+/// How far the stretch of a march that is being coloured reaches from Position: toward the camera in `x`, and away
+/// in `y`. It is 0 outside a march's colour. Use it to average what is finer than the steps, as Lit Volume does with lights.
+/// @alias step length, march extent
+fn node_stretch_extent() -> vec2f { return vec2f(0.0); }

@@ -39,8 +39,8 @@ struct RayStretch {
     // All that is marched.
     whole: vec2f,
     middle: f32,
-    // Half the stretch, for suns in `x` and for lamps in `y`.
-    half_length: vec2f,
+    // How far it reaches from the middle, back and onward.
+    extent: vec2f,
     // Shifts a lamp's samples, from 0 to 1.
     jitter: f32,
 }
@@ -61,8 +61,13 @@ fn gather_light(so_far: GatheredLight, index: u32, ray: RayStretch, samples: f32
     let light = host_light(index);
     let is_lamp = light.local > 0.0;
     var whole = ray.whole;
-    let half_length = select(ray.half_length.x, ray.half_length.y, is_lamp);
-    var part = ray.middle + vec2f(-half_length, half_length);
+    // A sun's samples lie about the middle. A lamp's cover the stretch, so that a march meets its peak just once.
+    let extent = select(vec2f(min(ray.extent.x, ray.extent.y)), ray.extent, is_lamp);
+    let stretch = max(extent.x + extent.y, 1e-20);
+    var part = ray.middle + vec2f(-extent.x, extent.y);
+    // The tilt of weights that are centred on the middle.
+    let tilt = clamp(6.0 * (extent.x - extent.y) / stretch, -2.0, 2.0) / stretch;
+    let halfway = 0.5 * (part.x + part.y);
     var nearest = 0.0;
     var width = 0.0;
     if is_lamp {
@@ -81,11 +86,11 @@ fn gather_light(so_far: GatheredLight, index: u32, ray: RayStretch, samples: f32
     let count = ceil(min(covered / max(whole.y - whole.x, 1e-20), 1.0) * clamp(samples, 1.0, 256.0) * 0.999);
     for (var taken = 0.0; taken < count; taken += 1.0) {
         var place = part.x + covered * (taken + select(0.5, ray.jitter, is_lamp && count > 1.0)) / count;
-        var share = covered / (count * max(2.0 * half_length, 1e-20));
+        var share = covered / (count * stretch);
         if is_lamp {
             let slack = max(1.0 - abs(place), 1e-6);
             place = nearest + width * place / slack;
-            share *= width / (slack * slack);
+            share *= (1.0 + tilt * (place - halfway)) * width / (slack * slack);
         }
         let point = ray.origin + ray.heading * place;
         let incoming = light_at(light, point);
@@ -116,12 +121,11 @@ struct NextLight {
 /// The next of the scene's lights that reaches a step of a march, averaged over that step, with the shadows of objects.
 /// @alias lights loop, additional lights, lamps in fog
 /// @param position  The middle of the step, on the view ray.
-/// @param density in 0..10  There. Raymarch's steps lengthen in dense volumes.
+/// @param extent = @stretch_extent  How far the step reaches from there, back and onward.
 /// @param first in 0..16  The number of the light to start looking from.
 /// @param adds_rest = false  Gives the sum of all the lights that are left.
 /// @param enter  How far along the view ray the march starts.
 /// @param exit = 100  Where it ends.
-/// @param steps = Int(48) in 1..256  Into how many steps that is cut.
 /// @param samples = Int(32) in 1..256  How often each light is looked at along the whole ray; at least once in each step.
 /// @param anisotropy in -0.95..0.95
 /// @param jitter = @pixel_jitter
@@ -133,23 +137,19 @@ struct NextLight {
 fn node_next_light(
     in: Inputs,
     position: vec3f,
-    density: f32,
+    extent: vec2f,
     first: f32,
     adds_rest: f32,
     enter: f32,
     exit: f32,
-    steps: f32,
     samples: f32,
     anisotropy: f32,
     jitter: f32,
 ) -> NextLight {
     let middle = dot(in.ray_origin - position, in.view_dir);
-    // The stretches of `node_march_step` in an even volume, so that together they cover a lamp's peak once.
-    let half_stride = 0.5 * max(exit - enter, 0.0) / max(floor(steps) - 1.0, 1.0);
-    let growth = exp(clamp(0.25 * density * (middle - half_stride - enter), 0.0, 1.0));
-    let room = max(min(middle - enter, exit - middle), 0.01 * half_stride);
-    let half_length = min(half_stride * vec2f(1.0, growth), vec2f(room));
-    let ray = RayStretch(in.ray_origin, -in.view_dir, vec2f(enter, exit), middle, half_length, saturate(jitter));
+    // Outside a march there is no stretch, and rounding would lose one that is any shorter.
+    let reach = max(extent, vec2f(1e-4 * max(abs(middle), exit - enter) + 1e-9));
+    let ray = RayStretch(in.ray_origin, -in.view_dir, vec2f(enter, exit), middle, reach, saturate(jitter));
 
     let light_count = host_light_count(in.position);
     var sum = GatheredLight(vec3f(0.0), 0.0, 0.0, 0.0, vec3f(0.0), 0.0);

@@ -187,6 +187,7 @@ pub enum Primitive {
     Output,
     Result,
     At,
+    WithExtent,
     PerVertex,
     Unclamp,
     Branch,

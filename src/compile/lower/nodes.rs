@@ -27,11 +27,10 @@ impl Lowering<'_> {
             _ if graph.node(site.node).muted => self.muted(site, port.ty),
             Body::Function(function) => {
                 if signature.inputs.is_empty()
-                    && signature.op == "position"
                     && function.module.is_none()
-                    && let Some(position) = self.scopes.context(site.context).position
+                    && let Some(value) = self.scopes.context(site.context).value_of(&signature.op)
                 {
-                    return Some(position);
+                    return Some(value);
                 }
                 let mut args = self.inputs(site, all)?;
                 if let [x, _, uv] = &mut args[..]
@@ -61,6 +60,11 @@ impl Lowering<'_> {
             Body::Primitive(Primitive::At) => {
                 let position = self.input(site, 1)?;
                 let context = self.scopes.at(site.context, position);
+                self.input(Site { context, ..site }, 0)
+            }
+            Body::Primitive(Primitive::WithExtent) => {
+                let extent = self.input(site, 1)?;
+                let context = self.scopes.with_extent(site.context, extent);
                 self.input(Site { context, ..site }, 0)
             }
             Body::Primitive(Primitive::Unclamp) => {

@@ -40,6 +40,19 @@ pub struct Context {
     pub scope: ScopeId,
     /// What `position` nodes give, if an `at` has said.
     pub position: Option<Id>,
+    /// What `stretch_extent` nodes give, if a `with_extent` has said.
+    extent: Option<Id>,
+}
+
+impl Context {
+    /// What the library's nodes with this op have been told to give.
+    pub fn value_of(self, op: &str) -> Option<Id> {
+        match op {
+            "position" => self.position,
+            "stretch_extent" => self.extent,
+            _ => None,
+        }
+    }
 }
 
 pub struct Scopes {
@@ -50,7 +63,7 @@ pub struct Scopes {
 impl Scopes {
     pub fn new(root_graph: u32) -> Scopes {
         let scope = Scope { kind: ScopeKind::Root, parent: ROOT, graph: root_graph, origin: None };
-        let context = Context { scope: ROOT, position: None };
+        let context = Context { scope: ROOT, position: None, extent: None };
         Scopes { scopes: [scope].into_iter().collect(), contexts: [context].into_iter().collect() }
     }
 
@@ -68,6 +81,10 @@ impl Scopes {
 
     pub fn at(&mut self, context: ContextId, position: Id) -> ContextId {
         self.intern(Context { position: Some(position), ..self.context(context) })
+    }
+
+    pub fn with_extent(&mut self, context: ContextId, extent: Id) -> ContextId {
+        self.intern(Context { extent: Some(extent), ..self.context(context) })
     }
 
     pub fn has_at(&self) -> bool {

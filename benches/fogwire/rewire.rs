@@ -66,9 +66,9 @@ pub fn run() {
         rewire("rewire_model_100", &graph, ("n0", None), scene, Until::First);
     }
     if wanted("rewire_clouds") {
-        let clouds = Project::load(&Location::new(std::env::var("CLOUD").unwrap_or("builtin:cloud_bank".into()))).expect("a shipped graph");
+        let clouds = Project::load(&Location::new("builtin:cloud_bank")).expect("a shipped graph");
         let file = scene_of(&clouds.graph, &clouds.file);
-        let march = clouds.graph.nodes.get_key_value(std::env::var("MARCH").unwrap_or("march".into()).as_str()).expect("the clouds are marched").0;
+        let march = clouds.graph.nodes.get_key_value("march").expect("the clouds are marched").0;
         let scene = Arc::new(Scene::load(&file).expect("a shipped scene"));
         rewire("rewire_clouds", &clouds, (march, Some("density")), (scene, file), Until::First);
     }
@@ -143,16 +143,14 @@ fn rewire(name: &str, base: &Project, at: (&str, Option<&str>), place: (Arc<Scen
             }
             viewport.finish();
         });
-        eprintln!("{took:.0} ms interpreted {:?}", viewport.read_picture().map(|p| p.save(format!("/tmp/rn/{name}.png")).is_ok())); // TEMP
         settle(&mut viewport, &view, |_| true);
-        viewport.read_picture().map(|p| p.save(format!("/tmp/rn/{name}_final.png"))); // TEMP
         took
     };
     let baseline = || {
         let edit = edited(base, at, other_edits.next().unwrap_or(0));
         time(|| draw_plainly(edit, &live(Goal::Output)))
     };
-    let times = side_by_side(std::env::var("ROUNDS").map_or(11, |r| r.parse().unwrap()), ours, baseline);
+    let times = side_by_side(11, ours, baseline);
     eprintln!(
         "{name}: all background work ended {warm_up:.0} ms after opening; the coarsest picture timed was {coarsest} as wide as the viewport"
     );

@@ -173,8 +173,8 @@ impl<'a> Lowering<'a> {
 
     /// The value of a library node with nothing wired to it.
     fn read_unwired(&mut self, site: Site, unwired: &Unwired) -> Option<Id> {
-        if let ("position", Some(position)) = (unwired.op.as_str(), self.scopes.context(site.context).position) {
-            return Some(position);
+        if let Some(value) = self.scopes.context(site.context).value_of(&unwired.op) {
+            return Some(value);
         }
         if unwired.op == "normal"
             && let Some(normal) = self.displaced_normal()

@@ -140,9 +140,6 @@ impl Painter {
         if is_interpreted {
             self.interpreted_scale = Some(scale);
         }
-        log::debug!("scale {scale}, interpreted {is_interpreted}, predicted {:.3}", seconds(scale)); // TEMP
-        if std::env::var("TRACE").is_ok() { eprintln!("scale {scale}, interpreted {is_interpreted}, predicted {:.3}", seconds(scale)); } // TEMP
-        let scale = std::env::var("SCALE").ok().filter(|_| is_interpreted).map_or(scale, |s| s.parse().unwrap()); // TEMP
         let work = work.over(size_at(view, scale));
         let is_best = scale == best || is_final && !(sharpens_first && scale == largest);
         self.is_refined = is_interpreted || is_best && (is_warm || !self.is_timed);

@@ -75,12 +75,42 @@ fn a_step_leaps_only_toward_a_clamp_that_it_can_see() {
     let next = |unclamped: f32, before: f32| {
         let step = format!(
             r#""step": (op: "march_step", inputs: {{"place": Float(0.2), "unclamped": Float({unclamped}),
-            "last": Vec4(0.18, 0, {before}, 0), "steps": Float(101)}})"#
+            "last": Vec4(0.18, 0, {before}, 0), "stride": Float(0.01)}})"#
         );
         probe_centre(&mut stage(nodes(&step), PLANE), "step.next")[0]
     };
     // Far off, twice the last stretch; near, a share of the distance; with no slope, one stride.
     assert_close(&[next(-1.0, -1.02), next(-0.05, -0.07), next(-1.0, -1.0)], &[0.24, 0.23, 0.21], 1e-4);
+}
+
+#[test]
+fn a_ray_that_is_cut_short_gets_fewer_samples() {
+    let stride = |span: f32| {
+        let node = format!(
+            r#""stride": (op: "march_stride", inputs: {{"span": Float({span}), "direction": Vec3(0, 0.6, 0.8),
+            "box_min": Float(0), "box_max": Vec3(1, 12, 8), "steps": Float(100)}})"#
+        );
+        probe_centre(&mut stage(nodes(&node), PLANE), "stride.stride")[0]
+    };
+    // The longest way through is 10. Samples go from 30 for none of that to 100 for all of it.
+    assert_close(&[stride(10.0), stride(5.0), stride(1.0)], &[1.0 / 99.0, 1.0 / 64.0, 1.0 / 36.0], 1e-5);
+}
+
+#[test]
+fn the_stretches_that_take_a_colour_cover_the_ray_once() {
+    // In a thin volume a stretch adds its colour times its length, so a colour of 1 over the length counts stretches.
+    let counted = |color: &str| {
+        let entries = format!(
+            r#""extent": (op: "stretch_extent"),
+            "color": (op: "expression", text: "{color}", inputs: {{"e": Wire("extent")}}),
+            "march": (op: "raymarch", inputs: {{"density": Float(0.002), "color": Wire("color"), "steps": Float(11)}}),
+            "out": (op: "output", inputs: {{"color": Wire("march.color")}})"#
+        );
+        2.0 * picture(&entries)[(9, 9)][0]
+    };
+    // Eleven samples from a jittered start cut the ray into eleven stretches, which reach as far back as onward.
+    assert_close(&[counted("1.0 / (e.x + e.y)"), counted("e.x / e.y")], &[11.0, 2.0], 0.02);
+    assert_eq!(probe_centre(&mut stage(nodes(r#""extent": (op: "stretch_extent")"#), PLANE), "extent")[..2], [0.0; 2]);
 }
 
 #[test]

@@ -38,10 +38,11 @@ fn node_result() {}
 /// @param position  The point to evaluate it at.
 fn node_at(value: T, position: vec3f) -> T {}
 
-/// The value as it would be if the Stretch Extent nodes upstream gave this extent. A march puts it round its colour.
-/// @primitive WithExtent
+/// At, for the colour of a march: it also sets what the Stretch Extent nodes upstream give.
+/// @primitive AtStretch
+/// @param position  The middle of the stretch.
 /// @param extent  From March Stretch.
-fn node_with_extent(value: T, extent: vec2f) -> T {}
+fn node_at_stretch(value: T, position: vec3f, extent: vec2f) -> T {}
 
 /// Evaluates its input once per vertex and blends it across the triangle: cheaper, and coarser.
 /// @primitive PerVertex

@@ -187,7 +187,7 @@ pub enum Primitive {
     Output,
     Result,
     At,
-    WithExtent,
+    AtStretch,
     PerVertex,
     Unclamp,
     Branch,

@@ -62,9 +62,9 @@ impl Lowering<'_> {
                 let context = self.scopes.at(site.context, position);
                 self.input(Site { context, ..site }, 0)
             }
-            Body::Primitive(Primitive::WithExtent) => {
-                let extent = self.input(site, 1)?;
-                let context = self.scopes.with_extent(site.context, extent);
+            Body::Primitive(Primitive::AtStretch) => {
+                let args = self.inputs(site, 1..3)?;
+                let context = self.scopes.at_stretch(site.context, args[0], args[1]);
                 self.input(Site { context, ..site }, 0)
             }
             Body::Primitive(Primitive::Unclamp) => {

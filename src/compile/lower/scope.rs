@@ -40,7 +40,7 @@ pub struct Context {
     pub scope: ScopeId,
     /// What `position` nodes give, if an `at` has said.
     pub position: Option<Id>,
-    /// What `stretch_extent` nodes give, if a `with_extent` has said.
+    /// What `stretch_extent` nodes give, if an `at_stretch` has said.
     extent: Option<Id>,
 }
 
@@ -83,8 +83,8 @@ impl Scopes {
         self.intern(Context { position: Some(position), ..self.context(context) })
     }
 
-    pub fn with_extent(&mut self, context: ContextId, extent: Id) -> ContextId {
-        self.intern(Context { extent: Some(extent), ..self.context(context) })
+    pub fn at_stretch(&mut self, context: ContextId, position: Id, extent: Id) -> ContextId {
+        self.intern(Context { position: Some(position), extent: Some(extent), ..self.context(context) })
     }
 
     pub fn has_at(&self) -> bool {

@@ -71,6 +71,17 @@ fn leaps_over_empty_space_miss_no_density() {
 }
 
 #[test]
+fn each_part_of_a_march_is_called_in_one_place() {
+    let graph = nodes(
+        r#""noise": (op: "noise"), "march": (op: "raymarch", inputs: {"density": Wire("noise"), "color": Wire("noise")}),
+        "out": (op: "output", inputs: {"color": Wire("march.color"), "alpha": Wire("march.alpha")})"#,
+    );
+    let text = crate::support::wgsl(&graph);
+    let calls = ["stride", "step", "stretch"].map(|part| text.matches(&format!("= node_march_{part}(")).count());
+    assert_eq!(calls, [1; 3], "{text}");
+}
+
+#[test]
 fn a_step_leaps_only_toward_a_clamp_that_it_can_see() {
     let next = |unclamped: f32, before: f32| {
         let step = format!(

@@ -16,7 +16,7 @@ pub const OPS: &[&str] = &[
     "march_stride",
     "march_sum",
     "stretch_extent",
-    "with_extent",
+    "at_stretch",
     "unclamp",
     "mesh_material",
     "refraction",

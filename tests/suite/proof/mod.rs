@@ -111,7 +111,7 @@ fn the_cases_compile_and_show_the_whole_library() {
     let mut ops = Vec::from(["baked_light", "bloom", "note", "result", "unsupported"].map(String::from));
     // Raymarch is made of these.
     ops.extend(["jitter", "resolve", "step", "stretch", "stride", "sum"].map(|part| format!("march_{part}")));
-    ops.extend(["stretch_extent", "with_extent", "unclamp"].map(String::from));
+    ops.extend(["stretch_extent", "at_stretch", "unclamp"].map(String::from));
     let folder = tempfile::tempdir().unwrap();
     for case in write(folder.path(), &[]) {
         let project = case.project();

@@ -9,21 +9,20 @@ use crate::compile::{Id, Op};
 use crate::wgsl::RESTART_LOOPS;
 use smol_str::format_smolstr;
 
-/// The calls in one block that share a result, and each read one field of it.
+/// The calls that share a result, and each read one field of it.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct SharedCall<'a> {
-    block: u32,
     callee: u32,
     args: &'a [Id],
 }
 
 impl<'a> Body<'a> {
-    pub(super) fn call(&mut self, block: u32, id: Id) -> Operand {
+    pub(super) fn call(&mut self, id: Id) -> Operand {
         let instruction = &self.program[id];
         let form = self.scope.calls.form(self.scope.forms, id);
         let expression = form.expression(instruction.output());
         if let (Form::Struct(_), Op::Call { callee, output }) = (form, instruction.op) {
-            return self.field(id, expression, SharedCall { block, callee, args: &instruction.args }, output);
+            return self.field(id, expression, SharedCall { callee, args: &instruction.args }, output);
         }
         if !self.usage.is_used(id) && (expression.is_pure || expression.is_rename) {
             return Operand::default();

@@ -10,7 +10,7 @@ use super::names::{Names, vector_literal};
 use super::output::{NodeLine, Output};
 use super::shortcuts::is_color;
 use super::usage::{Test, Usage};
-use crate::base::Name;
+use crate::base::{Name, OrderedMap};
 use crate::compile::{Id, MAX_NESTED_ITERATIONS, Op, Program, Schedule, ShaderStage};
 use crate::wgsl::{Namer, number_type};
 use call::SharedCall;
@@ -55,8 +55,8 @@ pub struct Body<'a> {
     /// The counter of the loops at each depth, and how many are open.
     counters: Vec<Name>,
     open_loops: usize,
-    /// The variable that holds all outputs of a call.
-    structs: FxHashMap<SharedCall<'a>, Name>,
+    /// The variable that holds all outputs of each call that the open blocks have made.
+    structs: OrderedMap<SharedCall<'a>, Name>,
     /// For each nested loop that could pass the limit, the variable that holds its iterations left.
     guards: FxHashMap<Id, Name>,
     depth: usize,
@@ -84,7 +84,7 @@ impl<'a> Body<'a> {
             loops: FxHashMap::default(),
             counters: Vec::new(),
             open_loops: 0,
-            structs: FxHashMap::default(),
+            structs: OrderedMap::default(),
             guards: FxHashMap::default(),
             depth: 1,
             output,
@@ -141,6 +141,7 @@ impl<'a> Body<'a> {
 
     fn block(&mut self, block: u32) {
         let program = self.program;
+        let structs_outside = self.structs.len();
         for &id in self.schedule.block(block) {
             let instruction = &program[id];
             let variable = |text| Operand { text, ..Operand::default() };
@@ -153,7 +154,7 @@ impl<'a> Body<'a> {
                     Operand { precedence, is_literal: true, ..operand }
                 }
                 _ if let Some(test) = self.usage.test(id) => self.test(id, test),
-                Op::Call { .. } | Op::Part { .. } => self.call(block, id),
+                Op::Call { .. } | Op::Part { .. } => self.call(id),
                 Op::Slot(slot) => variable(self.scope.names.variable(program, slot as usize)),
                 Op::Parameter(index) => variable(self.scope.parameters[index as usize].clone()),
                 Op::Convert => self.convert(id, instruction.args[0]),
@@ -175,6 +176,7 @@ impl<'a> Body<'a> {
                 Op::PerVertex => self.operands[instruction.args[0].index()].clone(),
             };
         }
+        self.structs.truncate(structs_outside);
     }
 
     fn convert(&mut self, id: Id, from: Id) -> Operand {

@@ -27,11 +27,11 @@ struct Reduction {
 
 /// Surfaces that are closer than one texel is wide, or than this many pixels are, count as one.
 const WIDEST_GAP = 3.0;
-/// Where alpha rises by more across a texel, the graph has an edge of its own that enlarging would blur.
-const STEEPEST_ALPHA = 0.5;
+/// Where alpha's slope changes by more at a texel, the graph has an edge of its own that enlarging would blur.
+const SHARPEST_BEND = 0.15;
 /// The weights of a texel's four nearest neighbours and of the four diagonal ones.
-const SIDE_WEIGHT = 0.2;
-const CORNER_WEIGHT = -0.12;
+const SIDE_WEIGHT = 0.125;
+const CORNER_WEIGHT = -0.1;
 
 /// One triangle that covers the target, on the near plane.
 @vertex
@@ -44,12 +44,8 @@ fn depth_at(pixel: vec2i, sample: u32) -> f32 {
     return textureLoad(depth_texture, inside + vec2i(reduction.picture_origin), i32(sample)).x;
 }
 
-/// The change of depth to the next pixel along `axis`. It is 0 if the two sides disagree, as they do at an edge.
 fn depth_slope(pixel: vec2i, depth: f32, axis: vec2i) -> f32 {
-    let ahead = depth_at(pixel + axis, 0u) - depth;
-    let behind = depth - depth_at(pixel - axis, 0u);
-    let slope = 0.5 * (ahead + behind);
-    return select(0.0, slope, abs(ahead - behind) <= 0.1 * abs(slope) + pixel_depth(depth));
+    return even_slope(depth_at(pixel - axis, 0u), depth, depth_at(pixel + axis, 0u), pixel_depth(depth));
 }
 
 /// The change of depth over as long a way as a pixel is high there.
@@ -124,11 +120,26 @@ fn denoise(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let least = min(own, min(min(across[0], across[1]), min(down[0], down[1])));
     let most = max(own, max(max(across[0], across[1]), max(down[0], down[1])));
     let color = clamp(filtered, least, most);
-    // Sobel's filter, which grain hardly moves.
-    let diagonals = vec2f(falling[0].a - falling[1].a, rising[0].a - rising[1].a);
-    let straight = vec2f(across[0].a - across[1].a, down[0].a - down[1].a);
-    let rise = 0.5 * straight + 0.25 * vec2f(diagonals.x + diagonals.y, diagonals.x - diagonals.y);
-    return vec4f(color.rgb, select(color.a, -max(color.a, 0.001), length(rise) > STEEPEST_ALPHA));
+    // Second differences, each smoothed along the other axis so that grain hardly moves them.
+    let level = across[0].a + across[1].a - down[0].a - down[1].a;
+    let bend = abs(0.25 * corners.a - own.a) + 0.5 * abs(level);
+    return vec4f(color.rgb, select(color.a, -max(color.a, 0.001), bend > SHARPEST_BEND));
+}
+
+struct Tap {
+    texel: vec2f,
+    color: vec4f,
+    // It has the same surface behind it as the pixel has.
+    is_alike: bool,
+    is_on_edge: bool,
+}
+
+/// A texel, for the pixel at `place` with this depth.
+fn tap(wanted: vec2f, place: vec2f, depth: f32) -> Tap {
+    let texel = clamp(wanted, vec2f(0.0), vec2f(reduction.size) - 1.0);
+    let color = textureLoad(layer_texture, vec2i(texel), 0);
+    let is_alike = is_on_plane(textureLoad(planes_texture, vec2i(texel), 0), place - texel, depth);
+    return Tap(texel, vec4f(color.rgb, abs(color.a)), is_alike, color.a < 0.0);
 }
 
 /// Blends the four texels around a pixel into the picture. The depth that it writes keeps the graph from that pixel.
@@ -137,25 +148,38 @@ fn enlarge(@builtin(position) position: vec4f$sample_parameter) -> @location(0) 
     let pixel = floor(position.xy) - vec2f(reduction.picture_origin);
     let depth = textureLoad(depth_texture, vec2i(position.xy), $sample_index).x;
     let place = (pixel + 0.5) * (vec2f(reduction.size) / vec2f(reduction.picture_size)) - 0.5;
-    let last = vec2f(reduction.size) - 1.0;
     var sum = vec4f(0.0);
+    var offsets = vec2f(0.0);
     var total = 0.0;
     var on_edges = 0.0;
+    var nearest = Tap();
+    var heaviest = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
-        let texel = clamp(floor(place) + vec2f(vec2u(corner % 2u, corner / 2u)), vec2f(0.0), last);
-        let offset = place - texel;
+        let found = tap(floor(place) + vec2f(vec2u(corner % 2u, corner / 2u)), place, depth);
+        let offset = place - found.texel;
         // Never 0, since a far corner may be the only one on this surface.
         let nearness = 1.001 - abs(offset);
-        let is_alike = is_on_plane(textureLoad(planes_texture, vec2i(texel), 0), offset, depth);
-        let weight = select(0.0, nearness.x * nearness.y, is_alike);
-        let color = textureLoad(layer_texture, vec2i(texel), 0);
-        sum += vec4f(color.rgb, abs(color.a)) * weight;
+        let weight = select(0.0, nearness.x * nearness.y, found.is_alike);
+        sum += found.color * weight;
+        offsets += offset * weight;
         total += weight;
-        on_edges += select(0.0, weight, color.a < 0.0);
+        on_edges += select(0.0, weight, found.is_on_edge);
+        if weight > heaviest {
+            nearest = found;
+            heaviest = weight;
+        }
     }
     // This also holds where no texel is alike.
-    if on_edges >= 0.25 * total {
+    if on_edges >= 0.1 * total {
         discard;
     }
-    return sum / total;
+
+    // Beside an object's edge the texels all lie to one side, so their slope is carried on to the pixel.
+    let mean = sum / total;
+    let offset = offsets / total;
+    let outward = round(offset / max(max(abs(offset.x), abs(offset.y)), 0.01));
+    let inner = tap(nearest.texel - outward, place, depth);
+    let change = (nearest.color - inner.color) * (dot(offset, outward) / max(dot(outward, outward), 1.0));
+    let carried = mean + clamp(change, -abs(mean), vec4f(abs(mean.rgb), abs(1.0 - mean.a)));
+    return select(mean, carried, inner.is_alike && !inner.is_on_edge && any(outward != vec2f(0.0)));
 }

@@ -13,8 +13,8 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/fogwire/volum
 const CONVERGED_STEPS: u32 = 900;
 const ROUNDS: usize = 9;
 
-/// The files of `densities`. The march was tuned on the first six only.
-pub const DENSITIES: [&str; 12] = [
+/// The files of `densities` that the march and the enlarging were tuned on.
+pub const TUNED: [&str; 12] = [
     "cloud_bank",
     "cumulus",
     "explosion",
@@ -28,6 +28,8 @@ pub const DENSITIES: [&str; 12] = [
     "puffs",
     "wisps",
 ];
+/// The others. One that leads to a change belongs above, with a new one in its place.
+pub const UNTUNED: [&str; 6] = ["cirrus", "fire_wall", "funnel", "steam", "storm", "valley_mist"];
 
 pub struct Case {
     /// With today's Raymarch.

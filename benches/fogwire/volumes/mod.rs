@@ -4,16 +4,33 @@ mod case;
 mod reduced;
 
 use crate::measure::{gpu, report, wanted};
-use case::{Case, DENSITIES};
+use case::{Case, TUNED, UNTUNED};
+
+/// Gives our time for a density, and the baseline's.
+type Benchmark = fn(&str, &mut Case) -> [f64; 2];
 
 pub fn run() {
-    if wanted("volume_single_pass") {
-        let times = DENSITIES.map(|density| single_pass(density, &mut Case::new(density)));
-        report("volume_single_pass", geometric_means(&times), "the geometric mean of the lines above", Some(gpu()));
+    let benchmarks: [(&str, Benchmark); 2] = [("volume_single_pass", single_pass), ("volume_reduced", reduced::run)];
+    let benchmarks = Vec::from_iter(benchmarks.into_iter().filter(|(name, _)| wanted(name)));
+    if benchmarks.is_empty() {
+        return;
     }
-    if wanted("volume_reduced") {
-        let times = DENSITIES.map(|density| reduced::run(density, &mut Case::new(density)));
-        report("volume_reduced", geometric_means(&times), "the geometric mean of the lines above", Some(gpu()));
+    // Each case is made once, since its converged picture takes longest.
+    let run_on = |density: &str| {
+        let case = &mut Case::new(density);
+        Vec::from_iter(benchmarks.iter().map(|(_, benchmark)| benchmark(density, case)))
+    };
+    let (tuned, untuned) = (TUNED.map(run_on), UNTUNED.map(run_on));
+    for (index, (name, _)) in benchmarks.iter().enumerate() {
+        for (suffix, set, cases) in [("_tuned", "tuned", &tuned[..]), ("", "untuned", &untuned)] {
+            let times = geometric_means(&Vec::from_iter(cases.iter().map(|times| times[index])));
+            report(
+                &format!("{name}{suffix}"),
+                times,
+                &format!("the geometric mean of the {set} densities"),
+                Some(gpu()),
+            );
+        }
     }
 }
 

@@ -76,7 +76,7 @@ fn each_part_of_a_march_is_called_in_one_place() {
         r#""noise": (op: "noise"), "march": (op: "raymarch", inputs: {"density": Wire("noise"), "color": Wire("noise")}),
         "out": (op: "output", inputs: {"color": Wire("march.color"), "alpha": Wire("march.alpha")})"#,
     );
-    let text = crate::support::wgsl(&graph);
+    let text = fogwire::codegen::wgsl(&crate::support::program(&graph)).text;
     let calls = ["stride", "step", "stretch"].map(|part| text.matches(&format!("= node_march_{part}(")).count());
     assert_eq!(calls, [1; 3], "{text}");
 }

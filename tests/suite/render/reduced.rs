@@ -132,6 +132,43 @@ fn thin_poles_and_slits_in_fog_have_no_halo() {
 }
 
 #[test]
+fn a_ray_ends_on_a_floor_and_not_half_a_pixel_from_it() {
+    let floor = "(mesh: Plane, rotate: (40, 0, 25), scale: (20, 1, 20), material: Flat(0, 0, 0))";
+    let scene = from_above("", &format!("{floor}, {WIDE_PLANE}"));
+    let nodes = r#""behind": (op: "scene_position"), "x": (op: "add", inputs: {"a": Wire("behind"), "b": Float(2)})"#;
+    let [full, half, third] = [1.0, 0.5, 0.33].map(|resolution| {
+        let material = format!("blend: Alpha, depth_test: false, resolution: {resolution}");
+        picture(&mut stage(surface(&material, r#""color": Wire("x")"#, nodes), &scene), [40, 40])
+    });
+    // Half a pixel is 0.025 units.
+    for reduced in [half, third] {
+        let inner = |picture| image::imageops::crop_imm(picture, 6, 6, 28, 28).to_image();
+        let (difference, pixel) = worst(&inner(&full), &inner(&reduced));
+        assert!(difference < 0.008, "{difference} at {pixel:?}");
+    }
+}
+
+#[test]
+fn a_slope_goes_on_up_to_an_objects_edge_and_a_faint_edge_stays_sharp() {
+    let wall = "(mesh: Cube, at: (5.06, -1, 0), scale: (10, 0.1, 9), material: Flat(0, 0, 0))";
+    let scene = from_above("", &format!("{wall}, {WIDE_PLANE}"));
+    let cases = [("uv.x", 0.01), ("0.2 * step(0.27, uv.y)", 1e-3)];
+    for (alpha, tolerance) in cases {
+        let nodes = format!(
+            r#""uv": (op: "screen_uv"), "a": (op: "expression", text: "{alpha}", inputs: {{"uv": Wire("uv")}})"#
+        );
+        let [full, reduced] = [1.0, 0.25].map(|resolution| {
+            let material = format!("blend: Alpha, resolution: {resolution}");
+            let graph = surface(&material, r#""color": Vec3(1, 1, 1), "alpha": Wire("a")"#, &nodes);
+            image::imageops::crop_imm(&picture(&mut stage(graph, &scene), [64, 64]), 8, 8, 48, 48).to_image()
+        });
+        // Without the slope, a pixel beside the wall would be 0.023 off.
+        let (difference, pixel) = worst(&full, &reduced);
+        assert!(difference < tolerance, "{alpha}: {difference} at {pixel:?}");
+    }
+}
+
+#[test]
 fn tiny_pictures_and_resolutions_draw() {
     for resolution in [0.5, 1e-9] {
         let material = format!("blend: Additive, resolution: {resolution}");

@@ -84,7 +84,7 @@ impl Pacer {
         self.frame_seconds * 6.0
     }
 
-    /// Whether a picture of this size, with this work for each pixel, is drawn in time at a quarter of the resolution.
+    /// Whether a picture of this size, with this work for each pixel, is drawn in time at an eighth of its width.
     pub fn can_afford(&self, work: Work, size: [u32; 2]) -> bool {
         self.seconds(work.over(size.map(|side| side / 8))) <= self.coarse_frame_seconds()
     }

@@ -162,10 +162,13 @@ fn nodes_say_when_the_graph_is_too_costly_for_thumbnails() {
         r#"(version: 1, nodes: {
             "rows": (op: "repeat", inputs: {"count": Float(250), "sum": Float(0)}),
             "columns": (op: "repeat", inputs: {"count": Float(250), "sum": Wire("rows.sum")}),
-            "deeper": (op: "expression", text: "sin(cos(sin(cos(sin(cos(sin(a)))))))", inputs: {"a": Wire("columns.sum")}),
-            "row": (op: "repeat_end", inputs: {"zone": Wire("columns.zone"), "stop": Wire("deeper"), "sum": Wire("deeper")}),
-            "total": (op: "repeat_end", inputs: {"zone": Wire("rows.zone"), "stop": Wire("row"), "sum": Wire("row")}),
-            "out": (op: "output", inputs: {"color": Wire("total")}),
+            "deeper": (op: "perlin_worley_noise", inputs: {"position": Wire("columns.sum")}),
+            "flow": (op: "curl_noise", inputs: {"position": Wire("columns.sum")}),
+            "finer": (op: "perlin_worley_noise", inputs: {"position": Wire("columns.sum"), "octaves": Float(8)}),
+            "all": (op: "expression", text: "a + b.x + c", inputs: {"a": Wire("deeper"), "b": Wire("flow"), "c": Wire("finer")}),
+            "row": (op: "repeat_end", inputs: {"zone": Wire("columns.zone"), "sum": Wire("all")}),
+            "total": (op: "repeat_end", inputs: {"zone": Wire("rows.zone"), "sum": Wire("row")}),
+            "out": (op: "output"),
         })"#,
     );
     app.wait_until("the nodes say why they are blank", |app| app.shows("Too costly"));

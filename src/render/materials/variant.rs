@@ -109,7 +109,7 @@ impl MaterialVariant {
 
         let prepass = self.prepass.as_ref().map(|prepass| prepass.variant.bind(context, overrides)).transpose()?;
         let mut digest = FxHasher::default();
-        Arc::as_ptr(&self.pipeline).hash(&mut digest);
+        (Arc::as_ptr(&self.pipeline), prepass.as_ref().map(|prepass| prepass.digest)).hash(&mut digest);
         sources.iter().flatten().for_each(|source| (&source.file, source.reading, source.sampling).hash(&mut digest));
         // A file that is read again has another task.
         held.iter().for_each(|task| Arc::as_ptr(task).hash(&mut digest));

@@ -274,6 +274,7 @@ fn a_bad_resolution_is_reported_at_its_place() {
 }
 
 /// A cloud with grain, against its converged picture, while the camera moves a third of a pixel in each frame.
+/// Grain that is much stronger passes for an edge, and is shaded in full.
 #[test]
 fn enlarging_removes_grain_and_adds_no_shimmer() {
     let cloud = |resolution: f32, steps: u32| {
@@ -290,8 +291,8 @@ fn enlarging_removes_grain_and_adds_no_shimmer() {
             &from_above("", objects),
         );
         Vec::from_iter((0..4).map(|frame| {
-            let mut view = stage.view([96, 96], 0.0);
-            let shift = Vec3::X * (frame as f32 * 2.0 / 96.0 / 3.0);
+            let mut view = stage.view([240, 240], 0.0);
+            let shift = Vec3::X * (frame as f32 * 2.0 / 240.0 / 3.0);
             view.camera.eye += shift;
             view.camera.target += shift;
             Vec::from_iter(stage.linear_picture(&view, Evaluator::Compiled).unwrap().pixels().map(|pixel| pixel[0]))
@@ -301,7 +302,7 @@ fn enlarging_removes_grain_and_adds_no_shimmer() {
     let rms = |values: &[f32]| (values.iter().map(|value| value * value).sum::<f32>() / values.len() as f32).sqrt();
     let converged = cloud(1.0, 200);
     let [full, reduced] = [1.0, 0.33].map(|resolution| {
-        let errors = Vec::from_iter(cloud(resolution, 10).iter().zip(&converged).map(|(a, b)| less(a, b)));
+        let errors = Vec::from_iter(cloud(resolution, 20).iter().zip(&converged).map(|(a, b)| less(a, b)));
         let changes = Vec::from_iter(errors.windows(2).flat_map(|pair| less(&pair[0], &pair[1])));
         let to_next_pixel = Vec::from_iter(errors[0].windows(2).map(|pair| pair[0] - pair[1]));
         [rms(&errors.concat()), rms(&changes), rms(&to_next_pixel)]

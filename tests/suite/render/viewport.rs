@@ -319,7 +319,8 @@ fn thumbnails_of_many_layers_start_coarser() {
     let [one, many] = [1, 256].map(|count| {
         let graph = surface("blend: Alpha, cull: Off", r#""alpha": Wire("n")"#, nodes);
         let slices = format!("(mesh: Slices(count: {count}, gap: 0.002), scale: (2, 2, 2), material: This)");
-        let mut window = Window::showing(gpu(), compiled(graph, Goal::Output, &scene(&from_above("", &slices))));
+        let options = Options { follow_coverage: true, ..Options::default() };
+        let mut window = Window::showing(gpu(), compiled_with(graph, options, &scene(&from_above("", &slices))));
         window.until(|viewport| Some(viewport.thumbnails(&[Wire::parse("n")], [160, 160])?.size[0]))
     });
     assert!(many < one, "{many} and {one}");

@@ -92,7 +92,11 @@ fn node_march_resolve(in: Inputs, sum: vec4f, clear: f32, span: f32) -> MarchTot
     // The colour is the light over the alpha, so the alpha must not come near 0 by this.
     let keeps_alpha = 1.0 - resolved.w >= 0.25 * abs(resolved.w - clear);
     let kept = select(total, resolved, keeps_alpha && all(resolved.xyz >= min(sum.xyz, vec3f(0.0))));
-    return MarchTotal(kept.xyz, max(kept.w, 0.0));
+
+    // One bright pixel must not leave a dark speck across the quad from it.
+    let to_neighbours = vec2f(dpdxFine(parity), dpdyFine(parity)) * (1.0 - 2.0 * parity);
+    let darkest = sum.xyz + min(min(dpdxFine(sum.xyz) * to_neighbours.x, dpdyFine(sum.xyz) * to_neighbours.y), vec3f(0.0));
+    return MarchTotal(max(kept.xyz, darkest - 0.15 * abs(darkest)), max(kept.w, 0.0));
 }
 
 /// A mask less some noise, which goes on falling outside the mask.

@@ -205,3 +205,18 @@ fn resolving_removes_what_alternates_except_at_an_edge_or_in_even_density() {
         assert_close(&[(pixel[0] - even).abs()], &[if is_kept { 0.1 } else { 0.0 }], 4e-3);
     }
 }
+
+#[test]
+fn one_bright_pixel_leaves_no_dark_speck_in_its_quad() {
+    let resolved = picture(
+        r#""uv": (op: "screen_uv"),
+        "sum": (op: "expression", text: "vec4f(vec3f(1.0 + 2.0 * step(0.0, min(sin(uv.x * 100.531), sin(uv.y * 100.531)))), 1.0)",
+            inputs: {"uv": Wire("uv")}),
+        "total": (op: "march_resolve", inputs: {"sum": Wire("sum"), "clear": Float(0.5)}),
+        "out": (op: "output", inputs: {"color": Wire("total.light")})"#,
+    );
+    let mut quad = [(2, 2), (3, 2), (2, 3), (3, 3)].map(|pixel| resolved[pixel][0]);
+    quad.sort_by(f32::total_cmp);
+    // In 3, 1, 1 and 1, a half alternates. Taking all of it out would leave 0.5 across from the 3.
+    assert_close(&quad, &[0.85, 1.5, 1.5, 2.5], 4e-3);
+}

@@ -5,6 +5,16 @@
 %if CURRENT_RENDERER == RENDERER_MOBILE
 	// It would clamp a bright colour before the blend multiplied it.
 	PREMUL_ALPHA_FACTOR = ALPHA;
+#if unlit
+%elif CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	// It blends in sRGB and holds colours to 1, so bright, thin light is made thicker. That is exact over middle grey.
+	vec3 source_value = to_linear(vec4(ALBEDO, 1.0)).rgb;
+	vec3 behind = to_output(min(source_value, 0.18));
+	ALBEDO = to_output(mix(min(source_value, 0.18), source_value, ALPHA)) - behind;
+	source_value = ALBEDO / (1.0 - behind);
+	ALPHA = clamp(max(max(source_value.r, source_value.g), source_value.b), ALPHA, 1.0);
+	ALBEDO = behind + ALBEDO / max(ALPHA, 0.0001);
+#endif
 %endif
 #endif
 #if multiply

@@ -104,6 +104,7 @@ fn has_blend_flag(program: &Program, flag: &str) -> bool {
     let Material { blend, lit, fog, .. } = program.material;
     match flag {
         "lit" => lit,
+        "unlit" => !lit,
         "fog" => fog,
         "own_fog" => has_own_fog(program),
         "scaled_past_fog" => fog && !lit && matches!(blend, Blend::Additive | Blend::Premultiplied),

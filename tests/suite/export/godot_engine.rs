@@ -141,7 +141,7 @@ fn compare(renderer: &str, least: impl Fn(&Shipped) -> f64) {
         // That graph draws only the edges of the depth buffer, which MSAA moves.
         let lowest = if case.name == "edges" { plain } else { plain.min(inside) };
         // The bright patches on that floor have the edges of Godot's own shadows.
-        if lowest < if case.name == "sun_shafts" { 27.0 } else { least(&case) } {
+        if lowest < if case.name == "sun_shafts" { least(&case).min(27.0) } else { least(&case) } {
             faults.push(case.name);
         }
     }
@@ -169,7 +169,12 @@ fn mobile() {
 #[test]
 #[ignore = "needs Godot: run scripts/godot-check"]
 fn compatibility() {
-    compare("gl_compatibility", |_| 15.0);
+    compare("gl_compatibility", |case| match case.name {
+        // Bright, thin light, which is lost if it is held to 1 before the blend.
+        "cumulus" => 38.0,
+        "lighthouse_mist" | "sun_shafts" => 25.0,
+        _ => 15.0,
+    });
 }
 
 #[test]

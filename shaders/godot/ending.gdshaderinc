@@ -5,7 +5,7 @@
 %if CURRENT_RENDERER == RENDERER_MOBILE
 	// It would clamp a bright colour before the blend multiplied it.
 	PREMUL_ALPHA_FACTOR = ALPHA;
-#if unlit
+#if unlit_march
 %elif CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// It blends in sRGB and holds colours to 1, so bright, thin light is made thicker. That is exact over middle grey.
 	vec3 source_value = to_linear(vec4(ALBEDO, 1.0)).rgb;

@@ -2,7 +2,7 @@
 
 use crate::base::{Name, Problem};
 use crate::codegen::{Interface, at_user_of};
-use crate::compile::{Id, Program};
+use crate::compile::{Id, Op, Program};
 use crate::document::{Blend, Cull, Material};
 use crate::wgsl::{Header, Item, Linker, Module, TokenKind, Variant, expand, input_function, tokens};
 
@@ -104,7 +104,8 @@ fn has_blend_flag(program: &Program, flag: &str) -> bool {
     let Material { blend, lit, fog, .. } = program.material;
     match flag {
         "lit" => lit,
-        "unlit" => !lit,
+        // A march's colour is its light over its alpha, and so is often far above 1.
+        "unlit_march" => !lit && program.fragment.instructions().any(|id| matches!(program[id].op, Op::Loop(_))),
         "fog" => fog,
         "own_fog" => has_own_fog(program),
         "scaled_past_fog" => fog && !lit && matches!(blend, Blend::Additive | Blend::Premultiplied),
